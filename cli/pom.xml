@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.jackdaw</groupId>
+    <artifactId>jackdaw-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>jackdaw-cli</artifactId>
+  <description>Arguments in, text and exit codes out.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.jackdaw</groupId>
+      <artifactId>jackdaw-sandbox</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jackdaw</groupId>
+      <artifactId>jackdaw-controller</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+  </dependencies>
+</project>

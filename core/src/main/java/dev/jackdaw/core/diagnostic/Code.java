@@ -1,0 +1,40 @@
+package dev.jackdaw.core.diagnostic;
+
+import java.util.Locale;
+
+/** The kinds of mistake. Scripts match on {@link #id()}, so a code is never renamed. */
+public enum Code {
+  // Files.
+  SYNTAX("A file is not valid YAML or JSON"),
+  LIMIT_EXCEEDED("The input is past a stated limit"),
+
+  // Shapes.
+  UNKNOWN_FIELD("A field does not exist"),
+  MISSING_FIELD("A required field is absent"),
+  TYPE_MISMATCH("A value or an expression has the wrong type"),
+  INVALID_VALUE("A value breaks a rule of its field"),
+  SCHEMA_NOT_FOUND("No schema is known for a kind"),
+
+  // Expressions.
+  EXPRESSION_SYNTAX("An expression does not parse"),
+  UNKNOWN_IDENTIFIER("An expression names something that is not in scope"),
+  UNKNOWN_FUNCTION("An expression calls a function that does not exist"),
+
+  // Definitions.
+  INVALID_NAME("A kind, id or iterator has a name that is not allowed"),
+  CYCLE("Resources or types depend on each other in a circle");
+
+  private final String summary;
+
+  Code(String summary) {
+    this.summary = summary;
+  }
+
+  public String id() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  public String summary() {
+    return summary;
+  }
+}

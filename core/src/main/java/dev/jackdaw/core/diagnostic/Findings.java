@@ -1,0 +1,36 @@
+package dev.jackdaw.core.diagnostic;
+
+import dev.jackdaw.core.document.Place;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Collects what a run finds, so that it can go on past a mistake and report them all. */
+public final class Findings {
+  private final Set<Diagnostic> errors = new LinkedHashSet<>();
+  private final Set<KroDifference> differences = new LinkedHashSet<>();
+
+  public void error(Diagnostic diagnostic) {
+    errors.add(diagnostic);
+  }
+
+  public void error(Code code, Place at, String message) {
+    error(new Diagnostic(code, at, message));
+  }
+
+  public void kroRefuses(String fault, Place at, String message) {
+    differences.add(new KroDifference(fault, at, message));
+  }
+
+  public boolean hasErrors() {
+    return !errors.isEmpty();
+  }
+
+  public List<Diagnostic> errors() {
+    return List.copyOf(errors);
+  }
+
+  public List<KroDifference> differences() {
+    return List.copyOf(differences);
+  }
+}

@@ -1,0 +1,10 @@
+package dev.jackdaw.core.diagnostic;
+
+import dev.jackdaw.core.document.Place;
+
+/**
+ * Something that Jackdaw accepts and kro refuses.
+ *
+ * @param fault the id under which the manual lists the difference, such as {@code E6}
+ */
+public record KroDifference(String fault, Place at, String message) {}

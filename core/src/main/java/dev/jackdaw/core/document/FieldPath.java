@@ -1,0 +1,88 @@
+package dev.jackdaw.core.document;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** The way from a document's root to one of its values. Keys may hold any character. */
+public record FieldPath(List<Step> steps) {
+  public static final FieldPath ROOT = new FieldPath(List.of());
+
+  private static final Pattern PLAIN_KEY = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]*");
+
+  /** One move down: into a map by key, or into a list by position. */
+  public sealed interface Step {}
+
+  public record Key(String name) implements Step {}
+
+  public record Index(int position) implements Step {}
+
+  public FieldPath {
+    steps = List.copyOf(steps);
+  }
+
+  public static FieldPath of(String... keys) {
+    FieldPath path = ROOT;
+    for (String key : keys) {
+      path = path.key(key);
+    }
+    return path;
+  }
+
+  public FieldPath key(String name) {
+    return then(new Key(name));
+  }
+
+  public FieldPath index(int position) {
+    return then(new Index(position));
+  }
+
+  public FieldPath then(Step step) {
+    var longer = new ArrayList<>(steps);
+    longer.add(step);
+    return new FieldPath(longer);
+  }
+
+  public boolean isRoot() {
+    return steps.isEmpty();
+  }
+
+  /** The path without its last step. The root is its own parent. */
+  public FieldPath parent() {
+    return isRoot() ? this : new FieldPath(steps.subList(0, steps.size() - 1));
+  }
+
+  public boolean startsWith(FieldPath prefix) {
+    int length = prefix.steps.size();
+    return steps.size() >= length && steps.subList(0, length).equals(prefix.steps);
+  }
+
+  /** The value at this path, or a missing node. */
+  public JsonNode in(JsonNode root) {
+    JsonNode node = root;
+    for (Step step : steps) {
+      node =
+          switch (step) {
+            case Key(var name) -> node.path(name);
+            case Index(var position) -> node.path(position);
+          };
+    }
+    return node;
+  }
+
+  /** For example {@code spec.ports[0].name} or {@code metadata.labels["example.com/tier"]}. */
+  @Override
+  public String toString() {
+    var text = new StringBuilder();
+    for (Step step : steps) {
+      switch (step) {
+        case Key(var name) when PLAIN_KEY.matcher(name).matches() ->
+            text.append(text.isEmpty() ? "" : ".").append(name);
+        case Key(var name) -> text.append('[').append(Json.NODES.stringNode(name)).append(']');
+        case Index(var position) -> text.append('[').append(position).append(']');
+      }
+    }
+    return text.toString();
+  }
+}

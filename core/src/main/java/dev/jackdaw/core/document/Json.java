@@ -1,0 +1,77 @@
+package dev.jackdaw.core.document;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Jackson's trees are the one value type. A tree that has been handed on is never changed: copy it
+ * first.
+ */
+public final class Json {
+  public static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+  private static final Comparator<JsonNode> SCALARS_BY_VALUE = (a, b) -> sameScalar(a, b) ? 0 : 1;
+
+  private Json() {}
+
+  public static ObjectNode object() {
+    return NODES.objectNode();
+  }
+
+  public static ObjectNode object(Map<String, String> entries) {
+    ObjectNode object = object();
+    entries.forEach(object::put);
+    return object;
+  }
+
+  public static ArrayNode array() {
+    return NODES.arrayNode();
+  }
+
+  public static JsonMapper mapper() {
+    return Mapper.SHARED;
+  }
+
+  public static JsonNode parse(String text) {
+    return mapper().readTree(text);
+  }
+
+  public static JsonNode parse(byte[] utf8) {
+    return mapper().readTree(utf8);
+  }
+
+  /** The node's text if it is a string, and otherwise the empty string. */
+  public static String text(JsonNode node) {
+    return node.isString() ? node.stringValue() : "";
+  }
+
+  /** The texts of a list's items; none if the list is absent. */
+  public static List<String> texts(JsonNode list) {
+    return list.valueStream().map(Json::text).toList();
+  }
+
+  /** Equality with numbers compared by value, since the API server returns 1.0 as 1. */
+  public static boolean same(JsonNode a, JsonNode b) {
+    return a.equals(SCALARS_BY_VALUE, b);
+  }
+
+  private static boolean sameScalar(JsonNode a, JsonNode b) {
+    if (a.isIntegralNumber() && b.isIntegralNumber()) {
+      return a.bigIntegerValue().equals(b.bigIntegerValue());
+    }
+    return (a.isNumber() && b.isNumber()) ? a.asDouble() == b.asDouble() : a.equals(b);
+  }
+
+  /** Apart, so that code which only builds trees does not wait for a mapper to load. */
+  private static final class Mapper {
+    static final JsonMapper SHARED =
+        JsonMapper.builder().enable(DeserializationFeature.USE_LONG_FOR_INTS).build();
+  }
+}

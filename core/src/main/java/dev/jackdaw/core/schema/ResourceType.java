@@ -1,0 +1,9 @@
+package dev.jackdaw.core.schema;
+
+/** A kind as an API server serves it: enough to address its objects. */
+public record ResourceType(ApiKind kind, String plural, boolean namespaced) {
+  /** The name that RBAC rules and CRDs use: {@code deployments.apps} or {@code services}. */
+  public String resource() {
+    return kind.group().isEmpty() ? plural : plural + "." + kind.group();
+  }
+}

@@ -1,0 +1,105 @@
+package dev.jackdaw.core.schema;
+
+import dev.jackdaw.core.document.Json;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A view of one OpenAPI v3 schema that follows references as it is walked, so that a recursive
+ * schema costs only what is visited.
+ */
+public final class Schema {
+  private static final String COMPONENT_PREFIX = "#/components/schemas/";
+
+  private final JsonNode json;
+  private final JsonNode components;
+
+  private Schema(JsonNode json, JsonNode components) {
+    this.json = json;
+    this.components = components;
+  }
+
+  /** A schema that holds no references, as in a CRD. */
+  public static Schema of(JsonNode json) {
+    return of(json, Json.NODES.missingNode());
+  }
+
+  /** A schema whose references point into {@code components}, a map from name to schema. */
+  public static Schema of(JsonNode json, JsonNode components) {
+    // Kubernetes wraps a reference in allOf when the field adds a description or a default.
+    JsonNode wrapped = json.path("allOf").size() == 1 ? json.path("allOf").path(0) : json;
+    String reference = Json.text(wrapped.path("$ref"));
+    return reference.startsWith(COMPONENT_PREFIX)
+        ? new Schema(components.path(reference.substring(COMPONENT_PREFIX.length())), components)
+        : new Schema(json, components);
+  }
+
+  /** The keywords of this level, for those that have no method here. */
+  public JsonNode json() {
+    return json;
+  }
+
+  /** A schema nested in this one, such as a branch of {@code oneOf}. */
+  public Schema nested(JsonNode part) {
+    return of(part, components);
+  }
+
+  /** The declared type, or the empty string. */
+  public String type() {
+    return Json.text(json.path("type"));
+  }
+
+  public String format() {
+    return Json.text(json.path("format"));
+  }
+
+  public List<String> propertyNames() {
+    return List.copyOf(json.path("properties").propertyNames());
+  }
+
+  public Optional<Schema> property(String name) {
+    return nestedIfPresent(json.path("properties").path(name));
+  }
+
+  public Optional<Schema> items() {
+    return nestedIfPresent(json.path("items"));
+  }
+
+  /** The schema of a map's values. Empty for {@code additionalProperties: true} too. */
+  public Optional<Schema> additionalProperties() {
+    return nestedIfPresent(json.path("additionalProperties"));
+  }
+
+  public boolean preservesUnknownFields() {
+    return flag("x-kubernetes-preserve-unknown-fields");
+  }
+
+  public boolean isIntOrString() {
+    return flag("x-kubernetes-int-or-string") || format().equals("int-or-string");
+  }
+
+  public boolean isEmbeddedResource() {
+    return flag("x-kubernetes-embedded-resource");
+  }
+
+  public boolean isNullable() {
+    return flag("nullable");
+  }
+
+  public String listType() {
+    return Json.text(json.path("x-kubernetes-list-type"));
+  }
+
+  public List<String> listMapKeys() {
+    return Json.texts(json.path("x-kubernetes-list-map-keys"));
+  }
+
+  private boolean flag(String keyword) {
+    return json.path(keyword).booleanValue(false);
+  }
+
+  private Optional<Schema> nestedIfPresent(JsonNode part) {
+    return part.isObject() ? Optional.of(nested(part)) : Optional.empty();
+  }
+}
