@@ -1,0 +1,92 @@
+package dev.jackdaw.core.document;
+
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One YAML or JSON document, which remembers where each of its values was written. */
+public final class Document {
+  private final Source source;
+  private final Written top;
+
+  Document(Source source, Written top) {
+    this.source = source;
+    this.top = top;
+  }
+
+  public JsonNode root() {
+    return top.value();
+  }
+
+  public String file() {
+    return source.name();
+  }
+
+  /** The items of a list such as {@code kubectl get} prints, and otherwise this document alone. */
+  public List<Document> objects() {
+    Written.Field items = top.fields().get("items");
+    if (items == null || !items.value().value().isArray()) {
+      return List.of(this);
+    }
+    return items.value().items().stream()
+        .flatMap(item -> new Document(source, withKindOfList(item)).objects().stream())
+        .toList();
+  }
+
+  /** The API server leaves the kind out of the items of, say, a {@code DeploymentList}. */
+  private Written withKindOfList(Written item) {
+    String listKind = Json.text(root().path("kind"));
+    if (!(item.value() instanceof ObjectNode object)
+        || object.has("kind")
+        || object.has("apiVersion")
+        || !listKind.matches(".+List")) {
+      return item;
+    }
+    return item.withValue(
+        Json.object()
+            .put("apiVersion", Json.text(root().path("apiVersion")))
+            .put("kind", listKind.substring(0, listKind.length() - "List".length()))
+            .setAll(object));
+  }
+
+  /** Where a place was written or, if it is absent, its nearest parent that was. */
+  public Span locate(Place place) {
+    Written at = top;
+    Span label = new Span(source, at.start(), at.end());
+    for (FieldPath.Step step : place.path().steps()) {
+      switch (step) {
+        case FieldPath.Key(var name) -> {
+          Written.Field field = at.fields().get(name);
+          if (field == null) {
+            return label;
+          }
+          at = field.value();
+          label = new Span(source, field.keyStart(), field.keyEnd());
+        }
+        case FieldPath.Index(var position) -> {
+          if (position < 0 || position >= at.items().size()) {
+            return label;
+          }
+          at = at.items().get(position);
+          label = new Span(source, at.start(), at.end());
+        }
+      }
+    }
+    var value = new Span(source, at.start(), at.end());
+    // A block of many lines, like a value left empty, is best recognised by its key.
+    boolean knownByKey =
+        at.start() == at.end() || (at.value().isContainer() && value.line() != label.line());
+    JsonNode found = at.value();
+    return switch (place) {
+      case Place.Within(_, var start, var end) when found.isString() ->
+          ScalarOffsets.narrow(value, found.stringValue(), start, end);
+      case Place.Key _ -> label;
+      case Place.Value _, Place.Within _ -> knownByKey ? label : value;
+    };
+  }
+
+  @Override
+  public String toString() {
+    return new Span(source, top.start(), top.end()).toString();
+  }
+}

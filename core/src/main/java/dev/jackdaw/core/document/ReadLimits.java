@@ -1,0 +1,46 @@
+package dev.jackdaw.core.document;
+
+import java.util.Locale;
+
+/** What one file may hold, counted with its aliases expanded. */
+public final class ReadLimits {
+  public static final int MAX_FILE_MIB = 16;
+  public static final int MAX_FILE_BYTES = MAX_FILE_MIB << 20;
+  public static final int MAX_VALUES = 500_000;
+  public static final int MAX_DEPTH = 200;
+
+  private int values;
+  private long characters;
+
+  ReadLimits() {}
+
+  /** Counts one value, {@code depth} maps and lists down, that holds so many characters. */
+  void count(int depth, int length, int offset) {
+    characters += length;
+    if (depth > MAX_DEPTH) {
+      throw past("maps and lists are nested past the limit of %,d levels", MAX_DEPTH, offset);
+    }
+    if (++values > MAX_VALUES) {
+      throw past(
+          "with aliases expanded, the file is past the limit of %,d values", MAX_VALUES, offset);
+    }
+    if (characters > MAX_FILE_BYTES) {
+      throw past(
+          "with aliases expanded, the file is past the limit of %d MiB", MAX_FILE_MIB, offset);
+    }
+  }
+
+  void countKey(String key) {
+    characters += key.length();
+  }
+
+  /** Whether the rest of the file would only be refused for the same reason. */
+  boolean isSpent() {
+    return values > MAX_VALUES || characters > MAX_FILE_BYTES;
+  }
+
+  private static ReadFailure past(String message, int limit, int offset) {
+    return new ReadFailure(
+        Unreadable.Reason.PAST_LIMIT, String.format(Locale.ROOT, message, limit), offset, offset);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.jackdaw.core.schema;
+
+import dev.jackdaw.core.document.Json;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a CustomResourceDefinition makes an API server serve. */
+public final class Crds {
+  public static final ApiKind KIND =
+      new ApiKind("apiextensions.k8s.io", "v1", "CustomResourceDefinition");
+
+  private Crds() {}
+
+  /** One kind for each served version, with its schema as the server would publish it. */
+  public static List<KindSchema> kinds(JsonNode crd) {
+    JsonNode spec = crd.path("spec");
+    return spec.path("versions")
+        .valueStream()
+        .filter(version -> version.path("served").booleanValue(false))
+        .map(version -> new KindSchema(type(spec, version), published(version)))
+        .toList();
+  }
+
+  private static ResourceType type(JsonNode spec, JsonNode version) {
+    var kind =
+        new ApiKind(
+            Json.text(spec.path("group")),
+            Json.text(version.path("name")),
+            Json.text(spec.path("names").path("kind")));
+    return new ResourceType(
+        kind,
+        Json.text(spec.path("names").path("plural")),
+        !Json.text(spec.path("scope")).equals("Cluster"));
+  }
+
+  private static Schema published(JsonNode version) {
+    ObjectNode root =
+        version.path("schema").path("openAPIV3Schema") instanceof ObjectNode declared
+            ? declared.deepCopy()
+            : Json.object().put("type", "object").put("x-kubernetes-preserve-unknown-fields", true);
+    completeEmbeddedResources(root);
+    addObjectFields(root);
+    return Schema.of(root);
+  }
+
+  private static void completeEmbeddedResources(JsonNode schema) {
+    schema.path("properties").forEach(Crds::completeEmbeddedResources);
+    for (String keyword : List.of("items", "additionalProperties")) {
+      if (schema.path(keyword).isObject()) {
+        completeEmbeddedResources(schema.path(keyword));
+      }
+    }
+    if (schema instanceof ObjectNode object && Schema.of(schema).isEmbeddedResource()) {
+      addObjectFields(object);
+    }
+  }
+
+  private static void addObjectFields(ObjectNode schema) {
+    ObjectNode properties =
+        schema.path("properties") instanceof ObjectNode declared
+            ? declared
+            : schema.putObject("properties");
+    properties.putObject("apiVersion").put("type", "string");
+    properties.putObject("kind").put("type", "string");
+    properties.set("metadata", ObjectMeta.SCHEMA);
+  }
+}
