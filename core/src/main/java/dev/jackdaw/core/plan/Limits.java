@@ -1,0 +1,17 @@
+package dev.jackdaw.core.plan;
+
+import dev.jackdaw.core.cel.Budget;
+
+/**
+ * What one instance may ask for.
+ *
+ * @param evaluationBudget the work allowed to the expressions of its resources in one pass, and
+ *     again to those of its status
+ */
+public record Limits(int maxCollectionSize, long evaluationBudget) {
+  public static final Limits DEFAULTS = new Limits(1000, Budget.DEFAULT_UNITS);
+
+  Budget newBudget() {
+    return new Budget(evaluationBudget);
+  }
+}

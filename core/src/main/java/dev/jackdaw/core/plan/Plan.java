@@ -1,0 +1,88 @@
+package dev.jackdaw.core.plan;
+
+import dev.jackdaw.core.cel.Bindings;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a finished pass knows.
+ *
+ * @param observed the instance and each observed node's value, by variable
+ * @param wanted the objects that some node renders
+ * @param referenced the objects that some node reads by name
+ */
+public record Plan(
+    Graph graph,
+    Limits limits,
+    Map<String, Outcome> outcomes,
+    Map<String, JsonNode> observed,
+    Set<ObjectRef.Identity> wanted,
+    Set<ObjectRef.Identity> referenced) {
+
+  public Plan {
+    outcomes = Map.copyOf(outcomes);
+    observed = Map.copyOf(observed);
+    wanted = Set.copyOf(wanted);
+    referenced = Set.copyOf(referenced);
+  }
+
+  public Outcome outcome(String nodeId) {
+    return Objects.requireNonNull(outcomes.get(nodeId), nodeId);
+  }
+
+  public boolean isDone() {
+    return outcomes.values().stream().allMatch(Outcome::isDone);
+  }
+
+  public boolean isDecided() {
+    return outcomes.values().stream().allMatch(Outcome::isDecided);
+  }
+
+  /** What to do with the instance's members that no node wants. */
+  public Orphans orphans(List<Member> members) {
+    return Orphans.among(members, this);
+  }
+
+  /**
+   * What status expressions see. A node that a fault kept this pass from observing stands as its
+   * existing objects, so that a bad edit does not erase values which others rely on.
+   */
+  public Bindings statusBindings(List<Member> members) {
+    Map<String, JsonNode> values = new HashMap<>(observed);
+    for (Node node : graph.nodes()) {
+      if (values.containsKey(node.id()) || !isStoppedByFault(node.id())) {
+        continue;
+      }
+      List<ObjectNode> existing =
+          members.stream()
+              .filter(member -> member.nodeId().equals(node.id()))
+              .filter(member -> member.ref().type().equals(node.type()))
+              .sorted(Comparator.comparingInt(Member::index))
+              .map(Member::object)
+              .toList();
+      if (!existing.isEmpty()) {
+        values.put(
+            node.id(), node.form().isList() ? Json.array().addAll(existing) : existing.getFirst());
+      }
+    }
+    return values::get;
+  }
+
+  private boolean isStoppedByFault(String nodeId) {
+    Outcome outcome = outcome(nodeId);
+    while (outcome instanceof Outcome.Blocked(var dependency)) {
+      outcome = outcome(dependency);
+    }
+    return outcome instanceof Outcome.Failed || outcome instanceof Outcome.Terminating;
+  }
+}

@@ -1,0 +1,201 @@
+package dev.jackdaw.core.plan;
+
+import dev.jackdaw.core.cel.Budget;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One pass over an instance's graph, in rounds. The caller carries out each round's steps and hands
+ * back the results, which may unblock deeper nodes:
+ *
+ * <pre>{@code
+ * Planner planner = Planner.start(graph, instance, limits);
+ * while (planner.hasSteps()) {
+ *   planner.advance(cluster.carryOut(planner.steps()));
+ * }
+ * Plan plan = planner.plan();
+ * }</pre>
+ *
+ * A node is evaluated once, against its dependencies as this pass has left them.
+ */
+public final class Planner {
+  private final Graph graph;
+  private final Limits limits;
+  private final Renderer renderer;
+  private final Predicates predicates;
+  private final Addressing addressing;
+
+  private final Map<String, JsonNode> observed = new HashMap<>();
+  private final Map<String, Outcome> outcomes = new HashMap<>();
+  private final Map<String, Optional<Outcome>> exclusions = new HashMap<>();
+  private final Map<ObjectRef.Identity, String> wantedBy = new HashMap<>();
+  private final Set<ObjectRef.Identity> referenced = new HashSet<>();
+  private final List<NodeSteps> round = new ArrayList<>();
+
+  private record NodeSteps(Node node, List<Step> steps) {}
+
+  private Planner(Graph graph, JsonNode instance, Limits limits) {
+    this.graph = graph;
+    this.limits = limits;
+    Budget budget = limits.newBudget();
+    renderer = new Renderer(observed::get, budget, limits.maxCollectionSize());
+    predicates = new Predicates(observed::get, budget);
+    addressing = new Addressing(ObjectRef.of(graph.instanceType(), instance).namespace());
+    observed.put(Graph.INSTANCE, instance);
+  }
+
+  public static Planner start(Graph graph, JsonNode instance, Limits limits) {
+    var planner = new Planner(graph, instance, limits);
+    planner.prepareRound();
+    return planner;
+  }
+
+  public boolean hasSteps() {
+    return !round.isEmpty();
+  }
+
+  public List<Step> steps() {
+    return round.stream().flatMap(part -> part.steps().stream()).toList();
+  }
+
+  /** The kinds that this round or a later one may write. */
+  public Set<GroupKind> kindsAhead() {
+    return graph.nodes().stream()
+        .filter(node -> !node.form().isExternal() && !outcomes.containsKey(node.id()))
+        .map(node -> node.type().kind().groupKind())
+        .collect(Collectors.toSet());
+  }
+
+  /** Takes one result for each of {@link #steps()}, in the same order. */
+  public void advance(List<Result> results) {
+    int next = 0;
+    for (NodeSteps part : round) {
+      List<Step> steps = part.steps();
+      Node node = part.node();
+      outcomes.put(node.id(), conclude(node, steps, results.subList(next, next + steps.size())));
+      next += steps.size();
+    }
+    round.clear();
+    prepareRound();
+  }
+
+  public Plan plan() {
+    if (hasSteps()) {
+      throw new IllegalStateException("the pass has steps left");
+    }
+    return new Plan(graph, limits, outcomes, observed, wantedBy.keySet(), referenced);
+  }
+
+  private void prepareRound() {
+    for (Node node : graph.nodes()) {
+      if (!outcomes.containsKey(node.id())) {
+        consider(node);
+      }
+    }
+  }
+
+  private void consider(Node node) {
+    Optional<Outcome> exclusion = exclusion(node);
+    if (exclusion.orElse(null) instanceof Outcome.Excluded excluded) {
+      outcomes.put(node.id(), excluded);
+      return;
+    }
+    if (!outcomes.keySet().containsAll(node.dependencies())) {
+      return;
+    }
+    node.dependencies().stream()
+        .filter(id -> !isReady(id))
+        .findFirst()
+        .<Outcome>map(Outcome.Blocked::new)
+        .or(() -> exclusion)
+        .ifPresentOrElse(outcome -> outcomes.put(node.id(), outcome), () -> render(node));
+  }
+
+  /** Judged as early as it can be, so that {@link #kindsAhead()} leaves out what is excluded. */
+  private Optional<Outcome> exclusion(Node node) {
+    for (String dependency : node.dependencies()) {
+      if (outcomes.get(dependency) instanceof Outcome.Excluded) {
+        return Optional.of(
+            new Outcome.Excluded("so is its dependency \"%s\"".formatted(dependency)));
+      }
+    }
+    return Predicates.inclusionNeeds(node).stream().allMatch(this::isReady)
+        ? exclusions.computeIfAbsent(node.id(), _ -> predicates.exclusion(node))
+        : Optional.empty();
+  }
+
+  private boolean isReady(String id) {
+    return outcomes.get(id) instanceof Outcome.Ready;
+  }
+
+  private void render(Node node) {
+    Attempt<List<Step>> attempt =
+        renderer
+            .render(node)
+            .then(manifests -> addressing.steps(node, manifests))
+            .then(steps -> claim(node, steps));
+    switch (attempt) {
+      case Attempt.Stopped<List<Step>>(var outcome) -> outcomes.put(node.id(), outcome);
+      case Attempt.Got<List<Step>>(var steps) when steps.isEmpty() ->
+          outcomes.put(node.id(), conclude(node, steps, List.of()));
+      case Attempt.Got<List<Step>>(var steps) -> round.add(new NodeSteps(node, steps));
+    }
+  }
+
+  /** Two writers of one object would undo each other without end, so the second one fails. */
+  private Attempt<List<Step>> claim(Node node, List<Step> steps) {
+    var claimed = new HashMap<ObjectRef.Identity, String>();
+    for (Step step : steps) {
+      if (step instanceof Step.Read read) {
+        referenced.add(read.ref().identity());
+      } else if (step instanceof Step.Apply(_, var ref, _, _)) {
+        String rival = wantedBy.get(ref.identity());
+        if (rival != null) {
+          return Attempt.failed("conflicts with \"%s\": both render %s".formatted(rival, ref));
+        }
+        if (claimed.put(ref.identity(), node.id()) != null) {
+          return Attempt.failed("identity collision: two items render %s".formatted(ref));
+        }
+      }
+    }
+    wantedBy.putAll(claimed);
+    return Attempt.of(steps);
+  }
+
+  private Outcome conclude(Node node, List<Step> steps, List<Result> results) {
+    var objects = new ArrayList<ObjectNode>();
+    Optional<Outcome> terminating = Optional.empty();
+    for (Result result : results) {
+      switch (result) {
+        case Result.Observed(var found) -> objects.addAll(found);
+        case Result.Terminating(var ref) ->
+            terminating = terminating.or(() -> Optional.of(new Outcome.Terminating(ref)));
+        case Result.Refused(var why) -> {
+          return new Outcome.Failed(why);
+        }
+      }
+    }
+    if (terminating.isPresent()) {
+      return terminating.get();
+    }
+    if (objects.isEmpty() && !steps.isEmpty() && steps.getFirst() instanceof Step.Read read) {
+      return new Outcome.Absent(read.ref());
+    }
+    observed.put(
+        node.id(), node.form().isList() ? Json.array().addAll(objects) : objects.getFirst());
+    return predicates.readiness(node, objects);
+  }
+}

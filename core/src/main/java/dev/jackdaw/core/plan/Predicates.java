@@ -1,0 +1,95 @@
+package dev.jackdaw.core.plan;
+
+import dev.jackdaw.core.cel.Bindings;
+import dev.jackdaw.core.cel.Budget;
+import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Judges a node's {@code includeWhen} and {@code readyWhen}. */
+final class Predicates {
+  private final Bindings bindings;
+  private final Budget budget;
+
+  Predicates(Bindings bindings, Budget budget) {
+    this.bindings = bindings;
+    this.budget = budget;
+  }
+
+  /** The resources that must be ready before a node's inclusion can be judged. */
+  static List<String> inclusionNeeds(Node node) {
+    return node.includeWhen().stream()
+        .flatMap(condition -> condition.references().stream())
+        .filter(name -> !name.equals(Graph.INSTANCE))
+        .toList();
+  }
+
+  /** What keeps the node out of this pass, if anything does. */
+  Optional<Outcome> exclusion(Node node) {
+    for (Expression condition : node.includeWhen()) {
+      switch (test("includeWhen", condition, bindings)) {
+        case Attempt.Got<Boolean>(var holds) -> {
+          if (!holds) {
+            return Optional.of(new Outcome.Excluded(condition.source() + " is false"));
+          }
+        }
+        case Attempt.Stopped<Boolean>(Outcome.Waiting waiting)
+            when readsOnlyInstance(condition) -> {
+          // No other object will ever supply the value, so this is the author's to mend.
+          return Optional.of(
+              new Outcome.Failed(
+                  "includeWhen: %s: %s is not set"
+                      .formatted(condition.source(), waiting.missing())));
+        }
+        case Attempt.Stopped<Boolean>(var outcome) -> {
+          return Optional.of(outcome);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The outcome of a node whose objects have all been observed. */
+  Outcome readiness(Node node, List<ObjectNode> objects) {
+    for (ObjectNode object : objects) {
+      Bindings scope = Renderer.bind(bindings, Graph.EACH, object);
+      for (Expression condition : node.readyWhen()) {
+        ObjectRef ref = ObjectRef.of(node.type(), object);
+        switch (test("readyWhen", condition, scope)) {
+          case Attempt.Got<Boolean>(var holds) -> {
+            if (!holds) {
+              return new Outcome.Unready(ref, condition, Optional.empty());
+            }
+          }
+          case Attempt.Stopped<Boolean>(Outcome.Waiting waiting) -> {
+            return new Outcome.Unready(ref, condition, Optional.of(waiting.missing()));
+          }
+          case Attempt.Stopped<Boolean>(var outcome) -> {
+            return outcome;
+          }
+        }
+      }
+    }
+    return new Outcome.Ready();
+  }
+
+  static boolean readsOnlyInstance(Expression expression) {
+    return expression.references().stream().allMatch(Graph.INSTANCE::equals);
+  }
+
+  /** An empty optional, which arrives as null, counts as false. */
+  private Attempt<Boolean> test(String where, Expression condition, Bindings scope) {
+    return Attempt.evaluate(where, condition, scope, budget)
+        .then(
+            (JsonNode value) ->
+                (value.isBoolean() || value.isNull())
+                    ? Attempt.of(value.booleanValue(false))
+                    : Attempt.failed(
+                        "%s: %s did not give a bool".formatted(where, condition.source())));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.jackdaw.core.plan;
+
+import dev.jackdaw.core.cel.Bindings;
+import dev.jackdaw.core.cel.Budget;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Template;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Fills a node's template, once for each of its items. */
+final class Renderer {
+  private final Bindings bindings;
+  private final Budget budget;
+  private final int maxCollectionSize;
+
+  Renderer(Bindings bindings, Budget budget, int maxCollectionSize) {
+    this.bindings = bindings;
+    this.budget = budget;
+    this.maxCollectionSize = maxCollectionSize;
+  }
+
+  /** One manifest for each item; a node with no {@code forEach} has one item. */
+  Attempt<List<JsonNode>> render(Node node) {
+    Set<String> iterators =
+        node.forEach().stream().map(Node.Dimension::iterator).collect(Collectors.toSet());
+    var common = new ArrayList<Template.Computed>();
+    var varying = new ArrayList<Template.Computed>();
+    for (Template.Computed hole : node.template().holes()) {
+      boolean same = Collections.disjoint(hole.expression().references(), iterators);
+      (same ? common : varying).add(hole);
+    }
+    return evaluate(common, bindings, Map.of())
+        .then(shared -> items(node).then(items -> fillEach(node, items, varying, shared)));
+  }
+
+  private Attempt<List<JsonNode>> fillEach(
+      Node node,
+      List<Bindings> items,
+      List<Template.Computed> holes,
+      Map<FieldPath, JsonNode> shared) {
+    return Attempt.each(
+        items, item -> evaluate(holes, item, shared).map(values -> fill(node.template(), values)));
+  }
+
+  private Attempt<Map<FieldPath, JsonNode>> evaluate(
+      List<Template.Computed> holes, Bindings scope, Map<FieldPath, JsonNode> known) {
+    return Attempt.each(
+            holes,
+            hole -> Attempt.evaluate(hole.path().toString(), hole.expression(), scope, budget))
+        .map(
+            results -> {
+              Map<FieldPath, JsonNode> values = new HashMap<>(known);
+              for (int i = 0; i < holes.size(); i++) {
+                values.put(holes.get(i).path(), results.get(i));
+              }
+              return values;
+            });
+  }
+
+  /** The product of the dimensions, the last varying fastest. */
+  private Attempt<List<Bindings>> items(Node node) {
+    var lists = new ArrayList<JsonNode>();
+    double size = 1; // Ten dimensions can overflow a long.
+    for (Node.Dimension dimension : node.forEach()) {
+      String where = "forEach " + dimension.iterator();
+      switch (Attempt.evaluate(where, dimension.items(), bindings, budget)) {
+        case Attempt.Stopped<JsonNode>(var outcome) -> {
+          return new Attempt.Stopped<>(outcome);
+        }
+        case Attempt.Got<JsonNode>(var list) -> lists.add(list);
+      }
+      if (!lists.getLast().isArray()) {
+        return Attempt.failed(
+            "%s: %s did not give a list".formatted(where, dimension.items().source()));
+      }
+      if (lists.getLast().isEmpty()) {
+        return Attempt.of(List.of());
+      }
+      size *= lists.getLast().size();
+    }
+    if (!lists.isEmpty() && size > maxCollectionSize) {
+      return Attempt.failed(
+          "collection size of %s is over the maximum collection size of %s"
+              .formatted((long) size, maxCollectionSize));
+    }
+    List<Bindings> items = List.of(bindings);
+    for (int i = 0; i < lists.size(); i++) {
+      String iterator = node.forEach().get(i).iterator();
+      JsonNode list = lists.get(i);
+      items =
+          items.stream()
+              .flatMap(outer -> list.valueStream().map(value -> bind(outer, iterator, value)))
+              .toList();
+    }
+    return Attempt.of(items);
+  }
+
+  static Bindings bind(Bindings outer, String name, JsonNode value) {
+    return variable -> variable.equals(name) ? value : outer.valueOf(variable);
+  }
+
+  private static JsonNode fill(Template template, Map<FieldPath, JsonNode> values) {
+    return switch (template) {
+      case Template.Literal(var value) -> value;
+      case Template.Computed(var path, _) -> values.getOrDefault(path, Json.NODES.missingNode());
+      case Template.Mapping(var entries) -> {
+        ObjectNode object = Json.object();
+        entries.forEach(
+            (key, entry) -> {
+              JsonNode value = fill(entry, values);
+              if (!value.isMissingNode()) {
+                object.set(key, value);
+              }
+            });
+        yield object;
+      }
+      case Template.Sequence(var items) -> {
+        ArrayNode array = Json.array();
+        items.stream()
+            .map(item -> fill(item, values))
+            .filter(value -> !value.isMissingNode())
+            .forEach(array::add);
+        yield array;
+      }
+    };
+  }
+}

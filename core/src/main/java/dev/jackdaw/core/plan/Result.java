@@ -1,0 +1,15 @@
+package dev.jackdaw.core.plan;
+
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What came of a {@link Step}. */
+public sealed interface Result {
+  record Observed(List<ObjectNode> objects) implements Result {}
+
+  /** The wanted object is being deleted, and can be made again only once it has gone. */
+  record Terminating(ObjectRef ref) implements Result {}
+
+  record Refused(String why) implements Result {}
+}

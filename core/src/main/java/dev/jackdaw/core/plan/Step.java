@@ -1,0 +1,24 @@
+package dev.jackdaw.core.plan;
+
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Something that the planner needs done outside. The steps of one round are independent. */
+public sealed interface Step {
+  Node node();
+
+  /** Make this object match its manifest, and return it as it then is. */
+  record Apply(Node node, ObjectRef ref, ObjectNode manifest, Optional<Position> position)
+      implements Step {}
+
+  /** Return this object, if it exists. */
+  record Read(Node node, ObjectRef ref) implements Step {}
+
+  /** Return the objects of the node's kind that match. An empty namespace means all. */
+  record Select(Node node, String namespace, String labelSelector) implements Step {}
+
+  /** Where an object stands in its collection, counting from 0. */
+  record Position(int index, int size) {}
+}
