@@ -1,0 +1,47 @@
+package dev.jackdaw.kube.cache;
+
+import dev.jackdaw.core.document.Json;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One version of one object, reduced and held as JSON bytes, which are far smaller than a tree. */
+final class Entry {
+  final String key;
+  final String uid;
+  final long version;
+  final String indexKey;
+  private final byte[] json;
+
+  /** Takes the tree over: the options may change it. */
+  Entry(ObjectNode object, WatchCache.Options options) {
+    JsonNode metadata = object.path("metadata");
+    key = key(Json.text(metadata.path("namespace")), Json.text(metadata.path("name")));
+    uid = Json.text(metadata.path("uid"));
+    version = version(Json.text(metadata.path("resourceVersion")));
+    ObjectNode reduced = options.reduce().apply(object);
+    indexKey = options.indexKey().apply(reduced);
+    json = Json.mapper().writeValueAsBytes(reduced);
+  }
+
+  /** Sorts as the server's storage keys do. */
+  static String key(String namespace, String name) {
+    return namespace + "/" + name;
+  }
+
+  /** Zero for an extension server whose versions are not numbers, and so have no order. */
+  static long version(String resourceVersion) {
+    try {
+      return Long.parseLong(resourceVersion);
+    } catch (NumberFormatException _) {
+      return 0;
+    }
+  }
+
+  boolean isSameVersionAs(Entry other) {
+    return version != 0 && version == other.version && uid.equals(other.uid);
+  }
+
+  ObjectNode tree() {
+    return (ObjectNode) Json.parse(json);
+  }
+}

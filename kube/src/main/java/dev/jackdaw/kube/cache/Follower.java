@@ -1,0 +1,176 @@
+package dev.jackdaw.kube.cache;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import dev.jackdaw.kube.rest.Watch;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The loop that keeps a store current: list, watch, and start again however that ends. */
+final class Follower implements Runnable {
+  private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
+
+  /** Nothing announces a new permission or kind, so the next attempt is never far off. */
+  private static final Duration REFUSED_PAUSE = Duration.ofSeconds(2);
+
+  private static final long FIRST_BACKOFF_MILLIS = 100;
+  private static final long LONGEST_BACKOFF_MILLIS = 5_000;
+
+  /** A watch that ends sooner counts as a failure, lest we reopen it in a tight loop. */
+  private static final Duration STEADY = Duration.ofSeconds(1);
+
+  private final ApiServer server;
+  private final Selection selection;
+  private final WatchCache.Options options;
+  private final WatchCache.Listener listener;
+  private final Store store;
+  private final Health health;
+
+  /** Where the next watch starts; empty when a list has to come first. */
+  private String resumeFrom = "";
+
+  private long backoffMillis = FIRST_BACKOFF_MILLIS;
+
+  Follower(
+      ApiServer server,
+      Selection selection,
+      WatchCache.Options options,
+      WatchCache.Listener listener,
+      Store store,
+      Health health) {
+    this.server = server;
+    this.selection = selection;
+    this.options = options;
+    this.listener = listener;
+    this.store = store;
+    this.health = health;
+  }
+
+  @Override
+  public void run() {
+    try {
+      while (!health.isClosed()) {
+        Thread.sleep(attempt());
+      }
+    } catch (InterruptedException _) {
+      // Closed.
+    }
+  }
+
+  /** Follows the server for as long as one watch lasts, and returns the pause before the next. */
+  private Duration attempt() {
+    try {
+      if (resumeFrom.isEmpty()) {
+        list();
+      }
+      return watch();
+    } catch (ApiException e) {
+      return pauseAfter(e);
+    } catch (RuntimeException | StackOverflowError e) {
+      logBug(e);
+      resumeFrom = "";
+      report(Optional.of(new ApiException(0, "InternalError", "the watch failed: " + e)));
+      return backOff();
+    }
+  }
+
+  private Duration pauseAfter(ApiException fault) {
+    // Our place is kept through an outage or a refusal: a list is the dearest thing we can ask for.
+    if (fault.code() != 0 && fault.code() != 429 && !fault.isForbidden()) {
+      resumeFrom = "";
+    }
+    if (fault.code() != 410) {
+      report(Optional.of(fault));
+    }
+    return fault.isForbidden() || fault.isNotFound() ? REFUSED_PAUSE : backOff();
+  }
+
+  private Duration backOff() {
+    long millis = ThreadLocalRandom.current().nextLong(backoffMillis / 2, backoffMillis);
+    backoffMillis = Math.min(2 * backoffMillis, LONGEST_BACKOFF_MILLIS);
+    return Duration.ofMillis(millis);
+  }
+
+  private void list() {
+    Map<String, Entry> listed = new HashMap<>();
+    resumeFrom =
+        server.list(
+            selection,
+            object -> {
+              var entry = new Entry(object, options);
+              listed.put(entry.key, entry);
+            });
+    announce(store.listed(listed, Entry.version(resumeFrom)));
+  }
+
+  private Duration watch() {
+    try (Watch watch = server.watch(selection, resumeFrom)) {
+      long opened = System.nanoTime();
+      report(Optional.empty());
+      try {
+        for (var event = watch.next(); event.isPresent(); event = watch.next()) {
+          announce(take(event.get()));
+        }
+      } finally {
+        if (System.nanoTime() - opened > STEADY.toNanos()) {
+          backoffMillis = FIRST_BACKOFF_MILLIS;
+        }
+      }
+      return backOff();
+    }
+  }
+
+  private List<Store.Change> take(Watch.Event event) {
+    resumeFrom = Json.text(event.object().at("/metadata/resourceVersion"));
+    if (event.type() == Watch.Type.BOOKMARK) {
+      return store.bookmarked(Entry.version(resumeFrom));
+    }
+    var entry = new Entry(event.object(), options);
+    return store.observed(
+        entry.key, event.type() == Watch.Type.DELETED ? null : entry, entry.version);
+  }
+
+  private void announce(List<Store.Change> changes) {
+    for (Store.Change change : changes) {
+      tell(() -> listener.changed(tree(change.before()), tree(change.after())));
+    }
+  }
+
+  private void report(Optional<ApiException> fault) {
+    if (health.report(fault)) {
+      tell(() -> listener.healthChanged(fault));
+    }
+  }
+
+  /** One bad call must not cost the listener the changes after it. */
+  private void tell(Runnable call) {
+    try {
+      if (!health.isClosed()) {
+        call.run();
+      }
+    } catch (RuntimeException e) {
+      logBug(e);
+    }
+  }
+
+  private void logBug(Throwable bug) {
+    LOG.atError()
+        .addKeyValue("resource", selection.type().resource())
+        .setCause(bug)
+        .log("Could not handle a change");
+  }
+
+  private static @Nullable ObjectNode tree(@Nullable Entry entry) {
+    return entry == null ? null : entry.tree();
+  }
+}

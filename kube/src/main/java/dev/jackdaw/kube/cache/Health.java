@@ -1,0 +1,51 @@
+package dev.jackdaw.kube.cache;
+
+import dev.jackdaw.kube.rest.ApiException;
+import java.util.Optional;
+
+/** How a cache's latest attempt to list and watch went. */
+final class Health {
+  private boolean attempted;
+  private boolean closed;
+  private Optional<ApiException> fault = Optional.empty();
+
+  /** Returns whether this is news: the first outcome, a recovery, or another kind of fault. */
+  synchronized boolean report(Optional<ApiException> outcome) {
+    if (closed) {
+      return false;
+    }
+    boolean news =
+        !attempted || !outcome.map(ApiException::code).equals(fault.map(ApiException::code));
+    attempted = true;
+    fault = outcome;
+    notifyAll();
+    return news;
+  }
+
+  synchronized void close() {
+    report(Optional.of(new ApiException(0, "Closed", "the watch has been stopped")));
+    closed = true;
+  }
+
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
+  synchronized Optional<ApiException> fault() {
+    return fault;
+  }
+
+  synchronized void await() {
+    try {
+      while (!attempted) {
+        wait();
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw new ApiException(0, "Interrupted", "interrupted while waiting for a list");
+    }
+    if (fault.isPresent()) {
+      throw fault.get();
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.jackdaw.kube.cache;
+
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The objects of one selection, kept current by a watch and by the answers to our own writes. Reads
+ * cost no request, and each returns fresh trees. While the watch is broken they return what was
+ * last known.
+ */
+public final class WatchCache implements AutoCloseable {
+  /**
+   * What is kept of each object.
+   *
+   * @param reduce applied on arrival, to a tree that it may change
+   * @param indexKey of the reduced object, for {@link #indexed}; empty to leave the object out
+   */
+  public record Options(UnaryOperator<ObjectNode> reduce, Function<ObjectNode, String> indexKey) {
+    /** Drops managedFields, and has no index. */
+    public static final Options PLAIN = new Options(Options::withoutManagedFields, _ -> "");
+
+    private static ObjectNode withoutManagedFields(ObjectNode object) {
+      object.withObjectProperty("metadata").remove("managedFields");
+      return object;
+    }
+  }
+
+  /**
+   * Called in order on the cache's own thread, outside its locks and after it is updated. Events
+   * wait for the call, so it should only queue work.
+   */
+  public interface Listener {
+    /** {@code before} is null for a new object, and {@code after} for one that has gone. */
+    void changed(@Nullable ObjectNode before, @Nullable ObjectNode after);
+
+    /** The cache has synced for the first time, has broken, or has recovered. */
+    default void healthChanged(Optional<ApiException> fault) {}
+  }
+
+  private final Store store = new Store();
+  private final Health health = new Health();
+  private final Options options;
+  private final Thread thread;
+
+  private WatchCache(ApiServer server, Selection selection, Options options, Listener listener) {
+    this.options = options;
+    this.thread =
+        Thread.ofVirtual()
+            .name("watch " + selection.type().resource())
+            .unstarted(new Follower(server, selection, options, listener, store, health));
+  }
+
+  /** Returns at once. The cache then tries until it is closed, whatever goes wrong. */
+  public static WatchCache start(
+      ApiServer server, Selection selection, Options options, Listener listener) {
+    var cache = new WatchCache(server, selection, options, listener);
+    cache.thread.start();
+    return cache;
+  }
+
+  /**
+   * Waits until the first list is in and the watch is open.
+   *
+   * @throws ApiException at once, if the latest attempt failed
+   */
+  public void awaitSynced() {
+    health.await();
+  }
+
+  /** Why the latest attempt failed, if it did. */
+  public Optional<ApiException> fault() {
+    return health.fault();
+  }
+
+  /** The namespace is empty at cluster scope. */
+  public Optional<ObjectNode> get(String namespace, String name) {
+    return store.get(Entry.key(namespace, name)).map(Entry::tree);
+  }
+
+  /** The objects with this index key, in the order of {@link #all}. */
+  public List<ObjectNode> indexed(String key) {
+    return store.indexed(key).stream().map(Entry::tree).toList();
+  }
+
+  /** Ordered by namespace and name, as the server lists them. */
+  public List<ObjectNode> all() {
+    return store.all().stream().map(Entry::tree).toList();
+  }
+
+  public int size() {
+    return store.size();
+  }
+
+  /**
+   * Stores the answer to a write, unless something later is known. Nothing older will replace it,
+   * and the listener hears neither of it nor of its echo.
+   */
+  public void wrote(ObjectNode response) {
+    store.wrote(new Entry(response.deepCopy(), options));
+  }
+
+  /** Drops an object that we saw vanish, for good and without telling the listener. */
+  public void gone(ObjectRef ref, String uid) {
+    store.gone(Entry.key(ref.namespace(), ref.name()), uid);
+  }
+
+  @Override
+  public void close() {
+    health.close();
+    thread.interrupt();
+  }
+}

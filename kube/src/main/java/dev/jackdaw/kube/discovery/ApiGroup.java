@@ -1,0 +1,98 @@
+package dev.jackdaw.kube.discovery;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.ApiServer;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What one API group serves. It reads the group's own documents rather than the aggregated one: a
+ * broken extension server then shows as an error, and only to those who ask about its group.
+ */
+final class ApiGroup {
+  private static final String JSON = "application/json";
+
+  private final ApiServer server;
+  private final String name;
+  private final long settledAt;
+  private final Fetched<List<ResourceType>> typesByPreference;
+  private final Map<String, Fetched<List<ResourceType>>> types = new ConcurrentHashMap<>();
+  private final Map<String, Fetched<Optional<Schemas>>> schemas = new ConcurrentHashMap<>();
+
+  ApiGroup(ApiServer server, String name, long settledAt) {
+    this.server = server;
+    this.name = name;
+    this.settledAt = settledAt;
+    this.typesByPreference = new Fetched<>(this::fetchEveryVersion, settledAt);
+  }
+
+  Optional<ResourceType> preferred(String kind) {
+    return typesByPreference.lookUp(served -> first(served, kind));
+  }
+
+  Optional<KindSchema> find(ApiKind kind) {
+    return types
+        .computeIfAbsent(kind.version(), v -> new Fetched<>(() -> fetchTypes(v), settledAt))
+        .lookUp(served -> first(served, kind.kind()))
+        .flatMap(this::withSchema);
+  }
+
+  private Optional<KindSchema> withSchema(ResourceType type) {
+    return schemas
+        .computeIfAbsent(
+            type.kind().version(), v -> new Fetched<>(() -> fetchSchemas(v), settledAt))
+        .lookUp(document -> document.flatMap(published -> published.of(type.kind())))
+        .map(schema -> new KindSchema(type, schema));
+  }
+
+  private static Optional<ResourceType> first(List<ResourceType> served, String kind) {
+    return served.stream().filter(type -> type.kind().kind().equals(kind)).findFirst();
+  }
+
+  private List<ResourceType> fetchEveryVersion() {
+    if (name.isEmpty()) {
+      return fetchTypes("v1");
+    }
+    JsonNode group = fetch(path());
+    return Stream.concat(
+            group.path("preferredVersion").asOptional().stream(),
+            group.path("versions").valueStream())
+        .map(version -> Json.text(version.path("version")))
+        .distinct()
+        .flatMap(version -> fetchTypes(version).stream())
+        .toList();
+  }
+
+  private List<ResourceType> fetchTypes(String version) {
+    return fetch(path() + "/" + version)
+        .path("resources")
+        .valueStream()
+        .map(
+            resource ->
+                new ResourceType(
+                    new ApiKind(name, version, Json.text(resource.path("kind"))),
+                    Json.text(resource.path("name")),
+                    resource.path("namespaced").asBoolean(false)))
+        .filter(type -> !type.plural().contains("/")) // Subresources are listed too.
+        .toList();
+  }
+
+  private Optional<Schemas> fetchSchemas(String version) {
+    return server.document("openapi/v3/" + path() + "/" + version, JSON).map(Schemas::new);
+  }
+
+  private JsonNode fetch(String path) {
+    return server.document(path, JSON).map(Json::parse).orElseGet(Json::object);
+  }
+
+  private String path() {
+    return name.isEmpty() ? "api" : "apis/" + name;
+  }
+}

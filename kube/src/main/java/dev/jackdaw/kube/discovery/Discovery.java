@@ -1,0 +1,86 @@
+package dev.jackdaw.kube.discovery;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.ApiServer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The kinds that a cluster serves. What was found is remembered, and what was not is asked for
+ * again. When the server cannot say, the answer is an {@code ApiException}, never "no".
+ */
+public final class Discovery implements Catalog {
+  /** The server publishes a CRD's change a moment after it announces it. */
+  private static final Duration PUBLISHING_LAG = Duration.ofSeconds(3);
+
+  /** Groups and versions come from users, and become part of a URL. */
+  private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9.-]{0,252}");
+
+  private static final String AGGREGATED =
+      "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json";
+
+  private final ApiServer server;
+  private final Map<String, ApiGroup> groups = new ConcurrentHashMap<>();
+
+  public Discovery(ApiServer server) {
+    this.server = server;
+  }
+
+  /** Empty also for the moment between a CRD's being established and its schema's publication. */
+  @Override
+  public Optional<KindSchema> find(ApiKind kind) {
+    return group(kind.group())
+        .filter(_ -> NAME.matcher(kind.version()).matches())
+        .flatMap(group -> group.find(kind));
+  }
+
+  /** The kind at the most preferred version that has it. */
+  public Optional<ResourceType> resolve(GroupKind kind) {
+    return group(kind.group()).flatMap(group -> group.preferred(kind.kind()));
+  }
+
+  /** Forgets a group, and remembers nothing of it until the change has had time to be published. */
+  public void invalidate(String group) {
+    long settledAt = System.nanoTime() + PUBLISHING_LAG.toNanos();
+    groups.put(group, new ApiGroup(server, group, settledAt));
+  }
+
+  @Override
+  public List<ApiKind> kinds() {
+    List<ApiKind> kinds = new ArrayList<>();
+    for (String root : List.of("api", "apis")) {
+      JsonNode list = server.document(root, AGGREGATED).map(Json::parse).orElseGet(Json::object);
+      list.path("items").forEach(group -> addKinds(group, kinds));
+    }
+    return List.copyOf(kinds);
+  }
+
+  private static void addKinds(JsonNode group, List<ApiKind> kinds) {
+    String name = Json.text(group.at("/metadata/name"));
+    for (JsonNode version : group.path("versions")) {
+      for (JsonNode resource : version.path("resources")) {
+        String kind = Json.text(resource.at("/responseKind/kind"));
+        kinds.add(new ApiKind(name, Json.text(version.path("version")), kind));
+      }
+    }
+  }
+
+  private Optional<ApiGroup> group(String name) {
+    if (!name.isEmpty() && !NAME.matcher(name).matches()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        groups.computeIfAbsent(name, _ -> new ApiGroup(server, name, System.nanoTime())));
+  }
+}

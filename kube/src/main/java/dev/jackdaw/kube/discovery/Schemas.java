@@ -1,0 +1,51 @@
+package dev.jackdaw.kube.discovery;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.OpenApi;
+import dev.jackdaw.core.schema.Schema;
+import java.io.ByteArrayOutputStream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
+/** One group-version's OpenAPI document, without the paths and prose that are most of it. */
+final class Schemas {
+  private final byte[] document;
+  private final Map<ApiKind, Optional<Schema>> converted = new ConcurrentHashMap<>();
+
+  Schemas(byte[] published) {
+    document = trimmed(published);
+  }
+
+  Optional<Schema> of(ApiKind kind) {
+    return converted.computeIfAbsent(kind, _ -> OpenApi.schemaOf(Json.parse(document), kind));
+  }
+
+  private static byte[] trimmed(byte[] published) {
+    var kept = new ByteArrayOutputStream();
+    try (JsonParser in = Json.mapper().createParser(published);
+        JsonGenerator out = Json.mapper().createGenerator(kept)) {
+      while (in.nextToken() != null) {
+        if (in.currentToken() != JsonToken.PROPERTY_NAME) {
+          out.copyCurrentEvent(in);
+          continue;
+        }
+        String name = in.currentName();
+        boolean isTopLevel = in.streamReadContext().getNestingDepth() == 1;
+        // A field that is itself called "description" has a schema for its value.
+        boolean isProse = in.nextToken() == JsonToken.VALUE_STRING && name.equals("description");
+        if (isProse || (isTopLevel && name.equals("paths"))) {
+          in.skipChildren();
+        } else {
+          out.writeName(name);
+          out.copyCurrentEvent(in);
+        }
+      }
+    }
+    return kept.toByteArray();
+  }
+}

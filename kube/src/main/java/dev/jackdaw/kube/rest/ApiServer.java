@@ -1,0 +1,249 @@
+package dev.jackdaw.kube.rest;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One cluster's API. Calls block, and are meant for virtual threads. A failure is an {@link
+ * ApiException}, and nothing is retried unless the server answers 429 and says when.
+ */
+public final class ApiServer implements AutoCloseable {
+  private static final String MANAGER = "?fieldManager=kro";
+  private static final int PAGE_SIZE = 500;
+  private static final int MOST_RETRIES = 4;
+  private static final WriteGate OPEN = Optional::empty;
+
+  /** Just over the server's own limit, so that its more telling answer comes first. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(65);
+
+  private final Transport transport;
+  private final Semaphore inFlight;
+  private final Duration timeout;
+  private final int retries;
+  private volatile WriteGate gate = OPEN;
+  private volatile @Nullable String identity;
+
+  private ApiServer(Transport transport, int maxInFlight, Duration timeout, int retries) {
+    this.transport = transport;
+    this.inFlight = new Semaphore(maxInFlight, true);
+    this.timeout = timeout;
+    this.retries = retries;
+  }
+
+  /**
+   * Reads the configuration, and sends nothing yet.
+   *
+   * @throws ApiException saying what to do, if no cluster is configured
+   */
+  public static ApiServer connect(Connection connection) {
+    return new ApiServer(
+        Transport.open(connection), connection.maxInFlight(), TIMEOUT, MOST_RETRIES);
+  }
+
+  /**
+   * The same connection for calls that cannot wait, such as a Lease's renewal: they pass the queue
+   * and the write gate, and get one attempt. Closing either closes both.
+   */
+  public ApiServer urgent(Duration timeout) {
+    return new ApiServer(transport, Integer.MAX_VALUE, timeout, 0);
+  }
+
+  public URI address() {
+    return transport.server();
+  }
+
+  public void observe(RequestObserver observer) {
+    transport.observe(observer);
+  }
+
+  /** From now on a write that the gate refuses fails without being sent. */
+  public void guardWrites(WriteGate gate) {
+    this.gate = gate;
+  }
+
+  /** Empty if the object is absent, or its kind is not served at this version. */
+  public Optional<ObjectNode> get(ObjectRef ref) {
+    return unlessNotFound(() -> read(Request.get(Paths.of(ref))));
+  }
+
+  /** A consistent list: it reflects every write that was answered before the call. */
+  public Listing list(Selection selection) {
+    List<ObjectNode> items = new ArrayList<>();
+    String resourceVersion = list(selection, items::add);
+    return new Listing(List.copyOf(items), resourceVersion);
+  }
+
+  /** The same, holding only a page in memory at a time. Returns the list's resourceVersion. */
+  public String list(Selection selection, Consumer<ObjectNode> each) {
+    ApiKind kind = selection.type().kind();
+    String next = "";
+    while (true) {
+      String path = Paths.of(selection) + Paths.parameter("continue", next) + "limit=" + PAGE_SIZE;
+      ObjectNode page = read(Request.get(path));
+      for (JsonNode item : page.path("items")) {
+        // Built-in kinds leave these two out of a list's items.
+        ObjectNode typed =
+            Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
+        each.accept(typed.setAll((ObjectNode) item));
+      }
+      next = Json.text(page.at("/metadata/continue"));
+      if (next.isEmpty()) {
+        return Json.text(page.at("/metadata/resourceVersion"));
+      }
+    }
+  }
+
+  /** Opens a watch for what happens after a list's or an event's version. */
+  public Watch watch(Selection selection, String resourceVersion) {
+    return new Watch(transport, selection, resourceVersion, timeout);
+  }
+
+  /**
+   * A forced server-side apply. With {@code metadata.resourceVersion: "1"} it only creates, and
+   * with {@code metadata.uid} it only changes that very object; otherwise either is a conflict.
+   */
+  public ObjectNode apply(ObjectRef ref, ObjectNode body, String manager) {
+    String query = "?" + Paths.parameter("fieldManager", manager) + "force=true";
+    return write(Request.apply(Paths.of(ref) + query, body));
+  }
+
+  public ObjectNode create(ResourceType type, ObjectNode object) {
+    String home = Paths.home(type, ObjectRef.of(type, object).namespace());
+    return write(Request.json("POST", home + MANAGER, object));
+  }
+
+  public ObjectNode update(ObjectRef ref, ObjectNode object) {
+    return write(Request.json("PUT", Paths.of(ref) + MANAGER, object));
+  }
+
+  public ObjectNode updateStatus(ObjectRef ref, ObjectNode object) {
+    return write(Request.json("PUT", Paths.of(ref) + "/status" + MANAGER, object));
+  }
+
+  public ObjectNode mergePatch(ObjectRef ref, ObjectNode patch) {
+    return write(Request.mergePatch(Paths.of(ref) + MANAGER, patch));
+  }
+
+  /**
+   * Deletes the object with this UID, and leaves its dependents to the garbage collector. Another
+   * object of the same name is a conflict.
+   *
+   * @return the object if it lingers, terminating; empty if it is gone or was not found
+   */
+  public Optional<ObjectNode> delete(ObjectRef ref, String uid) {
+    ObjectNode options = Json.object().put("propagationPolicy", "Background");
+    options.putObject("preconditions").put("uid", uid);
+    return unlessNotFound(() -> write(Request.json("DELETE", Paths.of(ref), options)))
+        .filter(ApiServer::lingers);
+  }
+
+  /** Some kinds answer with the object even when it is gone. A Namespace has no grace period. */
+  private static boolean lingers(ObjectNode answer) {
+    JsonNode metadata = answer.path("metadata");
+    return metadata.hasNonNull("deletionTimestamp")
+        && (!metadata.path("finalizers").isEmpty()
+            || metadata.path("deletionGracePeriodSeconds").asLong(1) > 0);
+  }
+
+  /** The user name under which the server knows us. */
+  public String identity() {
+    String known = identity;
+    if (known == null) {
+      ObjectNode review =
+          Json.object()
+              .put("apiVersion", "authentication.k8s.io/v1")
+              .put("kind", "SelfSubjectReview");
+      String path = "apis/authentication.k8s.io/v1/selfsubjectreviews";
+      known = Json.text(read(Request.json("POST", path, review)).at("/status/userInfo/username"));
+      identity = known;
+    }
+    return known;
+  }
+
+  /** A document that is no object, such as {@code openapi/v3/api/v1}. Empty for a 404. */
+  public Optional<byte[]> document(String path, String accept) {
+    return unlessNotFound(() -> send(Request.get(path, accept), OPEN));
+  }
+
+  private ObjectNode read(Request request) {
+    return parse(send(request, OPEN));
+  }
+
+  private ObjectNode write(Request request) {
+    return parse(send(request, () -> gate.refusal()));
+  }
+
+  private ObjectNode parse(byte[] answer) {
+    try {
+      if (Json.parse(answer) instanceof ObjectNode object) {
+        return object;
+      }
+    } catch (JacksonException _) {
+      // Reported below, without the parser's quotation of what may be a Secret.
+    }
+    throw ApiException.noAnswer(address() + " did not answer with a JSON object", null);
+  }
+
+  private byte[] send(Request request, WriteGate guard) {
+    try {
+      for (int attempt = 0; ; attempt++) {
+        HttpResponse<byte[]> response = sendInTurn(request, guard, attempt > 0);
+        if (response.isSuccessful()) {
+          return response.body();
+        }
+        String seconds = String.valueOf(response.header("Retry-After"));
+        if (response.code() != 429 || attempt == retries || !seconds.matches("\\d{1,2}")) {
+          throw ApiException.ofResponse(response.code(), response.body());
+        }
+        Thread.sleep(Duration.ofSeconds(Integer.parseInt(seconds)));
+      }
+    } catch (InterruptedException e) {
+      throw Transport.interrupted(e);
+    }
+  }
+
+  private HttpResponse<byte[]> sendInTurn(Request request, WriteGate guard, boolean isRetry)
+      throws InterruptedException {
+    inFlight.acquire();
+    try {
+      Optional<String> refusal = guard.refusal();
+      if (refusal.isPresent()) {
+        throw new ApiException(0, "WritesStopped", refusal.get());
+      }
+      return transport.send(request, timeout, isRetry);
+    } finally {
+      inFlight.release();
+    }
+  }
+
+  private static <T> Optional<T> unlessNotFound(Supplier<T> call) {
+    try {
+      return Optional.of(call.get());
+    } catch (ApiException e) {
+      if (e.isNotFound()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    transport.close();
+  }
+}

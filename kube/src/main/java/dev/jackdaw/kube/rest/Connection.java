@@ -1,0 +1,23 @@
+package dev.jackdaw.kube.rest;
+
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * How to reach a cluster.
+ *
+ * @param kubeconfig if empty: {@code KUBECONFIG}, then {@code ~/.kube/config}, then the pod's own
+ *     service account
+ * @param context if empty, the kubeconfig's current context
+ * @param maxInFlight the bound on concurrent requests, watches and leader election aside
+ */
+public record Connection(
+    Optional<Path> kubeconfig, Optional<String> context, String userAgent, int maxInFlight) {
+  public static final int DEFAULT_MAX_IN_FLIGHT = 64;
+
+  /** The current context of one kubeconfig. */
+  public static Connection to(Path kubeconfig) {
+    return new Connection(
+        Optional.of(kubeconfig), Optional.empty(), "jackdaw", DEFAULT_MAX_IN_FLIGHT);
+  }
+}

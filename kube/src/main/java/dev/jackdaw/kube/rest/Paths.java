@@ -1,0 +1,65 @@
+package dev.jackdaw.kube.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import java.net.URLEncoder;
+
+/** The URLs of objects, relative to the server's. */
+final class Paths {
+  private Paths() {}
+
+  static String of(ObjectRef ref) {
+    return home(ref.type(), ref.namespace()) + segment("name", ref.name());
+  }
+
+  /** Ends in a query, to which more parameters can be added. */
+  static String of(Selection selection) {
+    ResourceType type = selection.type();
+    String namespace = selection.namespace();
+    return (namespace.isEmpty() ? collection(type, "") : home(type, namespace))
+        + "?"
+        + parameter("labelSelector", selection.labelSelector())
+        + parameter("fieldSelector", selection.fieldSelector());
+  }
+
+  /** The collection in which an object of this namespace is created. */
+  static String home(ResourceType type, String namespace) {
+    return collection(
+        type, type.namespaced() ? "/namespaces" + segment("namespace", namespace) : "");
+  }
+
+  /** {@code name=value&}, or nothing for an empty value. */
+  static String parameter(String name, String value) {
+    return value.isEmpty() ? "" : name + "=" + encode(value) + "&";
+  }
+
+  private static String collection(ResourceType type, String scope) {
+    ApiKind kind = type.kind();
+    return (kind.group().isEmpty() ? "api" : "apis" + segment("group", kind.group()))
+        + segment("version", kind.version())
+        + scope
+        + segment("resource", type.plural());
+  }
+
+  /**
+   * Names come from users' expressions, and these would address something else: a DELETE with an
+   * empty name deletes the whole collection.
+   */
+  private static String segment(String what, String value) {
+    if (value.isEmpty() || value.equals(".") || value.equals("..") || value.contains("/")) {
+      throw new ApiException(
+          422,
+          "Invalid",
+          "invalid %s \"%s\": it may not be empty, \".\" or \"..\", or contain \"/\""
+              .formatted(what, value));
+    }
+    return "/" + encode(value);
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+}

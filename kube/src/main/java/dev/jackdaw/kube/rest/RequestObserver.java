@@ -1,0 +1,23 @@
+package dev.jackdaw.kube.rest;
+
+import java.time.Duration;
+
+/** Hears of every request, for metrics. Called on the requesting thread. */
+public interface RequestObserver {
+  /**
+   * One attempt. A watch counts up to the start of its response.
+   *
+   * @param code 0 if there was no answer
+   * @param isRetry whether an earlier attempt was told to come back later
+   */
+  record Exchange(
+      String method,
+      String host,
+      int code,
+      boolean isRetry,
+      Duration took,
+      int requestBytes,
+      int responseBytes) {}
+
+  void completed(Exchange exchange);
+}
