@@ -1,0 +1,103 @@
+package dev.jackdaw.sandbox;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
+import java.time.Duration;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+
+/** The few requests that the sandbox makes of its own API server. */
+final class AdminClient implements AutoCloseable {
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  private final URI server;
+  private final String token;
+  private final HttpClient http;
+
+  AdminClient(URI server, Credentials credentials) throws IOException {
+    this.server = server;
+    token = credentials.ownToken();
+    http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .sslContext(trusting(credentials.serverCertificate()))
+            .build();
+  }
+
+  URI server() {
+    return server;
+  }
+
+  boolean answers(String path) {
+    try {
+      HttpRequest request = request(path).timeout(TIMEOUT).build();
+      return http.send(request, BodyHandlers.discarding()).statusCode() == 200;
+    } catch (IOException _) {
+      return false;
+    } catch (InterruptedException e) {
+      throw SandboxException.interrupted(e);
+    }
+  }
+
+  /** The lines of a response, as they arrive. */
+  Stream<String> lines(String path) throws IOException, InterruptedException {
+    HttpResponse<Stream<String>> response =
+        http.send(request(path).build(), BodyHandlers.ofLines());
+    if (response.statusCode() != 200) {
+      response.body().close();
+      throw new IOException("GET " + path + " gave " + response.statusCode());
+    }
+    return response.body();
+  }
+
+  /** Sends a strategic merge patch, and returns the HTTP status. */
+  int patch(String path, String body) throws IOException, InterruptedException {
+    HttpRequest request =
+        request(path)
+            .timeout(TIMEOUT)
+            .header("Content-Type", "application/strategic-merge-patch+json")
+            .method("PATCH", BodyPublishers.ofString(body))
+            .build();
+    return http.send(request, BodyHandlers.discarding()).statusCode();
+  }
+
+  private HttpRequest.Builder request(String path) {
+    return HttpRequest.newBuilder(server.resolve(path))
+        .header("Authorization", "Bearer " + token)
+        .header("User-Agent", "sandbox");
+  }
+
+  private static SSLContext trusting(Path certificates) throws IOException {
+    try (var pem = Files.newInputStream(certificates)) {
+      KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+      store.load(null, null);
+      for (var certificate : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+        store.setCertificateEntry("sandbox-" + store.size(), certificate);
+      }
+      var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(store);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust.getTrustManagers(), null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IOException("Could not read " + certificates, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    http.shutdownNow();
+  }
+}

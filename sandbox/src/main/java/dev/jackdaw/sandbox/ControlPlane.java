@@ -1,0 +1,151 @@
+package dev.jackdaw.sandbox;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** Starts the three servers, each as soon as the one that it needs can answer. */
+record ControlPlane(Workspace workspace, Binaries binaries, Credentials credentials) {
+  static final String AUDIT_LOG = "audit.log";
+
+  private static final String LOOPBACK = "127.0.0.1";
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration PROBE_INTERVAL = Duration.ofMillis(50);
+
+  // etcd checks no credentials, so it listens on Unix sockets in the private folder, where other
+  // users cannot reach it. It insists on the form host:port, and takes that as the file's name.
+  private static final String ETCD_SOCKET = "etcd.sock:0";
+  private static final String ETCD_URL = "unix://" + ETCD_SOCKET;
+  private static final String ETCD_PEER_URL = "unix://etcd-peer.sock:0";
+
+  private static final List<String> CONTROLLERS =
+      List.of(
+          "clusterrole-aggregation-controller",
+          "deployment-controller",
+          "garbage-collector-controller",
+          "horizontal-pod-autoscaler-controller",
+          "job-controller",
+          "namespace-controller",
+          "replicaset-controller",
+          "resourcequota-controller",
+          "serviceaccount-controller");
+
+  private static final String AUDIT_POLICY =
+      """
+      apiVersion: audit.k8s.io/v1
+      kind: Policy
+      omitStages: [RequestReceived]
+      rules:
+        - level: None
+          users: ["system:apiserver"]
+        - level: Metadata
+      """;
+
+  AdminClient start(boolean audit) throws IOException {
+    startEtcd();
+    Path signingKey = credentials.writeServiceAccountKey();
+    await("etcd", () -> Files.exists(workspace.folder().resolve(ETCD_SOCKET)));
+
+    URI server = startApiServer(signingKey, audit);
+    // The key is written after the certificate, so the certificate is whole by then.
+    await("kube-apiserver", () -> Files.exists(workspace.folder().resolve("apiserver.key")));
+    var client = new AdminClient(server, credentials);
+    await("kube-apiserver", () -> client.answers("/readyz"));
+
+    startControllerManager(server);
+    await(
+        "kube-controller-manager",
+        () -> client.answers("/api/v1/namespaces/default/serviceaccounts/default"));
+    return client;
+  }
+
+  private void startEtcd() throws IOException {
+    workspace.launch(
+        binaries.etcd(),
+        List.of(
+            "--data-dir=etcd",
+            "--unsafe-no-fsync",
+            "--listen-client-urls=" + ETCD_URL,
+            "--advertise-client-urls=" + ETCD_URL,
+            "--listen-peer-urls=" + ETCD_PEER_URL,
+            "--initial-advertise-peer-urls=" + ETCD_PEER_URL,
+            "--initial-cluster=default=" + ETCD_PEER_URL,
+            "--enable-grpc-gateway=false",
+            // Even a lone member waits out an election before it serves.
+            "--heartbeat-interval=20",
+            "--election-timeout=100"));
+  }
+
+  private URI startApiServer(Path signingKey, boolean audit) throws IOException {
+    int port = freePort();
+    var arguments =
+        new ArrayList<>(
+            List.of(
+                "--etcd-servers=" + ETCD_URL,
+                "--bind-address=" + LOOPBACK,
+                "--secure-port=" + port,
+                "--advertise-address=" + LOOPBACK,
+                // The Service `kubernetes` cannot have a loopback endpoint.
+                "--endpoint-reconciler-type=none",
+                "--cert-dir=.",
+                "--token-auth-file=" + credentials.writeTokenFile(),
+                "--authorization-mode=RBAC",
+                "--service-account-issuer=https://kubernetes.default.svc",
+                "--service-account-key-file=" + signingKey,
+                "--service-account-signing-key-file=" + signingKey,
+                "--service-cluster-ip-range=10.96.0.0/16",
+                "--disable-admission-plugins=ServiceAccount",
+                "--allow-privileged"));
+    if (audit) {
+      Path policy = Files.writeString(workspace.folder().resolve("audit.yaml"), AUDIT_POLICY);
+      arguments.add("--audit-policy-file=" + policy);
+      arguments.add("--audit-log-path=" + AUDIT_LOG);
+      arguments.add("--audit-log-maxsize=100000"); // In megabytes: never rotate.
+    }
+    workspace.launch(binaries.apiServer(), arguments);
+    return URI.create("https://" + LOOPBACK + ":" + port);
+  }
+
+  private void startControllerManager(URI server) throws IOException {
+    workspace.launch(
+        binaries.controllerManager(),
+        List.of(
+            "--kubeconfig=" + credentials.managerKubeconfig(server),
+            "--controllers=" + String.join(",", CONTROLLERS),
+            "--secure-port=0",
+            "--leader-elect=false",
+            "--kube-api-qps=500",
+            "--kube-api-burst=1000"));
+  }
+
+  private void await(String program, BooleanSupplier ready) {
+    long started = System.nanoTime();
+    while (!ready.getAsBoolean()) {
+      if (workspace.failure().isDone()) {
+        throw new SandboxException(workspace.failure().join());
+      }
+      if (System.nanoTime() - started > PATIENCE.toNanos()) {
+        throw new SandboxException(
+            "The sandbox's %s was not ready after %d s.".formatted(program, PATIENCE.toSeconds()));
+      }
+      try {
+        Thread.sleep(PROBE_INTERVAL);
+      } catch (InterruptedException e) {
+        throw SandboxException.interrupted(e);
+      }
+    }
+  }
+
+  private static int freePort() throws IOException {
+    try (var socket = new ServerSocket(0, 1, InetAddress.ofLiteral(LOOPBACK))) {
+      return socket.getLocalPort();
+    }
+  }
+}

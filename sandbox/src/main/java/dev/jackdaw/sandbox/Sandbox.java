@@ -1,0 +1,144 @@
+package dev.jackdaw.sandbox;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running etcd, kube-apiserver and kube-controller-manager, private to this user. No container
+ * runs in it: every pod is marked ready as soon as it appears.
+ *
+ * <p>Its processes and files go when it is closed, or else when this JVM ends.
+ */
+public final class Sandbox implements AutoCloseable {
+  private static @Nullable Sandbox shared;
+
+  private final Workspace workspace;
+  private final Credentials credentials;
+  private final URI server;
+  private final Options options;
+  private final Kubectl kubectl;
+  private final PodMarker pods;
+
+  /**
+   * How to start a sandbox.
+   *
+   * @param binaries the folder of etcd, kube-apiserver, kube-controller-manager and kubectl
+   * @param audit whether to keep a record of each request
+   */
+  public record Options(Path binaries, boolean audit) {
+    /** The binaries in {@code JACKDAW_K8S_BIN}, and no audit log. */
+    public static Options defaults() {
+      String folder = System.getenv("JACKDAW_K8S_BIN");
+      if (folder == null || folder.isEmpty()) {
+        throw new SandboxException(
+            "JACKDAW_K8S_BIN is not set: point it at a folder that holds etcd, kube-apiserver,"
+                + " kube-controller-manager and kubectl, or use ./jackdaw or scripts/test, which"
+                + " install them.");
+      }
+      return new Options(Path.of(folder), false);
+    }
+
+    public Options withAudit() {
+      return new Options(binaries, true);
+    }
+  }
+
+  public static Sandbox start() {
+    return start(Options.defaults());
+  }
+
+  /** Returns once the API server is ready and the controller manager is at work. */
+  public static Sandbox start(Options options) {
+    Binaries binaries = Binaries.in(options.binaries());
+    Workspace workspace = Workspace.create();
+    try {
+      return new Sandbox(workspace, binaries, options);
+    } catch (IOException e) {
+      workspace.close();
+      throw new SandboxException("The sandbox could not start: " + e.getMessage(), e);
+    } catch (RuntimeException e) {
+      workspace.close();
+      throw e;
+    }
+  }
+
+  /** One audited sandbox for all the tests in a JVM, started on first use. Do not close it. */
+  public static synchronized Sandbox shared() {
+    if (shared == null) {
+      shared = start(Options.defaults().withAudit());
+    }
+    return shared;
+  }
+
+  private Sandbox(Workspace workspace, Binaries binaries, Options options) throws IOException {
+    this.workspace = workspace;
+    this.options = options;
+    credentials = new Credentials(workspace.folder());
+    var controlPlane = new ControlPlane(workspace, binaries, credentials);
+    AdminClient client = controlPlane.start(options.audit());
+    server = client.server();
+    kubectl = new Kubectl(binaries.kubectl(), credentials.adminKubeconfig(server));
+    pods = new PodMarker(client);
+  }
+
+  /** The kubeconfig of a cluster administrator, whose user name is {@code sandbox-admin}. */
+  public Path kubeconfig() {
+    return kubectl.kubeconfig();
+  }
+
+  public URI server() {
+    return server;
+  }
+
+  /** A folder that only this user can read, and that goes with the sandbox. */
+  public Path folder() {
+    return workspace.folder();
+  }
+
+  /** kubectl, as the administrator. */
+  public Kubectl kubectl() {
+    return kubectl;
+  }
+
+  public Kubectl.Result kubectl(String... arguments) {
+    return kubectl.run(arguments);
+  }
+
+  /** Creates a namespace whose name starts with the prefix, and returns the name. */
+  public String newNamespace(String prefix) {
+    String name = prefix + "-" + UUID.randomUUID().toString().substring(0, 8);
+    kubectl.run("create", "namespace", name).orThrow();
+    return name;
+  }
+
+  /** A kubeconfig for a service account that exists. It may do only what RBAC grants it. */
+  public Path kubeconfigFor(String namespace, String serviceAccount) {
+    String token =
+        kubectl.run("create", "token", serviceAccount, "-n", namespace, "--duration=24h").orThrow();
+    return credentials.kubeconfig(server, serviceAccount, token.strip());
+  }
+
+  /** Every request answered so far, oldest first, except the API server's calls to itself. */
+  public List<AuditRecord> auditLog() {
+    if (!options.audit()) {
+      throw new IllegalStateException("This sandbox was started without an audit log.");
+    }
+    return AuditRecord.readAll(workspace.folder().resolve(ControlPlane.AUDIT_LOG));
+  }
+
+  /** Completes, with the reason, if a part of the control plane ends while the sandbox is open. */
+  public CompletableFuture<String> failure() {
+    return workspace.failure().copy();
+  }
+
+  @Override
+  public void close() {
+    pods.close();
+    workspace.close();
+  }
+}

@@ -1,0 +1,144 @@
+package dev.jackdaw.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** A private folder and the processes that run in it. None of them outlives this JVM. */
+final class Workspace implements AutoCloseable {
+  // A killed JVM runs no shutdown hook, but its pipes do close. So the cleaning up falls to a
+  // shell, which is told the live process ids after each change and acts when its input ends.
+  private static final String JANITOR =
+      """
+      trap '' HUP INT TERM
+      live=
+      while read -r line; do live=$line; done
+      [ -z "$live" ] || { kill -KILL $live; sleep 1; }
+      rm -rf "$1"
+      """;
+  private static final int LOG_LINES_QUOTED = 3;
+
+  private final Path folder;
+  private final Process janitor;
+  private final List<Process> processes = new ArrayList<>();
+  private final CompletableFuture<String> failure = new CompletableFuture<>();
+  private boolean closed;
+
+  private Workspace(Path folder) throws IOException {
+    this.folder = folder;
+    janitor =
+        new ProcessBuilder("/bin/sh", "-c", JANITOR, "jackdaw-janitor", folder.toString())
+            .redirectOutput(Redirect.DISCARD)
+            .redirectError(Redirect.DISCARD)
+            .start();
+  }
+
+  static Workspace create() {
+    try {
+      // A temporary directory is created with mode 0700.
+      var workspace = new Workspace(Files.createTempDirectory("jackdaw-").toAbsolutePath());
+      Runtime.getRuntime().addShutdownHook(new Thread(workspace::close, "sandbox-shutdown"));
+      return workspace;
+    } catch (IOException e) {
+      throw new SandboxException("The sandbox could not create its folder: " + e.getMessage(), e);
+    }
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  CompletableFuture<String> failure() {
+    return failure;
+  }
+
+  /** Starts a program in the folder, with its output in a log file named after it. */
+  synchronized void launch(Path program, List<String> arguments) throws IOException {
+    if (closed) {
+      throw new SandboxException("The sandbox was stopped while it was starting.");
+    }
+    Path log = folder.resolve(program.getFileName() + ".log");
+    var builder = new ProcessBuilder(program.toString());
+    builder.command().addAll(arguments);
+    // etcd reads ETCD_* as flags, which could make it listen or keep its data somewhere else.
+    builder.environment().keySet().removeIf(name -> name.startsWith("ETCD_"));
+    builder.directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
+    Process process = builder.start();
+    processes.add(process);
+    briefJanitor();
+    Thread.startVirtualThread(
+        () -> {
+          awaitExit(process);
+          ended(program, process, log);
+        });
+  }
+
+  private synchronized void ended(Path program, Process process, Path log) {
+    if (closed) {
+      return;
+    }
+    processes.remove(process);
+    briefJanitor();
+    failure.complete(
+        "The sandbox's %s ended with status %d.%s"
+            .formatted(program.getFileName(), process.exitValue(), lastWords(log)));
+  }
+
+  private static String lastWords(Path log) {
+    try {
+      List<String> lines = new String(Files.readAllBytes(log), UTF_8).lines().toList();
+      return lines.subList(Math.max(0, lines.size() - LOG_LINES_QUOTED), lines.size()).stream()
+          .map(line -> "\n  " + line)
+          .collect(joining());
+    } catch (IOException e) {
+      return " Its log could not be read: " + e.getMessage();
+    }
+  }
+
+  private void briefJanitor() {
+    String live = processes.stream().map(p -> Long.toString(p.pid())).collect(joining(" "));
+    try {
+      janitor.getOutputStream().write((live + "\n").getBytes(UTF_8));
+      janitor.getOutputStream().flush();
+    } catch (IOException _) {
+      // Someone killed the janitor. Closing still ends the processes; only the folder will stay.
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    // The data is thrown away, so a graceful stop, which takes seconds, would save nothing.
+    processes.forEach(Process::destroyForcibly);
+    processes.forEach(Workspace::awaitExit);
+    processes.clear();
+    briefJanitor();
+    try {
+      janitor.getOutputStream().close();
+    } catch (IOException e) {
+      throw new UncheckedIOException("Could not remove " + folder, e);
+    }
+    awaitExit(janitor);
+  }
+
+  /** Finishes the wait even when interrupted, since that is when cleaning up matters most. */
+  private static void awaitExit(Process process) {
+    try {
+      process.waitFor();
+    } catch (InterruptedException _) {
+      awaitExit(process);
+      Thread.currentThread().interrupt();
+    }
+  }
+}
