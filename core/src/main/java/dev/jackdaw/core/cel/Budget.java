@@ -1,16 +1,39 @@
 package dev.jackdaw.core.cel;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.Meter;
+import java.util.function.Function;
+
 /** The work that a series of evaluations may do between them. For use by one thread. */
 public final class Budget {
   public static final long DEFAULT_UNITS = 20_000_000;
 
-  private final long limit;
+  private final Meter meter;
 
   public Budget(long limit) {
-    this.limit = limit;
+    this.meter = new Meter(limit);
   }
 
   public long limit() {
-    return limit;
+    return meter.limit();
+  }
+
+  public long used() {
+    return meter.used();
+  }
+
+  /** Runs an evaluation on this budget, and turns what ends it early into an outcome. */
+  Evaluation spend(Function<Meter, Evaluation> evaluation) {
+    try {
+      return evaluation.apply(meter);
+    } catch (Failure failure) {
+      return failure.isPending()
+          ? new Evaluation.Pending(failure.text())
+          : new Evaluation.Failed(failure.text());
+    } catch (Meter.LimitExceeded limit) {
+      return new Evaluation.Failed(requireNonNull(limit.getMessage()));
+    }
   }
 }

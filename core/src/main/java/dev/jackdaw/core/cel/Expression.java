@@ -1,15 +1,134 @@
 package dev.jackdaw.core.cel;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.jackdaw.core.cel.run.Program;
+import dev.jackdaw.core.cel.syntax.Snippet;
+import dev.jackdaw.core.cel.type.Type;
+import dev.jackdaw.core.cel.type.Type.Scalar;
+import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.JsonOutput;
+import dev.jackdaw.core.cel.value.Meter;
+import dev.jackdaw.core.cel.value.Stored;
+import dev.jackdaw.core.cel.value.TypeValue;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.SequencedSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** A checked string value with expressions in it. Immutable, and safe to share among threads. */
-public interface Expression {
+public final class Expression {
+  record Piece(Program program, Snippet snippet) {}
+
+  private final String source;
+  private final List<Piece> pieces;
+
+  /** The text around the pieces, or nothing if there is none. */
+  private final List<String> literals;
+
+  private final Map<String, Scope.Variable> variables;
+  private final boolean readsRaw;
+  private final Type type;
+  private final Type field;
+  private final boolean yieldsConditions;
+
+  Expression(
+      String source,
+      List<Piece> pieces,
+      List<String> literals,
+      Map<String, Scope.Variable> variables,
+      Type type,
+      Type field,
+      boolean yieldsConditions) {
+    this.source = source;
+    this.pieces = pieces;
+    this.literals = literals;
+    this.variables = variables;
+    this.readsRaw =
+        variables.values().stream()
+            .anyMatch(variable -> variable.raw() && variable.type() != Scalar.DYN);
+    this.type = type;
+    this.field = field;
+    this.yieldsConditions = yieldsConditions;
+  }
+
   /** The string as its author wrote it, with the delimiters. */
-  String source();
+  public String source() {
+    return source;
+  }
 
   /** The variables that it reads, in order of first mention. */
-  SequencedSet<String> references();
+  public SequencedSet<String> references() {
+    return new LinkedHashSet<>(variables.keySet());
+  }
+
+  public StaticType type() {
+    return new StaticType(type);
+  }
 
   /** The result as JSON. A condition comes back as an object of four strings. */
-  Evaluation evaluate(Bindings bindings, Budget budget);
+  public Evaluation evaluate(Bindings bindings, Budget budget) {
+    // E3: what kro computes from plain JSON stands. Only where that fails are the types applied.
+    if (readsRaw) {
+      Evaluation plain = budget.spend(meter -> evaluate(bindings, true, meter));
+      if (plain instanceof Evaluation.Value || plain instanceof Evaluation.Omitted) {
+        return plain;
+      }
+    }
+    return budget.spend(meter -> evaluate(bindings, false, meter));
+  }
+
+  private Evaluation evaluate(Bindings bindings, boolean raw, Meter meter) {
+    Function<String, @Nullable Object> values =
+        name -> {
+          JsonNode json = bindings.valueOf(name);
+          Scope.Variable variable = requireNonNull(variables.get(name));
+          return json == null
+              ? null
+              : Stored.read(json, raw && variable.raw() ? Scalar.DYN : variable.type(), meter);
+        };
+    Object result = literals.isEmpty() ? sum(values, meter) : text(values, meter);
+    if (yieldsConditions) {
+      return new Evaluation.Value(new JsonOutput(meter).ofConditions(result));
+    }
+    return JsonOutput.isOmitted(result)
+        ? new Evaluation.Omitted()
+        : new Evaluation.Value(new JsonOutput(meter).of(result, field));
+  }
+
+  private Object sum(Function<String, @Nullable Object> values, Meter meter) {
+    Object sum = pieces.getFirst().program().run(values, meter);
+    for (Piece piece : pieces.subList(1, pieces.size())) {
+      sum = Program.add(sum, piece.program().run(values, meter), piece.snippet(), meter);
+    }
+    return sum;
+  }
+
+  private String text(Function<String, @Nullable Object> values, Meter meter) {
+    var text = new StringBuilder();
+    for (int i = 0; i < pieces.size(); i++) {
+      Piece piece = pieces.get(i);
+      Object value = piece.program().run(values, meter);
+      if (!(value instanceof String part)) {
+        throw new Failure(
+            "an expression inside text must be a string, but this is "
+                + TypeValue.of(value)
+                + " ("
+                + piece.snippet().describe(piece.snippet().start())
+                + ")");
+      }
+      meter.append(text, literals.get(i));
+      meter.append(text, part);
+    }
+    meter.append(text, literals.getLast());
+    return text.toString();
+  }
+
+  @Override
+  public String toString() {
+    return source;
+  }
 }

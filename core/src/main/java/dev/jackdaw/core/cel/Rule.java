@@ -1,0 +1,102 @@
+package dev.jackdaw.core.cel;
+
+import dev.jackdaw.core.cel.check.Checked;
+import dev.jackdaw.core.cel.check.Checker;
+import dev.jackdaw.core.cel.check.FreeNames;
+import dev.jackdaw.core.cel.library.Library;
+import dev.jackdaw.core.cel.run.Program;
+import dev.jackdaw.core.cel.syntax.Parsed;
+import dev.jackdaw.core.cel.syntax.Snippet;
+import dev.jackdaw.core.cel.type.Origin;
+import dev.jackdaw.core.cel.type.Type;
+import dev.jackdaw.core.cel.type.Type.OptionalOf;
+import dev.jackdaw.core.cel.type.Type.Scalar;
+import dev.jackdaw.core.cel.value.JsonOutput;
+import dev.jackdaw.core.cel.value.Stored;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.schema.Schema;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** One of a CRD's {@code x-kubernetes-validations}, in the API server's environment. */
+public final class Rule {
+  private static final String SELF = "self";
+  private static final String OLD_SELF = "oldSelf";
+
+  private final Program program;
+  private final Type self;
+  private final boolean usesOldSelf;
+
+  private Rule(Program program, Type self, boolean usesOldSelf) {
+    this.program = program;
+    this.self = self;
+    this.usesOldSelf = usesOldSelf;
+  }
+
+  /** Empty once the mistakes are reported, all of them at the given place. */
+  public static Optional<Rule> compile(String rule, Schema self, Place at, Findings findings) {
+    Type type = Origin.variable(SELF, false, false).typeOf(self).orElse(Scalar.DYN);
+    var own = new Findings();
+    Optional<Checked> checked =
+        Parsed.of(new Snippet(rule, at.path(), 0, rule.length()), own)
+            .flatMap(parsed -> check(parsed, type, own));
+    checked
+        .map(Checked::type)
+        .filter(result -> result != Scalar.BOOL)
+        .ifPresent(
+            result ->
+                own.error(Code.TYPE_MISMATCH, at, "it must evaluate to a bool, not " + result));
+    own.errors()
+        .forEach(
+            error ->
+                findings.error(
+                    new Diagnostic(
+                        error.code(),
+                        at,
+                        "the rule does not compile: " + error.message(),
+                        error.hint())));
+    return checked
+        .filter(_ -> !own.hasErrors())
+        .map(
+            valid ->
+                new Rule(
+                    Program.of(valid, Set.of(SELF, OLD_SELF)),
+                    type,
+                    FreeNames.in(valid.parsed(), Library.ofRules()).stream()
+                        .anyMatch(use -> use.name().equals(OLD_SELF))));
+  }
+
+  /** A rule with {@code optionalOldSelf} sees an optional, and its flag is not passed here. */
+  private static Optional<Checked> check(Parsed parsed, Type self, Findings findings) {
+    return Checker.check(
+            parsed,
+            Library.ofRules(),
+            Map.of(SELF, self, OLD_SELF, new OptionalOf(self)),
+            new Findings())
+        .or(
+            () ->
+                Checker.check(
+                    parsed, Library.ofRules(), Map.of(SELF, self, OLD_SELF, self), findings));
+  }
+
+  /** Whether it judges a change, so that it does not apply to a new object. */
+  public boolean usesOldSelf() {
+    return usesOldSelf;
+  }
+
+  /** The verdict on a new object. A rule that reads an absent field is pending. */
+  public Evaluation evaluate(JsonNode value, Budget budget) {
+    return budget.spend(
+        meter -> {
+          Object verdict =
+              program.run(
+                  name -> name.equals(SELF) ? Stored.read(value, self, meter) : null, meter);
+          return new Evaluation.Value(new JsonOutput(meter).of(verdict, Scalar.BOOL));
+        });
+  }
+}

@@ -1,0 +1,70 @@
+package dev.jackdaw.core.cel;
+
+import dev.jackdaw.core.cel.type.Origin;
+import dev.jackdaw.core.cel.type.Type;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The variables that an expression may name. Immutable. */
+public final class Scope {
+  private static final Scope EMPTY = new Scope(null, null, false);
+
+  /**
+   * A variable.
+   *
+   * @param raw whether kro reads it as plain JSON, whatever its type (E3)
+   */
+  record Variable(String name, Type type, boolean raw) {}
+
+  private final @Nullable Scope outer;
+  private final @Nullable Variable variable;
+  private final boolean runtime;
+
+  private Scope(@Nullable Scope outer, @Nullable Variable variable, boolean runtime) {
+    this.outer = outer;
+    this.variable = variable;
+    this.runtime = runtime;
+  }
+
+  public static Scope empty() {
+    return EMPTY;
+  }
+
+  /** Adds a resource. */
+  public Scope with(String name, StaticType type) {
+    return with(name, type, false, false);
+  }
+
+  /** Adds the instance, whose lists are plain whatever their list type. */
+  public Scope withInstance(String name, StaticType type) {
+    return with(name, type, true, false);
+  }
+
+  /** Adds an iterator, or the variable of a {@code readyWhen}. */
+  public Scope withRaw(String name, StaticType type) {
+    return with(name, type, true, true);
+  }
+
+  /** Allows {@code runtime.*}, and makes the result a Condition or a list of them. */
+  public Scope withRuntime() {
+    return new Scope(this, null, true);
+  }
+
+  private Scope with(String name, StaticType type, boolean plainLists, boolean raw) {
+    return new Scope(
+        this, new Variable(name, type.at(Origin.variable(name, plainLists, false)), raw), runtime);
+  }
+
+  boolean hasRuntime() {
+    return runtime;
+  }
+
+  Optional<Variable> find(String name) {
+    for (Scope scope = this; scope != null; scope = scope.outer) {
+      if (scope.variable != null && scope.variable.name().equals(name)) {
+        return Optional.of(scope.variable);
+      }
+    }
+    return Optional.empty();
+  }
+}

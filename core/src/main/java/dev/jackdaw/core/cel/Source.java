@@ -1,0 +1,108 @@
+package dev.jackdaw.core.cel;
+
+import dev.jackdaw.core.cel.check.ConditionCalls;
+import dev.jackdaw.core.cel.check.FreeNames;
+import dev.jackdaw.core.cel.library.Library;
+import dev.jackdaw.core.cel.syntax.Parsed;
+import dev.jackdaw.core.cel.syntax.Pieces;
+import dev.jackdaw.core.cel.syntax.Snippet;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Place;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A string with expressions in it, parsed but not yet typed. */
+public final class Source {
+  static final String RUNTIME = "runtime";
+
+  private final String text;
+  private final FieldPath path;
+  private final List<Parsed> pieces;
+  private final List<Mention> mentions;
+
+  private Source(String text, FieldPath path, List<Parsed> pieces) {
+    this.text = text;
+    this.path = path;
+    this.pieces = pieces;
+    this.mentions = pieces.stream().flatMap(Source::mentionsIn).toList();
+  }
+
+  public static boolean hasExpression(String text) {
+    return Pieces.anyIn(text);
+  }
+
+  /** Empty once the mistakes are reported. */
+  public static Optional<Source> parse(String text, FieldPath at, Findings findings) {
+    return Pieces.parse(text, at, findings).map(pieces -> new Source(text, at, pieces));
+  }
+
+  public String text() {
+    return text;
+  }
+
+  public FieldPath path() {
+    return path;
+  }
+
+  /** Whether the string is exactly one expression, whose value may then be of any type. */
+  public boolean isStandalone() {
+    Snippet first = pieces.getFirst().snippet();
+    return first.start() == 2 && first.end() == text.length() - 1;
+  }
+
+  /** The free variables in order of occurrence. {@code runtime} counts as one. */
+  public List<Mention> mentions() {
+    return mentions;
+  }
+
+  /** The first call of {@code omit()}. */
+  public Optional<Place> omitCall() {
+    return pieces.stream()
+        .<Place>flatMap(piece -> piece.calls("", "omit").stream().map(piece::placeOf))
+        .findFirst();
+  }
+
+  /** The distinct types that {@code runtime.newCondition} is given as string literals. */
+  public List<String> literalConditionTypes() {
+    return pieces.stream().flatMap(ConditionCalls::literalTypes).distinct().toList();
+  }
+
+  /** Empty once the mistakes are reported. */
+  public Optional<Expression> check(Scope scope, Findings findings) {
+    return checkFor(new Field(Optional.empty(), false), scope, findings);
+  }
+
+  /** Also requires the result to fit a template's field. */
+  public Optional<Expression> checkFor(Field field, Scope scope, Findings findings) {
+    var own = new Findings();
+    Optional<Expression> expression = new SourceCheck(this, scope, own).check(field);
+    own.errors().forEach(findings::error);
+    own.differences().forEach(note -> findings.kroRefuses(note.fault(), note.at(), note.message()));
+    return expression;
+  }
+
+  List<Parsed> pieces() {
+    return pieces;
+  }
+
+  /** The plain text before each expression, and after the last. */
+  List<String> literals() {
+    var literals = new ArrayList<String>();
+    int from = 0;
+    for (Parsed piece : pieces) {
+      literals.add(text.substring(from, piece.snippet().start() - 2));
+      from = piece.snippet().end() + 1;
+    }
+    literals.add(text.substring(from));
+    return List.copyOf(literals);
+  }
+
+  private static Stream<Mention> mentionsIn(Parsed piece) {
+    return FreeNames.in(piece, Library.ofDefinitions()).stream()
+        .filter(use -> use.role() == FreeNames.Role.VARIABLE || use.name().equals(RUNTIME))
+        .map(use -> new Mention(use.name(), piece.placeOf(use.node())));
+  }
+}

@@ -1,0 +1,81 @@
+package dev.jackdaw.core.cel;
+
+import dev.jackdaw.core.cel.type.ObjectType;
+import dev.jackdaw.core.cel.type.Origin;
+import dev.jackdaw.core.cel.type.StatusSchema;
+import dev.jackdaw.core.cel.type.Type;
+import dev.jackdaw.core.cel.type.Type.ListOf;
+import dev.jackdaw.core.cel.type.Type.OptionalOf;
+import dev.jackdaw.core.cel.type.Type.Scalar;
+import dev.jackdaw.core.schema.Schema;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The type of a variable or of an expression's result. Immutable. */
+public final class StaticType {
+  private static final String UNNAMED = "resource";
+
+  private final Type type;
+
+  /** Makes the type anew for a variable, since an object's type is named after its path. */
+  private final @Nullable Function<Origin, Type> atOrigin;
+
+  StaticType(Type type) {
+    this.type = type;
+    this.atOrigin = null;
+  }
+
+  private StaticType(Function<Origin, Type> atOrigin) {
+    this.type = atOrigin.apply(Origin.variable(UNNAMED, false, false));
+    this.atOrigin = atOrigin;
+  }
+
+  public static StaticType of(Schema schema) {
+    return new StaticType(origin -> origin.typeOf(schema).orElse(Scalar.DYN));
+  }
+
+  public static StaticType dyn() {
+    return new StaticType(Scalar.DYN);
+  }
+
+  /** The type of a collection's variable. */
+  public static StaticType listOf(StaticType element) {
+    return new StaticType(
+        origin ->
+            new ListOf(
+                element.at(Origin.variable(origin.path() + "[*]", origin.plainLists(), true))));
+  }
+
+  /** Present only for a list. */
+  public Optional<StaticType> element() {
+    return type instanceof ListOf list
+        ? Optional.of(new StaticType(list.element()))
+        : Optional.empty();
+  }
+
+  public boolean isBoolOrOptionalBool() {
+    return (type instanceof OptionalOf(var value) ? value : type) == Scalar.BOOL;
+  }
+
+  /** Whether an entry of {@code status.conditions} may have this type. */
+  public boolean isConditions() {
+    Type single = type instanceof ListOf list ? list.element() : type;
+    return single == Scalar.DYN || single.equals(ObjectType.CONDITION);
+  }
+
+  /** The schema of a status field that holds such a value. */
+  public JsonNode statusSchema() {
+    return StatusSchema.of(type);
+  }
+
+  Type at(Origin origin) {
+    return atOrigin == null ? type : atOrigin.apply(origin);
+  }
+
+  @Override
+  public String toString() {
+    return type.toString();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.jackdaw.core.cel.check;
+
+import com.google.common.collect.ImmutableList;
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.ast.CelExpr;
+import dev.cel.common.ast.CelReference;
+import dev.jackdaw.core.cel.library.Library;
+import dev.jackdaw.core.cel.library.Overload;
+import dev.jackdaw.core.cel.syntax.Parsed;
+import dev.jackdaw.core.cel.syntax.Trees;
+import dev.jackdaw.core.cel.type.Type;
+import dev.jackdaw.core.cel.type.Type.Scalar;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** An expression whose types are known. */
+public final class Checked {
+  private final Parsed parsed;
+  private final CelAbstractSyntaxTree tree;
+  private final CelTypes types;
+  private final Library library;
+
+  Checked(Parsed parsed, CelAbstractSyntaxTree tree, CelTypes types, Library library) {
+    this.parsed = parsed;
+    this.tree = tree;
+    this.types = types;
+    this.library = library;
+  }
+
+  public Parsed parsed() {
+    return parsed;
+  }
+
+  /** The parsed tree, with each qualified name made one name. */
+  public CelExpr root() {
+    return tree.getExpr();
+  }
+
+  public Type type() {
+    return typeOf(root());
+  }
+
+  Type typeOf(CelExpr node) {
+    return tree.getType(node.id()).map(types::fromCel).orElse(Scalar.DYN);
+  }
+
+  /**
+   * The overloads among which a call chooses when it runs. As in kro, a function that the checker
+   * narrowed to one overload keeps to it, while an operator takes whatever it is given.
+   */
+  public List<Overload> candidates(CelExpr call) {
+    String function = Trees.function(call);
+    int count = Trees.operands(call.call()).size();
+    List<String> chosen =
+        tree.getReference(call.id()).map(CelReference::overloadIds).orElse(ImmutableList.of());
+    boolean narrowed =
+        chosen.size() == 1 && Character.isLetter(function.charAt(0)) && !function.equals("size");
+    List<Overload> all = library.overloads(function);
+    return IntStream.range(0, all.size())
+        .filter(index -> !narrowed || chosen.contains(Checker.overloadId(function, index)))
+        .mapToObj(all::get)
+        .filter(
+            overload ->
+                overload.parameters().size() == count
+                    && overload.member() == call.call().target().isPresent())
+        .toList();
+  }
+}

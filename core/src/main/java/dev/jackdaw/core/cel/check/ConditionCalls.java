@@ -1,0 +1,126 @@
+package dev.jackdaw.core.cel.check;
+
+import dev.cel.common.ast.CelExpr;
+import dev.cel.common.ast.CelExpr.CelMap;
+import dev.jackdaw.core.cel.syntax.Parsed;
+import dev.jackdaw.core.cel.syntax.Trees;
+import dev.jackdaw.core.cel.value.Condition;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.Spelling;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The rules for calls of {@code runtime.*} that can be judged from their literal arguments. */
+public final class ConditionCalls {
+  private static final List<String> BUILT_IN =
+      List.of("Ready", "InstanceManaged", "GraphResolved", "ResourcesReady");
+
+  private final Parsed parsed;
+  private final Findings findings;
+
+  private ConditionCalls(Parsed parsed, Findings findings) {
+    this.parsed = parsed;
+    this.findings = findings;
+  }
+
+  public static void check(Parsed parsed, Findings findings) {
+    var calls = new ConditionCalls(parsed, findings);
+    made(parsed).forEach(calls::checkFields);
+    parsed.calls("runtime", "condition").stream()
+        .map(call -> call.call().args())
+        .filter(
+            arguments ->
+                arguments.size() == 2 && Trees.identifier(arguments.getFirst()).equals("schema"))
+        .forEach(
+            arguments ->
+                calls.requireOneOf(
+                    BUILT_IN, arguments.getLast(), "unknown condition type: that of `schema`"));
+  }
+
+  /** The types that the expression gives to new conditions as string literals. */
+  public static Stream<String> literalTypes(Parsed parsed) {
+    return made(parsed)
+        .filter(Trees::isMap)
+        .flatMap(fields -> fields.map().entries().stream())
+        .filter(entry -> Trees.stringLiteral(entry.key()).equals(Optional.of("type")))
+        .flatMap(entry -> Trees.stringLiteral(entry.value()).stream());
+  }
+
+  private static Stream<CelExpr> made(Parsed parsed) {
+    return parsed.calls("runtime", "newCondition").stream()
+        .flatMap(call -> call.call().args().stream().limit(1));
+  }
+
+  private void checkFields(CelExpr fields) {
+    if (!Trees.isMap(fields)) {
+      report(
+          fields,
+          "runtime.newCondition takes a map literal, such as {type: 'Ready', status: 'True'}",
+          Optional.empty());
+      return;
+    }
+    var seen = new HashSet<String>();
+    for (CelMap.Entry entry : fields.map().entries()) {
+      String key = Trees.stringLiteral(entry.key()).orElse("");
+      Optional<String> meant = Spelling.closest(key, Condition.FIELDS);
+      if (key.isEmpty()
+          || !parsed.snippet().whole().startsWith(key, parsed.placeOf(entry.key()).start())) {
+        report(
+            entry.key(),
+            "runtime.newCondition: keys must be bare identifiers, neither quoted nor computed",
+            Optional.empty());
+        seen.add(key);
+      } else if (!Condition.FIELDS.contains(key)) {
+        report(
+            entry.key(),
+            "runtime.newCondition: unknown key `"
+                + key
+                + "`; the keys are "
+                + String.join(", ", Condition.FIELDS),
+            Spelling.hint(key, Condition.FIELDS));
+        meant.ifPresent(seen::add);
+      } else if (!seen.add(key)) {
+        report(entry.key(), "runtime.newCondition: duplicate key `" + key + "`", Optional.empty());
+      } else {
+        checkValue(key, entry.value());
+      }
+    }
+    Stream.of("type", "status")
+        .filter(key -> !seen.contains(key) && !seen.contains(""))
+        .forEach(
+            key ->
+                findings.error(
+                    Code.MISSING_FIELD,
+                    parsed.placeOf(fields),
+                    "runtime.newCondition: `" + key + "` is required"));
+  }
+
+  private void checkValue(String key, CelExpr value) {
+    if (Trees.isConstant(value) && Trees.stringLiteral(value).isEmpty()) {
+      report(value, "runtime.newCondition: `" + key + "` must be a string", Optional.empty());
+    } else if (key.equals("status")) {
+      requireOneOf(Condition.STATUSES, value, "runtime.newCondition: status");
+    } else if (key.equals("type") && Trees.stringLiteral(value).equals(Optional.of(""))) {
+      report(value, "runtime.newCondition: type must not be empty", Optional.empty());
+    }
+  }
+
+  private void requireOneOf(List<String> allowed, CelExpr value, String what) {
+    Trees.stringLiteral(value)
+        .filter(text -> !allowed.contains(text))
+        .ifPresent(
+            text ->
+                report(
+                    value,
+                    what + " must be one of " + String.join(", ", allowed),
+                    Spelling.hint(text, allowed)));
+  }
+
+  private void report(CelExpr node, String message, Optional<String> hint) {
+    findings.error(new Diagnostic(Code.INVALID_VALUE, parsed.placeOf(node), message, hint));
+  }
+}

@@ -1,0 +1,29 @@
+package dev.jackdaw.core.cel.check;
+
+/** Whether a result may go into a field. */
+public sealed interface Fit {
+  record Fits() implements Fit {}
+
+  /** It is valid, though kro refuses it (E6). */
+  record OnlyHere(String why) implements Fit {}
+
+  record Mismatch(String why) implements Fit {}
+
+  /** The worse of the two. */
+  default Fit and(Fit other) {
+    return this instanceof Mismatch
+            || other instanceof Fits
+            || (this instanceof OnlyHere && other instanceof OnlyHere)
+        ? this
+        : other;
+  }
+
+  /** The same, said of a part. */
+  default Fit within(String part) {
+    return switch (this) {
+      case Fits _ -> this;
+      case OnlyHere(var why) -> new OnlyHere(part + ": " + why);
+      case Mismatch(var why) -> new Mismatch(part + ": " + why);
+    };
+  }
+}

@@ -1,0 +1,101 @@
+package dev.jackdaw.core.cel.library;
+
+import dev.jackdaw.core.cel.value.Bytes;
+import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.MapValue;
+import dev.jackdaw.core.cel.value.Meter;
+import dev.jackdaw.core.cel.value.Values;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The arguments of a call, whose classes the overload's signature has vouched for. */
+public final class Arguments {
+  private final Object[] values;
+  private final Meter meter;
+
+  public Arguments(Object[] values, Meter meter) {
+    this.values = values;
+    this.meter = meter;
+  }
+
+  Meter meter() {
+    return meter;
+  }
+
+  int count() {
+    return values.length;
+  }
+
+  Object get(int index) {
+    return values[index];
+  }
+
+  <T> T get(int index, Class<T> type) {
+    return type.cast(values[index]);
+  }
+
+  String string(int index) {
+    return (String) values[index];
+  }
+
+  /** An int, or the bits of a uint. */
+  long integer(int index) {
+    return ((Number) values[index]).longValue();
+  }
+
+  double real(int index) {
+    return ((Number) values[index]).doubleValue();
+  }
+
+  boolean flag(int index) {
+    return (Boolean) values[index];
+  }
+
+  Bytes bytes(int index) {
+    return (Bytes) values[index];
+  }
+
+  List<Object> list(int index) {
+    return Values.items((List<?>) values[index]);
+  }
+
+  MapValue map(int index) {
+    return (MapValue) values[index];
+  }
+
+  Optional<?> optional(int index) {
+    return (Optional<?>) values[index];
+  }
+
+  OffsetDateTime timestamp(int index) {
+    return (OffsetDateTime) values[index];
+  }
+
+  Duration duration(int index) {
+    return (Duration) values[index];
+  }
+
+  /** An int that must lie between 0 and {@code last}. */
+  int position(int index, int last) {
+    if (integer(index) < 0 || integer(index) > last) {
+      throw new Failure("the index is out of range");
+    }
+    return (int) integer(index);
+  }
+
+  /** Pays for a new string that is at most a few times as long as the arguments. */
+  String fresh(String text) {
+    meter.items(1);
+    meter.text(text.length());
+    return text;
+  }
+
+  /** A list that may be changed, with the items of an argument. */
+  List<Object> copy(int index) {
+    meter.items(1L + list(index).size());
+    return new ArrayList<>(list(index));
+  }
+}

@@ -1,0 +1,134 @@
+package dev.jackdaw.core.cel.library;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Utf8;
+import com.google.common.primitives.UnsignedLong;
+import dev.jackdaw.core.cel.value.Bytes;
+import dev.jackdaw.core.cel.value.Doubles;
+import dev.jackdaw.core.cel.value.Durations;
+import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.Timestamps;
+import dev.jackdaw.core.cel.value.TypeValue;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** The functions that are named after a type. */
+final class Conversions {
+  private static final Pattern INTEGER = Pattern.compile("[+-]?\\d++");
+  private static final Pattern REAL =
+      Pattern.compile(
+          "(?i)[+-]?+(?:(?:\\d++\\.?+\\d*+|\\.\\d++)(?:e[+-]?+\\d++)?+|0x(?:[\\da-f]++\\.?+[\\da-f]*+|\\.[\\da-f]++)p[+-]?+\\d++)");
+
+  private Conversions() {}
+
+  static void declare(Declarations all) {
+    Operators.ORDERED.forEach(type -> all.global(type + "(" + type + ") " + type, a -> a.get(0)));
+    all.global("dyn(T) dyn", a -> a.get(0));
+    all.global("type(T) type(T)", a -> TypeValue.of(a.get(0)));
+
+    all.global("int(uint) int", a -> notNegative(a.integer(0)));
+    all.global(
+        "int(double) int",
+        a -> (long) within(a.real(0), a.real(0) > -0x1p63 && a.real(0) < 0x1p63));
+    all.global("int(string) int", a -> parseInteger(a, Long::parseLong));
+    all.global("int(timestamp) int", a -> a.timestamp(0).toEpochSecond());
+    all.global("int(duration) int", a -> a.duration(0).toNanos());
+    all.global("uint(int) uint", a -> UnsignedLong.valueOf(notNegative(a.integer(0))));
+    all.global(
+        "uint(double) uint",
+        a ->
+            UnsignedLong.valueOf(
+                new BigDecimal(within(a.real(0), a.real(0) >= 0 && a.real(0) < 0x1p64))
+                    .toBigInteger()));
+    all.global("uint(string) uint", a -> parseInteger(a, UnsignedLong::valueOf));
+    all.global("double(int) double", a -> a.real(0));
+    all.global("double(uint) double", a -> a.real(0));
+    all.global("double(string) double", Conversions::parseReal);
+    all.global("bool(string) bool", a -> parseFlag(a.string(0)));
+
+    List.of("int", "uint", "bool")
+        .forEach(
+            type -> all.global("string(" + type + ") string", a -> a.fresh(a.get(0).toString())));
+    all.global("string(double) string", a -> a.fresh(Doubles.text(a.real(0))));
+    all.global("string(bytes) string", a -> a.fresh(utf8(a.bytes(0))));
+    all.global("string(timestamp) string", a -> a.fresh(Timestamps.text(a.timestamp(0))));
+    all.global("string(duration) string", a -> a.fresh(Durations.text(a.duration(0))));
+    all.global(
+        "bytes(string) bytes",
+        a -> {
+          byte[] utf8 = a.string(0).getBytes(UTF_8);
+          a.meter().text(18L + utf8.length);
+          return new Bytes(utf8);
+        });
+
+    all.global("timestamp(int) timestamp", a -> Timestamps.ofEpochSecond(a.integer(0)));
+    all.global(
+        "timestamp(string) timestamp",
+        a -> {
+          a.meter().charge(a.string(0).length());
+          return Timestamps.parse(a.string(0));
+        });
+    all.global("duration(string) duration", a -> Durations.parse(a.string(0), a.meter()));
+  }
+
+  private static long notNegative(long bits) {
+    within(0, bits >= 0);
+    return bits;
+  }
+
+  private static double within(double value, boolean inRange) {
+    if (!inRange) {
+      throw new Failure("the number is out of range");
+    }
+    return value;
+  }
+
+  private static Object parseInteger(Arguments a, Function<String, Object> parser) {
+    a.meter().charge(4L + a.string(0).length());
+    if (!INTEGER.matcher(a.string(0)).matches()) {
+      throw new Failure("the text is not a whole number");
+    }
+    try {
+      return parser.apply(a.string(0));
+    } catch (NumberFormatException _) {
+      a.meter().charge(100); // Java filled in a stack trace.
+      throw new Failure("the number is out of range");
+    }
+  }
+
+  private static double parseReal(Arguments a) {
+    String text = a.string(0);
+    a.meter().charge(4L + text.length());
+    return switch (Ascii.toLowerCase(text)) {
+      case "nan" -> Double.NaN;
+      case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
+      case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
+      default -> {
+        if (!REAL.matcher(text).matches()) {
+          throw new Failure("the text is not a number");
+        }
+        double value = Double.parseDouble(text);
+        yield within(value, Double.isFinite(value));
+      }
+    };
+  }
+
+  private static boolean parseFlag(String text) {
+    return switch (text) {
+      case "1", "t", "T", "true", "True", "TRUE" -> true;
+      case "0", "f", "F", "false", "False", "FALSE" -> false;
+      default -> throw new Failure("the text is neither true nor false");
+    };
+  }
+
+  private static String utf8(Bytes bytes) {
+    if (!Utf8.isWellFormed(bytes.array())) {
+      throw new Failure("the bytes are not UTF-8");
+    }
+    return new String(bytes.array(), UTF_8);
+  }
+}

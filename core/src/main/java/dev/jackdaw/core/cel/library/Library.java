@@ -1,0 +1,59 @@
+package dev.jackdaw.core.cel.library;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The functions that one kind of expression may call. */
+public final class Library {
+  private final Map<String, List<Overload>> functions;
+
+  private Library(Consumer<Declarations> own) {
+    var all = new Declarations();
+    Operators.declare(all);
+    Conversions.declare(all);
+    Optionals.declare(all);
+    own.accept(all);
+    functions = all.functions();
+  }
+
+  /** What a definition's expressions have. */
+  public static Library ofDefinitions() {
+    return OfDefinitions.LIBRARY;
+  }
+
+  /** What the API server gives a CRD's validation rules. */
+  public static Library ofRules() {
+    return OfRules.LIBRARY;
+  }
+
+  /** None if there is no such function. */
+  public List<Overload> overloads(String function) {
+    return functions.getOrDefault(function, List.of());
+  }
+
+  /** The names that an author can write. */
+  public List<String> names() {
+    return functions.keySet().stream()
+        .filter(name -> Character.isLetter(name.charAt(0)) && !name.contains("@"))
+        .toList();
+  }
+
+  /**
+   * Whether {@code qualifier.function(...)} is meant as a global function, though perhaps misspelt.
+   */
+  public boolean isQualifier(String qualifier, String function) {
+    String prefix = qualifier + ".";
+    return functions.containsKey(prefix + function)
+        || (overloads(function).stream().noneMatch(Overload::member)
+            && functions.keySet().stream().anyMatch(name -> name.startsWith(prefix)));
+  }
+
+  private static final class OfDefinitions {
+    static final Library LIBRARY = new Library(KroFunctions::declare);
+  }
+
+  private static final class OfRules {
+    static final Library LIBRARY = new Library(ServerFunctions::declare);
+  }
+}

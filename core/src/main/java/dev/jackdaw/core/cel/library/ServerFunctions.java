@@ -1,0 +1,35 @@
+package dev.jackdaw.core.cel.library;
+
+import dev.jackdaw.core.cel.value.ValueSet;
+import java.util.List;
+
+/** The functions that only a CRD's validation rules have. */
+final class ServerFunctions {
+  private ServerFunctions() {}
+
+  static void declare(Declarations all) {
+    all.global("sets.contains(list(T), list(T)) bool", a -> containsAll(a, 0, 1));
+    all.global(
+        "sets.equivalent(list(T), list(T)) bool",
+        a -> containsAll(a, 0, 1) && containsAll(a, 1, 0));
+    all.global(
+        "sets.intersects(list(T), list(T)) bool",
+        a -> a.list(1).stream().anyMatch(new ValueSet(a.list(0), a.meter())::contains));
+    for (String operator : Operators.COMPARISONS.keySet()) {
+      for (String types :
+          List.of(
+              "int, uint",
+              "int, double",
+              "uint, int",
+              "uint, double",
+              "double, int",
+              "double, uint")) {
+        all.intrinsic(false, operator + "(" + types + ") bool");
+      }
+    }
+  }
+
+  private static boolean containsAll(Arguments a, int whole, int part) {
+    return a.list(part).stream().allMatch(new ValueSet(a.list(whole), a.meter())::contains);
+  }
+}

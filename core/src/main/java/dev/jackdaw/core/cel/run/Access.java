@@ -1,0 +1,71 @@
+package dev.jackdaw.core.cel.run;
+
+import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.MapValue;
+import dev.jackdaw.core.cel.value.TypeValue;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a field, key or item: {@code x.f}, {@code x[k]}, their {@code ?} forms and {@code has()}.
+ *
+ * @param missing the whole path that this is part of, which is what an author waits for
+ */
+record Access(Step operand, Step key, Mode mode, String missing, Site site) implements Step {
+  enum Mode {
+    REQUIRED,
+    OPTIONAL,
+    TEST
+  }
+
+  @Override
+  public Object run(Frame frame) {
+    frame.meter.charge(1);
+    Object container = operand.run(frame);
+    boolean optional = mode == Mode.OPTIONAL;
+    if (container instanceof Optional<?> wrapped) {
+      if (wrapped.isEmpty()) {
+        return mode == Mode.TEST ? false : wrapped;
+      }
+      container = wrapped.get();
+      optional = true;
+    }
+    Object index = key.run(frame);
+    Object found;
+    try {
+      if (mode == Mode.TEST && container instanceof MapValue map) {
+        return map.has(index);
+      }
+      found = find(container, index);
+    } catch (Failure failure) {
+      throw site.blame(failure);
+    }
+    if (mode == Mode.TEST) {
+      return found != null;
+    }
+    if (optional) {
+      return Optional.ofNullable(found);
+    }
+    if (found == null) {
+      throw Failure.pending(missing);
+    }
+    return found;
+  }
+
+  /** As in kro, a null or a scalar simply has no keys. */
+  private static @Nullable Object find(Object container, Object index) {
+    if (container instanceof MapValue map) {
+      return map.get(index);
+    }
+    if (!(container instanceof List<?> list)) {
+      return null;
+    }
+    if (!(index instanceof Number position) || position.doubleValue() % 1 != 0) {
+      throw new Failure("a list's index must be a whole number, not " + TypeValue.of(index));
+    }
+    return position.doubleValue() >= 0 && position.doubleValue() < list.size()
+        ? list.get(position.intValue())
+        : null;
+  }
+}

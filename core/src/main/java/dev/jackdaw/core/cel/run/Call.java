@@ -1,0 +1,34 @@
+package dev.jackdaw.core.cel.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jackdaw.core.cel.library.Arguments;
+import dev.jackdaw.core.cel.library.Overload;
+import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.Values;
+import java.util.List;
+
+/** Calls the first overload that admits the arguments' values. */
+record Call(List<Step> operands, List<Overload> candidates, Site site) implements Step {
+  @Override
+  public Object run(Frame frame) {
+    var values = new Object[operands.size()];
+    long text = 0;
+    for (int i = 0; i < values.length; i++) {
+      values[i] = operands.get(i).run(frame);
+      text += Values.textLength(values[i]);
+    }
+    frame.meter.charge(1);
+    frame.meter.read(text);
+    try {
+      for (Overload overload : candidates) {
+        if (overload.admits(values)) {
+          return requireNonNull(overload.body()).apply(new Arguments(values, frame.meter));
+        }
+      }
+    } catch (Failure failure) {
+      throw site.blame(failure, values);
+    }
+    throw site.noOverload(values);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.jackdaw.core.cel.run;
+
+import dev.jackdaw.core.cel.check.Checked;
+import dev.jackdaw.core.cel.library.Library;
+import dev.jackdaw.core.cel.syntax.Snippet;
+import dev.jackdaw.core.cel.value.Meter;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A checked expression as closures. Immutable, and safe to share among threads. */
+public final class Program {
+  private final Step root;
+  private final int locals;
+
+  Program(Step root, int locals) {
+    this.root = root;
+    this.locals = locals;
+  }
+
+  /** Any free name that is not one of the variables is a type's. */
+  public static Program of(Checked checked, Set<String> variables) {
+    return new Translator(checked, variables).program();
+  }
+
+  /** Joins the values of a string template's pieces as {@code +} does. */
+  public static Object add(Object left, Object right, Snippet at, Meter meter) {
+    var site = new Site("_+_", false, at, at.start());
+    return new Call(List.of(_ -> left, _ -> right), Library.ofDefinitions().overloads("_+_"), site)
+        .run(new Frame(meter, 0, _ -> null));
+  }
+
+  /**
+   * The expression's value. It throws {@link Failure} or {@link Meter.LimitExceeded} if there is
+   * none.
+   *
+   * @param variables gives a variable's value, or null if it has not been observed
+   */
+  public Object run(Function<String, @Nullable Object> variables, Meter meter) {
+    meter.charge(1);
+    return root.run(new Frame(meter, locals, variables));
+  }
+}

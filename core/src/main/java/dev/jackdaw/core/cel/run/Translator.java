@@ -1,0 +1,204 @@
+package dev.jackdaw.core.cel.run;
+
+import dev.cel.common.ast.CelConstant;
+import dev.cel.common.ast.CelExpr;
+import dev.cel.common.ast.CelExpr.CelComprehension;
+import dev.jackdaw.core.cel.check.Checked;
+import dev.jackdaw.core.cel.syntax.Trees;
+import dev.jackdaw.core.cel.value.BuiltMap;
+import dev.jackdaw.core.cel.value.Bytes;
+import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.Marker;
+import dev.jackdaw.core.cel.value.TypeValue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Turns a checked tree into steps, with each macro's variable resolved to a slot. */
+final class Translator {
+  private final Checked checked;
+  private final Set<String> variables;
+  private int slots;
+
+  Translator(Checked checked, Set<String> variables) {
+    this.checked = checked;
+    this.variables = variables;
+  }
+
+  Program program() {
+    Step root = step(checked.root(), Map.of());
+    return new Program(root, slots);
+  }
+
+  private Step step(CelExpr node, Map<String, Integer> locals) {
+    return step(node, locals, node);
+  }
+
+  /** The chain is the longest run of selections that the node begins. */
+  private Step step(CelExpr node, Map<String, Integer> locals, CelExpr chain) {
+    return switch (node.getKind()) {
+      case CONSTANT -> constant(value(node.constant()));
+      case IDENT -> identifier(node.ident().name(), locals, chain);
+      case SELECT ->
+          access(
+              node,
+              constant(node.select().field()),
+              node.select().testOnly() ? Access.Mode.TEST : Access.Mode.REQUIRED,
+              locals,
+              chain);
+      case CALL -> call(node, locals, chain);
+      case LIST -> list(node, locals);
+      case MAP -> map(node, locals);
+      case COMPREHENSION -> loop(node, locals);
+      case STRUCT, NOT_SET ->
+          throw new IllegalStateException("the checker passed a " + node.getKind());
+    };
+  }
+
+  private static Step constant(Object value) {
+    return _ -> value;
+  }
+
+  private static Object value(CelConstant constant) {
+    return switch (constant.getKind()) {
+      case BOOLEAN_VALUE -> constant.booleanValue();
+      case INT64_VALUE -> constant.int64Value();
+      case UINT64_VALUE -> constant.uint64Value();
+      case DOUBLE_VALUE -> constant.doubleValue();
+      case STRING_VALUE -> constant.stringValue();
+      case BYTES_VALUE -> new Bytes(constant.bytesValue().toByteArray());
+      default -> Marker.NULL;
+    };
+  }
+
+  private Step identifier(String name, Map<String, Integer> locals, CelExpr chain) {
+    Integer local = locals.get(name);
+    if (local != null) {
+      int slot = local;
+      return frame -> {
+        if (frame.locals[slot] instanceof Failure failure) {
+          throw failure;
+        }
+        return frame.locals[slot];
+      };
+    }
+    String global = name.startsWith(".") ? name.substring(1) : name;
+    if (!variables.contains(global)) {
+      return constant(new TypeValue(global));
+    }
+    String missing = Trees.path(chain);
+    return frame -> {
+      Object value = frame.variables.apply(global);
+      if (value == null) {
+        throw Failure.pending(missing);
+      }
+      return value;
+    };
+  }
+
+  private Step access(
+      CelExpr node, Step key, Access.Mode mode, Map<String, Integer> locals, CelExpr chain) {
+    CelExpr operand = Trees.children(node).getFirst();
+    // What `?` or has() asks about may stay absent, so only the part before it is waited for.
+    CelExpr awaited = mode == Access.Mode.REQUIRED ? chain : operand;
+    return new Access(
+        step(operand, locals, awaited), key, mode, Trees.path(chain), site(node, Trees.path(node)));
+  }
+
+  private Step call(CelExpr node, Map<String, Integer> locals, CelExpr chain) {
+    String function = Trees.function(node);
+    List<CelExpr> written = Trees.operands(node.call());
+    if (Set.of("_[_]", "_[?_]", "_?._").contains(function)) {
+      return access(
+          node,
+          step(written.getLast(), locals),
+          function.contains("?") ? Access.Mode.OPTIONAL : Access.Mode.REQUIRED,
+          locals,
+          chain);
+    }
+    List<Step> operands = written.stream().map(operand -> step(operand, locals)).toList();
+    if (function.equals("_+_")
+        && Trees.identifier(written.getFirst()).equals("@result")
+        && Trees.isList(written.getLast())) {
+      return Intrinsics.append(operands.getFirst(), operands.getLast());
+    }
+    Site site = site(node, function);
+    Step intrinsic = Intrinsics.of(operands, site);
+    return intrinsic != null ? intrinsic : new Call(operands, checked.candidates(node), site);
+  }
+
+  private Step list(CelExpr node, Map<String, Integer> locals) {
+    List<Step> items = node.list().elements().stream().map(item -> step(item, locals)).toList();
+    Set<Integer> optional = Set.copyOf(node.list().optionalIndices());
+    Site site = site(node, "[?...]");
+    return frame -> {
+      frame.meter.items(1L + items.size());
+      var list = new ArrayList<Object>(items.size());
+      for (int i = 0; i < items.size(); i++) {
+        Object item = items.get(i).run(frame);
+        if (optional.contains(i)) {
+          Intrinsics.optional(item, site).ifPresent(list::add);
+        } else {
+          list.add(item);
+        }
+      }
+      return list;
+    };
+  }
+
+  private Step map(CelExpr node, Map<String, Integer> locals) {
+    record Entry(Step key, Step value, boolean optional) {}
+    List<Entry> entries =
+        node.map().entries().stream()
+            .map(
+                entry ->
+                    new Entry(
+                        step(entry.key(), locals),
+                        step(entry.value(), locals),
+                        entry.optionalEntry()))
+            .toList();
+    Site site = site(node, "{?...}");
+    return frame -> {
+      var map = new BuiltMap(frame.meter);
+      for (Entry entry : entries) {
+        Object key = entry.key().run(frame);
+        Object value = entry.value().run(frame);
+        if (entry.optional()) {
+          frame.meter.charge(1);
+          Intrinsics.optional(value, site).ifPresent(present -> map.put(key, present));
+        } else {
+          map.put(key, value);
+        }
+      }
+      return map;
+    };
+  }
+
+  private Step loop(CelExpr node, Map<String, Integer> locals) {
+    CelComprehension loop = node.comprehension();
+    int slot = slots;
+    slots += 3;
+    var after = new HashMap<>(locals);
+    after.put(loop.accuVar(), slot);
+    var inside = new HashMap<>(after);
+    inside.put(loop.iterVar(), slot + 1);
+    inside.put(loop.iterVar2(), slot + 2);
+    return new Loop(
+        slot,
+        !loop.iterVar2().isEmpty(),
+        step(loop.iterRange(), locals),
+        step(loop.accuInit(), locals),
+        step(loop.loopCondition(), inside),
+        step(loop.loopStep(), inside),
+        step(loop.result(), after),
+        site(node, "a macro's range"));
+  }
+
+  private Site site(CelExpr node, String operation) {
+    boolean member = !Trees.function(node).isEmpty() && node.call().target().isPresent();
+    return new Site(
+        operation, member, checked.parsed().snippet(), checked.parsed().placeOf(node).start());
+  }
+}

@@ -1,0 +1,126 @@
+package dev.jackdaw.core.cel.value;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Durations as text, read and written as Go does. Each fits 64 bits of nanoseconds. */
+public final class Durations {
+  private static final long SECOND = 1_000_000_000;
+  private static final Map<String, Long> NANOS =
+      Map.of(
+          "ns",
+          1L,
+          "us",
+          1_000L,
+          "µs",
+          1_000L,
+          "μs",
+          1_000L,
+          "ms",
+          1_000_000L,
+          "s",
+          SECOND,
+          "m",
+          60 * SECOND,
+          "h",
+          3600 * SECOND);
+  private static final Map<String, Long> STORED_NANOS = withDaysAndWeeks();
+  private static final Pattern TERM =
+      Pattern.compile("(?=\\.?\\d)(\\d*+)(?:\\.(\\d{0,18})\\d*+)?([^\\d.]++)");
+
+  private Durations() {}
+
+  public static Duration parse(String text, Meter meter) {
+    return parse(text, NANOS, meter);
+  }
+
+  /** A field of format {@code duration} may also count days and weeks. */
+  static Duration parseStored(String text, Meter meter) {
+    return parse(text, STORED_NANOS, meter);
+  }
+
+  private static Duration parse(String text, Map<String, Long> units, Meter meter) {
+    meter.charge(2L * text.length());
+    long sign = text.startsWith("-") ? -1 : 1;
+    int at = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
+    if (text.substring(at).equals("0")) {
+      return Duration.ZERO;
+    }
+    long total = 0;
+    Matcher term = TERM.matcher(text);
+    do {
+      Long unit = term.region(at, text.length()).lookingAt() ? units.get(term.group(3)) : null;
+      if (unit == null) {
+        throw new Failure("the text is not a duration such as 1h30m");
+      }
+      try {
+        total =
+            Math.addExact(
+                total,
+                Math.multiplyExact(Long.parseLong((sign < 0 ? "-0" : "0") + term.group(1)), unit));
+        total =
+            Math.addExact(
+                total, sign * fraction(Objects.requireNonNullElse(term.group(2), ""), unit));
+      } catch (ArithmeticException | NumberFormatException _) {
+        throw outOfRange();
+      }
+      at = term.end();
+    } while (at < text.length());
+    return Duration.ofNanos(total);
+  }
+
+  private static long fraction(String digits, long unit) {
+    return (long) ((double) Long.parseLong("0" + digits) * (unit / Math.pow(10, digits.length())));
+  }
+
+  public static Duration inRange(Duration duration) {
+    try {
+      return Duration.ofNanos(duration.toNanos());
+    } catch (ArithmeticException _) {
+      throw outOfRange();
+    }
+  }
+
+  /** In seconds, as {@code string()} gives it: {@code 5400s}. */
+  public static String text(Duration duration) {
+    long nanos = duration.toNanos();
+    long whole = nanos / SECOND;
+    return Doubles.plain((double) whole + (double) (nanos % SECOND) / SECOND) + "s";
+  }
+
+  /** As Kubernetes stores it: {@code 1h30m0s}. */
+  public static String stored(Duration duration) {
+    Duration size = duration.abs();
+    String sign = duration.isNegative() ? "-" : "";
+    int nanos = size.toNanosPart();
+    if (size.toSeconds() == 0 && nanos > 0) {
+      if (nanos < 1_000) {
+        return sign + nanos + "ns";
+      }
+      return sign + (nanos < 1_000_000 ? decimal(nanos, 3) + "µs" : decimal(nanos, 6) + "ms");
+    }
+    String hours = size.toHours() > 0 ? size.toHours() + "h" : "";
+    String minutes = size.toMinutes() > 0 ? size.toMinutesPart() + "m" : "";
+    return sign + hours + minutes + decimal(size.toSecondsPart() * SECOND + nanos, 9) + "s";
+  }
+
+  private static String decimal(long unscaled, int scale) {
+    return BigDecimal.valueOf(unscaled, scale).stripTrailingZeros().toPlainString();
+  }
+
+  private static Failure outOfRange() {
+    return new Failure("the duration is longer than about 292 years");
+  }
+
+  private static Map<String, Long> withDaysAndWeeks() {
+    var units = new HashMap<>(NANOS);
+    units.put("d", 24 * 3600 * SECOND);
+    units.put("w", 7 * 24 * 3600 * SECOND);
+    return Map.copyOf(units);
+  }
+}

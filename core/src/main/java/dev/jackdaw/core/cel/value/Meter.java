@@ -1,0 +1,87 @@
+package dev.jackdaw.core.cel.value;
+
+/**
+ * Counts work. A unit is about one operator's time, or at most six bytes that stay allocated, so a
+ * limit on units bounds both time and memory.
+ */
+public final class Meter {
+  /** The longest string or bytes. No Kubernetes object is half as large. */
+  public static final int MAX_TEXT = 4_000_000;
+
+  private static final int CHARACTERS_READ_PER_UNIT = 32;
+  private static final int CHARACTERS_KEPT_PER_UNIT = 3;
+  private static final int UNITS_PER_ITEM = 6;
+  private static final int UNITS_PER_ENTRY = 14;
+
+  /** Ends an evaluation. Unlike a {@link Failure}, no operator absorbs it. */
+  public static final class LimitExceeded extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public LimitExceeded(String message) {
+      super(message, null, false, false);
+    }
+  }
+
+  private final long limit;
+  private long used;
+
+  public Meter(long limit) {
+    this.limit = limit;
+  }
+
+  public long limit() {
+    return limit;
+  }
+
+  public long used() {
+    return used;
+  }
+
+  public void charge(long units) {
+    if (units > limit - used) {
+      used = limit;
+      throw new LimitExceeded("evaluation exceeded the work limit of " + limit + " units");
+    }
+    used += units;
+  }
+
+  /** For one pass over text. */
+  public void read(long characters) {
+    charge(characters / CHARACTERS_READ_PER_UNIT);
+  }
+
+  /** For a search that may compare the whole of {@code part} at every position. */
+  public void search(String text, String part) {
+    read((long) text.length() * (1 + part.length() / 4));
+  }
+
+  /** For new text. Call it before allocating. */
+  public void text(long characters) {
+    requireTextFits(characters);
+    charge(characters / CHARACTERS_KEPT_PER_UNIT);
+  }
+
+  /** For appending to text that is being built. */
+  public void append(StringBuilder text, CharSequence more) {
+    requireTextFits((long) text.length() + more.length());
+    charge(1 + more.length() / CHARACTERS_KEPT_PER_UNIT);
+    text.append(more);
+  }
+
+  /** For the items of a new list. Call it before allocating. */
+  public void items(long count) {
+    charge(count * UNITS_PER_ITEM);
+  }
+
+  /** For the entries of a new map, or for other small objects. */
+  public void entries(long count) {
+    charge(count * UNITS_PER_ENTRY);
+  }
+
+  private static void requireTextFits(long characters) {
+    if (characters > MAX_TEXT) {
+      throw new LimitExceeded(
+          "a string would exceed the size limit of " + MAX_TEXT + " characters");
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.jackdaw.core.cel.value;
+
+import com.google.common.base.Ascii;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The result of {@code type(x)}. */
+public record TypeValue(String name) {
+  /** The identifiers that denote a type. */
+  public static final Set<String> NAMES =
+      Set.of(
+          "bool",
+          "int",
+          "uint",
+          "double",
+          "string",
+          "bytes",
+          "list",
+          "map",
+          "type",
+          "null_type",
+          "optional_type",
+          "google.protobuf.Timestamp",
+          "google.protobuf.Duration",
+          "net.IP",
+          "net.CIDR");
+
+  public static TypeValue of(Object value) {
+    return new TypeValue(
+        switch (value) {
+          case List<?> _ -> "list";
+          case MapValue _ -> "map";
+          case Optional<?> _ -> "optional_type";
+          case TypeValue _ -> "type";
+          case OpaqueValue opaque -> opaque.type().name();
+          case Marker.OMIT -> "omit";
+          default -> Values.scalarOf(value).celName();
+        });
+  }
+
+  /** The name for messages. */
+  @Override
+  public String toString() {
+    return name.startsWith("google.")
+        ? Ascii.toLowerCase(name.substring(name.lastIndexOf('.') + 1))
+        : name;
+  }
+}

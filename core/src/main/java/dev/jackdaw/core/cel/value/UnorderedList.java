@@ -1,0 +1,60 @@
+package dev.jackdaw.core.cel.value;
+
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.RandomAccess;
+
+/**
+ * A resource's list of type {@code set} or {@code map}, for which {@code ==} and {@code +} differ.
+ */
+public final class UnorderedList extends AbstractList<Object> implements RandomAccess {
+  private final List<Object> items;
+  private final List<String> keys;
+
+  /** With no keys, an item is its own identity. */
+  UnorderedList(List<Object> items, List<String> keys) {
+    this.items = items;
+    this.keys = keys;
+  }
+
+  @Override
+  public Object get(int index) {
+    return items.get(index);
+  }
+
+  @Override
+  public int size() {
+    return items.size();
+  }
+
+  /** Replaces items that have the identity of one of the others, and appends the rest. */
+  public UnorderedList union(List<Object> others, Meter meter) {
+    var merged = new ArrayList<Object>(items);
+    var identities = new ArrayList<Object>();
+    merged.forEach(item -> identities.add(identity(item)));
+    for (Object item : others) {
+      int known = Values.indexOf(identities, identity(item), meter);
+      if (known < 0) {
+        merged.add(item);
+        identities.add(identity(item));
+      } else if (!keys.isEmpty()) {
+        merged.set(known, item);
+      }
+    }
+    return new UnorderedList(merged, keys);
+  }
+
+  boolean hasItemsOf(List<Object> others, Meter meter) {
+    return others.stream().allMatch(new ValueSet(items, meter)::contains);
+  }
+
+  private Object identity(Object item) {
+    return !keys.isEmpty() && item instanceof MapValue object
+        ? keys.stream()
+            .map(key -> Objects.requireNonNullElse(object.get(key), Marker.NULL))
+            .toList()
+        : item;
+  }
+}

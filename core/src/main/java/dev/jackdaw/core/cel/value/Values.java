@@ -1,0 +1,136 @@
+package dev.jackdaw.core.cel.value;
+
+import com.google.common.primitives.UnsignedLong;
+import dev.jackdaw.core.cel.type.Type.Scalar;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Equality and order. A value is a Boolean, Long, UnsignedLong, Double, String, OffsetDateTime,
+ * Duration, List or Optional, or one of this package's classes; never Java's null.
+ */
+public final class Values {
+  private Values() {}
+
+  /** The value's type if it is a scalar, and otherwise {@code dyn}. */
+  public static Scalar scalarOf(Object value) {
+    if (value instanceof String) {
+      return Scalar.STRING;
+    }
+    if (value instanceof Long) {
+      return Scalar.INT;
+    }
+    return switch (value) {
+      case Boolean _ -> Scalar.BOOL;
+      case Double _ -> Scalar.DOUBLE;
+      case UnsignedLong _ -> Scalar.UINT;
+      case Bytes _ -> Scalar.BYTES;
+      case OffsetDateTime _ -> Scalar.TIMESTAMP;
+      case Duration _ -> Scalar.DURATION;
+      case Marker.NULL -> Scalar.NULL;
+      default -> Scalar.DYN;
+    };
+  }
+
+  /** A list that is a value holds only values, and so no nulls. */
+  @SuppressWarnings("unchecked")
+  public static List<Object> items(List<?> list) {
+    return (List<Object>) list;
+  }
+
+  /** The length of a string or bytes, and 0 for anything else. */
+  public static int textLength(Object value) {
+    if (value instanceof String text) {
+      return text.length();
+    }
+    return value instanceof Bytes bytes ? bytes.size() : 0;
+  }
+
+  public static boolean equal(Object a, Object b, Meter meter) {
+    meter.charge(1);
+    meter.read(Math.min(textLength(a), textLength(b)));
+    return switch (a) {
+      case String text -> text.equals(b);
+      case Number x -> b instanceof Number y && !isNaN(x) && !isNaN(y) && compareNumbers(x, y) == 0;
+      case List<?> x ->
+          b instanceof List<?> y && x.size() == y.size() && sameItems(items(x), items(y), meter);
+      case MapValue x ->
+          b instanceof MapValue y && x.size() == y.size() && sameEntries(x, y, meter);
+      case Optional<?> x ->
+          b instanceof Optional<?> y
+              && ((x.isPresent() && y.isPresent())
+                  ? equal(x.get(), y.get(), meter)
+                  : x.isEmpty() && y.isEmpty());
+      case OffsetDateTime x -> b instanceof OffsetDateTime y && x.isEqual(y);
+      case Marker.OMIT -> throw new Failure("omit() cannot be compared");
+      default -> a.equals(b);
+    };
+  }
+
+  public static int indexOf(List<Object> list, Object value, Meter meter) {
+    for (int i = 0; i < list.size(); i++) {
+      if (equal(value, list.get(i), meter)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Orders two values of one type, or two numbers. */
+  public static int compare(Object a, Object b) {
+    return switch (a) {
+      case String x when b instanceof String y -> compareText(x, y);
+      case Number x when b instanceof Number y -> compareNumbers(x, y);
+      case Boolean x when b instanceof Boolean y -> x.compareTo(y);
+      case Bytes x when b instanceof Bytes y -> x.compareTo(y);
+      case Duration x when b instanceof Duration y -> x.compareTo(y);
+      case OffsetDateTime x when b instanceof OffsetDateTime y ->
+          x.toInstant().compareTo(y.toInstant());
+      default -> throw new Failure(TypeValue.of(a) + " and " + TypeValue.of(b) + " have no order");
+    };
+  }
+
+  /** By code point, which is the order of UTF-8 bytes and not that of Java's strings. */
+  public static int compareText(String a, String b) {
+    int shared = Math.min(a.length(), b.length());
+    for (int i = 0; i < shared; i++) {
+      if (a.charAt(i) != b.charAt(i)) {
+        return Integer.compare(a.codePointAt(i), b.codePointAt(i));
+      }
+    }
+    return Integer.compare(a.length(), b.length());
+  }
+
+  private static int compareNumbers(Number a, Number b) {
+    if (a instanceof Double || b instanceof Double) {
+      if (isNaN(a) || isNaN(b)) {
+        throw new Failure("NaN has no order");
+      }
+      return Double.compare(
+          a.doubleValue() + 0.0, b.doubleValue() + 0.0); // Adding 0 turns -0 to 0.
+    }
+    boolean aNegative = a instanceof Long && a.longValue() < 0;
+    boolean bNegative = b instanceof Long && b.longValue() < 0;
+    return aNegative == bNegative
+        ? Long.compareUnsigned(a.longValue(), b.longValue())
+        : Boolean.compare(bNegative, aNegative);
+  }
+
+  private static boolean isNaN(Number number) {
+    return number instanceof Double real && real.isNaN();
+  }
+
+  private static boolean sameItems(List<Object> a, List<Object> b, Meter meter) {
+    if (a instanceof UnorderedList unordered) {
+      return unordered.hasItemsOf(b, meter);
+    }
+    return IntStream.range(0, a.size()).allMatch(i -> equal(a.get(i), b.get(i), meter));
+  }
+
+  private static boolean sameEntries(MapValue a, MapValue b, Meter meter) {
+    return a.keys().stream().allMatch(key -> b.has(key) && equal(a.at(key), b.at(key), meter));
+  }
+}
