@@ -1,0 +1,159 @@
+package dev.jackdaw.kube.lease;
+
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.WriteGate;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One candidate for a Lease. As a write gate it is open only while the Lease is surely ours: it
+ * reads the clock itself, so it is shut even for a process that has just woken from a long pause.
+ */
+public final class Election implements WriteGate {
+  private static final Logger LOG = LoggerFactory.getLogger(Election.class);
+
+  private sealed interface Standing {}
+
+  private record Leading(long untilNanos) implements Standing {}
+
+  private record NotLeading(String why) implements Standing {}
+
+  private final ApiServer server;
+  private final ObjectRef ref;
+  private final LeaseTiming timing;
+  private final String identity =
+      System.getenv().getOrDefault("HOSTNAME", "jackdaw") + "_" + UUID.randomUUID();
+
+  private volatile Standing standing;
+  private volatile String renewalFault = "";
+  private Sighting latest;
+  private @Nullable Thread renewer;
+
+  public Election(ApiServer server, String namespace, String name, LeaseTiming timing) {
+    // One request that hangs must leave time for another.
+    this.server = server.urgent(timing.renewDeadline().dividedBy(2));
+    this.ref = new ObjectRef(Lease.TYPE, namespace, name);
+    this.timing = timing;
+    this.latest = Sighting.now(Lease.blank(ref));
+    this.standing = new NotLeading(ref + " has not been acquired");
+  }
+
+  /** What the Lease names as its holder while we lead. */
+  public String identity() {
+    return identity;
+  }
+
+  /**
+   * One attempt to take the Lease. After a success it is renewed until {@link #resign}.
+   *
+   * @throws ApiException if the Lease cannot be read or written
+   */
+  public synchronized boolean tryToLead() {
+    boolean won = readAndClaim();
+    if (won && renewer == null) {
+      // Not a virtual thread, which passes that are busy computing could keep waiting.
+      renewer = Thread.ofPlatform().daemon().name("lease").start(this::keepRenewing);
+    }
+    return won;
+  }
+
+  @Override
+  public Optional<String> refusal() {
+    return switch (standing) {
+      case NotLeading(var why) -> Optional.of(why);
+      case Leading(var until) when System.nanoTime() - until < 0 -> Optional.empty();
+      case Leading _ -> Optional.of(ref + " was not renewed in time" + renewalFault);
+    };
+  }
+
+  /** Shuts the gate, and then frees the Lease so that a successor need not wait for it. */
+  public synchronized void resign() {
+    boolean wasLeading = refusal().isEmpty();
+    standing = new NotLeading(ref + " has been released");
+    renewer = null;
+    if (!wasLeading) {
+      return;
+    }
+    try {
+      Lease lease = read();
+      if (lease.holder().equals(identity)) {
+        server.update(ref, lease.released().object());
+      }
+    } catch (ApiException e) {
+      warn("Could not release the Lease, so a successor will wait for it to expire", e);
+    }
+  }
+
+  private void keepRenewing() {
+    try {
+      do {
+        Thread.sleep(timing.retryPeriod());
+      } while (renew());
+    } catch (InterruptedException _) {
+      // The gate shuts by itself.
+    }
+  }
+
+  /** Returns whether there is still something to renew. */
+  private synchronized boolean renew() {
+    if (!Thread.currentThread().equals(renewer) || refusal().isPresent()) {
+      return false;
+    }
+    try {
+      // Usually nobody has touched the Lease since we did, and one request is enough.
+      if (claim(latest.lease()) || readAndClaim()) {
+        renewalFault = "";
+      }
+    } catch (ApiException e) {
+      renewalFault = ": " + e.getMessage();
+      warn("Could not renew the Lease", e);
+    }
+    return true;
+  }
+
+  private boolean readAndClaim() {
+    Lease lease = read();
+    latest = latest.followedBy(lease);
+    if (latest.isHeld() && !lease.holder().equals(identity)) {
+      standing = new NotLeading("%s is held by %s".formatted(ref, lease.holder()));
+      return false;
+    }
+    return claim(lease);
+  }
+
+  /** Fails if anyone has written the Lease since this version of it. */
+  private boolean claim(Lease lease) {
+    // Counted from before the request: nobody can have seen the renewal any earlier.
+    long until = System.nanoTime() + timing.renewDeadline().toNanos();
+    ObjectNode ours = lease.heldBy(identity, timing.duration()).object();
+    try {
+      ObjectNode stored =
+          lease.isStored() ? server.update(ref, ours) : server.create(Lease.TYPE, ours);
+      latest = Sighting.now(new Lease(stored));
+      standing = new Leading(until);
+      return true;
+    } catch (ApiException e) {
+      if (e.isConflict()) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  private Lease read() {
+    return server.get(ref).map(Lease::new).orElseGet(() -> Lease.blank(ref));
+  }
+
+  private void warn(String message, ApiException fault) {
+    LOG.atWarn()
+        .addKeyValue("lease", ref.qualifiedName())
+        .addKeyValue("error", fault.getMessage())
+        .log(message);
+  }
+}

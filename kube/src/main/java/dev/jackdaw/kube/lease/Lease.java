@@ -1,0 +1,74 @@
+package dev.jackdaw.kube.lease;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A Lease object, and the edits that an election makes to it. */
+record Lease(ObjectNode object) {
+  static final ResourceType TYPE =
+      new ResourceType(ApiKind.of("coordination.k8s.io/v1", "Lease"), "leases", true);
+
+  /** The server takes a MicroTime only with exactly six decimals. */
+  private static final DateTimeFormatter MICRO_TIME =
+      new DateTimeFormatterBuilder().appendInstant(6).toFormatter();
+
+  static Lease blank(ObjectRef ref) {
+    ApiKind kind = TYPE.kind();
+    ObjectNode object = Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
+    object.putObject("metadata").put("namespace", ref.namespace()).put("name", ref.name());
+    return new Lease(object);
+  }
+
+  ObjectRef ref() {
+    return ObjectRef.of(TYPE, object);
+  }
+
+  boolean isStored() {
+    return object.path("metadata").has("resourceVersion");
+  }
+
+  /** Empty if nobody holds it. */
+  String holder() {
+    return Json.text(object.at("/spec/holderIdentity"));
+  }
+
+  Duration duration() {
+    return Duration.ofSeconds(object.at("/spec/leaseDurationSeconds").asLong(0));
+  }
+
+  /** On the holder's clock. */
+  Optional<Instant> renewTime() {
+    return object.at("/spec/renewTime").stringValueOpt().map(Instant::parse);
+  }
+
+  boolean isSameClaimAs(Lease other) {
+    return object.path("spec").equals(other.object.path("spec"));
+  }
+
+  Lease heldBy(String identity, Duration duration) {
+    ObjectNode next = object.deepCopy();
+    String now = MICRO_TIME.format(Instant.now());
+    ObjectNode spec = next.withObjectProperty("spec");
+    if (!holder().equals(identity)) {
+      spec.put("holderIdentity", identity)
+          .put("acquireTime", now)
+          .put("leaseTransitions", isStored() ? spec.path("leaseTransitions").asLong(0) + 1 : 0);
+    }
+    spec.put("renewTime", now).put("leaseDurationSeconds", Math.ceilDiv(duration.toMillis(), 1000));
+    return new Lease(next);
+  }
+
+  Lease released() {
+    ObjectNode next = object.deepCopy();
+    next.withObjectProperty("spec").put("holderIdentity", "").put("leaseDurationSeconds", 1);
+    return new Lease(next);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.jackdaw.kube.lease;
+
+import dev.jackdaw.kube.cache.WatchCache;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Looks out for leaders that our election cannot exclude: those who hold a Lease of the same name
+ * in a namespace where we are not a candidate.
+ */
+public final class Rivals implements AutoCloseable {
+  public record Rival(String namespace, String holder) {}
+
+  private final Map<String, Sighting> byNamespace = new ConcurrentSkipListMap<>();
+  private final Optional<String> ownNamespace;
+  private final WatchCache leases;
+
+  private Rivals(ApiServer server, String name, Optional<String> ownNamespace) {
+    this.ownNamespace = ownNamespace;
+    this.leases =
+        WatchCache.start(
+            server, Selection.all(Lease.TYPE).named(name), WatchCache.Options.PLAIN, this::changed);
+  }
+
+  /**
+   * Returns once the Leases have been listed. Without the permission for that, it sees no rival.
+   *
+   * @param ownNamespace empty if we take part in no election
+   * @throws ApiException if the list fails for another reason
+   */
+  public static Rivals watch(ApiServer server, String name, Optional<String> ownNamespace) {
+    var rivals = new Rivals(server, name, ownNamespace);
+    try {
+      rivals.leases.awaitSynced();
+    } catch (ApiException e) {
+      if (!e.isForbidden()) {
+        rivals.close();
+        throw e;
+      }
+      LoggerFactory.getLogger(Rivals.class)
+          .atInfo()
+          .addKeyValue("error", e.getMessage())
+          .log("Cannot tell whether another controller leads in another namespace; carrying on");
+    }
+    return rivals;
+  }
+
+  public Optional<Rival> any() {
+    return byNamespace.entrySet().stream()
+        .filter(seen -> seen.getValue().isHeld())
+        .findFirst()
+        .map(seen -> new Rival(seen.getKey(), seen.getValue().lease().holder()));
+  }
+
+  private void changed(@Nullable ObjectNode before, @Nullable ObjectNode after) {
+    var lease = new Lease(after != null ? after : Objects.requireNonNull(before));
+    String namespace = lease.ref().namespace();
+    if (after == null) {
+      byNamespace.remove(namespace);
+    } else if (!ownNamespace.equals(Optional.of(namespace))) {
+      byNamespace.compute(
+          namespace, (_, seen) -> seen == null ? firstSighting(lease) : seen.followedBy(lease));
+    }
+  }
+
+  /**
+   * Here alone the holder's clock is believed, or every Lease that was ever abandoned would delay
+   * each start. If that clock is behind, the next renewal shows that the Lease is live.
+   */
+  private static Sighting firstSighting(Lease lease) {
+    Instant now = Instant.now();
+    Duration age = Duration.between(lease.renewTime().orElse(Instant.EPOCH), now);
+    long seconds = Math.clamp(age.toSeconds(), 0, lease.duration().toSeconds());
+    return new Sighting(lease, System.nanoTime() - Duration.ofSeconds(seconds).toNanos());
+  }
+
+  @Override
+  public void close() {
+    leases.close();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.jackdaw.kube.lease;
+
+/**
+ * A Lease, and when we first saw it in that state. Expiry runs from then, on our own monotonic
+ * clock, since the holder's clock may differ from ours.
+ */
+record Sighting(Lease lease, long sinceNanos) {
+  static Sighting now(Lease lease) {
+    return new Sighting(lease, System.nanoTime());
+  }
+
+  Sighting followedBy(Lease latest) {
+    return latest.isSameClaimAs(lease) ? new Sighting(latest, sinceNanos) : now(latest);
+  }
+
+  boolean isHeld() {
+    return !lease.holder().isEmpty() && System.nanoTime() - sinceNanos < lease.duration().toNanos();
+  }
+}

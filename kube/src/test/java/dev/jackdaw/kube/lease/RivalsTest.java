@@ -1,0 +1,69 @@
+package dev.jackdaw.kube.lease;
+
+import static dev.jackdaw.kube.Fixtures.ADMIN;
+import static dev.jackdaw.kube.Fixtures.apply;
+import static dev.jackdaw.kube.Fixtures.asRobotOf;
+import static dev.jackdaw.kube.Fixtures.eventually;
+import static dev.jackdaw.kube.Fixtures.newNamespace;
+import static dev.jackdaw.kube.Fixtures.uniqueName;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class RivalsTest {
+  private final String namespace = newNamespace();
+  private final String name = uniqueName();
+
+  @Test
+  void aLeaseCountsOnlyOutsideOurOwnElectionAndUntilItIsReleased() {
+    var election = new Election(ADMIN, namespace, name, LeaseTiming.DEFAULTS);
+    election.tryToLead();
+    try (var here = Rivals.watch(ADMIN, name, Optional.of(namespace));
+        var elsewhere = Rivals.watch(ADMIN, name, Optional.of("default"));
+        var unelected = Rivals.watch(ADMIN, name, Optional.empty())) {
+      assertThat(here.any()).isEmpty();
+      assertThat(elsewhere.any()).contains(new Rivals.Rival(namespace, election.identity()));
+      assertThat(unelected.any()).isEqualTo(elsewhere.any());
+
+      election.resign();
+      eventually().until(() -> elsewhere.any().isEmpty());
+    }
+  }
+
+  @Test
+  void anAbandonedLeaseIsNoRivalButOneRenewedByASlowClockIs() {
+    renewAt("2001-01-01T00:00:00.000000Z");
+    try (var rivals = Rivals.watch(ADMIN, name, Optional.empty())) {
+      assertThat(rivals.any()).isEmpty();
+      renewAt("2001-01-01T00:00:02.000000Z");
+      eventually().until(() -> rivals.any().isPresent());
+    }
+  }
+
+  @Test
+  void aLeaseLeftByAFastClockStillExpires() {
+    renewAt("2999-01-01T00:00:00.000000Z");
+    try (var rivals = Rivals.watch(ADMIN, name, Optional.empty())) {
+      assertThat(rivals.any()).isPresent();
+      eventually().until(() -> rivals.any().isEmpty());
+    }
+  }
+
+  @Test
+  void withoutThePermissionToLookWeCarryOn() {
+    renewAt("2999-01-01T00:00:00.000000Z");
+    try (var robot = asRobotOf(namespace);
+        var rivals = Rivals.watch(robot, name, Optional.empty())) {
+      assertThat(rivals.any()).isEmpty();
+    }
+  }
+
+  private void renewAt(String time) {
+    apply(
+        new ObjectRef(Lease.TYPE, namespace, name),
+        "{'spec': {'holderIdentity': 'kro', 'leaseDurationSeconds': 2, 'renewTime': '%s'}}"
+            .formatted(time));
+  }
+}
