@@ -1,0 +1,50 @@
+package dev.jackdaw.controller.telemetry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jackdaw.kube.rest.ApiServer;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.instrumentation.jvm.JvmMetrics;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** The process's one registry of metrics. Names and labels are kro's, so dashboards carry over. */
+public final class Metrics {
+  private final PrometheusRegistry registry = new PrometheusRegistry();
+
+  public void measureRequests(ApiServer server) {
+    server.observe(new RequestMetrics(registry));
+  }
+
+  public void measureLeadership(String lease, BooleanSupplier isLeader) {
+    GaugeWithCallback.builder()
+        .name("leader_election_master_status")
+        .help("1 while this process holds the Lease, and 0 on a standby.")
+        .labelNames("name")
+        .callback(gauge -> gauge.call(isLeader.getAsBoolean() ? 1 : 0, lease))
+        .register(registry);
+  }
+
+  /** Serves {@code /metrics}, with the JVM's and the process's own added. */
+  public Endpoint serve(InetSocketAddress address) throws IOException {
+    JvmMetrics.builder().register(registry);
+    return new Endpoint(address, Map.of("/metrics", this::scrape));
+  }
+
+  private Endpoint.Page scrape() {
+    var writer = PrometheusTextFormatWriter.create();
+    var text = new ByteArrayOutputStream();
+    try {
+      writer.write(text, registry.scrape());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new Endpoint.Page(200, writer.getContentType(), text.toString(UTF_8));
+  }
+}
