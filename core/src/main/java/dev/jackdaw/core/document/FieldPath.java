@@ -44,6 +44,13 @@ public record FieldPath(List<Step> steps) {
     return new FieldPath(longer);
   }
 
+  /** This path, and then a path from the value that it leads to. */
+  public FieldPath resolve(FieldPath rest) {
+    var longer = new ArrayList<>(steps);
+    longer.addAll(rest.steps);
+    return new FieldPath(longer);
+  }
+
   public boolean isRoot() {
     return steps.isEmpty();
   }

@@ -1,14 +1,16 @@
 package dev.jackdaw.core.document;
 
+import java.math.BigInteger;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.NumericNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.ValueNode;
 
 /**
  * Jackson's trees are the one value type. A tree that has been handed on is never changed: copy it
@@ -72,6 +74,21 @@ public final class Json {
   /** Apart, so that code which only builds trees does not wait for a mapper to load. */
   private static final class Mapper {
     static final JsonMapper SHARED =
-        JsonMapper.builder().enable(DeserializationFeature.USE_LONG_FOR_INTS).build();
+        JsonMapper.builder().nodeFactory(new KubernetesNumbers()).build();
+  }
+
+  /** A whole number is a long if it fits one. The API server writes the double 1e19 in full. */
+  private static final class KubernetesNumbers extends JsonNodeFactory {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public NumericNode numberNode(int value) {
+      return numberNode((long) value);
+    }
+
+    @Override
+    public ValueNode numberNode(BigInteger value) {
+      return numberNode(value.doubleValue());
+    }
   }
 }

@@ -53,7 +53,10 @@ public final class Yaml {
     events.add(new DocumentEndEvent(false));
     events.add(new StreamEndEvent());
     return new Present(DumpSettings.builder().setSplitLines(false).build())
-        .emitToString(events.iterator());
+        .emitToString(events.iterator())
+        // Line breaks to kubectl, which the emitter leaves raw. They are always inside quotes.
+        .replace("\u2028", "\\u2028")
+        .replace("\u2029", "\\u2029");
   }
 
   private static void emit(JsonNode value, List<Event> events) {

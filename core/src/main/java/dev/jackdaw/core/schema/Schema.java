@@ -62,6 +62,11 @@ public final class Schema {
     return nestedIfPresent(json.path("properties").path(name));
   }
 
+  /** The schema of the value under a key: a declared property's, or else that of a map's values. */
+  public Optional<Schema> field(String name) {
+    return property(name).or(this::additionalProperties);
+  }
+
   public Optional<Schema> items() {
     return nestedIfPresent(json.path("items"));
   }

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
 
 class DocumentTest {
   private static Document read(String text) {
@@ -79,6 +80,14 @@ class DocumentTest {
         .map(d -> d.root().toString())
         .containsExactly("{\"a\":1}", "{\"c\":3}");
     assertThat(reading.problems()).map(problem -> problem.at().toString()).containsExactly("f:3:4");
+  }
+
+  @Test
+  void numbersFromAFileEqualThoseFromTheServer() {
+    JsonNode read = Yaml.parse("[1, 2.0, 0.5, 1e19]").getFirst();
+
+    assertThat(read).isEqualTo(Json.parse("[1, 2, 0.5, 10000000000000000000]"));
+    assertThat(read.path(0).isLong()).isTrue();
   }
 
   @Test
