@@ -21,6 +21,10 @@ public enum Code {
   UNKNOWN_FUNCTION("An expression calls a function that does not exist"),
 
   // Definitions.
+  UNKNOWN_TYPE("A field's type is neither built in nor declared"),
+  INVALID_MARKER("A marker is malformed, unknown, or wrong for its field"),
+  INVALID_RESOURCE("A resource is not a manifest that a graph can hold"),
+  MISPLACED_EXPRESSION("An expression is missing, or is not allowed in this form or place"),
   INVALID_NAME("A kind, id or iterator has a name that is not allowed"),
   CYCLE("Resources or types depend on each other in a circle");
 

@@ -59,6 +59,14 @@ public final class Json {
     return list.valueStream().map(Json::text).toList();
   }
 
+  /** Whether Kubernetes would leave the value out: absent, null, false, 0, or empty. */
+  public static boolean isZero(JsonNode node) {
+    return node.isEmpty()
+        && text(node).isEmpty()
+        && node.doubleValue(0) == 0
+        && !node.booleanValue(false);
+  }
+
   /** Equality with numbers compared by value, since the API server returns 1.0 as 1. */
   public static boolean same(JsonNode a, JsonNode b) {
     return a.equals(SCALARS_BY_VALUE, b);

@@ -1,0 +1,64 @@
+package dev.jackdaw.core.crd;
+
+import dev.jackdaw.core.document.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What it takes to bring a live CRD to the wanted one. Only first versions are compared.
+ *
+ * @param spec the spec to store
+ * @param differs whether the live spec is another, defaults of the API server aside
+ * @param breaking the changes that kro too refuses without the author's consent
+ * @param tightening changes that can invalidate stored instances, and that kro does not see
+ */
+public record CrdUpdate(
+    ObjectNode spec, boolean differs, List<String> breaking, List<String> tightening) {
+
+  public static CrdUpdate plan(JsonNode liveCrd, ObjectNode wantedCrd) {
+    JsonNode live = liveCrd.path("spec");
+    var spec = (ObjectNode) wantedCrd.path("spec").deepCopy();
+    keepLiveTypes(
+        rootSchema(live).path("properties").path("status"),
+        rootSchema(spec).path("properties").path("status"));
+
+    var breaking = new ArrayList<String>();
+    if (!versionName(live).equals(versionName(spec))) {
+      breaking.add(
+          "the version changed from %s to %s".formatted(versionName(live), versionName(spec)));
+    }
+    SchemaChanges changes = SchemaChanges.between(rootSchema(live), rootSchema(spec));
+    breaking.addAll(changes.breaking());
+    boolean differs =
+        Stream.of("group", "names", "scope", "versions")
+            .anyMatch(key -> !Json.same(live.path(key), spec.path(key)));
+    return new CrdUpdate(spec, differs, List.copyOf(breaking), changes.tightening());
+  }
+
+  /** Where kro chose another type (D7), its choice stands: changing it would be breaking. */
+  private static void keepLiveTypes(JsonNode live, JsonNode wanted) {
+    if (!(live instanceof ObjectNode stored && wanted instanceof ObjectNode schema)) {
+      return;
+    }
+    if (StatusSchema.departsFromKro(schema) && !stored.path("type").equals(schema.path("type"))) {
+      schema.removeAll().setAll(stored.deepCopy());
+      return;
+    }
+    keepLiveTypes(stored.path("items"), schema.path("items"));
+    keepLiveTypes(stored.path("additionalProperties"), schema.path("additionalProperties"));
+    schema
+        .path("properties")
+        .forEachEntry((name, field) -> keepLiveTypes(stored.path("properties").path(name), field));
+  }
+
+  private static String versionName(JsonNode spec) {
+    return Json.text(spec.path("versions").path(0).path("name"));
+  }
+
+  private static JsonNode rootSchema(JsonNode spec) {
+    return spec.path("versions").path(0).path("schema").path("openAPIV3Schema");
+  }
+}

@@ -1,0 +1,108 @@
+package dev.jackdaw.core.crd;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.List;
+import java.util.Locale;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Builds the CRD of a graph's instances. Empty values are left out, as the API server leaves them
+ * out, so that the result can be compared with what it stores.
+ */
+public final class InstanceCrd {
+  private InstanceCrd() {}
+
+  /**
+   * The CRD that serves {@code type}.
+   *
+   * @param schema a definition's {@code spec.schema}, for its names, columns and metadata
+   * @param spec the OpenAPI schema of an instance's spec
+   * @param status the OpenAPI schema of an instance's status
+   */
+  public static ObjectNode of(ResourceType type, JsonNode schema, JsonNode spec, JsonNode status) {
+    ObjectNode crd =
+        Json.object()
+            .put("apiVersion", "apiextensions.k8s.io/v1")
+            .put("kind", "CustomResourceDefinition");
+    ObjectNode metadata = crd.putObject("metadata").put("name", type.resource());
+    copyUnlessEmpty(schema.path("metadata"), metadata, "labels", "annotations");
+
+    ObjectNode crdSpec = crd.putObject("spec").put("group", type.kind().group());
+    String kind = type.kind().kind();
+    ObjectNode names =
+        crdSpec
+            .putObject("names")
+            .put("kind", kind)
+            .put("listKind", kind + "List")
+            .put("plural", type.plural())
+            .put("singular", kind.toLowerCase(Locale.ROOT));
+    copyUnlessEmpty(schema, names, "shortNames", "categories");
+    crdSpec.put("scope", type.namespaced() ? "Namespaced" : "Cluster");
+
+    ObjectNode version =
+        crdSpec
+            .putArray("versions")
+            .addObject()
+            .put("name", type.kind().version())
+            .put("served", true)
+            .put("storage", true);
+    version.putObject("subresources").putObject("status");
+    version.set("additionalPrinterColumns", columns(schema.path("additionalPrinterColumns")));
+    ObjectNode root = objectSchema(Json.object().put("type", "object"), spec);
+    root.withObjectProperty("properties").set("status", status);
+    version.putObject("schema").set("openAPIV3Schema", root);
+    return crd;
+  }
+
+  /** The schema of a whole instance, without its status. */
+  public static ObjectNode objectSchema(JsonNode metadata, JsonNode spec) {
+    ObjectNode root = Json.object().put("type", "object");
+    ObjectNode properties = root.putObject("properties");
+    properties.putObject("apiVersion").put("type", "string");
+    properties.putObject("kind").put("type", "string");
+    properties.set("metadata", metadata).set("spec", spec);
+    return root;
+  }
+
+  private static ArrayNode columns(JsonNode given) {
+    ArrayNode columns = Json.array();
+    for (JsonNode column : given) {
+      copyUnlessEmpty(
+          column,
+          columns.addObject(),
+          "name",
+          "type",
+          "format",
+          "description",
+          "priority",
+          "jsonPath");
+    }
+    return columns.isEmpty() ? columns.addAll(defaultColumns()) : columns;
+  }
+
+  private static List<ObjectNode> defaultColumns() {
+    return List.of(
+        column("State", "string", ".status.state")
+            .put("description", "The state of a ResourceGraphDefinition instance"),
+        column("Ready", "string", ".status.conditions[?(@.type==\"Ready\")].status")
+            .put("description", "Whether a ResourceGraphDefinition instance is ready"),
+        column("Age", "date", ".metadata.creationTimestamp")
+            .put("description", "Age of the resource"));
+  }
+
+  private static ObjectNode column(String name, String type, String jsonPath) {
+    return Json.object().put("name", name).put("type", type).put("jsonPath", jsonPath);
+  }
+
+  private static void copyUnlessEmpty(JsonNode from, ObjectNode to, String... keys) {
+    for (String key : keys) {
+      JsonNode value = from.path(key);
+      if (!Json.isZero(value)) {
+        to.set(key, value.deepCopy());
+      }
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package dev.jackdaw.core.crd;
+
+import dev.jackdaw.core.document.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import tools.jackson.databind.JsonNode;
+
+/** The changes between two OpenAPI schemas that can invalidate stored objects, by field name. */
+final class SchemaChanges {
+  private static final String PRESERVE = "x-kubernetes-preserve-unknown-fields";
+
+  private final List<String> breaking;
+  private final List<String> tightening;
+
+  private SchemaChanges(List<String> breaking, List<String> tightening) {
+    this.breaking = breaking;
+    this.tightening = tightening;
+  }
+
+  static SchemaChanges between(JsonNode before, JsonNode after) {
+    var changes = new SchemaChanges(new ArrayList<>(), new ArrayList<>());
+    changes.compare("", before, after);
+    return changes;
+  }
+
+  /** Those that kro finds. */
+  List<String> breaking() {
+    return List.copyOf(breaking);
+  }
+
+  /** Those that kro misses (D4). */
+  List<String> tightening() {
+    return List.copyOf(tightening);
+  }
+
+  private void compare(String path, JsonNode before, JsonNode after) {
+    if (!type(before).equals(type(after))) {
+      breaking.add("%s changed type from %s to %s".formatted(path, type(before), type(after)));
+      return;
+    }
+    compareEnum(path, before.path("enum"), after.path("enum"));
+    compareBounds(path, before, after);
+    noteNewValue(breaking, path, "pattern", before, after);
+    compareWhatKroSkips(path, before, after);
+    compareProperties(path, before, after);
+    if (before.has("items") && after.has("items")) {
+      compare(path + "[*]", before.path("items"), after.path("items"));
+    } else if (before.has("items")) {
+      breaking.add(path + " lost the schema of its items");
+    }
+  }
+
+  private void compareProperties(String parent, JsonNode before, JsonNode after) {
+    var names = new TreeSet<>(before.path("properties").propertyNames());
+    names.addAll(after.path("properties").propertyNames());
+    List<String> requiredBefore = Json.texts(before.path("required"));
+    List<String> requiredAfter = Json.texts(after.path("required"));
+    for (String name : names) {
+      String path = parent.isEmpty() ? name : parent + "." + name;
+      JsonNode old = before.path("properties").path(name);
+      JsonNode now = after.path("properties").path(name);
+      boolean required = requiredAfter.contains(name);
+      if (now.isMissingNode()) {
+        breaking.add(path + " was removed");
+      } else if (old.isMissingNode()) {
+        if (required && !now.has("default")) {
+          breaking.add(path + " was added as required, with no default");
+        }
+      } else {
+        if (required && !requiredBefore.contains(name)) {
+          breaking.add(path + " became required");
+        } else if (required && old.has("default") && !now.has("default")) {
+          breaking.add(path + " is required and lost its default");
+        }
+        compare(path, old, now);
+      }
+    }
+  }
+
+  private void compareEnum(String path, JsonNode before, JsonNode after) {
+    if (after.isEmpty()) {
+      return;
+    }
+    if (before.isEmpty()) {
+      tightening.add("%s is now limited to %s".formatted(path, after));
+    }
+    for (JsonNode value : before) {
+      if (after.valueStream().noneMatch(kept -> Json.same(kept, value))) {
+        breaking.add("%s no longer allows %s".formatted(path, value));
+      }
+    }
+  }
+
+  private void compareBounds(String path, JsonNode before, JsonNode after) {
+    for (String bound :
+        List.of("minimum", "minLength", "minItems", "maximum", "maxLength", "maxItems")) {
+      if (!after.has(bound)) {
+        continue;
+      }
+      JsonNode old = before.path(bound);
+      JsonNode now = after.path(bound);
+      if (old.isMissingNode()) {
+        breaking.add("%s gained %s %s".formatted(path, bound, now));
+      } else if (bound.startsWith("min")
+          ? now.asDouble() > old.asDouble()
+          : now.asDouble() < old.asDouble()) {
+        breaking.add("%s changed %s from %s to %s".formatted(path, bound, old, now));
+      }
+    }
+  }
+
+  private void compareWhatKroSkips(String path, JsonNode before, JsonNode after) {
+    List<String> oldRules = rules(before);
+    rules(after).stream()
+        .filter(rule -> !oldRules.contains(rule))
+        .forEach(rule -> tightening.add("%s gained the rule `%s`".formatted(path, rule)));
+    noteNewValue(tightening, path, "format", before, after);
+    if (!Json.text(after.path("x-kubernetes-list-type")).equals("atomic")) {
+      noteNewValue(tightening, path, "x-kubernetes-list-type", before, after);
+      noteNewValue(tightening, path, "x-kubernetes-list-map-keys", before, after);
+    }
+
+    JsonNode oldValues = before.path("additionalProperties");
+    JsonNode values = after.path("additionalProperties");
+    if (oldValues.isObject() && values.isObject()) {
+      new SchemaChanges(tightening, tightening).compare(path + ".*", oldValues, values);
+    } else if ((oldValues.isObject() || before.has(PRESERVE)) && !after.has(PRESERVE)) {
+      tightening.add(path + " no longer keeps every key and value");
+    }
+  }
+
+  private static void noteNewValue(
+      List<String> changes, String path, String keyword, JsonNode before, JsonNode after) {
+    if (after.has(keyword) && !after.path(keyword).equals(before.path(keyword))) {
+      changes.add("%s has a new %s %s".formatted(path, keyword, after.path(keyword)));
+    }
+  }
+
+  private static List<String> rules(JsonNode schema) {
+    return schema
+        .path("x-kubernetes-validations")
+        .valueStream()
+        .map(validation -> Json.text(validation.path("rule")))
+        .toList();
+  }
+
+  private static String type(JsonNode schema) {
+    return schema.has("type") ? Json.text(schema.path("type")) : "any";
+  }
+}

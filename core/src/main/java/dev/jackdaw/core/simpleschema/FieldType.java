@@ -1,0 +1,71 @@
+package dev.jackdaw.core.simpleschema;
+
+import dev.jackdaw.core.document.Json;
+import java.util.SortedMap;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A type with its markers applied. Uses of a custom type share its subtrees, so its size and depth
+ * when written out are known before anything pays for them.
+ *
+ * @param required whether a field of this type is required in its parent
+ * @param defaulted whether it was given a default, even a null one, which the schema cannot hold
+ * @param bytes about the length of the schema as JSON
+ */
+record FieldType(ObjectNode schema, boolean required, boolean defaulted, long bytes, int depth) {
+  private static final int BYTES_PER_LEVEL = "{\"type\":\"array\"}".length();
+
+  /** Stands in for a type that has been reported, and lets every use of the field pass. */
+  static final FieldType BROKEN = leaf(preserving(Json.object()));
+
+  static FieldType scalar(String openApiType) {
+    return leaf(typed(openApiType));
+  }
+
+  static FieldType freeForm() {
+    return leaf(preserving(typed("object")));
+  }
+
+  static FieldType object(SortedMap<String, FieldType> fields) {
+    ObjectNode schema = typed("object");
+    long bytes = BYTES_PER_LEVEL;
+    int depth = 0;
+    for (var entry : fields.entrySet()) {
+      FieldType field = entry.getValue();
+      schema.withObjectProperty("properties").set(entry.getKey(), field.schema);
+      if (field.required) {
+        schema.withArrayProperty("required").add(entry.getKey());
+      }
+      bytes += entry.getKey().length() + field.bytes;
+      depth = Math.max(depth, field.depth);
+    }
+    // The API server defaults a field only if its parent is there, so supply the parent too.
+    boolean defaulted =
+        !schema.has("required") && fields.values().stream().anyMatch(FieldType::defaulted);
+    if (defaulted) {
+      schema.putObject("default");
+    }
+    return new FieldType(schema, false, defaulted, bytes, depth + 1);
+  }
+
+  FieldType in(TypeExpression.Container container) {
+    ObjectNode outer =
+        switch (container) {
+          case LIST -> typed("array").set("items", schema);
+          case MAP -> typed("object").set("additionalProperties", schema);
+        };
+    return new FieldType(outer, false, false, bytes + BYTES_PER_LEVEL, depth + 1);
+  }
+
+  private static FieldType leaf(ObjectNode schema) {
+    return new FieldType(schema, false, false, BYTES_PER_LEVEL, 1);
+  }
+
+  private static ObjectNode typed(String type) {
+    return Json.object().put("type", type);
+  }
+
+  private static ObjectNode preserving(ObjectNode schema) {
+    return schema.put("x-kubernetes-preserve-unknown-fields", true);
+  }
+}

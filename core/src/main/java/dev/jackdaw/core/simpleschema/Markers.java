@@ -1,0 +1,217 @@
+package dev.jackdaw.core.simpleschema;
+
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.Spelling;
+import dev.jackdaw.core.document.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Applies one declaration's markers to a copy of its type. */
+final class Markers {
+  static final Set<String> FLAGS = Set.of("required", "immutable", "uniqueItems");
+
+  private static final String LIST_TYPE = "x-kubernetes-list-type";
+  private static final String LIST_MAP_KEYS = "x-kubernetes-list-map-keys";
+  private static final List<String> ANY = List.of();
+  private static final List<String> STRING = List.of("string");
+  private static final List<String> ARRAY = List.of("array");
+
+  /** Each marker, with the OpenAPI types that it is for. */
+  private static final Map<String, List<String>> KNOWN =
+      Map.ofEntries(
+          Map.entry("required", ANY),
+          Map.entry("default", ANY),
+          Map.entry("description", ANY),
+          Map.entry("minimum", ANY),
+          Map.entry("maximum", ANY),
+          Map.entry("immutable", ANY),
+          Map.entry("validation", ANY),
+          Map.entry("enum", List.of("string", "integer")),
+          Map.entry("pattern", STRING),
+          Map.entry("minLength", STRING),
+          Map.entry("maxLength", STRING),
+          Map.entry("minItems", ARRAY),
+          Map.entry("maxItems", ARRAY),
+          Map.entry("uniqueItems", ARRAY),
+          Map.entry("listType", ARRAY),
+          Map.entry("listMapKey", ARRAY));
+
+  private final ObjectNode schema = Json.object();
+  private final String type;
+  private final MarkerValues values;
+  private final Findings findings;
+  private boolean required;
+  private boolean defaulted;
+
+  private Markers(FieldType base, String field, Findings findings) {
+    this.schema.setAll(base.schema());
+    this.type = Json.text(schema.path("type"));
+    this.defaulted = base.defaulted();
+    this.values = new MarkerValues(field, findings);
+    this.findings = findings;
+  }
+
+  static FieldType apply(FieldType base, Declaration declaration, Findings findings) {
+    List<Marker> markers = MarkerParser.parse(declaration, findings);
+    var applied = new Markers(base, declaration.fieldName(), findings);
+    markers.stream().filter(applied::isAllowed).forEach(applied::apply);
+    applied.checkMapKeys(markers);
+    return new FieldType(
+        applied.schema,
+        base.required() || applied.required,
+        applied.defaulted,
+        base.bytes() + markers.stream().mapToLong(marker -> marker.value().length()).sum(),
+        base.depth());
+  }
+
+  private boolean isAllowed(Marker marker) {
+    List<String> types = KNOWN.get(marker.key());
+    if (types == null) {
+      findings.error(
+          new Diagnostic(
+              Code.INVALID_MARKER,
+              marker.keyAt(),
+              "unknown marker `%s`".formatted(marker.key()),
+              Spelling.hint(marker.key(), KNOWN.keySet())));
+      return false;
+    }
+    if (types.isEmpty() || types.contains(type)) {
+      return true;
+    }
+    if (!type.isEmpty()) { // Otherwise the type itself has been reported.
+      String message =
+          "`%s` is only for %s fields, not %s"
+              .formatted(marker.key(), String.join(" and ", types), type);
+      Optional<String> hint =
+          Optional.of("to constrain the items, declare an alias under `types`")
+              .filter(_ -> types.contains(Json.text(schema.path("items").path("type"))));
+      findings.error(new Diagnostic(Code.INVALID_MARKER, marker.keyAt(), message, hint));
+    }
+    return false;
+  }
+
+  private void apply(Marker marker) {
+    String key = marker.key();
+    switch (key) {
+      case "required" -> required = values.flag(marker);
+      case "default" -> values.defaultFor(type, marker).ifPresent(this::setDefault);
+      case "description" -> describe(marker.value());
+      case "minimum", "maximum" -> values.decimal(marker).ifPresent(n -> schema.set(key, n));
+      case "minLength", "maxLength", "minItems", "maxItems" ->
+          values.integer(marker, marker.value()).ifPresent(n -> schema.set(key, n));
+      case "enum" -> values.choices(type, marker).ifPresent(items -> schema.set(key, items));
+      case "pattern" -> setPattern(marker);
+      case "listType" -> setListType(marker, marker.value());
+      case "listMapKey" -> addMapKey(marker);
+      case "uniqueItems" -> {
+        if (values.flag(marker)) {
+          setListType(marker, "set");
+        }
+      }
+      case "immutable" -> {
+        if (values.flag(marker)) {
+          addRule("self == oldSelf", "field is immutable");
+        }
+      }
+      case "validation" -> {
+        if (marker.value().isBlank()) {
+          values.refuse(marker, "a CEL rule");
+        } else {
+          addRule(marker.value(), "validation failed");
+        }
+      }
+      default -> throw new IllegalStateException("no case for marker " + key);
+    }
+  }
+
+  private void setDefault(JsonNode value) {
+    defaulted = true;
+    if (value.isNull()) {
+      schema.remove("default");
+    } else {
+      schema.set("default", value);
+    }
+  }
+
+  private void describe(String description) {
+    if (description.isEmpty()) {
+      schema.remove("description");
+    } else {
+      schema.put("description", description);
+    }
+  }
+
+  private void setPattern(Marker marker) {
+    if (marker.value().isEmpty()) {
+      values.refuse(marker, "a regular expression");
+      return;
+    }
+    try {
+      schema.put("pattern", Pattern.compile(marker.value()).pattern());
+    } catch (PatternSyntaxException e) {
+      values.refuse(marker, "an RE2 regular expression: " + e.getDescription());
+    }
+  }
+
+  private void setListType(Marker marker, String listType) {
+    String earlier = Json.text(schema.path(LIST_TYPE));
+    if (!List.of("atomic", "set", "map").contains(listType)) {
+      values.refuse(marker, "atomic, set or map");
+    } else if (!earlier.isEmpty() && !earlier.equals(listType)) {
+      findings.error(
+          Code.INVALID_MARKER,
+          marker.at(),
+          "the list type is already `%s`, and cannot also be `%s`".formatted(earlier, listType));
+    } else {
+      schema.put(LIST_TYPE, listType);
+    }
+  }
+
+  private void addMapKey(Marker marker) {
+    if (marker.value().isEmpty()
+        || Json.texts(schema.path(LIST_MAP_KEYS)).contains(marker.value())) {
+      values.refuse(marker, "the name of a field that is not yet a key");
+    } else {
+      ownList(LIST_MAP_KEYS).add(marker.value());
+    }
+  }
+
+  private void checkMapKeys(List<Marker> markers) {
+    boolean meantAsMap =
+        Json.text(schema.path(LIST_TYPE)).equals("map")
+            || markers.stream().anyMatch(m -> m.key().equals("listType") && !isInEffect(m));
+    if (schema.has(LIST_MAP_KEYS) && !meantAsMap) {
+      markers.stream()
+          .filter(marker -> marker.key().equals("listMapKey"))
+          .findFirst()
+          .ifPresent(
+              marker ->
+                  findings.error(
+                      Code.INVALID_MARKER, marker.at(), "`listMapKey` needs `listType=map`"));
+    }
+  }
+
+  /** False for a list type that was refused, whose keys are then not a second mistake. */
+  private boolean isInEffect(Marker listType) {
+    return Json.text(schema.path(LIST_TYPE)).equals(listType.value());
+  }
+
+  private void addRule(String rule, String message) {
+    ownList("x-kubernetes-validations").addObject().put("rule", rule).put("message", message);
+  }
+
+  /** A list to append to. The one that came with a custom type is shared with its other uses. */
+  private ArrayNode ownList(String keyword) {
+    JsonNode inherited = schema.path(keyword);
+    return schema.putArray(keyword).addAll(inherited.values());
+  }
+}

@@ -1,0 +1,181 @@
+package dev.jackdaw.core.simpleschema;
+
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.Spelling;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Expands declared fields and custom types into one OpenAPI schema. */
+public final class SimpleSchema {
+  /** More than an API server takes in one request, so no schema that could be served is refused. */
+  static final int MAX_MEBIBYTES = 4;
+
+  static final int MAX_DEPTH = 128;
+
+  private static final Map<String, FieldType> BUILT_IN =
+      Map.of(
+          "string", FieldType.scalar("string"),
+          "integer", FieldType.scalar("integer"),
+          "float", FieldType.scalar("number"),
+          "boolean", FieldType.scalar("boolean"),
+          "object", FieldType.freeForm());
+
+  /** What other languages call the built-in types. */
+  private static final Map<String, String> SYNONYMS =
+      Map.of(
+          "number", "float",
+          "double", "float",
+          "int", "integer",
+          "int32", "integer",
+          "int64", "integer",
+          "bool", "boolean",
+          "str", "string",
+          "any", "object",
+          "array", "[]string",
+          "map", "map[string]string");
+
+  private static final Comparator<String> BY_CODE_POINT =
+      (a, b) -> Arrays.compare(a.codePoints().toArray(), b.codePoints().toArray());
+
+  private final JsonNode types;
+  private final FieldPath typesPath;
+  private final Findings findings;
+  private final Map<String, FieldType> expanded = new HashMap<>();
+  private final List<String> expanding = new ArrayList<>();
+  private int depth;
+  private boolean pastLimit;
+
+  private SimpleSchema(JsonNode types, FieldPath typesPath, Findings findings) {
+    this.types = types;
+    this.typesPath = typesPath;
+    this.findings = findings;
+  }
+
+  /**
+   * The OpenAPI schema of an instance's {@code spec}. A field whose type is reported is left open,
+   * so that its users are not blamed for it.
+   *
+   * @param schema holds {@code spec} and {@code types}, each a map if present
+   */
+  public static ObjectNode toOpenApi(JsonNode schema, FieldPath at, Findings findings) {
+    var expansion = new SimpleSchema(schema.path("types"), at.key("types"), findings);
+    expansion.types.propertyNames().forEach(expansion::custom);
+    JsonNode spec = schema.path("spec");
+    return expansion.field(spec.isObject() ? spec : Json.object(), at.key("spec")).schema();
+  }
+
+  private FieldType field(JsonNode value, FieldPath path) {
+    if (depth >= MAX_DEPTH) {
+      return tooDeep(path);
+    }
+    depth++;
+    FieldType type = expand(value, path);
+    depth--;
+    if (type.depth() > MAX_DEPTH) {
+      return tooDeep(path);
+    }
+    return type.bytes() > (long) MAX_MEBIBYTES << 20
+        ? pastLimit(path, "a schema may expand to at most %d MiB".formatted(MAX_MEBIBYTES))
+        : type;
+  }
+
+  private FieldType expand(JsonNode value, FieldPath path) {
+    if (value.isObject()) {
+      var fields = new TreeMap<String, FieldType>(BY_CODE_POINT);
+      value.forEachEntry((name, field) -> fields.put(name, field(field, path.key(name))));
+      return FieldType.object(fields);
+    }
+    if (value.isString()) {
+      var declaration = new Declaration(value.stringValue(), path);
+      FieldType type =
+          TypeExpression.parse(declaration, findings).map(this::resolve).orElse(FieldType.BROKEN);
+      return Markers.apply(type, declaration, findings);
+    }
+    findings.error(
+        new Diagnostic(
+                Code.TYPE_MISMATCH,
+                new Place.Value(path),
+                "a field is declared by a type or by a map of fields")
+            .withHint(
+                value.isArray()
+                    ? "a list is written in quotes, as in \"[]string\""
+                    : "a default is written as a marker, as in `integer | default=1`"));
+    return FieldType.BROKEN;
+  }
+
+  private FieldType resolve(TypeExpression expression) {
+    FieldType type = named(expression.name(), expression.at());
+    for (var container : expression.containers().reversed()) {
+      type = type.in(container);
+    }
+    return type;
+  }
+
+  private FieldType named(String name, Place at) {
+    FieldType builtIn = BUILT_IN.get(name);
+    if (builtIn != null) {
+      return builtIn;
+    }
+    if (!types.has(name)) {
+      String message = "unknown type `%s`".formatted(name);
+      findings.error(new Diagnostic(Code.UNKNOWN_TYPE, at, message, typeHint(name)));
+      return FieldType.BROKEN;
+    }
+    if (expanding.contains(name)) {
+      String circle =
+          String.join(" -> ", expanding.subList(expanding.indexOf(name), expanding.size()));
+      findings.error(
+          Code.CYCLE, at, "a type cannot contain itself: %s -> %s".formatted(circle, name));
+      return FieldType.BROKEN;
+    }
+    return custom(name);
+  }
+
+  private FieldType custom(String name) {
+    FieldType type = expanded.get(name);
+    if (type == null) {
+      expanding.add(name);
+      type = field(types.path(name), typesPath.key(name));
+      expanding.removeLast();
+      expanded.put(name, type);
+    }
+    return type;
+  }
+
+  private Optional<String> typeHint(String name) {
+    if (SYNONYMS.containsKey(name)) {
+      return Optional.of("did you mean `%s`?".formatted(SYNONYMS.get(name)));
+    }
+    if (name.contains("=")) {
+      return Optional.of("put a `|` between the type and its markers");
+    }
+    return Spelling.hint(
+        name, Stream.concat(BUILT_IN.keySet().stream(), types.propertyNames().stream()).toList());
+  }
+
+  private FieldType tooDeep(FieldPath path) {
+    return pastLimit(path, "fields and types may nest at most %d deep".formatted(MAX_DEPTH));
+  }
+
+  private FieldType pastLimit(FieldPath path, String message) {
+    if (!pastLimit) {
+      findings.error(Code.LIMIT_EXCEEDED, new Place.Key(path), message);
+    }
+    pastLimit = true;
+    return FieldType.BROKEN;
+  }
+}
