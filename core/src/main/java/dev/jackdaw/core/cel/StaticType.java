@@ -55,6 +55,10 @@ public final class StaticType {
         : Optional.empty();
   }
 
+  public boolean isDyn() {
+    return type == Scalar.DYN;
+  }
+
   public boolean isBoolOrOptionalBool() {
     return (type instanceof OptionalOf(var value) ? value : type) == Scalar.BOOL;
   }

@@ -1,0 +1,101 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.crd.InstanceCrd;
+import dev.jackdaw.core.crd.StatusSchema;
+import dev.jackdaw.core.definition.References.Linked;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Compiles ResourceGraphDefinitions. Every pass runs whatever the earlier ones found, on what they
+ * left sound, so one run reports each independent mistake. As thread-safe as its catalog.
+ */
+public final class Compiler {
+  private final Catalog catalog;
+  private final Options options;
+
+  /**
+   * What a controller's flags decide.
+   *
+   * @param omitEnabled the feature gate {@code CELOmitFunction}
+   * @param maxDimensions the most entries that one {@code forEach} may have
+   */
+  public record Options(boolean omitEnabled, int maxDimensions) {
+    public static final Options DEFAULTS = new Options(false, 10);
+  }
+
+  public Compiler(Catalog catalog, Options options) {
+    this.catalog = catalog;
+    this.options = options;
+  }
+
+  /** Reads only {@code spec} and {@code metadata.name}. The catalog's exceptions pass through. */
+  public Compilation compile(JsonNode rgd) {
+    var findings = new Findings();
+    Definition definition = Definition.of(Admission.admit(rgd, findings));
+    Names names = Names.check(rgd, definition, options.maxDimensions(), findings);
+    InstanceSchema instance = InstanceSchema.of(definition, findings);
+
+    var manifests = new Manifests(catalog, instance.namespaced(), findings);
+    List<ParsedResource> resources =
+        definition.resources().stream()
+            .map(resource -> ParsedResource.of(resource, manifests.check(resource), findings))
+            .toList();
+
+    var references = new References(names, options.omitEnabled(), instance.namespaced(), findings);
+    List<Linked> linked = resources.stream().map(references::link).toList();
+    List<Order.Step> order = Order.of(linked, findings);
+
+    var types = new Types(instance, resources, names, findings);
+    List<Node> nodes = order.stream().map(types::check).flatMap(Optional::stream).toList();
+
+    JsonNode declaredStatus = definition.schema().path("status");
+    var status = StatusFields.infer(declaredStatus, references, types.scope(), findings);
+    List<Expression> conditions =
+        StatusConditions.check(declaredStatus, references, types.scope(), findings);
+
+    if (findings.hasErrors()) {
+      ObjectNode openStatus = StatusSchema.opened(status.schema());
+      Optional<ObjectNode> crd =
+          definition
+              .instanceType()
+              .filter(_ -> instance.sound())
+              .map(type -> InstanceCrd.of(type, definition.schema(), instance.spec(), openStatus));
+      return new Compilation.Rejected(findings.errors(), crd, findings.differences());
+    }
+    ResourceType type = definition.instanceType().orElseThrow();
+    return new Compilation.Accepted(
+        new Graph(type, nodes, status.template(), conditions),
+        InstanceCrd.of(type, definition.schema(), instance.spec(), status.schema()),
+        findings.differences());
+  }
+
+  /** The kinds that compiling may ask a catalog for, in the order written. Takes any input. */
+  public static Set<ApiKind> kindsUsedBy(JsonNode rgd) {
+    return readQuietly(rgd).resources().stream()
+        .map(resource -> ApiKind.of(resource.manifest()))
+        .filter(kind -> !kind.version().isEmpty() && !kind.kind().isEmpty())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** The kind of the definition's instances, if that much of it is sound. Takes any input. */
+  public static Optional<ResourceType> typeDeclaredBy(JsonNode rgd) {
+    return readQuietly(rgd).instanceType();
+  }
+
+  private static Definition readQuietly(JsonNode rgd) {
+    return Definition.of(Admission.admit(rgd, new Findings()));
+  }
+}

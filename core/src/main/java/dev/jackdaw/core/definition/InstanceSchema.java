@@ -1,0 +1,42 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.crd.InstanceCrd;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.schema.ObjectMeta;
+import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.core.simpleschema.SimpleSchema;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What an author declared about instances.
+ *
+ * @param spec the OpenAPI schema of their spec
+ * @param sound whether nothing in {@code spec.schema}, its status aside, has been reported
+ */
+record InstanceSchema(JsonNode spec, boolean namespaced, boolean sound) {
+  static InstanceSchema of(Definition definition, Findings findings) {
+    JsonNode schema = definition.schema();
+    // What admission reported may have been the spec, under a misspelt key.
+    boolean lost = !schema.has("spec") && (!schema.isObject() || hasMistakes(findings));
+    ObjectNode spec = SimpleSchema.toOpenApi(schema, Definition.SCHEMA, findings);
+    if (lost) {
+      spec.put("x-kubernetes-preserve-unknown-fields", true);
+    }
+    return new InstanceSchema(spec, definition.isNamespaced(), !lost && !hasMistakes(findings));
+  }
+
+  /** The schema of the variable that holds the instance. */
+  Schema variable() {
+    JsonNode metadata = ObjectMeta.SCHEMA;
+    if (!namespaced) {
+      metadata = metadata.deepCopy();
+      metadata.withObjectProperty("properties").remove("namespace");
+    }
+    return Schema.of(InstanceCrd.objectSchema(metadata, spec));
+  }
+
+  private static boolean hasMistakes(Findings findings) {
+    return findings.errors().stream().anyMatch(e -> e.at().path().startsWith(Definition.SCHEMA));
+  }
+}

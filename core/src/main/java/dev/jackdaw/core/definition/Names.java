@@ -1,0 +1,160 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.crd.Plural;
+import dev.jackdaw.core.definition.Definition.Dimension;
+import dev.jackdaw.core.definition.Definition.Resource;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The names that a definition declares.
+ *
+ * @param ids those that stand for exactly one resource
+ * @param refused ids and iterators that were reported, whose uses are no further mistake
+ */
+record Names(Set<String> ids, Set<String> refused) {
+  private static final String VIOLATION = "naming convention violation: ";
+  private static final int MAX_LABEL_VALUE = 63;
+  private static final Pattern IDENTIFIER = Pattern.compile("[a-z][a-zA-Z0-9]*");
+  private static final Pattern WORD_START = Pattern.compile("[-_. ][a-z]");
+  private static final Set<String> RESERVED =
+      Set.of(
+          """
+          apiVersion context dependency dependencies each externalRef externalReference \
+          externalRefs externalReferences graph instance item items kind kro metadata namespace \
+          object resource resourcegraphdefinition resourceGraphDefinition resources root runtime \
+          schema self serviceAccountName spec status this variables vars version \
+          true false null in as break const continue else for function if import let loop \
+          package return var void while\
+          """
+              .split(" "));
+
+  static Names check(JsonNode rgd, Definition definition, int maxDimensions, Findings findings) {
+    checkDefinitionName(Json.text(rgd.path("metadata").path("name")), findings);
+    definition.schema().path("kind").stringValueOpt().ifPresent(kind -> checkKind(kind, findings));
+
+    var ids = new LinkedHashSet<String>();
+    var refused = new HashSet<String>();
+    for (Resource resource : definition.resources()) {
+      if (resource.id().isEmpty()) {
+        continue;
+      }
+      String id = resource.id().get();
+      var at = new Place.Value(resource.path().key("id"));
+      Optional<Diagnostic> problem = malformed(id, VIOLATION + "id", at);
+      if (problem.isEmpty() && !ids.add(id)) {
+        problem = invalid(at, VIOLATION + "duplicate resource id `%s`".formatted(id));
+      }
+      if (problem.isPresent()) {
+        findings.error(problem.get());
+        refused.add(id);
+      }
+    }
+    for (Resource resource : definition.resources()) {
+      refused.addAll(checkIterators(resource, ids, maxDimensions, findings));
+    }
+    ids.removeAll(refused);
+    return new Names(ids, refused);
+  }
+
+  /** Whether a text may hold a use of a refused name. It need not parse as that name. */
+  boolean mayUseRefused(String text) {
+    return refused.stream().anyMatch(name -> holdsWord(text, name));
+  }
+
+  private static boolean holdsWord(String text, String word) {
+    return !word.isEmpty()
+        && Pattern.compile("(?<![\\w.])" + Pattern.quote(word) + "(?!\\w)").matcher(text).find();
+  }
+
+  private static void checkDefinitionName(String name, Findings findings) {
+    if (name.length() > MAX_LABEL_VALUE) {
+      findings.error(
+          Code.INVALID_NAME,
+          new Place.Value(FieldPath.of("metadata", "name")),
+          "the name has %d characters, but it goes in a label, which holds at most %d"
+              .formatted(name.length(), MAX_LABEL_VALUE));
+    }
+  }
+
+  private static void checkKind(String kind, Findings findings) {
+    var at = new Place.Value(Definition.SCHEMA.key("kind"));
+    if (!Admission.KIND.matcher(kind).matches()) {
+      findings.error(
+          new Diagnostic(
+                  Code.INVALID_NAME,
+                  at,
+                  VIOLATION + "`%s` is not a valid KRO kind name".formatted(kind))
+              .withHint("use UpperCamelCase, of at most 63 letters and digits"));
+    } else if (Plural.isUnusableInKro(kind)) {
+      findings.kroRefuses("D9", at, "kro gives this kind a plural that the API server refuses");
+    }
+  }
+
+  /** Returns the iterators that it refuses. */
+  private static Set<String> checkIterators(
+      Resource resource, Set<String> ids, int maxDimensions, Findings findings) {
+    if (resource.forEach().size() > maxDimensions) {
+      findings.error(
+          Code.LIMIT_EXCEEDED,
+          new Place.Key(resource.path().key("forEach")),
+          "forEach cannot have more than %d dimensions".formatted(maxDimensions));
+    }
+    var seen = new HashSet<String>();
+    var refused = new HashSet<String>();
+    for (Dimension dimension : resource.forEach()) {
+      String name = dimension.iterator();
+      var at = new Place.Key(dimension.items().path());
+      Optional<Diagnostic> problem = malformed(name, "forEach iterator name", at);
+      if (problem.isEmpty() && ids.contains(name)) {
+        problem =
+            invalid(at, "forEach iterator name `%s` conflicts with resource ID".formatted(name));
+      } else if (problem.isEmpty() && !seen.add(name)) {
+        problem = invalid(at, "duplicate forEach iterator name `%s`".formatted(name));
+      }
+      if (problem.isPresent()) {
+        findings.error(problem.get());
+        refused.add(name);
+      }
+    }
+    return refused;
+  }
+
+  private static Optional<Diagnostic> malformed(String name, String what, Place at) {
+    if (RESERVED.contains(name)) {
+      return invalid(at, "%s `%s` is a reserved keyword".formatted(what, name));
+    }
+    if (IDENTIFIER.matcher(name).matches()) {
+      return Optional.empty();
+    }
+    String message = "%s `%s` must be lowerCamelCase, of letters and digits".formatted(what, name);
+    Optional<String> hint = inCamelCase(name).map("did you mean `%s`?"::formatted);
+    return Optional.of(new Diagnostic(Code.INVALID_NAME, at, message, hint));
+  }
+
+  private static Optional<String> inCamelCase(String name) {
+    return Optional.of(
+            WORD_START
+                .matcher(name)
+                .replaceAll(m -> m.group().toUpperCase(Locale.ROOT))
+                .replaceAll("[-_. ]", ""))
+        .filter(joined -> !joined.isEmpty())
+        .map(joined -> Character.toLowerCase(joined.charAt(0)) + joined.substring(1))
+        .filter(camel -> IDENTIFIER.matcher(camel).matches() && !RESERVED.contains(camel));
+  }
+
+  private static Optional<Diagnostic> invalid(Place at, String message) {
+    return Optional.of(new Diagnostic(Code.INVALID_NAME, at, message));
+  }
+}

@@ -1,0 +1,260 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.cel.Mention;
+import dev.jackdaw.core.cel.Source;
+import dev.jackdaw.core.definition.Definition.Resource;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.Spelling;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node.Form;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Holds each expression to the names that its place allows, and finds what depends on what. */
+final class References {
+  private static final String RUNTIME = "runtime";
+
+  /**
+   * A resource less the expressions that cannot be typed, since they name what they may not.
+   *
+   * @param dependencies each resource that it reads, with the first place where it does
+   */
+  record Linked(ParsedResource resource, SequencedMap<String, Place> dependencies) {}
+
+  private final Names names;
+  private final boolean omitEnabled;
+  private final boolean namespacedInstances;
+  private final Findings findings;
+
+  References(Names names, boolean omitEnabled, boolean namespacedInstances, Findings findings) {
+    this.names = names;
+    this.omitEnabled = omitEnabled;
+    this.namespacedInstances = namespacedInstances;
+    this.findings = findings;
+  }
+
+  Linked link(ParsedResource parsed) {
+    Resource declared = parsed.declared();
+    var resource =
+        new ParsedResource(
+            declared,
+            parsed.kind(),
+            parsed.holes().stream()
+                .filter(hole -> allowsInTemplate(hole.source(), parsed))
+                .toList(),
+            parsed.forEach().stream().filter(d -> allowsInForEach(d.items(), declared)).toList(),
+            parsed.includeWhen().stream().filter(s -> allowsInIncludeWhen(s, declared)).toList(),
+            parsed.readyWhen().stream().filter(s -> allowsInReadyWhen(s, parsed)).toList());
+    checkIdentity(resource);
+
+    var dependencies = new LinkedHashMap<String, Place>();
+    Stream.of(
+            parsed.holes().stream().map(TemplateWalk.Hole::source),
+            parsed.forEach().stream().map(ParsedResource.Dimension::items),
+            parsed.includeWhen().stream())
+        .flatMap(sources -> sources.flatMap(source -> source.mentions().stream()))
+        .filter(mention -> names.ids().contains(mention.name()))
+        .forEach(mention -> dependencies.putIfAbsent(mention.name(), mention.at()));
+    return new Linked(resource, dependencies);
+  }
+
+  boolean allowsInStatus(Source source) {
+    refuseOmit(source);
+    if (source.mentions().isEmpty() && source.omitCall().isEmpty()) {
+      findings.error(
+          Code.MISPLACED_EXPRESSION,
+          new Place.Value(source.path()),
+          "a status field must refer to a resource or to `schema`");
+    }
+    return namesOnly(
+        source,
+        graphAnd(List.of()),
+        mention ->
+            mention.name().equals(RUNTIME)
+                ? Optional.of(unknown(mention).withHint("`runtime` is for status.conditions"))
+                : Optional.empty());
+  }
+
+  boolean allowsInCondition(Source source) {
+    refuseOmit(source);
+    return namesOnly(source, graphAnd(List.of(RUNTIME)), _ -> Optional.empty());
+  }
+
+  private boolean allowsInTemplate(Source source, ParsedResource resource) {
+    source.omitCall().ifPresent(call -> checkOmit(call, source.path(), resource));
+    return namesOnly(
+        source, graphAnd(resource.declared().iterators()), References::misplacedRuntime);
+  }
+
+  private boolean allowsInForEach(Source source, Resource resource) {
+    String message = "a forEach expression cannot reference other iterators, or its own";
+    return refuseOmit(source)
+        && namesOnly(
+            source,
+            graphAnd(List.of()),
+            mention ->
+                resource.iterators().contains(mention.name())
+                    ? Optional.of(new Diagnostic(Code.UNKNOWN_IDENTIFIER, mention.at(), message))
+                    : misplacedRuntime(mention));
+  }
+
+  private boolean allowsInIncludeWhen(Source source, Resource resource) {
+    String hint = "includeWhen decides for the whole collection; use `filter` in forEach";
+    return refuseOmit(source)
+        && namesOnly(
+            source,
+            graphAnd(List.of()),
+            mention ->
+                resource.iterators().contains(mention.name())
+                    ? Optional.of(unknown(mention).withHint(hint))
+                    : misplacedRuntime(mention));
+  }
+
+  private boolean allowsInReadyWhen(Source source, ParsedResource resource) {
+    Form form = resource.declared().form();
+    if (form == Form.EXTERNAL_COLLECTION) {
+      source.mentions().stream()
+          .filter(mention -> mention.name().equals(Graph.EACH))
+          .findFirst()
+          .ifPresent(
+              each -> findings.kroRefuses("E4", each.at(), "kro has no `each` on an externalRef"));
+    }
+    List<String> allowed =
+        switch (form) {
+          case SINGLE, EXTERNAL -> List.of(resource.id());
+          case COLLECTION -> List.of(Graph.EACH);
+          case EXTERNAL_COLLECTION -> List.of(resource.id(), Graph.EACH);
+        };
+    String only = "readyWhen can name only `%s`".formatted(String.join("` and `", allowed));
+    return refuseOmit(source)
+        && resource.declared().id().isPresent()
+        && namesOnly(
+            source,
+            allowed,
+            mention ->
+                Optional.of(
+                    unknown(mention)
+                        .withHint(
+                            mention.name().equals(Graph.INSTANCE)
+                                ? only + "; put the value in the template, and read it from there"
+                                : only)));
+  }
+
+  private List<String> graphAnd(List<String> more) {
+    var allowed = new ArrayList<>(names.ids());
+    allowed.add(Graph.INSTANCE);
+    allowed.addAll(more);
+    return allowed;
+  }
+
+  /** Reports each other name: as {@code explain} has it, or else as unknown. */
+  private boolean namesOnly(
+      Source source, Collection<String> allowed, Function<Mention, Optional<Diagnostic>> explain) {
+    var strangers = new HashSet<String>();
+    for (Mention mention : source.mentions()) {
+      String name = mention.name();
+      boolean sound = allowed.contains(name) && !names.refused().contains(name);
+      if (!sound && strangers.add(name) && !names.mayUseRefused(source.text())) {
+        findings.error(explain.apply(mention).orElseGet(() -> misspelt(mention, allowed)));
+      }
+    }
+    return strangers.isEmpty();
+  }
+
+  private static Diagnostic misspelt(Mention mention, Collection<String> allowed) {
+    String name = mention.name();
+    Optional<String> hint =
+        Spelling.hint(name, allowed)
+            .or(
+                () -> {
+                  if (name.equals("spec") || name.equals("metadata")) {
+                    return Optional.of("did you mean `schema.%s`?".formatted(name));
+                  }
+                  return name.matches("[A-Z][A-Z0-9_]*")
+                      ? Optional.of("to keep it as text, write ${\"${%s}\"}".formatted(name))
+                      : Optional.empty();
+                });
+    return hint.map(unknown(mention)::withHint).orElseGet(() -> unknown(mention));
+  }
+
+  private static Diagnostic unknown(Mention mention) {
+    String message =
+        "the expression references unknown identifiers: [%s]".formatted(mention.name());
+    return new Diagnostic(Code.UNKNOWN_IDENTIFIER, mention.at(), message);
+  }
+
+  private static Optional<Diagnostic> misplacedRuntime(Mention mention) {
+    String message = "runtime is only available in status.conditions expressions";
+    return mention.name().equals(RUNTIME)
+        ? Optional.of(new Diagnostic(Code.UNKNOWN_IDENTIFIER, mention.at(), message))
+        : Optional.empty();
+  }
+
+  /** Returns whether the source is free of {@code omit()}. */
+  private boolean refuseOmit(Source source) {
+    String message = "omit() can only be used in a resource's template";
+    source.omitCall().ifPresent(call -> findings.error(Code.MISPLACED_EXPRESSION, call, message));
+    return source.omitCall().isEmpty();
+  }
+
+  private void checkOmit(Place call, FieldPath path, ParsedResource resource) {
+    FieldPath metadata = resource.declared().manifestPath().key("metadata");
+    boolean needsNamespace =
+        !namespacedInstances && resource.kind().filter(k -> k.type().namespaced()).isPresent();
+    if (!omitEnabled) {
+      findings.error(
+          Code.MISPLACED_EXPRESSION, call, "omit() requires the CELOmitFunction feature gate");
+    } else if (path.equals(metadata.key("name"))
+        || (needsNamespace && path.equals(metadata.key("namespace")))) {
+      findings.error(
+          Code.MISPLACED_EXPRESSION,
+          call,
+          "omit() cannot be used at path \"metadata.%s\", which identifies the object"
+              .formatted(path.equals(metadata.key("name")) ? "name" : "namespace"));
+    }
+  }
+
+  /** Objects of a collection differ in name or namespace only if every iterator goes into them. */
+  private void checkIdentity(ParsedResource resource) {
+    Resource declared = resource.declared();
+    if (declared.form() != Form.COLLECTION || !declared.manifest().path("metadata").isObject()) {
+      return;
+    }
+    boolean namespaced = resource.kind().map(kind -> kind.type().namespaced()).orElse(true);
+    FieldPath metadata = declared.manifestPath().key("metadata");
+    var missing = new ArrayList<>(declared.iterators());
+    missing.removeAll(names.refused());
+    for (String key : namespaced ? List.of("name", "namespace") : List.of("name")) {
+      Optional<Source> source =
+          resource.holes().stream()
+              .map(TemplateWalk.Hole::source)
+              .filter(hole -> hole.path().equals(metadata.key(key)))
+              .findAny();
+      String text = Json.text(declared.manifest().path("metadata").path(key));
+      if (source.isEmpty() && Source.hasExpression(text)) {
+        return; // It has been reported, and may well be meant to hold the iterators.
+      }
+      source.ifPresent(s -> s.mentions().forEach(mention -> missing.remove(mention.name())));
+    }
+    if (!missing.isEmpty()) {
+      boolean named = declared.manifest().path("metadata").has("name");
+      findings.error(
+          Code.INVALID_RESOURCE,
+          named ? new Place.Value(metadata.key("name")) : new Place.Key(metadata),
+          "all forEach dimensions must be used to produce a unique resource identity, missing: [%s]"
+              .formatted(String.join(" ", missing)));
+    }
+  }
+}

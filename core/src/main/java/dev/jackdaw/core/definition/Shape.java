@@ -1,0 +1,136 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.Spelling;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The form that a part of a definition must have. */
+sealed interface Shape {
+  enum Plain implements Shape {
+    STRING,
+    INTEGER,
+    FREE_FORM
+  }
+
+  record ListOf(Shape items) implements Shape {}
+
+  record MapOf(Shape values) implements Shape {}
+
+  /**
+   * A map with known keys.
+   *
+   * @param choices keys of which exactly one must be given, or none
+   */
+  record Fields(Map<String, Shape> fields, List<String> required, List<String> choices)
+      implements Shape {}
+
+  /**
+   * The value as an API server would store it, so without null fields. What does not fit is
+   * reported and left out; in a list it becomes a null, so that positions still hold.
+   */
+  default JsonNode admit(JsonNode value, FieldPath path, Findings findings) {
+    String expected =
+        switch (this) {
+          case Plain.STRING -> "string";
+          case Plain.INTEGER -> "integer";
+          case ListOf _ -> "array";
+          case Plain.FREE_FORM -> "object";
+          case MapOf _, Fields _ -> "object";
+        };
+    if (!typeOf(value).equals(expected)) {
+      String message = "expected %s, got %s".formatted(expected, typeOf(value));
+      findings.error(Code.TYPE_MISMATCH, new Place.Value(path), message);
+      return Json.NODES.nullNode();
+    }
+    return switch (this) {
+      case Plain _ -> value;
+      case ListOf(var items) -> {
+        ArrayNode list = Json.array();
+        value.forEach(item -> list.add(items.admit(item, path.index(list.size()), findings)));
+        yield list;
+      }
+      case MapOf(var values) -> {
+        ObjectNode map = Json.object();
+        value.forEachEntry((key, entry) -> values.admitInto(map, key, entry, path, findings));
+        yield map;
+      }
+      case Fields fields -> admitFields(fields, value, path, findings);
+    };
+  }
+
+  /** The name that OpenAPI has for a value's type. A whole number is an integer, as in JSON. */
+  static String typeOf(JsonNode value) {
+    return switch (value.getNodeType()) {
+      case STRING, BINARY -> "string";
+      case NUMBER -> value.canConvertToExactIntegral() ? "integer" : "number";
+      case BOOLEAN -> "boolean";
+      case ARRAY -> "array";
+      case OBJECT, POJO -> "object";
+      case NULL, MISSING -> "null";
+    };
+  }
+
+  private void admitInto(
+      ObjectNode parent, String key, JsonNode value, FieldPath parentPath, Findings findings) {
+    JsonNode admitted = value.isNull() ? value : admit(value, parentPath.key(key), findings);
+    if (!admitted.isNull()) {
+      parent.set(key, admitted);
+    }
+  }
+
+  private static JsonNode admitFields(
+      Fields shape, JsonNode value, FieldPath path, Findings findings) {
+    ObjectNode admitted = Json.object();
+    Set<String> known = shape.fields().keySet();
+    Set<String> misspelt = new HashSet<>();
+    for (var entry : value.properties()) {
+      String key = entry.getKey();
+      Shape field = shape.fields().get(key);
+      if (field != null) {
+        field.admitInto(admitted, key, entry.getValue(), path, findings);
+      } else {
+        Spelling.closest(key, known).ifPresent(misspelt::add);
+        findings.error(
+            new Diagnostic(
+                Code.UNKNOWN_FIELD,
+                new Place.Key(path.key(key)),
+                "unknown field `%s`".formatted(key),
+                Spelling.hint(key, known)));
+      }
+    }
+    for (String key : shape.required()) {
+      if (!value.hasNonNull(key) && !misspelt.contains(key)) {
+        findings.error(Code.MISSING_FIELD, new Place.Key(path), "`%s` is required".formatted(key));
+      }
+    }
+    if (!shape.choices().isEmpty() && shape.choices().stream().noneMatch(misspelt::contains)) {
+      checkChoice(shape.choices(), value, path, findings);
+    }
+    return admitted;
+  }
+
+  private static void checkChoice(
+      List<String> choices, JsonNode value, FieldPath path, Findings findings) {
+    List<String> given = choices.stream().filter(value::hasNonNull).toList();
+    String rule = "exactly one of %s must be provided".formatted(String.join(" or ", choices));
+    if (given.isEmpty()) {
+      findings.error(Code.MISSING_FIELD, new Place.Key(path), rule);
+    } else if (given.size() > 1) {
+      findings.error(
+          Code.INVALID_RESOURCE,
+          new Place.Key(path.key(given.getLast())),
+          "%s: cannot use %s with %s".formatted(rule, given.getLast(), given.getFirst()));
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.jackdaw.core.definition;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jackdaw.core.cel.value.Doubles;
+import dev.jackdaw.core.document.Json;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The hash by which kro tells whether an edit of a definition is a new revision: FNV-1a over the
+ * JSON that Go writes for the spec, with the lists whose order it ignores sorted.
+ */
+public final class SpecHash {
+  private static final long FNV_OFFSET_BASIS = 0xcbf29ce484222325L;
+  private static final long FNV_PRIME = 0x100000001b3L;
+  private static final Comparator<String> BYTEWISE =
+      (a, b) -> Arrays.compareUnsigned(a.getBytes(UTF_8), b.getBytes(UTF_8));
+
+  /** The keys of each fixed part, in kro's order, under the key that holds the part. */
+  private static final Map<String, String> KEYS =
+      Map.of(
+          "", "schema resources",
+          "schema",
+              "kind apiVersion group spec types status scope additionalPrinterColumns shortNames"
+                  + " categories metadata",
+          "additionalPrinterColumns", "name type format description priority jsonPath",
+          "resources", "id template externalRef readyWhen includeWhen forEach",
+          "externalRef", "apiVersion kind metadata",
+          "metadata", "labels annotations name namespace selector",
+          "selector", "matchLabels matchExpressions",
+          "matchExpressions", "key operator values");
+
+  /** Written even when absent, as null. */
+  private static final Set<String> FREE_FORM = Set.of("spec", "types", "status", "template");
+
+  private SpecHash() {}
+
+  /** Sixteen hex digits. */
+  public static String of(JsonNode spec) {
+    long hash = FNV_OFFSET_BASIS;
+    for (byte b : canonical(spec).getBytes(UTF_8)) {
+      hash = (hash ^ Byte.toUnsignedLong(b)) * FNV_PRIME;
+    }
+    return HexFormat.of().toHexDigits(hash);
+  }
+
+  static String canonical(JsonNode spec) {
+    JsonNode defaulted = spec.deepCopy();
+    if (defaulted.path("schema") instanceof ObjectNode schema) {
+      schema.put("group", schema.path("group").stringValue(Definition.DEFAULT_GROUP));
+      schema.put("scope", schema.path("scope").stringValue("Namespaced"));
+    }
+    return part("", defaulted);
+  }
+
+  private static String part(String key, JsonNode value) {
+    if (value.isArray()) {
+      return list(inHashOrder(key, value.valueStream()).map(item -> part(key, item)));
+    }
+    String keys = KEYS.get(key);
+    if (keys == null || !value.isObject()) {
+      return freeForm(value);
+    }
+    return object(
+        Stream.of(keys.split(" ")).filter(field -> isWritten(field, value.path(field))),
+        field -> part(field, value.path(field)));
+  }
+
+  private static Stream<JsonNode> inHashOrder(String key, Stream<JsonNode> items) {
+    return switch (key) {
+      case "resources" ->
+          items.sorted(Comparator.comparing(r -> Json.text(r.path("id")), BYTEWISE));
+      case "readyWhen", "includeWhen" -> items.sorted(Comparator.comparing(Json::text, BYTEWISE));
+      default -> items;
+    };
+  }
+
+  private static boolean isWritten(String key, JsonNode value) {
+    return FREE_FORM.contains(key)
+        || (value.isObject() && KEYS.containsKey(key))
+        || !Json.isZero(value);
+  }
+
+  private static String freeForm(JsonNode value) {
+    return switch (value.getNodeType()) {
+      case OBJECT ->
+          object(value.propertyNames().stream().sorted(BYTEWISE), k -> freeForm(value.path(k)));
+      case ARRAY -> list(value.valueStream().map(SpecHash::freeForm));
+      case STRING -> quote(value.stringValue());
+      case NUMBER -> Doubles.json(value.numberValue().doubleValue());
+      case BOOLEAN -> value.toString();
+      case NULL, MISSING, BINARY, POJO -> "null";
+    };
+  }
+
+  private static String object(Stream<String> keys, Function<String, String> valueOf) {
+    return keys.map(k -> quote(k) + ":" + valueOf.apply(k))
+        .collect(Collectors.joining(",", "{", "}"));
+  }
+
+  private static String list(Stream<String> items) {
+    return items.collect(Collectors.joining(",", "[", "]"));
+  }
+
+  private static String quote(String text) {
+    var quoted = new StringBuilder("\"");
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      int shortEscape = "\"\\\b\f\n\r\t".indexOf(c);
+      if (shortEscape >= 0) {
+        quoted.append('\\').append("\"\\bfnrt".charAt(shortEscape));
+      } else if (c < ' ' || c == '<' || c == '>' || c == '&' || c == 0x2028 || c == 0x2029) {
+        quoted.append("\\u").append(HexFormat.of().toHexDigits(c));
+      } else {
+        quoted.append(c);
+      }
+    }
+    return quoted.append('"').toString();
+  }
+}

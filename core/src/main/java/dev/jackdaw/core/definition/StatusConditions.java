@@ -1,0 +1,85 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.cel.Scope;
+import dev.jackdaw.core.cel.Source;
+import dev.jackdaw.core.definition.Definition.Entry;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Place;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** Checks the conditions that an author publishes in place of the controller's. */
+final class StatusConditions {
+  private static final FieldPath PATH = StatusFields.PATH.key("conditions");
+  private static final String HINT =
+      "write ${runtime.newCondition({type: \"Ready\", status: \"True\"})}";
+
+  private StatusConditions() {}
+
+  static List<Expression> check(
+      JsonNode status, References references, Scope graph, Findings findings) {
+    if (!status.hasNonNull("conditions")) {
+      return List.of();
+    }
+    JsonNode entries = status.path("conditions");
+    if (!entries.isArray()) {
+      findings.error(
+          new Diagnostic(
+                  Code.TYPE_MISMATCH, new Place.Value(PATH), "status.conditions must be a list")
+              .withHint("to copy a resource's conditions, give the field another name"));
+      return List.of();
+    }
+    Scope scope = graph.withRuntime();
+    var conditions = new ArrayList<Expression>();
+    var literalTypes = new HashSet<String>();
+    for (int i = 0; i < entries.size(); i++) {
+      Optional<Source> source = parse(entries.path(i), PATH.index(i), findings);
+      source.ifPresent(parsed -> checkTypesAreNew(parsed, literalTypes, findings));
+      source
+          .filter(references::allowsInCondition)
+          .flatMap(parsed -> typeCheck(parsed, scope, findings))
+          .ifPresent(conditions::add);
+    }
+    return List.copyOf(conditions);
+  }
+
+  private static Optional<Source> parse(JsonNode entry, FieldPath path, Findings findings) {
+    if (entry.isString()) {
+      return Standalone.parse(new Entry(entry.stringValue(), path), findings);
+    }
+    String message = "a condition must be a CEL expression string";
+    findings.error(
+        new Diagnostic(Code.TYPE_MISMATCH, new Place.Value(path), message).withHint(HINT));
+    return Optional.empty();
+  }
+
+  private static void checkTypesAreNew(Source source, Set<String> earlier, Findings findings) {
+    for (String type : source.literalConditionTypes()) {
+      if (earlier.contains(type)) {
+        String message = "duplicate condition type `%s`: an earlier entry has it".formatted(type);
+        findings.error(Code.INVALID_VALUE, new Place.Value(source.path()), message);
+      }
+    }
+    earlier.addAll(source.literalConditionTypes());
+  }
+
+  private static Optional<Expression> typeCheck(Source source, Scope scope, Findings findings) {
+    Optional<Expression> checked = source.check(scope, findings);
+    if (checked.isPresent() && !checked.get().type().isConditions()) {
+      String message =
+          "a condition must return a Condition or a list of them, not " + checked.get().type();
+      findings.error(
+          new Diagnostic(Code.TYPE_MISMATCH, new Place.Value(source.path()), message)
+              .withHint(HINT));
+    }
+    return checked;
+  }
+}

@@ -1,0 +1,211 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.cel.Field;
+import dev.jackdaw.core.cel.Source;
+import dev.jackdaw.core.definition.Definition.Resource;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.Spelling;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.graph.Node.Form;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.Schema;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Walks a manifest beside its kind's schema: checks its literals, and finds its expressions. */
+final class TemplateWalk {
+  private static final Set<String> HEADER = Set.of("apiVersion", "kind");
+
+  /** An expression of a manifest, and the field that its result must fit. */
+  record Hole(Source source, Field field) {}
+
+  /**
+   * Where the walk stands.
+   *
+   * @param inManifest the path from the manifest's root
+   * @param checked whether literals are held to the schema here
+   */
+  private record Position(
+      FieldPath path,
+      FieldPath inManifest,
+      Optional<Schema> schema,
+      boolean checked,
+      boolean lenient) {
+    Position down(FieldPath.Step step, Optional<Schema> below) {
+      return new Position(path.then(step), inManifest.then(step), below, checked, lenient);
+    }
+
+    Position unchecked() {
+      return new Position(path, inManifest, schema, false, lenient);
+    }
+
+    Position beneathMapKey() {
+      return new Position(path, inManifest, schema, checked, true);
+    }
+  }
+
+  private final boolean crdTemplate;
+  private final Findings findings;
+  private final List<Hole> holes = new ArrayList<>();
+
+  private TemplateWalk(boolean crdTemplate, Findings findings) {
+    this.crdTemplate = crdTemplate;
+    this.findings = findings;
+  }
+
+  /** The expressions that parse, in the order written. */
+  static List<Hole> holesOf(Resource resource, Optional<KindSchema> kind, Findings findings) {
+    boolean external = resource.form().isExternal();
+    boolean crdTemplate = !external && ApiKind.of(resource.manifest()).equals(Crds.KIND);
+    var walk = new TemplateWalk(crdTemplate, findings);
+    var root =
+        new Position(
+            resource.manifestPath(),
+            FieldPath.ROOT,
+            kind.map(KindSchema::schema),
+            !external
+                && !crdTemplate
+                && !kind.map(k -> k.schema().preservesUnknownFields()).orElse(true),
+            resource.form() == Form.COLLECTION);
+    for (var entry : resource.manifest().properties()) {
+      String key = entry.getKey();
+      boolean judgedAlready =
+          HEADER.contains(key) || (key.equals("metadata") && !entry.getValue().isObject());
+      if (!judgedAlready) {
+        walk.visit(entry.getValue(), walk.enter(root, key));
+      }
+    }
+    return List.copyOf(walk.holes);
+  }
+
+  private void visit(JsonNode value, Position reached) {
+    boolean open = reached.schema().map(Schema::preservesUnknownFields).orElse(true);
+    Position at = open ? reached.unchecked() : reached;
+    if (value.isNull()) {
+      return;
+    }
+    if (value.isString() && Source.hasExpression(value.stringValue())) {
+      visitExpression(value, at);
+      return;
+    }
+    Position inside = fits(value, at) ? at : withoutSchema(at);
+    if (value.isObject()) {
+      value.forEachEntry((key, entry) -> visit(entry, enter(inside, key)));
+    } else {
+      Optional<Schema> items = inside.schema().flatMap(Schema::items);
+      for (int i = 0; i < value.size(); i++) {
+        visit(value.path(i), inside.down(new FieldPath.Index(i), items));
+      }
+    }
+  }
+
+  private void visitExpression(JsonNode value, Position at) {
+    if (crdTemplate && !at.inManifest().startsWith(FieldPath.of("metadata"))) {
+      findings.error(
+          Code.MISPLACED_EXPRESSION,
+          new Place.Value(at.path()),
+          "CEL expressions in CRDs are only supported for metadata fields");
+      return;
+    }
+    Source.parse(value.stringValue(), at.path(), findings)
+        .ifPresent(
+            source -> {
+              boolean typed = source.isStandalone() || fits(value, at);
+              Optional<Schema> schema = typed ? at.schema() : Optional.empty();
+              holes.add(new Hole(source, new Field(schema, at.lenient())));
+            });
+  }
+
+  private Position enter(Position parent, String key) {
+    var step = new FieldPath.Key(key);
+    Optional<Schema> declared = parent.schema().flatMap(schema -> schema.property(key));
+    if (declared.isPresent() || parent.schema().isEmpty()) {
+      return parent.down(step, declared);
+    }
+    Schema schema = parent.schema().get();
+    Position entry = parent.down(step, schema.additionalProperties()).beneathMapKey();
+    if (entry.schema().isPresent() || !parent.checked()) {
+      return entry;
+    }
+    var at = new Place.Key(entry.path());
+    if (schema.json().path("additionalProperties").booleanValue(false)) {
+      findings.kroRefuses("D10", at, "kro allows no key under `additionalProperties: true`");
+    } else {
+      findings.error(
+          new Diagnostic(
+              Code.UNKNOWN_FIELD,
+              at,
+              "schema not found for field " + entry.inManifest(),
+              Spelling.hint(key, schema.propertyNames())));
+    }
+    return entry;
+  }
+
+  /** Whether the field takes a literal of this type. If not, that is reported. */
+  private boolean fits(JsonNode value, Position at) {
+    if (!at.checked() || at.schema().isEmpty()) {
+      return true;
+    }
+    Schema schema = at.schema().get();
+    Set<String> types = typesKroAllows(schema);
+    if (types.isEmpty() || types.stream().anyMatch(type -> isOfType(value, type))) {
+      return true;
+    }
+    var place = new Place.Value(at.path());
+    if (isOfType(value, schema.type())) {
+      findings.kroRefuses("D10", place, "kro lets `oneOf` and `anyOf` override the field's type");
+      return true;
+    }
+    String message =
+        "expected %s type for path %s, got %s"
+            .formatted(String.join(" or ", types), at.inManifest(), Shape.typeOf(value));
+    findings.error(new Diagnostic(Code.TYPE_MISMATCH, place, message, hintFor(value, types)));
+    return false;
+  }
+
+  private static Set<String> typesKroAllows(Schema schema) {
+    var types = new LinkedHashSet<String>();
+    if (schema.isIntOrString()) {
+      types.addAll(List.of("string", "integer"));
+    }
+    Stream.of("oneOf", "anyOf")
+        .flatMap(keyword -> schema.json().path(keyword).valueStream())
+        .map(
+            branch ->
+                branch.has("required") || branch.has("not")
+                    ? "object"
+                    : schema.nested(branch).type())
+        .filter(type -> !type.isEmpty())
+        .forEach(types::add);
+    if (types.isEmpty() && !schema.type().isEmpty()) {
+      types.add(schema.type());
+    }
+    return types;
+  }
+
+  private static boolean isOfType(JsonNode value, String type) {
+    return Shape.typeOf(value).equals(type) || (value.isNumber() && type.equals("number"));
+  }
+
+  private static Optional<String> hintFor(JsonNode value, Set<String> types) {
+    if (value.isValueNode() && types.contains("string")) {
+      return Optional.of("put the value in quotes");
+    }
+    return Standalone.hintFor(Json.text(value));
+  }
+
+  private static Position withoutSchema(Position at) {
+    return new Position(at.path(), at.inManifest(), Optional.empty(), false, at.lenient());
+  }
+}

@@ -1,0 +1,55 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.graph.Template;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+/** Puts checked expressions in the places of their strings. */
+final class Templates {
+  private final int rootLength;
+  private final Map<FieldPath, Expression> expressions;
+
+  private Templates(int rootLength, Map<FieldPath, Expression> expressions) {
+    this.rootLength = rootLength;
+    this.expressions = expressions;
+  }
+
+  /** The template of the value at {@code path}. All paths given start at the definition's root. */
+  static Template of(JsonNode value, FieldPath path, Map<FieldPath, Expression> expressions) {
+    return new Templates(path.steps().size(), expressions).build(value.deepCopy(), path);
+  }
+
+  private Template build(JsonNode value, FieldPath path) {
+    if (value.isObject()) {
+      var entries = new LinkedHashMap<String, Template>();
+      value.forEachEntry((key, entry) -> entries.put(key, build(entry, path.key(key))));
+      return allLiteral(entries.values())
+          ? new Template.Literal(value)
+          : new Template.Mapping(Collections.unmodifiableSequencedMap(entries));
+    }
+    if (value.isArray()) {
+      List<Template> items =
+          IntStream.range(0, value.size())
+              .mapToObj(i -> build(value.path(i), path.index(i)))
+              .toList();
+      return allLiteral(items) ? new Template.Literal(value) : new Template.Sequence(items);
+    }
+    Expression expression = expressions.get(path);
+    if (expression == null) {
+      return new Template.Literal(value);
+    }
+    var fromRoot = new FieldPath(path.steps().subList(rootLength, path.steps().size()));
+    return new Template.Computed(fromRoot, expression);
+  }
+
+  private static boolean allLiteral(Collection<Template> parts) {
+    return parts.stream().allMatch(Template.Literal.class::isInstance);
+  }
+}

@@ -1,0 +1,162 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.cel.Mention;
+import dev.jackdaw.core.cel.Scope;
+import dev.jackdaw.core.cel.Source;
+import dev.jackdaw.core.cel.StaticType;
+import dev.jackdaw.core.definition.TemplateWalk.Hole;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Node.Form;
+import dev.jackdaw.core.graph.Template;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Type-checks the expressions of resources, and so turns each into a node. */
+final class Types {
+  private final Scope graph;
+  private final Findings findings;
+
+  /** Variables that are wholly or partly {@code dyn} only because of a reported mistake. */
+  private final Set<String> unsound = new HashSet<>();
+
+  Types(InstanceSchema instance, List<ParsedResource> resources, Names names, Findings findings) {
+    this.findings = findings;
+    Scope scope = Scope.empty().withInstance(Graph.INSTANCE, StaticType.of(instance.variable()));
+    if (!instance.sound()) {
+      unsound.add(Graph.INSTANCE);
+    }
+    for (ParsedResource resource : resources) {
+      if (names.ids().contains(resource.id())) {
+        scope = scope.with(resource.id(), variableType(resource));
+      }
+      if (resource.kind().isEmpty()) {
+        unsound.add(resource.id());
+      }
+    }
+    this.graph = scope;
+  }
+
+  /** The instance and every resource. */
+  Scope scope() {
+    return graph;
+  }
+
+  /** The node, which is complete only if nothing has been reported. */
+  Optional<Node> check(Order.Step step) {
+    ParsedResource resource = step.linked().resource();
+    var forEach = new ArrayList<Node.Dimension>();
+    var iterators = new HashMap<String, StaticType>();
+    for (var dimension : resource.forEach()) {
+      Optional<Expression> items = dimension.items().check(graph, findings);
+      Optional<StaticType> element = items.flatMap(list -> elementOf(list, dimension.items()));
+      element.ifPresent(type -> iterators.put(dimension.iterator(), type));
+      items.ifPresent(list -> forEach.add(new Node.Dimension(dimension.iterator(), list)));
+    }
+    Template template = template(resource, iterators);
+    List<Expression> includeWhen =
+        predicates("includeWhen", resource.includeWhen(), graph, unsound);
+    List<Expression> readyWhen =
+        predicates(
+            "readyWhen",
+            resource.readyWhen(),
+            readinessScope(resource),
+            resource.kind().isEmpty() ? Set.of(resource.id(), Graph.EACH) : Set.of());
+    return resource
+        .kind()
+        .map(
+            kind ->
+                new Node(
+                    resource.id(),
+                    resource.declared().form(),
+                    kind.type(),
+                    template,
+                    List.copyOf(forEach),
+                    includeWhen,
+                    readyWhen,
+                    List.copyOf(step.linked().dependencies().keySet()),
+                    step.wave()));
+  }
+
+  private Template template(ParsedResource resource, Map<String, StaticType> iterators) {
+    Scope scope = graph;
+    for (String iterator : resource.declared().iterators()) {
+      scope = scope.withRaw(iterator, iterators.getOrDefault(iterator, StaticType.dyn()));
+    }
+    var expressions = new HashMap<FieldPath, Expression>();
+    for (Hole hole : resource.holes()) {
+      hole.source()
+          .checkFor(hole.field(), scope, findings)
+          .ifPresent(expression -> expressions.put(hole.source().path(), expression));
+    }
+    return Templates.of(
+        resource.declared().manifest(), resource.declared().manifestPath(), expressions);
+  }
+
+  private Scope readinessScope(ParsedResource resource) {
+    Form form = resource.declared().form();
+    Scope scope = Scope.empty();
+    if (form != Form.COLLECTION) {
+      scope = scope.withRaw(resource.id(), variableType(resource));
+    }
+    return form.isList() ? scope.withRaw(Graph.EACH, objectType(resource)) : scope;
+  }
+
+  private Optional<StaticType> elementOf(Expression items, Source source) {
+    Optional<StaticType> element = items.type().element();
+    if (element.isEmpty()) {
+      String hint = "give it a list type, as in `.map(x, x)`, or `.orValue([])` for an optional";
+      refuseType("a forEach expression must return a list", hint, source, items, unsound);
+    }
+    return element;
+  }
+
+  private List<Expression> predicates(
+      String place, List<Source> sources, Scope scope, Set<String> excused) {
+    var predicates = new ArrayList<Expression>();
+    for (Source source : sources) {
+      Optional<Expression> checked = source.check(scope, findings);
+      if (checked.isPresent() && !checked.get().type().isBoolOrOptionalBool()) {
+        String rule = "a %s expression must return bool".formatted(place);
+        refuseType(
+            rule, "compare it with something, as in `== true`", source, checked.get(), excused);
+      }
+      checked.ifPresent(predicates::add);
+    }
+    return List.copyOf(predicates);
+  }
+
+  private void refuseType(
+      String rule, String hint, Source source, Expression expression, Set<String> excused) {
+    if (source.mentions().stream().map(Mention::name).anyMatch(excused::contains)
+        && expression.type().isDyn()) {
+      return;
+    }
+    findings.error(
+        new Diagnostic(
+                Code.TYPE_MISMATCH,
+                new Place.Value(source.path()),
+                "%s, not %s".formatted(rule, expression.type()))
+            .withHint(hint));
+  }
+
+  private static StaticType variableType(ParsedResource resource) {
+    StaticType object = objectType(resource);
+    return resource.declared().form().isList() ? StaticType.listOf(object) : object;
+  }
+
+  private static StaticType objectType(ParsedResource resource) {
+    return resource.kind().map(kind -> StaticType.of(kind.schema())).orElseGet(StaticType::dyn);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.jackdaw.core.definition;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.document.Yaml;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class SpecHashTest {
+  private static final String SPEC =
+      """
+      resources:
+        - includeWhen: ["${schema.spec.%s > 0}"]
+          readyWhen: []
+          template: {metadata: {name: "%s"}, kind: ConfigMap, apiVersion: v1}
+          id: cm
+      schema: {apiVersion: %s, kind: %s, spec: {"%1$s": integer}}
+      """;
+
+  @Test
+  void matchesKnownValues() {
+    assertThat(hash(SPEC.formatted("size", "${schema.metadata.name}", "v1", "Nest")))
+        .isEqualTo("883a861398f4f079");
+    assertThat(hash(SPEC.formatted("n", "demo", "v1alpha1", "Demo"))).isEqualTo("0a31e523391d9ea1");
+  }
+
+  @Test
+  void writesEachPartAsGoWould() {
+    JsonNode spec =
+        parse(
+            """
+            schema:
+              metadata: {labels: {}}
+              additionalPrinterColumns: [{jsonPath: .a, priority: 0, type: string, name: A}]
+              status: {}
+              apiVersion: v1
+              kind: K
+            resources:
+              - {id: b, template: {metadata: {z: 1.0, a: "", e: 1e21}, B: "<\\t\\x01é"}}
+              - {id: a, externalRef: {metadata: {selector: {}, namespace: ""}, kind: Pod, apiVersion: v1}}
+            """);
+    assertThat(SpecHash.canonical(spec))
+        .isEqualTo(
+            """
+            {"schema":{"kind":"K","apiVersion":"v1","group":"kro.run","spec":null,"types":null,\
+            "status":{},"scope":"Namespaced","additionalPrinterColumns":[{"name":"A",\
+            "type":"string","jsonPath":".a"}],"metadata":{}},"resources":[{"id":"a",\
+            "template":null,"externalRef":{"apiVersion":"v1","kind":"Pod",\
+            "metadata":{"selector":{}}}},{"id":"b","template":{"B":"\\u003c\\t\\u0001é",\
+            "metadata":{"a":"","e":1e+21,"z":1}}}]}\
+            """);
+  }
+
+  @Test
+  void d6OnlyTheOrderOfDimensionsCounts() {
+    assertThat(hash("resources: [{id: a, includeWhen: [p, q], readyWhen: [r, s]}, {id: b}]"))
+        .isEqualTo(hash("resources: [{id: b}, {id: a, includeWhen: [q, p], readyWhen: [s, r]}]"));
+    assertThat(hash("resources: [{id: a, forEach: [{p: l}, {q: l}]}]"))
+        .isNotEqualTo(hash("resources: [{id: a, forEach: [{q: l}, {p: l}]}]"));
+  }
+
+  private static String hash(String spec) {
+    return SpecHash.of(parse(spec));
+  }
+
+  private static JsonNode parse(String spec) {
+    return Yaml.parse(spec).getFirst();
+  }
+}
