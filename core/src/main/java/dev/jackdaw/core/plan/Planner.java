@@ -4,8 +4,8 @@ import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -72,10 +72,10 @@ public final class Planner {
   }
 
   /** The kinds that this round or a later one may write. */
-  public Set<GroupKind> kindsAhead() {
+  public Set<ResourceType> kindsAhead() {
     return graph.nodes().stream()
         .filter(node -> !node.form().isExternal() && !outcomes.containsKey(node.id()))
-        .map(node -> node.type().kind().groupKind())
+        .map(Node::type)
         .collect(Collectors.toSet());
   }
 

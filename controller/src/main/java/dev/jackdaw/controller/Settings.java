@@ -1,0 +1,39 @@
+package dev.jackdaw.controller;
+
+import dev.jackdaw.controller.queue.Backoff;
+import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.plan.Limits;
+import java.time.Duration;
+
+/**
+ * How the controller behaves.
+ *
+ * @param backoff the waits between attempts after a failure
+ * @param requeueInterval the wait before a write that was forbidden, or had no namespace to go to,
+ *     is tried again. Nothing announces the remedy for those, so they do not back off
+ * @param maxRevisions how many revisions of a definition are kept; 0 or less keeps all
+ */
+public record Settings(
+    int definitionWorkers,
+    int instanceWorkers,
+    Backoff backoff,
+    Duration requeueInterval,
+    Duration shutdownTimeout,
+    boolean allowCrdDeletion,
+    int maxRevisions,
+    Compiler.Options language,
+    Limits limits) {
+
+  public static Settings defaults() {
+    return new Settings(
+        8,
+        64,
+        new Backoff(Duration.ofMillis(200), Duration.ofSeconds(30)),
+        Duration.ofSeconds(3),
+        Duration.ofSeconds(60),
+        false,
+        5,
+        Compiler.Options.DEFAULTS,
+        Limits.DEFAULTS);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.jackdaw.controller.apply;
+
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+
+/** Runs independent requests side by side. The API server client bounds how many are in flight. */
+public final class Concurrently {
+  private Concurrently() {}
+
+  /**
+   * The results in the order of the inputs. Every task has ended before the first failure is
+   * thrown, so that no write outlives its pass.
+   */
+  public static <I, O> List<O> map(List<I> inputs, Function<I, O> task) {
+    if (inputs.size() <= 1) {
+      return inputs.stream().map(task).toList();
+    }
+    List<Future<O>> futures;
+    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      futures = inputs.stream().map(input -> threads.submit(() -> task.apply(input))).toList();
+    }
+    for (Future<O> future : futures) {
+      if (future.state() == Future.State.FAILED
+          && future.exceptionNow() instanceof RuntimeException failure) {
+        throw failure;
+      }
+    }
+    return futures.stream().map(Future::resultNow).toList();
+  }
+}

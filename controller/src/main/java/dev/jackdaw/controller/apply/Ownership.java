@@ -1,0 +1,37 @@
+package dev.jackdaw.controller.apply;
+
+import dev.jackdaw.core.plan.Member;
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** How one owner marks its children and knows them again. The write path knows no other names. */
+public interface Ownership {
+  /** What an existing object's marks say about it. */
+  sealed interface Claim {
+    record Ours() implements Claim {}
+
+    record AnotherOwners(String explanation) implements Claim {}
+
+    record Nobodys() implements Claim {}
+  }
+
+  String fieldManager();
+
+  /** The label that every child has, by which children are watched. */
+  String label();
+
+  /** That label's value on this owner's children. */
+  String id();
+
+  /** The manifest to apply: the rendered one with this owner's marks. */
+  ObjectNode mark(Step.Apply step, Optional<ObjectNode> live);
+
+  /** A merge patch that takes the marks off, and changes nothing else. */
+  ObjectNode unmark();
+
+  Claim claimOn(ObjectNode live);
+
+  Member asMember(ResourceType type, ObjectNode live);
+}

@@ -1,0 +1,71 @@
+package dev.jackdaw.controller.apply;
+
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What this process remembers of its writes for one owner. Losing it costs at most one apply for
+ * each child, since a new process starts from a consistent list.
+ */
+public final class Receipts {
+  private final Map<ObjectRef.Identity, Receipt> written = new ConcurrentHashMap<>();
+  private final Set<ObjectRef> unconfirmed = ConcurrentHashMap.newKeySet();
+
+  private record Receipt(String uid, String resourceVersion, Digest manifest, Digest fields) {}
+
+  /** Whether the live object is already what applying the manifest would make it. */
+  boolean isUpToDate(ObjectRef ref, ObjectNode manifest, ObjectNode live, String manager) {
+    Metadata metadata = Metadata.of(live);
+    Receipt receipt = written.get(ref.identity());
+    boolean known = receipt != null && receipt.uid().equals(metadata.uid());
+    if (receipt != null && known && receipt.manifest().equals(Digest.of(manifest))) {
+      return receipt.resourceVersion().equals(metadata.resourceVersion())
+          || receipt.fields().equals(new AppliedFields(manager, live).digest());
+    }
+    if (!new AppliedFields(manager, live).areExactly(manifest)) {
+      return false;
+    }
+    record(ref, manifest, live, manager);
+    return true;
+  }
+
+  void record(ObjectRef ref, ObjectNode manifest, ObjectNode live, String manager) {
+    Metadata metadata = Metadata.of(live);
+    Digest fields = new AppliedFields(manager, live).digest();
+    written.put(
+        ref.identity(),
+        new Receipt(metadata.uid(), metadata.resourceVersion(), Digest.of(manifest), fields));
+    unconfirmed.remove(ref);
+  }
+
+  boolean wrote(ObjectRef ref, ObjectNode live) {
+    Receipt receipt = written.get(ref.identity());
+    return receipt != null && receipt.uid().equals(Metadata.of(live).uid());
+  }
+
+  void forget(ObjectRef ref) {
+    written.remove(ref.identity());
+  }
+
+  void keepOnly(Set<ObjectRef.Identity> children) {
+    written.keySet().retainAll(children);
+  }
+
+  /** Notes an apply that got no clear answer: its object may exist before any cache shows it. */
+  void doubt(ObjectRef ref) {
+    unconfirmed.add(ref);
+  }
+
+  List<ObjectRef> inDoubt() {
+    return List.copyOf(unconfirmed);
+  }
+
+  void settle(ObjectRef ref) {
+    unconfirmed.remove(ref);
+  }
+}

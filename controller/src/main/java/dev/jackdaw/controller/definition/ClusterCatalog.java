@@ -1,0 +1,65 @@
+package dev.jackdaw.controller.definition;
+
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.cache.WatchCache;
+import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.rest.ApiServer;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The cluster's kinds. A custom kind's schema is taken from its CRD, since the published OpenAPI
+ * follows a CRD only after a delay, and nothing says when.
+ */
+final class ClusterCatalog implements Catalog {
+  private final ApiServer api;
+  private final Discovery discovery;
+  private final WatchCache crds;
+
+  /** The cache of CRDs is indexed by {@link Crd#kind()}. */
+  ClusterCatalog(ApiServer api, Discovery discovery, WatchCache crds) {
+    this.api = api;
+    this.discovery = discovery;
+    this.crds = crds;
+  }
+
+  @Override
+  public Optional<KindSchema> find(ApiKind kind) {
+    Optional<Crd> known = establishedCrd(kind.groupKind());
+    if (known.isEmpty()) {
+      return discovery.find(kind);
+    }
+    return known
+        .filter(Crd::isGenerated)
+        .map(Crd::object)
+        .or(() -> api.get(ObjectRef.of(Crd.TYPE, known.get().object())))
+        .stream()
+        .flatMap(crd -> Crds.kinds(crd).stream())
+        .filter(served -> served.type().kind().equals(kind))
+        .findFirst();
+  }
+
+  @Override
+  public List<ApiKind> kinds() {
+    return discovery.kinds();
+  }
+
+  /** Changes whenever the kind's CRD comes, goes or is edited. */
+  String stamp(GroupKind kind) {
+    return establishedCrd(kind)
+        .map(crd -> crd.metadata().uid() + "/" + crd.metadata().generation())
+        .orElse("");
+  }
+
+  private Optional<Crd> establishedCrd(GroupKind kind) {
+    return crds.indexed(kind.toString()).stream()
+        .map(Crd::new)
+        .filter(Crd::isEstablished)
+        .findFirst();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.jackdaw.controller.definition;
+
+import dev.jackdaw.core.definition.Compilation;
+import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.GroupKind;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One definition's compiled specs, each kept until a CRD that it uses changes. */
+final class Compilations {
+  private final String name;
+  private final Compiler compiler;
+  private final ClusterCatalog catalog;
+  private final Map<JsonNode, Entry> bySpec = new HashMap<>();
+  private final Set<JsonNode> usedThisPass = new HashSet<>();
+  private final Set<GroupKind> kindsOfInterest = ConcurrentHashMap.newKeySet();
+
+  private record Entry(Map<GroupKind, String> stamps, Compilation compilation) {
+    boolean lacksSchema() {
+      return compilation instanceof Compilation.Rejected rejected
+          && rejected.errors().stream().anyMatch(error -> error.code() == Code.SCHEMA_NOT_FOUND);
+    }
+  }
+
+  Compilations(String name, Compiler compiler, ClusterCatalog catalog) {
+    this.name = name;
+    this.compiler = compiler;
+    this.catalog = catalog;
+  }
+
+  Compilation of(JsonNode spec) {
+    ObjectNode definition =
+        Json.object().put("apiVersion", "kro.run/v1alpha1").put("kind", "ResourceGraphDefinition");
+    definition.set("spec", spec).putObject("metadata").put("name", name);
+    // Interest before stamps, and stamps before compiling: a change at any moment is then noticed.
+    var stamps = new HashMap<GroupKind, String>();
+    for (ApiKind kind : Compiler.kindsUsedBy(definition)) {
+      kindsOfInterest.add(kind.groupKind());
+      stamps.put(kind.groupKind(), catalog.stamp(kind.groupKind()));
+    }
+    usedThisPass.add(spec);
+    Entry entry = bySpec.get(spec);
+    if (entry == null || !entry.stamps().equals(stamps)) {
+      entry = new Entry(stamps, compiler.compile(definition));
+      bySpec.put(spec, entry);
+    }
+    return entry.compilation();
+  }
+
+  /** Whether a spec compiled here uses the kind. Safe from any thread. */
+  boolean use(GroupKind kind) {
+    return kindsOfInterest.contains(kind);
+  }
+
+  /**
+   * Drops what this pass did not use, and says whether a spec lacked a kind. That is worth trying
+   * again unprompted, since an aggregated API arrives with no CRD to announce it.
+   */
+  boolean endPass() {
+    bySpec.keySet().retainAll(usedThisPass);
+    usedThisPass.clear();
+    return bySpec.values().removeIf(Entry::lacksSchema);
+  }
+}

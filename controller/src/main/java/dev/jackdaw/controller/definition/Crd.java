@@ -1,0 +1,80 @@
+package dev.jackdaw.controller.definition;
+
+import dev.jackdaw.controller.apply.KroNames;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A stored CustomResourceDefinition. */
+record Crd(ObjectNode object) {
+  static final ResourceType TYPE =
+      new ResourceType(
+          new ApiKind("apiextensions.k8s.io", "v1", "CustomResourceDefinition"),
+          "customresourcedefinitions",
+          false);
+
+  Metadata metadata() {
+    return Metadata.of(object);
+  }
+
+  GroupKind kind() {
+    JsonNode spec = object.path("spec");
+    return new GroupKind(Json.text(spec.path("group")), Json.text(spec.path("names").path("kind")));
+  }
+
+  /** How the objects of a generated CRD, which has one version, are addressed. */
+  ResourceType servedType() {
+    JsonNode spec = object.path("spec");
+    String version = Json.text(spec.path("versions").path(0).path("name"));
+    return new ResourceType(
+        new ApiKind(kind().group(), version, kind().kind()),
+        Json.text(spec.path("names").path("plural")),
+        Json.text(spec.path("scope")).equals("Namespaced"));
+  }
+
+  boolean isGenerated() {
+    return metadata().labels().has(KroNames.OWNED)
+        ? metadata().label(KroNames.OWNED).equals("true")
+        : metadata().label(KroNames.MANAGED_BY).equals("kro");
+  }
+
+  boolean belongsTo(String definition) {
+    return isGenerated()
+        && metadata().label(KroNames.DEFINITION_NAME).equals(KroNames.labelValue(definition));
+  }
+
+  boolean isEstablished() {
+    return condition("Established").filter(Condition::isMet).isPresent();
+  }
+
+  Optional<Condition> condition(String type) {
+    return object
+        .path("status")
+        .path("conditions")
+        .valueStream()
+        .map(Condition::from)
+        .filter(condition -> condition.type().equals(type))
+        .findFirst();
+  }
+
+  /** Enough to know when it changes. A cluster's CRDs can hold hundreds of megabytes of schema. */
+  ObjectNode outline() {
+    if (isGenerated()) {
+      return object;
+    }
+    ObjectNode outline = Json.object().setAll(object);
+    outline
+        .putObject("metadata")
+        .setAll((ObjectNode) object.get("metadata"))
+        .remove(List.of("managedFields", "annotations"));
+    outline.putObject("spec").setAll((ObjectNode) object.get("spec")).remove("versions");
+    return outline;
+  }
+}

@@ -1,0 +1,134 @@
+package dev.jackdaw.controller.definition;
+
+import dev.jackdaw.controller.Settings;
+import dev.jackdaw.controller.instance.InstanceController;
+import dev.jackdaw.controller.queue.Next;
+import dev.jackdaw.controller.queue.WorkQueue;
+import dev.jackdaw.controller.revision.Revisions;
+import dev.jackdaw.controller.watch.CachedKind;
+import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.cache.WatchCache;
+import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Watches definitions, their revisions and all CRDs, and gives a definition a pass when due. */
+public final class DefinitionController {
+  public static final ResourceType TYPE =
+      new ResourceType(
+          new ApiKind("kro.run", "v1alpha1", "ResourceGraphDefinition"),
+          "resourcegraphdefinitions",
+          false);
+
+  private final Discovery discovery;
+  private final WorkQueue<String> queue;
+  private final Map<String, Compilations> compiled = new ConcurrentHashMap<>();
+  private final Map<String, String> crdNames = new ConcurrentHashMap<>();
+  private final List<WatchCache> caches;
+  private final ClusterCatalog catalog;
+  private final DefinitionPass.Cluster cluster;
+  private final Clock clock;
+  private final Settings settings;
+
+  public DefinitionController(
+      ApiServer api,
+      Discovery discovery,
+      InstanceController instances,
+      Clock clock,
+      Settings settings) {
+    this.discovery = discovery;
+    this.clock = clock;
+    this.settings = settings;
+    queue =
+        new WorkQueue<>(
+            "definition",
+            settings.definitionWorkers(),
+            settings.backoff(),
+            name -> name,
+            this::reconcile);
+
+    WatchCache definitions =
+        WatchCache.start(
+            api,
+            Selection.all(TYPE),
+            WatchCache.Options.PLAIN,
+            onChange(object -> queue.add(Metadata.of(object).name())));
+    WatchCache crds =
+        WatchCache.start(
+            api,
+            Selection.all(Crd.TYPE),
+            new WatchCache.Options(
+                object -> new Crd(object).outline(), object -> new Crd(object).kind().toString()),
+            onChange(object -> crdChanged(new Crd(object))));
+    var revisions = new Revisions(api, clock, queue::add);
+    caches = List.of(definitions, revisions.cache(), crds);
+    catalog = new ClusterCatalog(api, discovery, crds);
+    cluster =
+        new DefinitionPass.Cluster(
+            new CachedKind(api, TYPE, definitions),
+            revisions,
+            new GeneratedCrds(new CachedKind(api, Crd.TYPE, crds), this::crdChanged),
+            instances);
+  }
+
+  /** Passes wait for all three lists: a definition seen without its revisions would issue one. */
+  public void start() {
+    caches.forEach(WatchCache::awaitSynced);
+    queue.start();
+  }
+
+  public boolean isSynced() {
+    return caches.stream().allMatch(cache -> cache.fault().isEmpty());
+  }
+
+  public void stop(Instant deadline) {
+    queue.stop(deadline);
+    caches.forEach(WatchCache::close);
+  }
+
+  private Next reconcile(String name) {
+    cluster.revisions().releaseDeleted(name);
+    Optional<ObjectNode> definition = cluster.definitions().cache().get("", name);
+    if (definition.isEmpty()) {
+      cluster.instances().stopServing(name);
+      compiled.remove(name);
+      crdNames.remove(name);
+      return Next.ON_EVENT;
+    }
+    Compiler.typeDeclaredBy(definition.get())
+        .ifPresent(type -> crdNames.put(name, type.resource()));
+    Compilations compilations =
+        compiled.computeIfAbsent(
+            name, _ -> new Compilations(name, new Compiler(catalog, settings.language()), catalog));
+    Next next =
+        new DefinitionPass(
+                cluster, definition.get(), compilations, () -> queue.add(name), clock, settings)
+            .run();
+    return compilations.endPass() ? next.or(Next.BACK_OFF) : next;
+  }
+
+  private void crdChanged(Crd crd) {
+    discovery.invalidate(crd.kind().group());
+    compiled.forEach(
+        (name, compilations) -> {
+          if (compilations.use(crd.kind()) || crd.metadata().name().equals(crdNames.get(name))) {
+            queue.add(name);
+          }
+        });
+  }
+
+  private static WatchCache.Listener onChange(Consumer<ObjectNode> action) {
+    return (before, after) -> Optional.ofNullable(after == null ? before : after).ifPresent(action);
+  }
+}

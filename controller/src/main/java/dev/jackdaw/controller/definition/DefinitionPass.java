@@ -1,0 +1,240 @@
+package dev.jackdaw.controller.definition;
+
+import dev.jackdaw.controller.Settings;
+import dev.jackdaw.controller.apply.KroNames;
+import dev.jackdaw.controller.instance.ActiveRevision;
+import dev.jackdaw.controller.instance.InstanceController;
+import dev.jackdaw.controller.instance.ServedKind;
+import dev.jackdaw.controller.queue.Next;
+import dev.jackdaw.controller.queue.Retries;
+import dev.jackdaw.controller.revision.Revision;
+import dev.jackdaw.controller.revision.Revisions;
+import dev.jackdaw.controller.status.Finalizer;
+import dev.jackdaw.controller.status.Messages;
+import dev.jackdaw.controller.watch.CachedKind;
+import dev.jackdaw.core.definition.Compilation;
+import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.ApiException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One reconcile of one definition. Accepting its spec and serving its instances are independent, so
+ * that a bad edit, or even deletion, stops no instance.
+ */
+final class DefinitionPass {
+  static final String ABANDON = "jackdaw.dev/abandon-instances";
+
+  private static final Logger LOG = LoggerFactory.getLogger(DefinitionPass.class);
+
+  record Cluster(
+      CachedKind definitions,
+      Revisions revisions,
+      GeneratedCrds crds,
+      InstanceController instances) {}
+
+  private final Cluster cluster;
+  private final Compilations compilations;
+  private final Runnable wake;
+  private final Clock clock;
+  private final Settings settings;
+  private final Metadata metadata;
+  private final JsonNode spec;
+  private final DefinitionStatus status;
+  private final Retries retries;
+  private ObjectNode definition;
+
+  DefinitionPass(
+      Cluster cluster,
+      ObjectNode definition,
+      Compilations compilations,
+      Runnable wake,
+      Clock clock,
+      Settings settings) {
+    this.cluster = cluster;
+    this.definition = definition;
+    this.compilations = compilations;
+    this.wake = wake;
+    this.clock = clock;
+    this.settings = settings;
+    this.metadata = Metadata.of(definition);
+    this.spec = definition.path("spec");
+    this.retries = new Retries(settings.requeueInterval());
+    this.status = new DefinitionStatus(definition);
+  }
+
+  Next run() {
+    return metadata.isTerminating() ? drain() : activate();
+  }
+
+  private Next activate() {
+    if (!Finalizer.isOn(definition)) {
+      definition = cluster.definitions().patch(definition, Finalizer.adding(definition));
+    }
+    cluster.revisions().adopt(definition);
+    status.sawRevision(cluster.revisions().highestNumber(metadata.name()));
+
+    boolean accepted =
+        switch (compilations.of(spec)) {
+          case Compilation.Accepted compiled -> accept(compiled);
+          case Compilation.Rejected rejected -> {
+            status.graphRejected(Messages.errors(rejected.errors()));
+            yield false;
+          }
+        };
+    serve(chooseRevision());
+    if (accepted) {
+      cluster.revisions().trim(metadata.name(), settings.maxRevisions());
+    }
+    return report();
+  }
+
+  /** The CRD comes first: a spec whose CRD is refused must not become the latest revision. */
+  private boolean accept(Compilation.Accepted compiled) {
+    status.graphAccepted(compiled.graph());
+    List<Revision> revisions = cluster.revisions().of(metadata.name());
+    boolean isNew = revisions.isEmpty() || !revisions.getFirst().holds(spec);
+    if (!ensureCrd(compiled, isNew)) {
+      return false;
+    }
+    if (isNew) {
+      long number = status.lastIssuedRevision() + 1;
+      try {
+        cluster.revisions().issue(definition, number);
+      } catch (ApiException e) {
+        status.graphRejected("cannot create revision %s: %s".formatted(number, retrying(e)));
+        return false;
+      }
+      status.sawRevision(number);
+      LOG.atInfo()
+          .addKeyValue("definition", metadata.name())
+          .addKeyValue("revision", number)
+          .log("Issued a revision");
+    }
+    return true;
+  }
+
+  private boolean ensureCrd(Compilation.Accepted compiled, boolean isNewSpec) {
+    Optional<String> refusal;
+    try {
+      refusal = cluster.crds().ensure(metadata, compiled.crd(), isNewSpec);
+    } catch (ApiException e) {
+      refusal = Optional.of("the API server refused the CRD: " + retrying(e));
+    }
+    if (refusal.isPresent()) {
+      status.kindRefused(refusal.get());
+      return false;
+    }
+    ResourceType type = compiled.graph().instanceType();
+    Optional<Crd> crd = cluster.crds().find(type);
+    Optional<Condition> clash =
+        crd.flatMap(found -> found.condition("NamesAccepted")).filter(Condition::isUnmet);
+    if (clash.isPresent()) {
+      status.kindRefused(
+          "the names of CRD %s are not accepted: %s"
+              .formatted(type.resource(), clash.get().message()));
+    } else if (crd.filter(Crd::isEstablished).isPresent()) {
+      status.kindReady(type);
+    } else {
+      status.kindPending(type);
+    }
+    return true;
+  }
+
+  private Optional<ActiveRevision> chooseRevision() {
+    var choice = new RevisionChoice(cluster.revisions(), compilations, definition, status);
+    return choice.make(cluster.instances().revisionOf(metadata.uid()));
+  }
+
+  /** The number of instances, unless the kind is not this definition's or cannot be watched. */
+  private OptionalInt serve(Optional<ActiveRevision> revision) {
+    Optional<Crd> crd = ownCrd().filter(Crd::isEstablished);
+    if (crd.isEmpty()) {
+      cluster.instances().stopServing(metadata.name());
+      return OptionalInt.empty();
+    }
+    // The CRD may be left from an earlier definition of this name, at another version or scope.
+    ResourceType served = crd.get().servedType();
+    var kind =
+        new ServedKind(
+            served,
+            metadata.name(),
+            metadata.uid(),
+            crd.get().metadata().uid(),
+            KroNames.versionOf(crd.get().object(), KroNames.RELEASE),
+            revision.filter(active -> active.graph().instanceType().equals(served)),
+            metadata.isTerminating());
+    try {
+      int instances = cluster.instances().serve(kind, wake);
+      status.serving(kind.revision());
+      return OptionalInt.of(instances);
+    } catch (ApiException e) {
+      // A deleted definition waits out a failure, but not a missing permission: its role is often
+      // deleted along with it.
+      if (e.code() == 0 || (metadata.isTerminating() && !e.isForbidden())) {
+        throw e;
+      }
+      status.cannotServe("cannot watch %s: %s".formatted(served.resource(), e.getMessage()));
+      return OptionalInt.empty();
+    }
+  }
+
+  /** A deleted definition goes on serving until its instances have gone. */
+  private Next drain() {
+    if (!Finalizer.isOn(definition)) {
+      cluster.instances().stopServing(metadata.name());
+      return Next.ON_EVENT;
+    }
+    OptionalInt instances = serve(chooseRevision());
+    boolean abandoning = metadata.annotation(ABANDON).equals("true");
+    if (instances.orElse(0) > 0 && !abandoning) {
+      status.draining(instances.getAsInt());
+      return report();
+    }
+    cluster.instances().stopServing(metadata.name());
+    // Deleting a CRD deletes its instances, which would hang with nobody to remove their
+    // finalizers.
+    if (settings.allowCrdDeletion() && instances.equals(OptionalInt.of(0))) {
+      ownCrd().ifPresent(cluster.crds()::delete);
+    }
+    cluster.definitions().removeFinalizer(definition);
+    LOG.atInfo().addKeyValue("definition", metadata.name()).log("Definition deleted");
+    return Next.NOW; // One more pass finds it gone, and drops what was compiled.
+  }
+
+  private Optional<Crd> ownCrd() {
+    return Compiler.typeDeclaredBy(definition)
+        .flatMap(cluster.crds()::find)
+        .filter(crd -> crd.belongsTo(metadata.name()));
+  }
+
+  private Next report() {
+    JsonNode before = definition.path("status");
+    ObjectNode after = status.toJson(clock.instant());
+    cluster.definitions().writeStatus(definition, after);
+    Condition ready = DefinitionStatus.ready(after);
+    if (!ready.equals(DefinitionStatus.ready(before)) && (ready.isMet() || ready.isUnmet())) {
+      (ready.isMet() ? LOG.atInfo() : LOG.atWarn().addKeyValue("cause", ready.message()))
+          .addKeyValue("definition", metadata.name())
+          .log(ready.isMet() ? "Definition is ready" : "Definition is not ready");
+    }
+    return retries.next();
+  }
+
+  /** Words a failed write for the status, unless it is only a passing race or outage. */
+  private String retrying(ApiException e) {
+    if (e.isConflict()) {
+      throw e;
+    }
+    return retries.explain(e);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.jackdaw.controller.definition;
+
+import dev.jackdaw.controller.instance.ActiveRevision;
+import dev.jackdaw.controller.status.GraphStatus;
+import dev.jackdaw.controller.status.StoredConditions;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ResourceType;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Gathers what a pass finds into a definition's status. */
+final class DefinitionStatus {
+  private static final String GRAPH = "GraphAccepted";
+  private static final String REVISIONS = "GraphRevisionsResolved";
+  private static final String KIND = "KindReady";
+  private static final String CONTROLLER = "ControllerReady";
+  private static final List<String> PARTS = List.of(REVISIONS, GRAPH, KIND, CONTROLLER);
+  private static final String DRAINED = "InstancesDeleted";
+  private static final List<String> PARTS_WHILE_DRAINING =
+      List.of(REVISIONS, GRAPH, KIND, CONTROLLER, DRAINED);
+  private static final Set<String> NEEDED_TO_BE_ACTIVE = Set.of(GRAPH, KIND, CONTROLLER);
+
+  /** What kro 0.8 called {@link #GRAPH}. */
+  private static final String RETIRED = "ResourceGraphAccepted";
+
+  private final JsonNode definition;
+  private final Map<String, Condition> found = new LinkedHashMap<>();
+  private final ObjectNode graphFields = Json.object();
+  private long lastIssuedRevision;
+  private Optional<Long> running = Optional.empty();
+
+  DefinitionStatus(JsonNode definition) {
+    this.definition = definition;
+    JsonNode stored = definition.path("status");
+    lastIssuedRevision = stored.path("lastIssuedRevision").asLong(0);
+    stored.forEachEntry(graphFields::set);
+    graphFields.retain("topologicalOrder", "resources");
+  }
+
+  static Condition ready(JsonNode status) {
+    JsonNode conditions = status.path("conditions");
+    return Condition.from(conditions.path(conditions.size() - 1));
+  }
+
+  long lastIssuedRevision() {
+    return lastIssuedRevision;
+  }
+
+  void sawRevision(long number) {
+    lastIssuedRevision = Math.max(lastIssuedRevision, number);
+  }
+
+  void graphAccepted(Graph graph) {
+    graphFields.removeAll().setAll(GraphStatus.of(graph, definition.path("status")));
+    set(Condition.met(GRAPH, "Valid", "resource graph and schema are valid"));
+  }
+
+  void graphRejected(String why) {
+    graphFields.removeAll();
+    set(Condition.unmet(GRAPH, "InvalidResourceGraph", why));
+  }
+
+  void revisionResolved(long number) {
+    set(Condition.met(REVISIONS, "Resolved", "revision %s compiled and active".formatted(number)));
+  }
+
+  void revisionFailed(long number) {
+    set(
+        Condition.unmet(
+            REVISIONS, "Failed", "latest graph revision %s failed compilation".formatted(number)));
+  }
+
+  void kindReady(ResourceType type) {
+    set(
+        Condition.met(
+            KIND, "Ready", "kind %s has been accepted and ready".formatted(type.kind().kind())));
+  }
+
+  void kindPending(ResourceType type) {
+    set(
+        Condition.unknown(
+            KIND,
+            "AwaitingReconciliation",
+            "waiting for CRD %s to be established".formatted(type.resource())));
+  }
+
+  void kindRefused(String why) {
+    set(Condition.unmet(KIND, "Failed", why));
+  }
+
+  void serving(Optional<ActiveRevision> revision) {
+    running = revision.map(ActiveRevision::number);
+    set(Condition.met(CONTROLLER, "Running", "controller is running"));
+  }
+
+  void cannotServe(String why) {
+    set(Condition.unmet(CONTROLLER, "FailedToStart", why));
+  }
+
+  void draining(int instances) {
+    String remain = instances == 1 ? "1 instance remains" : instances + " instances remain";
+    set(
+        Condition.unmet(
+            DRAINED,
+            "InstancesRemain",
+            "%s, so the deleted definition keeps serving. To leave instances behind, annotate it with %s: \"true\""
+                .formatted(remain, DefinitionPass.ABANDON)));
+  }
+
+  ObjectNode toJson(Instant now) {
+    ArrayNode conditions =
+        new StoredConditions(definition, now)
+            .summarise(
+                found.containsKey(DRAINED) ? PARTS_WHILE_DRAINING : PARTS,
+                found.values().stream().map(this::withWhatStillRuns).toList(),
+                type -> !type.equals(RETIRED));
+    boolean active =
+        conditions
+            .valueStream()
+            .map(Condition::from)
+            .filter(condition -> NEEDED_TO_BE_ACTIVE.contains(condition.type()))
+            .allMatch(Condition::isMet);
+    ObjectNode status =
+        Json.object()
+            .setAll(graphFields)
+            .put("state", active ? "Active" : "Inactive")
+            .set("conditions", conditions);
+    return lastIssuedRevision > 0 ? status.put("lastIssuedRevision", lastIssuedRevision) : status;
+  }
+
+  private Condition withWhatStillRuns(Condition condition) {
+    if (!condition.isUnmet() || condition.type().equals(DRAINED) || running.isEmpty()) {
+      return condition;
+    }
+    String message =
+        "%s. Instances keep running on revision %s".formatted(condition.message(), running.get());
+    return Condition.unmet(condition.type(), condition.reason(), message);
+  }
+
+  private void set(Condition condition) {
+    found.put(condition.type(), condition);
+  }
+}

@@ -1,0 +1,144 @@
+package dev.jackdaw.controller.definition;
+
+import dev.jackdaw.controller.apply.KroNames;
+import dev.jackdaw.controller.status.Messages;
+import dev.jackdaw.controller.watch.CachedKind;
+import dev.jackdaw.core.crd.CrdUpdate;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Keeps each definition's CRD as it was compiled, and touches no one else's. */
+final class GeneratedCrds {
+  private static final Logger LOG = LoggerFactory.getLogger(GeneratedCrds.class);
+  private static final String ALLOW_BREAKING = "kro.run/allow-breaking-changes";
+
+  private final CachedKind stored;
+  private final Consumer<Crd> changed;
+
+  /** Tells {@code changed} of each write, since our own raise no event. */
+  GeneratedCrds(CachedKind stored, Consumer<Crd> changed) {
+    this.stored = stored;
+    this.changed = changed;
+  }
+
+  Optional<Crd> find(ResourceType type) {
+    return stored.cache().get("", type.resource()).map(Crd::new);
+  }
+
+  /**
+   * Creates or updates the CRD, or says why it will not.
+   *
+   * @param isNewSpec false if the spec is already that of the latest revision
+   */
+  Optional<String> ensure(Metadata definition, ObjectNode wanted, boolean isNewSpec) {
+    String name = Metadata.of(wanted).name();
+    Optional<Crd> live = stored.cache().get("", name).map(Crd::new);
+    if (live.isEmpty()) {
+      changed.accept(new Crd(stored.create(labelled(wanted, definition, KroNames.RELEASE))));
+      return Optional.empty();
+    }
+    return obstacle(live.get(), definition)
+        .or(() -> update(live.get(), wanted, definition, isNewSpec))
+        .map(why -> "cannot update CRD %s: %s".formatted(name, why));
+  }
+
+  void delete(Crd crd) {
+    stored.delete(crd.object());
+  }
+
+  private static Optional<String> obstacle(Crd live, Metadata definition) {
+    if (!live.isGenerated()) {
+      return Optional.of("CRD already exists and is not owned by KRO or Jackdaw");
+    }
+    if (!live.belongsTo(definition.name())) {
+      return Optional.of(
+          "CRD is owned by another ResourceGraphDefinition "
+              + live.metadata().label(KroNames.DEFINITION_NAME));
+    }
+    if (live.metadata().isTerminating()) {
+      return Optional.of("it is being deleted, and will be created again once it has gone");
+    }
+    return live.object().path("spec").path("versions").size() > 1
+        ? Optional.of("it has more than one version, so its compatibility cannot be checked")
+        : Optional.empty();
+  }
+
+  private Optional<String> update(
+      Crd live, ObjectNode wanted, Metadata definition, boolean isNewSpec) {
+    CrdUpdate update = CrdUpdate.plan(live.object(), wanted);
+    // kro lets a tightening through unseen. One that it has already accepted must not fail now.
+    var breaking = new ArrayList<>(update.breaking());
+    breaking.addAll(isNewSpec ? update.tightening() : List.of());
+    if (!breaking.isEmpty() && !definition.annotation(ALLOW_BREAKING).equals("true")) {
+      return Optional.of(
+          "breaking changes detected: %s. To go ahead, annotate the definition with %s: \"true\""
+              .formatted(Messages.list(breaking), ALLOW_BREAKING));
+    }
+
+    ObjectNode next = live.object().deepCopy();
+    if (update.differs()) {
+      next.set("spec", update.spec());
+    }
+    JsonNode metadata =
+        labelled(wanted, definition, KroNames.versionOf(live.object(), KroNames.RELEASE))
+            .path("metadata");
+    for (String section : List.of("labels", "annotations")) {
+      ObjectNode entries = next.withObjectProperty("metadata").withObjectProperty(section);
+      entries.remove(keysWeWrote(live, section));
+      metadata.path(section).forEachEntry(entries::set);
+      if (entries.isEmpty()) {
+        next.withObjectProperty("metadata").remove(section);
+      }
+    }
+    if (!next.equals(live.object())) {
+      changed.accept(new Crd(stored.update(next)));
+      if (!update.tightening().isEmpty()) {
+        LOG.atWarn()
+            .addKeyValue("crd", live.metadata().name())
+            .addKeyValue("changes", update.tightening())
+            .log("The CRD is now stricter, and may refuse edits to existing instances");
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Those that a definition once asked for, as against any that someone added by hand. */
+  private static List<String> keysWeWrote(Crd live, String section) {
+    return live.metadata()
+        .json()
+        .path("managedFields")
+        .valueStream()
+        .filter(entry -> Json.text(entry.path("manager")).equals("kro"))
+        .flatMap(
+            entry ->
+                entry
+                    .path("fieldsV1")
+                    .path("f:metadata")
+                    .path("f:" + section)
+                    .propertyNames()
+                    .stream())
+        .filter(key -> key.startsWith("f:"))
+        .map(key -> key.substring(2))
+        .toList();
+  }
+
+  private static ObjectNode labelled(ObjectNode crd, Metadata definition, String version) {
+    ObjectNode copy = Json.object().setAll(crd).set("metadata", crd.get("metadata").deepCopy());
+    copy.withObjectProperty("metadata")
+        .withObjectProperty("labels")
+        .put(KroNames.OWNED, "true")
+        .put(KroNames.VERSION, version)
+        .put(KroNames.DEFINITION_NAME, KroNames.labelValue(definition.name()))
+        .put(KroNames.DEFINITION_ID, definition.uid());
+    return copy;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.jackdaw.controller.instance;
+
+import dev.jackdaw.controller.Settings;
+import dev.jackdaw.controller.apply.Children;
+import dev.jackdaw.controller.apply.Inventory;
+import dev.jackdaw.controller.queue.Next;
+import dev.jackdaw.controller.queue.Retries;
+import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.plan.Planner;
+import dev.jackdaw.kube.rest.ApiException;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** One reconcile of one instance. When nothing has changed it makes no request. */
+final class InstancePass {
+  private final InstanceRecord instance;
+  private final Children children;
+  private final StatusWriter status;
+  private final Settings settings;
+  private final Retries retries;
+  private final Rounds rounds;
+
+  InstancePass(InstanceRecord instance, Children children, StatusWriter status, Settings settings) {
+    this.instance = instance;
+    this.children = children;
+    this.status = status;
+    this.settings = settings;
+    this.retries = new Retries(settings.requeueInterval());
+    this.rounds = new Rounds(instance, children, retries);
+  }
+
+  Next run() {
+    return act().or(retries.next());
+  }
+
+  private Next act() {
+    if (!instance.metadata().isTerminating() && !instance.isClaimed()) {
+      Optional<String> obstacle = claim();
+      if (obstacle.isPresent()) {
+        return status.write(Report.unmanaged(obstacle.get()));
+      }
+    }
+    // The claim's responses show the instance as it is now, which may be further on than the cache.
+    if (instance.metadata().isTerminating()) {
+      return new Teardown(instance, children, status, retries).run();
+    }
+    if (instance.isSuspended()) {
+      return status.write(Report.suspended());
+    }
+    return instance
+        .kind()
+        .revision()
+        .map(this::converge)
+        .orElseGet(() -> status.write(Report.unresolved(instance.kind().definitionName())));
+  }
+
+  private Optional<String> claim() {
+    if (!instance.hasFinalizer()
+        && instance.hasInventory()
+        && instance.inventoryFlaw().isPresent()) {
+      return instance
+          .inventoryFlaw()
+          .map("cannot install finalizer with invalid ApplySet inventory: "::concat);
+    }
+    try {
+      // Inventory first. With a finalizer and no inventory, an instance could not be deleted.
+      if (!instance.hasFinalizer() || instance.hasInventory()) {
+        instance.widenInventory(expectedInventory());
+      }
+      instance.claim();
+      return Optional.empty();
+    } catch (ApiException e) {
+      if (e.isConflict() || e.isNotFound()) {
+        throw e;
+      }
+      return Optional.of("finalizer/labeling failed: " + retries.explain(e));
+    }
+  }
+
+  private Inventory expectedInventory() {
+    return instance
+        .kind()
+        .revision()
+        .filter(_ -> !instance.isSuspended())
+        .map(revision -> rounds.expectedInventory(startPlanner(revision)))
+        .orElse(Inventory.EMPTY);
+  }
+
+  private Next converge(ActiveRevision revision) {
+    String plannedVersion = instance.metadata().resourceVersion();
+    long plannedGeneration = instance.metadata().generation();
+
+    Plan plan;
+    try {
+      plan = rounds.run(startPlanner(revision), revision);
+    } catch (ApiException e) {
+      if (e.isConflict() || e.isNotFound()) {
+        throw e;
+      }
+      String why = retries.explain(e);
+      return status.write(Report.unmanaged("cannot record the ApplySet inventory: " + why));
+    }
+    if (instance.metadata().generation() != plannedGeneration) {
+      return Next.NOW; // A write to the instance brought back an edit that this plan has not seen.
+    }
+    Pruning.Result pruned = new Pruning(instance, children, retries).run(plan, revision);
+
+    // Our own writes raise no event, but they change metadata that a template may read.
+    Next again =
+        instance.metadata().resourceVersion().equals(plannedVersion) ? Next.ON_EVENT : Next.NOW;
+    return status.write(Report.of(plan, pruned)).or(again);
+  }
+
+  private Planner startPlanner(ActiveRevision revision) {
+    JsonNode defaulted = instance.object();
+    return Planner.start(revision.graph(), defaulted, settings.limits());
+  }
+}

@@ -1,0 +1,125 @@
+package dev.jackdaw.controller.instance;
+
+import dev.jackdaw.controller.apply.Inventory;
+import dev.jackdaw.controller.apply.KroNames;
+import dev.jackdaw.controller.status.Finalizer;
+import dev.jackdaw.controller.watch.CachedKind;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An instance as it is stored, kept current through one pass's writes to it. */
+final class InstanceRecord {
+  static final String RECONCILE = "kro.run/reconcile";
+
+  private static final String LABELLER = "kro.run/labeller";
+  private static final Set<String> SUSPENDING = Set.of("suspended", "disabled");
+
+  private final ServedKind kind;
+  private final CachedKind instances;
+  private final ObjectRef ref;
+  private ObjectNode object;
+  private boolean letGo;
+
+  InstanceRecord(ServedKind kind, CachedKind instances, ObjectNode object) {
+    this.kind = kind;
+    this.instances = instances;
+    this.ref = ObjectRef.of(kind.type(), object);
+    this.object = object;
+  }
+
+  ServedKind kind() {
+    return kind;
+  }
+
+  ObjectRef ref() {
+    return ref;
+  }
+
+  ObjectNode object() {
+    return object;
+  }
+
+  Metadata metadata() {
+    return Metadata.of(object);
+  }
+
+  String version() {
+    return KroNames.versionOf(object, kind.version());
+  }
+
+  boolean isSuspended() {
+    return SUSPENDING.contains(metadata().annotation(RECONCILE).toLowerCase(Locale.ROOT));
+  }
+
+  boolean hasFinalizer() {
+    return Finalizer.isOn(object);
+  }
+
+  boolean isClaimed() {
+    return hasFinalizer()
+        && labels()
+            .propertyStream()
+            .allMatch(label -> label.getValue().equals(metadata().labels().path(label.getKey())));
+  }
+
+  boolean hasInventory() {
+    return !Inventory.isAbsentFrom(metadata());
+  }
+
+  Inventory inventory() {
+    return Inventory.listedOn(metadata());
+  }
+
+  Optional<String> inventoryFlaw() {
+    return Inventory.flaw(ref, metadata());
+  }
+
+  /** Adds the finalizer and labels. */
+  void claim() {
+    ObjectNode marks = Json.object().set("labels", labels());
+    marks.putArray("finalizers").add(KroNames.FINALIZER);
+    object = instances.applyMetadata(object, marks, LABELLER);
+  }
+
+  boolean records(Inventory needed) {
+    return Inventory.isSoundOn(ref, metadata()) && inventory().covers(needed);
+  }
+
+  void widenInventory(Inventory needed) {
+    ObjectNode record = inventory().with(needed).toMetadata(ref, metadata());
+    object = instances.applyMetadata(object, record, Inventory.MANAGER);
+  }
+
+  /** Conflicts if the instance has changed, so that a late write cannot drop a newer entry. */
+  void narrowInventory(Inventory remaining) {
+    ObjectNode record =
+        remaining.toMetadata(ref, metadata()).put("resourceVersion", metadata().resourceVersion());
+    object = instances.applyMetadata(object, record, Inventory.MANAGER);
+  }
+
+  void writeStatus(ObjectNode status) {
+    object = instances.writeStatus(object, status);
+  }
+
+  void letGo() {
+    instances.removeFinalizer(object);
+    letGo = true;
+  }
+
+  boolean isLetGo() {
+    return letGo;
+  }
+
+  private ObjectNode labels() {
+    return Json.object()
+        .put(KroNames.OWNED, "true")
+        .put(KroNames.VERSION, version())
+        .put(KroNames.DEFINITION_NAME, KroNames.labelValue(kind.definitionName()))
+        .put(KroNames.DEFINITION_ID, kind.definitionUid());
+  }
+}

@@ -1,0 +1,131 @@
+package dev.jackdaw.controller.instance;
+
+import dev.jackdaw.controller.status.Messages;
+import dev.jackdaw.core.cel.Bindings;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.plan.Member;
+import dev.jackdaw.core.plan.Outcome;
+import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.plan.StatusFields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a pass has to say about its instance.
+ *
+ * @param conditions the built-in ones that it evaluated
+ * @param observation absent if the pass did not look at the children, whose fields then stay
+ */
+record Report(State state, List<Condition> conditions, Optional<Observation> observation) {
+  static final String MANAGED = "InstanceManaged";
+  static final String RESOLVED = "GraphResolved";
+  static final String RESOURCES = "ResourcesReady";
+  static final List<String> PARTS = List.of(MANAGED, RESOLVED, RESOURCES);
+
+  private static final Condition IS_MANAGED =
+      Condition.met(MANAGED, "Managed", "instance is properly managed with finalizers and labels");
+  private static final Condition IS_RESOLVED =
+      Condition.met(RESOLVED, "Resolved", "runtime graph created and all resources resolved");
+
+  enum State {
+    ACTIVE,
+    IN_PROGRESS,
+    ERROR,
+    DELETING
+  }
+
+  record Observation(ObjectNode fields, Bindings bindings) {}
+
+  static Report of(Plan plan, Pruning.Result pruned) {
+    Bindings bindings = plan.statusBindings(pruned.members());
+    StatusFields fields = StatusFields.project(plan.graph(), bindings, plan.limits());
+
+    var failures = new ArrayList<String>();
+    var waits = new ArrayList<String>();
+    String reason = "NotReady";
+    for (Node node : plan.graph().nodes()) {
+      Outcome outcome = plan.outcome(node.id());
+      switch (outcome) {
+        // A blocked node only echoes its dependency, which is listed.
+        case Outcome.Ready _, Outcome.Excluded _, Outcome.Blocked _ -> {}
+        case Outcome.Failed _ ->
+            failures.add("node \"%s\": %s".formatted(node.id(), outcome.explain()));
+        case Outcome.Unready _, Outcome.Waiting _, Outcome.Absent _, Outcome.Terminating _ -> {
+          waits.add("waiting for node \"%s\": %s".formatted(node.id(), outcome.explain()));
+          reason = outcome instanceof Outcome.Terminating ? "ResourceDeleting" : reason;
+        }
+      }
+    }
+    pruned.failure().ifPresent(failures::add);
+    failures.addAll(fields.errors());
+
+    var observation = Optional.of(new Observation(fields.values(), bindings));
+    if (!failures.isEmpty()) {
+      failures.addAll(waits);
+      return failed(failures, observation);
+    }
+    return waits.isEmpty()
+        ? resources(
+            State.ACTIVE,
+            Condition.met(RESOURCES, "AllResourcesReady", "all resources are created and ready"),
+            observation)
+        : resources(
+            State.IN_PROGRESS,
+            Condition.unmet(RESOURCES, reason, Messages.list(waits)),
+            observation);
+  }
+
+  static Report failed(List<String> causes, Optional<Observation> observation) {
+    String message = "resource reconciliation failed: " + Messages.list(causes);
+    return resources(State.ERROR, Condition.unmet(RESOURCES, "NotReady", message), observation);
+  }
+
+  static Report suspended() {
+    String message =
+        "reconciliation suspended via %s annotation".formatted(InstanceRecord.RECONCILE);
+    return resources(
+        State.IN_PROGRESS,
+        Condition.unmet(RESOURCES, "ReconciliationSuspended", message),
+        Optional.empty());
+  }
+
+  static Report unmanaged(String why) {
+    return new Report(
+        State.ERROR, List.of(Condition.unmet(MANAGED, "ManagementFailed", why)), Optional.empty());
+  }
+
+  static Report unresolved(String definition) {
+    String message =
+        "no graph revision is usable; the conditions of ResourceGraphDefinition \"%s\" say why"
+            .formatted(definition);
+    return new Report(
+        State.ERROR,
+        List.of(IS_MANAGED, Condition.unmet(RESOLVED, "ResolutionFailed", message)),
+        Optional.empty());
+  }
+
+  static Report deleting(List<Member> lingering) {
+    List<String> names =
+        lingering.stream().map(member -> member.ref().toString()).sorted().toList();
+    return underDeletion("deleting resources: waiting for " + Messages.list(names));
+  }
+
+  static Report deletionBlocked(String why) {
+    return underDeletion("deletion blocked: " + why);
+  }
+
+  private static Report underDeletion(String message) {
+    return new Report(
+        State.DELETING,
+        List.of(Condition.unknown(RESOURCES, "UnderDeletion", message)),
+        Optional.empty());
+  }
+
+  private static Report resources(
+      State state, Condition resources, Optional<Observation> observation) {
+    return new Report(state, List.of(IS_MANAGED, IS_RESOLVED, resources), observation);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.jackdaw.controller.instance;
+
+import dev.jackdaw.controller.apply.Children;
+import dev.jackdaw.controller.apply.Concurrently;
+import dev.jackdaw.controller.apply.Inventory;
+import dev.jackdaw.controller.queue.Retries;
+import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.plan.Planner;
+import dev.jackdaw.core.plan.Result;
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.ApiException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** Carries out a planner's steps against the cluster, round by round. */
+final class Rounds {
+  private final InstanceRecord instance;
+  private final Children children;
+  private final Retries retries;
+  private final Map<ResourceType, Optional<ApiException>> watchFaults = new ConcurrentHashMap<>();
+
+  Rounds(InstanceRecord instance, Children children, Retries retries) {
+    this.instance = instance;
+    this.children = children;
+    this.retries = retries;
+  }
+
+  /**
+   * Goes as deep into the graph as readiness allows.
+   *
+   * @throws ApiException if the inventory cannot be written, or the server does not answer
+   */
+  Plan run(Planner planner, ActiveRevision revision) {
+    recordInventory(planner);
+    while (planner.hasSteps()) {
+      planner.advance(Concurrently.map(planner.steps(), step -> carryOut(step, revision)));
+      recordInventory(planner);
+    }
+    return planner.plan();
+  }
+
+  /** What this round needs, and the kinds of later rounds too, so that one write usually does. */
+  Inventory expectedInventory(Planner planner) {
+    Set<GroupKind> ahead =
+        planner.kindsAhead().stream()
+            .filter(type -> watchFault(type).isEmpty())
+            .map(type -> type.kind().groupKind())
+            .collect(Collectors.toSet());
+    return neededInventory(planner).with(new Inventory(ahead, Set.of()));
+  }
+
+  // Inventory first. If we crash between the two, an entry without an object is harmless, but an
+  // object without an entry would never be deleted.
+  private void recordInventory(Planner planner) {
+    if (!instance.records(neededInventory(planner))) {
+      instance.widenInventory(expectedInventory(planner));
+    }
+  }
+
+  private Inventory neededInventory(Planner planner) {
+    List<ObjectRef.Identity> wanted =
+        planner.steps().stream()
+            .filter(Step.Apply.class::isInstance)
+            .map(step -> ((Step.Apply) step).ref())
+            .filter(ref -> watchFault(ref.type()).isEmpty())
+            .map(ObjectRef::identity)
+            .toList();
+    return Inventory.covering(wanted, instance.ref());
+  }
+
+  /**
+   * A kind that we may not watch is neither written nor recorded, since its entry would block the
+   * instance's deletion for nothing. The answer holds for the whole pass, to keep the two in step.
+   */
+  private Optional<ApiException> watchFault(ResourceType type) {
+    Optional<ApiException> known = watchFaults.get(type);
+    if (known == null) {
+      try {
+        children.watch(type);
+        known = Optional.empty();
+      } catch (ApiException e) {
+        known = Optional.of(e);
+      }
+      watchFaults.put(type, known);
+    }
+    return known;
+  }
+
+  private Result carryOut(Step step, ActiveRevision revision) {
+    try {
+      return switch (step) {
+        case Step.Apply apply -> apply(apply, revision);
+        case Step.Read read -> children.references().read(read);
+        case Step.Select select -> children.references().select(select);
+      };
+    } catch (ApiException e) {
+      return new Result.Refused(retries.explain(e));
+    }
+  }
+
+  private Result apply(Step.Apply step, ActiveRevision revision) {
+    Optional<ApiException> fault = watchFault(step.ref().type());
+    if (fault.isPresent()) {
+      throw fault.get();
+    }
+    return children.apply(
+        step,
+        revision.mayUpdate(step.node().id()) ? Children.Existing.UPDATE : Children.Existing.KEEP);
+  }
+}

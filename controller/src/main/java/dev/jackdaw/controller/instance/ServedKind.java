@@ -1,0 +1,20 @@
+package dev.jackdaw.controller.instance;
+
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.Optional;
+
+/**
+ * A kind whose instances are to be reconciled, and how.
+ *
+ * @param version the kro version that a new instance is labelled with
+ * @param revision empty if none compiles, when instances can still be deleted
+ * @param draining whether the definition is only waiting for its instances to go
+ */
+public record ServedKind(
+    ResourceType type,
+    String definitionName,
+    String definitionUid,
+    String crdUid,
+    String version,
+    Optional<ActiveRevision> revision,
+    boolean draining) {}

@@ -1,0 +1,129 @@
+package dev.jackdaw.controller.instance;
+
+import dev.jackdaw.controller.queue.Next;
+import dev.jackdaw.controller.status.StoredConditions;
+import dev.jackdaw.core.cel.Bindings;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.plan.AuthorConditions;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.plan.Limits;
+import dev.jackdaw.kube.rest.ApiException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Turns a report into an instance's status, and writes it if it differs. */
+final class StatusWriter {
+  private static final Logger LOG = LoggerFactory.getLogger(StatusWriter.class);
+
+  private final InstanceRecord instance;
+  private final StatusEcho echo;
+  private final Clock clock;
+  private final Limits limits;
+
+  StatusWriter(InstanceRecord instance, StatusEcho echo, Clock clock, Limits limits) {
+    this.instance = instance;
+    this.echo = echo;
+    this.clock = clock;
+    this.limits = limits;
+  }
+
+  Next write(Report report) {
+    try {
+      return send(statusOf(report));
+    } catch (ApiException e) {
+      boolean blameFields = e.isInvalid() || e.code() == 413;
+      if (!blameFields || report.observation().isEmpty()) {
+        throw e;
+      }
+      // Keep the fields that are stored, so that at least the conditions can say what is wrong.
+      String why = "the API server refused the status: " + e.getMessage();
+      return send(statusOf(Report.failed(List.of(why), Optional.empty()))).or(Next.BACK_OFF);
+    }
+  }
+
+  private Next send(ObjectNode status) {
+    JsonNode before = instance.object().path("status");
+    if (echo.isFutile(status, before)) {
+      return Next.ON_EVENT;
+    }
+    instance.writeStatus(status);
+    if (!before.path("state").equals(status.path("state"))) {
+      LOG.atInfo()
+          .addKeyValue("instance", instance.ref())
+          .addKeyValue("state", Json.text(status.path("state")))
+          .log("Instance changed state");
+    }
+    return echo.fellShort(status, instance.object().path("status")) ? Next.BACK_OFF : Next.ON_EVENT;
+  }
+
+  private ObjectNode statusOf(Report report) {
+    ObjectNode status = Json.object();
+    JsonNode fields =
+        report
+            .observation()
+            .<JsonNode>map(Report.Observation::fields)
+            .orElse(instance.object().path("status"));
+    fields.forEachEntry(status::set);
+    status.put("state", report.state().name());
+
+    var stored = new StoredConditions(instance.object(), clock.instant());
+    ArrayNode builtIn = stored.summarise(Report.PARTS, report.conditions(), _ -> false);
+    Optional<Graph> graph = instance.kind().revision().map(ActiveRevision::graph);
+    // With no graph to ask, a list that lacks our own conditions is taken to be the author's.
+    boolean authored =
+        graph
+            .map(known -> !known.conditions().isEmpty())
+            .orElseGet(
+                () -> stored.get(Report.MANAGED).isEmpty() && !stored.where(_ -> true).isEmpty());
+    if (!authored) {
+      return status.set("conditions", builtIn);
+    }
+    if (report.state() == Report.State.DELETING) {
+      ArrayNode conditions = status.putArray("conditions");
+      report.conditions().forEach(condition -> conditions.add(stored.stamp(condition)));
+      conditions.addAll(stored.where(type -> !type.equals(Report.RESOURCES)));
+    } else if (graph.isPresent()) {
+      publishAuthors(graph.get(), report, builtIn, stored, status);
+    }
+    return status;
+  }
+
+  private void publishAuthors(
+      Graph graph, Report report, ArrayNode builtIn, StoredConditions stored, ObjectNode status) {
+    Bindings bindings =
+        report
+            .observation()
+            .map(Report.Observation::bindings)
+            .orElse(Map.of(Graph.INSTANCE, instance.object())::get);
+    AuthorConditions authors = AuthorConditions.evaluate(graph, bindings, builtIn, limits);
+    ArrayNode conditions = status.putArray("conditions");
+    for (Condition condition : authors.produced()) {
+      conditions.add(
+          stored
+              .stamp(condition)
+              .removeIf(value -> value.isString() && value.stringValue().isEmpty()));
+    }
+    if (!authors.complete()) {
+      Set<String> produced =
+          authors.produced().stream().map(Condition::type).collect(Collectors.toSet());
+      conditions.addAll(stored.where(type -> !produced.contains(type)));
+    }
+    if (!authors.errors().isEmpty()) {
+      status.put("state", Report.State.ERROR.name());
+      LOG.atWarn()
+          .addKeyValue("instance", instance.ref())
+          .addKeyValue("errors", authors.errors())
+          .log("Some of the definition's conditions failed");
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.jackdaw.controller.instance;
+
+import dev.jackdaw.controller.apply.ApplySet;
+import dev.jackdaw.controller.apply.Children;
+import dev.jackdaw.controller.apply.Waves;
+import dev.jackdaw.controller.queue.Next;
+import dev.jackdaw.controller.queue.Retries;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.plan.Member;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.Selection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Deletes a terminating instance's children, and then lets it go. It works from the inventory and
+ * the children's own marks, so a broken definition or a vanished reference cannot stop it.
+ */
+final class Teardown {
+  private final InstanceRecord instance;
+  private final Children children;
+  private final StatusWriter status;
+  private final Retries retries;
+
+  Teardown(InstanceRecord instance, Children children, StatusWriter status, Retries retries) {
+    this.instance = instance;
+    this.children = children;
+    this.status = status;
+    this.retries = retries;
+  }
+
+  Next run() {
+    if (!instance.hasFinalizer()) {
+      return Next.ON_EVENT;
+    }
+    Optional<String> obstacle = obstacle();
+    if (obstacle.isPresent()) {
+      return status.write(Report.deletionBlocked(obstacle.get()));
+    }
+    try {
+      List<Member> lingering = Waves.delete(members(), Member::wave, children);
+      if (!lingering.isEmpty()) {
+        return status.write(Report.deleting(lingering));
+      }
+      instance.letGo();
+      return Next.ON_EVENT;
+    } catch (ApiException e) {
+      if (e.isConflict()) {
+        throw e;
+      }
+      return status.write(Report.deletionBlocked(retries.explain(e)));
+    }
+  }
+
+  private Optional<String> obstacle() {
+    if (instance.hasInventory()) {
+      return instance.inventoryFlaw().map("invalid ApplySet inventory: "::concat);
+    }
+    return instance.kind().revision().isPresent()
+        ? Optional.empty()
+        : Optional.of("there is no ApplySet inventory, and no usable revision to stand in for it");
+  }
+
+  private List<Member> members() {
+    if (instance.hasInventory()) {
+      return children.members(instance.inventory().kinds());
+    }
+    // An older kro left no inventory, and its children may lack the label that we watch.
+    retries.poll();
+    String selector = ApplySet.childrenSelector(instance.metadata().uid());
+    return instance.kind().revision().stream()
+        .flatMap(revision -> revision.graph().nodes().stream())
+        .filter(node -> !node.form().isExternal())
+        .map(Node::type)
+        .distinct()
+        .flatMap(type -> children.search(Selection.all(type).labelled(selector)).stream())
+        .toList();
+  }
+}

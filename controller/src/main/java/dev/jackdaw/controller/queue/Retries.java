@@ -1,0 +1,39 @@
+package dev.jackdaw.controller.queue;
+
+import dev.jackdaw.kube.rest.ApiException;
+import java.time.Duration;
+
+/** Gathers a pass's failed requests into the time of its next attempt. */
+public final class Retries {
+  private final Next steadily;
+  private Next next = Next.ON_EVENT;
+
+  public Retries(Duration interval) {
+    steadily = interval.isPositive() ? Next.after(interval) : Next.BACK_OFF;
+  }
+
+  /**
+   * Plans a retry, and words the failure for a status. For a 403, the server's own words name the
+   * identity, the verb and the resource.
+   *
+   * @throws ApiException if the server did not answer at all, which is no news about the object
+   */
+  public synchronized String explain(ApiException e) {
+    if (e.code() == 0) {
+      throw e;
+    }
+    // No event of ours announces a new permission or namespace, and users expect either to work
+    // soon.
+    next = next.or((e.isForbidden() || e.isNotFound()) ? steadily : Next.BACK_OFF);
+    return e.getMessage();
+  }
+
+  /** For a wait that no watch covers. */
+  public synchronized void poll() {
+    next = next.or(steadily);
+  }
+
+  public synchronized Next next() {
+    return next;
+  }
+}

@@ -1,0 +1,5 @@
+/** Decides when each key gets its next pass. */
+@NullMarked
+package dev.jackdaw.controller.queue;
+
+import org.jspecify.annotations.NullMarked;

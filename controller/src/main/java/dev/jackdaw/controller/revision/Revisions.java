@@ -1,0 +1,174 @@
+package dev.jackdaw.controller.revision;
+
+import dev.jackdaw.controller.apply.KroNames;
+import dev.jackdaw.controller.status.Finalizer;
+import dev.jackdaw.controller.status.GraphStatus;
+import dev.jackdaw.controller.status.Messages;
+import dev.jackdaw.controller.status.StoredConditions;
+import dev.jackdaw.controller.watch.CachedKind;
+import dev.jackdaw.controller.watch.ManagedFields;
+import dev.jackdaw.core.definition.Compilation;
+import dev.jackdaw.core.definition.SpecHash;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.cache.WatchCache;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import java.time.Clock;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The cluster's GraphRevisions, by definition. */
+public final class Revisions {
+  public static final ResourceType TYPE =
+      new ResourceType(
+          new ApiKind("internal.kro.run", "v1alpha1", "GraphRevision"), "graphrevisions", false);
+
+  private static final String VERIFIED = "GraphVerified";
+
+  private final CachedKind stored;
+  private final Clock clock;
+
+  /** Starts watching, and tells {@code changed} the definition of each revision that changes. */
+  public Revisions(ApiServer api, Clock clock, Consumer<String> changed) {
+    var options =
+        new WatchCache.Options(
+            ManagedFields::without, object -> new Revision(object).definitionName());
+    WatchCache.Listener listener =
+        (before, after) ->
+            Stream.of(before, after)
+                .filter(Objects::nonNull)
+                .forEach(object -> changed.accept(new Revision(object).definitionName()));
+    this.stored =
+        new CachedKind(api, TYPE, WatchCache.start(api, Selection.all(TYPE), options, listener));
+    this.clock = clock;
+  }
+
+  public WatchCache cache() {
+    return stored.cache();
+  }
+
+  /** The definition's revisions, newest first, without those that are being deleted. */
+  public List<Revision> of(String definition) {
+    return all(definition).filter(revision -> !revision.metadata().isTerminating()).toList();
+  }
+
+  /** The highest number in use, which a terminating revision's name still holds. */
+  public long highestNumber(String definition) {
+    return all(definition).mapToLong(Revision::number).max().orElse(0);
+  }
+
+  /** Nothing needs cleaning up when a revision is deleted, so it may go at once. */
+  public void releaseDeleted(String definition) {
+    all(definition)
+        .filter(revision -> revision.metadata().isTerminating())
+        .forEach(revision -> stored.removeFinalizer(revision.object()));
+  }
+
+  /** Takes up the revisions left by an earlier definition of the same name. */
+  public void adopt(ObjectNode definition) {
+    Metadata owner = Metadata.of(definition);
+    for (Revision revision : of(owner.name())) {
+      JsonNode owners = revision.metadata().json().path("ownerReferences");
+      boolean owned =
+          owners.valueStream().anyMatch(ref -> Json.text(ref.path("uid")).equals(owner.uid()));
+      if (!owned || !Finalizer.isOn(revision.object())) {
+        ObjectNode patch = Finalizer.adding(revision.object());
+        ArrayNode kept = patch.withObjectProperty("metadata").putArray("ownerReferences");
+        owners
+            .valueStream()
+            .filter(ref -> !ref.path("kind").equals(definition.path("kind")))
+            .forEach(kept::add);
+        kept.add(ownerReference(definition));
+        stored.patch(revision.object(), patch);
+      }
+    }
+  }
+
+  /**
+   * Stores the definition's spec, verbatim, as a new revision.
+   *
+   * @throws ApiException if the number is taken, among other causes
+   */
+  public void issue(ObjectNode definition, long number) {
+    Metadata owner = Metadata.of(definition);
+    ObjectNode revision =
+        Json.object().put("apiVersion", TYPE.kind().apiVersion()).put("kind", TYPE.kind().kind());
+    ObjectNode metadata =
+        revision.putObject("metadata").put("name", RevisionNames.of(owner.name(), number));
+    metadata
+        .putObject("labels")
+        .put(KroNames.OWNED, "true")
+        .put(KroNames.VERSION, KroNames.RELEASE)
+        .put(KroNames.DEFINITION_NAME, KroNames.labelValue(owner.name()))
+        // kro does not set this one, but published guides list revisions by it.
+        .put("internal." + KroNames.DEFINITION_NAME, KroNames.labelValue(owner.name()))
+        .put("kro.run/graph-revision-hash", SpecHash.of(definition.path("spec")));
+    metadata.putArray("finalizers").add(KroNames.FINALIZER);
+    metadata.putArray("ownerReferences").add(ownerReference(definition));
+    revision
+        .putObject("spec")
+        .put("revision", number)
+        .putObject("snapshot")
+        .put("name", owner.name())
+        .put("generation", owner.generation())
+        .set("spec", definition.path("spec"));
+    stored.create(revision);
+  }
+
+  /** Records on the revision how it compiled. */
+  public void report(Revision revision, Compilation compilation) {
+    ObjectNode status = Json.object();
+    Condition verified =
+        switch (compilation) {
+          case Compilation.Accepted accepted -> {
+            status.setAll(GraphStatus.of(accepted.graph(), revision.object().path("status")));
+            yield Condition.met(VERIFIED, "Verified", "graph revision compiled and verified");
+          }
+          case Compilation.Rejected rejected ->
+              Condition.unmet(
+                  VERIFIED,
+                  "InvalidGraph",
+                  "failed to compile graph revision \"%s\": %s"
+                      .formatted(revision.metadata().name(), Messages.errors(rejected.errors())));
+        };
+    var conditions = new StoredConditions(revision.object(), clock.instant());
+    status.set("conditions", conditions.summarise(List.of(VERIFIED), List.of(verified), _ -> true));
+    stored.writeStatus(revision.object(), status);
+  }
+
+  /** Deletes all but the newest few. */
+  public void trim(String definition, int keep) {
+    if (keep > 0) {
+      of(definition).stream().skip(keep).forEach(revision -> stored.delete(revision.object()));
+      releaseDeleted(definition);
+    }
+  }
+
+  private Stream<Revision> all(String definition) {
+    return stored.cache().indexed(definition).stream()
+        .map(Revision::new)
+        .sorted(Comparator.comparingLong(Revision::number).reversed());
+  }
+
+  private static ObjectNode ownerReference(ObjectNode definition) {
+    Metadata owner = Metadata.of(definition);
+    ApiKind kind = ApiKind.of(definition);
+    return Json.object()
+        .put("apiVersion", kind.apiVersion())
+        .put("kind", kind.kind())
+        .put("name", owner.name())
+        .put("uid", owner.uid())
+        .put("controller", true);
+  }
+}

@@ -1,0 +1,12 @@
+package dev.jackdaw.controller.watch;
+
+import dev.jackdaw.kube.rest.Selection;
+
+/**
+ * Something to watch. Equal sources share one cache.
+ *
+ * @param topicLabel the label whose value says whom an object concerns; if empty, every object
+ *     concerns every subscriber
+ * @param manager the field manager whose applied fields the cache keeps
+ */
+public record Source(Selection selection, String topicLabel, String manager) {}

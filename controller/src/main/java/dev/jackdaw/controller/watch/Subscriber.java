@@ -1,0 +1,79 @@
+package dev.jackdaw.controller.watch;
+
+import dev.jackdaw.kube.cache.WatchCache;
+import dev.jackdaw.kube.rest.ApiException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One instance's hold on shared caches. Reading a source subscribes to it, and a source that a
+ * whole pass did not read is let go, so what wakes an instance is exactly what it depends on.
+ */
+public final class Subscriber {
+  private final SharedWatches watches;
+  private final Runnable wake;
+  private final Map<Source, Hold> held = new HashMap<>();
+  private final Set<Source> readThisPass = new HashSet<>();
+
+  private record Hold(String topic, WatchCache cache) {}
+
+  Subscriber(SharedWatches watches, Runnable wake) {
+    this.watches = watches;
+    this.wake = wake;
+  }
+
+  /**
+   * The source's cache, once it has been filled.
+   *
+   * @throws ApiException if it cannot be listed or watched. The subscriber is woken when it can
+   */
+  public WatchCache read(Source source, String topic) {
+    WatchCache cache;
+    synchronized (this) {
+      readThisPass.add(source);
+      cache =
+          held.computeIfAbsent(source, _ -> new Hold(topic, watches.join(source, topic, this)))
+              .cache();
+    }
+    cache.awaitSynced();
+    return cache;
+  }
+
+  public synchronized boolean holds(Source source) {
+    return held.containsKey(source);
+  }
+
+  public synchronized List<Source> sourcesReadThisPass() {
+    return List.copyOf(readThisPass);
+  }
+
+  public synchronized List<Source> workingSources() {
+    return held.entrySet().stream()
+        .filter(entry -> entry.getValue().cache().fault().isEmpty())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  public void wake() {
+    wake.run();
+  }
+
+  /** Lets go of every source that has not been read since the last call. */
+  public synchronized void endPass() {
+    for (var entry : Map.copyOf(held).entrySet()) {
+      if (!readThisPass.contains(entry.getKey())) {
+        held.remove(entry.getKey());
+        watches.leave(entry.getKey(), entry.getValue().topic(), this);
+      }
+    }
+    readThisPass.clear();
+  }
+
+  public synchronized void leaveAll() {
+    readThisPass.clear();
+    endPass();
+  }
+}

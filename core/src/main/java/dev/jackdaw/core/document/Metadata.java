@@ -1,0 +1,55 @@
+package dev.jackdaw.core.document;
+
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/** A view of a Kubernetes object's {@code metadata}. Whatever is absent reads as empty. */
+public record Metadata(JsonNode json) {
+  public static Metadata of(JsonNode object) {
+    return new Metadata(object.path("metadata"));
+  }
+
+  public String name() {
+    return Json.text(json.path("name"));
+  }
+
+  public String uid() {
+    return Json.text(json.path("uid"));
+  }
+
+  public String resourceVersion() {
+    return Json.text(json.path("resourceVersion"));
+  }
+
+  public long generation() {
+    return json.path("generation").asLong(0);
+  }
+
+  public String creationTimestamp() {
+    return Json.text(json.path("creationTimestamp"));
+  }
+
+  public boolean isTerminating() {
+    return json.hasNonNull("deletionTimestamp");
+  }
+
+  public List<String> finalizers() {
+    return Json.texts(json.path("finalizers"));
+  }
+
+  public JsonNode labels() {
+    return json.path("labels");
+  }
+
+  public String label(String key) {
+    return Json.text(labels().path(key));
+  }
+
+  public JsonNode annotations() {
+    return json.path("annotations");
+  }
+
+  public String annotation(String key) {
+    return Json.text(annotations().path(key));
+  }
+}
