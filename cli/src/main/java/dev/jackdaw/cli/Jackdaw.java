@@ -1,0 +1,89 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.sandbox.SandboxException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The program: it picks a command, and turns however that ends into an exit status. */
+@Command(
+    name = "jackdaw",
+    description = "Turns a ResourceGraphDefinition into a Kubernetes API, and runs it.",
+    synopsisSubcommandLabel = "COMMAND",
+    mixinStandardHelpOptions = true,
+    versionProvider = Jackdaw.Version.class,
+    scope = ScopeType.INHERIT)
+public final class Jackdaw {
+  private Jackdaw() {}
+
+  /** In the order of the help. Each is a {@code Callable} that returns an {@link Exit} status. */
+  private static List<Object> commands(Terminal terminal) {
+    return List.of(new CrdsCommand(terminal));
+  }
+
+  public static void main(String[] arguments) {
+    System.exit(run(Terminal.ofThisProcess(), arguments));
+  }
+
+  /** Runs one command line, and returns its exit status. */
+  public static int run(Terminal terminal, String... arguments) {
+    var program = new CommandLine(new Jackdaw());
+    commands(terminal).forEach(program::addSubcommand);
+    program
+        .setOut(terminal.out())
+        .setErr(terminal.err())
+        .setColorScheme(Help.defaultColorScheme(terminal.colour() ? Help.Ansi.ON : Help.Ansi.OFF))
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((mistake, _) -> misused(mistake, terminal.err()))
+        .setExecutionExceptionHandler((failure, _, _) -> failed(failure, terminal.err()));
+    try {
+      int status = program.execute(arguments);
+      return terminal.out().checkError() ? Exit.FAILED : status;
+    } catch (Error e) {
+      return failed(e, terminal.err()); // Left to the JVM it would be 1, which blames the input.
+    } finally {
+      terminal.err().flush();
+    }
+  }
+
+  private static int misused(ParameterException mistake, PrintWriter err) {
+    CommandLine command = mistake.getCommandLine();
+    if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
+      command.usage(err, Help.Ansi.OFF);
+      return Exit.FAILED;
+    }
+    err.println("jackdaw: " + mistake.getMessage());
+    UnmatchedArgumentException.printSuggestions(mistake, err);
+    err.println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+    return Exit.FAILED;
+  }
+
+  private static int failed(Throwable failure, PrintWriter err) {
+    switch (failure) {
+      case CannotProceed _, SandboxException _, ApiException _ ->
+          err.println("jackdaw: " + failure.getMessage());
+      default -> {
+        err.println("jackdaw: this is a bug in Jackdaw. Please report it, with the trace below.");
+        failure.printStackTrace(err);
+      }
+    }
+    return Exit.FAILED;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      var version =
+          Optional.ofNullable(Jackdaw.class.getPackage()).map(Package::getImplementationVersion);
+      return new String[] {"jackdaw " + version.orElse("(unpackaged)")};
+    }
+  }
+}

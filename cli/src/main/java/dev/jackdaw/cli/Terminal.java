@@ -1,0 +1,64 @@
+package dev.jackdaw.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+
+/**
+ * All that a command knows of the process around it, so that a test can run one in its own JVM.
+ *
+ * @param out for results
+ * @param err for everything else
+ * @param colour whether {@code out} takes escape sequences
+ */
+public record Terminal(
+    InputStream in, PrintWriter out, PrintWriter err, Path workingDirectory, boolean colour) {
+
+  /** A look for a piece of text. */
+  public enum Style {
+    BOLD(1),
+    DIM(2),
+    RED(31),
+    GREEN(32),
+    YELLOW(33),
+    CYAN(36);
+
+    private final int code;
+
+    Style(int code) {
+      this.code = code;
+    }
+  }
+
+  static Terminal ofThisProcess() {
+    return new Terminal(
+        System.in,
+        writer(FileDescriptor.out),
+        writer(FileDescriptor.err),
+        Path.of("").toAbsolutePath(),
+        wantsColour());
+  }
+
+  /** The text in this style, or as it is where there is no colour. */
+  public String paint(Style style, String text) {
+    return colour ? "\033[" + style.code + "m" + text + "\033[0m" : text;
+  }
+
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(new FileOutputStream(stream), true, UTF_8);
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // From JDK 25 it is null again when redirected.
+  private static boolean wantsColour() {
+    Console console = System.console();
+    return console != null
+        && console.isTerminal()
+        && System.getenv().getOrDefault("NO_COLOR", "").isEmpty()
+        && !"dumb".equals(System.getenv("TERM"));
+  }
+}

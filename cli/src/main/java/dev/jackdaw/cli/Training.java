@@ -1,0 +1,24 @@
+package dev.jackdaw.cli;
+
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The run from which the launcher records its ahead-of-time cache. Whatever it exercises starts
+ * quickly afterwards. It runs at the root of the checkout, and touches no cluster.
+ */
+final class Training {
+  private static final List<String> COMMAND_LINES = List.of("--help", "--version", "crds");
+
+  private Training() {}
+
+  public static void main(String[] arguments) {
+    var nowhere = new PrintWriter(Writer.nullWriter());
+    Path here = Path.of("").toAbsolutePath();
+    var terminal = new Terminal(InputStream.nullInputStream(), nowhere, nowhere, here, false);
+    COMMAND_LINES.forEach(line -> Jackdaw.run(terminal, line.split(" ", -1)));
+  }
+}

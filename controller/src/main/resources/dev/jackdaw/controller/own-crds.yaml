@@ -1,0 +1,272 @@
+# One document, so that a revision can share the definition's schemas through anchors.
+crds:
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: resourcegraphdefinitions.kro.run
+    spec:
+      group: kro.run
+      scope: Cluster
+      names:
+        kind: ResourceGraphDefinition
+        listKind: ResourceGraphDefinitionList
+        plural: resourcegraphdefinitions
+        singular: resourcegraphdefinition
+        shortNames: [rgd]
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          subresources: {status: {}}
+          additionalPrinterColumns:
+            - {name: APIVERSION, type: string, jsonPath: .spec.schema.apiVersion}
+            - {name: KIND, type: string, jsonPath: .spec.schema.kind}
+            - {name: STATE, type: string, jsonPath: .status.state}
+            - &ready {name: READY, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
+            - {name: TOPOLOGICALORDER, type: string, jsonPath: .status.topologicalOrder, priority: 1}
+            - &age {name: AGE, type: date, jsonPath: .metadata.creationTimestamp}
+          schema:
+            openAPIV3Schema:
+              description: A new kind, and the resources that each of its instances stands for.
+              type: object
+              properties:
+                apiVersion: {type: string}
+                kind: {type: string}
+                metadata: {type: object}
+                spec: &definition
+                  description: The kind to serve and the graph behind it.
+                  type: object
+                  required: [schema]
+                  properties:
+                    schema:
+                      description: The API that developers see.
+                      type: object
+                      required: [apiVersion, kind, scope]
+                      properties:
+                        kind:
+                          description: The new kind's name, such as WebApp. Cannot be changed.
+                          type: string
+                          pattern: '^[A-Z][a-zA-Z0-9]{0,62}$'
+                          x-kubernetes-validations:
+                            - {rule: self == oldSelf, message: kind is immutable}
+                        apiVersion:
+                          description: A version with no group, such as v1alpha1. Cannot be changed.
+                          type: string
+                          pattern: '^v[0-9]+(alpha[0-9]+|beta[0-9]+)?$'
+                          x-kubernetes-validations:
+                            - {rule: self == oldSelf, message: apiVersion is immutable}
+                        group:
+                          description: The new kind's API group. Cannot be changed.
+                          type: string
+                          default: kro.run
+                          x-kubernetes-validations:
+                            - {rule: self == oldSelf, message: group is immutable}
+                        scope:
+                          description: Whether instances live in a namespace. Cannot be changed.
+                          type: string
+                          default: Namespaced
+                          enum: [Namespaced, Cluster]
+                          x-kubernetes-validations:
+                            - {rule: self == oldSelf, message: scope is immutable}
+                        spec:
+                          description: 'An instance''s inputs, in SimpleSchema, such as `replicas: integer | default=2`.'
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        types:
+                          description: Named SimpleSchema types that the inputs may use.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        status:
+                          description: What an instance reports, as ${...} expressions over its resources. Their types are inferred.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        additionalPrinterColumns:
+                          description: The columns of `kubectl get` for instances.
+                          type: array
+                          items:
+                            type: object
+                            required: [jsonPath, name, type]
+                            properties:
+                              name: {type: string, description: The heading.}
+                              type: {type: string, description: "One of integer, number, string, boolean and date."}
+                              jsonPath: {type: string, description: Where in an instance the value is.}
+                              format: {type: string, description: An OpenAPI format that narrows the type.}
+                              description: {type: string, description: What the column shows.}
+                              priority: {type: integer, format: int32, description: "Above 0, shown only with `-o wide`."}
+                        shortNames:
+                          description: Abbreviations that kubectl accepts for the kind.
+                          <<: &aliases
+                            type: array
+                            maxItems: 32
+                            x-kubernetes-list-type: set
+                            items: {type: string, maxLength: 63, pattern: '^[a-z]([-a-z0-9]*[a-z0-9])?$'}
+                        categories:
+                          description: Groups of kinds that this one joins, such as `all`.
+                          <<: *aliases
+                        metadata:
+                          description: Labels and annotations for the generated CRD. Instances do not get them.
+                          type: object
+                          properties:
+                            labels: &stringMap {type: object, additionalProperties: {type: string}}
+                            annotations: *stringMap
+                    resources:
+                      description: What each instance creates or reads. Their references to each other decide the order.
+                      type: array
+                      items:
+                        type: object
+                        required: [id]
+                        x-kubernetes-validations:
+                          - rule: has(self.template) != has(self.externalRef)
+                            message: exactly one of template or externalRef must be provided
+                        properties:
+                          id:
+                            description: The name by which expressions refer to this resource.
+                            type: string
+                          template:
+                            description: The manifest to apply. Any value in it may hold ${...} expressions.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          externalRef:
+                            description: Objects that belong to someone else. They are read and never written.
+                            type: object
+                            required: [apiVersion, kind, metadata]
+                            properties:
+                              apiVersion: {type: string}
+                              kind: {type: string}
+                              metadata:
+                                description: Which objects to read.
+                                type: object
+                                x-kubernetes-validations:
+                                  - rule: has(self.name) != has(self.selector)
+                                    message: exactly one of name or selector must be provided
+                                properties:
+                                  name: {type: string, minLength: 1, description: The name of a single object.}
+                                  namespace: {type: string, description: The namespace to look in.}
+                                  selector:
+                                    description: Labels that pick a list of objects. An empty selector picks all.
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                    properties:
+                                      matchLabels: *stringMap
+                                      matchExpressions:
+                                        type: array
+                                        x-kubernetes-list-type: atomic
+                                        items:
+                                          type: object
+                                          required: [key, operator]
+                                          properties:
+                                            key: {type: string}
+                                            operator: {type: string, description: "One of In, NotIn, Exists and DoesNotExist."}
+                                            values: {type: array, items: {type: string}, x-kubernetes-list-type: atomic}
+                          readyWhen:
+                            description: Conditions on this resource that must all hold before its dependents are applied.
+                            type: array
+                            items: {type: string}
+                          includeWhen:
+                            description: Conditions that must all hold for this resource, and its dependents, to exist.
+                            type: array
+                            items: {type: string}
+                          forEach:
+                            description: Makes one object for each combination of items. An entry maps a variable's name to a list.
+                            type: array
+                            items: {type: object, minProperties: 1, maxProperties: 1, additionalProperties: {type: string}}
+                status:
+                  description: Whether the kind is being served, and from what graph.
+                  type: object
+                  properties:
+                    state:
+                      description: Active when the graph is valid and its kind is served; otherwise Inactive.
+                      type: string
+                    lastIssuedRevision:
+                      description: The highest revision number given out so far.
+                      type: integer
+                      format: int64
+                    topologicalOrder: &order
+                      description: The resources' ids, each after those that it depends on.
+                      type: array
+                      items: {type: string}
+                    resources: &dependencies
+                      description: The resources that depend on others, and on which.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          id: {type: string}
+                          dependencies:
+                            type: array
+                            items: {type: object, properties: {id: {type: string}}}
+                    conditions: &conditions
+                      description: The outcome of each stage. Ready sums up the others.
+                      type: array
+                      items:
+                        type: object
+                        required: [status, type]
+                        properties:
+                          type: {type: string, description: The stage.}
+                          status: {type: string, description: "True, False or Unknown."}
+                          reason: {type: string, description: "Why, in a word for programs."}
+                          message: {type: string, description: "Why, for people."}
+                          lastTransitionTime: {type: string, format: date-time, description: When the status last changed.}
+                          observedGeneration: {type: integer, format: int64, minimum: 0, description: The generation that was judged.}
+
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: graphrevisions.internal.kro.run
+    spec:
+      group: internal.kro.run
+      scope: Cluster
+      names:
+        kind: GraphRevision
+        listKind: GraphRevisionList
+        plural: graphrevisions
+        singular: graphrevision
+        shortNames: [gr]
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          subresources: {status: {}}
+          selectableFields:
+            - jsonPath: .spec.snapshot.name
+          additionalPrinterColumns:
+            - {name: RGD, type: string, jsonPath: .spec.snapshot.name, priority: 1}
+            - {name: REVISION, type: integer, jsonPath: .spec.revision}
+            - {name: HASH, type: string, jsonPath: '.metadata.labels.kro\.run/graph-revision-hash', priority: 1}
+            - *ready
+            - *age
+          schema:
+            openAPIV3Schema:
+              description: A ResourceGraphDefinition as it once stood. The controller issues these, and runs instances from them.
+              type: object
+              properties:
+                apiVersion: {type: string}
+                kind: {type: string}
+                metadata: {type: object}
+                spec:
+                  description: Written once, when the revision is issued.
+                  type: object
+                  required: [revision, snapshot]
+                  x-kubernetes-validations:
+                    - {rule: self == oldSelf, message: spec is immutable}
+                  properties:
+                    revision:
+                      description: Counts from 1 for each definition.
+                      type: integer
+                      format: int64
+                      minimum: 1
+                    snapshot:
+                      description: The copy of the definition.
+                      type: object
+                      required: [generation, name, spec]
+                      properties:
+                        name: {type: string, description: The definition's name.}
+                        generation: {type: integer, format: int64, description: The definition's generation at the time.}
+                        spec: *definition
+                status:
+                  description: Whether the snapshot compiles against this cluster.
+                  type: object
+                  properties:
+                    topologicalOrder: *order
+                    resources: *dependencies
+                    conditions: *conditions

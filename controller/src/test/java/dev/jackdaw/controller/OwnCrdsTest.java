@@ -1,0 +1,42 @@
+package dev.jackdaw.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.jackdaw.core.document.Yaml;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+class OwnCrdsTest {
+  @Test
+  void theyHaveTheStructureOfKros() throws IOException {
+    Path folder = Path.of(System.getProperty("jackdaw.root"), "../shared/conformance/crds");
+    assumeTrue(Files.isDirectory(folder), "kro's CRDs are not at " + folder);
+
+    assertThat(OwnCrds.all()).hasSize(2);
+    for (ObjectNode ours : OwnCrds.all()) {
+      String file =
+          ours.at("/spec/group").asString() + "_" + ours.at("/spec/names/plural").asString();
+      JsonNode kros = Yaml.parse(Files.readString(folder.resolve(file + ".yaml"))).getFirst();
+
+      assertThat(ours.at("/metadata/name")).isEqualTo(kros.at("/metadata/name"));
+      assertThat((Object) structure(ours.path("spec"))).isEqualTo(structure(kros.path("spec")));
+    }
+  }
+
+  /** Without the prose, and without the spelling of rules, whose messages stand for them. */
+  private static JsonNode structure(JsonNode node) {
+    if (node instanceof ObjectNode object) {
+      if (object.path("description").isString()) {
+        object.remove("description");
+      }
+      object.remove("rule");
+    }
+    node.forEach(OwnCrdsTest::structure);
+    return node;
+  }
+}

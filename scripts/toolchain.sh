@@ -1,0 +1,104 @@
+# shellcheck shell=bash
+# Finds the JDK, Maven and Kubernetes, and installs what is missing from conda-forge into the
+# user's cache. Sourced by ./jackdaw and scripts/test. Written for bash 3.2 and BSD tools.
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/jackdaw
+java_release=25
+kubernetes_release=1.34.3
+
+say() { echo "$*" >&2; }
+fail() { say "jackdaw: $*" && exit 2; }
+has() { command -v "$1" >/dev/null; }
+may_use_installed() { [[ ${JACKDAW_TOOLS:-} != cached ]]; }
+
+# with_lock LOCK COMMAND...  The lock is a symbolic link to its holder's process id.
+with_lock() {
+  local lock=$1 holder waiting=
+  shift
+  mkdir -p "${lock%/*}" && [[ -w ${lock%/*} ]] || fail "cannot write to ${lock%/*}."
+  until ln -s $$ "$lock" 2>/dev/null; do
+    holder=$(readlink "$lock") || continue
+    if kill -0 "$holder" 2>/dev/null; then
+      [[ $waiting ]] || say "Waiting for process $holder, which holds $lock..."
+      waiting=yes
+      sleep 0.5
+    elif [[ $(readlink "$lock") == "$holder" ]]; then
+      rm -f "$lock"
+    fi
+  done
+  "$@"
+  rm -f "$lock"
+}
+
+# provide FOLDER WHAT ALTERNATIVE CREATE-ARGUMENTS...  Installs into the cache, once.
+provide() {
+  [[ -f $cache/$1/.complete ]] || with_lock "$cache/$1.lock" install_from_conda_forge "$@"
+}
+
+install_from_conda_forge() {
+  local prefix=$cache/$1 what=$2 alternative=$3 client
+  shift 3
+  [[ ! -f $prefix/.complete ]] || return 0
+  client=$(type -P micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | sed -n 1p) || true
+  [[ $client ]] || fail "$what is missing. Install a conda-forge client (micromamba, mamba or" \
+    "conda) and run this again to have it set up, or $alternative."
+  say "Installing $what into $prefix (once)..."
+  rm -rf "$prefix"
+  "$client" create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" \
+    </dev/null >&2 || fail "could not install $what: see the errors above, or $alternative."
+  : >"$prefix/.complete"
+}
+
+# use_jdk HOME  Succeeds, setting JAVA_HOME and jdk_version, if it is a JDK of our release.
+use_jdk() {
+  local key value
+  [[ -x $1/bin/javac && -f $1/release ]] || return
+  while IFS='="' read -r key _ value _; do
+    if [[ $key == JAVA_VERSION && ${value%%.*} == "$java_release" ]]; then
+      export JAVA_HOME=$1
+      jdk_version=$value
+      return 0
+    fi
+  done <"$1/release"
+  return 1
+}
+
+use_installed_jdk() {
+  local home
+  for home in "${JAVA_HOME:-}" /usr/lib/jvm/* "$HOME"/{.sdkman/candidates/java,.jdks}/* \
+    {"$HOME",}/Library/Java/JavaVirtualMachines/*/Contents/Home \
+    {/opt/homebrew,/usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home; do
+    use_jdk "$home" && return
+  done
+  # Asking is slow, but sees through links and version managers' shims.
+  has java && use_jdk "$(java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.home = //p')"
+}
+
+need_jdk() {
+  local folder=jdk-$java_release
+  [[ ! -f $cache/$folder/.complete ]] && may_use_installed && use_installed_jdk && return
+  provide "$folder" "JDK $java_release" "set JAVA_HOME to one" "openjdk=$java_release"
+  use_jdk "$cache/$folder/lib/jvm" || fail "$cache/$folder holds no JDK: remove it and try again."
+}
+
+# Sets mvn.
+need_maven() {
+  local version
+  if may_use_installed && has mvn && version=$(mvn -B --version 2>/dev/null) &&
+    [[ $version =~ Apache\ Maven\ 3\.([89]|[1-9][0-9])\. ]]; then
+    mvn=mvn
+    return
+  fi
+  # Its one dependency is a JDK, which we have.
+  provide maven Maven "put Maven 3.8 or later on the PATH" --no-deps maven=3
+  mvn=$cache/maven/bin/mvn
+}
+
+need_kubernetes() {
+  [[ -z ${JACKDAW_K8S_BIN:-} ]] || return 0
+  local folder=kubernetes-$kubernetes_release
+  provide "$folder" "Kubernetes $kubernetes_release" \
+    "set JACKDAW_K8S_BIN to a folder with etcd, kube-apiserver, kube-controller-manager and kubectl" \
+    "kubernetes-server=$kubernetes_release" "kubernetes-client=$kubernetes_release" etcd
+  export JACKDAW_K8S_BIN=$cache/$folder/bin
+}
