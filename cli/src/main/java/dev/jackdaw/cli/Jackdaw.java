@@ -1,5 +1,7 @@
 package dev.jackdaw.cli;
 
+import dev.jackdaw.cli.demo.DemoCommand;
+import dev.jackdaw.cli.demo.SandboxCommand;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.sandbox.SandboxException;
 import java.io.PrintWriter;
@@ -25,7 +27,8 @@ public final class Jackdaw {
 
   /** In the order of the help. Each is a {@code Callable} that returns an {@link Exit} status. */
   private static List<Object> commands(Terminal terminal) {
-    return List.of(new CrdsCommand(terminal));
+    return List.of(
+        new DemoCommand(terminal), new SandboxCommand(terminal), new CrdsCommand(terminal));
   }
 
   public static void main(String[] arguments) {

@@ -109,6 +109,12 @@ public final class Sandbox implements AutoCloseable {
     return kubectl.run(arguments);
   }
 
+  /** Applies a stream of CRDs, and waits until their kinds are served. */
+  public void install(String crds) {
+    kubectl.runWithInput(crds, "apply", "--server-side", "-f", "-").orThrow();
+    kubectl.runWithInput(crds, "wait", "--for=condition=Established", "-f", "-").orThrow();
+  }
+
   /** Creates a namespace whose name starts with the prefix, and returns the name. */
   public String newNamespace(String prefix) {
     String name = prefix + "-" + UUID.randomUUID().toString().substring(0, 8);

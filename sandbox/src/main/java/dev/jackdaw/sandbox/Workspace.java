@@ -8,9 +8,11 @@ import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 
 /** A private folder and the processes that run in it. None of them outlives this JVM. */
 final class Workspace implements AutoCloseable {
@@ -24,6 +26,7 @@ final class Workspace implements AutoCloseable {
       [ -z "$live" ] || { kill -KILL $live; sleep 1; }
       rm -rf "$1"
       """;
+  private static final Duration SHUTDOWN_LEAD = Duration.ofMillis(250);
   private static final int LOG_LINES_QUOTED = 3;
 
   private final Path folder;
@@ -77,6 +80,9 @@ final class Workspace implements AutoCloseable {
     Thread.startVirtualThread(
         () -> {
           awaitExit(process);
+          // Ctrl-C reaches the servers too. Our own shutdown gets time to begin, so that their
+          // going is not taken for a failure.
+          LockSupport.parkNanos(SHUTDOWN_LEAD.toNanos());
           ended(program, process, log);
         });
   }

@@ -25,11 +25,9 @@ class FailedStartTest {
   void aServerThatDiesIsQuotedAndTheOthersAreStopped() throws IOException {
     Path real = Sandbox.Options.defaults().binaries().toAbsolutePath();
     for (String name : List.of("etcd", "kube-controller-manager", "kubectl")) {
-      Files.createSymbolicLink(binaries.resolve(name), real.resolve(name));
+      script(name, "exec '%s' \"$@\"".formatted(real.resolve(name)));
     }
-    Path broken = binaries.resolve("kube-apiserver");
-    Files.writeString(broken, "#!/bin/sh\necho out of order\nexit 3\n");
-    Files.setPosixFilePermissions(broken, PosixFilePermissions.fromString("rwx------"));
+    script("kube-apiserver", "echo out of order; exit 3");
     List<ProcessHandle> before = ProcessHandle.current().children().toList();
 
     assertThatThrownBy(() -> Sandbox.start(new Sandbox.Options(binaries, false)))
@@ -37,5 +35,10 @@ class FailedStartTest {
         .hasMessageContainingAll("kube-apiserver ended with status 3", "out of order");
 
     assertThat(ProcessHandle.current().children()).isSubsetOf(before);
+  }
+
+  private void script(String name, String body) throws IOException {
+    Path file = Files.writeString(binaries.resolve(name), "#!/bin/sh\n" + body + "\n");
+    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
   }
 }

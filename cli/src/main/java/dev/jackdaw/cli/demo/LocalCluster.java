@@ -1,0 +1,51 @@
+package dev.jackdaw.cli.demo;
+
+import dev.jackdaw.cli.CannotProceed;
+import dev.jackdaw.controller.Controller;
+import dev.jackdaw.controller.OwnCrds;
+import dev.jackdaw.controller.Settings;
+import dev.jackdaw.controller.telemetry.LogSettings;
+import dev.jackdaw.controller.telemetry.Logs;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Connection;
+import dev.jackdaw.sandbox.Sandbox;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Jackdaw's CRDs and its controller, running in this process, on a sandbox. */
+record LocalCluster(Sandbox sandbox, ApiServer api, Controller controller, Path log)
+    implements AutoCloseable {
+  static final String NO_CONTAINERS = "No container runs here: pods are only marked ready.";
+
+  static LocalCluster on(Sandbox sandbox) {
+    Path log = sandbox.folder().resolve("controller.log");
+    try {
+      Logs.sendTo(log, LogSettings.DEFAULTS);
+    } catch (IOException e) {
+      throw new CannotProceed("cannot write the controller's log to " + log, e);
+    }
+    sandbox.install(OwnCrds.yaml());
+    ApiServer api = ApiServer.connect(Connection.to(sandbox.kubeconfig()));
+    return new LocalCluster(sandbox, api, Controller.start(api, Settings.defaults()), log);
+  }
+
+  /** The lines that point a shell at this cluster, and at a kubectl that suits it. */
+  List<String> shellSetUp() {
+    Path binaries = sandbox.kubectl().program().resolveSibling("");
+    return List.of(
+        "export KUBECONFIG=" + Shell.quote(sandbox.kubeconfig().toString()),
+        "export PATH=" + Shell.quote(binaries.toString()) + ":\"$PATH\"");
+  }
+
+  /** A signal ends the JVM, and the sandbox with it, so this comes back only with bad news. */
+  CannotProceed awaitFailure() {
+    return new CannotProceed(sandbox.failure().join());
+  }
+
+  @Override
+  public void close() {
+    controller.close();
+    api.close();
+  }
+}

@@ -1,0 +1,29 @@
+package dev.jackdaw.cli.demo;
+
+import dev.jackdaw.cli.Terminal;
+import dev.jackdaw.sandbox.Sandbox;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+
+/** {@code jackdaw sandbox}. */
+@Command(
+    name = "sandbox",
+    description = "Runs a local control plane with the controller, until Ctrl-C.",
+    footer = "%nIt prints the path of its kubeconfig when it is ready.")
+public record SandboxCommand(Terminal terminal) implements Callable<Integer> {
+  @Override
+  public Integer call() {
+    PrintWriter err = terminal.err();
+    err.println("Starting a sandbox. " + LocalCluster.NO_CONTAINERS);
+    try (Sandbox sandbox = Sandbox.start();
+        LocalCluster cluster = LocalCluster.on(sandbox)) {
+      err.println("Ready. In another terminal:\n");
+      cluster.shellSetUp().forEach(line -> err.println("  " + line));
+      err.println("\nThe controller logs to " + cluster.log());
+      err.println("Ctrl-C stops the sandbox and removes its data. Its kubeconfig is:");
+      terminal.out().println(sandbox.kubeconfig());
+      throw cluster.awaitFailure();
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.jackdaw.cli.demo;
+
+import dev.jackdaw.cli.Terminal;
+import dev.jackdaw.cli.Terminal.Style;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** How the demo looks: paced and animated on a terminal, and plain lines anywhere else. */
+final class Stage {
+  private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+  private static final String ERASE_LINE = "\r\033[K";
+  private static final Duration FRAME = Duration.ofMillis(80);
+  private static final Duration TIME_TO_READ = Duration.ofMillis(1200);
+
+  private final Terminal terminal;
+  private boolean opened;
+  private long sceneBegan;
+
+  Stage(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  void scene(String title) {
+    if (opened) {
+      if (terminal.colour()) {
+        waitFor(new CompletableFuture<>(), TIME_TO_READ);
+      }
+      terminal.out().println();
+    }
+    opened = true;
+    terminal.out().println(terminal.paint(Style.BOLD, title));
+    sceneBegan = System.nanoTime();
+  }
+
+  void aside(String text) {
+    text.lines().forEach(line -> print(terminal.paint(Style.DIM, line)));
+  }
+
+  /** A command that the demo runs. */
+  void command(String line) {
+    print(terminal.paint(Style.DIM, "$ ") + terminal.paint(Style.CYAN, line));
+  }
+
+  /** A command for the user to paste. */
+  void suggestion(String line) {
+    print(terminal.paint(Style.CYAN, line));
+  }
+
+  void output(String text) {
+    text.lines().forEach(line -> print("  " + line));
+  }
+
+  /** Does the work, then ticks off its outcome, with the time since the scene began. */
+  <T> T step(String outcome, Supplier<T> work) {
+    var finished = new CompletableFuture<Boolean>();
+    Runnable spin = () -> spinUntil(finished, outcome);
+    var spinner = CompletableFuture.runAsync(spin, Thread::startVirtualThread);
+    String mark = terminal.colour() ? terminal.paint(Style.RED, "✗") : "FAILED";
+    try {
+      T result = work.get();
+      mark = terminal.colour() ? terminal.paint(Style.GREEN, "✓") : "ok";
+      return result;
+    } finally {
+      finished.complete(true);
+      spinner.join();
+      double seconds = (System.nanoTime() - sceneBegan) / 1e9;
+      String time = terminal.paint(Style.DIM, String.format(Locale.ROOT, "%5.1f s", seconds));
+      print("%s %-62s %s".formatted(mark, outcome, time));
+    }
+  }
+
+  private void spinUntil(CompletableFuture<Boolean> finished, String outcome) {
+    for (int frame = 0; terminal.colour() && !finished.isDone(); frame++) {
+      String glyph = String.valueOf(SPINNER.charAt(frame % SPINNER.length()));
+      String line = terminal.paint(Style.YELLOW, glyph) + " " + terminal.paint(Style.DIM, outcome);
+      terminal.out().append(ERASE_LINE).append("  ").append(line).flush();
+      waitFor(finished, FRAME);
+    }
+  }
+
+  private static void waitFor(CompletableFuture<Boolean> event, Duration atMost) {
+    event.copy().completeOnTimeout(false, atMost.toMillis(), TimeUnit.MILLISECONDS).join();
+  }
+
+  private void print(String line) {
+    terminal.out().println((terminal.colour() ? ERASE_LINE : "") + "  " + line);
+  }
+}

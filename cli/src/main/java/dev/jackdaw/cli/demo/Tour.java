@@ -1,0 +1,158 @@
+package dev.jackdaw.cli.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The demo's scenes. Each acts through kubectl, and ticks off only what it then sees happen. */
+final class Tour implements AutoCloseable {
+  private static final String CHILD = "hello-nginx";
+  private static final ObjectRef DEFINITION =
+      ref(
+          new ApiKind("kro.run", "v1alpha1", "ResourceGraphDefinition"),
+          "resourcegraphdefinitions",
+          "",
+          "nginx-app");
+  private static final ObjectRef INSTANCE =
+      ref(
+          new ApiKind("platform.example.com", "v1alpha1", "NginxApp"),
+          "nginxapps",
+          "default",
+          "hello");
+  private static final ObjectRef DEPLOYMENT =
+      ref(new ApiKind("apps", "v1", "Deployment"), "deployments", "default", CHILD);
+  private static final ObjectRef SERVICE =
+      ref(new ApiKind("", "v1", "Service"), "services", "default", CHILD);
+  private static final ObjectRef INGRESS =
+      ref(new ApiKind("networking.k8s.io", "v1", "Ingress"), "ingresses", "default", CHILD);
+
+  private final Stage stage;
+  private final LocalCluster cluster;
+  private final Map<ObjectRef, Watched> watches = new HashMap<>();
+
+  Tour(Stage stage, LocalCluster cluster) {
+    this.stage = stage;
+    this.cluster = cluster;
+  }
+
+  void defineTheApi() {
+    stage.scene("1. A platform engineer defines an API");
+    apply("definition.yaml");
+    JsonNode accepted =
+        see("Its expressions type-check, and NginxApp is a new kind", DEFINITION, Watched::isReady);
+    List<String> order = Json.texts(accepted.at("/status/topologicalOrder"));
+    stage.aside("  The order, inferred from references: " + String.join(" → ", order));
+  }
+
+  void createAnInstance() {
+    stage.scene("2. A developer asks for one");
+    apply("instance.yaml");
+    stage.aside(example("instance.yaml").indent(2));
+    see("The Deployment is created", DEPLOYMENT, Watched::exists);
+    see(
+        "2 of 2 replicas are available",
+        DEPLOYMENT,
+        it -> count(it, "/status/availableReplicas") == 2);
+    see("The Service, which waited for that, is created", SERVICE, Watched::exists);
+    see("NginxApp hello is Ready", INSTANCE, Watched::isReady);
+  }
+
+  void editByHand() {
+    stage.scene("3. Someone edits the Deployment by hand");
+    long before = Watched.generation(watched(DEPLOYMENT).now());
+    kubectl("scale", "deployment", CHILD, "--replicas=5");
+    // One generation for the edit, and one for the repair.
+    see(
+        "The edit is undone: back from 5 replicas to 2",
+        DEPLOYMENT,
+        it -> Watched.generation(it) >= before + 2 && count(it, "/spec/replicas") == 2);
+  }
+
+  void switchTheIngressOn() {
+    stage.scene("4. The developer switches the Ingress on");
+    String patch = "spec: {ingress: {enabled: true}}";
+    kubectl("patch", "nginxapp", "hello", "--type=merge", "-p", patch);
+    see("The Ingress is created", INGRESS, Watched::exists);
+    see(
+        "hello is Ready, and reports its URL",
+        INSTANCE,
+        it -> Watched.isReady(it) && it.path("status").has("url"));
+    stage.output(kubectl("get", "nginxapps"));
+  }
+
+  void deleteTheInstance() {
+    stage.scene("5. The developer deletes it, and dependents go first");
+    kubectl("delete", "nginxapp", "hello", "--wait=false");
+    for (ObjectRef ref : List.of(INGRESS, SERVICE, DEPLOYMENT, INSTANCE)) {
+      see("The " + ref.type().kind().kind() + " is gone", ref, JsonNode::isMissingNode);
+    }
+  }
+
+  void handOver() {
+    stage.scene("Your turn. In another terminal:");
+    cluster.shellSetUp().forEach(stage::suggestion);
+    Stream.of(
+            "kubectl get nginxapps,deployments,services,ingresses",
+            "kubectl explain nginxapp.spec",
+            "kubectl patch nginxapp hello --type=merge -p 'spec: {replicas: 4}'",
+            "kubectl delete service " + CHILD + " && kubectl get services",
+            "kubectl delete nginxapp hello")
+        .forEach(stage::suggestion);
+    stage.aside("\nThe controller logs to " + cluster.log());
+    stage.aside("Ctrl-C stops the sandbox and removes its data.");
+  }
+
+  private JsonNode see(String outcome, ObjectRef ref, Predicate<JsonNode> condition) {
+    return stage.step(outcome, () -> watched(ref).await(condition));
+  }
+
+  private Watched watched(ObjectRef ref) {
+    return watches.computeIfAbsent(ref, _ -> new Watched(cluster.api(), ref));
+  }
+
+  /** The program carries its own copy of the example, so that it can run from anywhere. */
+  private void apply(String file) {
+    stage.command("kubectl apply -f examples/nginx-app/" + file);
+    cluster.sandbox().kubectl().runWithInput(example(file), "apply", "-f", "-").orThrow();
+  }
+
+  private String kubectl(String... arguments) {
+    stage.command("kubectl " + Stream.of(arguments).map(Shell::quote).collect(joining(" ")));
+    return cluster.sandbox().kubectl(arguments).orThrow();
+  }
+
+  private static int count(JsonNode object, String pointer) {
+    return object.at(pointer).asInt(0);
+  }
+
+  private static String example(String file) {
+    try (InputStream in = requireNonNull(Tour.class.getResourceAsStream(file))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static ObjectRef ref(ApiKind kind, String plural, String namespace, String name) {
+    return new ObjectRef(new ResourceType(kind, plural, !namespace.isEmpty()), namespace, name);
+  }
+
+  @Override
+  public void close() {
+    watches.values().forEach(Watched::close);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.jackdaw.cli.demo;
+
+import dev.jackdaw.cli.CannotProceed;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.cache.WatchCache;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** One object that the demo keeps an eye on. While it does not exist it is a missing node. */
+final class Watched implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private final ObjectRef ref;
+  private final Semaphore changes = new Semaphore(0);
+  private final WatchCache cache;
+
+  Watched(ApiServer api, ObjectRef ref) {
+    this.ref = ref;
+    var selection = Selection.all(ref.type()).inNamespace(ref.namespace()).named(ref.name());
+    cache = WatchCache.start(api, selection, WatchCache.Options.PLAIN, (_, _) -> changes.release());
+  }
+
+  JsonNode now() {
+    return cache
+        .get(ref.namespace(), ref.name())
+        .map(JsonNode.class::cast)
+        .orElse(MissingNode.getInstance());
+  }
+
+  JsonNode await(Predicate<JsonNode> condition) {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    try {
+      do {
+        JsonNode object = now();
+        if (condition.test(object)) {
+          return object;
+        }
+      } while (changes.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+    throw new CannotProceed(
+        "the demo gave up on %s after %d s. %s"
+            .formatted(ref, PATIENCE.toSeconds(), Json.text(readiness(now()).path("message"))));
+  }
+
+  static boolean exists(JsonNode object) {
+    return !object.isMissingNode();
+  }
+
+  /** Whether it is Ready as it stands, and not merely as it was before the last edit. */
+  static boolean isReady(JsonNode object) {
+    JsonNode ready = readiness(object);
+    return Json.text(ready.path("status")).equals("True")
+        && ready.path("observedGeneration").asLong(0) == generation(object);
+  }
+
+  static long generation(JsonNode object) {
+    return object.at("/metadata/generation").asLong(0);
+  }
+
+  private static JsonNode readiness(JsonNode object) {
+    return object
+        .at("/status/conditions")
+        .valueStream()
+        .filter(condition -> Json.text(condition.path("type")).equals("Ready"))
+        .findFirst()
+        .orElse(MissingNode.getInstance());
+  }
+
+  @Override
+  public void close() {
+    cache.close();
+  }
+}
