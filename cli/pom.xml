@@ -31,6 +31,11 @@
       <artifactId>archunit-junit6</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <!-- The runnable program is target/jackdaw.jar, with its libraries in target/lib. -->

@@ -1,5 +1,6 @@
 package dev.jackdaw.cli;
 
+import dev.jackdaw.cli.controller.ControllerCommand;
 import dev.jackdaw.cli.demo.DemoCommand;
 import dev.jackdaw.cli.demo.SandboxCommand;
 import dev.jackdaw.kube.rest.ApiException;
@@ -28,7 +29,10 @@ public final class Jackdaw {
   /** In the order of the help. Each is a {@code Callable} that returns an {@link Exit} status. */
   private static List<Object> commands(Terminal terminal) {
     return List.of(
-        new DemoCommand(terminal), new SandboxCommand(terminal), new CrdsCommand(terminal));
+        new DemoCommand(terminal),
+        new SandboxCommand(terminal),
+        new ControllerCommand(terminal),
+        new CrdsCommand(terminal));
   }
 
   public static void main(String[] arguments) {

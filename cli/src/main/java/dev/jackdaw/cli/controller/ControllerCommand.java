@@ -1,0 +1,95 @@
+package dev.jackdaw.cli.controller;
+
+import dev.jackdaw.cli.CannotProceed;
+import dev.jackdaw.cli.Exit;
+import dev.jackdaw.cli.Terminal;
+import dev.jackdaw.controller.lifecycle.CannotRun;
+import dev.jackdaw.controller.lifecycle.ControllerProcess;
+import dev.jackdaw.controller.lifecycle.ProcessOptions;
+import dev.jackdaw.controller.telemetry.Logs;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code jackdaw controller}. */
+@Command(
+    name = "controller",
+    description = "Runs the controller against a cluster.",
+    footer = "%nkro's other flags are accepted, and have no effect. See docs/controller.md.",
+    abbreviateSynopsis = true,
+    sortOptions = false,
+    preprocessor = GoFlags.class)
+public final class ControllerCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin ProcessFlags process = new ProcessFlags();
+  @Mixin ReconcileFlags reconcile = new ReconcileFlags();
+  @Mixin LogFlags logs = new LogFlags();
+  @Mixin InertFlags inert = new InertFlags();
+
+  @Option(
+      names = "--feature-gates",
+      paramLabel = "GATES",
+      description = "Such as CELOmitFunction=true, separated by commas.")
+  String featureGates = "";
+
+  public ControllerCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    FeatureGates gates;
+    try {
+      gates = FeatureGates.parse(featureGates);
+    } catch (IllegalArgumentException e) {
+      terminal.err().println("jackdaw: " + e.getMessage());
+      return Exit.BAD_INPUT;
+    }
+    ProcessOptions options;
+    try {
+      options = options(gates);
+      Logs.sendTo(System.err, logs.settings());
+    } catch (IllegalArgumentException e) {
+      throw new CannotProceed(String.valueOf(e.getMessage()), e);
+    }
+    for (String gate : List.of(FeatureGates.CONDITION_EVENTS, FeatureGates.CONDITION_METRICS)) {
+      if (gates.isOn(gate)) {
+        LoggerFactory.getLogger(getClass()).warn("The feature gate {} has no effect", gate);
+      }
+    }
+    runUntilSignalled(new ControllerProcess(options));
+    return Exit.OK;
+  }
+
+  ProcessOptions options(FeatureGates gates) {
+    Optional<String> version =
+        Optional.ofNullable(getClass().getPackage()).map(Package::getImplementationVersion);
+    return process.options(
+        terminal.workingDirectory(),
+        "jackdaw/" + version.orElse("unpackaged"),
+        reconcile.settings(gates));
+  }
+
+  private static void runUntilSignalled(ControllerProcess controller) {
+    Runtime runtime = Runtime.getRuntime();
+    // Left to itself, the JVM would report a clean stop on SIGTERM as status 143.
+    var onSignal = new Thread(() -> runtime.halt(controller.stop() ? Exit.OK : Exit.FAILED));
+    runtime.addShutdownHook(onSignal);
+    try {
+      controller.run();
+    } catch (CannotRun e) {
+      throw new CannotProceed(String.valueOf(e.getMessage()), e);
+    } finally {
+      try {
+        runtime.removeShutdownHook(onSignal);
+      } catch (IllegalStateException _) {
+        // The hook is running, and will set the status.
+      }
+    }
+  }
+}

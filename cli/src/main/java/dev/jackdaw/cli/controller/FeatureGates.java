@@ -1,0 +1,50 @@
+package dev.jackdaw.cli.controller;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The value of {@code --feature-gates}. All of kro's gates are alpha, and off by default. */
+record FeatureGates(Set<String> enabled) {
+  static final String OMIT = "CELOmitFunction";
+  static final String CONDITION_EVENTS = "InstanceConditionEvents";
+  static final String CONDITION_METRICS = "InstanceConditionMetrics";
+
+  private static final List<String> GATES = List.of(OMIT, CONDITION_EVENTS, CONDITION_METRICS);
+  private static final List<String> GROUPS = List.of("AllAlpha", "AllBeta");
+
+  /** Throws {@link IllegalArgumentException} for an unknown gate or a bad value. */
+  static FeatureGates parse(String text) {
+    Map<String, Boolean> given = new HashMap<>();
+    for (String entry : text.split(",", -1)) {
+      if (entry.isEmpty()) {
+        continue;
+      }
+      String[] parts = entry.split("=", 2);
+      String name = parts[0].strip();
+      if (!GATES.contains(name) && !GROUPS.contains(name)) {
+        throw new IllegalArgumentException(
+            "unknown feature gate '%s': the gates are %s"
+                .formatted(name, String.join(", ", GATES)));
+      }
+      Optional<Boolean> value = GoFlags.bool(parts.length == 2 ? parts[1].strip() : "");
+      if (value.isEmpty()) {
+        throw new IllegalArgumentException(
+            "feature gate '%s' must be %s=true or %s=false".formatted(entry, name, name));
+      }
+      given.put(name, value.get());
+    }
+    boolean byDefault = given.getOrDefault("AllAlpha", false);
+    return new FeatureGates(
+        GATES.stream()
+            .filter(gate -> given.getOrDefault(gate, byDefault))
+            .collect(Collectors.toUnmodifiableSet()));
+  }
+
+  boolean isOn(String gate) {
+    return enabled.contains(gate);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.jackdaw.cli.controller;
+
+import dev.jackdaw.controller.Settings;
+import dev.jackdaw.controller.queue.Backoff;
+import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.plan.Limits;
+import java.time.Duration;
+import picocli.CommandLine.Option;
+
+/** The flags that become the controller's {@link Settings}. */
+final class ReconcileFlags {
+  private static final Settings DEFAULTS = Settings.defaults();
+  private static final Duration NO_LIMIT = Duration.ofDays(365);
+
+  @Option(
+      names = "--resource-graph-definition-concurrent-reconciles",
+      paramLabel = "N",
+      description = "Definitions reconciled at once. Default: ${DEFAULT-VALUE}.")
+  int definitionWorkers = DEFAULTS.definitionWorkers();
+
+  @Option(
+      names = "--dynamic-controller-concurrent-reconciles",
+      paramLabel = "N",
+      description = "Instances reconciled at once. Default: ${DEFAULT-VALUE}.")
+  int instanceWorkers = DEFAULTS.instanceWorkers();
+
+  @Option(
+      names = "--dynamic-controller-rate-limiter-min-delay",
+      paramLabel = "TIME",
+      converter = GoFlags.Time.class,
+      description = "The wait after a first failure. Default: 200ms.")
+  Duration firstRetry = DEFAULTS.backoff().first();
+
+  @Option(
+      names = "--dynamic-controller-rate-limiter-max-delay",
+      paramLabel = "TIME",
+      converter = GoFlags.Time.class,
+      description = "The longest wait after failures in a row. Default: 30s.")
+  Duration longestRetry = DEFAULTS.backoff().longest();
+
+  @Option(
+      names = "--instance-requeue-interval",
+      paramLabel = "TIME",
+      converter = GoFlags.Time.class,
+      description = "The wait before a forbidden write is tried again. Default: 3s.")
+  Duration requeueInterval = DEFAULTS.requeueInterval();
+
+  @Option(
+      names = "--graceful-shutdown-timeout",
+      paramLabel = "TIME",
+      converter = GoFlags.Time.class,
+      description = "How long a shutdown waits for passes in flight. Default: 60s.")
+  Duration shutdownTimeout = DEFAULTS.shutdownTimeout();
+
+  @Option(
+      names = "--allow-crd-deletion",
+      arity = "0..1",
+      paramLabel = "BOOL",
+      description = "Delete a generated CRD along with its definition.")
+  boolean allowCrdDeletion = DEFAULTS.allowCrdDeletion();
+
+  @Option(
+      names = "--rgd-max-graph-revisions",
+      paramLabel = "N",
+      description = "Revisions kept of each definition. Default: ${DEFAULT-VALUE}.")
+  int maxRevisions = DEFAULTS.maxRevisions();
+
+  @Option(
+      names = "--rgd-max-collection-size",
+      paramLabel = "N",
+      description = "Most objects in one forEach. Default: ${DEFAULT-VALUE}.")
+  int maxCollectionSize = DEFAULTS.limits().maxCollectionSize();
+
+  @Option(
+      names = "--rgd-max-collection-dimension-size",
+      paramLabel = "N",
+      description = "Most lists in one forEach. Default: ${DEFAULT-VALUE}.")
+  int maxDimensions = DEFAULTS.language().maxDimensions();
+
+  @Option(
+      names = "--evaluation-budget",
+      paramLabel = "N",
+      description =
+          "Work allowed to an instance's expressions in a pass. Default: ${DEFAULT-VALUE}.")
+  long evaluationBudget = DEFAULTS.limits().evaluationBudget();
+
+  Settings settings(FeatureGates gates) {
+    positive("--evaluation-budget", Long.signum(evaluationBudget));
+    positive("--dynamic-controller-rate-limiter-min-delay", firstRetry.compareTo(Duration.ZERO));
+    positive("--dynamic-controller-rate-limiter-max-delay", longestRetry.compareTo(Duration.ZERO));
+    return new Settings(
+        positive("--resource-graph-definition-concurrent-reconciles", definitionWorkers),
+        positive("--dynamic-controller-concurrent-reconciles", instanceWorkers),
+        new Backoff(firstRetry, longestRetry),
+        // In kro, 0 switches off a poll that does not exist here.
+        requeueInterval.isPositive() ? requeueInterval : DEFAULTS.requeueInterval(),
+        shutdownTimeout.isNegative() ? NO_LIMIT : shutdownTimeout,
+        allowCrdDeletion,
+        maxRevisions,
+        new Compiler.Options(
+            gates.isOn(FeatureGates.OMIT),
+            positive("--rgd-max-collection-dimension-size", maxDimensions)),
+        new Limits(positive("--rgd-max-collection-size", maxCollectionSize), evaluationBudget));
+  }
+
+  static int positive(String flag, int value) {
+    if (value <= 0) {
+      throw new IllegalArgumentException(flag + " must be greater than 0");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,180 @@
+package dev.jackdaw.controller.lifecycle;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.jackdaw.controller.Controller;
+import dev.jackdaw.controller.definition.DefinitionController;
+import dev.jackdaw.controller.revision.Revisions;
+import dev.jackdaw.controller.telemetry.Endpoint;
+import dev.jackdaw.controller.telemetry.Metrics;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A controller's life: check the cluster, wait for the lead, reconcile, and hand over. */
+public final class ControllerProcess {
+  private static final Logger LOG = LoggerFactory.getLogger(ControllerProcess.class);
+
+  /** How soon a leader notices that it must stop. Its writes are refused without this delay. */
+  private static final Duration VIGILANCE = Duration.ofMillis(200);
+
+  private final ProcessOptions options;
+  private final CountDownLatch stopping = new CountDownLatch(1);
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private final List<Endpoint> endpoints = new ArrayList<>();
+  private final Metrics metrics = new Metrics();
+  private volatile Supplier<Optional<String>> unreadiness = () -> Optional.of("starting");
+
+  public ControllerProcess(ProcessOptions options) {
+    this.options = options;
+  }
+
+  /** Runs until {@link #stop}. */
+  public void run() throws CannotRun {
+    try (ApiServer server = connect()) {
+      listen("--health-probe-bind-address", options.probeAddress(), this::serveProbes);
+      listen("--metrics-bind-address", options.metricsAddress(), metrics::serve);
+      metrics.measureRequests(server);
+      requireOwnCrds(server);
+      takeTurns(server);
+      LOG.info("Stopped");
+    } catch (ApiException e) {
+      throw CannotRun.after(e);
+    } finally {
+      endpoints.forEach(Endpoint::close);
+      ended.countDown();
+    }
+  }
+
+  /** Asks {@link #run} to end, and returns whether it did within the shutdown timeout. */
+  public boolean stop() {
+    stopping.countDown();
+    Duration toRelease =
+        options.election().map(e -> e.timing().renewDeadline()).orElse(Duration.ofSeconds(1));
+    return await(ended, options.settings().shutdownTimeout().plus(toRelease));
+  }
+
+  private ApiServer connect() throws CannotRun {
+    try {
+      return ApiServer.connect(options.connection());
+    } catch (ApiException e) {
+      throw new CannotRun(e.getMessage());
+    }
+  }
+
+  /** Checked on a standby too, which should not look healthy until the moment that it is needed. */
+  private static void requireOwnCrds(ApiServer server) throws CannotRun {
+    for (ResourceType type : List.of(DefinitionController.TYPE, Revisions.TYPE)) {
+      try {
+        server.list(Selection.all(type).named("any"));
+      } catch (ApiException e) {
+        if (!e.isNotFound()) {
+          throw e;
+        }
+        throw new CannotRun(
+            "the cluster at %s has no %s: run `jackdaw crds | kubectl apply --server-side -f -`"
+                .formatted(server.address(), type.resource()));
+      }
+    }
+  }
+
+  private void takeTurns(ApiServer server) throws CannotRun {
+    try (Leadership leadership = Leadership.open(server, options.election())) {
+      server.guardWrites(leadership);
+      if (options.election().isPresent()) {
+        metrics.measureLeadership(Leadership.LEASE, () -> leadership.leaseRefusal().isEmpty());
+      }
+      Optional<Leadership.Attempt> previous = Optional.empty();
+      do {
+        Leadership.Attempt attempt = leadership.tryToLead();
+        boolean isNews = !previous.equals(Optional.of(attempt));
+        previous = Optional.of(attempt);
+        switch (attempt) {
+          case Leadership.Won() -> lead(server, leadership);
+          case Leadership.Standby() -> {
+            unreadiness = Optional::empty;
+            if (isNews) {
+              LOG.info("Standing by: {}", leadership.leaseRefusal().orElse(""));
+            }
+          }
+          case Leadership.Blocked(var why) -> {
+            unreadiness = () -> Optional.of(why);
+            if (isNews) {
+              LOG.error("Not reconciling: {}", why);
+            }
+          }
+        }
+      } while (!await(stopping, leadership.pause()));
+    }
+  }
+
+  /** Returns when told to stop, or to give way to a leader in another namespace. */
+  private void lead(ApiServer server, Leadership leadership) throws CannotRun {
+    try (Controller controller = Controller.start(server, options.settings())) {
+      LOG.atInfo().addKeyValue("server", server.address()).log("Reconciling");
+      unreadiness =
+          () ->
+              controller.isSynced()
+                  ? leadership.refusal()
+                  : Optional.of("cannot watch definitions, revisions or CRDs");
+      while (!await(stopping, VIGILANCE)) {
+        Optional<String> lost = leadership.leaseRefusal();
+        if (lost.isPresent()) {
+          server.close(); // Abandons requests in flight, which could outlast the Lease.
+          throw new CannotRun("leadership was lost (%s): start again".formatted(lost.get()));
+        }
+        if (leadership.rival().isPresent()) {
+          return;
+        }
+      }
+      LOG.info("Stopping, once the passes in flight have ended");
+    } finally {
+      leadership.resign();
+    }
+  }
+
+  private Endpoint serveProbes(InetSocketAddress address) throws IOException {
+    return Endpoint.probes(
+        address, () -> stopping.getCount() == 0 ? Optional.of("stopping") : unreadiness.get());
+  }
+
+  private interface Service {
+    Endpoint serve(InetSocketAddress address) throws IOException;
+  }
+
+  private void listen(String flag, Optional<InetSocketAddress> address, Service service)
+      throws CannotRun {
+    if (address.isEmpty()) {
+      return;
+    }
+    try {
+      endpoints.add(service.serve(address.get()));
+    } catch (IOException e) {
+      throw new CannotRun(
+          "cannot listen on %s:%d (%s): give %s another address, or 0 to go without"
+              .formatted(
+                  address.get().getHostString(), address.get().getPort(), e.getMessage(), flag));
+    }
+  }
+
+  /** An interrupt counts as the end of the wait. */
+  private static boolean await(CountDownLatch latch, Duration limit) {
+    try {
+      return latch.await(limit.toNanos(), NANOSECONDS);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      return true;
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.jackdaw.controller.lifecycle;
+
+import dev.jackdaw.kube.lease.Election;
+import dev.jackdaw.kube.lease.LeaseTiming;
+import dev.jackdaw.kube.lease.Rivals;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.WriteGate;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * The right to write. It takes kro's Lease, if there is an election, and the absence of any leader
+ * outside that election.
+ */
+final class Leadership implements WriteGate, AutoCloseable {
+  static final String LEASE = "controller.kro.run";
+
+  private static final Path POD_NAMESPACE =
+      Path.of("/var/run/secrets/kubernetes.io/serviceaccount/namespace");
+
+  /** What came of an attempt to lead. */
+  sealed interface Attempt {}
+
+  record Won() implements Attempt {}
+
+  /** Another candidate leads, and we could take over. */
+  record Standby() implements Attempt {}
+
+  /** We could not lead even if no other candidate did. */
+  record Blocked(String why) implements Attempt {}
+
+  private final Optional<Election> election;
+  private final Rivals rivals;
+  private final Duration retryPeriod;
+  private boolean leaseHasAnswered;
+
+  private Leadership(Optional<Election> election, Rivals rivals, Duration retryPeriod) {
+    this.election = election;
+    this.rivals = rivals;
+    this.retryPeriod = retryPeriod;
+  }
+
+  static Leadership open(ApiServer server, Optional<ProcessOptions.LeaderElection> options)
+      throws CannotRun {
+    if (options.isEmpty()) {
+      Rivals rivals = Rivals.watch(server, LEASE, Optional.empty());
+      return new Leadership(Optional.empty(), rivals, LeaseTiming.DEFAULTS.retryPeriod());
+    }
+    Optional<String> named = options.get().namespace();
+    String namespace = named.isPresent() ? named.get() : podNamespace();
+    LeaseTiming timing = options.get().timing();
+    return new Leadership(
+        Optional.of(new Election(server, namespace, LEASE, timing)),
+        Rivals.watch(server, LEASE, Optional.of(namespace)),
+        timing.retryPeriod());
+  }
+
+  private static String podNamespace() throws CannotRun {
+    try {
+      return Files.readString(POD_NAMESPACE).strip();
+    } catch (IOException _) {
+      throw new CannotRun(
+          "outside a pod, --leader-elect needs --leader-election-namespace: pass the namespace of"
+              + " the Lease, usually kro-system");
+    }
+  }
+
+  Attempt tryToLead() throws CannotRun {
+    Optional<String> rival = rival();
+    if (rival.isPresent()) {
+      return new Blocked(rival.get());
+    }
+    try {
+      boolean won = election.map(Election::tryToLead).orElse(true);
+      leaseHasAnswered = true;
+      return won ? new Won() : new Standby();
+    } catch (ApiException e) {
+      // A refusal from the very start is a mistake in the set-up, which waiting will not mend.
+      if (leaseHasAnswered || e.outcomeUnknown() || e.code() == 429) {
+        return new Blocked("cannot use the Lease: " + e.getMessage());
+      }
+      throw e.isForbidden()
+          ? CannotRun.after(e)
+          : new CannotRun(e.getMessage() + "; check --leader-election-namespace");
+    }
+  }
+
+  /** Uneven, so that two processes which gave way to each other do not try again in step. */
+  Duration pause() {
+    return retryPeriod.plusMillis(
+        ThreadLocalRandom.current().nextLong(1 + retryPeriod.toMillis() / 5));
+  }
+
+  /** Why the Lease is not ours, if there is an election and it is not. */
+  Optional<String> leaseRefusal() {
+    return election.flatMap(Election::refusal);
+  }
+
+  @Override
+  public Optional<String> refusal() {
+    return leaseRefusal().or(this::rival);
+  }
+
+  /** Who leads outside our election, and what to do about it. */
+  Optional<String> rival() {
+    return rivals.any().map(Leadership::describe);
+  }
+
+  private static String describe(Rivals.Rival rival) {
+    return ("%s holds the Lease %s/%s, so nothing is written here: stop that controller, or take"
+            + " turns with it by passing --leader-elect --leader-election-namespace=%s")
+        .formatted(rival.holder(), rival.namespace(), LEASE, rival.namespace());
+  }
+
+  void resign() {
+    election.ifPresent(Election::resign);
+  }
+
+  @Override
+  public void close() {
+    rivals.close();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.jackdaw.controller.lifecycle;
+
+import dev.jackdaw.controller.Settings;
+import dev.jackdaw.kube.lease.LeaseTiming;
+import dev.jackdaw.kube.rest.Connection;
+import java.net.InetSocketAddress;
+import java.util.Optional;
+
+/** All that a controller process is told. An empty address or election switches that part off. */
+public record ProcessOptions(
+    Connection connection,
+    Optional<InetSocketAddress> metricsAddress,
+    Optional<InetSocketAddress> probeAddress,
+    Optional<LeaderElection> election,
+    Settings settings) {
+
+  /** With no namespace, the Lease is in the pod's own. */
+  public record LeaderElection(Optional<String> namespace, LeaseTiming timing) {}
+}
