@@ -30,8 +30,8 @@ public final class Budget {
       return evaluation.apply(meter);
     } catch (Failure failure) {
       return failure.isPending()
-          ? new Evaluation.Pending(failure.text())
-          : new Evaluation.Failed(failure.text());
+          ? new Evaluation.Pending(failure.getMessage())
+          : new Evaluation.Failed(failure.getMessage());
     } catch (Meter.LimitExceeded limit) {
       return new Evaluation.Failed(requireNonNull(limit.getMessage()));
     }

@@ -45,43 +45,44 @@ public final class Rule {
     Optional<Checked> checked =
         Parsed.of(new Snippet(rule, at.path(), 0, rule.length()), own)
             .flatMap(parsed -> check(parsed, type, own));
-    checked
-        .map(Checked::type)
-        .filter(result -> result != Scalar.BOOL)
-        .ifPresent(
-            result ->
-                own.error(Code.TYPE_MISMATCH, at, "it must evaluate to a bool, not " + result));
-    own.errors()
-        .forEach(
-            error ->
-                findings.error(
-                    new Diagnostic(
-                        error.code(),
-                        at,
-                        "the rule does not compile: " + error.message(),
-                        error.hint())));
-    return checked
-        .filter(_ -> !own.hasErrors())
-        .map(
-            valid ->
-                new Rule(
-                    Program.of(valid, Set.of(SELF, OLD_SELF)),
-                    type,
-                    FreeNames.in(valid.parsed(), Library.ofRules()).stream()
-                        .anyMatch(use -> use.name().equals(OLD_SELF))));
+    if (checked.isEmpty()) {
+      own.errors()
+          .forEach(
+              error ->
+                  findings.error(
+                      new Diagnostic(
+                          error.code(),
+                          at,
+                          "the rule does not compile: " + error.message(),
+                          error.hint())));
+    }
+    return checked.map(
+        valid ->
+            new Rule(
+                Program.of(valid, Set.of(SELF, OLD_SELF)),
+                type,
+                FreeNames.in(valid.parsed(), Library.ofRules()).stream()
+                    .anyMatch(use -> use.name().equals(OLD_SELF))));
   }
 
   /** A rule with {@code optionalOldSelf} sees an optional, and its flag is not passed here. */
   private static Optional<Checked> check(Parsed parsed, Type self, Findings findings) {
-    return Checker.check(
-            parsed,
-            Library.ofRules(),
-            Map.of(SELF, self, OLD_SELF, new OptionalOf(self)),
-            new Findings())
-        .or(
-            () ->
-                Checker.check(
-                    parsed, Library.ofRules(), Map.of(SELF, self, OLD_SELF, self), findings));
+    return check(parsed, self, self, findings)
+        .or(() -> check(parsed, self, new OptionalOf(self), new Findings()));
+  }
+
+  private static Optional<Checked> check(
+      Parsed parsed, Type self, Type oldSelf, Findings findings) {
+    Optional<Checked> checked =
+        Checker.check(parsed, Library.ofRules(), Map.of(SELF, self, OLD_SELF, oldSelf), findings);
+    if (checked.isPresent() && checked.get().type() != Scalar.BOOL) {
+      findings.error(
+          Code.TYPE_MISMATCH,
+          parsed.snippet().place(),
+          "it must evaluate to a bool, not " + checked.get().type());
+      return Optional.empty();
+    }
+    return checked;
   }
 
   /** Whether it judges a change, so that it does not apply to a new object. */

@@ -5,6 +5,7 @@ import dev.jackdaw.core.cel.check.Checker;
 import dev.jackdaw.core.cel.check.ConditionCalls;
 import dev.jackdaw.core.cel.check.Fit;
 import dev.jackdaw.core.cel.check.Fitting;
+import dev.jackdaw.core.cel.check.LiteralArguments;
 import dev.jackdaw.core.cel.library.Library;
 import dev.jackdaw.core.cel.run.Program;
 import dev.jackdaw.core.cel.syntax.Parsed;
@@ -48,6 +49,7 @@ final class SourceCheck {
       ConditionCalls.check(piece, findings);
       Checker.check(piece, Library.ofDefinitions(), types, findings).ifPresent(checked::add);
     }
+    checked.forEach(piece -> LiteralArguments.check(piece, findings));
     if (hasText) {
       checked.forEach(this::requireString);
     }

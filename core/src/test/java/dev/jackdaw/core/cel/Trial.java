@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Checks and evaluates one string against a small graph, and keeps all that came of it. */
 record Trial(Findings findings, Optional<Expression> expression) {
-  static final JsonNode FIXTURE = load();
+  static final JsonNode FIXTURE = Json.parse(Resource.text("fixture.json"));
   static final Scope SCOPE =
       Scope.empty()
           .withInstance("schema", typeOf("schema"))
@@ -82,9 +82,5 @@ record Trial(Findings findings, Optional<Expression> expression) {
 
   List<String> faults() {
     return findings.differences().stream().map(KroDifference::fault).toList();
-  }
-
-  private static JsonNode load() {
-    return Json.mapper().readTree(Trial.class.getResourceAsStream("fixture.json"));
   }
 }

@@ -116,6 +116,7 @@ final class CelTypes implements CelTypeProvider {
             name ->
                 Matcher.quoteReplacement(
                     objects.get(Integer.parseInt(name.group().substring(1))).toString()))
+        .replaceAll("%\\w+", "dyn")
         .replace("optional_type(", "optional(")
         .replace("google.protobuf.Timestamp", "timestamp")
         .replace("google.protobuf.Duration", "duration");

@@ -88,7 +88,7 @@ public final class Arguments {
 
   /** Pays for a new string that is at most a few times as long as the arguments. */
   String fresh(String text) {
-    meter.items(1);
+    meter.items(2);
     meter.text(text.length());
     return text;
   }
@@ -97,5 +97,16 @@ public final class Arguments {
   List<Object> copy(int index) {
     meter.items(1L + list(index).size());
     return new ArrayList<>(list(index));
+  }
+
+  /** An optional count, where a negative one means no limit. */
+  long limit(int index) {
+    return index < values.length && integer(index) >= 0 ? integer(index) : Long.MAX_VALUE;
+  }
+
+  /** Pays for taking a string apart. */
+  String toParse(int index) {
+    meter.charge(80 + 8L * string(index).length());
+    return string(index);
   }
 }

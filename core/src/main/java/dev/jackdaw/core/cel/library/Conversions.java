@@ -18,10 +18,13 @@ import java.util.regex.Pattern;
 
 /** The functions that are named after a type. */
 final class Conversions {
-  private static final Pattern INTEGER = Pattern.compile("[+-]?\\d++");
+  private static final Pattern UNSIGNED = Pattern.compile("\\d++");
+  private static final Pattern SIGNED = Pattern.compile("[+-]?\\d++");
   private static final Pattern REAL =
       Pattern.compile(
           "(?i)[+-]?+(?:(?:\\d++\\.?+\\d*+|\\.\\d++)(?:e[+-]?+\\d++)?+|0x(?:[\\da-f]++\\.?+[\\da-f]*+|\\.[\\da-f]++)p[+-]?+\\d++)");
+
+  private static final Pattern SEPARATOR = Pattern.compile("(?<=\\d)_(?=\\d)");
 
   private Conversions() {}
 
@@ -34,7 +37,7 @@ final class Conversions {
     all.global(
         "int(double) int",
         a -> (long) within(a.real(0), a.real(0) > -0x1p63 && a.real(0) < 0x1p63));
-    all.global("int(string) int", a -> parseInteger(a, Long::parseLong));
+    all.global("int(string) int", a -> parseInteger(a, SIGNED, Long::parseLong));
     all.global("int(timestamp) int", a -> a.timestamp(0).toEpochSecond());
     all.global("int(duration) int", a -> a.duration(0).toNanos());
     all.global("uint(int) uint", a -> UnsignedLong.valueOf(notNegative(a.integer(0))));
@@ -44,7 +47,7 @@ final class Conversions {
             UnsignedLong.valueOf(
                 new BigDecimal(within(a.real(0), a.real(0) >= 0 && a.real(0) < 0x1p64))
                     .toBigInteger()));
-    all.global("uint(string) uint", a -> parseInteger(a, UnsignedLong::valueOf));
+    all.global("uint(string) uint", a -> parseInteger(a, UNSIGNED, UnsignedLong::valueOf));
     all.global("double(int) double", a -> a.real(0));
     all.global("double(uint) double", a -> a.real(0));
     all.global("double(string) double", Conversions::parseReal);
@@ -87,9 +90,9 @@ final class Conversions {
     return value;
   }
 
-  private static Object parseInteger(Arguments a, Function<String, Object> parser) {
+  private static Object parseInteger(Arguments a, Pattern form, Function<String, Object> parser) {
     a.meter().charge(4L + a.string(0).length());
-    if (!INTEGER.matcher(a.string(0)).matches()) {
+    if (!form.matcher(a.string(0)).matches()) {
       throw new Failure("the text is not a whole number");
     }
     try {
@@ -101,8 +104,8 @@ final class Conversions {
   }
 
   private static double parseReal(Arguments a) {
-    String text = a.string(0);
-    a.meter().charge(4L + text.length());
+    a.meter().charge(4L + 2L * a.string(0).length());
+    String text = SEPARATOR.matcher(a.string(0)).replaceAll("");
     return switch (Ascii.toLowerCase(text)) {
       case "nan" -> Double.NaN;
       case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;

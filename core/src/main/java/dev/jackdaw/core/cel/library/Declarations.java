@@ -5,18 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.type.Type.ListOf;
 import dev.jackdaw.core.cel.type.Type.MapOf;
+import dev.jackdaw.core.cel.type.Type.Opaque;
 import dev.jackdaw.core.cel.type.Type.OptionalOf;
 import dev.jackdaw.core.cel.type.Type.Parameter;
 import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.cel.type.Type.TypeOf;
+import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.OpaqueValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringTokenizer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +50,43 @@ final class Declarations {
 
   void member(String signature, Function<Arguments, Object> body) {
     add(signature, true, body);
+  }
+
+  /** Declares a member function both with and without its last parameter. */
+  void memberWithOptional(String signature, Function<Arguments, Object> body) {
+    int comma = signature.lastIndexOf(',');
+    member(
+        signature.substring(0, comma) + signature.substring(signature.indexOf(')', comma)), body);
+    member(signature, body);
+  }
+
+  /**
+   * Declares a type, the function that makes one from text, and the function that tests the text.
+   */
+  void parsed(
+      String name,
+      Opaque type,
+      String maker,
+      String test,
+      String description,
+      Function<String, Optional<? extends OpaqueValue>> parser) {
+    type(name, type);
+    global(test + "(string) bool", a -> parser.apply(a.toParse(0)).isPresent());
+    global(
+        maker + "(string) " + name,
+        a ->
+            parser
+                .apply(a.toParse(0))
+                .orElseThrow(() -> new Failure("the text is not " + description)));
+  }
+
+  /** Declares the comparisons that Kubernetes gives its own types in place of operators. */
+  <T extends Comparable<T>> void ordered(String name, Class<T> type) {
+    ToLongFunction<Arguments> order = a -> Integer.signum(a.get(0, type).compareTo(a.get(1, type)));
+    String parameters = "(" + name + ", " + name + ") ";
+    member("compareTo" + parameters + "int", order::applyAsLong);
+    member("isLessThan" + parameters + "bool", a -> order.applyAsLong(a) < 0);
+    member("isGreaterThan" + parameters + "bool", a -> order.applyAsLong(a) > 0);
   }
 
   /** Declares functions that the evaluator runs itself. */

@@ -13,11 +13,13 @@ import dev.jackdaw.core.cel.value.Values;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The functions that only a definition has, apart from those for JSON and hashing. */
+/** The functions that only a definition has. */
 final class KroFunctions {
   private KroFunctions() {}
 
   static void declare(Declarations all) {
+    Hashes.declare(all);
+    JsonText.declare(all);
     all.global("omit() dyn", _ -> Marker.OMIT);
     all.global("base64.encode(bytes) string", a -> a.fresh(a.bytes(0).base64()));
     all.global("base64.decode(string) bytes", a -> Bytes.fromBase64(a.fresh(a.string(0))));

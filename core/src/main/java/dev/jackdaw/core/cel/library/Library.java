@@ -13,6 +13,15 @@ public final class Library {
     Operators.declare(all);
     Conversions.declare(all);
     Optionals.declare(all);
+    Strings.declare(all);
+    Regex.declare(all);
+    Lists.declare(all);
+    Times.declare(all);
+    Quantity.declare(all);
+    Semver.declare(all);
+    Ip.declare(all);
+    Cidr.declare(all);
+    Url.declare(all);
     own.accept(all);
     functions = all.functions();
   }

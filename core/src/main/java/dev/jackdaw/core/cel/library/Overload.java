@@ -5,7 +5,6 @@ import dev.jackdaw.core.cel.type.Type.ListOf;
 import dev.jackdaw.core.cel.type.Type.MapOf;
 import dev.jackdaw.core.cel.type.Type.Opaque;
 import dev.jackdaw.core.cel.type.Type.OptionalOf;
-import dev.jackdaw.core.cel.type.Type.Parameter;
 import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.cel.value.MapValue;
 import dev.jackdaw.core.cel.value.OpaqueValue;
@@ -47,7 +46,7 @@ public record Overload(
     return switch (type) {
       case ListOf of ->
           value instanceof List<?> list
-              && (of.element() instanceof Parameter
+              && (!(of.element() instanceof Scalar)
                   || list.isEmpty()
                   || admits(of.element(), Values.items(list).getFirst()));
       case MapOf _ -> value instanceof MapValue;

@@ -8,6 +8,8 @@ final class ServerFunctions {
   private ServerFunctions() {}
 
   static void declare(Declarations all) {
+    NamedFormat.declare(all);
+    Semver.declareNormalizing(all);
     all.global("sets.contains(list(T), list(T)) bool", a -> containsAll(a, 0, 1));
     all.global(
         "sets.equivalent(list(T), list(T)) bool",

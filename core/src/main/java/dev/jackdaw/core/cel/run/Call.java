@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jackdaw.core.cel.library.Arguments;
 import dev.jackdaw.core.cel.library.Overload;
 import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.OpaqueValue;
 import dev.jackdaw.core.cel.value.Values;
 import java.util.List;
 
@@ -17,6 +18,9 @@ record Call(List<Step> operands, List<Overload> candidates, Site site) implement
     for (int i = 0; i < values.length; i++) {
       values[i] = operands.get(i).run(frame);
       text += Values.textLength(values[i]);
+      if (values[i] instanceof OpaqueValue opaque) {
+        frame.meter.charge(opaque.weight());
+      }
     }
     frame.meter.charge(1);
     frame.meter.read(text);

@@ -24,8 +24,7 @@ final class Intrinsics {
     Step last = operands.getLast();
     IntPredicate comparison = Operators.comparison(site.function());
     if (comparison != null) {
-      return frame ->
-          comparison.test(compare(first.run(frame), last.run(frame), frame.meter, site));
+      return frame -> compare(comparison, first.run(frame), last.run(frame), frame.meter, site);
     }
     return switch (site.function()) {
       case "_&&_" -> frame -> logic(first, last, false, frame, site);
@@ -35,11 +34,13 @@ final class Intrinsics {
       case "@not_strictly_false" -> frame -> !Boolean.FALSE.equals(first.attempt(frame));
       case "or" ->
           frame -> {
+            frame.meter.charge(1);
             Optional<?> value = optional(first.run(frame), site);
             return value.isPresent() ? value : optional(last.run(frame), site);
           };
       case "orValue" ->
           frame -> {
+            frame.meter.charge(1);
             Optional<?> value = optional(first.run(frame), site);
             return value.isPresent() ? value.get() : last.run(frame);
           };
@@ -64,11 +65,11 @@ final class Intrinsics {
     throw site.expected("an optional", value);
   }
 
-  private static int compare(Object a, Object b, Meter meter, Site site) {
+  private static boolean compare(IntPredicate wanted, Object a, Object b, Meter meter, Site site) {
     meter.charge(1);
     meter.read(Values.textLength(a));
     try {
-      return Values.compare(a, b);
+      return !Values.isNaN(a) && !Values.isNaN(b) && wanted.test(Values.compare(a, b));
     } catch (Failure failure) {
       throw site.blame(failure, a, b);
     }
@@ -106,8 +107,7 @@ final class Intrinsics {
 
   private static void insertNew(BuiltMap map, Object key, Object value, Site site) {
     if (!map.put(key, value)) {
-      throw new Failure("a key is repeated")
-          .in("transformMapEntry", site.snippet().describe(site.offset()));
+      throw site.blame(new Failure("a key is repeated"));
     }
   }
 }

@@ -13,7 +13,7 @@ interface Step {
     try {
       return run(frame);
     } catch (Failure failure) {
-      frame.meter.charge(100); // Unwinding the stack is slow.
+      frame.meter.charge(Failure.UNITS);
       return failure;
     }
   }

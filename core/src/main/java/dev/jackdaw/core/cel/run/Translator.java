@@ -167,7 +167,8 @@ final class Translator {
         Object value = entry.value().run(frame);
         if (entry.optional()) {
           frame.meter.charge(1);
-          Intrinsics.optional(value, site).ifPresent(present -> map.put(key, present));
+          Intrinsics.optional(value, site)
+              .ifPresentOrElse(present -> map.put(key, present), () -> map.remove(key));
         } else {
           map.put(key, value);
         }

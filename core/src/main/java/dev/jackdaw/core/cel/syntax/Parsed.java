@@ -1,19 +1,9 @@
 package dev.jackdaw.core.cel.syntax;
 
-import com.google.common.collect.ImmutableList;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelIssue;
-import dev.cel.common.CelOptions;
 import dev.cel.common.CelValidationException;
-import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
-import dev.cel.common.ast.CelExpr.CelMap;
-import dev.cel.extensions.CelExtensions;
-import dev.cel.parser.CelMacro;
-import dev.cel.parser.CelMacroExprFactory;
-import dev.cel.parser.CelParser;
-import dev.cel.parser.CelParserFactory;
-import dev.cel.parser.CelStandardMacro;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
@@ -23,25 +13,6 @@ import java.util.Optional;
 
 /** One expression that parses and is within the limits. */
 public record Parsed(Snippet snippet, CelAbstractSyntaxTree tree, List<CelExpr> nodes) {
-  private static final CelParser PARSER =
-      CelParserFactory.standardCelParserBuilder()
-          .setOptions(
-              CelOptions.current()
-                  .enablePrattParser(true)
-                  .enableOptionalSyntax(true)
-                  .enableQuotedIdentifierSyntax(true)
-                  .maxExpressionCodePointSize(Complexity.MAX_CHARACTERS)
-                  .maxParseRecursionDepth(Complexity.MAX_DEPTH)
-                  .build())
-          .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
-          .addLibraries(
-              CelExtensions.optional(),
-              CelExtensions.bindings(),
-              CelExtensions.lists(),
-              CelExtensions.comprehensions())
-          .addMacros(CelMacro.newReceiverMacro("newCondition", 1, Parsed::quoteConditionKeys))
-          .build();
-
   /** Empty once the mistakes are reported. */
   public static Optional<Parsed> of(Snippet snippet, Findings findings) {
     if (snippet.text().isBlank()) {
@@ -50,11 +21,14 @@ public record Parsed(Snippet snippet, CelAbstractSyntaxTree tree, List<CelExpr> 
       return Optional.empty();
     }
     try {
-      CelAbstractSyntaxTree tree = PARSER.parse(snippet.text()).getAst();
+      CelAbstractSyntaxTree tree = Parsers.suitedTo(snippet.text()).parse(snippet.text()).getAst();
       var parsed = new Parsed(snippet, tree, Trees.all(tree.getExpr()));
-      Optional<String> excess = Complexity.excess(parsed);
-      excess.ifPresent(message -> findings.error(Code.LIMIT_EXCEEDED, snippet.place(), message));
-      return excess.isPresent() ? Optional.empty() : Optional.of(parsed);
+      Optional<Diagnostic> refusal =
+          Complexity.excess(parsed)
+              .map(message -> new Diagnostic(Code.LIMIT_EXCEEDED, snippet.place(), message))
+              .or(parsed::messageLiteral);
+      refusal.ifPresent(findings::error);
+      return refusal.isPresent() ? Optional.empty() : Optional.of(parsed);
     } catch (CelValidationException e) {
       // What a parser says after its first complaint mostly follows from that one.
       findings.error(explain(e.getErrors().getFirst(), snippet));
@@ -72,6 +46,16 @@ public record Parsed(Snippet snippet, CelAbstractSyntaxTree tree, List<CelExpr> 
     if (position == null) {
       return snippet.place();
     }
+    if (node.getKind() == CelExpr.ExprKind.Kind.SELECT && node.select().testOnly()) {
+      // The parser places has(a.b) at its parenthesis, and forgets where b was.
+      int last =
+          Trees.all(node.select().operand()).stream()
+              .mapToInt(part -> tree.getSource().getPositionsMap().getOrDefault(part.id(), 0))
+              .max()
+              .orElseThrow();
+      int after = snippet.tokenAt(snippet.offsetOf(last)).end();
+      return snippet.nameAfter(Math.max(after, snippet.whole().indexOf('.', after)));
+    }
     int offset = snippet.offsetOf(position);
     if (Trees.selectedField(node).isPresent() && snippet.whole().startsWith(".", offset)) {
       return snippet.nameAfter(offset);
@@ -87,6 +71,18 @@ public record Parsed(Snippet snippet, CelAbstractSyntaxTree tree, List<CelExpr> 
         .filter(node -> Trees.function(node).equals(function))
         .filter(node -> node.call().target().map(Trees::identifier).orElse("").equals(qualifier))
         .toList();
+  }
+
+  private Optional<Diagnostic> messageLiteral() {
+    return nodes.stream()
+        .filter(node -> node.getKind() == CelExpr.ExprKind.Kind.STRUCT)
+        .findFirst()
+        .map(
+            node ->
+                new Diagnostic(
+                    Code.EXPRESSION_SYNTAX,
+                    placeOf(node),
+                    "there are no protobuf messages; write a map, such as {\"key\": value}"));
   }
 
   private static Diagnostic explain(CelIssue issue, Snippet snippet) {
@@ -113,29 +109,5 @@ public record Parsed(Snippet snippet, CelAbstractSyntaxTree tree, List<CelExpr> 
     return text.matches("(?s)[#!]?[A-Z_][A-Z0-9_]*+[:#%/@].*")
         ? diagnostic.withHint("to keep a shell variable as text, write ${\"${NAME}\"}")
         : diagnostic;
-  }
-
-  /** The keys of {@code runtime.newCondition({type: ...})} are bare words, not variables. */
-  private static Optional<CelExpr> quoteConditionKeys(
-      CelMacroExprFactory factory, CelExpr target, ImmutableList<CelExpr> arguments) {
-    CelExpr fields = arguments.getFirst();
-    if (!Trees.identifier(target).equals("runtime") || !Trees.isMap(fields)) {
-      return Optional.empty();
-    }
-    ImmutableList<CelMap.Entry> entries =
-        fields.map().entries().stream()
-            .map(Parsed::quoteKey)
-            .collect(ImmutableList.toImmutableList());
-    return Optional.of(
-        factory.newReceiverCall("newCondition", target, CelExpr.ofMap(fields.id(), entries)));
-  }
-
-  private static CelMap.Entry quoteKey(CelMap.Entry entry) {
-    String word = Trees.identifier(entry.key());
-    return word.isEmpty()
-        ? entry
-        : entry.toBuilder()
-            .setKey(CelExpr.ofConstant(entry.key().id(), CelConstant.ofValue(word)))
-            .build();
   }
 }

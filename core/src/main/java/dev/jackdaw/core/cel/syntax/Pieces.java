@@ -11,6 +11,8 @@ import java.util.Optional;
 
 /** Splits a string into its parsed expressions, by kro's reading unless that gives no valid CEL. */
 public final class Pieces {
+  private static final int MAX_EXPRESSIONS = 1_000;
+
   private Pieces() {}
 
   public static boolean anyIn(String text) {
@@ -50,6 +52,13 @@ public final class Pieces {
 
   private static List<Parsed> parse(
       String text, FieldPath at, Scanner.Scan scan, Findings findings) {
+    if (scan.expressions().size() > MAX_EXPRESSIONS) {
+      findings.error(
+          Code.LIMIT_EXCEEDED,
+          new Place.Value(at),
+          "the string has more than the limit of " + MAX_EXPRESSIONS + " expressions");
+      return List.of();
+    }
     var pieces = new ArrayList<Parsed>();
     for (Scanner.Range range : scan.expressions()) {
       Parsed.of(new Snippet(text, at, range.start(), range.end()), findings).ifPresent(pieces::add);

@@ -30,6 +30,12 @@ public final class BuiltMap implements MapValue {
     return entries.put(key, value) == null;
   }
 
+  public void remove(Object key) {
+    if (has(key)) {
+      entries.remove(key);
+    }
+  }
+
   @Override
   public @Nullable Object get(Object key) {
     chargeForFinding(key);

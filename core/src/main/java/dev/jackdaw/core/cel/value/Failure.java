@@ -1,12 +1,16 @@
 package dev.jackdaw.core.cel.value;
 
-import static java.util.Objects.requireNonNull;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * CEL's error value, which {@code ||} and {@code &&} may absorb. Its message never holds a value,
  * since any value may come from a Secret.
  */
 public final class Failure extends RuntimeException {
+  /** What absorbing one costs, since unwinding the stack is slow. */
+  public static final int UNITS = 100;
+
   private static final long serialVersionUID = 1;
 
   private enum Kind {
@@ -17,18 +21,22 @@ public final class Failure extends RuntimeException {
 
   private final Kind kind;
 
+  /** Put off, since most failures are absorbed unread. */
+  private final transient Supplier<String> text;
+
   public Failure(String reason) {
-    this(reason, Kind.UNPLACED);
+    this(() -> reason, Kind.UNPLACED);
   }
 
-  private Failure(String message, Kind kind) {
-    super(message, null, false, false);
+  private Failure(Supplier<String> text, Kind kind) {
+    super(null, null, false, false);
+    this.text = text;
     this.kind = kind;
   }
 
   /** The data at this path is not there yet. */
   public static Failure pending(String path) {
-    return new Failure(path, Kind.PENDING);
+    return new Failure(() -> path, Kind.PENDING);
   }
 
   public boolean isPending() {
@@ -36,14 +44,15 @@ public final class Failure extends RuntimeException {
   }
 
   /** The reason, or the missing path if this is pending. */
-  public String text() {
-    return requireNonNull(getMessage());
+  @Override
+  public String getMessage() {
+    return text.get();
   }
 
   /** Says what failed and where, unless an inner part of the expression already has. */
-  public Failure in(String operation, String place) {
+  public Failure explained(UnaryOperator<String> withPlace) {
     return kind == Kind.UNPLACED
-        ? new Failure(operation + ": " + text() + " (" + place + ")", Kind.PLACED)
+        ? new Failure(() -> withPlace.apply(getMessage()), Kind.PLACED)
         : this;
   }
 }

@@ -25,4 +25,9 @@ public interface MapValue {
   default Object at(Object key) {
     return requireNonNull(get(key));
   }
+
+  /** The same entries as they are stored, if this was read by a schema. */
+  default MapValue untyped() {
+    return this;
+  }
 }

@@ -1,5 +1,9 @@
 package dev.jackdaw.core.cel.value;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
 /**
  * Counts work. A unit is about one operator's time, or at most six bytes that stay allocated, so a
  * limit on units bounds both time and memory.
@@ -23,6 +27,7 @@ public final class Meter {
   }
 
   private final long limit;
+  private final Map<String, Object> paidFor = new HashMap<>();
   private long used;
 
   public Meter(long limit) {
@@ -43,6 +48,11 @@ public final class Meter {
       throw new LimitExceeded("evaluation exceeded the work limit of " + limit + " units");
     }
     used += units;
+  }
+
+  /** Makes something costly, such as a compiled pattern, once for all that share this meter. */
+  public <T> T once(String key, Class<T> type, Supplier<T> maker) {
+    return type.cast(paidFor.computeIfAbsent(key, _ -> maker.get()));
   }
 
   /** For one pass over text. */

@@ -148,6 +148,11 @@ public final class Stored {
     }
 
     @Override
+    public MapValue untyped() {
+      return new Entries(json, RAW_MAP, meter);
+    }
+
+    @Override
     public boolean has(Object key) {
       return type instanceof MapOf
           ? key instanceof String name && json.has(name)

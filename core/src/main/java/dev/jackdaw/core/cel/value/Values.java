@@ -66,6 +66,13 @@ public final class Values {
                   : x.isEmpty() && y.isEmpty());
       case OffsetDateTime x -> b instanceof OffsetDateTime y && x.isEqual(y);
       case Marker.OMIT -> throw new Failure("omit() cannot be compared");
+      case OpaqueValue opaque -> {
+        meter.charge(opaque.weight());
+        if (b != Marker.NULL && !TypeValue.of(a).equals(TypeValue.of(b))) {
+          throw new Failure(TypeValue.of(a) + " cannot be compared with " + TypeValue.of(b));
+        }
+        yield a.equals(b);
+      }
       default -> a.equals(b);
     };
   }
@@ -119,8 +126,8 @@ public final class Values {
         : Boolean.compare(bNegative, aNegative);
   }
 
-  private static boolean isNaN(Number number) {
-    return number instanceof Double real && real.isNaN();
+  public static boolean isNaN(Object value) {
+    return value instanceof Double real && real.isNaN();
   }
 
   private static boolean sameItems(List<Object> a, List<Object> b, Meter meter) {

@@ -1,0 +1,185 @@
+package dev.jackdaw.core.cel.library;
+
+import com.google.common.base.CharMatcher;
+import dev.jackdaw.core.cel.value.BuiltMap;
+import dev.jackdaw.core.cel.value.Bytes;
+import dev.jackdaw.core.cel.value.Condition;
+import dev.jackdaw.core.cel.value.Doubles;
+import dev.jackdaw.core.cel.value.Durations;
+import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.JsonOutput;
+import dev.jackdaw.core.cel.value.MapValue;
+import dev.jackdaw.core.cel.value.Marker;
+import dev.jackdaw.core.cel.value.Meter;
+import dev.jackdaw.core.cel.value.Timestamps;
+import dev.jackdaw.core.cel.value.TypeValue;
+import dev.jackdaw.core.cel.value.Values;
+import dev.jackdaw.core.document.Json;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
+/** JSON as text, byte for byte as Go writes it. */
+final class JsonText {
+  private static final long LARGEST_EXACT = (1L << 53) - 1;
+
+  private final StringBuilder text = new StringBuilder();
+  private final Meter meter;
+
+  /** Whether scalars follow protobuf's mapping, as in {@code json.encode}. */
+  private final boolean protobuf;
+
+  private JsonText(Meter meter, boolean protobuf) {
+    this.meter = meter;
+    this.protobuf = protobuf;
+  }
+
+  static void declare(Declarations all) {
+    all.global("json.marshal(dyn) string", a -> new JsonText(a.meter(), false).write(a.get(0)));
+    all.global("json.encode(dyn) string", a -> new JsonText(a.meter(), true).write(a.get(0)));
+    all.global("json.unmarshal(string) dyn", JsonText::read);
+  }
+
+  private static Object read(Arguments a) {
+    // A tree can take many times the memory of its text: think of [{},{},{}].
+    a.meter().charge(50 + a.string(0).length() / 2);
+    a.meter().entries(CharMatcher.anyOf("{[,:").countIn(a.string(0)));
+    try (JsonParser parser = Json.mapper().createParser(a.string(0))) {
+      if (parser.nextToken() != null) {
+        Object value = valueAt(parser, a.meter());
+        if (parser.nextToken() == null) {
+          return value;
+        }
+      }
+    } catch (JacksonException _) {
+      a.meter().charge(1000); // Jackson filled in a stack trace. Its message quotes the text.
+    }
+    throw new Failure("the text is not valid JSON");
+  }
+
+  /** Read from tokens, because a tree would lose the sign of -0. */
+  private static Object valueAt(JsonParser parser, Meter meter) {
+    return switch (parser.currentToken()) {
+      case START_OBJECT -> {
+        var map = new BuiltMap(meter);
+        while (parser.nextToken() != JsonToken.END_OBJECT) {
+          String key = wellFormed(parser.currentName());
+          parser.nextToken();
+          map.put(key, valueAt(parser, meter));
+        }
+        yield map;
+      }
+      case START_ARRAY -> {
+        var list = new ArrayList<Object>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+          list.add(valueAt(parser, meter));
+        }
+        yield list;
+      }
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> finite(Double.parseDouble(parser.getString()));
+      case VALUE_STRING -> wellFormed(parser.getString());
+      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+      default -> Marker.NULL;
+    };
+  }
+
+  /** An escape can spell half a surrogate pair, which Go replaces. */
+  private static String wellFormed(String text) {
+    int[] points =
+        text.codePoints()
+            .map(point -> Character.getType(point) == Character.SURROGATE ? 0xfffd : point)
+            .toArray();
+    return new String(points, 0, points.length);
+  }
+
+  private static double finite(double number) {
+    if (!Double.isFinite(number)) {
+      throw new Failure("JSON has no NaN or infinity");
+    }
+    return number;
+  }
+
+  private String write(Object value) {
+    add(value, 0);
+    return text.toString();
+  }
+
+  private void add(Object value, int depth) {
+    JsonOutput.requireDepth(depth);
+    meter.charge(4);
+    switch (value) {
+      case String string -> addString(string);
+      case Bytes bytes -> addString(bytes.base64());
+      case Number whole
+          when protobuf
+              && !(whole instanceof Double)
+              && Math.abs(whole.doubleValue()) > LARGEST_EXACT ->
+          addString(whole.toString());
+      case Double real -> meter.append(text, Doubles.json(finite(real)));
+      case Boolean _, Number _ -> meter.append(text, value.toString());
+      case Marker.NULL -> meter.append(text, "null");
+      case Duration duration ->
+          addString(protobuf ? Durations.text(duration) : Durations.stored(duration));
+      case OffsetDateTime time when protobuf -> addString(Timestamps.text(time));
+      case OffsetDateTime time ->
+          Timestamps.stored(time).ifPresentOrElse(this::addString, () -> add(Marker.NULL, depth));
+      case Optional<?> optional when optional.isPresent() -> add(optional.get(), depth + 1);
+      case Optional<?> _ when !protobuf -> add(Marker.NULL, depth);
+      case List<?> list -> addList(Values.items(list), depth);
+      case MapValue map when !(map instanceof Condition) -> addMap(map.untyped(), depth);
+      default ->
+          throw new Failure(
+              "a value of type " + TypeValue.of(value) + " cannot be written as JSON");
+    }
+  }
+
+  private void addList(List<Object> list, int depth) {
+    text.append('[');
+    for (int i = 0; i < list.size(); i++) {
+      text.append(i == 0 ? "" : ",");
+      add(list.get(i), depth + 1);
+    }
+    text.append(']');
+  }
+
+  private void addMap(MapValue map, int depth) {
+    text.append('{');
+    String separator = "";
+    for (Object key : map.keys()) {
+      if (!(key instanceof String name)) {
+        throw new Failure(
+            "a map with a key of type " + TypeValue.of(key) + " cannot be written as JSON");
+      }
+      text.append(separator);
+      addString(name);
+      text.append(':');
+      add(map.at(key), depth + 1);
+      separator = ",";
+    }
+    text.append('}');
+  }
+
+  private void addString(String string) {
+    text.append('"');
+    int done = 0;
+    for (int i = 0; i < string.length(); i++) {
+      char c = string.charAt(i);
+      if (c < ' ' || "\"\\<>&\u2028\u2029".indexOf(c) >= 0) {
+        int brief = "\"\\\b\f\n\r\t".indexOf(c);
+        meter.append(text, string.substring(done, i));
+        meter.append(
+            text,
+            brief >= 0 ? "\\" + "\"\\bfnrt".charAt(brief) : "\\u" + HexFormat.of().toHexDigits(c));
+        done = i + 1;
+      }
+    }
+    meter.append(text, string.substring(done));
+    text.append('"');
+  }
+}

@@ -1,0 +1,99 @@
+package dev.jackdaw.core.cel.library;
+
+import com.google.common.base.Ascii;
+import dev.jackdaw.core.cel.type.Type.Opaque;
+import dev.jackdaw.core.cel.value.Bytes;
+import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.OpaqueValue;
+import dev.jackdaw.core.cel.value.Timestamps;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** One of the API server's {@code format.*} checks on a string. */
+record NamedFormat(String name, Predicate<String> accepts) implements OpaqueValue {
+  private static final Opaque TYPE = new Opaque("kubernetes.NamedFormat");
+  private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
+  private static final String WORD = "[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?";
+
+  static void declare(Declarations all) {
+    Map<String, NamedFormat> formats = new HashMap<>();
+    tests().forEach((name, test) -> formats.put(name, new NamedFormat(name, test)));
+    all.type("Format", TYPE);
+    formats.forEach((name, format) -> all.global("format." + name + "() Format", _ -> format));
+    all.global(
+        "format.named(string) optional(Format)",
+        a -> Optional.ofNullable(formats.get(a.string(0))));
+    all.member(
+        "validate(Format, string) optional(list(string))",
+        a -> {
+          NamedFormat format = a.get(0, NamedFormat.class);
+          return format.accepts.test(a.toParse(1))
+              ? Optional.empty()
+              : Optional.of(List.of("not a valid " + format.name));
+        });
+  }
+
+  private static Map<String, Predicate<String>> tests() {
+    Predicate<String> subdomain = matching(LABEL + "(\\." + LABEL + ")*", 253);
+    Predicate<String> word = matching(WORD, 63);
+    Map<String, Predicate<String>> tests = new HashMap<>();
+    Map.of(
+            "dns1123Label",
+            matching(LABEL, 63),
+            "dns1123Subdomain",
+            subdomain,
+            "dns1035Label",
+            matching("(?=[a-z])" + LABEL, 63))
+        .forEach(
+            (name, test) -> {
+              tests.put(name, test);
+              tests.put(
+                  name + "Prefix",
+                  text ->
+                      test.test(
+                          text.length() > 1 && text.endsWith("-")
+                              ? text.substring(0, text.length() - 2) + "a"
+                              : text));
+            });
+    tests.put("labelValue", word.or(String::isEmpty));
+    tests.put(
+        "qualifiedName",
+        text -> {
+          int slash = text.indexOf('/');
+          return word.test(text.substring(slash + 1))
+              && (slash < 0 || subdomain.test(text.substring(0, slash)));
+        });
+    tests.put("uri", text -> Url.parse(text).isPresent());
+    tests.put("uuid", matching("\\p{XDigit}{8}(-?\\p{XDigit}{4}){3}-?\\p{XDigit}{12}", 36));
+    tests.put("byte", parsing(Bytes::fromBase64).and(text -> text.length() % 4 == 0));
+    tests.put("date", parsing(text -> Timestamps.parse(text + "T00:00:00Z")));
+    tests.put("datetime", parsing(text -> Timestamps.parse(Ascii.toUpperCase(text))));
+    return tests;
+  }
+
+  private static Predicate<String> matching(String pattern, int longest) {
+    Predicate<String> matches = Pattern.compile(pattern).asMatchPredicate();
+    return text -> text.length() <= longest && matches.test(text);
+  }
+
+  private static Predicate<String> parsing(Consumer<String> parser) {
+    return text -> {
+      try {
+        parser.accept(text);
+        return true;
+      } catch (Failure _) {
+        return false;
+      }
+    };
+  }
+
+  @Override
+  public Opaque type() {
+    return TYPE;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.jackdaw.core.cel.library;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.Meter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** RE2 matching, which pays for every character that the matcher looks at. */
+public final class Regex {
+
+  private record Compiled(Pattern pattern, long size) {}
+
+  private Regex() {}
+
+  static void declare(Declarations all) {
+    all.global("matches(string, string) bool", a -> matcher(a).find());
+    all.member("matches(string, string) bool", a -> matcher(a).find());
+    all.member("find(string, string) string", a -> findAll(a, 1).stream().findFirst().orElse(""));
+    all.memberWithOptional(
+        "findAll(string, string, int) list(string)", a -> findAll(a, a.limit(2)));
+  }
+
+  private static List<Object> findAll(Arguments a, long limit) {
+    String text = a.string(0);
+    Matcher matcher = matcher(a);
+    var found = new ArrayList<Object>();
+    int previousEnd = -1;
+    int from = 0;
+    while (found.size() < limit && from <= text.length() && matcher.find(from)) {
+      int end = matcher.end();
+      // As in Go, an empty match right after another match does not count.
+      if (end != previousEnd) {
+        found.add(a.fresh(text.substring(matcher.start(), end)));
+      }
+      previousEnd = end;
+      from =
+          end > matcher.start()
+              ? end
+              : end + (end < text.length() ? Character.charCount(text.codePointAt(end)) : 1);
+    }
+    return found;
+  }
+
+  private static Matcher matcher(Arguments a) {
+    Compiled compiled =
+        a.meter().once(a.string(1), Compiled.class, () -> compile(a.string(1), a.meter()));
+    a.meter().charge(4 + compiled.size() / 16);
+    return compiled.pattern().matcher(new Metered(a.string(0), 1 + compiled.size() / 6, a.meter()));
+  }
+
+  /** Why a pattern cannot be used, if it cannot. */
+  public static Optional<String> mistakeIn(String pattern) {
+    try {
+      compile(pattern, new Meter(Long.MAX_VALUE));
+      return Optional.empty();
+    } catch (Failure | Meter.LimitExceeded e) {
+      return Optional.ofNullable(e.getMessage());
+    }
+  }
+
+  private static Compiled compile(String pattern, Meter meter) {
+    long size = RegexSize.of(pattern);
+    meter.entries(20 + size + 10L * pattern.length());
+    try {
+      var compiled = Pattern.compile(pattern);
+      return new Compiled(compiled, compiled.programSize());
+    } catch (PatternSyntaxException e) {
+      throw new Failure("the regular expression is not valid: " + e.getDescription());
+    }
+  }
+
+  private record Metered(String text, long unitsPerCharacter, Meter meter) implements CharSequence {
+    @Override
+    public char charAt(int index) {
+      meter.charge(unitsPerCharacter);
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.subSequence(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.jackdaw.core.cel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.schema.Schema;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Whether a result fits its field, and what is then written there. */
+class FittingTest {
+  private static Trial fit(String text, String field, boolean lenient) {
+    Schema schema =
+        Schema.of(
+            Trial.FIXTURE
+                .path("schemas")
+                .at(
+                    field
+                        .replace(".", "/properties/")
+                        .replace("[]", "/items")
+                        .replaceFirst("^", "/")));
+    assertThat(schema.json().isObject()).isTrue();
+    return Trial.of(text, Trial.SCOPE, new Field(Optional.of(schema), lenient));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '~',
+      textBlock =
+          """
+      ${dyn("a")} => deployment.spec.replicas => fits
+      ${[1]} => deployment.spec.port => fits
+      ${[1]} => deployment.spec.sizeLimit => fits
+      ${schema.spec.?replicas} => deployment.spec.replicas => fits
+      ${schema.spec.ports} => deployment.spec.ports => fits
+      ${schema.metadata} => schema.spec.values => fits
+      ${workers[0].status} => deployment.spec => fits
+      ${deployment.status.conditions[0]} => deployment.metadata.labels => fits
+      ${{"name": "a", "port": 1}} => deployment.spec.ports[] => fits
+      ${[]} => deployment.spec.ports => fits
+      ${1} => deployment.spec => fits
+      ${[1]} => deployment.spec => fits
+      ${{"a": 1}} => deployment.metadata.finalizers => fits
+      ${{"nmae": "a", "port": 1}} => deployment.spec.ports[] => fits
+      ${{"name": "a"}} => deployment.spec.ports[] => E6
+      ${schema.spec.tags.map(t, {"name": t})} => deployment.spec.ports => E6
+      ${{}} => deployment.spec => E6
+      ${1} => deployment.spec.weight => E6
+      ${"2031-05-06T07:08:09Z"} => deployment.metadata.creationTimestamp => E6
+      ${{"k": base64.encode(b"a")}} => secret.data => E6
+      ${"1"} => deployment.spec.replicas => kind mismatch: got string, expected int
+      ${1u} => deployment.spec.replicas => kind mismatch: got uint, expected int
+      ${1.0} => deployment.spec.replicas => kind mismatch: got double, expected int
+      ${null} => deployment.spec.replicas => kind mismatch: got null, expected int
+      ${[1]} => deployment.metadata.finalizers => items: kind mismatch
+      ${{"a": 1}} => deployment.metadata.labels => values: kind mismatch
+      ${schema.spec.ports[0]} => deployment.metadata.labels => field `port`: kind mismatch
+      ${deployment.status} => deployment.spec => field `availableReplicas` exists in output but not in expected type
+      ${{"port": "80"}} => deployment.spec.ports[] => field `port`: kind mismatch
+      ${[{"nmae": "a"}]} => deployment.spec.ports => did you mean `name`?
+      """)
+  void judges(String text, String field, String verdict) {
+    Trial trial = fit(text, field, false);
+    if (verdict.equals("fits") || verdict.equals("E6")) {
+      assertThat(trial.findings().errors()).isEmpty();
+      assertThat(trial.faults()).isEqualTo(verdict.equals("E6") ? List.of("E6") : List.of());
+    } else {
+      assertThat(trial.outcome()).startsWith("rejected: type mismatch").contains(verdict);
+    }
+  }
+
+  @Test
+  void aLenientFieldSkipsOnlyTheFieldsOfObjects() {
+    assertThat(fit("${deployment.status}", "deployment.spec", true).findings().errors()).isEmpty();
+    assertThat(fit("${'1'}", "deployment.spec.replicas", true).findings().errors()).hasSize(1);
+  }
+
+  @Test
+  void bytesAreWrittenOnlyIntoAByteField() {
+    assertThat(fit("${{'k': b'hi'}}", "secret.data", false).outcome())
+        .isEqualTo("{\"k\":\"aGk=\"}");
+    assertThat(fit("${{'data': {'k': b'hi'}}}", "secret", false).outcome())
+        .isEqualTo("{\"data\":{\"k\":\"aGk=\"}}");
+    assertThat(fit("${dyn(b'hi')}", "deployment.metadata.name", false).outcome())
+        .startsWith("error: bytes");
+  }
+}
