@@ -51,7 +51,6 @@ final class Bombs {
     add("formatting", spin.formatted("'%.100f %s'.format([1e-300, 1e300]) != ''"));
     add("long", "'" + "a".repeat(200_000) + "'");
     add("deep", "(".repeat(20_000) + "1" + ")".repeat(20_000));
-    add("deep and raw", "r'\\' + " + "(".repeat(20_000) + "1" + ")".repeat(20_000));
     add("chain", "schema" + ".a".repeat(40_000));
     add("wide", "[" + "1==1,".repeat(19_000) + "]");
     add(

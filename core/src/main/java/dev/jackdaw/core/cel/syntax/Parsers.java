@@ -23,29 +23,21 @@ final class Parsers {
   private static final Pattern EXTENSION =
       Pattern.compile("bind|optMap|optFlatMap|sortBy|transform|all\\b|exists");
 
-  /** The fast parser takes the backslash at the end of a raw string for an escape. */
-  private static final Pattern RAW_ENDING_IN_BACKSLASH =
-      Pattern.compile("[rR](?:'[^']*+(?<=\\\\)'|\"[^\"]*+(?<=\\\\)\")");
-
-  private static final Supplier<CelParser> STANDARD =
-      Suppliers.memoize(() -> standard(true).build());
-  private static final Supplier<CelParser> EXTENDED = Suppliers.memoize(() -> extended(true));
-  private static final Supplier<CelParser> EXACT = Suppliers.memoize(() -> extended(false));
+  private static final Supplier<CelParser> STANDARD = Suppliers.memoize(() -> standard().build());
+  private static final Supplier<CelParser> EXTENDED = Suppliers.memoize(Parsers::extended);
 
   private Parsers() {}
 
   static CelParser suitedTo(String text) {
-    if (RAW_ENDING_IN_BACKSLASH.matcher(text).find()) {
-      return EXACT.get();
-    }
+
     return (EXTENSION.matcher(text).find() ? EXTENDED : STANDARD).get();
   }
 
-  private static CelParserBuilder standard(boolean fast) {
+  private static CelParserBuilder standard() {
     return CelParserFactory.standardCelParserBuilder()
         .setOptions(
             CelOptions.current()
-                .enablePrattParser(fast)
+                .enablePrattParser(true)
                 .enableOptionalSyntax(true)
                 .enableQuotedIdentifierSyntax(true)
                 .maxExpressionCodePointSize(Complexity.MAX_CHARACTERS)
@@ -55,8 +47,8 @@ final class Parsers {
         .addMacros(CelMacro.newReceiverMacro("newCondition", 1, Parsers::quoteConditionKeys));
   }
 
-  private static CelParser extended(boolean fast) {
-    return standard(fast)
+  private static CelParser extended() {
+    return standard()
         .addLibraries(
             CelExtensions.optional(),
             CelExtensions.bindings(),
