@@ -19,6 +19,7 @@
     <module>kube</module>
     <module>controller</module>
     <module>cli</module>
+    <module>e2e</module>
   </modules>
 
   <properties>

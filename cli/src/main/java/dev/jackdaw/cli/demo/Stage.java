@@ -17,7 +17,7 @@ final class Stage {
 
   private final Terminal terminal;
   private boolean opened;
-  private long sceneBegan;
+  private long clockStarted;
 
   Stage(Terminal terminal) {
     this.terminal = terminal;
@@ -32,16 +32,19 @@ final class Stage {
     }
     opened = true;
     terminal.out().println(terminal.paint(Style.BOLD, title));
-    sceneBegan = System.nanoTime();
+    clockStarted = System.nanoTime();
   }
 
   void aside(String text) {
     text.lines().forEach(line -> print(terminal.paint(Style.DIM, line)));
   }
 
-  /** A command that the demo runs. */
-  void command(String line) {
+  /** Shows a command, runs it and returns its output. */
+  String command(String line, Supplier<String> run) {
     print(terminal.paint(Style.DIM, "$ ") + terminal.paint(Style.CYAN, line));
+    String output = run.get();
+    clockStarted = System.nanoTime();
+    return output;
   }
 
   /** A command for the user to paste. */
@@ -53,7 +56,7 @@ final class Stage {
     text.lines().forEach(line -> print("  " + line));
   }
 
-  /** Does the work, then ticks off its outcome, with the time since the scene began. */
+  /** Does the work, then ticks off its outcome, with the time since the last command. */
   <T> T step(String outcome, Supplier<T> work) {
     var finished = new CompletableFuture<Boolean>();
     Runnable spin = () -> spinUntil(finished, outcome);
@@ -66,7 +69,7 @@ final class Stage {
     } finally {
       finished.complete(true);
       spinner.join();
-      double seconds = (System.nanoTime() - sceneBegan) / 1e9;
+      double seconds = (System.nanoTime() - clockStarted) / 1e9;
       String time = terminal.paint(Style.DIM, String.format(Locale.ROOT, "%5.1f s", seconds));
       print("%s %-62s %s".formatted(mark, outcome, time));
     }

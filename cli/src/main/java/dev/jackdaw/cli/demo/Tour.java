@@ -60,8 +60,8 @@ final class Tour implements AutoCloseable {
 
   void createAnInstance() {
     stage.scene("2. A developer asks for one");
-    apply("instance.yaml");
     stage.aside(example("instance.yaml").indent(2));
+    apply("instance.yaml");
     see("The Deployment is created", DEPLOYMENT, Watched::exists);
     see(
         "2 of 2 replicas are available",
@@ -126,13 +126,16 @@ final class Tour implements AutoCloseable {
 
   /** The program carries its own copy of the example, so that it can run from anywhere. */
   private void apply(String file) {
-    stage.command("kubectl apply -f examples/nginx-app/" + file);
-    cluster.sandbox().kubectl().runWithInput(example(file), "apply", "-f", "-").orThrow();
+    stage.command(
+        "kubectl apply -f examples/nginx-app/" + file,
+        () ->
+            cluster.sandbox().kubectl().runWithInput(example(file), "apply", "-f", "-").orThrow());
   }
 
   private String kubectl(String... arguments) {
-    stage.command("kubectl " + Stream.of(arguments).map(Shell::quote).collect(joining(" ")));
-    return cluster.sandbox().kubectl(arguments).orThrow();
+    return stage.command(
+        "kubectl " + Stream.of(arguments).map(Shell::quote).collect(joining(" ")),
+        () -> cluster.sandbox().kubectl(arguments).orThrow());
   }
 
   private static int count(JsonNode object, String pointer) {

@@ -1,0 +1,20 @@
+package dev.jackdaw.e2e;
+
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
+
+/** Waits for assertions to hold. */
+final class Eventually {
+  private Eventually() {}
+
+  static void eventually(ThrowingRunnable assertions) {
+    Awaitility.await()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(150))
+        .atMost(Duration.ofSeconds(Long.getLong("jackdaw.patience", 60)))
+        .dontCatchUncaughtExceptions()
+        .untilAsserted(assertions);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.jackdaw.e2e;
+
+import static dev.jackdaw.e2e.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Yaml;
+import dev.jackdaw.sandbox.Kubectl;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** One test's namespace, seen through kubectl. Objects are named as there: {@code kind/name}. */
+record Namespace(Kubectl client, String name) {
+  String kubectl(String... arguments) {
+    return kubectlWithInput("", arguments);
+  }
+
+  private String kubectlWithInput(String stdin, String... arguments) {
+    String[] all =
+        Stream.concat(Stream.of("-n", name), Stream.of(arguments)).toArray(String[]::new);
+    return client.runWithInput(stdin, all).orThrow();
+  }
+
+  /** Returns the names of the objects. */
+  List<String> apply(String manifests) {
+    return kubectlWithInput(manifests, "apply", "-o", "name", "-f", "-").lines().toList();
+  }
+
+  /** Applies a definition, and waits until its kind is served. */
+  void define(String definition) {
+    apply(definition).forEach(this::awaitReady);
+  }
+
+  void patch(String object, String mergePatch) {
+    kubectl("patch", object, "--type=merge", "-p", mergePatch);
+  }
+
+  /** A missing node if there is no such object. */
+  JsonNode get(String object) {
+    String json = kubectl("get", object, "--ignore-not-found", "-o", "json");
+    return json.isBlank() ? MissingNode.getInstance() : Json.parse(json);
+  }
+
+  List<String> list(String kinds) {
+    return kubectl("get", kinds, "-o", "name").lines().toList();
+  }
+
+  /** Waits for the object to hold this YAML: maps as subsets, lists and scalars exactly. */
+  void await(String object, String partial) {
+    eventually(() -> assertHolds(object, Yaml.parse(partial).getFirst()));
+  }
+
+  void assertHolds(String object, JsonNode partial) {
+    JsonNode actual = get(object);
+    assertThat(holds(actual, partial))
+        .withFailMessage("%s should hold%n  %s%nbut is%n  %s", object, partial, actual)
+        .isTrue();
+  }
+
+  void assertAbsent(String object) {
+    assertThat(get(object).toString()).as("%s, which should be absent", object).isEmpty();
+  }
+
+  void awaitAbsent(String object) {
+    eventually(() -> assertAbsent(object));
+  }
+
+  void awaitReady(String object) {
+    awaitCondition(object, "Ready", "True");
+  }
+
+  /** Waits for a condition that speaks of the current generation, and returns its message. */
+  String awaitCondition(String object, String type, String status) {
+    var message = new StringBuilder();
+    eventually(
+        () -> {
+          JsonNode actual = get(object);
+          var wanted = Json.object().put("type", type).put("status", status);
+          wanted.put("observedGeneration", actual.at("/metadata/generation").asLong(0));
+          List<JsonNode> found =
+              actual.at("/status/conditions").valueStream().filter(c -> holds(c, wanted)).toList();
+          assertThat(found).as("%s in %s: %s", wanted, object, actual.path("status")).hasSize(1);
+          message.append(Json.text(found.getFirst().path("message")));
+        });
+    return message.toString();
+  }
+
+  private static boolean holds(JsonNode actual, JsonNode partial) {
+    if (!partial.isObject()) {
+      return Json.same(actual, partial);
+    }
+    return actual.isObject()
+        && partial.propertyStream().allMatch(p -> holds(actual.path(p.getKey()), p.getValue()));
+  }
+}
