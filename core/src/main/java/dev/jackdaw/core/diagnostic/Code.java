@@ -7,12 +7,18 @@ public enum Code {
   // Files.
   SYNTAX("A file is not valid YAML or JSON"),
   LIMIT_EXCEEDED("The input is past a stated limit"),
+  NOTHING_TO_CHECK("The paths hold no definition"),
+  UNSERVED_KIND("A definition, instance or CRD has a group, version or kind that is not served"),
+  DUPLICATE_DEFINITION("Two definitions have the same name or make the same CRD"),
+  NOT_PORTABLE("kro would refuse what Jackdaw accepts"),
 
   // Shapes.
   UNKNOWN_FIELD("A field does not exist"),
   MISSING_FIELD("A required field is absent"),
   TYPE_MISMATCH("A value or an expression has the wrong type"),
   INVALID_VALUE("A value breaks a rule of its field"),
+  RULE_FAILED("A value breaks a CEL rule of its field"),
+  INVALID_CRD("An API server would refuse the generated CRD"),
   SCHEMA_NOT_FOUND("No schema is known for a kind"),
 
   // Expressions.

@@ -1,0 +1,102 @@
+package dev.jackdaw.core.admission;
+
+import com.google.re2j.Pattern;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Spelling;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.Schema;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** The keywords that narrow a value of the right type, without looking inside it. */
+final class Bounds {
+  private final Report report;
+  private final Map<String, Pattern> patterns = new HashMap<>();
+
+  Bounds(Report report) {
+    this.report = report;
+  }
+
+  void check(JsonNode value, Schema schema, FieldPath path) {
+    JsonNode keywords = schema.json();
+    checkEnum(value, keywords.path("enum"), path);
+    if (value.isNumber()) {
+      checkNumber(value.decimalValue(), keywords, path);
+    } else if (value.isString()) {
+      checkString(value.stringValue(), schema, path);
+    } else if (value.isArray()) {
+      checkSize(value.size(), "item", keywords.path("minItems"), keywords.path("maxItems"), path);
+    } else if (value.isObject()) {
+      JsonNode least = keywords.path("minProperties");
+      checkSize(value.size(), "key", least, keywords.path("maxProperties"), path);
+    }
+  }
+
+  private void checkEnum(JsonNode value, JsonNode choices, FieldPath path) {
+    if (!choices.isEmpty() && choices.valueStream().noneMatch(one -> Json.same(one, value))) {
+      List<String> names =
+          choices.valueStream().map(c -> c.isString() ? c.stringValue() : c.toString()).toList();
+      Optional<String> hint =
+          value.isString() ? Spelling.hint(value.stringValue(), names) : Optional.empty();
+      String predicate = "must be one of `%s`".formatted(String.join("`, `", names));
+      report.value(Code.INVALID_VALUE, path, predicate, hint);
+    }
+  }
+
+  private void checkNumber(BigDecimal number, JsonNode keywords, FieldPath path) {
+    JsonNode minimum = keywords.path("minimum");
+    boolean above = keywords.path("exclusiveMinimum").booleanValue(false);
+    if (minimum.isNumber() && number.compareTo(minimum.decimalValue()) < (above ? 1 : 0)) {
+      refuse(path, (above ? "must be above " : "must be at least ") + plain(minimum));
+    }
+    JsonNode maximum = keywords.path("maximum");
+    boolean below = keywords.path("exclusiveMaximum").booleanValue(false);
+    if (maximum.isNumber() && number.compareTo(maximum.decimalValue()) > (below ? -1 : 0)) {
+      refuse(path, (below ? "must be below " : "must be at most ") + plain(maximum));
+    }
+    JsonNode factor = keywords.path("multipleOf");
+    if (factor.doubleValue(0) > 0 && number.remainder(factor.decimalValue()).signum() != 0) {
+      refuse(path, "must be a multiple of " + plain(factor));
+    }
+  }
+
+  private static String plain(JsonNode number) {
+    return number.decimalValue().stripTrailingZeros().toPlainString();
+  }
+
+  private void checkString(String text, Schema schema, FieldPath path) {
+    JsonNode keywords = schema.json();
+    int length = text.codePointCount(0, text.length());
+    checkSize(length, "character", keywords.path("minLength"), keywords.path("maxLength"), path);
+    String pattern = Json.text(keywords.path("pattern"));
+    if (!pattern.isEmpty()
+        && !patterns.computeIfAbsent(pattern, Pattern::compile).matcher(text).find()) {
+      refuse(path, "must match `%s`".formatted(pattern));
+    }
+    Format.named(schema.format())
+        .filter(format -> !format.accepts(text))
+        .ifPresent(format -> refuse(path, "must be " + format.description()));
+  }
+
+  private void checkSize(int size, String unit, JsonNode least, JsonNode most, FieldPath path) {
+    if (least.isNumber() && size < least.asLong()) {
+      refuse(path, "must have at least %s, not %d".formatted(count(least, unit), size));
+    }
+    if (most.isNumber() && size > most.asLong()) {
+      refuse(path, "must have at most %s, not %d".formatted(count(most, unit), size));
+    }
+  }
+
+  private static String count(JsonNode number, String unit) {
+    return number.asLong() + " " + unit + (number.asLong() == 1 ? "" : "s");
+  }
+
+  private void refuse(FieldPath path, String predicate) {
+    report.value(Code.INVALID_VALUE, path, predicate);
+  }
+}

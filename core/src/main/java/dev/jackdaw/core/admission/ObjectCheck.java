@@ -1,0 +1,37 @@
+package dev.jackdaw.core.admission;
+
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.schema.KindSchema;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The API server's answer to creating a custom resource with strict field validation.
+ *
+ * @param stored the object with its defaults, and without {@code status}, which a create ignores
+ */
+public record ObjectCheck(JsonNode stored, List<Diagnostic> errors) {
+  public static ObjectCheck of(JsonNode object, KindSchema kind) {
+    var findings = new Findings();
+    var report = new Report(findings, FieldPath.ROOT, "the " + kind.type().kind().kind());
+    UnknownFields.check(object, kind.schema(), FieldPath.ROOT, report);
+
+    JsonNode stored = object.deepCopy();
+    Defaults.apply(stored, kind.schema());
+    if (stored instanceof ObjectNode fields) {
+      fields.remove("status");
+    }
+    MetadataCheck.ofObject(stored.path("metadata"), kind.type().namespaced(), report);
+    new ValueCheck(report, new Rules()).check(stored, kind.schema(), FieldPath.ROOT);
+    for (String name : stored.propertyNames()) {
+      kind.schema()
+          .field(name)
+          .filter(_ -> !name.equals("metadata")) // Its list types are published, but not enforced.
+          .ifPresent(field -> Repeats.check(stored.path(name), field, FieldPath.of(name), report));
+    }
+    return new ObjectCheck(stored, findings.errors());
+  }
+}
