@@ -18,6 +18,7 @@
     <module>core</module>
     <module>kube</module>
     <module>controller</module>
+    <module>authoring</module>
     <module>cli</module>
     <module>e2e</module>
   </modules>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.jackdaw</groupId>
         <artifactId>jackdaw-controller</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jackdaw</groupId>
+        <artifactId>jackdaw-authoring</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

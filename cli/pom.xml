@@ -23,6 +23,10 @@
       <artifactId>jackdaw-controller</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.jackdaw</groupId>
+      <artifactId>jackdaw-authoring</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -32,6 +32,7 @@ public final class Jackdaw {
         new DemoCommand(terminal),
         new SandboxCommand(terminal),
         new ControllerCommand(terminal),
+        new ValidateCommand(terminal),
         new CrdsCommand(terminal));
   }
 

@@ -11,7 +11,14 @@ import java.util.List;
  * quickly afterwards. It runs at the root of the checkout, and touches no cluster.
  */
 final class Training {
-  private static final List<String> COMMAND_LINES = List.of("--help", "--version", "crds");
+  private static final List<String> COMMAND_LINES =
+      List.of(
+          "--help",
+          "--version",
+          "crds",
+          "validate examples",
+          "validate cli/src/test/golden/validate",
+          "validate cli/src/test/golden/validate -o json");
 
   private Training() {}
 

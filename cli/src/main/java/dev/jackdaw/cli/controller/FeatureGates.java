@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The value of {@code --feature-gates}. All of kro's gates are alpha, and off by default. */
-record FeatureGates(Set<String> enabled) {
-  static final String OMIT = "CELOmitFunction";
+public record FeatureGates(Set<String> enabled) {
+  public static final String OMIT = "CELOmitFunction";
   static final String CONDITION_EVENTS = "InstanceConditionEvents";
   static final String CONDITION_METRICS = "InstanceConditionMetrics";
 
@@ -17,7 +17,7 @@ record FeatureGates(Set<String> enabled) {
   private static final List<String> GROUPS = List.of("AllAlpha", "AllBeta");
 
   /** Throws {@link IllegalArgumentException} for an unknown gate or a bad value. */
-  static FeatureGates parse(String text) {
+  public static FeatureGates parse(String text) {
     Map<String, Boolean> given = new HashMap<>();
     for (String entry : text.split(",", -1)) {
       if (entry.isEmpty()) {
@@ -44,7 +44,7 @@ record FeatureGates(Set<String> enabled) {
             .collect(Collectors.toUnmodifiableSet()));
   }
 
-  boolean isOn(String gate) {
+  public boolean isOn(String gate) {
     return enabled.contains(gate);
   }
 }

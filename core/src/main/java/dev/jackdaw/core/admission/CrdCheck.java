@@ -14,6 +14,7 @@ import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.simpleschema.Origins;
 import dev.jackdaw.core.simpleschema.SimpleSchema;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -24,6 +25,9 @@ public final class CrdCheck {
   private static final FieldPath COLUMNS = SCHEMA.key("additionalPrinterColumns");
   private static final int MAX_KIND_LENGTH = 59;
   private static final String APPROVAL = "api-approved.kubernetes.io";
+  private static final String AUTOMATIC =
+      "an object whose fields have defaults gets the default `{}`, which the API server checks"
+          + " before it fills them in";
   private static final List<String> COLUMN_TYPES =
       List.of("integer", "number", "string", "boolean", "date");
   private static final List<String> COLUMN_FORMATS =
@@ -59,7 +63,9 @@ public final class CrdCheck {
     for (Diagnostic found : SchemaCheck.of(Schema.of(spec))) {
       Place origin = origins.of(found.at(), spec);
       if (!broken.contains(origin.path())) {
-        findings.error(new Diagnostic(found.code(), origin, found.message(), found.hint()));
+        // Only a default can be at fault with no marker behind it.
+        Optional<String> hint = origin instanceof Place.Key ? Optional.of(AUTOMATIC) : found.hint();
+        findings.error(new Diagnostic(found.code(), origin, found.message(), hint));
       }
     }
   }

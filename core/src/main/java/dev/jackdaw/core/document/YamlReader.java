@@ -88,12 +88,11 @@ final class YamlReader {
 
   private ReadFailure explain(MarkedYamlEngineException e) {
     int at = offset(e.getProblemMark().or(e::getContextMark));
-    String context = e.getContext() == null ? "" : e.getContext();
     // A quote or bracket left open is noticed only at the end, far from the mistake.
     if (at >= base + text.stripTrailing().length() && e.getContextMark().isPresent()) {
       at = offset(e.getContextMark());
     }
-    return ReadFailure.malformed((context + ": " + e.getProblem()).replaceFirst("^: ", ""), at, at);
+    return ReadFailure.malformed(SyntaxMessages.of(e), at, at);
   }
 
   private Written value(Event event, int depth) {

@@ -1,0 +1,51 @@
+package dev.jackdaw.authoring.workspace;
+
+import dev.jackdaw.core.admission.CrdCheck;
+import dev.jackdaw.core.definition.Compilation;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.KindSchema;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A ResourceGraphDefinition in a file, and what came of compiling it.
+ *
+ * @param kind absent when its mistakes leave the shape of an instance unknown
+ * @param crdErrors what an API server would refuse in the CRD that it generates
+ */
+public record Definition(
+    Document document,
+    Compilation compilation,
+    Optional<KindSchema> kind,
+    List<Diagnostic> crdErrors) {
+
+  static Definition of(Document document, Compilation compilation) {
+    Optional<? extends JsonNode> crd =
+        switch (compilation) {
+          case Compilation.Accepted accepted -> Optional.of(accepted.crd());
+          case Compilation.Rejected rejected -> rejected.crd();
+        };
+    return new Definition(
+        document,
+        compilation,
+        crd.map(found -> Crds.kinds(found).getFirst()),
+        CrdCheck.of(document.root()));
+  }
+
+  /** A problem for each thing here that kro would refuse. */
+  List<Problem> portabilityProblems() {
+    return compilation.differences().stream()
+        .map(
+            difference ->
+                new Diagnostic(Code.NOT_PORTABLE, difference.at(), difference.message())
+                    .withHint(
+                        "Jackdaw accepts this and kro 0.9.4 does not: see %s in the manual"
+                            .formatted(difference.fault())))
+        .map(diagnostic -> Problem.in(document, diagnostic))
+        .toList();
+  }
+}

@@ -1,0 +1,166 @@
+package dev.jackdaw.authoring.workspace;
+
+import dev.jackdaw.core.admission.ObjectCheck;
+import dev.jackdaw.core.definition.Compilation;
+import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.ObjectMeta;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.schema.Schema;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Compiles the definitions of a workspace, each after those whose kinds it uses. */
+final class Definitions {
+  static final ApiKind KIND = new ApiKind("kro.run", "v1alpha1", "ResourceGraphDefinition");
+
+  private static final FieldPath NAME = FieldPath.of("metadata", "name");
+  private static final FieldPath DECLARED_KIND = FieldPath.of("spec", "schema", "kind");
+  private static final Schema ANYTHING =
+      Schema.of(
+          Json.object().put("type", "object").put("x-kubernetes-preserve-unknown-fields", true));
+  private static final KindSchema ENVELOPE = envelope();
+
+  private final Kinds kinds;
+  private final Compiler compiler;
+  private final Map<ApiKind, Document> declarers = new LinkedHashMap<>();
+  private final Map<Document, Definition> compiled = new LinkedHashMap<>();
+  private final List<Problem> problems = new ArrayList<>();
+
+  Definitions(List<Document> inputs, Kinds kinds, Compiler.Options options) {
+    List<Document> documents = inputs.stream().filter(Definitions::isDefinition).toList();
+    this.kinds = kinds;
+    this.compiler = new Compiler(kinds, options);
+    declare(documents);
+    Set<Document> started = new HashSet<>();
+    documents.forEach(document -> compileWithSuppliers(document, started));
+  }
+
+  /** All of a definition but its spec, which is the compiler's to check. */
+  private static KindSchema envelope() {
+    ObjectNode schema = Json.object().put("type", "object");
+    ObjectNode fields = schema.putObject("properties");
+    List.of("apiVersion", "kind", "metadata", "spec", "status").forEach(fields::putObject);
+    fields.set("metadata", ObjectMeta.SCHEMA);
+    return new KindSchema(
+        new ResourceType(KIND, "resourcegraphdefinitions", false), Schema.of(schema));
+  }
+
+  static boolean isDefinition(Document document) {
+    return ApiKind.of(document.root()).equals(KIND);
+  }
+
+  List<Definition> all() {
+    return List.copyOf(compiled.values());
+  }
+
+  Optional<Definition> of(ApiKind kind) {
+    return Optional.ofNullable(declarers.get(kind)).map(compiled::get);
+  }
+
+  List<ApiKind> declaredKinds() {
+    return List.copyOf(declarers.keySet());
+  }
+
+  List<Problem> problems() {
+    return problems;
+  }
+
+  /** Two definitions clash if they want one CRD, whatever their versions, or have one name. */
+  private void declare(List<Document> documents) {
+    var byCrd = new HashMap<String, Document>();
+    var byName = new HashMap<String, Document>();
+    for (Document document : documents) {
+      Optional<ResourceType> type = Compiler.typeDeclaredBy(document.root());
+      type.ifPresent(declared -> declarers.putIfAbsent(declared.kind(), document));
+      String crd = type.map(ResourceType::resource).orElse("");
+      String name = Json.text(NAME.in(document.root()));
+      Document sameCrd = crd.isEmpty() ? null : byCrd.putIfAbsent(crd, document);
+      Document sameName = name.isEmpty() ? null : byName.putIfAbsent(name, document);
+      if (sameCrd != null) {
+        reportClash(document, sameCrd, DECLARED_KIND, "another definition makes the CRD", crd);
+      } else if (sameName != null) {
+        reportClash(document, sameName, NAME, "another definition is named", name);
+      }
+    }
+  }
+
+  private void reportClash(
+      Document second, Document first, FieldPath path, String clash, String name) {
+    var at = new Place.Value(path);
+    var error =
+        new Diagnostic(Code.DUPLICATE_DEFINITION, at, "%s `%s`".formatted(clash, name))
+            .withHint("the first is at " + first.locate(at));
+    problems.add(Problem.in(second, error));
+  }
+
+  /** Depth first, on a stack of its own, since a chain of definitions may be of any length. */
+  private void compileWithSuppliers(Document root, Set<Document> started) {
+    var waiting = new ArrayDeque<Document>();
+    if (started.add(root)) {
+      waiting.push(root);
+    }
+    while (!waiting.isEmpty()) {
+      Compiler.kindsUsedBy(waiting.element().root()).stream()
+          .map(declarers::get)
+          .filter(Objects::nonNull)
+          .filter(started::add)
+          .findFirst()
+          .ifPresentOrElse(waiting::push, () -> compile(waiting.pop()));
+    }
+  }
+
+  private void compile(Document document) {
+    var definition = Definition.of(document, compiler.compile(document.root()));
+    if (definition.compilation() instanceof Compilation.Rejected rejected) {
+      rejected.errors().forEach(e -> problems.add(Problem.in(document, withRemedy(e, document))));
+    }
+    definition.crdErrors().forEach(error -> problems.add(Problem.in(document, error)));
+    ObjectCheck.of(document.root(), ENVELOPE)
+        .errors()
+        .forEach(error -> problems.add(Problem.in(document, error)));
+    compiled.put(document, definition);
+    // A kind whose schema is broken takes anything, so that its users are not blamed for it.
+    Compiler.typeDeclaredBy(document.root())
+        .filter(type -> document.equals(declarers.get(type.kind())))
+        .map(type -> definition.kind().orElse(new KindSchema(type, ANYTHING)))
+        .ifPresent(kinds::addDefined);
+  }
+
+  /** The compiler does not know where schemas come from, so it cannot say how to add one. */
+  private Diagnostic withRemedy(Diagnostic error, Document document) {
+    if (error.code() != Code.SCHEMA_NOT_FOUND) {
+      return error;
+    }
+    ApiKind wanted = ApiKind.of(error.at().path().parent().in(document.root()));
+    Document declarer = declarers.get(wanted);
+    if (declarer != null) {
+      return error.withHint(
+          ("the definition of %s, at %s, cannot become active before this one has;"
+                  + " if its CRD is installed already, pass that with --crds")
+              .formatted(wanted.kind(), declarer.locate(new Place.Value(DECLARED_KIND))));
+    }
+    String remedy =
+        "pass its CRD with --crds PATH, add its definition to the paths, or take schemas from a"
+            + " cluster with --kubeconfig";
+    return error.withHint(
+        error.hint().map(hint -> hint + (hint.endsWith("?") ? " If not, " : "; or ")).orElse("")
+            + remedy);
+  }
+}

@@ -1,0 +1,136 @@
+package dev.jackdaw.authoring.workspace;
+
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.Reading;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * What the paths on a command line hold.
+ *
+ * @param names the paths, as messages call them
+ * @param documents with each list replaced by its items
+ * @param problems the documents that are malformed or past a limit
+ * @param failures a sentence for each path that could not be read at all
+ */
+public record Inputs(
+    List<String> names, List<Document> documents, List<Problem> problems, List<String> failures) {
+  private static final String STDIN = "-";
+
+  private static final Pattern MANIFEST = Pattern.compile("(?is).*\\.(yaml|yml|json)");
+
+  /**
+   * Reads files, folders and {@code -}. A file that is reached twice is read once.
+   *
+   * @param directory where relative paths start; messages name them as they were given
+   */
+  public static Inputs read(List<Path> paths, Path directory, InputStream stdin) {
+    var search = new Search(directory);
+    var read = new ArrayList<Inputs>();
+    for (Path path : paths) {
+      if (path.toString().equals(STDIN)) {
+        read.add(of(nameOf(path), () -> stdin));
+      } else {
+        search.visit(path);
+      }
+    }
+    read.addAll(
+        search.files.parallelStream()
+            .map(file -> of(nameOf(file), () -> Files.newInputStream(directory.resolve(file))))
+            .toList());
+    return new Inputs(
+        paths.stream().map(Inputs::nameOf).toList(),
+        read.stream().flatMap(one -> one.documents.stream()).toList(),
+        read.stream().flatMap(one -> one.problems.stream()).toList(),
+        Stream.concat(search.failures.stream(), read.stream().flatMap(one -> one.failures.stream()))
+            .toList());
+  }
+
+  private static String nameOf(Path path) {
+    return path.toString().equals(STDIN) ? "<stdin>" : path.toString();
+  }
+
+  private interface Opener {
+    InputStream open() throws IOException;
+  }
+
+  private static Inputs of(String name, Opener opener) {
+    try (InputStream stream = opener.open()) {
+      Reading reading = Reading.of(name, stream);
+      return new Inputs(
+          List.of(name),
+          reading.documents().stream().flatMap(document -> document.objects().stream()).toList(),
+          reading.problems().stream().map(Problem::of).toList(),
+          List.of());
+    } catch (IOException e) {
+      return new Inputs(List.of(name), List.of(), List.of(), List.of(failure(name, e)));
+    }
+  }
+
+  private static String failure(String name, IOException cause) {
+    String reason =
+        switch (cause) {
+          case NoSuchFileException _ -> "no such file or folder";
+          case AccessDeniedException _ -> "permission denied";
+          case FileSystemException other -> other.getReason();
+          default -> cause.getMessage();
+        };
+    return "cannot read %s: %s"
+        .formatted(name, Objects.requireNonNullElse(reason, "unknown cause"));
+  }
+
+  /** Lists files in a stable order. Knowing what it has seen also ends a circle of links. */
+  private static final class Search {
+    final List<Path> files = new ArrayList<>();
+    final List<String> failures = new ArrayList<>();
+    private final Set<Path> seen = new HashSet<>();
+    private final Path directory;
+
+    Search(Path directory) {
+      this.directory = directory;
+    }
+
+    void visit(Path given) {
+      Path path = directory.resolve(given);
+      try {
+        // A pipe, such as the shell's <(...), has no real path.
+        boolean onDisk = Files.isDirectory(path) || Files.isRegularFile(path);
+        if (onDisk && !seen.add(path.toRealPath())) {
+          return;
+        }
+        if (Files.isDirectory(path)) {
+          Path prefix = given.toString().equals(".") ? Path.of("") : given;
+          try (Stream<Path> entries = Files.list(path)) {
+            entries
+                .filter(Search::isWanted)
+                .sorted()
+                .toList()
+                .forEach(entry -> visit(prefix.resolve(path.relativize(entry))));
+          }
+        } else {
+          files.add(given);
+        }
+      } catch (IOException e) {
+        failures.add(failure(nameOf(given), e));
+      }
+    }
+
+    private static boolean isWanted(Path entry) {
+      String name = String.valueOf(entry.getFileName());
+      return !name.startsWith(".")
+          && (Files.isDirectory(entry) || MANIFEST.matcher(name).matches());
+    }
+  }
+}

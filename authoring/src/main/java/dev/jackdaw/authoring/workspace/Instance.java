@@ -1,0 +1,39 @@
+package dev.jackdaw.authoring.workspace;
+
+import dev.jackdaw.core.admission.ObjectCheck;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * An object of a definition's kind.
+ *
+ * @param stored as an API server would keep it, with its defaults
+ */
+public record Instance(
+    Document document, Definition definition, JsonNode stored, List<Problem> problems) {
+
+  static Instance of(Document document, Definition definition) {
+    JsonNode written = document.root();
+    ObjectCheck check =
+        definition
+            .kind()
+            .map(kind -> ObjectCheck.of(written, kind))
+            .orElse(new ObjectCheck(written, List.of()));
+    List<Problem> problems =
+        check.errors().stream()
+            // A bad default is the definition's mistake, and not again each instance's.
+            .filter(e -> definition.crdErrors().isEmpty() || !isInDefault(e, written, check))
+            .map(error -> Problem.in(document, error))
+            .toList();
+    return new Instance(document, definition, check.stored(), problems);
+  }
+
+  private static boolean isInDefault(Diagnostic error, JsonNode written, ObjectCheck check) {
+    FieldPath path = error.at().path();
+    FieldPath subject = path.in(check.stored()).isMissingNode() ? path.parent() : path;
+    return subject.in(written).isMissingNode() && !subject.in(check.stored()).isMissingNode();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.jackdaw.authoring.workspace;
+
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.KindSchema;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The kinds that files supply, over those that are served anyway. */
+final class Kinds implements Catalog {
+  private static final List<FieldPath> ESSENTIAL =
+      List.of(
+          FieldPath.of("spec", "group"),
+          FieldPath.of("spec", "names", "kind"),
+          FieldPath.of("spec", "names", "plural"),
+          FieldPath.of("spec", "versions").index(0).key("name"));
+
+  private final Catalog served;
+  private final Map<ApiKind, KindSchema> supplied = new LinkedHashMap<>();
+
+  Kinds(Catalog served) {
+    this.served = served;
+  }
+
+  static boolean isCrd(Document document) {
+    return ApiKind.of(document.root()).equals(Crds.KIND);
+  }
+
+  /** The first CRD of a kind counts. Returns what makes this one unusable, if anything does. */
+  Optional<Problem> addCrd(Document crd) {
+    for (FieldPath path : ESSENTIAL) {
+      if (Json.text(path.in(crd.root())).isEmpty()) {
+        String message = "this CRD supplies no kind, since it lacks `%s`".formatted(path);
+        return Optional.of(
+            Problem.in(crd, new Diagnostic(Code.MISSING_FIELD, new Place.Key(path), message)));
+      }
+    }
+    Crds.kinds(crd.root()).forEach(kind -> supplied.putIfAbsent(kind.type().kind(), kind));
+    return Optional.empty();
+  }
+
+  /** A definition's kind replaces a CRD of it, which may be from an older revision. */
+  void addDefined(KindSchema kind) {
+    supplied.put(kind.type().kind(), kind);
+  }
+
+  @Override
+  public Optional<KindSchema> find(ApiKind kind) {
+    return Optional.ofNullable(supplied.get(kind)).or(() -> served.find(kind));
+  }
+
+  @Override
+  public List<ApiKind> kinds() {
+    return Stream.concat(supplied.keySet().stream(), served.kinds().stream()).distinct().toList();
+  }
+}

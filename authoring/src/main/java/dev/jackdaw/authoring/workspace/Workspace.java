@@ -1,0 +1,97 @@
+package dev.jackdaw.authoring.workspace;
+
+import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.Source;
+import dev.jackdaw.core.document.Span;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Definitions, instances and CRDs that were given together, compiled and checked.
+ *
+ * @param definitions each after those whose kinds it uses
+ * @param others the documents that are neither a definition, an instance of one, nor a CRD
+ * @param problems every mistake, by file and position
+ * @param failures a sentence for each path that could not be read at all
+ */
+public record Workspace(
+    List<Definition> definitions,
+    List<Instance> instances,
+    List<Document> others,
+    List<Problem> problems,
+    List<String> failures) {
+
+  /**
+   * Loads {@code inputs}. A kind comes from a definition if it can, and next from a CRD.
+   *
+   * @param crds more files, of which only the CRDs count
+   * @param served the built-in kinds, or a cluster's
+   */
+  public static Workspace load(
+      Inputs inputs, Inputs crds, Catalog served, Compiler.Options options) {
+    var problems = new ArrayList<>(inputs.problems());
+    problems.addAll(crds.problems());
+    List<String> failures =
+        Stream.concat(inputs.failures().stream(), crds.failures().stream()).toList();
+
+    var kinds = new Kinds(served);
+    Stream.concat(inputs.documents().stream(), crds.documents().stream())
+        .filter(Kinds::isCrd)
+        .forEach(crd -> kinds.addCrd(crd).ifPresent(problems::add));
+
+    var definitions = new Definitions(inputs.documents(), kinds, options);
+    problems.addAll(definitions.problems());
+
+    var instances = new ArrayList<Instance>();
+    var others = new ArrayList<Document>();
+    var strays = new Strays(definitions.declaredKinds(), kinds);
+    for (Document document : inputs.documents()) {
+      Optional<Definition> definition = definitions.of(ApiKind.of(document.root()));
+      if (definition.isPresent()) {
+        instances.add(Instance.of(document, definition.get()));
+      } else if (!Kinds.isCrd(document) && !Definitions.isDefinition(document)) {
+        strays.check(document).ifPresentOrElse(problems::add, () -> others.add(document));
+      }
+    }
+    instances.forEach(instance -> problems.addAll(instance.problems()));
+
+    if (definitions.all().isEmpty() && problems.isEmpty() && failures.isEmpty()) {
+      problems.add(nothingToCheck(inputs.names()));
+    }
+    return new Workspace(
+        definitions.all(),
+        List.copyOf(instances),
+        List.copyOf(others),
+        inOrder(problems.stream()),
+        failures);
+  }
+
+  /** The problems, and with them everything that only kro would refuse. */
+  public List<Problem> problemsUnderKro() {
+    return inOrder(
+        Stream.concat(
+            problems.stream(),
+            definitions.stream().flatMap(d -> d.portabilityProblems().stream())));
+  }
+
+  /** An alias brings one mistake to several paths, but to one place. */
+  private static List<Problem> inOrder(Stream<Problem> problems) {
+    return problems.distinct().sorted(Problem.IN_READING_ORDER).toList();
+  }
+
+  private static Problem nothingToCheck(List<String> names) {
+    return new Problem(
+        Code.NOTHING_TO_CHECK,
+        Span.startOf(new Source(names.getFirst(), "")),
+        "there is no ResourceGraphDefinition in " + String.join(", ", names),
+        Optional.of(
+            "give an instance together with its definition; in a folder, files must end in .yaml,"
+                + " .yml or .json"));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.authoring.report.SarifReport;
+import dev.jackdaw.authoring.report.TextReport;
+import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.authoring.workspace.Workspace;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "validate",
+    description = "Compiles definitions, and checks instances against them.",
+    footer = "%nExit status: 0 no errors; 1 errors; 2 a path or the cluster could not be read.")
+final class ValidateCommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    JSON,
+    SARIF
+  }
+
+  private final Terminal terminal;
+
+  @Mixin private WorkspaceOptions files = new WorkspaceOptions();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "text (the default), json or sarif.")
+  private Format format = Format.TEXT;
+
+  @Option(names = "--portable", description = "Also refuses whatever kro 0.9.4 would refuse.")
+  private boolean portable;
+
+  ValidateCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    Workspace workspace = files.load(terminal);
+    List<Problem> problems = portable ? workspace.problemsUnderKro() : workspace.problems();
+    terminal
+        .out()
+        .print(
+            switch (format) {
+              case TEXT -> new TextReport(terminal.colour()).write(problems);
+              case JSON -> JsonReport.write(problems);
+              case SARIF -> SarifReport.write(problems);
+            });
+    terminal.out().flush();
+
+    workspace.failures().forEach(why -> terminal.err().println("jackdaw: " + Printable.of(why)));
+    if (!workspace.definitions().isEmpty()) {
+      terminal.err().println(summary(workspace, problems.size()));
+    }
+    if (!workspace.failures().isEmpty()) {
+      return Exit.FAILED;
+    }
+    return problems.isEmpty() ? Exit.OK : Exit.BAD_INPUT;
+  }
+
+  private static String summary(Workspace workspace, int errors) {
+    int others = workspace.others().size();
+    return "%s in %s and %s%s."
+        .formatted(
+            errors == 0 ? "No errors" : count(errors, "error"),
+            count(workspace.definitions().size(), "definition"),
+            count(workspace.instances().size(), "instance"),
+            others == 0 ? "" : "; passed over " + count(others, "other document"));
+  }
+
+  private static String count(int number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,49 @@
+apiVersion: kro.run/v1alpha1
+kind: ResourceGraphDefinition
+metadata:
+  name: shop
+spec:
+  schema:
+    apiVersion: v1alpha1
+    kind: Shop
+    spec:
+      size: integer | default=2
+  resources:
+    - id: db
+      template:
+        apiVersion: kro.run/v1alpha1
+        kind: Database
+        metadata:
+          name: ${schema.metadata.name}
+        spec:
+          sise: ${schema.spec.size}
+    - id: settings
+      template:
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: ${schema.metadata.name}
+        data:
+          host: ${db.status.hots}
+---
+apiVersion: kro.run/v1alpha1
+kind: ResourceGraphDefinition
+metadata:
+  name: database
+spec:
+  schema:
+    apiVersion: v1alpha1
+    kind: Database
+    spec:
+      size: integer | default=1 minimum=1
+    status:
+      host: ${service.spec.clusterIP}
+  resources:
+    - id: service
+      template:
+        apiVersion: v1
+        kind: Service
+        metadata:
+          name: ${schema.metadata.name}
+        spec:
+          ports: [{port: 5432}]
