@@ -2,6 +2,8 @@ package dev.jackdaw.core.simpleschema;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.jackdaw.core.cel.library.RegexSize;
+import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
@@ -156,7 +158,10 @@ final class Markers {
       return;
     }
     try {
+      RegexSize.of(marker.value());
       schema.put("pattern", Pattern.compile(marker.value()).pattern());
+    } catch (Meter.LimitExceeded limit) {
+      findings.error(Code.LIMIT_EXCEEDED, marker.at(), String.valueOf(limit.getMessage()));
     } catch (PatternSyntaxException e) {
       values.refuse(marker, "an RE2 regular expression: " + e.getDescription());
     }

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Sizes a regular expression before it is compiled, since RE2/J would expand any repeats. */
-final class RegexSize {
+public final class RegexSize {
   /** How often nested repeats may copy their innermost part. Go has the same limit. */
   private static final int MAX_COPIES = 1_000;
 
@@ -33,7 +33,7 @@ final class RegexSize {
   }
 
   /** About how many instructions it compiles to. It throws if that is past a limit. */
-  static long of(String pattern) {
+  public static long of(String pattern) {
     return new RegexSize(pattern).group(0).size();
   }
 
