@@ -1,0 +1,86 @@
+package dev.jackdaw.core.plan;
+
+import static dev.jackdaw.core.plan.Pass.configMap;
+import static dev.jackdaw.core.plan.Pass.resources;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class OrphansTest {
+  private static final String SCHEMA = "{spec: {name: string, unset: string, existing: boolean}}";
+  private static final String WAITS = "{k: '${schema.spec.unset}'}";
+
+  @Test
+  void aRenamedObjectAndARemovedNodesObjectAreDeleted() {
+    Plan plan = new Pass(resources(SCHEMA, configMap("a", "new", "{}", ""))).run("{}");
+
+    assertThat(
+            plan.orphans(List.of(member("a", "new"), member("a", "old"), member("removed", "x")))
+                .toDelete())
+        .containsExactly(member("a", "old"), member("removed", "x"));
+  }
+
+  @Test
+  void aNodeWhoseApplyWasRefusedKeepsItsOldObject() {
+    Plan plan =
+        new Pass(resources(SCHEMA, configMap("a", "new", "{}", "")))
+            .answering("a", new Result.Refused("denied"))
+            .run("{}");
+
+    assertThat(plan.orphans(List.of(member("a", "old"))).toDelete()).isEmpty();
+  }
+
+  @Test
+  void aWaitingNodeKeepsOnlyWhatItMayTurnOutToBe() {
+    Plan named =
+        new Pass(resources(SCHEMA, configMap("a", "${schema.spec.name}", WAITS, "")))
+            .run("{name: data}");
+    Plan unnamed =
+        new Pass(resources(SCHEMA, configMap("a", "${schema.spec.unset}", "{}", ""))).run("{}");
+    List<Member> members = List.of(member("removed", "data"), member("removed", "other"));
+
+    assertThat(named.orphans(members).toDelete()).containsExactly(member("removed", "other"));
+    assertThat(unnamed.orphans(members).toDelete()).isEmpty();
+  }
+
+  @Test
+  void anOldObjectStaysWhileADependentMayStillPointAtIt() {
+    Plan plan =
+        new Pass(
+                resources(
+                    SCHEMA,
+                    configMap(
+                        "database", "new", "{}", "readyWhen: ['${database.data.up == \"yes\"}']"),
+                    configMap("app", "app", "{host: '${database.metadata.name}'}", "")))
+            .run("{}");
+
+    assertThat(plan.orphans(List.of(member("database", "old"), member("app", "app"))).toDelete())
+        .isEmpty();
+    assertThat(plan.orphans(List.of(member("database", "old"))).toDelete()).hasSize(1);
+  }
+
+  @Test
+  void anObjectThatAnotherNodeNowRefersToIsReleased() {
+    Plan plan =
+        new Pass(
+                resources(
+                    SCHEMA,
+                    configMap("made", "data", "{}", "includeWhen: ['${!schema.spec.existing}']"),
+                    "{id: found, includeWhen: ['${schema.spec.existing}'], externalRef: {apiVersion: v1, kind: ConfigMap, metadata: {name: data}}}"))
+            .observing("found", "metadata: {name: data}")
+            .run("{existing: true}");
+
+    assertThat(plan.orphans(List.of(member("made", "data"))))
+        .isEqualTo(new Orphans(List.of(), List.of(member("made", "data"))));
+  }
+
+  private static Member member(String nodeId, String name) {
+    var type = new ResourceType(ApiKind.of("v1", "ConfigMap"), "configmaps", true);
+    return new Member(new ObjectRef(type, "shop", name), Json.object(), nodeId, 1, 0);
+  }
+}
