@@ -2,6 +2,9 @@ package dev.jackdaw.controller;
 
 import dev.jackdaw.controller.definition.DefinitionController;
 import dev.jackdaw.controller.instance.InstanceController;
+import dev.jackdaw.controller.queue.QueueMetrics;
+import dev.jackdaw.controller.telemetry.Meters;
+import dev.jackdaw.controller.telemetry.Metrics;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -11,15 +14,26 @@ import java.time.Instant;
 
 /** The running controller: definitions become APIs, and their instances are kept converged. */
 public final class Controller implements AutoCloseable {
-  private final DefinitionController definitions;
+  private final Meters meters;
   private final InstanceController instances;
+  private final DefinitionController definitions;
   private final Duration shutdownTimeout;
 
-  private Controller(
-      DefinitionController definitions, InstanceController instances, Duration shutdownTimeout) {
-    this.definitions = definitions;
-    this.instances = instances;
-    this.shutdownTimeout = shutdownTimeout;
+  private Controller(ApiServer api, Settings settings, Meters meters) {
+    this.meters = meters;
+    var discovery = new Discovery(api);
+    var queues = new QueueMetrics(meters);
+    Clock clock = Clock.systemUTC();
+    instances = new InstanceController(api, discovery, clock, settings, meters, queues);
+    definitions =
+        new DefinitionController(
+            api, discovery, instances.kinds(), clock, settings, meters, queues);
+    shutdownTimeout = settings.shutdownTimeout();
+  }
+
+  /** With metrics that nobody serves. */
+  public static Controller start(ApiServer api, Settings settings) {
+    return start(api, settings, new Metrics());
   }
 
   /**
@@ -27,14 +41,10 @@ public final class Controller implements AutoCloseable {
    *
    * @throws ApiException if definitions, revisions or CRDs cannot be listed and watched
    */
-  public static Controller start(ApiServer api, Settings settings) {
-    var discovery = new Discovery(api);
-    Clock clock = Clock.systemUTC();
-    var instances = new InstanceController(api, discovery, clock, settings);
-    var definitions = new DefinitionController(api, discovery, instances, clock, settings);
-    var controller = new Controller(definitions, instances, settings.shutdownTimeout());
+  public static Controller start(ApiServer api, Settings settings, Metrics metrics) {
+    var controller = new Controller(api, settings, metrics.newMeters());
     try {
-      definitions.start();
+      controller.definitions.start();
     } catch (ApiException e) {
       controller.close();
       throw e;
@@ -53,5 +63,6 @@ public final class Controller implements AutoCloseable {
     Instant deadline = Instant.now().plus(shutdownTimeout);
     definitions.stop(deadline);
     instances.stop(deadline);
+    meters.close();
   }
 }

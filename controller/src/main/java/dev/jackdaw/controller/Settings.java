@@ -12,6 +12,8 @@ import java.time.Duration;
  * @param requeueInterval the wait before a write that was forbidden, or had no namespace to go to,
  *     is tried again. Nothing announces the remedy for those, so they do not back off
  * @param maxRevisions how many revisions of a definition are kept; 0 or less keeps all
+ * @param conditionEvents whether a change in an instance's condition is recorded as an Event
+ * @param conditionMetrics whether each instance's conditions are exported as metrics
  */
 public record Settings(
     int definitionWorkers,
@@ -22,7 +24,9 @@ public record Settings(
     boolean allowCrdDeletion,
     int maxRevisions,
     Compiler.Options language,
-    Limits limits) {
+    Limits limits,
+    boolean conditionEvents,
+    boolean conditionMetrics) {
 
   public static Settings defaults() {
     return new Settings(
@@ -34,6 +38,8 @@ public record Settings(
         false,
         5,
         Compiler.Options.DEFAULTS,
-        Limits.DEFAULTS);
+        Limits.DEFAULTS,
+        false,
+        false);
   }
 }

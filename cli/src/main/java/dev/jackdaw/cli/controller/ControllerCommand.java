@@ -7,10 +7,8 @@ import dev.jackdaw.controller.lifecycle.CannotRun;
 import dev.jackdaw.controller.lifecycle.ControllerProcess;
 import dev.jackdaw.controller.lifecycle.ProcessOptions;
 import dev.jackdaw.controller.telemetry.Logs;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,11 +55,7 @@ public final class ControllerCommand implements Callable<Integer> {
     } catch (IllegalArgumentException e) {
       throw new CannotProceed(String.valueOf(e.getMessage()), e);
     }
-    for (String gate : List.of(FeatureGates.CONDITION_EVENTS, FeatureGates.CONDITION_METRICS)) {
-      if (gates.isOn(gate)) {
-        LoggerFactory.getLogger(getClass()).warn("The feature gate {} has no effect", gate);
-      }
-    }
+
     runUntilSignalled(new ControllerProcess(options));
     return Exit.OK;
   }

@@ -100,7 +100,9 @@ final class ReconcileFlags {
         new Compiler.Options(
             gates.isOn(FeatureGates.OMIT),
             positive("--rgd-max-collection-dimension-size", maxDimensions)),
-        new Limits(positive("--rgd-max-collection-size", maxCollectionSize), evaluationBudget));
+        new Limits(positive("--rgd-max-collection-size", maxCollectionSize), evaluationBudget),
+        gates.isOn(FeatureGates.CONDITION_EVENTS),
+        gates.isOn(FeatureGates.CONDITION_METRICS));
   }
 
   static int positive(String flag, int value) {

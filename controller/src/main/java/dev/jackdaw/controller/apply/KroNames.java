@@ -27,7 +27,7 @@ public final class KroNames {
   }
 
   /** The name itself if it fits in a label, and otherwise its start and a hash of the whole. */
-  public static String labelValue(String name) {
+  static String labelValue(String name) {
     if (name.length() <= MAX_LABEL_VALUE) {
       return name;
     }

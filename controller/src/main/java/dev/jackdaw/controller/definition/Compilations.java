@@ -3,12 +3,18 @@ package dev.jackdaw.controller.definition;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.kube.rest.ApiException;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
@@ -19,6 +25,7 @@ final class Compilations {
   private final String name;
   private final Compiler compiler;
   private final ClusterCatalog catalog;
+  private final DefinitionMetrics metrics;
   private final Map<JsonNode, Entry> bySpec = new HashMap<>();
   private final Set<JsonNode> usedThisPass = new HashSet<>();
   private final Set<GroupKind> kindsOfInterest = ConcurrentHashMap.newKeySet();
@@ -30,10 +37,11 @@ final class Compilations {
     }
   }
 
-  Compilations(String name, Compiler compiler, ClusterCatalog catalog) {
+  Compilations(String name, Compiler compiler, ClusterCatalog catalog, DefinitionMetrics metrics) {
     this.name = name;
     this.compiler = compiler;
     this.catalog = catalog;
+    this.metrics = metrics;
   }
 
   Compilation of(JsonNode spec) {
@@ -49,10 +57,32 @@ final class Compilations {
     usedThisPass.add(spec);
     Entry entry = bySpec.get(spec);
     if (entry == null || !entry.stamps().equals(stamps)) {
-      entry = new Entry(stamps, compiler.compile(definition));
+      entry = new Entry(stamps, compile(definition));
       bySpec.put(spec, entry);
     }
     return entry.compilation();
+  }
+
+  private Compilation compile(ObjectNode definition) {
+    long startedAt = System.nanoTime();
+    Compilation compilation;
+    try {
+      compilation = compiler.compile(definition);
+    } catch (ApiException e) {
+      if (e.code() == 0) {
+        throw e;
+      }
+      // An aggregated API that is down must fail only the specs that use it, so that older ones
+      // run.
+      var unread =
+          new Diagnostic(
+              Code.SCHEMA_NOT_FOUND,
+              new Place.Value(FieldPath.ROOT),
+              "cannot read a schema: " + e.getMessage());
+      compilation = new Compilation.Rejected(List.of(unread), Optional.empty(), List.of());
+    }
+    metrics.compiled(name, compilation, startedAt);
+    return compilation;
   }
 
   /** Whether a spec compiled here uses the kind. Safe from any thread. */

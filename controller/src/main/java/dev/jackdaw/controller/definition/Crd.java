@@ -46,8 +46,7 @@ record Crd(ObjectNode object) {
   }
 
   boolean belongsTo(String definition) {
-    return isGenerated()
-        && metadata().label(KroNames.DEFINITION_NAME).equals(KroNames.labelValue(definition));
+    return isGenerated() && metadata().label(KroNames.DEFINITION_NAME).equals(definition);
   }
 
   boolean isEstablished() {

@@ -1,10 +1,14 @@
 package dev.jackdaw.controller.definition;
 
 import dev.jackdaw.controller.Settings;
-import dev.jackdaw.controller.instance.InstanceController;
+import dev.jackdaw.controller.instance.ServedKinds;
+import dev.jackdaw.controller.queue.Ending;
 import dev.jackdaw.controller.queue.Next;
+import dev.jackdaw.controller.queue.QueueMetrics;
+import dev.jackdaw.controller.queue.Work;
 import dev.jackdaw.controller.queue.WorkQueue;
 import dev.jackdaw.controller.revision.Revisions;
+import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.watch.CachedKind;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Metadata;
@@ -24,7 +28,7 @@ import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Watches definitions, their revisions and all CRDs, and gives a definition a pass when due. */
-public final class DefinitionController {
+public final class DefinitionController implements Work<String> {
   public static final ResourceType TYPE =
       new ResourceType(
           new ApiKind("kro.run", "v1alpha1", "ResourceGraphDefinition"),
@@ -40,13 +44,16 @@ public final class DefinitionController {
   private final DefinitionPass.Cluster cluster;
   private final Clock clock;
   private final Settings settings;
+  private final DefinitionMetrics metrics;
 
   public DefinitionController(
       ApiServer api,
       Discovery discovery,
-      InstanceController instances,
+      ServedKinds instances,
       Clock clock,
-      Settings settings) {
+      Settings settings,
+      Meters meters,
+      QueueMetrics queues) {
     this.discovery = discovery;
     this.clock = clock;
     this.settings = settings;
@@ -55,8 +62,11 @@ public final class DefinitionController {
             "definition",
             settings.definitionWorkers(),
             settings.backoff(),
-            name -> name,
-            this::reconcile);
+            this,
+            queues.meter(DefinitionMetrics.CONTROLLER));
+    metrics =
+        new DefinitionMetrics(
+            meters, settings.definitionWorkers(), () -> queue.secondsRunning().size());
 
     WatchCache definitions =
         WatchCache.start(
@@ -97,7 +107,18 @@ public final class DefinitionController {
     caches.forEach(WatchCache::close);
   }
 
-  private Next reconcile(String name) {
+  @Override
+  public Object laneOf(String name) {
+    return name;
+  }
+
+  @Override
+  public void ended(String name, Ending ending, double seconds) {
+    metrics.passEnded(ending, seconds);
+  }
+
+  @Override
+  public Next pass(String name) {
     cluster.revisions().releaseDeleted(name);
     Optional<ObjectNode> definition = cluster.definitions().cache().get("", name);
     if (definition.isEmpty()) {
@@ -110,10 +131,19 @@ public final class DefinitionController {
         .ifPresent(type -> crdNames.put(name, type.resource()));
     Compilations compilations =
         compiled.computeIfAbsent(
-            name, _ -> new Compilations(name, new Compiler(catalog, settings.language()), catalog));
+            name,
+            _ ->
+                new Compilations(
+                    name, new Compiler(catalog, settings.language()), catalog, metrics));
     Next next =
         new DefinitionPass(
-                cluster, definition.get(), compilations, () -> queue.add(name), clock, settings)
+                cluster,
+                definition.get(),
+                compilations,
+                () -> queue.add(name),
+                clock,
+                settings,
+                metrics)
             .run();
     return compilations.endPass() ? next.or(Next.BACK_OFF) : next;
   }

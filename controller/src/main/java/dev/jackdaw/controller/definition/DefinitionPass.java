@@ -3,8 +3,8 @@ package dev.jackdaw.controller.definition;
 import dev.jackdaw.controller.Settings;
 import dev.jackdaw.controller.apply.KroNames;
 import dev.jackdaw.controller.instance.ActiveRevision;
-import dev.jackdaw.controller.instance.InstanceController;
 import dev.jackdaw.controller.instance.ServedKind;
+import dev.jackdaw.controller.instance.ServedKinds;
 import dev.jackdaw.controller.queue.Next;
 import dev.jackdaw.controller.queue.Retries;
 import dev.jackdaw.controller.revision.Revision;
@@ -14,6 +14,7 @@ import dev.jackdaw.controller.status.Messages;
 import dev.jackdaw.controller.watch.CachedKind;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.schema.ResourceType;
@@ -37,16 +38,14 @@ final class DefinitionPass {
   private static final Logger LOG = LoggerFactory.getLogger(DefinitionPass.class);
 
   record Cluster(
-      CachedKind definitions,
-      Revisions revisions,
-      GeneratedCrds crds,
-      InstanceController instances) {}
+      CachedKind definitions, Revisions revisions, GeneratedCrds crds, ServedKinds instances) {}
 
   private final Cluster cluster;
   private final Compilations compilations;
   private final Runnable wake;
   private final Clock clock;
   private final Settings settings;
+  private final DefinitionMetrics metrics;
   private final Metadata metadata;
   private final JsonNode spec;
   private final DefinitionStatus status;
@@ -59,13 +58,15 @@ final class DefinitionPass {
       Compilations compilations,
       Runnable wake,
       Clock clock,
-      Settings settings) {
+      Settings settings,
+      DefinitionMetrics metrics) {
     this.cluster = cluster;
     this.definition = definition;
     this.compilations = compilations;
     this.wake = wake;
     this.clock = clock;
     this.settings = settings;
+    this.metrics = metrics;
     this.metadata = Metadata.of(definition);
     this.spec = definition.path("spec");
     this.retries = new Retries(settings.requeueInterval());
@@ -93,7 +94,7 @@ final class DefinitionPass {
         };
     serve(chooseRevision());
     if (accepted) {
-      cluster.revisions().trim(metadata.name(), settings.maxRevisions());
+      metrics.trimmedRevisions(cluster.revisions().trim(metadata.name(), settings.maxRevisions()));
     }
     return report();
   }
@@ -115,6 +116,7 @@ final class DefinitionPass {
         return false;
       }
       status.sawRevision(number);
+      metrics.issuedRevision(revisions.isEmpty());
       LOG.atInfo()
           .addKeyValue("definition", metadata.name())
           .addKeyValue("revision", number)
@@ -151,7 +153,7 @@ final class DefinitionPass {
   }
 
   private Optional<ActiveRevision> chooseRevision() {
-    var choice = new RevisionChoice(cluster.revisions(), compilations, definition, status);
+    var choice = new RevisionChoice(cluster.revisions(), compilations, definition, status, metrics);
     return choice.make(cluster.instances().revisionOf(metadata.uid()));
   }
 
@@ -207,6 +209,7 @@ final class DefinitionPass {
       ownCrd().ifPresent(cluster.crds()::delete);
     }
     cluster.definitions().removeFinalizer(definition);
+    metrics.deleted(metadata.name());
     LOG.atInfo().addKeyValue("definition", metadata.name()).log("Definition deleted");
     return Next.NOW; // One more pass finds it gone, and drops what was compiled.
   }
@@ -221,6 +224,8 @@ final class DefinitionPass {
     JsonNode before = definition.path("status");
     ObjectNode after = status.toJson(clock.instant());
     cluster.definitions().writeStatus(definition, after);
+    metrics.stateWritten(
+        metadata.name(), Json.text(before.path("state")), Json.text(after.path("state")));
     Condition ready = DefinitionStatus.ready(after);
     if (!ready.equals(DefinitionStatus.ready(before)) && (ready.isMet() || ready.isUnmet())) {
       (ready.isMet() ? LOG.atInfo() : LOG.atWarn().addKeyValue("cause", ready.message()))

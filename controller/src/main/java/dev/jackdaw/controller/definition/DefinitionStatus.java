@@ -69,14 +69,15 @@ final class DefinitionStatus {
     set(Condition.unmet(GRAPH, "InvalidResourceGraph", why));
   }
 
-  void revisionResolved(long number) {
-    set(Condition.met(REVISIONS, "Resolved", "revision %s compiled and active".formatted(number)));
-  }
-
-  void revisionFailed(long number) {
+  void latestRevision(long number, boolean compiles) {
     set(
-        Condition.unmet(
-            REVISIONS, "Failed", "latest graph revision %s failed compilation".formatted(number)));
+        compiles
+            ? Condition.met(
+                REVISIONS, "Resolved", "revision %s compiled and active".formatted(number))
+            : Condition.unmet(
+                REVISIONS,
+                "Failed",
+                "latest graph revision %s failed compilation".formatted(number)));
   }
 
   void kindReady(ResourceType type) {

@@ -137,7 +137,7 @@ final class GeneratedCrds {
         .withObjectProperty("labels")
         .put(KroNames.OWNED, "true")
         .put(KroNames.VERSION, version)
-        .put(KroNames.DEFINITION_NAME, KroNames.labelValue(definition.name()))
+        .put(KroNames.DEFINITION_NAME, definition.name())
         .put(KroNames.DEFINITION_ID, definition.uid());
     return copy;
   }

@@ -16,17 +16,20 @@ final class RevisionChoice {
   private final Metadata definition;
   private final JsonNode spec;
   private final DefinitionStatus status;
+  private final DefinitionMetrics metrics;
 
   RevisionChoice(
       Revisions revisions,
       Compilations compilations,
       JsonNode definition,
-      DefinitionStatus status) {
+      DefinitionStatus status,
+      DefinitionMetrics metrics) {
     this.revisions = revisions;
     this.compilations = compilations;
     this.definition = Metadata.of(definition);
     this.spec = definition.path("spec");
     this.status = status;
+    this.metrics = metrics;
   }
 
   /** Never goes back from {@code running}, whose graph still works though it may not recompile. */
@@ -42,10 +45,12 @@ final class RevisionChoice {
       boolean isCurrent = isLatest && revision.holds(spec);
       Compilation compilation = compilations.of(isCurrent ? spec : revision.spec());
       revisions.report(revision, compilation);
+      if (isLatest) {
+        boolean compiles = compilation instanceof Compilation.Accepted;
+        status.latestRevision(revision.number(), compiles);
+        metrics.triedLatestRevision(compiles);
+      }
       if (compilation instanceof Compilation.Accepted accepted) {
-        if (isLatest) {
-          status.revisionResolved(revision.number());
-        }
         boolean superseded = !isCurrent && revision.number() < status.lastIssuedRevision();
         JsonNode newer = isLatest ? spec : newestFirst.getFirst().spec();
         return Optional.of(
@@ -55,9 +60,6 @@ final class RevisionChoice {
                 superseded
                     ? Optional.of(new ActiveRevision.Fallback(revision.resourcesChangedIn(newer)))
                     : Optional.empty()));
-      }
-      if (isLatest) {
-        status.revisionFailed(revision.number());
       }
     }
     return running;

@@ -4,157 +4,116 @@ import dev.jackdaw.controller.Settings;
 import dev.jackdaw.controller.apply.ApplySet;
 import dev.jackdaw.controller.apply.Children;
 import dev.jackdaw.controller.apply.Receipts;
+import dev.jackdaw.controller.queue.Ending;
 import dev.jackdaw.controller.queue.Next;
+import dev.jackdaw.controller.queue.QueueMetrics;
+import dev.jackdaw.controller.queue.Work;
 import dev.jackdaw.controller.queue.WorkQueue;
-import dev.jackdaw.controller.watch.CachedKind;
+import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.watch.SharedWatches;
 import dev.jackdaw.controller.watch.Subscriber;
 import dev.jackdaw.core.graph.Node;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
-import dev.jackdaw.core.schema.ResourceType;
-import dev.jackdaw.kube.cache.WatchCache;
 import dev.jackdaw.kube.discovery.Discovery;
-import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
-import dev.jackdaw.kube.rest.Selection;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
-/** Watches the instances of every served kind, and gives each a pass when it may need one. */
-public final class InstanceController {
+/** Gives each instance of a served kind a pass whenever it may need one. */
+public final class InstanceController implements Work<ObjectRef> {
   private final ApiServer api;
   private final Discovery discovery;
   private final Clock clock;
   private final Settings settings;
+  private final InstanceMetrics metrics;
+  private final Transitions transitions;
   private final SharedWatches watches;
   private final WorkQueue<ObjectRef> queue;
-  private final Map<ResourceType, Serving> serving = new ConcurrentHashMap<>();
+  private final ServedKinds kinds;
   private final Map<ObjectRef, Memory> memories = new ConcurrentHashMap<>();
-
-  private record Serving(ServedKind kind, CachedKind instances, Runnable wakeDefinition) {}
 
   /** What is carried from one of an instance's passes to the next. */
   private record Memory(Subscriber subscriber, Receipts receipts, StatusEcho statusEcho) {}
 
-  public InstanceController(ApiServer api, Discovery discovery, Clock clock, Settings settings) {
+  public InstanceController(
+      ApiServer api,
+      Discovery discovery,
+      Clock clock,
+      Settings settings,
+      Meters meters,
+      QueueMetrics queues) {
     this.api = api;
     this.discovery = discovery;
     this.clock = clock;
     this.settings = settings;
-    this.watches = new SharedWatches(api);
-    this.queue =
+    metrics = new InstanceMetrics(meters);
+    transitions = new Transitions(api, clock, metrics, settings.conditionEvents());
+    watches = new SharedWatches(api, meters);
+    queue =
         new WorkQueue<>(
             "instance",
             settings.instanceWorkers(),
             settings.backoff(),
-            ref -> List.of(ref.type(), ref.namespace()),
-            this::reconcile);
+            this,
+            queues.meter("dynamic-controller-queue"));
+    kinds = new ServedKinds(api, metrics, queue::add);
+
+    var gauges = new InstanceGauges(kinds::caches, watches::kinds, memories::keySet, queue::depth);
+    gauges.register(meters);
+    if (settings.conditionMetrics()) {
+      gauges.registerConditions(meters, clock);
+    }
     queue.start();
   }
 
-  /**
-   * Starts serving the kind, or moves its instances to what has changed.
-   *
-   * @param wakeDefinition called when the watch breaks or recovers, and when an instance of a
-   *     draining kind comes or goes
-   * @return how many instances there are
-   * @throws ApiException if they cannot be watched. That is retried until {@link #stopServing}
-   */
-  public int serve(ServedKind kind, Runnable wakeDefinition) {
-    Serving before = serving.get(kind.type());
-    if (before == null || !before.kind().crdUid().equals(kind.crdUid())) {
-      stopServing(kind.definitionName());
-      before = null;
-    }
-    CachedKind instances = before == null ? watch(kind.type(), wakeDefinition) : before.instances();
-    if (before == null || !before.kind().equals(kind)) {
-      Serving replaced = serving.put(kind.type(), new Serving(kind, instances, wakeDefinition));
-      if (replaced != null && !replaced.instances().equals(instances)) {
-        replaced.instances().cache().close();
-      }
-      instances.cache().all().forEach(instance -> queue.add(ObjectRef.of(kind.type(), instance)));
-    }
-    instances.cache().awaitSynced();
-    return instances.cache().size();
-  }
-
-  /** The revision that the definition's instances are running from. */
-  public Optional<ActiveRevision> revisionOf(String definitionUid) {
-    return serving.values().stream()
-        .filter(served -> served.kind().definitionUid().equals(definitionUid))
-        .flatMap(served -> served.kind().revision().stream())
-        .findFirst();
-  }
-
-  public void stopServing(String definitionName) {
-    for (Serving served : List.copyOf(serving.values())) {
-      ResourceType type = served.kind().type();
-      if (served.kind().definitionName().equals(definitionName) && serving.remove(type, served)) {
-        served.instances().cache().close();
-        // Each one's last pass finds nothing, and lets go of its watches.
-        memories.keySet().stream().filter(ref -> ref.type().equals(type)).forEach(queue::add);
-      }
-    }
+  public ServedKinds kinds() {
+    return kinds;
   }
 
   public void stop(Instant deadline) {
     queue.stop(deadline);
-    serving.values().forEach(served -> served.instances().cache().close());
+    kinds.close();
     watches.close();
   }
 
-  private CachedKind watch(ResourceType type, Runnable wakeDefinition) {
-    var listener =
-        new WatchCache.Listener() {
-          // Any change at all: templates can read labels, and a pass that finds nothing to do is
-          // free.
-          @Override
-          public void changed(@Nullable ObjectNode before, @Nullable ObjectNode after) {
-            ObjectNode instance = after == null ? before : after;
-            if (instance != null) {
-              queue.add(ObjectRef.of(type, instance));
-            }
-          }
-
-          @Override
-          public void healthChanged(Optional<ApiException> fault) {
-            wakeDefinition.run();
-          }
-        };
-    return new CachedKind(
-        api, type, WatchCache.start(api, Selection.all(type), WatchCache.Options.PLAIN, listener));
-  }
-
-  private Next reconcile(ObjectRef ref) {
-    Serving served = serving.get(ref.type());
-    if (served == null) {
-      forget(ref);
-      return Next.ON_EVENT;
-    }
-    WatchCache cache = served.instances().cache();
-    Optional<InstanceRecord> instance =
-        cache
-            .get(ref.namespace(), ref.name())
-            .map(object -> new InstanceRecord(served.kind(), served.instances(), object));
-    Next next = instance.map(this::pass).orElse(Next.ON_EVENT);
+  @Override
+  public Next pass(ObjectRef ref) {
+    Optional<InstanceRecord> instance = kinds.get(ref.type()).flatMap(served -> find(ref, served));
+    Next next = instance.map(this::reconcile).orElse(Next.ON_EVENT);
     if (instance.map(InstanceRecord::isLetGo).orElse(true)) {
       forget(ref);
     }
-    // Read again: the definition may have started draining during the pass.
-    if (serving.getOrDefault(ref.type(), served).kind().draining()) {
-      served.wakeDefinition().run();
-    }
+    // Looked up again, since the definition may have started draining during the pass.
+    kinds
+        .get(ref.type())
+        .filter(served -> served.kind().draining())
+        .ifPresent(served -> served.wakeDefinition().run());
     return next;
   }
 
-  private Next pass(InstanceRecord instance) {
+  @Override
+  public Object laneOf(ObjectRef ref) {
+    return List.of(ref.type(), ref.namespace());
+  }
+
+  @Override
+  public void ended(ObjectRef ref, Ending ending, double seconds) {
+    metrics.passEnded(ref.type(), ending, seconds);
+  }
+
+  private static Optional<InstanceRecord> find(ObjectRef ref, ServedKinds.Serving served) {
+    return served
+        .instances()
+        .cache()
+        .get(ref.namespace(), ref.name())
+        .map(object -> new InstanceRecord(served.kind(), served.instances(), object));
+  }
+
+  private Next reconcile(InstanceRecord instance) {
     Memory memory =
         memories.computeIfAbsent(
             instance.ref(),
@@ -168,10 +127,11 @@ public final class InstanceController {
             .toList();
     var ownership =
         new ApplySet(
-            instance.ref().type(), instance.object(), instance.version(), nodeIds, this::isServed);
+            instance.ref().type(), instance.object(), instance.version(), nodeIds, kinds::includes);
     var children = new Children(api, discovery, memory.subscriber(), memory.receipts(), ownership);
-    var status = new StatusWriter(instance, memory.statusEcho(), clock, settings.limits());
-    Next next = new InstancePass(instance, children, status, settings).run();
+    var status =
+        new StatusWriter(instance, memory.statusEcho(), transitions, clock, settings.limits());
+    Next next = new InstancePass(instance, children, status, settings, metrics).run();
     memory.subscriber().endPass();
     return next;
   }
@@ -181,9 +141,5 @@ public final class InstanceController {
     if (memory != null) {
       memory.subscriber().leaveAll();
     }
-  }
-
-  private boolean isServed(GroupKind kind) {
-    return serving.keySet().stream().anyMatch(type -> type.kind().groupKind().equals(kind));
   }
 }

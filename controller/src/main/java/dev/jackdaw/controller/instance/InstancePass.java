@@ -5,8 +5,10 @@ import dev.jackdaw.controller.apply.Children;
 import dev.jackdaw.controller.apply.Inventory;
 import dev.jackdaw.controller.queue.Next;
 import dev.jackdaw.controller.queue.Retries;
+import dev.jackdaw.core.admission.Defaults;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Planner;
+import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.kube.rest.ApiException;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -17,14 +19,21 @@ final class InstancePass {
   private final Children children;
   private final StatusWriter status;
   private final Settings settings;
+  private final InstanceMetrics metrics;
   private final Retries retries;
   private final Rounds rounds;
 
-  InstancePass(InstanceRecord instance, Children children, StatusWriter status, Settings settings) {
+  InstancePass(
+      InstanceRecord instance,
+      Children children,
+      StatusWriter status,
+      Settings settings,
+      InstanceMetrics metrics) {
     this.instance = instance;
     this.children = children;
     this.status = status;
     this.settings = settings;
+    this.metrics = metrics;
     this.retries = new Retries(settings.requeueInterval());
     this.rounds = new Rounds(instance, children, retries);
   }
@@ -47,11 +56,12 @@ final class InstancePass {
     if (instance.isSuspended()) {
       return status.write(Report.suspended());
     }
-    return instance
-        .kind()
-        .revision()
-        .map(this::converge)
-        .orElseGet(() -> status.write(Report.unresolved(instance.kind().definitionName())));
+    return instance.kind().revision().map(this::converge).orElseGet(this::reportNoRevision);
+  }
+
+  private Next reportNoRevision() {
+    metrics.hadNoRevision(instance.ref().type());
+    return status.write(Report.unresolved(instance.kind().definitionName()));
   }
 
   private Optional<String> claim() {
@@ -100,6 +110,7 @@ final class InstancePass {
       String why = retries.explain(e);
       return status.write(Report.unmanaged("cannot record the ApplySet inventory: " + why));
     }
+    metrics.planned(plan);
     if (instance.metadata().generation() != plannedGeneration) {
       return Next.NOW; // A write to the instance brought back an edit that this plan has not seen.
     }
@@ -112,7 +123,10 @@ final class InstancePass {
   }
 
   private Planner startPlanner(ActiveRevision revision) {
-    JsonNode defaulted = instance.object();
+    // The server applies a new default when it reads an object, which raises no event for our
+    // cache.
+    JsonNode defaulted = instance.object().deepCopy();
+    Defaults.apply(defaulted, Schema.of(revision.instanceSchema()));
     return Planner.start(revision.graph(), defaulted, settings.limits());
   }
 }

@@ -119,7 +119,7 @@ final class InstanceRecord {
     return Json.object()
         .put(KroNames.OWNED, "true")
         .put(KroNames.VERSION, version())
-        .put(KroNames.DEFINITION_NAME, KroNames.labelValue(kind.definitionName()))
+        .put(KroNames.DEFINITION_NAME, kind.definitionName())
         .put(KroNames.DEFINITION_ID, kind.definitionUid());
   }
 }

@@ -27,12 +27,19 @@ final class StatusWriter {
 
   private final InstanceRecord instance;
   private final StatusEcho echo;
+  private final Transitions transitions;
   private final Clock clock;
   private final Limits limits;
 
-  StatusWriter(InstanceRecord instance, StatusEcho echo, Clock clock, Limits limits) {
+  StatusWriter(
+      InstanceRecord instance,
+      StatusEcho echo,
+      Transitions transitions,
+      Clock clock,
+      Limits limits) {
     this.instance = instance;
     this.echo = echo;
+    this.transitions = transitions;
     this.clock = clock;
     this.limits = limits;
   }
@@ -52,17 +59,12 @@ final class StatusWriter {
   }
 
   private Next send(ObjectNode status) {
-    JsonNode before = instance.object().path("status");
-    if (echo.isFutile(status, before)) {
+    JsonNode before = instance.object();
+    if (echo.isFutile(status, before.path("status"))) {
       return Next.ON_EVENT;
     }
     instance.writeStatus(status);
-    if (!before.path("state").equals(status.path("state"))) {
-      LOG.atInfo()
-          .addKeyValue("instance", instance.ref())
-          .addKeyValue("state", Json.text(status.path("state")))
-          .log("Instance changed state");
-    }
+    transitions.announce(instance.ref(), before, instance.object());
     return echo.fellShort(status, instance.object().path("status")) ? Next.BACK_OFF : Next.ON_EVENT;
   }
 

@@ -121,7 +121,7 @@ public final class ControllerProcess {
 
   /** Returns when told to stop, or to give way to a leader in another namespace. */
   private void lead(ApiServer server, Leadership leadership) throws CannotRun {
-    try (Controller controller = Controller.start(server, options.settings())) {
+    try (Controller controller = Controller.start(server, options.settings(), metrics)) {
       LOG.atInfo().addKeyValue("server", server.address()).log("Reconciling");
       unreadiness =
           () ->

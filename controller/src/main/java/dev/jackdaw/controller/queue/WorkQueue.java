@@ -1,21 +1,20 @@
 package dev.jackdaw.controller.queue;
 
+import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.kube.rest.ApiException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.SequencedMap;
-import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,44 +29,56 @@ public final class WorkQueue<K> {
   private final String name;
   private final int workers;
   private final Backoff backoff;
-  private final Function<K, Object> laneOf;
-  private final Function<K, Next> pass;
+  private final Work<K> work;
+  private final QueueMetrics.Meter meter;
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, Thread.ofVirtual().factory());
 
   private final SequencedMap<Object, Queue<K>> lanes = new LinkedHashMap<>();
-  private final Set<K> due = new HashSet<>();
-  private final Map<K, Thread> running = new HashMap<>();
+  private final Map<K, Long> dueSince = new HashMap<>();
+  private final Map<K, Running> running = new HashMap<>();
   private final Map<K, Future<?>> timers = new HashMap<>();
   private final Map<K, Integer> failures = new HashMap<>();
   private boolean started;
   private boolean stopped;
 
+  private record Running(Thread thread, long since) {}
+
   public WorkQueue(
-      String name,
-      int workers,
-      Backoff backoff,
-      Function<K, Object> laneOf,
-      Function<K, Next> pass) {
+      String name, int workers, Backoff backoff, Work<K> work, QueueMetrics.Meter meter) {
     this.name = name;
     this.workers = workers;
     this.backoff = backoff;
-    this.laneOf = laneOf;
-    this.pass = pass;
+    this.work = work;
+    this.meter = meter;
     timer.setRemoveOnCancelPolicy(true);
   }
 
   /** Keys added before this wait for it. */
   public synchronized void start() {
+    meter.follow(this);
     started = true;
     dispatch();
   }
 
   public synchronized void add(K key) {
-    if (due.add(key) && !running.containsKey(key)) {
+    if (dueSince.putIfAbsent(key, System.nanoTime()) != null) {
+      return;
+    }
+    meter.added();
+    if (!running.containsKey(key)) {
       joinLane(key);
       dispatch();
     }
+  }
+
+  public synchronized int depth() {
+    return dueSince.size();
+  }
+
+  /** The age of each pass in flight. */
+  public synchronized List<Double> secondsRunning() {
+    return running.values().stream().map(pass -> Meters.secondsSince(pass.since())).toList();
   }
 
   /** Starts no more passes, and interrupts those that are still running at the deadline. */
@@ -81,11 +92,11 @@ public final class WorkQueue<K> {
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
-    running.values().forEach(Thread::interrupt);
+    running.values().forEach(pass -> pass.thread().interrupt());
   }
 
   private void joinLane(K key) {
-    lanes.computeIfAbsent(laneOf.apply(key), _ -> new ArrayDeque<>()).add(key);
+    lanes.computeIfAbsent(work.laneOf(key), _ -> new ArrayDeque<>()).add(key);
   }
 
   private void dispatch() {
@@ -95,20 +106,24 @@ public final class WorkQueue<K> {
       if (!lane.getValue().isEmpty()) {
         lanes.putLast(lane.getKey(), lane.getValue());
       }
-      due.remove(key);
+      meter.waitedSince(Objects.requireNonNull(dueSince.remove(key)));
       Future<?> superseded = timers.remove(key);
       if (superseded != null) {
         superseded.cancel(false);
       }
-      running.put(key, Thread.ofVirtual().name(name).start(() -> run(key)));
+      long now = System.nanoTime();
+      running.put(key, new Running(Thread.ofVirtual().name(name).start(() -> run(key, now)), now));
     }
   }
 
-  private void run(K key) {
+  private void run(K key, long since) {
     Next next = Next.BACK_OFF;
+    Ending ending = Ending.BUG;
     try {
-      next = pass.apply(key);
+      next = work.pass(key);
+      ending = Ending.of(next);
     } catch (ApiException e) {
+      ending = e.isConflict() ? Ending.AGAIN_LATER : Ending.FAILED;
       // A conflict only means that our cache was a moment behind.
       (e.isConflict() ? LOG.atDebug() : LOG.atWarn())
           .addKeyValue(name, key)
@@ -117,6 +132,8 @@ public final class WorkQueue<K> {
     } catch (RuntimeException | StackOverflowError e) {
       LOG.atError().addKeyValue(name, key).setCause(e).log("A pass failed on a bug in Jackdaw");
     } finally {
+      meter.workedSince(since);
+      work.ended(key, ending, Meters.secondsSince(since));
       finish(key, next);
     }
   }
@@ -132,7 +149,7 @@ public final class WorkQueue<K> {
       }
       case DELAY -> addAfter(key, next.delay());
     }
-    if (due.contains(key)) {
+    if (dueSince.containsKey(key)) {
       joinLane(key);
     }
     dispatch();
@@ -141,6 +158,7 @@ public final class WorkQueue<K> {
 
   private void addAfter(K key, Duration delay) {
     if (!stopped) {
+      meter.retried();
       timers.put(key, timer.schedule(() -> add(key), delay.toNanos(), TimeUnit.NANOSECONDS));
     }
   }

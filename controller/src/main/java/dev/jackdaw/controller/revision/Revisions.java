@@ -21,6 +21,7 @@ import dev.jackdaw.kube.rest.Selection;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -105,14 +106,16 @@ public final class Revisions {
     ObjectNode revision =
         Json.object().put("apiVersion", TYPE.kind().apiVersion()).put("kind", TYPE.kind().kind());
     ObjectNode metadata =
-        revision.putObject("metadata").put("name", RevisionNames.of(owner.name(), number));
+        revision
+            .putObject("metadata")
+            .put("name", String.format(Locale.ROOT, "%s-r%05d", owner.name(), number));
     metadata
         .putObject("labels")
         .put(KroNames.OWNED, "true")
         .put(KroNames.VERSION, KroNames.RELEASE)
-        .put(KroNames.DEFINITION_NAME, KroNames.labelValue(owner.name()))
+        .put(KroNames.DEFINITION_NAME, owner.name())
         // kro does not set this one, but published guides list revisions by it.
-        .put("internal." + KroNames.DEFINITION_NAME, KroNames.labelValue(owner.name()))
+        .put("internal." + KroNames.DEFINITION_NAME, owner.name())
         .put("kro.run/graph-revision-hash", SpecHash.of(definition.path("spec")));
     metadata.putArray("finalizers").add(KroNames.FINALIZER);
     metadata.putArray("ownerReferences").add(ownerReference(definition));
@@ -147,12 +150,12 @@ public final class Revisions {
     stored.writeStatus(revision.object(), status);
   }
 
-  /** Deletes all but the newest few. */
-  public void trim(String definition, int keep) {
-    if (keep > 0) {
-      of(definition).stream().skip(keep).forEach(revision -> stored.delete(revision.object()));
-      releaseDeleted(definition);
-    }
+  /** Deletes all but the newest few, and says how many went. With none to keep, all stay. */
+  public int trim(String definition, int keep) {
+    List<Revision> old = keep > 0 ? of(definition).stream().skip(keep).toList() : List.of();
+    old.forEach(revision -> stored.delete(revision.object()));
+    releaseDeleted(definition);
+    return old.size();
   }
 
   private Stream<Revision> all(String definition) {

@@ -18,6 +18,10 @@ import java.util.function.BooleanSupplier;
 public final class Metrics {
   private final PrometheusRegistry registry = new PrometheusRegistry();
 
+  public Meters newMeters() {
+    return new Meters(registry);
+  }
+
   public void measureRequests(ApiServer server) {
     server.observe(new RequestMetrics(registry));
   }

@@ -1,27 +1,47 @@
 package dev.jackdaw.controller.watch;
 
+import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.WatchCache;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
+import io.prometheus.metrics.core.datapoints.CounterDataPoint;
+import io.prometheus.metrics.core.metrics.Counter;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One cache for each source, for as long as it has a subscriber. */
 public final class SharedWatches implements AutoCloseable {
   private final ApiServer api;
+  private final Counter events;
+  private final Counter matches;
   private final Map<Source, Shared> open = new HashMap<>();
 
   private record Shared(WatchCache cache, Audience audience) {}
 
-  public SharedWatches(ApiServer api) {
+  public SharedWatches(ApiServer api, Meters meters) {
     this.api = api;
+    events =
+        meters.counter(
+            "dynamic_controller_route_total", "Changes seen to children and references.", "gvr");
+    matches =
+        meters.counter(
+            "dynamic_controller_route_match_total", "Those that concerned an instance.", "gvr");
+  }
+
+  public synchronized Set<ResourceType> kinds() {
+    return open.keySet().stream()
+        .map(source -> source.selection().type())
+        .collect(Collectors.toSet());
   }
 
   /** A subscriber that is woken whenever something that it has read changes. */
@@ -60,14 +80,24 @@ public final class SharedWatches implements AutoCloseable {
   }
 
   private Shared start(Source source) {
-    var audience = new Audience(source.topicLabel(), new ConcurrentHashMap<>());
+    String gvr = Meters.gvr(source.selection().type());
+    var audience =
+        new Audience(
+            source.topicLabel(),
+            new ConcurrentHashMap<>(),
+            events.labelValues(gvr),
+            matches.labelValues(gvr));
     var options =
         new WatchCache.Options(
             object -> ManagedFields.keeping(source.manager(), object), audience::topicOf);
     return new Shared(WatchCache.start(api, source.selection(), options, audience), audience);
   }
 
-  private record Audience(String topicLabel, Map<String, Set<Subscriber>> byTopic)
+  private record Audience(
+      String topicLabel,
+      Map<String, Set<Subscriber>> byTopic,
+      CounterDataPoint events,
+      CounterDataPoint matches)
       implements WatchCache.Listener {
 
     String topicOf(ObjectNode object) {
@@ -76,8 +106,11 @@ public final class SharedWatches implements AutoCloseable {
 
     @Override
     public void changed(@Nullable ObjectNode before, @Nullable ObjectNode after) {
-      wakeThoseConcernedWith(before);
-      wakeThoseConcernedWith(after);
+      var concerned = new HashSet<>(concernedWith(before));
+      concerned.addAll(concernedWith(after));
+      concerned.forEach(Subscriber::wake);
+      events.inc();
+      matches.inc(concerned.isEmpty() ? 0 : 1);
     }
 
     @Override
@@ -88,10 +121,8 @@ public final class SharedWatches implements AutoCloseable {
       }
     }
 
-    private void wakeThoseConcernedWith(@Nullable ObjectNode object) {
-      if (object != null) {
-        byTopic.getOrDefault(topicOf(object), Set.of()).forEach(Subscriber::wake);
-      }
+    private Set<Subscriber> concernedWith(@Nullable ObjectNode object) {
+      return object == null ? Set.of() : byTopic.getOrDefault(topicOf(object), Set.of());
     }
   }
 }

@@ -8,11 +8,11 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Fills in defaults. A null where the schema allows none counts as absent. */
-final class Defaults {
+public final class Defaults {
   private Defaults() {}
 
   /** Changes {@code value} in place. */
-  static void apply(JsonNode value, Schema schema) {
+  public static void apply(JsonNode value, Schema schema) {
     if (value instanceof ObjectNode object) {
       for (String name : schema.propertyNames()) {
         if (!object.has(name)) {

@@ -164,6 +164,9 @@ final class Follower implements Runnable {
   }
 
   private void logBug(Throwable bug) {
+    if (health.isClosed()) {
+      return; // The client may have been closed under us.
+    }
     LOG.atError()
         .addKeyValue("resource", selection.type().resource())
         .setCause(bug)

@@ -1,0 +1,122 @@
+package dev.jackdaw.controller.definition;
+
+import dev.jackdaw.controller.queue.Ending;
+import dev.jackdaw.controller.telemetry.Meters;
+import dev.jackdaw.core.definition.Compilation;
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.Histogram;
+import java.util.function.IntSupplier;
+
+/** Counts what happens to definitions and their revisions. */
+final class DefinitionMetrics {
+  static final String CONTROLLER = "ResourceGraphDefinition";
+
+  private final Counter passes;
+  private final Histogram passTime;
+  private final Counter errors;
+  private final Counter bugs;
+  private final Counter builds;
+  private final Counter failedBuilds;
+  private final Histogram buildTime;
+  private final Counter transitions;
+  private final Counter deletions;
+  private final Counter issued;
+  private final Counter trimmed;
+  private final Counter resolutions;
+
+  DefinitionMetrics(Meters meters, int workers, IntSupplier activeWorkers) {
+    passes =
+        meters.counter(
+            "controller_runtime_reconcile_total",
+            "Passes over definitions.",
+            "controller",
+            "result");
+    passTime =
+        meters.seconds(
+            "controller_runtime_reconcile_time_seconds", "Time that a pass takes.", "controller");
+    errors =
+        meters.counter(
+            "controller_runtime_reconcile_errors_total", "Passes that backed off.", "controller");
+    bugs =
+        meters.counter(
+            "controller_runtime_reconcile_panics_total", "Passes ended by a bug.", "controller");
+    meters
+        .gauge(
+            "controller_runtime_max_concurrent_reconciles", "Passes allowed at once.", "controller")
+        .labelValues(CONTROLLER)
+        .set(workers);
+    meters.sampled(
+        "controller_runtime_active_workers",
+        "Passes in flight.",
+        gauge -> gauge.call(activeWorkers.getAsInt(), CONTROLLER),
+        "controller");
+    builds =
+        meters.counter(
+            "rgd_graph_build_total", "Compilations of a definition or a revision of it.", "name");
+    failedBuilds =
+        meters.counter(
+            "rgd_graph_build_errors_total", "Compilations that found a mistake.", "name");
+    buildTime =
+        meters.seconds(
+            "rgd_graph_build_duration_seconds", "Time that a compilation takes.", "name");
+    transitions =
+        meters.counter(
+            "rgd_state_transitions_total", "Changes of status.state.", "name", "from", "to");
+    deletions =
+        meters.counter("rgd_deletions_total", "Deleted definitions that were let go.", "name");
+    issued = meters.counter("rgd_graph_revision_issue_total", "Revisions issued.", "reason");
+    trimmed = meters.counter("rgd_graph_revision_gc_deleted_total", "Old revisions deleted.");
+    resolutions =
+        meters.counter(
+            "rgd_graph_revision_resolution_total",
+            "What passes did with the latest revision.",
+            "result");
+    errors.initLabelValues(CONTROLLER);
+    bugs.initLabelValues(CONTROLLER);
+  }
+
+  void passEnded(Ending ending, double seconds) {
+    String result =
+        switch (ending) {
+          case DONE -> "success";
+          case AGAIN_NOW -> "requeue";
+          case AGAIN_LATER -> "requeue_after";
+          case FAILED, BUG -> "error";
+        };
+    passes.labelValues(CONTROLLER, result).inc();
+    passTime.labelValues(CONTROLLER).observe(seconds);
+    errors.labelValues(CONTROLLER).inc(ending.isError() ? 1 : 0);
+    bugs.labelValues(CONTROLLER).inc(ending == Ending.BUG ? 1 : 0);
+  }
+
+  void compiled(String definition, Compilation compilation, long startedAt) {
+    builds.labelValues(definition).inc();
+    buildTime.labelValues(definition).observe(Meters.secondsSince(startedAt));
+    if (compilation instanceof Compilation.Rejected) {
+      failedBuilds.labelValues(definition).inc();
+    }
+  }
+
+  void stateWritten(String definition, String from, String to) {
+    if (!from.isEmpty() && !from.equals(to)) {
+      transitions.labelValues(definition, from, to).inc();
+    }
+  }
+
+  void deleted(String definition) {
+    deletions.labelValues(definition).inc();
+  }
+
+  void issuedRevision(boolean isFirst) {
+    issued.labelValues(isFirst ? "no_revision" : "spec_changed").inc();
+    resolutions.labelValues("issue").inc();
+  }
+
+  void triedLatestRevision(boolean compiled) {
+    resolutions.labelValues(compiled ? "serve" : "failed").inc();
+  }
+
+  void trimmedRevisions(int count) {
+    trimmed.inc(count);
+  }
+}

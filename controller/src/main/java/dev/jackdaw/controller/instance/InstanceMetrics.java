@@ -1,0 +1,175 @@
+package dev.jackdaw.controller.instance;
+
+import dev.jackdaw.controller.queue.Ending;
+import dev.jackdaw.controller.telemetry.Meters;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.plan.Outcome;
+import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ResourceType;
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.Histogram;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Counts what happens to instances. kro spells the {@code gvr} label in three ways, and so do we.
+ */
+final class InstanceMetrics {
+  private static final double[] SIZES = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512};
+
+  private final Counter passes;
+  private final Histogram passTime;
+  private final Counter requeues;
+  private final Counter errors;
+  private final Counter bugs;
+  private final Counter instancePasses;
+  private final Histogram instancePassTime;
+  private final Counter instanceErrors;
+  private final Counter attached;
+  private final Counter detached;
+  private final Counter events;
+  private final Histogram syncTime;
+  private final Counter transitions;
+  private final Counter resolved;
+  private final Counter unresolved;
+  private final Counter plans;
+  private final Counter nodes;
+  private final Counter failedNodes;
+  private final Counter excludedNodes;
+  private final Counter judgedNodes;
+  private final Counter unreadyNodes;
+  private final Histogram collectionSizes;
+
+  InstanceMetrics(Meters meters) {
+    passes = meters.counter("dynamic_controller_reconcile_total", "Passes.", "gvr");
+    passTime =
+        meters.seconds(
+            "dynamic_controller_reconcile_duration_seconds", "Time that a pass takes.", "gvr");
+    requeues =
+        meters.counter(
+            "dynamic_controller_requeue_total", "Passes that asked for another.", "gvr", "type");
+    errors =
+        meters.counter("dynamic_controller_handler_errors_total", "Passes that backed off.", "gvr");
+    bugs =
+        meters.counter(
+            "dynamic_controller_reconcile_panics_total", "Passes ended by a bug.", "gvr");
+    instancePasses = meters.counter("instance_reconcile_total", "Passes.", "gvr");
+    instancePassTime =
+        meters.seconds("instance_reconcile_duration_seconds", "Time that a pass takes.", "gvr");
+    instanceErrors =
+        meters.counter("instance_reconcile_errors_total", "Passes that backed off.", "gvr");
+    attached =
+        meters.counter(
+            "dynamic_controller_handler_attach_total", "Instance watches started.", "type");
+    detached =
+        meters.counter(
+            "dynamic_controller_handler_detach_total", "Instance watches stopped.", "type");
+    events =
+        meters.counter(
+            "dynamic_controller_informer_events_total",
+            "Changes to instances, other than our own.",
+            "gvr",
+            "event_type");
+    syncTime =
+        meters.seconds(
+            "dynamic_controller_informer_sync_duration_seconds",
+            "Time until a kind's instances were first listed.",
+            "gvr");
+    transitions =
+        meters.counter(
+            "instance_state_transitions_total",
+            "Changes of status.state.",
+            "gvr",
+            "from_state",
+            "to_state");
+    resolved =
+        meters.counter(
+            "instance_graph_resolution_success_total", "Passes that had a revision.", "gvr");
+    unresolved =
+        meters.counter(
+            "instance_graph_resolution_failures_total",
+            "Passes that had no revision.",
+            "gvr",
+            "reason");
+    plans = meters.counter("runtime_creation_total", "Plans made.");
+    nodes = meters.counter("runtime_node_eval_total", "Nodes evaluated.");
+    failedNodes = meters.counter("runtime_node_eval_errors_total", "Nodes that failed.");
+    excludedNodes = meters.counter("runtime_node_ignored_total", "Nodes excluded.");
+    judgedNodes =
+        meters.counter("runtime_node_ready_check_total", "Nodes whose readiness was judged.");
+    unreadyNodes = meters.counter("runtime_node_not_ready_total", "Nodes judged not ready.");
+    collectionSizes = meters.histogram("runtime_collection_size", "Items in a forEach.", SIZES);
+  }
+
+  void passEnded(ResourceType type, Ending ending, double seconds) {
+    String path = type.kind().apiVersion() + "/" + type.plural();
+    String gvr = Meters.gvr(type);
+    passes.labelValues(path).inc();
+    passTime.labelValues(path).observe(seconds);
+    instancePasses.labelValues(gvr).inc();
+    instancePassTime.labelValues(gvr).observe(seconds);
+    switch (ending) {
+      case DONE -> {}
+      case AGAIN_NOW -> requeues.labelValues(path, "requeue").inc();
+      case AGAIN_LATER -> requeues.labelValues(path, "requeue_after").inc();
+      case FAILED, BUG -> {
+        requeues.labelValues(path, "rate_limited").inc();
+        errors.labelValues(path).inc();
+        instanceErrors.labelValues(gvr).inc();
+      }
+    }
+    if (ending == Ending.BUG) {
+      bugs.labelValues(path).inc();
+    }
+  }
+
+  void watchStarted() {
+    attached.labelValues("parent").inc();
+  }
+
+  void watchStopped() {
+    detached.labelValues("parent").inc();
+  }
+
+  void synced(ResourceType type, long startedAt) {
+    syncTime.labelValues(Meters.gvr(type)).observe(Meters.secondsSince(startedAt));
+  }
+
+  void event(ResourceType type, String eventType) {
+    events.labelValues(Meters.gvr(type), eventType).inc();
+  }
+
+  void stateChanged(ResourceType type, String from, String to) {
+    ApiKind kind = type.kind();
+    transitions.labelValues(kind.apiVersion() + ", Kind=" + kind.kind(), from, to).inc();
+  }
+
+  void hadNoRevision(ResourceType type) {
+    unresolved.labelValues(Meters.gvr(type), "not_available").inc();
+  }
+
+  void planned(Plan plan) {
+    resolved.labelValues(Meters.gvr(plan.graph().instanceType())).inc();
+    plans.inc();
+    for (Node node : plan.graph().nodes()) {
+      Outcome outcome = plan.outcome(node.id());
+      switch (outcome) {
+        case Outcome.Excluded _ -> excludedNodes.inc();
+        case Outcome.Failed _ -> failedNodes.inc();
+        case Outcome.Ready _ -> judgedNodes.inc();
+        case Outcome.Unready _ -> {
+          judgedNodes.inc();
+          unreadyNodes.inc();
+        }
+        case Outcome.Blocked _, Outcome.Waiting _, Outcome.Absent _, Outcome.Terminating _ -> {}
+      }
+      if (!(outcome instanceof Outcome.Excluded || outcome instanceof Outcome.Blocked)) {
+        nodes.inc();
+      }
+      JsonNode observed = plan.observed().get(node.id());
+      if (observed != null && node.form() == Node.Form.COLLECTION) {
+        collectionSizes.observe(observed.size());
+      }
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package dev.jackdaw.controller.instance;
+
+import dev.jackdaw.controller.watch.CachedKind;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.cache.WatchCache;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The kinds whose instances are being watched, as their definitions last asked. */
+public final class ServedKinds {
+  private final ApiServer api;
+  private final InstanceMetrics metrics;
+  private final Consumer<ObjectRef> wakeInstance;
+  private final Map<ResourceType, Serving> byType = new ConcurrentHashMap<>();
+
+  record Serving(ServedKind kind, CachedKind instances, Runnable wakeDefinition) {}
+
+  ServedKinds(ApiServer api, InstanceMetrics metrics, Consumer<ObjectRef> wakeInstance) {
+    this.api = api;
+    this.metrics = metrics;
+    this.wakeInstance = wakeInstance;
+  }
+
+  /**
+   * Starts serving the kind, or moves its instances to what has changed.
+   *
+   * @param wakeDefinition called when the watch breaks or recovers, and after each pass over an
+   *     instance of a draining kind
+   * @return how many instances there are
+   * @throws ApiException if they cannot be watched. That is retried until {@link #stopServing}
+   */
+  public int serve(ServedKind kind, Runnable wakeDefinition) {
+    WatchCache cache = update(kind, wakeDefinition);
+    cache.awaitSynced();
+    return cache.size();
+  }
+
+  /** The revision that the definition's instances are running from. */
+  public Optional<ActiveRevision> revisionOf(String definitionUid) {
+    return byType.values().stream()
+        .filter(served -> served.kind().definitionUid().equals(definitionUid))
+        .flatMap(served -> served.kind().revision().stream())
+        .findFirst();
+  }
+
+  public synchronized void stopServing(String definitionName) {
+    for (Serving served : List.copyOf(byType.values())) {
+      if (served.kind().definitionName().equals(definitionName)) {
+        stop(served);
+      }
+    }
+  }
+
+  Optional<Serving> get(ResourceType type) {
+    return Optional.ofNullable(byType.get(type));
+  }
+
+  boolean includes(GroupKind kind) {
+    return byType.keySet().stream().anyMatch(type -> type.kind().groupKind().equals(kind));
+  }
+
+  Map<ResourceType, WatchCache> caches() {
+    return byType.values().stream()
+        .collect(
+            Collectors.toMap(served -> served.kind().type(), served -> served.instances().cache()));
+  }
+
+  void close() {
+    caches().values().forEach(WatchCache::close);
+  }
+
+  private synchronized WatchCache update(ServedKind kind, Runnable wakeDefinition) {
+    for (Serving other : List.copyOf(byType.values())) {
+      boolean sameType = other.kind().type().equals(kind.type());
+      boolean sameDefinition = other.kind().definitionName().equals(kind.definitionName());
+      boolean sameWatch = sameType && sameDefinition && other.kind().crdUid().equals(kind.crdUid());
+      if ((sameType || sameDefinition) && !sameWatch) {
+        stop(other);
+      }
+    }
+    Optional<Serving> before = get(kind.type());
+    CachedKind instances =
+        before.map(Serving::instances).orElseGet(() -> watch(kind.type(), wakeDefinition));
+    if (!before.map(Serving::kind).equals(Optional.of(kind))) {
+      byType.put(kind.type(), new Serving(kind, instances, wakeDefinition));
+      wakeAll(instances);
+    }
+    return instances.cache();
+  }
+
+  private void stop(Serving served) {
+    byType.remove(served.kind().type());
+    served.instances().cache().close();
+    metrics.watchStopped();
+    wakeAll(served.instances()); // Each one's last pass finds nothing, and lets go of its watches.
+  }
+
+  private void wakeAll(CachedKind instances) {
+    instances
+        .cache()
+        .all()
+        .forEach(instance -> wakeInstance.accept(ObjectRef.of(instances.type(), instance)));
+  }
+
+  private CachedKind watch(ResourceType type, Runnable wakeDefinition) {
+    metrics.watchStarted();
+    var listener = new Listener(type, wakeDefinition);
+    return new CachedKind(
+        api, type, WatchCache.start(api, Selection.all(type), WatchCache.Options.PLAIN, listener));
+  }
+
+  private final class Listener implements WatchCache.Listener {
+    private final ResourceType type;
+    private final Runnable wakeDefinition;
+    private final long startedAt = System.nanoTime();
+    private boolean hasSynced;
+
+    Listener(ResourceType type, Runnable wakeDefinition) {
+      this.type = type;
+      this.wakeDefinition = wakeDefinition;
+    }
+
+    /** Any change counts: templates can read labels, and a pass with nothing to do is free. */
+    @Override
+    public void changed(@Nullable ObjectNode before, @Nullable ObjectNode after) {
+      if (after != null) {
+        metrics.event(type, before == null ? "add" : "update");
+        wakeInstance.accept(ObjectRef.of(type, after));
+      } else if (before != null) {
+        metrics.event(type, "delete");
+        wakeInstance.accept(ObjectRef.of(type, before));
+      }
+    }
+
+    @Override
+    public void healthChanged(Optional<ApiException> fault) {
+      if (fault.isEmpty() && !hasSynced) {
+        hasSynced = true;
+        metrics.synced(type, startedAt);
+      }
+      wakeDefinition.run();
+    }
+  }
+}

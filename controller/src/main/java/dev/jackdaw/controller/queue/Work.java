@@ -1,0 +1,11 @@
+package dev.jackdaw.controller.queue;
+
+/** What a queue does with its keys. */
+public interface Work<K> {
+  Next pass(K key);
+
+  /** Keys with equal lanes wait in one line. */
+  Object laneOf(K key);
+
+  void ended(K key, Ending ending, double seconds);
+}

@@ -1,0 +1,81 @@
+package dev.jackdaw.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class PermissionTest {
+  @RegisterExtension final TestBed bed = new TestBed();
+
+  private final String group = "ungranted" + bed.number + ".example.com";
+
+  @Test
+  void f5AForbiddenInstanceKindIsNamedAndServedOnceGranted() {
+    bed.kind = TestBed.type(group + "/v1", "Secretive", "secretives", true);
+    bed.submit(ConvergenceTest.CHAIN);
+    var refused =
+        bed.awaitCondition(
+            bed.definition,
+            "ControllerReady",
+            "False",
+            TestBed.ACCOUNT,
+            "cannot list",
+            "secretives");
+    assertThat(refused.reason()).isEqualTo("FailedToStart");
+    ObjectRef demo = bed.instance("demo", "{}");
+
+    bed.grant(group, "secretives/status", "update");
+    bed.grant(group, "secretives", "get, list, watch, patch");
+
+    bed.awaitReady(bed.definition);
+    bed.awaitReady(demo);
+  }
+
+  @Test
+  void f4EachMissingVerbOnAChildIsNamedAndStallsNothingElse() {
+    ResourceType widgets = defineWithWidget();
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitCondition(demo, "Ready", "False", TestBed.ACCOUNT, "cannot list", "widgets");
+    assertThat(bed.exists(bed.configMap("other"))).isTrue();
+
+    bed.grant(group, "widgets", "get, list, watch");
+    bed.awaitCondition(demo, "Ready", "False", TestBed.ACCOUNT, "cannot patch", "widgets");
+    bed.grant(group, "widgets", "create, patch");
+    bed.awaitReady(demo);
+
+    bed.delete(demo);
+    bed.awaitCondition(demo, "ResourcesReady", "Unknown", "deletion blocked", "cannot delete");
+    bed.grant(group, "widgets", "delete");
+    bed.awaitGone(demo);
+    assertThat(bed.exists(bed.ref(widgets, "widget"))).isFalse();
+  }
+
+  @Test
+  void aKindThatWasNeverPermittedDoesNotBlockDeletion() {
+    defineWithWidget();
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitCondition(demo, "Ready", "False", "cannot list");
+
+    bed.delete(demo);
+
+    bed.awaitGone(demo);
+    assertThat(bed.exists(bed.configMap("other"))).isFalse();
+  }
+
+  private ResourceType defineWithWidget() {
+    ResourceType widgets =
+        bed.installCrd(TestBed.type(group + "/v1", "Widget", "widgets", true), "{type: object}");
+    bed.submit(
+        """
+        resources:
+          - {id: widget, template: {apiVersion: %s/v1, kind: Widget, metadata: {name: widget}}}
+          - {id: other, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: other}}}
+        """
+            .formatted(group));
+    bed.awaitReady(bed.definition);
+    return widgets;
+  }
+}

@@ -1,0 +1,376 @@
+package dev.jackdaw.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.controller.definition.DefinitionController;
+import dev.jackdaw.controller.revision.Revisions;
+import dev.jackdaw.controller.telemetry.Metrics;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.document.Yaml;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Connection;
+import dev.jackdaw.kube.rest.Selection;
+import dev.jackdaw.sandbox.AuditRecord;
+import dev.jackdaw.sandbox.Sandbox;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A controller of its own for each test, on the shared sandbox, with a fresh namespace and kind. It
+ * runs with only the permissions that kro's users grant.
+ */
+final class TestBed implements BeforeEachCallback, AfterEachCallback {
+  static final String GROUP = "test.jackdaw.dev";
+  static final String ACCOUNT = "system:serviceaccount:default:controller";
+  static final ResourceType CONFIG_MAP = type("v1", "ConfigMap", "configmaps", true);
+  static final ResourceType CRD =
+      type(
+          "apiextensions.k8s.io/v1",
+          "CustomResourceDefinition",
+          "customresourcedefinitions",
+          false);
+
+  private static final String ROLE =
+      """
+      {apiVersion: v1, kind: ServiceAccount, metadata: {name: controller, namespace: default}}
+      ---
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: controller}
+      rules:
+        - apiGroups: [kro.run, internal.kro.run, apiextensions.k8s.io]
+          resources: [resourcegraphdefinitions, graphrevisions, customresourcedefinitions]
+          verbs: [get, list, watch, create, update, patch, delete]
+        - apiGroups: [kro.run, internal.kro.run]
+          resources: [resourcegraphdefinitions/status, graphrevisions/status]
+          verbs: [get, patch, update]
+        - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+        - {apiGroups: [test.jackdaw.dev], resources: ["*/status"], verbs: [update]}
+        - apiGroups: [test.jackdaw.dev]
+          resources: ["*"]
+          verbs: [get, list, watch, create, patch, delete]
+        - apiGroups: ["", apps, batch]
+          resources: [configmaps, secrets, services, namespaces, deployments, jobs]
+          verbs: [get, list, watch, create, patch, delete]
+      ---
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata: {name: controller}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: controller}
+      subjects: [{kind: ServiceAccount, name: controller, namespace: default}]
+      """;
+
+  private static final AtomicInteger TESTS = new AtomicInteger();
+  static final Sandbox SANDBOX = Sandbox.shared();
+  private static final ApiServer ADMIN = ApiServer.connect(Connection.to(SANDBOX.kubeconfig()));
+  private static final Path KUBECONFIG = install();
+
+  final int number = TESTS.incrementAndGet();
+  final String namespace = "test-" + number;
+  final ObjectRef definition = new ObjectRef(DefinitionController.TYPE, "", "app" + number);
+  final ObjectRef crd = new ObjectRef(CRD, "", "app" + number + "s." + GROUP);
+  ResourceType kind = type(GROUP + "/v1", "App" + number, "app" + number + "s", true);
+
+  final Metrics metrics = new Metrics();
+
+  private ApiServer api;
+  private Controller controller;
+
+  private static Path install() {
+    SANDBOX
+        .kubectl()
+        .runWithInput(OwnCrds.yaml() + "\n---\n" + ROLE, "apply", "--server-side", "-f", "-")
+        .orThrow();
+    SANDBOX.kubectl("wait", "--for=condition=Established", "crd", "--all").orThrow();
+    return SANDBOX.kubeconfigFor("default", "controller");
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    put(new ObjectRef(type("v1", "Namespace", "namespaces", false), "", namespace), "{}");
+    start(Settings.defaults());
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    stop();
+    for (ResourceType type : List.of(Revisions.TYPE, DefinitionController.TYPE)) {
+      for (ObjectNode object : list(Selection.all(type))) {
+        ObjectRef ref = ObjectRef.of(type, object);
+        patch(ref, "metadata: {finalizers: null}");
+        ADMIN.delete(ref, Metadata.of(object).uid());
+      }
+    }
+  }
+
+  private void start(Settings settings) {
+    api = ApiServer.connect(Connection.to(KUBECONFIG));
+    controller = Controller.start(api, settings, metrics);
+  }
+
+  void stop() {
+    if (controller != null) {
+      controller.close();
+      api.close();
+      controller = null;
+    }
+  }
+
+  void restart() {
+    stop();
+    start(Settings.defaults());
+  }
+
+  /** With CRD deletion, condition Events and condition metrics. */
+  void restartWithOptionsOn() {
+    stop();
+    Settings usual = Settings.defaults();
+    start(
+        new Settings(
+            usual.definitionWorkers(),
+            usual.instanceWorkers(),
+            usual.backoff(),
+            usual.requeueInterval(),
+            usual.shutdownTimeout(),
+            true,
+            usual.maxRevisions(),
+            usual.language(),
+            usual.limits(),
+            true,
+            true));
+  }
+
+  /** Creates or replaces this test's definition, and waits until it is ready. */
+  void define(String spec) {
+    submit(spec);
+    awaitReady(definition);
+  }
+
+  /** The spec needs no kind, version or group. */
+  void submit(String spec) {
+    submit(definition, kind, spec);
+  }
+
+  void submit(ObjectRef ref, ResourceType declared, String spec) {
+    ObjectNode body = (ObjectNode) yaml(spec);
+    body.withObjectProperty("schema")
+        .put("apiVersion", declared.kind().version())
+        .put("group", declared.kind().group())
+        .put("kind", declared.kind().kind())
+        .put("scope", declared.namespaced() ? "Namespaced" : "Cluster");
+    put(ref, Json.object().set("spec", body));
+  }
+
+  /** Creates or edits an instance of this test's kind. */
+  ObjectRef instance(String name, String spec) {
+    ObjectRef ref = ref(kind, name);
+    put(ref, Json.object().set("spec", yaml(spec)));
+    return ref;
+  }
+
+  ObjectRef ref(ResourceType type, String name) {
+    return new ObjectRef(type, type.namespaced() ? namespace : "", name);
+  }
+
+  ObjectRef configMap(String name) {
+    return ref(CONFIG_MAP, name);
+  }
+
+  /** Installs a CRD with an open spec and status, and gives its kind. */
+  ResourceType installCrd(ResourceType type, String specSchema) {
+    var ref = new ObjectRef(CRD, "", type.resource());
+    put(
+        ref,
+        """
+        spec:
+          group: %s
+          names: {kind: %s, plural: %s}
+          scope: Namespaced
+          versions:
+            - name: v1
+              served: true
+              storage: true
+              schema: {openAPIV3Schema: {type: object, properties: {spec: %s}}}
+        """
+            .formatted(type.kind().group(), type.kind().kind(), type.plural(), specSchema));
+    awaitCondition(ref, "Established", "True");
+    return type;
+  }
+
+  void grant(String group, String resource, String verbs) {
+    String name = "grant-" + number + "-" + TESTS.incrementAndGet();
+    String rbac = "rbac.authorization.k8s.io";
+    put(
+        new ObjectRef(type(rbac + "/v1", "ClusterRole", "clusterroles", false), "", name),
+        "rules: [{apiGroups: [%s], resources: ['%s'], verbs: [%s]}]"
+            .formatted(group, resource, verbs));
+    put(
+        new ObjectRef(
+            type(rbac + "/v1", "ClusterRoleBinding", "clusterrolebindings", false), "", name),
+        """
+        roleRef: {apiGroup: %s, kind: ClusterRole, name: %s}
+        subjects: [{kind: ServiceAccount, name: controller, namespace: default}]
+        """
+            .formatted(rbac, name));
+  }
+
+  ObjectNode put(ObjectRef ref, String fields) {
+    return put(ref, (ObjectNode) yaml(fields));
+  }
+
+  ObjectNode put(ObjectRef ref, ObjectNode body) {
+    return putAs("a-person", ref, body);
+  }
+
+  ObjectNode putAs(String manager, ObjectRef ref, ObjectNode body) {
+    body.put("apiVersion", ref.type().kind().apiVersion()).put("kind", ref.type().kind().kind());
+    body.withObjectProperty("metadata").put("name", ref.name());
+    return ADMIN.apply(ref, body, manager);
+  }
+
+  ObjectNode patch(ObjectRef ref, String mergePatch) {
+    return ADMIN.mergePatch(ref, (ObjectNode) yaml(mergePatch));
+  }
+
+  void setStatus(ObjectRef ref, String status) {
+    ADMIN.updateStatus(ref, get(ref).set("status", yaml(status)));
+  }
+
+  void hold(ObjectRef ref) {
+    patch(ref, "metadata: {finalizers: [example.com/hold]}");
+  }
+
+  void unhold(ObjectRef ref) {
+    patch(ref, "metadata: {finalizers: null}");
+  }
+
+  void delete(ObjectRef ref) {
+    ADMIN.delete(ref, metadata(ref).uid());
+  }
+
+  ObjectNode get(ObjectRef ref) {
+    return ADMIN.get(ref).orElseThrow(() -> new AssertionError(ref + " does not exist"));
+  }
+
+  Metadata metadata(ObjectRef ref) {
+    return Metadata.of(get(ref));
+  }
+
+  boolean exists(ObjectRef ref) {
+    return ADMIN.get(ref).isPresent();
+  }
+
+  List<ObjectNode> list(Selection selection) {
+    return ADMIN.list(selection).items();
+  }
+
+  List<String> revisionNames() {
+    return list(Selection.all(Revisions.TYPE).withField("spec.snapshot.name=" + definition.name()))
+        .stream()
+        .map(revision -> Metadata.of(revision).name())
+        .toList();
+  }
+
+  /** Waits until the object has these fields: maps match as subsets, and null means absent. */
+  ObjectNode await(ObjectRef ref, String fields) {
+    JsonNode expected = yaml(fields);
+    eventually(
+        () -> {
+          ObjectNode actual = get(ref);
+          assertThat(contains(actual, expected))
+              .as("%s has %s, being %s", ref, expected, actual)
+              .isTrue();
+        });
+    return get(ref);
+  }
+
+  void awaitGone(ObjectRef ref) {
+    eventually(() -> assertThat(ADMIN.get(ref)).isEmpty());
+  }
+
+  void awaitReady(ObjectRef ref) {
+    awaitCondition(ref, "Ready", "True");
+  }
+
+  /** Waits for a condition at the object's current generation, with these words in its message. */
+  Condition awaitCondition(ObjectRef ref, String type, String status, String... words) {
+    Condition[] found = new Condition[1];
+    eventually(
+        () -> {
+          ObjectNode object = get(ref);
+          long generation = Metadata.of(object).generation();
+          JsonNode json =
+              object
+                  .at("/status/conditions")
+                  .valueStream()
+                  .filter(condition -> Json.text(condition.path("type")).equals(type))
+                  .findFirst()
+                  .orElse(Json.object());
+          found[0] = Condition.from(json);
+          assertThat(found[0].status())
+              .as("%s of %s in %s", type, ref, object.path("status"))
+              .isEqualTo(status);
+          assertThat(json.path("observedGeneration").asLong(generation)).isEqualTo(generation);
+          for (String word : words) {
+            assertThat(found[0].message()).contains(word);
+          }
+        });
+    return found[0];
+  }
+
+  /**
+   * What the controller has asked of this test's namespace, as "verb resource/name". The log lags a
+   * little.
+   */
+  List<String> requests() {
+    return SANDBOX.auditLog().stream()
+        .filter(record -> record.user().equals(ACCOUNT) && record.namespace().equals(namespace))
+        .map(TestBed::describe)
+        .toList();
+  }
+
+  private static String describe(AuditRecord record) {
+    String resource = record.resource().startsWith("app") ? "instance" : record.resource();
+    String subresource = record.subresource().isEmpty() ? "" : "/" + record.subresource();
+    return record.verb() + " " + resource + "/" + record.name() + subresource;
+  }
+
+  static void eventually(ThrowingRunnable assertion) {
+    Awaitility.await()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(25))
+        .atMost(Duration.ofSeconds(Long.getLong("jackdaw.patience", 30)))
+        .untilAsserted(assertion);
+  }
+
+  static JsonNode yaml(String text) {
+    return Yaml.parse(text).getFirst();
+  }
+
+  static ResourceType type(String apiVersion, String kind, String plural, boolean namespaced) {
+    return new ResourceType(ApiKind.of(apiVersion, kind), plural, namespaced);
+  }
+
+  private static boolean contains(JsonNode actual, JsonNode expected) {
+    if (expected.isObject()) {
+      return expected
+          .propertyStream()
+          .allMatch(field -> contains(actual.path(field.getKey()), field.getValue()));
+    }
+    return expected.isNull() ? actual.isMissingNode() : Json.same(actual, expected);
+  }
+}

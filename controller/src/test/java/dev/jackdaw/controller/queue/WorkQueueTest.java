@@ -1,0 +1,108 @@
+package dev.jackdaw.controller.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.jackdaw.controller.telemetry.Metrics;
+import dev.jackdaw.kube.rest.ApiException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class WorkQueueTest {
+  private final List<String> passes = new CopyOnWriteArrayList<>();
+  private WorkQueue<String> queue;
+
+  @AfterEach
+  void stop() {
+    queue.stop(Instant.now());
+  }
+
+  @Test
+  void lanesTakeTurnsAndAKeyWaitsOnlyOnce() {
+    create(1, _ -> Next.ON_EVENT);
+    List.of("a1", "a2", "a3", "a1", "b1", "b2").forEach(queue::add);
+
+    queue.start();
+
+    await().untilAsserted(() -> assertThat(passes).containsExactly("a1", "b1", "a2", "b2", "a3"));
+  }
+
+  @Test
+  void aKeyAddedDuringItsPassGetsOneMoreAfterItWhileOthersGoAhead() {
+    var release = new Semaphore(0);
+    create(
+        4,
+        key -> {
+          if (key.equals("slow")) {
+            release.acquireUninterruptibly();
+          }
+          return Next.ON_EVENT;
+        });
+    queue.start();
+    queue.add("slow");
+    await().until(() -> passes.contains("slow"));
+
+    List.of("slow", "slow", "other").forEach(queue::add);
+    await().untilAsserted(() -> assertThat(passes).containsExactly("slow", "other"));
+    release.release(2);
+
+    await().untilAsserted(() -> assertThat(passes).containsExactly("slow", "other", "slow"));
+  }
+
+  @Test
+  void f4AFailingKeyIsNeverGivenUpOn() {
+    create(
+        1,
+        _ -> {
+          throw new ApiException(409, "Conflict", "try again");
+        });
+    queue.start();
+
+    queue.add("failing");
+
+    await().until(() -> passes.size() > 100);
+  }
+
+  @Test
+  void theBackOffDoublesUpToItsCeiling() {
+    create(1, _ -> Next.ON_EVENT);
+    var backoff = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(1));
+
+    assertThat(List.of(1, 2, 3, 4, 1000))
+        .map(failures -> backoff.after(failures).toMillis())
+        .containsExactly(200L, 400L, 800L, 1000L, 1000L);
+  }
+
+  private void create(int workers, Function<String, Next> pass) {
+    Duration brief = Duration.ofMillis(1);
+    var work =
+        new Work<String>() {
+          @Override
+          public Next pass(String key) {
+            passes.add(key);
+            return pass.apply(key);
+          }
+
+          @Override
+          public Object laneOf(String key) {
+            return key.charAt(0);
+          }
+
+          @Override
+          public void ended(String key, Ending ending, double seconds) {}
+        };
+    queue =
+        new WorkQueue<>(
+            "key",
+            workers,
+            new Backoff(brief, brief),
+            work,
+            new QueueMetrics(new Metrics().newMeters()).meter("test"));
+  }
+}
