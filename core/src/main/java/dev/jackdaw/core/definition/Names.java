@@ -11,6 +11,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -68,14 +69,11 @@ record Names(Set<String> ids, Set<String> refused) {
     return new Names(ids, refused);
   }
 
-  /** Whether a text may hold a use of a refused name. It need not parse as that name. */
-  boolean mayUseRefused(String text) {
-    return refused.stream().anyMatch(name -> holdsWord(text, name));
-  }
-
-  private static boolean holdsWord(String text, String word) {
-    return !word.isEmpty()
-        && Pattern.compile("(?<![\\w.])" + Pattern.quote(word) + "(?!\\w)").matcher(text).find();
+  /** Whether a mention comes of a refused name, which may parse as several: {@code my-db}. */
+  boolean isRefused(String mention, String expression) {
+    return refused.stream()
+        .anyMatch(
+            name -> expression.contains(name) && List.of(name.split("\\W")).contains(mention));
   }
 
   private static void checkDefinitionName(String name, Findings findings) {

@@ -112,14 +112,14 @@ final class References {
 
   private boolean allowsInIncludeWhen(Source source, Resource resource) {
     String hint = "includeWhen decides for the whole collection; use `filter` in forEach";
-    return refuseOmit(source)
-        && namesOnly(
-            source,
-            graphAnd(List.of()),
-            mention ->
-                resource.iterators().contains(mention.name())
-                    ? Optional.of(unknown(mention).withHint(hint))
-                    : misplacedRuntime(mention));
+    source.omitCall().ifPresent(this::requireOmitGate); // Of no use here, but kro accepts it.
+    return namesOnly(
+        source,
+        graphAnd(List.of()),
+        mention ->
+            resource.iterators().contains(mention.name())
+                ? Optional.of(unknown(mention).withHint(hint))
+                : misplacedRuntime(mention));
   }
 
   private boolean allowsInReadyWhen(Source source, ParsedResource resource) {
@@ -166,7 +166,7 @@ final class References {
     for (Mention mention : source.mentions()) {
       String name = mention.name();
       boolean sound = allowed.contains(name) && !names.refused().contains(name);
-      if (!sound && strangers.add(name) && !names.mayUseRefused(source.text())) {
+      if (!sound && strangers.add(name) && !names.isRefused(name, source.text())) {
         findings.error(explain.apply(mention).orElseGet(() -> misspelt(mention, allowed)));
       }
     }
@@ -204,19 +204,24 @@ final class References {
 
   /** Returns whether the source is free of {@code omit()}. */
   private boolean refuseOmit(Source source) {
-    String message = "omit() can only be used in a resource's template";
+    String message = "omit() can only be used in resource template expressions";
     source.omitCall().ifPresent(call -> findings.error(Code.MISPLACED_EXPRESSION, call, message));
     return source.omitCall().isEmpty();
+  }
+
+  private void requireOmitGate(Place call) {
+    if (!omitEnabled) {
+      findings.error(
+          Code.MISPLACED_EXPRESSION, call, "omit() requires the CELOmitFunction feature gate");
+    }
   }
 
   private void checkOmit(Place call, FieldPath path, ParsedResource resource) {
     FieldPath metadata = resource.declared().manifestPath().key("metadata");
     boolean needsNamespace =
         !namespacedInstances && resource.kind().filter(k -> k.type().namespaced()).isPresent();
-    if (!omitEnabled) {
-      findings.error(
-          Code.MISPLACED_EXPRESSION, call, "omit() requires the CELOmitFunction feature gate");
-    } else if (path.equals(metadata.key("name"))
+    requireOmitGate(call);
+    if (path.equals(metadata.key("name"))
         || (needsNamespace && path.equals(metadata.key("namespace")))) {
       findings.error(
           Code.MISPLACED_EXPRESSION,

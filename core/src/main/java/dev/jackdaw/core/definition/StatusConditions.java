@@ -26,7 +26,7 @@ final class StatusConditions {
 
   static List<Expression> check(
       JsonNode status, References references, Scope graph, Findings findings) {
-    if (!status.hasNonNull("conditions")) {
+    if (!status.has("conditions")) {
       return List.of();
     }
     JsonNode entries = status.path("conditions");

@@ -119,12 +119,8 @@ final class TemplateWalk {
       return;
     }
     Source.parse(value.stringValue(), at.path(), findings)
-        .ifPresent(
-            source -> {
-              boolean typed = source.isStandalone() || fits(value, at);
-              Optional<Schema> schema = typed ? at.schema() : Optional.empty();
-              holes.add(new Hole(source, new Field(schema, at.lenient())));
-            });
+        .filter(source -> source.isStandalone() || fits(value, at))
+        .ifPresent(source -> holes.add(new Hole(source, new Field(at.schema(), at.lenient()))));
   }
 
   private Position enter(Position parent, String key) {

@@ -57,6 +57,7 @@ final class Markers {
   private Markers(FieldType base, String field, Findings findings) {
     this.schema.setAll(base.schema());
     this.type = Json.text(schema.path("type"));
+    this.required = base.required();
     this.defaulted = base.defaulted();
     this.values = new MarkerValues(field, findings);
     this.findings = findings;
@@ -69,7 +70,7 @@ final class Markers {
     applied.checkMapKeys(markers);
     return new FieldType(
         applied.schema,
-        base.required() || applied.required,
+        applied.required,
         applied.defaulted,
         base.bytes() + markers.stream().mapToLong(marker -> marker.value().length()).sum(),
         base.depth());
@@ -104,7 +105,7 @@ final class Markers {
   private void apply(Marker marker) {
     String key = marker.key();
     switch (key) {
-      case "required" -> required = values.flag(marker);
+      case "required" -> required |= values.flag(marker); // Nothing undoes it, in kro.
       case "default" -> values.defaultFor(type, marker).ifPresent(this::setDefault);
       case "description" -> describe(marker.value());
       case "minimum", "maximum" -> values.decimal(marker).ifPresent(n -> schema.set(key, n));
