@@ -83,6 +83,7 @@ class SimpleSchemaTest {
           string | enum=a,,b => enum=a,,b => no empty item
           integer | enum=9223372036854775808 => enum=9223372036854775808 => 64 bits
           string | pattern="(?=a)" => pattern="(?=a)" => RE2
+          string | pattern=((a{1000}){1000}){1000} => pattern=((a{1000}){1000}){1000} => regular expression
           string | pattern="" => pattern="" => regular expression
           string | maxLength=1.5 => maxLength=1.5 => whole number
           integer | minimum=low => minimum=low => a number
