@@ -72,11 +72,9 @@ final class WorkspaceOptions {
 
   private Workspace load(Terminal terminal, Catalog served) {
     Compiler.Options options = compilerOptions();
+    Inputs inputs = Inputs.read(paths, terminal.workingDirectory(), terminal.in());
     return Workspace.load(
-        Inputs.read(paths, terminal.workingDirectory(), terminal.in()),
-        Inputs.read(crds, terminal.workingDirectory(), terminal.in()),
-        served,
-        options);
+        inputs, inputs.readCrds(crds, terminal.workingDirectory(), terminal.in()), served, options);
   }
 
   private Compiler.Options compilerOptions() {

@@ -1,7 +1,9 @@
 package dev.jackdaw.authoring.workspace;
 
+import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.Reading;
+import dev.jackdaw.core.schema.ApiKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -14,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -37,18 +40,47 @@ public record Inputs(
    * @param directory where relative paths start; messages name them as they were given
    */
   public static Inputs read(List<Path> paths, Path directory, InputStream stdin) {
+    return read(paths, directory, stdin, _ -> true);
+  }
+
+  /**
+   * Reads CRDs for these inputs. A folder of CRDs is often many megabytes of which little is used,
+   * so a file is parsed only if it mentions a group that the inputs name.
+   */
+  public Inputs readCrds(List<Path> paths, Path directory, InputStream stdin) {
+    List<String> groups =
+        documents.stream()
+            .flatMap(Inputs::kindsNamedBy)
+            .map(ApiKind::group)
+            .filter(group -> group.contains(".")) // The group of every CRD has a dot.
+            .distinct()
+            .toList();
+    return read(paths, directory, stdin, text -> groups.stream().anyMatch(text::contains));
+  }
+
+  private static Stream<ApiKind> kindsNamedBy(Document document) {
+    if (Definitions.isDefinition(document)) {
+      return Compiler.kindsUsedBy(document.root()).stream();
+    }
+    return Kinds.isCrd(document) ? Stream.empty() : Stream.of(ApiKind.of(document.root()));
+  }
+
+  private static Inputs read(
+      List<Path> paths, Path directory, InputStream stdin, Predicate<String> wanted) {
     var search = new Search(directory);
     var read = new ArrayList<Inputs>();
     for (Path path : paths) {
       if (path.toString().equals(STDIN)) {
-        read.add(of(nameOf(path), () -> stdin));
+        read.add(of(nameOf(path), () -> stdin, wanted));
       } else {
         search.visit(path);
       }
     }
     read.addAll(
         search.files.parallelStream()
-            .map(file -> of(nameOf(file), () -> Files.newInputStream(directory.resolve(file))))
+            .map(
+                file ->
+                    of(nameOf(file), () -> Files.newInputStream(directory.resolve(file)), wanted))
             .toList());
     return new Inputs(
         paths.stream().map(Inputs::nameOf).toList(),
@@ -66,9 +98,9 @@ public record Inputs(
     InputStream open() throws IOException;
   }
 
-  private static Inputs of(String name, Opener opener) {
+  private static Inputs of(String name, Opener opener, Predicate<String> wanted) {
     try (InputStream stream = opener.open()) {
-      Reading reading = Reading.of(name, stream);
+      Reading reading = Reading.of(name, stream, wanted);
       return new Inputs(
           List.of(name),
           reading.documents().stream().flatMap(document -> document.objects().stream()).toList(),

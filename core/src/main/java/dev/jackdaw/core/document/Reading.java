@@ -7,6 +7,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
@@ -17,6 +18,12 @@ public record Reading(List<Document> documents, List<Unreadable> problems) {
 
   /** Reads no more of the stream than the limit on a file's size. */
   public static Reading of(String name, InputStream stream) throws IOException {
+    return of(name, stream, _ -> true);
+  }
+
+  /** Holds nothing, and costs no parsing, if the file's text is not {@code wanted}. */
+  public static Reading of(String name, InputStream stream, Predicate<String> wanted)
+      throws IOException {
     byte[] bytes = stream.readNBytes(ReadLimits.MAX_FILE_BYTES + 1);
     if (bytes.length > ReadLimits.MAX_FILE_BYTES) {
       return refused(
@@ -25,7 +32,8 @@ public record Reading(List<Document> documents, List<Unreadable> problems) {
           "the file is past the limit of %d MiB".formatted(ReadLimits.MAX_FILE_MIB));
     }
     try (var reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
-      return of(new Source(name, reader.readAllAsString()));
+      String text = reader.readAllAsString();
+      return wanted.test(text) ? of(new Source(name, text)) : new Reading(List.of(), List.of());
     } catch (CharacterCodingException e) {
       return refused(name, Unreadable.Reason.MALFORMED, "the file is not UTF-8 text");
     }

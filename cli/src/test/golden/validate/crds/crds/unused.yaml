@@ -1,0 +1,2 @@
+# Names no group that the definition uses, so it is never parsed.
+spec: {group: other.example.com
