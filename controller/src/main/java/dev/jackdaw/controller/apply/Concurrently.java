@@ -6,8 +6,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 
-/** Runs independent requests side by side. The API server client bounds how many are in flight. */
+/** Runs independent requests side by side. */
 public final class Concurrently {
+  /** Well under the client's own bound, so that one large collection cannot fill it. */
+  private static final int AT_ONCE = 16;
+
   private Concurrently() {}
 
   /**
@@ -19,7 +22,8 @@ public final class Concurrently {
       return inputs.stream().map(task).toList();
     }
     List<Future<O>> futures;
-    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+    try (ExecutorService threads =
+        Executors.newFixedThreadPool(AT_ONCE, Thread.ofVirtual().factory())) {
       futures = inputs.stream().map(input -> threads.submit(() -> task.apply(input))).toList();
     }
     for (Future<O> future : futures) {

@@ -6,12 +6,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -22,9 +24,14 @@ import org.slf4j.LoggerFactory;
  * Runs passes over keys on virtual threads. A key never has two passes at once, however often it is
  * added it waits only once, and it is never given up on. Lanes take turns, so that a burst in one
  * does not hold up the others.
+ *
+ * <p>If every worker is busy and none has finished for a second, their passes are taken to hang,
+ * and stop counting against the limit. A server that is merely loaded keeps finishing some.
  */
 public final class WorkQueue<K> {
   private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
+
+  private static final int MOST_HANGING = 256;
 
   private final String name;
   private final int workers;
@@ -39,6 +46,9 @@ public final class WorkQueue<K> {
   private final Map<K, Running> running = new HashMap<>();
   private final Map<K, Future<?>> timers = new HashMap<>();
   private final Map<K, Integer> failures = new HashMap<>();
+  private final Set<K> hanging = new HashSet<>();
+  private long finished;
+  private boolean watchingForHangs;
   private boolean started;
   private boolean stopped;
 
@@ -100,7 +110,7 @@ public final class WorkQueue<K> {
   }
 
   private void dispatch() {
-    while (started && !stopped && running.size() < workers && !lanes.isEmpty()) {
+    while (started && !stopped && running.size() - hanging.size() < workers && !lanes.isEmpty()) {
       var lane = Objects.requireNonNull(lanes.pollFirstEntry());
       K key = lane.getValue().remove();
       if (!lane.getValue().isEmpty()) {
@@ -114,6 +124,19 @@ public final class WorkQueue<K> {
       long now = System.nanoTime();
       running.put(key, new Running(Thread.ofVirtual().name(name).start(() -> run(key, now)), now));
     }
+    if (started && !stopped && !lanes.isEmpty() && !watchingForHangs) {
+      watchingForHangs = true;
+      long soFar = finished;
+      var _ = timer.schedule(() -> checkForHangs(soFar), 1, TimeUnit.SECONDS);
+    }
+  }
+
+  private synchronized void checkForHangs(long finishedBefore) {
+    watchingForHangs = false;
+    if (finished == finishedBefore && running.size() <= MOST_HANGING) {
+      hanging.addAll(running.keySet());
+    }
+    dispatch();
   }
 
   private void run(K key, long since) {
@@ -140,6 +163,8 @@ public final class WorkQueue<K> {
 
   private synchronized void finish(K key, Next next) {
     running.remove(key);
+    hanging.remove(key);
+    finished++;
     switch (next.trigger()) {
       case EVENT -> failures.remove(key);
       case BACK_OFF -> {

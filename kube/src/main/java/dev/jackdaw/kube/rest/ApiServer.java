@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +31,7 @@ public final class ApiServer implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(65);
 
   private final Transport transport;
-  private final Semaphore inFlight;
+  private final Turns turns;
   private final Duration timeout;
   private final int retries;
   private volatile WriteGate gate = OPEN;
@@ -40,7 +39,7 @@ public final class ApiServer implements AutoCloseable {
 
   private ApiServer(Transport transport, int maxInFlight, Duration timeout, int retries) {
     this.transport = transport;
-    this.inFlight = new Semaphore(maxInFlight, true);
+    this.turns = new Turns(maxInFlight);
     this.timeout = timeout;
     this.retries = retries;
   }
@@ -219,16 +218,14 @@ public final class ApiServer implements AutoCloseable {
 
   private HttpResponse<byte[]> sendInTurn(Request request, WriteGate guard, boolean isRetry)
       throws InterruptedException {
-    inFlight.acquire();
-    try {
-      Optional<String> refusal = guard.refusal();
-      if (refusal.isPresent()) {
-        throw new ApiException(0, "WritesStopped", refusal.get());
-      }
-      return transport.send(request, timeout, isRetry);
-    } finally {
-      inFlight.release();
-    }
+    return turns.take(
+        () -> {
+          Optional<String> refusal = guard.refusal();
+          if (refusal.isPresent()) {
+            throw new ApiException(0, "WritesStopped", refusal.get());
+          }
+          return transport.send(request, timeout, isRetry);
+        });
   }
 
   private static <T> Optional<T> unlessNotFound(Supplier<T> call) {

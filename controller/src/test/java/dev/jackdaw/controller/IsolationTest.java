@@ -1,0 +1,105 @@
+package dev.jackdaw.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.rest.Selection;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class IsolationTest {
+  @RegisterExtension final TestBed bed = new TestBed();
+
+  private final List<Socket> unanswered = new CopyOnWriteArrayList<>();
+  private volatile boolean hanging;
+
+  @Test
+  void instancesThatHangOnAWebhookDoNotHoldUpAnother() throws IOException {
+    bed.define(
+        """
+        schema: {spec: {checked: string}}
+        resources:
+          - id: note
+            template:
+              apiVersion: v1
+              kind: ConfigMap
+              metadata: {name: "${schema.metadata.name}", labels: {checked: "${schema.spec.checked}"}}
+        """);
+    int workers = Settings.defaults().instanceWorkers();
+    try (var webhook = new ServerSocket(0, 2 * workers, InetAddress.getLoopbackAddress())) {
+      Thread.ofVirtual().start(() -> accept(webhook));
+      ObjectRef configuration = register(webhook.getLocalPort());
+      bed.stop();
+      for (int i = 0; i < workers; i++) {
+        bed.instance("stuck-" + i, "checked: " + bed.namespace);
+      }
+      hanging = true;
+      bed.restart();
+      TestBed.eventually(() -> assertThat(unanswered).hasSizeGreaterThan(workers / 2));
+
+      bed.awaitReady(bed.instance("healthy", "checked: never"));
+
+      assertThat(bed.list(Selection.all(bed.kind)))
+          .as("instances whose first pass has ended")
+          .filteredOn(instance -> instance.has("status"))
+          .hasSize(1);
+      bed.delete(configuration);
+    } finally {
+      for (Socket socket : unanswered) {
+        socket.close();
+      }
+    }
+  }
+
+  private ObjectRef register(int port) {
+    ObjectRef ref =
+        bed.ref(
+            TestBed.type(
+                "admissionregistration.k8s.io/v1",
+                "ValidatingWebhookConfiguration",
+                "validatingwebhookconfigurations",
+                false),
+            bed.namespace);
+    bed.put(
+        ref,
+        """
+        webhooks:
+          - name: broken.example.com
+            admissionReviewVersions: [v1]
+            sideEffects: None
+            timeoutSeconds: 30
+            clientConfig: {url: "https://127.0.0.1:%d"}
+            objectSelector: {matchLabels: {checked: %s}}
+            rules: [{apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}]
+        """
+            .formatted(port, bed.namespace));
+    String checked = "metadata: {labels: {checked: %s}}".formatted(bed.namespace);
+    TestBed.eventually(
+        () ->
+            assertThatThrownBy(() -> bed.put(bed.configMap("probe"), checked))
+                .hasMessageContaining("webhook"));
+    return ref;
+  }
+
+  private void accept(ServerSocket webhook) {
+    try {
+      while (true) {
+        Socket socket = webhook.accept();
+        if (hanging) {
+          unanswered.add(socket);
+        } else {
+          socket.close();
+        }
+      }
+    } catch (IOException _) {
+      // The test has closed it.
+    }
+  }
+}
