@@ -243,7 +243,14 @@ class ConvergenceTest {
     bed.awaitReady(demo);
     bed.hold(bed.configMap("slow"));
     bed.delete(bed.configMap("slow"));
-    assertThat(bed.awaitCondition(demo, "ResourcesReady", "False", "slow").reason())
+    assertThat(
+            bed.awaitCondition(
+                    demo,
+                    "ResourcesReady",
+                    "False",
+                    "resource \"" + bed.namespace + "/slow\"",
+                    "currently being deleted")
+                .reason())
         .isEqualTo("ResourceDeleting");
 
     bed.instance("demo", "divisor: 0");

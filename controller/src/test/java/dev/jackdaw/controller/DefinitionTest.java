@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jackdaw.controller.revision.Revisions;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.node.ObjectNode;
@@ -102,7 +103,9 @@ class DefinitionTest {
   @Test
   void f7WhenTheLatestRevisionStopsCompilingAnOlderOneRunsButUndoesNothing() {
     bed.installCrd(widgets, SIZED);
-    bed.define(CHAIN);
+    bed.define(
+        CHAIN
+            + "  - {id: once, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: once}}}");
     bed.define(
         withWidget.replace("${b.data.value}", "newer")
             + "\n  - {id: added, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: added}}}");
@@ -110,6 +113,9 @@ class DefinitionTest {
     bed.awaitReady(demo);
     bed.stop();
     deleteWidgetCrd();
+    // Creation times are whole seconds, and the instance must count as older than the fallback.
+    Instant created = Instant.parse(bed.metadata(demo).creationTimestamp());
+    TestBed.eventually(() -> assertThat(Instant.now()).isAfter(created.plusSeconds(1)));
 
     bed.restart();
     bed.awaitCondition(
@@ -120,11 +126,17 @@ class DefinitionTest {
         "keep running on revision 1");
     bed.awaitCondition(revision(2), "GraphVerified", "False", "schema not found");
     bed.instance("demo", "value: two");
-    bed.awaitReady(demo);
+    bed.awaitCondition(demo, "Ready", "False", "waiting for node \"once\"");
 
     bed.await(bed.configMap("b"), "data: {value: two}");
     assertThat(bed.get(bed.configMap("c")).at("/data/value").asString()).isEqualTo("newer");
     assertThat(bed.exists(bed.configMap("added"))).isTrue();
+    assertThat(bed.exists(bed.configMap("once"))).isFalse();
+
+    bed.delete(demo);
+    bed.awaitGone(demo);
+    bed.awaitReady(bed.instance("later", "{}"));
+    assertThat(bed.exists(bed.configMap("once"))).isTrue();
   }
 
   @Test
@@ -155,12 +167,18 @@ class DefinitionTest {
   }
 
   @Test
-  void anInstanceIsDeletedThoughAChildsKindHasGone() {
+  void anInstanceIsPrunedAndDeletedThoughAChildsKindHasGone() {
     bed.installCrd(widgets, SIZED);
-    bed.define(withWidget);
-    ObjectRef demo = bed.instance("demo", "{}");
+    bed.define(
+        withWidget
+            + "\n  - {id: named, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: '${schema.spec.note}'}}}");
+    ObjectRef demo = bed.instance("demo", "note: old");
     bed.awaitReady(demo);
     deleteWidgetCrd();
+
+    bed.instance("demo", "note: new");
+    bed.awaitGone(bed.configMap("old"));
+    bed.awaitCondition(demo, "Ready", "False", "node \"widget\"");
 
     bed.delete(demo);
 
@@ -174,15 +192,19 @@ class DefinitionTest {
     ObjectRef demo = bed.instance("demo", "{}");
     bed.awaitReady(demo);
 
-    bed.delete(bed.definition);
+    TestBed.SANDBOX
+        .kubectl("delete", "rgd", bed.definition.name(), "--cascade=foreground", "--wait=false")
+        .orThrow();
     bed.awaitCondition(bed.definition, "Ready", "False", "1 instance remains");
+    // The garbage collector does this too, once it has discovered the kind.
+    bed.delete(revision(1));
     bed.restart();
     bed.instance("demo", "value: two");
     bed.await(bed.configMap("c"), "data: {value: two}");
 
     bed.delete(demo);
-    bed.awaitGone(bed.definition);
-    assertThat(bed.exists(demo)).isFalse();
+    bed.awaitGone(demo);
+    bed.awaitGone(revision(1));
     assertThat(bed.exists(bed.crd)).isTrue();
   }
 

@@ -42,6 +42,8 @@ class OwnershipTest {
     bed.awaitCondition(demo, "Ready", "False", "already exists");
     bed.instance("demo", "names: [orders, other]");
     bed.awaitCondition(demo, "Ready", "False", "already exists");
+    bed.instance("demo", "names: [orders, other, last]");
+    TestBed.eventually(() -> assertThat(bed.requests()).contains("patch configmaps/last"));
     assertThat(bed.requests()).containsOnlyOnce("patch configmaps/orders");
 
     bed.delete(bed.configMap("orders"));
@@ -100,6 +102,23 @@ class OwnershipTest {
 
     bed.await(bed.configMap("data"), "{data: {k: v}, metadata: {uid: '%s'}}".formatted(uid));
     assertThat(bed.metadata(bed.configMap("data")).labels()).isEqualTo(TestBed.yaml("mine: kept"));
+  }
+
+  @Test
+  void f3ANodeThatBecameAReferenceDuringSuspensionIsNotDeletedWithTheInstance() {
+    bed.define(
+        "resources: [{id: data, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: data}}}]");
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitReady(demo);
+    bed.patch(demo, "metadata: {annotations: {kro.run/reconcile: suspended}}");
+    bed.awaitCondition(demo, "Ready", "False", "suspended");
+    bed.define(
+        "resources: [{id: data, externalRef: {apiVersion: v1, kind: ConfigMap, metadata: {name: data}}}]");
+
+    bed.delete(demo);
+    bed.awaitGone(demo);
+
+    assertThat(bed.metadata(bed.configMap("data")).labels()).isEmpty();
   }
 
   @Test

@@ -2,13 +2,22 @@ package dev.jackdaw.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class PermissionTest {
   @RegisterExtension final TestBed bed = new TestBed();
+
+  /** With a back-off of an hour, only the steady retry can pass these tests. */
+  @BeforeEach
+  void neverBackOff() {
+    bed.restartWith(new Backoff(Duration.ofHours(1), Duration.ofHours(1)), false);
+  }
 
   private final String group = "ungranted" + bed.number + ".example.com";
 
@@ -27,8 +36,17 @@ class PermissionTest {
     assertThat(refused.reason()).isEqualTo("FailedToStart");
     ObjectRef demo = bed.instance("demo", "{}");
 
+    bed.grant(group, "secretives", "list");
+    bed.awaitCondition(bed.definition, "ControllerReady", "False", "cannot watch resource");
+    bed.grant(group, "secretives", "get, watch, patch");
+    bed.awaitCondition(
+        bed.definition,
+        "ControllerReady",
+        "False",
+        TestBed.ACCOUNT,
+        "cannot update",
+        "secretives/status");
     bed.grant(group, "secretives/status", "update");
-    bed.grant(group, "secretives", "get, list, watch, patch");
 
     bed.awaitReady(bed.definition);
     bed.awaitReady(demo);

@@ -57,7 +57,7 @@ class RemovalTest {
     bed.hold(bed.configMap("top"));
 
     bed.instance("demo", "enabled: false");
-    bed.awaitReady(demo);
+    bed.awaitCondition(demo, "ResourcesReady", "True", "pruning is waiting for ConfigMap");
     assertThat(bed.metadata(bed.configMap("top")).isTerminating()).isTrue();
     assertThat(bed.metadata(base).isTerminating()).isFalse();
     assertThat(bed.metadata(demo).annotation(KINDS)).isEqualTo("ConfigMap,Secret");
@@ -79,7 +79,7 @@ class RemovalTest {
             template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "${name}"}}
         """);
     ObjectRef demo = bed.instance("demo", "names: [one, two]");
-    bed.awaitCondition(demo, "Ready", "False", "schema.spec.unset");
+    bed.awaitCondition(demo, "Ready", "False", "unresolved", "data pending", "schema.spec.unset");
 
     bed.instance("demo", "names: [one]");
 

@@ -3,6 +3,7 @@ package dev.jackdaw.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.controller.definition.DefinitionController;
+import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.controller.revision.Revisions;
 import dev.jackdaw.controller.telemetry.Metrics;
 import dev.jackdaw.core.document.Json;
@@ -137,21 +138,25 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
 
   /** With CRD deletion, condition Events and condition metrics. */
   void restartWithOptionsOn() {
+    restartWith(Settings.defaults().backoff(), true);
+  }
+
+  void restartWith(Backoff backoff, boolean options) {
     stop();
     Settings usual = Settings.defaults();
     start(
         new Settings(
             usual.definitionWorkers(),
             usual.instanceWorkers(),
-            usual.backoff(),
+            backoff,
             usual.requeueInterval(),
             usual.shutdownTimeout(),
-            true,
+            options,
             usual.maxRevisions(),
             usual.language(),
             usual.limits(),
-            true,
-            true));
+            options,
+            options));
   }
 
   /** Creates or replaces this test's definition, and waits until it is ready. */

@@ -11,7 +11,7 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -54,26 +54,27 @@ public final class ApplySet implements Ownership {
   private final String uid;
   private final String version;
   private final List<String> nodeIds;
-  private final Predicate<GroupKind> isInstanceKind;
+  private final Set<GroupKind> nestedKinds;
 
   /**
    * The ApplySet of an instance.
    *
    * @param version the kro version that a new child is labelled with
    * @param nodeIds those of its graph, by which a shortened label is read back
+   * @param nestedKinds those kinds of child that are themselves instances
    */
   public ApplySet(
       ResourceType type,
       JsonNode instance,
       String version,
       List<String> nodeIds,
-      Predicate<GroupKind> isInstanceKind) {
+      Set<GroupKind> nestedKinds) {
     this.parent = ObjectRef.of(type, instance);
     this.id = idOf(parent);
     this.uid = Metadata.of(instance).uid();
     this.version = version;
     this.nodeIds = nodeIds;
-    this.isInstanceKind = isInstanceKind;
+    this.nestedKinds = nestedKinds;
   }
 
   public static String idOf(ObjectRef instance) {
@@ -110,7 +111,7 @@ public final class ApplySet implements Ownership {
     marked.set("metadata", metadata);
     ObjectNode labels = metadata.withObjectProperty("labels");
     ObjectNode annotations = metadata.withObjectProperty("annotations");
-    if (isInstanceKind.test(step.ref().type().kind().groupKind())) {
+    if (nestedKinds.contains(step.ref().type().kind().groupKind())) {
       // A template may copy its instance's metadata. On a nested instance that would overwrite the
       // nested one's own records, and the two would undo each other without end.
       labels.remove(List.of(Inventory.ID, KroNames.DEFINITION_NAME, KroNames.DEFINITION_ID));

@@ -16,7 +16,6 @@ import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Selection;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -36,12 +35,6 @@ public final class Children {
   // No stored object has this version. An apply that demands it creates an absent object and
   // conflicts with an existing one: "create only", in one request and with no race.
   private static final String CREATE_ONLY = "1";
-
-  /** What an apply does to a child that is already there. */
-  public enum Existing {
-    UPDATE,
-    KEEP
-  }
 
   private final ApiServer api;
   private final Discovery discovery;
@@ -77,7 +70,7 @@ public final class Children {
     cache(type);
   }
 
-  public Result apply(Step.Apply step, Existing policy) {
+  public Result apply(Step.Apply step) {
     ObjectRef ref = step.ref();
     WatchCache cache = cache(ref.type());
     Optional<ObjectNode> known = cache.get(ref.namespace(), ref.name());
@@ -85,7 +78,7 @@ public final class Children {
       known = references.follow(ref);
     }
     try {
-      return write(step, known, policy, cache);
+      return write(step, known, cache);
     } catch (ApiException e) {
       if (!e.isConflict()) {
         throw e;
@@ -100,11 +93,18 @@ public final class Children {
     if (actual.isPresent() && !isOurs(ref, actual.get()) && references.follow(ref).isEmpty()) {
       subscriber.wake();
     }
-    return write(step, actual, policy, cache);
+    return write(step, actual, cache);
   }
 
-  private Result write(
-      Step.Apply step, Optional<ObjectNode> existing, Existing policy, WatchCache cache) {
+  /** The child as it is, with nothing written. */
+  public Optional<Result> observe(ObjectRef ref) {
+    return cache(ref.type())
+        .get(ref.namespace(), ref.name())
+        .filter(live -> isOurs(ref, live))
+        .map(Children::observed);
+  }
+
+  private Result write(Step.Apply step, Optional<ObjectNode> existing, WatchCache cache) {
     ObjectRef ref = step.ref();
     ObjectNode manifest = ownership.mark(step, existing);
     if (existing.isEmpty()) {
@@ -117,8 +117,7 @@ public final class Children {
     if (Metadata.of(live).isTerminating()) {
       return new Result.Terminating(ref);
     }
-    if (policy == Existing.KEEP
-        || receipts.isUpToDate(ref, manifest, live, ownership.fieldManager())) {
+    if (receipts.isUpToDate(ref, manifest, live, ownership.fieldManager())) {
       return observed(live);
     }
     return observed(send(ref, manifest, "uid", Metadata.of(live).uid(), cache));
@@ -159,15 +158,8 @@ public final class Children {
     }
   }
 
-  /** The owner's objects of these kinds, in any namespace. A kind no longer served has none. */
-  public List<Member> members(Set<GroupKind> kinds) {
-    return kinds.stream()
-        .sorted(Comparator.comparing(GroupKind::toString))
-        .flatMap(kind -> members(kind).stream())
-        .toList();
-  }
-
-  private List<Member> members(GroupKind kind) {
+  /** The owner's objects of one kind, in any namespace. None if it is no longer served. */
+  public List<Member> members(GroupKind kind) {
     confirmDoubtfulWrites(kind);
     var seen = new HashSet<String>();
     return versionsOf(kind).stream()
@@ -229,19 +221,17 @@ public final class Children {
 
   /** Prefers the caches that our writes went through, since any other may not show them yet. */
   private List<ResourceType> versionsOf(GroupKind kind) {
-    for (List<Source> sources :
-        List.of(subscriber.sourcesReadThisPass(), subscriber.workingSources())) {
-      List<ResourceType> types =
-          sources.stream()
-              .filter(source -> source.topicLabel().equals(ownership.label()))
-              .map(source -> source.selection().type())
-              .filter(type -> type.kind().groupKind().equals(kind))
-              .toList();
-      if (!types.isEmpty()) {
-        return types;
-      }
+    List<Source> held =
+        subscriber.servedSources().stream()
+            .filter(source -> source.topicLabel().equals(ownership.label()))
+            .filter(source -> source.selection().type().kind().groupKind().equals(kind))
+            .toList();
+    if (held.isEmpty()) {
+      return discovery.resolve(kind).stream().toList();
     }
-    return discovery.resolve(kind).stream().toList();
+    List<Source> current = held.stream().filter(subscriber::hasReadThisPass).toList();
+    return (current.isEmpty() ? held : current)
+        .stream().map(source -> source.selection().type()).toList();
   }
 
   private List<Member> ours(ResourceType type, List<ObjectNode> objects) {

@@ -6,6 +6,7 @@ import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -92,6 +93,10 @@ public record Inventory(Set<GroupKind> kinds, Set<String> namespaces) {
   /** Whether the instance holds a complete and valid record, which needs no rewriting. */
   public static boolean isSoundOn(ObjectRef ref, Metadata instance) {
     return instance.annotations().has(HASH) && flaw(ref, instance).isEmpty();
+  }
+
+  public List<GroupKind> sortedKinds() {
+    return kinds.stream().sorted(Comparator.comparing(GroupKind::toString)).toList();
   }
 
   public boolean covers(Inventory other) {

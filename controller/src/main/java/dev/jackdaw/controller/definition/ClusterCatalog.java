@@ -49,6 +49,10 @@ final class ClusterCatalog implements Catalog {
     return discovery.kinds();
   }
 
+  boolean isGenerated(GroupKind kind) {
+    return establishedCrd(kind).filter(Crd::isGenerated).isPresent();
+  }
+
   /** Changes whenever the kind's CRD comes, goes or is edited. */
   String stamp(GroupKind kind) {
     return establishedCrd(kind)

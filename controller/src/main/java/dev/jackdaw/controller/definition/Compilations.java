@@ -7,6 +7,7 @@ import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.kube.rest.ApiException;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -69,7 +71,7 @@ final class Compilations {
     try {
       compilation = compiler.compile(definition);
     } catch (ApiException e) {
-      if (e.code() == 0) {
+      if (e.isOutage()) {
         throw e;
       }
       // An aggregated API that is down must fail only the specs that use it, so that older ones
@@ -83,6 +85,14 @@ final class Compilations {
     }
     metrics.compiled(name, compilation, startedAt);
     return compilation;
+  }
+
+  /** The graph's kinds that other definitions declare. */
+  Set<GroupKind> instanceKindsIn(Graph graph) {
+    return graph.nodes().stream()
+        .map(node -> node.type().kind().groupKind())
+        .filter(catalog::isGenerated)
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   /** Whether a spec compiled here uses the kind. Safe from any thread. */

@@ -119,10 +119,11 @@ public final class DefinitionController implements Work<String> {
 
   @Override
   public Next pass(String name) {
-    cluster.revisions().releaseDeleted(name);
+
     Optional<ObjectNode> definition = cluster.definitions().cache().get("", name);
     if (definition.isEmpty()) {
       cluster.instances().stopServing(name);
+      cluster.revisions().releaseDeleted(name);
       compiled.remove(name);
       crdNames.remove(name);
       return Next.ON_EVENT;

@@ -36,7 +36,9 @@ final class DefinitionMetrics {
             "controller_runtime_reconcile_time_seconds", "Time that a pass takes.", "controller");
     errors =
         meters.counter(
-            "controller_runtime_reconcile_errors_total", "Passes that backed off.", "controller");
+            "controller_runtime_reconcile_errors_total",
+            "Passes cut short by a failed request or a bug.",
+            "controller");
     bugs =
         meters.counter(
             "controller_runtime_reconcile_panics_total", "Passes ended by a bug.", "controller");
@@ -79,7 +81,7 @@ final class DefinitionMetrics {
     String result =
         switch (ending) {
           case DONE -> "success";
-          case AGAIN_NOW -> "requeue";
+          case AGAIN_NOW, BACKED_OFF -> "requeue";
           case AGAIN_LATER -> "requeue_after";
           case FAILED, BUG -> "error";
         };

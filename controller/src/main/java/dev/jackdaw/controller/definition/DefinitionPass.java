@@ -22,7 +22,7 @@ import dev.jackdaw.kube.rest.ApiException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.function.BiConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -74,15 +74,17 @@ final class DefinitionPass {
   }
 
   Next run() {
-    return metadata.isTerminating() ? drain() : activate();
+    status.sawRevision(cluster.revisions().highestNumber(metadata.name()));
+    return (metadata.isTerminating() ? drain() : activate()).or(retries.next());
   }
 
   private Next activate() {
     if (!Finalizer.isOn(definition)) {
-      definition = cluster.definitions().patch(definition, Finalizer.adding(definition));
+      keepBooks(
+          () -> definition = cluster.definitions().patch(definition, Finalizer.adding(definition)));
     }
-    cluster.revisions().adopt(definition);
-    status.sawRevision(cluster.revisions().highestNumber(metadata.name()));
+    keepBooks(() -> cluster.revisions().releaseDeleted(metadata.name()));
+    keepBooks(() -> cluster.revisions().adopt(definition));
 
     boolean accepted =
         switch (compilations.of(spec)) {
@@ -92,11 +94,15 @@ final class DefinitionPass {
             yield false;
           }
         };
-    serve(chooseRevision());
+    serve(cluster.revisions().of(metadata.name()));
     if (accepted) {
-      metrics.trimmedRevisions(cluster.revisions().trim(metadata.name(), settings.maxRevisions()));
+      keepBooks(
+          () ->
+              metrics.trimmedRevisions(
+                  cluster.revisions().trim(metadata.name(), settings.maxRevisions())));
     }
-    return report();
+    keepBooks(this::report);
+    return Next.ON_EVENT;
   }
 
   /** The CRD comes first: a spec whose CRD is refused must not become the latest revision. */
@@ -152,17 +158,30 @@ final class DefinitionPass {
     return true;
   }
 
-  private Optional<ActiveRevision> chooseRevision() {
-    var choice = new RevisionChoice(cluster.revisions(), compilations, definition, status, metrics);
-    return choice.make(cluster.instances().revisionOf(metadata.uid()));
+  private Optional<ActiveRevision> choose(List<Revision> newestFirst) {
+    BiConsumer<Revision, Compilation> tried =
+        (revision, compilation) -> {
+          keepBooks(() -> cluster.revisions().report(revision, compilation));
+          if (revision.number() == newestFirst.getFirst().number()) {
+            boolean compiles = compilation instanceof Compilation.Accepted;
+            status.latestRevision(revision.number(), compiles);
+            metrics.triedLatestRevision(compiles);
+          }
+        };
+    return new RevisionChoice(spec, status.lastIssuedRevision(), compilations, tried)
+        .among(
+            newestFirst,
+            cluster.instances().revisionOf(metadata.uid()),
+            status.latestRevisionFailingSince(clock.instant()));
   }
 
-  /** The number of instances, unless the kind is not this definition's or cannot be watched. */
-  private OptionalInt serve(Optional<ActiveRevision> revision) {
+  /** Empty if the kind is not established, or is not this definition's. */
+  private Optional<ServedKinds.Standing> serve(List<Revision> revisions) {
+    Optional<ActiveRevision> revision = choose(revisions);
     Optional<Crd> crd = ownCrd().filter(Crd::isEstablished);
     if (crd.isEmpty()) {
       cluster.instances().stopServing(metadata.name());
-      return OptionalInt.empty();
+      return Optional.empty();
     }
     // The CRD may be left from an earlier definition of this name, at another version or scope.
     ResourceType served = crd.get().servedType();
@@ -175,43 +194,42 @@ final class DefinitionPass {
             KroNames.versionOf(crd.get().object(), KroNames.RELEASE),
             revision.filter(active -> active.graph().instanceType().equals(served)),
             metadata.isTerminating());
-    try {
-      int instances = cluster.instances().serve(kind, wake);
-      status.serving(kind.revision());
-      return OptionalInt.of(instances);
-    } catch (ApiException e) {
-      // A deleted definition waits out a failure, but not a missing permission: its role is often
-      // deleted along with it.
-      if (e.code() == 0 || (metadata.isTerminating() && !e.isForbidden())) {
-        throw e;
-      }
-      status.cannotServe("cannot watch %s: %s".formatted(served.resource(), e.getMessage()));
-      return OptionalInt.empty();
-    }
+    ServedKinds.Standing standing = cluster.instances().serve(kind, wake);
+    status.serving(kind, standing);
+    return Optional.of(standing);
   }
 
   /** A deleted definition goes on serving until its instances have gone. */
   private Next drain() {
     if (!Finalizer.isOn(definition)) {
       cluster.instances().stopServing(metadata.name());
+      cluster.revisions().releaseDeleted(metadata.name());
       return Next.ON_EVENT;
     }
-    OptionalInt instances = serve(chooseRevision());
-    boolean abandoning = metadata.annotation(ABANDON).equals("true");
-    if (instances.orElse(0) > 0 && !abandoning) {
-      status.draining(instances.getAsInt());
-      return report();
+    // A deletion in the foreground takes the revisions first, so their finalizers stay on
+    // meanwhile.
+    Optional<ServedKinds.Standing> standing =
+        serve(cluster.revisions().all(metadata.name()).toList());
+    int instances = standing.map(ServedKinds.Standing::instances).orElse(0);
+    Optional<ApiException> fault = standing.flatMap(ServedKinds.Standing::watchFault);
+    // A failure is waited out, but not a missing permission: a role often goes with its definition.
+    boolean uncounted = fault.filter(cause -> !cause.isForbidden()).isPresent();
+    if ((instances > 0 || uncounted) && !metadata.annotation(ABANDON).equals("true")) {
+      if (instances > 0) {
+        status.draining(instances);
+      }
+      keepBooks(this::report);
+      return Next.ON_EVENT;
     }
     cluster.instances().stopServing(metadata.name());
-    // Deleting a CRD deletes its instances, which would hang with nobody to remove their
-    // finalizers.
-    if (settings.allowCrdDeletion() && instances.equals(OptionalInt.of(0))) {
+    // Deleting a CRD deletes its instances, which would then hang on their finalizers.
+    if (settings.allowCrdDeletion() && instances == 0 && fault.isEmpty()) {
       ownCrd().ifPresent(cluster.crds()::delete);
     }
     cluster.definitions().removeFinalizer(definition);
     metrics.deleted(metadata.name());
     LOG.atInfo().addKeyValue("definition", metadata.name()).log("Definition deleted");
-    return Next.NOW; // One more pass finds it gone, and drops what was compiled.
+    return Next.NOW; // One more pass finds it gone, and lets its revisions go too.
   }
 
   private Optional<Crd> ownCrd() {
@@ -220,7 +238,7 @@ final class DefinitionPass {
         .filter(crd -> crd.belongsTo(metadata.name()));
   }
 
-  private Next report() {
+  private void report() {
     JsonNode before = definition.path("status");
     ObjectNode after = status.toJson(clock.instant());
     cluster.definitions().writeStatus(definition, after);
@@ -232,7 +250,19 @@ final class DefinitionPass {
           .addKeyValue("definition", metadata.name())
           .log(ready.isMet() ? "Definition is ready" : "Definition is not ready");
     }
-    return retries.next();
+  }
+
+  /** A write whose failure must not keep instances from being served. */
+  private void keepBooks(Runnable write) {
+    try {
+      write.run();
+    } catch (ApiException e) {
+      String why = retrying(e);
+      LOG.atWarn()
+          .addKeyValue("definition", metadata.name())
+          .addKeyValue("error", why)
+          .log("A write failed and will be tried again");
+    }
   }
 
   /** Words a failed write for the status, unless it is only a passing race or outage. */

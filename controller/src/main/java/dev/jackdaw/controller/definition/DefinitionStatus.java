@@ -1,6 +1,8 @@
 package dev.jackdaw.controller.definition;
 
 import dev.jackdaw.controller.instance.ActiveRevision;
+import dev.jackdaw.controller.instance.ServedKind;
+import dev.jackdaw.controller.instance.ServedKinds;
 import dev.jackdaw.controller.status.GraphStatus;
 import dev.jackdaw.controller.status.StoredConditions;
 import dev.jackdaw.core.document.Json;
@@ -69,6 +71,10 @@ final class DefinitionStatus {
     set(Condition.unmet(GRAPH, "InvalidResourceGraph", why));
   }
 
+  Instant latestRevisionFailingSince(Instant now) {
+    return new StoredConditions(definition, now).unmetSince(REVISIONS);
+  }
+
   void latestRevision(long number, boolean compiles) {
     set(
         compiles
@@ -98,13 +104,19 @@ final class DefinitionStatus {
     set(Condition.unmet(KIND, "Failed", why));
   }
 
-  void serving(Optional<ActiveRevision> revision) {
-    running = revision.map(ActiveRevision::number);
-    set(Condition.met(CONTROLLER, "Running", "controller is running"));
-  }
-
-  void cannotServe(String why) {
-    set(Condition.unmet(CONTROLLER, "FailedToStart", why));
+  void serving(ServedKind kind, ServedKinds.Standing standing) {
+    Optional<String> obstacle =
+        standing
+            .watchFault()
+            .map(
+                fault ->
+                    "cannot watch %s: %s".formatted(kind.type().resource(), fault.getMessage()))
+            .or(() -> standing.unreported().map("cannot report on instances: "::concat));
+    running = kind.revision().filter(_ -> obstacle.isEmpty()).map(ActiveRevision::number);
+    set(
+        obstacle
+            .map(why -> Condition.unmet(CONTROLLER, "FailedToStart", why))
+            .orElse(Condition.met(CONTROLLER, "Running", "controller is running")));
   }
 
   void draining(int instances) {

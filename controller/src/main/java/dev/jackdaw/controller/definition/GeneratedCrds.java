@@ -100,7 +100,11 @@ final class GeneratedCrds {
       }
     }
     if (!next.equals(live.object())) {
-      changed.accept(new Crd(stored.update(next)));
+      var written = new Crd(stored.update(next));
+      // Admission may undo what we set. Announcing a write that stored nothing would then loop.
+      if (!written.metadata().resourceVersion().equals(live.metadata().resourceVersion())) {
+        changed.accept(written);
+      }
       if (!update.tightening().isEmpty()) {
         LOG.atWarn()
             .addKeyValue("crd", live.metadata().name())

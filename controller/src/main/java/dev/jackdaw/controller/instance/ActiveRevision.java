@@ -1,6 +1,9 @@
 package dev.jackdaw.controller.instance;
 
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.schema.GroupKind;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
@@ -9,18 +12,25 @@ import tools.jackson.databind.JsonNode;
  * The compiled revision that instances run from.
  *
  * @param instanceSchema the OpenAPI schema that the graph was checked against
+ * @param nestedKinds those kinds of child that are themselves instances
  * @param fallback present if a newer revision exists but cannot be compiled
  */
 public record ActiveRevision(
-    long number, Graph graph, JsonNode instanceSchema, Optional<Fallback> fallback) {
+    long number,
+    Graph graph,
+    JsonNode instanceSchema,
+    Set<GroupKind> nestedKinds,
+    Optional<Fallback> fallback) {
 
   /**
-   * Instances may already hold what the newer revision made, and a missing CRD is no reason to undo
-   * that. So nothing is pruned, and the existing objects of a node that it changed are left alone.
+   * An instance from before {@code since} may hold what the newer revision made, and a missing CRD
+   * is no reason to undo that. So it is not pruned, and the nodes which that revision changed or
+   * removed are only observed.
    */
-  public record Fallback(Set<String> changedNodes) {}
+  public record Fallback(Set<String> changedNodes, Instant since) {}
 
-  boolean mayUpdate(String nodeId) {
-    return fallback.map(held -> !held.changedNodes().contains(nodeId)).orElse(true);
+  Optional<Fallback> fallbackFor(Metadata instance) {
+    return fallback.filter(
+        held -> Instant.parse(instance.creationTimestamp()).isBefore(held.since()));
   }
 }

@@ -13,6 +13,7 @@ import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.watch.SharedWatches;
 import dev.jackdaw.controller.watch.Subscriber;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Gives each instance of a served kind a pass whenever it may need one. */
@@ -37,7 +39,7 @@ public final class InstanceController implements Work<ObjectRef> {
   private final Map<ObjectRef, Memory> memories = new ConcurrentHashMap<>();
 
   /** What is carried from one of an instance's passes to the next. */
-  private record Memory(Subscriber subscriber, Receipts receipts, StatusEcho statusEcho) {}
+  private record Memory(Subscriber subscriber, Receipts receipts, StatusMemory status) {}
 
   public InstanceController(
       ApiServer api,
@@ -119,24 +121,23 @@ public final class InstanceController implements Work<ObjectRef> {
             instance.ref(),
             ref ->
                 new Memory(
-                    watches.subscriber(() -> queue.add(ref)), new Receipts(), new StatusEcho()));
-    List<String> nodeIds =
-        instance.kind().revision().stream()
-            .flatMap(revision -> revision.graph().nodes().stream())
-            .map(Node::id)
-            .toList();
+                    watches.subscriber(() -> queue.add(ref)), new Receipts(), new StatusMemory()));
+    List<String> nodeIds = instance.kind().nodes().stream().map(Node::id).toList();
+    Set<GroupKind> nested =
+        instance.kind().revision().map(ActiveRevision::nestedKinds).orElse(Set.of());
     var ownership =
-        new ApplySet(
-            instance.ref().type(), instance.object(), instance.version(), nodeIds, kinds::includes);
+        new ApplySet(instance.ref().type(), instance.object(), instance.version(), nodeIds, nested);
     var children = new Children(api, discovery, memory.subscriber(), memory.receipts(), ownership);
-    var status =
-        new StatusWriter(instance, memory.statusEcho(), transitions, clock, settings.limits());
-    Next next = new InstancePass(instance, children, status, settings, metrics).run();
+    var status = new StatusWriter(instance, memory.status(), transitions, clock, settings.limits());
+    Next next =
+        new InstancePass(instance, children, status, settings, metrics)
+            .run(refusal -> kinds.noteUnreported(instance.ref(), refusal));
     memory.subscriber().endPass();
     return next;
   }
 
   private void forget(ObjectRef ref) {
+    kinds.noteUnreported(ref, Optional.empty());
     Memory memory = memories.remove(ref);
     if (memory != null) {
       memory.subscriber().leaveAll();

@@ -49,7 +49,10 @@ final class InstanceMetrics {
         meters.counter(
             "dynamic_controller_requeue_total", "Passes that asked for another.", "gvr", "type");
     errors =
-        meters.counter("dynamic_controller_handler_errors_total", "Passes that backed off.", "gvr");
+        meters.counter(
+            "dynamic_controller_handler_errors_total",
+            "Passes cut short by a failed request or a bug.",
+            "gvr");
     bugs =
         meters.counter(
             "dynamic_controller_reconcile_panics_total", "Passes ended by a bug.", "gvr");
@@ -57,7 +60,10 @@ final class InstanceMetrics {
     instancePassTime =
         meters.seconds("instance_reconcile_duration_seconds", "Time that a pass takes.", "gvr");
     instanceErrors =
-        meters.counter("instance_reconcile_errors_total", "Passes that backed off.", "gvr");
+        meters.counter(
+            "instance_reconcile_errors_total",
+            "Passes cut short by a failed request or a bug.",
+            "gvr");
     attached =
         meters.counter(
             "dynamic_controller_handler_attach_total", "Instance watches started.", "type");
@@ -112,6 +118,7 @@ final class InstanceMetrics {
       case DONE -> {}
       case AGAIN_NOW -> requeues.labelValues(path, "requeue").inc();
       case AGAIN_LATER -> requeues.labelValues(path, "requeue_after").inc();
+      case BACKED_OFF -> requeues.labelValues(path, "rate_limited").inc();
       case FAILED, BUG -> {
         requeues.labelValues(path, "rate_limited").inc();
         errors.labelValues(path).inc();
@@ -161,7 +168,11 @@ final class InstanceMetrics {
           judgedNodes.inc();
           unreadyNodes.inc();
         }
-        case Outcome.Blocked _, Outcome.Waiting _, Outcome.Absent _, Outcome.Terminating _ -> {}
+        case Outcome.Blocked _,
+            Outcome.Waiting _,
+            Outcome.Absent _,
+            Outcome.Terminating _,
+            Outcome.Withheld _ -> {}
       }
       if (!(outcome instanceof Outcome.Excluded || outcome instanceof Outcome.Blocked)) {
         nodes.inc();

@@ -11,6 +11,7 @@ import dev.jackdaw.core.plan.Planner;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.kube.rest.ApiException;
 import java.util.Optional;
+import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
 /** One reconcile of one instance. When nothing has changed it makes no request. */
@@ -38,8 +39,21 @@ final class InstancePass {
     this.rounds = new Rounds(instance, children, retries);
   }
 
-  Next run() {
-    return act().or(retries.next());
+  /**
+   * Tells {@code unreported} of a missing permission that keeps the status from saying so itself.
+   */
+  Next run(Consumer<Optional<String>> unreported) {
+    try {
+      Next next = act();
+      unreported.accept(Optional.empty());
+      return next.or(retries.next());
+    } catch (ApiException e) {
+      if (!e.isForbidden()) {
+        throw e;
+      }
+      unreported.accept(Optional.of(retries.explain(e)));
+      return retries.next();
+    }
   }
 
   private Next act() {
@@ -98,7 +112,6 @@ final class InstancePass {
 
   private Next converge(ActiveRevision revision) {
     String plannedVersion = instance.metadata().resourceVersion();
-    long plannedGeneration = instance.metadata().generation();
 
     Plan plan;
     try {
@@ -111,9 +124,7 @@ final class InstancePass {
       return status.write(Report.unmanaged("cannot record the ApplySet inventory: " + why));
     }
     metrics.planned(plan);
-    if (instance.metadata().generation() != plannedGeneration) {
-      return Next.NOW; // A write to the instance brought back an edit that this plan has not seen.
-    }
+
     Pruning.Result pruned = new Pruning(instance, children, retries).run(plan, revision);
 
     // Our own writes raise no event, but they change metadata that a template may read.
@@ -123,8 +134,7 @@ final class InstancePass {
   }
 
   private Planner startPlanner(ActiveRevision revision) {
-    // The server applies a new default when it reads an object, which raises no event for our
-    // cache.
+    // The server applies a new default on reading, which raises no event for our cache.
     JsonNode defaulted = instance.object().deepCopy();
     Defaults.apply(defaulted, Schema.of(revision.instanceSchema()));
     return Planner.start(revision.graph(), defaulted, settings.limits());

@@ -91,14 +91,13 @@ final class InstanceRecord {
   }
 
   void widenInventory(Inventory needed) {
-    ObjectNode record = inventory().with(needed).toMetadata(ref, metadata());
-    object = instances.applyMetadata(object, record, Inventory.MANAGER);
+    writeInventory(inventory().with(needed));
   }
 
   /** Conflicts if the instance has changed, so that a late write cannot drop a newer entry. */
-  void narrowInventory(Inventory remaining) {
+  void writeInventory(Inventory inventory) {
     ObjectNode record =
-        remaining.toMetadata(ref, metadata()).put("resourceVersion", metadata().resourceVersion());
+        inventory.toMetadata(ref, metadata()).put("resourceVersion", metadata().resourceVersion());
     object = instances.applyMetadata(object, record, Inventory.MANAGER);
   }
 

@@ -8,10 +8,11 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Member;
 import dev.jackdaw.core.plan.Orphans;
 import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -21,8 +22,13 @@ final class Pruning {
   private final Children children;
   private final Retries retries;
 
-  /** The members as they were found, and what went wrong, if anything did. */
-  record Result(List<Member> members, Optional<String> failure) {}
+  /**
+   * What came of it.
+   *
+   * @param members as they were found, as far as they could be
+   * @param lingering the terminating orphans that later ones wait for
+   */
+  record Result(List<Member> members, List<Member> lingering, List<String> failures) {}
 
   Pruning(InstanceRecord instance, Children children, Retries retries) {
     this.instance = instance;
@@ -31,39 +37,49 @@ final class Pruning {
   }
 
   Result run(Plan plan, ActiveRevision revision) {
-    List<Member> members = List.of();
+    var members = new ArrayList<Member>();
+    var failures = new ArrayList<String>();
+    for (GroupKind kind : instance.inventory().sortedKinds()) {
+      try {
+        members.addAll(children.members(kind));
+      } catch (ApiException e) {
+        failures.add("list orphans failed: " + retries.explain(e));
+      }
+    }
+    // Without every member in view, we cannot tell what still depends on an orphan.
+    if (!failures.isEmpty() || revision.fallbackFor(instance.metadata()).isPresent()) {
+      return new Result(members, List.of(), failures);
+    }
     try {
-      members = children.members(instance.inventory().kinds());
-      if (revision.fallback().isEmpty() && prune(plan, members) && plan.isDecided()) {
+      List<Member> lingering = prune(plan, members);
+      if (lingering.isEmpty() && plan.isDecided()) {
         forgetAllBut(plan.wanted());
       }
-      return new Result(members, Optional.empty());
+      return new Result(members, lingering, List.of());
     } catch (ApiException e) {
       if (e.isConflict()) {
         throw e;
       }
-      return new Result(members, Optional.of("prune failed: " + retries.explain(e)));
+      return new Result(members, List.of(), List.of("prune failed: " + retries.explain(e)));
     }
   }
 
-  /** Whether every orphan has gone. A watch wakes us for one that is still terminating. */
-  private boolean prune(Plan plan, List<Member> members) {
+  private List<Member> prune(Plan plan, List<Member> members) {
     Orphans orphans = plan.orphans(members);
     orphans.toRelease().forEach(children::release);
     Set<String> nodes = plan.graph().nodes().stream().map(Node::id).collect(Collectors.toSet());
     // Nothing in the graph can depend on a node that has left it, so those go first.
     return Waves.delete(
-            orphans.toDelete(),
-            orphan -> orphan.wave() + (nodes.contains(orphan.nodeId()) ? 0L : Integer.MAX_VALUE),
-            children)
-        .isEmpty();
+        orphans.toDelete(),
+        orphan -> orphan.wave() + (nodes.contains(orphan.nodeId()) ? 0L : Integer.MAX_VALUE),
+        children);
   }
 
   private void forgetAllBut(Set<ObjectRef.Identity> wanted) {
     children.rememberOnly(wanted);
     Inventory remaining = Inventory.covering(wanted, instance.ref());
     if (!remaining.covers(instance.inventory())) {
-      instance.narrowInventory(remaining);
+      instance.writeInventory(remaining);
     }
   }
 }

@@ -25,6 +25,7 @@ record Report(State state, List<Condition> conditions, Optional<Observation> obs
   static final String RESOURCES = "ResourcesReady";
   static final List<String> PARTS = List.of(MANAGED, RESOLVED, RESOURCES);
 
+  private static final String BLOCKED = "deletion blocked: ";
   private static final Condition IS_MANAGED =
       Condition.met(MANAGED, "Managed", "instance is properly managed with finalizers and labels");
   private static final Condition IS_RESOLVED =
@@ -53,13 +54,18 @@ record Report(State state, List<Condition> conditions, Optional<Observation> obs
         case Outcome.Ready _, Outcome.Excluded _, Outcome.Blocked _ -> {}
         case Outcome.Failed _ ->
             failures.add("node \"%s\": %s".formatted(node.id(), outcome.explain()));
-        case Outcome.Unready _, Outcome.Waiting _, Outcome.Absent _, Outcome.Terminating _ -> {
-          waits.add("waiting for node \"%s\": %s".formatted(node.id(), outcome.explain()));
-          reason = outcome instanceof Outcome.Terminating ? "ResourceDeleting" : reason;
+        case Outcome.Unready _, Outcome.Withheld _ -> waits.add(waitingFor("node", node, outcome));
+        case Outcome.Waiting _ -> waits.add(waitingFor("unresolved resource", node, outcome));
+        case Outcome.Absent _ -> waits.add(waitingFor("external reference", node, outcome));
+        case Outcome.Terminating(var object) -> {
+          waits.add(
+              "resource \"%s\" for node \"%s\" is currently being deleted: %s"
+                  .formatted(object.qualifiedName(), node.id(), outcome.explain()));
+          reason = "ResourceDeleting";
         }
       }
     }
-    pruned.failure().ifPresent(failures::add);
+    failures.addAll(pruned.failures());
     failures.addAll(fields.errors());
 
     var observation = Optional.of(new Observation(fields.values(), bindings));
@@ -67,10 +73,13 @@ record Report(State state, List<Condition> conditions, Optional<Observation> obs
       failures.addAll(waits);
       return failed(failures, observation);
     }
+    String pruning =
+        pruned.lingering().isEmpty() ? "" : "; pruning is waiting for " + names(pruned.lingering());
     return waits.isEmpty()
         ? resources(
             State.ACTIVE,
-            Condition.met(RESOURCES, "AllResourcesReady", "all resources are created and ready"),
+            Condition.met(
+                RESOURCES, "AllResourcesReady", "all resources are created and ready" + pruning),
             observation)
         : resources(
             State.IN_PROGRESS,
@@ -108,13 +117,28 @@ record Report(State state, List<Condition> conditions, Optional<Observation> obs
   }
 
   static Report deleting(List<Member> lingering) {
-    List<String> names =
-        lingering.stream().map(member -> member.ref().toString()).sorted().toList();
-    return underDeletion("deleting resources: waiting for " + Messages.list(names));
+    return underDeletion("deleting resources: waiting for " + names(lingering));
   }
 
   static Report deletionBlocked(String why) {
-    return underDeletion("deletion blocked: " + why);
+    return underDeletion(BLOCKED + why);
+  }
+
+  /** What has gone wrong, as against what is only awaited. */
+  Optional<String> fault() {
+    return conditions.stream()
+        .filter(condition -> !condition.isMet())
+        .map(Condition::message)
+        .filter(message -> state == State.ERROR || message.startsWith(BLOCKED))
+        .findFirst();
+  }
+
+  private static String waitingFor(String what, Node node, Outcome outcome) {
+    return "waiting for %s \"%s\": %s".formatted(what, node.id(), outcome.explain());
+  }
+
+  private static String names(List<Member> members) {
+    return Messages.list(members.stream().map(member -> member.ref().toString()).sorted().toList());
   }
 
   private static Report underDeletion(String message) {

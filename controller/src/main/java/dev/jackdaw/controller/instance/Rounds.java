@@ -110,8 +110,16 @@ final class Rounds {
     if (fault.isPresent()) {
       throw fault.get();
     }
-    return children.apply(
-        step,
-        revision.mayUpdate(step.node().id()) ? Children.Existing.UPDATE : Children.Existing.KEEP);
+    boolean held =
+        revision
+            .fallbackFor(instance.metadata())
+            .filter(fallback -> fallback.changedNodes().contains(step.node().id()))
+            .isPresent();
+    if (!held) {
+      return children.apply(step);
+    }
+    String why =
+        step.ref() + " is not created, since a newer revision that does not compile changed it";
+    return children.observe(step.ref()).orElse(new Result.Withheld(why));
   }
 }

@@ -1,6 +1,8 @@
 package dev.jackdaw.controller.instance;
 
+import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ResourceType;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -17,4 +19,9 @@ public record ServedKind(
     String crdUid,
     String version,
     Optional<ActiveRevision> revision,
-    boolean draining) {}
+    boolean draining) {
+
+  List<Node> nodes() {
+    return revision.map(active -> active.graph().nodes()).orElse(List.of());
+  }
+}

@@ -1,13 +1,13 @@
 package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.watch.CachedKind;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.WatchCache;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Selection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +23,7 @@ public final class ServedKinds {
   private final InstanceMetrics metrics;
   private final Consumer<ObjectRef> wakeInstance;
   private final Map<ResourceType, Serving> byType = new ConcurrentHashMap<>();
+  private final Map<ObjectRef, String> unreported = new ConcurrentHashMap<>();
 
   record Serving(ServedKind kind, CachedKind instances, Runnable wakeDefinition) {}
 
@@ -33,17 +34,35 @@ public final class ServedKinds {
   }
 
   /**
+   * How the serving of a kind is going.
+   *
+   * @param instances how many there are, or were when they could last be watched
+   * @param watchFault why they cannot be watched. That is retried until {@link #stopServing}
+   * @param unreported a missing permission that instances cannot name in their own status
+   */
+  public record Standing(
+      int instances, Optional<ApiException> watchFault, Optional<String> unreported) {}
+
+  /**
    * Starts serving the kind, or moves its instances to what has changed.
    *
-   * @param wakeDefinition called when the watch breaks or recovers, and after each pass over an
-   *     instance of a draining kind
-   * @return how many instances there are
-   * @throws ApiException if they cannot be watched. That is retried until {@link #stopServing}
+   * @param wakeDefinition called when the standing may have changed, though for the number of
+   *     instances only if the kind is draining
    */
-  public int serve(ServedKind kind, Runnable wakeDefinition) {
+  public Standing serve(ServedKind kind, Runnable wakeDefinition) {
     WatchCache cache = update(kind, wakeDefinition);
-    cache.awaitSynced();
-    return cache.size();
+    Optional<ApiException> fault = Optional.empty();
+    try {
+      cache.awaitUsable();
+    } catch (ApiException e) {
+      fault = Optional.of(e);
+    }
+    Optional<String> refusal =
+        unreported.entrySet().stream()
+            .filter(entry -> entry.getKey().type().equals(kind.type()))
+            .map(Map.Entry::getValue)
+            .min(Comparator.naturalOrder());
+    return new Standing(cache.size(), fault, refusal);
   }
 
   /** The revision that the definition's instances are running from. */
@@ -66,8 +85,12 @@ public final class ServedKinds {
     return Optional.ofNullable(byType.get(type));
   }
 
-  boolean includes(GroupKind kind) {
-    return byType.keySet().stream().anyMatch(type -> type.kind().groupKind().equals(kind));
+  void noteUnreported(ObjectRef instance, Optional<String> refusal) {
+    String before =
+        refusal.isPresent() ? unreported.put(instance, refusal.get()) : unreported.remove(instance);
+    if (!refusal.equals(Optional.ofNullable(before))) {
+      get(instance.type()).ifPresent(served -> served.wakeDefinition().run());
+    }
   }
 
   Map<ResourceType, WatchCache> caches() {

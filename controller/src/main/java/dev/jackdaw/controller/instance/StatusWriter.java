@@ -10,6 +10,7 @@ import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.kube.rest.ApiException;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,19 +27,19 @@ final class StatusWriter {
   private static final Logger LOG = LoggerFactory.getLogger(StatusWriter.class);
 
   private final InstanceRecord instance;
-  private final StatusEcho echo;
+  private final StatusMemory memory;
   private final Transitions transitions;
   private final Clock clock;
   private final Limits limits;
 
   StatusWriter(
       InstanceRecord instance,
-      StatusEcho echo,
+      StatusMemory memory,
       Transitions transitions,
       Clock clock,
       Limits limits) {
     this.instance = instance;
-    this.echo = echo;
+    this.memory = memory;
     this.transitions = transitions;
     this.clock = clock;
     this.limits = limits;
@@ -60,15 +61,31 @@ final class StatusWriter {
 
   private Next send(ObjectNode status) {
     JsonNode before = instance.object();
-    if (echo.isFutile(status, before.path("status"))) {
+    if (memory.isFutile(status, before.path("status"))) {
       return Next.ON_EVENT;
     }
     instance.writeStatus(status);
     transitions.announce(instance.ref(), before, instance.object());
-    return echo.fellShort(status, instance.object().path("status")) ? Next.BACK_OFF : Next.ON_EVENT;
+    return memory.fellShort(status, instance.object().path("status"))
+        ? Next.BACK_OFF
+        : Next.ON_EVENT;
   }
 
   private ObjectNode statusOf(Report report) {
+    var faults = new ArrayList<String>();
+    report.fault().ifPresent(faults::add);
+    ObjectNode status = compose(report, faults);
+    // An author's conditions may leave the cause out of the status, so the log always has it.
+    if (memory.areNews(faults)) {
+      LOG.atWarn()
+          .addKeyValue("instance", instance.ref())
+          .addKeyValue("cause", String.join("; ", faults))
+          .log("Instance is failing");
+    }
+    return status;
+  }
+
+  private ObjectNode compose(Report report, List<String> faults) {
     ObjectNode status = Json.object();
     JsonNode fields =
         report
@@ -95,12 +112,13 @@ final class StatusWriter {
       report.conditions().forEach(condition -> conditions.add(stored.stamp(condition)));
       conditions.addAll(stored.where(type -> !type.equals(Report.RESOURCES)));
     } else if (graph.isPresent()) {
-      publishAuthors(graph.get(), report, builtIn, stored, status);
+      faults.addAll(publishAuthors(graph.get(), report, builtIn, stored, status));
     }
     return status;
   }
 
-  private void publishAuthors(
+  /** Returns the errors of the entries that failed. */
+  private List<String> publishAuthors(
       Graph graph, Report report, ArrayNode builtIn, StoredConditions stored, ObjectNode status) {
     Bindings bindings =
         report
@@ -122,10 +140,7 @@ final class StatusWriter {
     }
     if (!authors.errors().isEmpty()) {
       status.put("state", Report.State.ERROR.name());
-      LOG.atWarn()
-          .addKeyValue("instance", instance.ref())
-          .addKeyValue("errors", authors.errors())
-          .log("Some of the definition's conditions failed");
     }
+    return authors.errors();
   }
 }

@@ -38,7 +38,7 @@ final class Teardown {
       return status.write(Report.deletionBlocked(obstacle.get()));
     }
     try {
-      List<Member> lingering = Waves.delete(members(), Member::wave, children);
+      List<Member> lingering = Waves.delete(releaseReferenced(members()), Member::wave, children);
       if (!lingering.isEmpty()) {
         return status.write(Report.deleting(lingering));
       }
@@ -61,15 +61,31 @@ final class Teardown {
         : Optional.of("there is no ApplySet inventory, and no usable revision to stand in for it");
   }
 
+  /**
+   * A node may have become a reference with no pass since, as under suspension. Returns the rest.
+   */
+  private List<Member> releaseReferenced(List<Member> members) {
+    List<String> references =
+        instance.kind().nodes().stream()
+            .filter(node -> node.form().isExternal())
+            .map(Node::id)
+            .toList();
+    members.stream()
+        .filter(member -> references.contains(member.nodeId()))
+        .forEach(children::release);
+    return members.stream().filter(member -> !references.contains(member.nodeId())).toList();
+  }
+
   private List<Member> members() {
     if (instance.hasInventory()) {
-      return children.members(instance.inventory().kinds());
+      return instance.inventory().sortedKinds().stream()
+          .flatMap(kind -> children.members(kind).stream())
+          .toList();
     }
     // An older kro left no inventory, and its children may lack the label that we watch.
     retries.poll();
     String selector = ApplySet.childrenSelector(instance.metadata().uid());
-    return instance.kind().revision().stream()
-        .flatMap(revision -> revision.graph().nodes().stream())
+    return instance.kind().nodes().stream()
         .filter(node -> !node.form().isExternal())
         .map(Node::type)
         .distinct()

@@ -5,14 +5,16 @@ public enum Ending {
   DONE,
   AGAIN_NOW,
   AGAIN_LATER,
-  /** It reported a failure on its object, or a request that it could not do without failed. */
+  /** It ran to its end, and reported a failure on its object. */
+  BACKED_OFF,
+  /** A request that it could not do without failed. */
   FAILED,
   BUG;
 
   static Ending of(Next next) {
     return switch (next.trigger()) {
       case EVENT -> DONE;
-      case BACK_OFF -> FAILED;
+      case BACK_OFF -> BACKED_OFF;
       case DELAY -> next.delay().isZero() ? AGAIN_NOW : AGAIN_LATER;
     };
   }

@@ -16,10 +16,11 @@ public final class Retries {
    * Plans a retry, and words the failure for a status. For a 403, the server's own words name the
    * identity, the verb and the resource.
    *
-   * @throws ApiException if the server did not answer at all, which is no news about the object
+   * @throws ApiException if the server is unreachable or overloaded, which is no news about the
+   *     object
    */
   public synchronized String explain(ApiException e) {
-    if (e.code() == 0) {
+    if (e.isOutage()) {
       throw e;
     }
     // No event of ours announces a new permission or namespace, and users expect either to work

@@ -158,7 +158,8 @@ public final class Revisions {
     return old.size();
   }
 
-  private Stream<Revision> all(String definition) {
+  /** Newest first, those that are being deleted included. */
+  public Stream<Revision> all(String definition) {
     return stored.cache().indexed(definition).stream()
         .map(Revision::new)
         .sorted(Comparator.comparingLong(Revision::number).reversed());

@@ -38,6 +38,11 @@ public final class StoredConditions {
     return Optional.ofNullable(stored.get(type)).map(Condition::from);
   }
 
+  /** When the condition turned false, or now if it has not. */
+  public Instant unmetSince(String type) {
+    return Instant.parse(Json.text(stamp(Condition.unmet(type, "", "")).path(TIME)));
+  }
+
   /** The stored conditions whose types pass the test, unchanged. */
   public List<JsonNode> where(Predicate<String> type) {
     return stored.values().stream().filter(condition -> type.test(typeOf(condition))).toList();

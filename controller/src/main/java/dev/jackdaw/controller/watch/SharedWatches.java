@@ -116,7 +116,7 @@ public final class SharedWatches implements AutoCloseable {
     @Override
     public void healthChanged(Optional<ApiException> fault) {
       // An API server that is restarting is no news about any one instance.
-      if (fault.isEmpty() || !fault.get().outcomeUnknown()) {
+      if (fault.filter(cause -> cause.isOutage() || cause.outcomeUnknown()).isEmpty()) {
         byTopic.values().forEach(members -> members.forEach(Subscriber::wake));
       }
     }

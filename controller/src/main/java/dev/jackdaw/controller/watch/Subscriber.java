@@ -38,7 +38,7 @@ public final class Subscriber {
           held.computeIfAbsent(source, _ -> new Hold(topic, watches.join(source, topic, this)))
               .cache();
     }
-    cache.awaitSynced();
+    cache.awaitUsable();
     return cache;
   }
 
@@ -46,13 +46,15 @@ public final class Subscriber {
     return held.containsKey(source);
   }
 
-  public synchronized List<Source> sourcesReadThisPass() {
-    return List.copyOf(readThisPass);
+  public synchronized boolean hasReadThisPass(Source source) {
+    return readThisPass.contains(source);
   }
 
-  public synchronized List<Source> workingSources() {
+  /** The sources held, but for those whose kind or version is no longer served. */
+  public synchronized List<Source> servedSources() {
     return held.entrySet().stream()
-        .filter(entry -> entry.getValue().cache().fault().isEmpty())
+        .filter(
+            entry -> entry.getValue().cache().fault().filter(ApiException::isNotFound).isEmpty())
         .map(Map.Entry::getKey)
         .toList();
   }

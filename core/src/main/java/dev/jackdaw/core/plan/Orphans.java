@@ -38,9 +38,12 @@ public record Orphans(List<Member> toDelete, List<Member> toRelease) {
     }
     Set<String> inUse = nodesStillInUse(members, plan);
     List<Prospect> prospects = prospects(plan);
+    // A reference that has no name to compare is taken to mean the objects that its node once made.
     Set<String> references =
         plan.graph().nodes().stream()
             .filter(node -> node.form().isExternal())
+            .filter(
+                node -> node.form().isList() || plan.outcome(node.id()) instanceof Outcome.Excluded)
             .map(Node::id)
             .collect(Collectors.toSet());
     var toDelete = new ArrayList<Member>();

@@ -25,6 +25,8 @@ public sealed interface Outcome {
 
   record Terminating(ObjectRef object) implements Outcome {}
 
+  record Withheld(String why) implements Outcome {}
+
   record Failed(String why) implements Outcome {}
 
   /** Whether the node needs nothing more. */
@@ -53,10 +55,9 @@ public sealed interface Outcome {
       case Waiting(var where, var expression, var missing) ->
           "data pending: %s is not set, and %s reads it in %s"
               .formatted(missing, where, expression.source());
-      case Absent(var object) -> "external reference %s not found".formatted(object);
-      case Terminating(var object) ->
-          "%s is currently being deleted, and will be created again once it has gone"
-              .formatted(object);
+      case Absent(var object) -> object + " not found";
+      case Terminating(var object) -> object + " will be created again once it has gone";
+      case Withheld(var why) -> why;
       case Failed(var why) -> why;
     };
   }

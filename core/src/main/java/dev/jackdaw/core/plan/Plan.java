@@ -83,6 +83,8 @@ public record Plan(
     while (outcome instanceof Outcome.Blocked(var dependency)) {
       outcome = outcome(dependency);
     }
-    return outcome instanceof Outcome.Failed || outcome instanceof Outcome.Terminating;
+    return outcome instanceof Outcome.Failed
+        || outcome instanceof Outcome.Terminating
+        || outcome instanceof Outcome.Withheld;
   }
 }

@@ -177,19 +177,21 @@ public final class Planner {
 
   private Outcome conclude(Node node, List<Step> steps, List<Result> results) {
     var objects = new ArrayList<ObjectNode>();
-    Optional<Outcome> terminating = Optional.empty();
+    Optional<Outcome> delay = Optional.empty();
     for (Result result : results) {
       switch (result) {
         case Result.Observed(var found) -> objects.addAll(found);
         case Result.Terminating(var ref) ->
-            terminating = terminating.or(() -> Optional.of(new Outcome.Terminating(ref)));
+            delay = delay.or(() -> Optional.of(new Outcome.Terminating(ref)));
+        case Result.Withheld(var why) ->
+            delay = delay.or(() -> Optional.of(new Outcome.Withheld(why)));
         case Result.Refused(var why) -> {
           return new Outcome.Failed(why);
         }
       }
     }
-    if (terminating.isPresent()) {
-      return terminating.get();
+    if (delay.isPresent()) {
+      return delay.get();
     }
     if (objects.isEmpty() && !steps.isEmpty() && steps.getFirst() instanceof Step.Read read) {
       return new Outcome.Absent(read.ref());

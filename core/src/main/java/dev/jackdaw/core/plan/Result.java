@@ -11,5 +11,8 @@ public sealed interface Result {
   /** The wanted object is being deleted, and can be made again only once it has gone. */
   record Terminating(ObjectRef ref) implements Result {}
 
+  /** The step may not be carried out yet, though nothing is wrong with it. */
+  record Withheld(String why) implements Result {}
+
   record Refused(String why) implements Result {}
 }

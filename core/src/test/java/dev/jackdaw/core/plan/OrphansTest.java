@@ -79,6 +79,18 @@ class OrphansTest {
         .isEqualTo(new Orphans(List.of(), List.of(member("made", "data"))));
   }
 
+  @Test
+  void anIdReusedForAReferenceToSomethingElseDoesNotSaveItsOldObject() {
+    Plan plan =
+        new Pass(
+                resources(
+                    SCHEMA,
+                    "{id: a, externalRef: {apiVersion: v1, kind: ConfigMap, metadata: {name: other}}}"))
+            .run("{}");
+
+    assertThat(plan.orphans(List.of(member("a", "data"))).toDelete()).hasSize(1);
+  }
+
   private static Member member(String nodeId, String name) {
     var type = new ResourceType(ApiKind.of("v1", "ConfigMap"), "configmaps", true);
     return new Member(new ObjectRef(type, "shop", name), Json.object(), nodeId, 1, 0);

@@ -86,10 +86,13 @@ final class Follower implements Runnable {
 
   private Duration pauseAfter(ApiException fault) {
     // Our place is kept through an outage or a refusal: a list is the dearest thing we can ask for.
-    if (fault.code() != 0 && fault.code() != 429 && !fault.isForbidden()) {
+    if (!fault.isOutage() && !fault.isForbidden()) {
       resumeFrom = "";
     }
-    if (fault.code() != 410) {
+    // A server answers 429 for a moment while it fills its own cache, as after a CRD's change.
+    boolean routine =
+        fault.code() == 410 || (fault.code() == 429 && backoffMillis < LONGEST_BACKOFF_MILLIS);
+    if (!routine) {
       report(Optional.of(fault));
     }
     return fault.isForbidden() || fault.isNotFound() ? REFUSED_PAUSE : backOff();
@@ -148,6 +151,12 @@ final class Follower implements Runnable {
 
   private void report(Optional<ApiException> fault) {
     if (health.report(fault)) {
+      fault.ifPresent(
+          cause ->
+              LOG.atWarn()
+                  .addKeyValue("resource", selection.type().resource())
+                  .addKeyValue("error", cause.getMessage())
+                  .log("A watch failed and will be tried again"));
       tell(() -> listener.healthChanged(fault));
     }
   }

@@ -6,6 +6,7 @@ import java.util.Optional;
 /** How a cache's latest attempt to list and watch went. */
 final class Health {
   private boolean attempted;
+  private boolean hasSynced;
   private boolean closed;
   private Optional<ApiException> fault = Optional.empty();
 
@@ -14,12 +15,24 @@ final class Health {
     if (closed) {
       return false;
     }
-    boolean news =
-        !attempted || !outcome.map(ApiException::code).equals(fault.map(ApiException::code));
+    boolean news = !attempted || !outcome.map(Health::kindOf).equals(fault.map(Health::kindOf));
+    hasSynced |= outcome.isEmpty();
     attempted = true;
     fault = outcome;
     notifyAll();
     return news;
+  }
+
+  /** A refusal's message names the missing verb, so another message is another fault. */
+  private static String kindOf(ApiException fault) {
+    return fault.isForbidden() ? fault.getMessage() : String.valueOf(fault.code());
+  }
+
+  /** Whether the cache is merely behind: it was filled, and the fault is no verdict on it. */
+  synchronized boolean isOnlyInterrupted() {
+    return hasSynced
+        && !closed
+        && fault.filter(cause -> cause.isOutage() || cause.outcomeUnknown()).isPresent();
   }
 
   synchronized void close() {

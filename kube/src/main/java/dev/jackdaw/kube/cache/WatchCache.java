@@ -75,6 +75,15 @@ public final class WatchCache implements AutoCloseable {
     health.await();
   }
 
+  /**
+   * As {@link #awaitSynced}, but a cache that was filled stays usable while the server is unwell.
+   */
+  public void awaitUsable() {
+    if (!health.isOnlyInterrupted()) {
+      health.await();
+    }
+  }
+
   /** Why the latest attempt failed, if it did. */
   public Optional<ApiException> fault() {
     return health.fault();

@@ -90,6 +90,11 @@ public final class ApiException extends RuntimeException {
     return code == 422;
   }
 
+  /** Whether the server is unreachable or overloaded, which says nothing of the request. */
+  public boolean isOutage() {
+    return code == 0 || code == 429;
+  }
+
   /** Whether a write that failed this way may have been stored all the same. */
   public boolean outcomeUnknown() {
     return code >= 500 || reason.equals(NO_ANSWER);

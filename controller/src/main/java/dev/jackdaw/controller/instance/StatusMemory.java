@@ -2,20 +2,26 @@ package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.apply.Digest;
 import dev.jackdaw.core.document.Json;
+import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Remembers a status that the API server stored differently from how it was sent, so that it is not
- * sent on every pass. It gets a few tries first: just after a CRD gains a status field, a server
- * may still drop that field.
- */
-final class StatusEcho {
+/** What earlier passes wrote and logged for an instance, so that neither is repeated in vain. */
+final class StatusMemory {
+  /** Just after a CRD gains a status field, a server may still drop that field. */
   private static final int TRIES = 4;
 
   private Optional<Digest> exchange = Optional.empty();
   private int tries;
+  private List<String> faults = List.of();
 
+  boolean areNews(List<String> latest) {
+    boolean news = !latest.isEmpty() && !latest.equals(faults);
+    faults = latest;
+    return news;
+  }
+
+  /** Whether the server keeps storing this status differently from how it is sent. */
   boolean isFutile(JsonNode wanted, JsonNode stored) {
     return tries >= TRIES && exchange.equals(digest(wanted, stored));
   }
