@@ -85,6 +85,7 @@ class DefinitionTest {
         bed.definition,
         "GraphAccepted",
         "False",
+        "resource \"b\" at spec.resources[1].template.data.value",
         "did you mean `data`?",
         "keep running on revision 1");
     bed.await(

@@ -90,7 +90,7 @@ final class DefinitionPass {
         switch (compilations.of(spec)) {
           case Compilation.Accepted compiled -> accept(compiled);
           case Compilation.Rejected rejected -> {
-            status.graphRejected(Messages.errors(rejected.errors()));
+            status.graphRejected(Messages.errors(rejected.errors(), spec));
             yield false;
           }
         };

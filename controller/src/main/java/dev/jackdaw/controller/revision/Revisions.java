@@ -143,7 +143,9 @@ public final class Revisions {
                   VERIFIED,
                   "InvalidGraph",
                   "failed to compile graph revision \"%s\": %s"
-                      .formatted(revision.metadata().name(), Messages.errors(rejected.errors())));
+                      .formatted(
+                          revision.metadata().name(),
+                          Messages.errors(rejected.errors(), revision.spec())));
         };
     var conditions = new StoredConditions(revision.object(), clock.instant());
     status.set("conditions", conditions.summarise(List.of(VERIFIED), List.of(verified), _ -> true));

@@ -1,10 +1,14 @@
 package dev.jackdaw.controller.status;
 
 import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
 
 /** Wording that the conditions of every kind share. */
 public final class Messages {
+  private static final FieldPath RESOURCES = FieldPath.of("spec", "resources");
   private static final int MAX_ITEMS = 20;
   private static final int MAX_ITEM_LENGTH = 1500;
 
@@ -17,8 +21,20 @@ public final class Messages {
     return String.join("; ", shown) + (rest == 0 ? "" : "; and %s more".formatted(rest));
   }
 
-  public static String errors(List<Diagnostic> errors) {
-    return list(errors.stream().map(Diagnostic::describe).toList());
+  /** With no file to look at, a position in a list says little, so a resource is named too. */
+  public static String errors(List<Diagnostic> errors, JsonNode spec) {
+    return list(errors.stream().map(error -> resourceOf(error, spec) + error.describe()).toList());
+  }
+
+  private static String resourceOf(Diagnostic error, JsonNode spec) {
+    FieldPath path = error.at().path();
+    if (path.startsWith(RESOURCES)
+        && path.steps().size() > 2
+        && path.steps().get(2) instanceof FieldPath.Index(var position)) {
+      return "resource \"%s\" at "
+          .formatted(Json.text(spec.path("resources").path(position).path("id")));
+    }
+    return "";
   }
 
   private static String shortened(String item) {
