@@ -24,8 +24,10 @@ public record Snippet(String whole, FieldPath path, int start, int end) {
 
   /** The offset in the whole string of a code point of the expression. */
   int offsetOf(int codePoint) {
-    return whole.offsetByCodePoints(
-        start, Math.clamp(codePoint, 0, whole.codePointCount(start, end)));
+    int count = whole.codePointCount(start, end);
+    int index = Math.clamp(codePoint, 0, count);
+    // Every node asks, so walking the text each time would be quadratic.
+    return count == end - start ? start + index : whole.offsetByCodePoints(start, index);
   }
 
   /** The token at an offset of the whole string; past the last one, the closing brace. */
