@@ -1,5 +1,7 @@
 package dev.jackdaw.authoring.workspace;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.Reading;
@@ -48,14 +50,35 @@ public record Inputs(
    * so a file is parsed only if it mentions a group that the inputs name.
    */
   public Inputs readCrds(List<Path> paths, Path directory, InputStream stdin) {
-    List<String> groups =
-        documents.stream()
-            .flatMap(Inputs::kindsNamedBy)
-            .map(ApiKind::group)
-            .filter(group -> group.contains(".")) // The group of every CRD has a dot.
-            .distinct()
-            .toList();
-    return read(paths, directory, stdin, text -> groups.stream().anyMatch(text::contains));
+    Set<String> groups =
+        documents.stream().flatMap(Inputs::kindsNamedBy).map(ApiKind::group).collect(toSet());
+    return read(paths, directory, stdin, text -> mentionsAny(groups, text));
+  }
+
+  /**
+   * The group of every CRD has a dot, so one pass over the dots finds them all. Only a whole word
+   * counts: every CRD has {@code apiextensions.k8s.io/v1} in it.
+   */
+  private static boolean mentionsAny(Set<String> groups, String text) {
+    int end = 0;
+    for (int dot = text.indexOf('.'); dot >= 0; dot = text.indexOf('.', end)) {
+      int start = dot;
+      while (start > 0 && isInWord(text.charAt(start - 1))) {
+        start--;
+      }
+      end = dot;
+      while (end < text.length() && isInWord(text.charAt(end))) {
+        end++;
+      }
+      if (groups.contains(text.substring(start, end))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isInWord(char c) {
+    return Character.isLetterOrDigit(c) || c == '.' || c == '-' || c == '/';
   }
 
   private static Stream<ApiKind> kindsNamedBy(Document document) {
