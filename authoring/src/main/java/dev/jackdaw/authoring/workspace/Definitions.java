@@ -10,20 +10,18 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ObjectMeta;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schema;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Compiles the definitions of a workspace, each after those whose kinds it uses. */
@@ -38,7 +36,7 @@ final class Definitions {
   private static final KindSchema ENVELOPE = envelope();
 
   private final Kinds kinds;
-  private final Compiler compiler;
+  private final Compiler.Options options;
   private final Map<ApiKind, Document> declarers = new LinkedHashMap<>();
   private final Map<Document, Definition> compiled = new LinkedHashMap<>();
   private final List<Problem> problems = new ArrayList<>();
@@ -46,10 +44,9 @@ final class Definitions {
   Definitions(List<Document> inputs, Kinds kinds, Compiler.Options options) {
     List<Document> documents = inputs.stream().filter(Definitions::isDefinition).toList();
     this.kinds = kinds;
-    this.compiler = new Compiler(kinds, options);
+    this.options = options;
     declare(documents);
-    Set<Document> started = new HashSet<>();
-    documents.forEach(document -> compileWithSuppliers(document, started));
+    Schedule.batches(documents, declarers).forEach(this::compile);
   }
 
   /** All of a definition but its spec, which is the compiler's to check. */
@@ -110,24 +107,23 @@ final class Definitions {
     problems.add(Problem.in(second, error));
   }
 
-  /** Depth first, on a stack of its own, since a chain of definitions may be of any length. */
-  private void compileWithSuppliers(Document root, Set<Document> started) {
-    var waiting = new ArrayDeque<Document>();
-    if (started.add(root)) {
-      waiting.push(root);
-    }
-    while (!waiting.isEmpty()) {
-      Compiler.kindsUsedBy(waiting.element().root()).stream()
-          .map(declarers::get)
-          .filter(Objects::nonNull)
-          .filter(started::add)
-          .findFirst()
-          .ifPresentOrElse(waiting::push, () -> compile(waiting.pop()));
-    }
+  /** Each is compiled as if those before it had been: its hints may name their kinds. */
+  private void compile(List<Document> batch) {
+    List<Optional<ApiKind>> declared =
+        batch.stream().map(document -> typeOwnedBy(document).map(ResourceType::kind)).toList();
+    IntStream.range(0, batch.size())
+        .parallel()
+        .mapToObj(i -> compile(batch.get(i), kinds.alsoListing(declared.subList(0, i))))
+        .toList()
+        .forEach(this::add);
   }
 
-  private void compile(Document document) {
-    var definition = Definition.of(document, compiler.compile(document.root()));
+  private Definition compile(Document document, Catalog catalog) {
+    return Definition.of(document, new Compiler(catalog, options).compile(document.root()));
+  }
+
+  private void add(Definition definition) {
+    Document document = definition.document();
     if (definition.compilation() instanceof Compilation.Rejected rejected) {
       rejected.errors().forEach(e -> problems.add(Problem.in(document, withRemedy(e, document))));
     }
@@ -137,10 +133,15 @@ final class Definitions {
         .forEach(error -> problems.add(Problem.in(document, error)));
     compiled.put(document, definition);
     // A kind whose schema is broken takes anything, so that its users are not blamed for it.
-    Compiler.typeDeclaredBy(document.root())
-        .filter(type -> document.equals(declarers.get(type.kind())))
+    typeOwnedBy(document)
         .map(type -> definition.kind().orElse(new KindSchema(type, ANYTHING)))
         .ifPresent(kinds::addDefined);
+  }
+
+  /** The type that a definition declares, unless another declared it first. */
+  private Optional<ResourceType> typeOwnedBy(Document document) {
+    return Compiler.typeDeclaredBy(document.root())
+        .filter(type -> document.equals(declarers.get(type.kind())));
   }
 
   /** The compiler does not know where schemas come from, so it cannot say how to add one. */

@@ -54,6 +54,24 @@ final class Kinds implements Catalog {
     supplied.put(kind.type().kind(), kind);
   }
 
+  /** These kinds, and the names of some that are still being compiled. */
+  Catalog alsoListing(List<Optional<ApiKind>> pending) {
+    return new Catalog() {
+      @Override
+      public Optional<KindSchema> find(ApiKind kind) {
+        return Kinds.this.find(kind);
+      }
+
+      @Override
+      public List<ApiKind> kinds() {
+        return Stream.concat(
+                Kinds.this.kinds().stream(), pending.stream().flatMap(Optional::stream))
+            .distinct()
+            .toList();
+      }
+    };
+  }
+
   @Override
   public Optional<KindSchema> find(ApiKind kind) {
     return Optional.ofNullable(supplied.get(kind)).or(() -> served.find(kind));
