@@ -7,6 +7,7 @@ import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.sandbox.SandboxException;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -43,7 +44,7 @@ public final class Jackdaw {
   /** Runs one command line, and returns its exit status. */
   public static int run(Terminal terminal, String... arguments) {
     var program = new CommandLine(new Jackdaw());
-    commands(terminal).forEach(program::addSubcommand);
+    neededBy(arguments, commands(terminal)).forEach(program::addSubcommand);
     program
         .setOut(terminal.out())
         .setErr(terminal.err())
@@ -60,6 +61,18 @@ public final class Jackdaw {
     } finally {
       terminal.err().flush();
     }
+  }
+
+  /** Reading a command's options takes time, so the others are left out once one is named. */
+  private static List<Object> neededBy(String[] arguments, List<Object> commands) {
+    String first = arguments.length == 0 ? "" : arguments[0];
+    List<Object> named =
+        commands.stream().filter(command -> nameOf(command).equals(first)).toList();
+    return named.isEmpty() ? commands : named;
+  }
+
+  private static String nameOf(Object command) {
+    return Objects.requireNonNull(command.getClass().getAnnotation(Command.class)).name();
   }
 
   private static int misused(ParameterException mistake, PrintWriter err) {

@@ -16,7 +16,7 @@ final class Training {
           "--help",
           "--version",
           "crds",
-          "validate examples",
+          "validate examples --crds cli/src/test/golden/validate/crds/crds",
           "validate cli/src/test/golden/validate",
           "validate cli/src/test/golden/validate -o json");
 
@@ -24,8 +24,9 @@ final class Training {
 
   public static void main(String[] arguments) {
     var nowhere = new PrintWriter(Writer.nullWriter());
-    Path here = Path.of("").toAbsolutePath();
+    Path here = Terminal.ofThisProcess().workingDirectory();
     var terminal = new Terminal(InputStream.nullInputStream(), nowhere, nowhere, here, false);
     COMMAND_LINES.forEach(line -> Jackdaw.run(terminal, line.split(" ", -1)));
+    System.exit(Exit.OK); // As the program does, which loads the JDK's logging.
   }
 }
