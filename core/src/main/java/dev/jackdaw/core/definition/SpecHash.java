@@ -1,5 +1,7 @@
 package dev.jackdaw.core.definition;
 
+import dev.jackdaw.core.cel.library.JsonText;
+import dev.jackdaw.core.cel.library.Hashes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jackdaw.core.cel.value.Doubles;
@@ -20,8 +22,6 @@ import tools.jackson.databind.node.ObjectNode;
  * JSON that Go writes for the spec, with the lists whose order it ignores sorted.
  */
 public final class SpecHash {
-  private static final long FNV_OFFSET_BASIS = 0xcbf29ce484222325L;
-  private static final long FNV_PRIME = 0x100000001b3L;
   private static final Comparator<String> BYTEWISE =
       (a, b) -> Arrays.compareUnsigned(a.getBytes(UTF_8), b.getBytes(UTF_8));
 
@@ -46,11 +46,7 @@ public final class SpecHash {
 
   /** Sixteen hex digits. */
   public static String of(JsonNode spec) {
-    long hash = FNV_OFFSET_BASIS;
-    for (byte b : canonical(spec).getBytes(UTF_8)) {
-      hash = (hash ^ Byte.toUnsignedLong(b)) * FNV_PRIME;
-    }
-    return HexFormat.of().toHexDigits(hash);
+    return HexFormat.of().formatHex(Hashes.fnv64a(canonical(spec).getBytes(UTF_8)));
   }
 
   static String canonical(JsonNode spec) {
@@ -112,18 +108,8 @@ public final class SpecHash {
   }
 
   private static String quote(String text) {
-    var quoted = new StringBuilder("\"");
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      int shortEscape = "\"\\\b\f\n\r\t".indexOf(c);
-      if (shortEscape >= 0) {
-        quoted.append('\\').append("\"\\bfnrt".charAt(shortEscape));
-      } else if (c < ' ' || c == '<' || c == '>' || c == '&' || c == 0x2028 || c == 0x2029) {
-        quoted.append("\\u").append(HexFormat.of().toHexDigits(c));
-      } else {
-        quoted.append(c);
-      }
-    }
-    return quoted.append('"').toString();
+    var quoted = new StringBuilder();
+    JsonText.quote(text, quoted::append);
+    return quoted.toString();
   }
 }

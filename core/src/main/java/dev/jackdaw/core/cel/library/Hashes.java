@@ -9,7 +9,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
 /** Hashes, and the values that kro derives from a seed. Live objects hold their exact output. */
-final class Hashes {
+public final class Hashes {
   private static final String ALPHABET = "0123456789abcdefghijklmnopqrstuvwxyz";
 
   private Hashes() {}
@@ -17,7 +17,7 @@ final class Hashes {
   static void declare(Declarations all) {
     all.global("hash.sha256(string) bytes", a -> new Bytes(digest("SHA-256", a, 0)));
     all.global("hash.md5(string) bytes", a -> new Bytes(digest("MD5", a, 0)));
-    all.global("hash.fnv64a(string) bytes", Hashes::fnv64a);
+    all.global("hash.fnv64a(string) bytes", a -> new Bytes(fnv64a(input(a, 0))));
     all.global("random.seededString(int, string) string", Hashes::seededString);
     all.global(
         "random.seededInt(int, int, string) int",
@@ -44,12 +44,13 @@ final class Hashes {
     }
   }
 
-  private static Bytes fnv64a(Arguments a) {
+  /** FNV-1a, as eight big-endian bytes. */
+  public static byte[] fnv64a(byte[] input) {
     long hash = 0xcbf29ce484222325L;
-    for (byte next : input(a, 0)) {
+    for (byte next : input) {
       hash = (hash ^ Byte.toUnsignedLong(next)) * 0x100000001b3L;
     }
-    return new Bytes(ByteBuffer.allocate(Long.BYTES).putLong(hash).array());
+    return ByteBuffer.allocate(Long.BYTES).putLong(hash).array();
   }
 
   /** It repeats every eight characters (E10). */

@@ -1,5 +1,6 @@
 package dev.jackdaw.core.cel.library;
 
+import java.util.function.Consumer;
 import com.google.common.base.CharMatcher;
 import dev.jackdaw.core.cel.value.BuiltMap;
 import dev.jackdaw.core.cel.value.Bytes;
@@ -26,7 +27,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /** JSON as text, byte for byte as Go writes it. */
-final class JsonText {
+public final class JsonText {
   private static final long LARGEST_EXACT = (1L << 53) - 1;
 
   private final StringBuilder text = new StringBuilder();
@@ -166,20 +167,24 @@ final class JsonText {
   }
 
   private void addString(String string) {
-    text.append('"');
+    quote(string, piece -> meter.append(text, piece));
+  }
+
+  /** Hands over the string's JSON form in pieces, so that a caller can stop it growing. */
+  public static void quote(String string, Consumer<String> out) {
+    out.accept("\"");
     int done = 0;
     for (int i = 0; i < string.length(); i++) {
       char c = string.charAt(i);
       if (c < ' ' || "\"\\<>&\u2028\u2029".indexOf(c) >= 0) {
         int brief = "\"\\\b\f\n\r\t".indexOf(c);
-        meter.append(text, string.substring(done, i));
-        meter.append(
-            text,
+        out.accept(string.substring(done, i));
+        out.accept(
             brief >= 0 ? "\\" + "\"\\bfnrt".charAt(brief) : "\\u" + HexFormat.of().toHexDigits(c));
         done = i + 1;
       }
     }
-    meter.append(text, string.substring(done));
-    text.append('"');
+    out.accept(string.substring(done));
+    out.accept("\"");
   }
 }
