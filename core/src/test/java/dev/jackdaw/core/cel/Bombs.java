@@ -27,6 +27,8 @@ final class Bombs {
     add("shared equality", doubled("[1]", "[a, a]", 40, "a == a"));
     add("shared text", doubled("[1]", "[a, a]", 40, "json.marshal(a)"));
     add("type doubling", doubled("1", "{a: a}", 22, "a"));
+    add("inferred doubling", doubled("1", "cel.bind(m, {}, m[a] == a ? m : m)", 25, "a"));
+    add("doubling in loops", "[1]" + ".map(a, [a].transformMapEntry(i, v, {v: v}))".repeat(25));
     add("type depth", doubled("1", "[".repeat(40) + "a" + "]".repeat(40), 100, "a"));
     add("replace", text.formatted("s.replace('', s)"));
     add("wide strings", text.formatted("lists.range(9999).map(i, s + '€')"));

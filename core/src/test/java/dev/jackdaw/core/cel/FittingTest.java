@@ -25,6 +25,24 @@ class FittingTest {
     return Trial.of(text, Trial.SCOPE, new Field(Optional.of(schema), lenient));
   }
 
+  /** E7: the branch that gives such a result may never run. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      textBlock =
+          """
+          ${1} => deployment.spec
+          ${[1]} => deployment.spec
+          ${{"a": 1}} => deployment.metadata.finalizers
+          ${{"nmae": "a", "port": 1}} => deployment.spec.ports[]
+          """)
+  void acceptsTheInvalidResultsThatKroAccepts(String text, String field) {
+    Trial trial = fit(text, field, false);
+
+    assertThat(trial.findings().errors()).isEmpty();
+    assertThat(trial.faults()).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiterString = " => ",
@@ -41,10 +59,6 @@ class FittingTest {
       ${deployment.status.conditions[0]} => deployment.metadata.labels => fits
       ${{"name": "a", "port": 1}} => deployment.spec.ports[] => fits
       ${[]} => deployment.spec.ports => fits
-      ${1} => deployment.spec => fits
-      ${[1]} => deployment.spec => fits
-      ${{"a": 1}} => deployment.metadata.finalizers => fits
-      ${{"nmae": "a", "port": 1}} => deployment.spec.ports[] => fits
       ${{"name": "a"}} => deployment.spec.ports[] => E6
       ${schema.spec.tags.map(t, {"name": t})} => deployment.spec.ports => E6
       ${{}} => deployment.spec => E6

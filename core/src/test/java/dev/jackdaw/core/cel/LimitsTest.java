@@ -72,6 +72,19 @@ class LimitsTest {
   }
 
   @Test
+  void manyMapsWithPlainKeysAreNoBomb() {
+    assertThat(
+            List.of(
+                "[1].map(a, [" + "{'a': a},".repeat(50) + "])",
+                "[{'name': 'a'}].map(a, [" + "{a.name: a},".repeat(50) + "])",
+                "{'a': [1]}" + ".transformMap(k, v, v).transformMapEntry(k, v, {k: v})".repeat(20),
+                "cel.bind(m, schema.metadata.?labels.orValue({}), ".repeat(30)
+                    + "m"
+                    + ")".repeat(30)))
+        .allSatisfy(text -> assertThat(Trial.of("${" + text + "}").findings().errors()).isEmpty());
+  }
+
+  @Test
   void aSpentBudgetStopsLaterEvaluations() {
     var budget = new Budget(1000);
     for (String text : List.of("${lists.range(1000).size() > 0 || true}", "${1}")) {

@@ -1,5 +1,9 @@
 package dev.jackdaw.e2e.corpus;
 
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.definition.Compilation.Rejected;
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.definition.Compilation.Accepted;
@@ -21,6 +25,20 @@ class CorpusTest {
     Batch kropath = Corpus.load(Corpus.KROPATH);
     assertThat(kropath.members()).hasSize(101);
     assertThat(portable(kropath)).isEqualTo(10);
+  }
+
+  @Test
+  void noDefinitionIsPastALimit() {
+    assertThat(
+            Corpus.sources().stream()
+                .flatMap(source -> Corpus.load(source).compile().values().stream())
+                .flatMap(
+                    result ->
+                        result instanceof Rejected rejected
+                            ? rejected.errors().stream()
+                            : Stream.<Diagnostic>empty()))
+        .isNotEmpty()
+        .noneMatch(error -> error.code() == Code.LIMIT_EXCEEDED);
   }
 
   private static int portable(Batch batch) {

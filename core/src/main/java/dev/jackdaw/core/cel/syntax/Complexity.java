@@ -1,5 +1,6 @@
 package dev.jackdaw.core.cel.syntax;
 
+import java.util.List;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.ast.CelExpr.CelComprehension;
 import java.util.HashMap;
@@ -18,29 +19,35 @@ final class Complexity {
   private static final int MAX_TYPE_DEPTH = 64;
 
   /**
-   * A map is the one type with two parts, so only a map whose key has the type of a variable can
-   * double a type's size.
+   * A map is the one type with two parts, so a type doubles only where a map's key has a compound
+   * type: one that is written there, or one that the checker infers for a variable holding {}.
    */
-  private static final int MAX_VARIABLE_KEYS = 10;
+  private static final int MAX_DOUBLINGS = 10;
+
+  private static final Set<String> SCALAR_FUNCTIONS =
+      Set.of("string", "int", "dyn", "size", "format", "join", "_==_", "_!=_", "@in");
+
+  /** The loop variable of the comprehension that stands for {@code cel.bind}. */
+  private static final String UNUSED = "#unused";
 
   private int deepestType;
-  private int variableKeys;
+  private int doublings;
 
   private Complexity() {}
 
   /** The limit that the expression is past, in words. */
   static Optional<String> excess(Parsed parsed) {
-    if (parsed.nodes().stream().filter(node -> !Trees.isConstant(node)).count() > MAX_OPERATIONS) {
+    if (parsed.operations() > MAX_OPERATIONS) {
       return Optional.of(
           "the expression has more than the limit of " + MAX_OPERATIONS + " operations");
     }
     var complexity = new Complexity();
     complexity.typeDepth(parsed.root(), Map.of());
-    if (complexity.variableKeys > MAX_VARIABLE_KEYS) {
+    if (complexity.doublings > MAX_DOUBLINGS) {
       return Optional.of(
           "the expression has more than the limit of "
-              + MAX_VARIABLE_KEYS
-              + " maps whose key is a macro's variable; write such a key as string(k) or dyn(k)");
+              + MAX_DOUBLINGS
+              + " keys that may be lists or maps, or variables that hold {}; wrap them in dyn()");
     }
     return complexity.deepestType > MAX_TYPE_DEPTH
         ? Optional.of(
@@ -54,47 +61,78 @@ final class Complexity {
         switch (node.getKind()) {
           case IDENT -> locals.getOrDefault(node.ident().name(), 0);
           case COMPREHENSION -> loopDepth(node.comprehension(), locals);
-          default -> {
-            int deepest = 0;
-            for (CelExpr child : Trees.children(node)) {
-              deepest = Math.max(deepest, typeDepth(child, locals));
-            }
-            yield deepest + (wraps(node) ? 1 : 0);
-          }
+          case MAP ->
+              node.map().entries().stream()
+                  .mapToInt(entry -> entryDepth(entry.key(), entry.value(), locals))
+                  .max()
+                  .orElse(1);
+          case CALL -> callDepth(node, locals);
+          case SELECT -> Math.max(0, deepestChild(node, locals) - 1);
+          case LIST -> deepestChild(node, locals) + 1;
+          default -> 0;
         };
-    if (Trees.isMap(node)
-        && node.map().entries().stream()
-            .anyMatch(entry -> mayHaveTypeOfLocal(entry.key(), locals))) {
-      variableKeys++;
-    }
     deepestType = Math.max(deepestType, depth);
     return depth;
   }
 
+  private int deepestChild(CelExpr node, Map<String, Integer> locals) {
+    int deepest = 0;
+    for (CelExpr child : Trees.children(node)) {
+      deepest = Math.max(deepest, typeDepth(child, locals));
+    }
+    return deepest;
+  }
+
+  private int entryDepth(CelExpr key, CelExpr value, Map<String, Integer> locals) {
+    int keyDepth = typeDepth(key, locals);
+    if (keyDepth > 0) {
+      doublings++;
+    }
+    return Math.max(keyDepth, typeDepth(value, locals)) + 1;
+  }
+
+  private int callDepth(CelExpr call, Map<String, Integer> locals) {
+    String function = Trees.function(call);
+    List<CelExpr> arguments = call.call().args();
+    if (function.equals("cel.@mapInsert") && arguments.size() == 3) {
+      return entryDepth(arguments.get(1), arguments.get(2), locals);
+    }
+    int deepest = deepestChild(call, locals);
+    return switch (function) {
+      case "of", "ofNonZeroValue", "type" -> deepest + 1;
+      case "_[_]" -> Math.max(0, deepest - 1);
+      default -> SCALAR_FUNCTIONS.contains(function) ? 0 : deepest;
+    };
+  }
+
   private int loopDepth(CelComprehension loop, Map<String, Integer> locals) {
-    int range = typeDepth(loop.iterRange(), locals);
+    int item = Math.max(0, typeDepth(loop.iterRange(), locals) - 1);
     int start = typeDepth(loop.accuInit(), locals);
+    if (holdsUntypedMap(loop.iterVar().equals(UNUSED) ? loop.accuInit() : loop.iterRange())) {
+      doublings++;
+    }
     var inner = new HashMap<>(locals);
-    inner.put(loop.iterVar(), Math.max(0, range - 1));
-    inner.put(loop.iterVar2(), Math.max(0, range - 1));
+    // The first of two variables is an index or a key, so a scalar until some key is not.
+    inner.put(loop.iterVar(), loop.iterVar2().isEmpty() || doublings > 0 ? item : 0);
+    inner.put(loop.iterVar2(), item);
     inner.put(loop.accuVar(), start);
     inner.put(loop.accuVar(), Math.max(start, typeDepth(loop.loopStep(), inner)));
     return typeDepth(loop.result(), inner);
   }
 
-  private static boolean wraps(CelExpr node) {
-    return Trees.isList(node)
-        || Trees.isMap(node)
-        || Set.of("of", "ofNonZeroValue", "type", "cel.@mapInsert").contains(Trees.function(node));
-  }
-
-  private static boolean mayHaveTypeOfLocal(CelExpr key, Map<String, Integer> locals) {
-    String function = Trees.function(key);
-    if (Set.of("string", "dyn", "int", "format").contains(function)
-        || (function.equals("_+_") && key.call().args().stream().anyMatch(Trees::isConstant))) {
-      return false;
-    }
-    return locals.containsKey(Trees.identifier(key))
-        || Trees.children(key).stream().anyMatch(child -> mayHaveTypeOfLocal(child, locals));
+  /** A {} that meets another value, as in {@code labels.orValue({})}, takes that one's type. */
+  private static boolean holdsUntypedMap(CelExpr node) {
+    List<CelExpr> parts = Trees.children(node);
+    return switch (Trees.function(node)) {
+      case "_?_:_" -> holdsUntypedMap(parts.get(1)) && holdsUntypedMap(parts.get(2));
+      case "orValue", "merge" -> parts.stream().allMatch(Complexity::holdsUntypedMap);
+      case "dyn" -> false;
+      default ->
+          switch (node.getKind()) {
+            case MAP -> parts.isEmpty() || parts.stream().anyMatch(Complexity::holdsUntypedMap);
+            case COMPREHENSION -> false;
+            default -> parts.stream().anyMatch(Complexity::holdsUntypedMap);
+          };
+    };
   }
 }

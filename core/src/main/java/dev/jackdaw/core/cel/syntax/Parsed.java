@@ -40,6 +40,11 @@ public record Parsed(Snippet snippet, CelAbstractSyntaxTree tree, List<CelExpr> 
     return tree.getExpr();
   }
 
+  /** How many of the nodes are not literals. */
+  public long operations() {
+    return nodes.stream().filter(node -> !Trees.isConstant(node)).count();
+  }
+
   /** The token that stands for a node: its name, operator or literal. */
   public Place.Within placeOf(CelExpr node) {
     Integer position = tree.getSource().getPositionsMap().get(node.id());
