@@ -1,5 +1,8 @@
 package dev.jackdaw.core.admission;
 
+import dev.jackdaw.core.cel.library.Regex;
+import dev.jackdaw.core.cel.value.Meter;
+import dev.jackdaw.core.cel.Budget;
 import com.google.re2j.Pattern;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Spelling;
@@ -16,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 /** The keywords that narrow a value of the right type, without looking inside it. */
 final class Bounds {
   private final Report report;
-  private final Map<String, Pattern> patterns = new HashMap<>();
+  private final Meter matching = new Meter(Budget.DEFAULT_UNITS);
 
   Bounds(Report report) {
     this.report = report;
@@ -74,13 +77,22 @@ final class Bounds {
     int length = text.codePointCount(0, text.length());
     checkSize(length, "character", keywords.path("minLength"), keywords.path("maxLength"), path);
     String pattern = Json.text(keywords.path("pattern"));
-    if (!pattern.isEmpty()
-        && !patterns.computeIfAbsent(pattern, Pattern::compile).matcher(text).find()) {
-      refuse(path, "must match `%s`".formatted(pattern));
+    if (!pattern.isEmpty() && matching.used() < matching.limit()) {
+      checkPattern(text, pattern, path);
     }
     Format.named(schema.format())
         .filter(format -> !format.accepts(text))
         .ifPresent(format -> refuse(path, "must be " + format.description()));
+  }
+
+  private void checkPattern(String text, String pattern, FieldPath path) {
+    try {
+      if (!Regex.finds(pattern, text, matching)) {
+        refuse(path, "must match `%s`".formatted(pattern));
+      }
+    } catch (Meter.LimitExceeded limit) {
+      report.value(Code.LIMIT_EXCEEDED, path, "cannot be matched: " + limit.getMessage());
+    }
   }
 
   private void checkSize(int size, String unit, JsonNode least, JsonNode most, FieldPath path) {

@@ -1,5 +1,6 @@
 package dev.jackdaw.core.admission;
 
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.Schema;
 import java.util.List;
 import java.util.Optional;
@@ -9,14 +10,28 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Fills in defaults. A null where the schema allows none counts as absent. */
 public final class Defaults {
+  /** Each item of a short list can take a large tree of defaults. */
+  static final int MAX_VALUES = 100_000;
+
+  private long added;
+
   private Defaults() {}
 
-  /** Changes {@code value} in place. */
-  public static void apply(JsonNode value, Schema schema) {
+  /** Changes {@code value} in place. False if it stopped at {@link #MAX_VALUES}. */
+  public static boolean apply(JsonNode value, Schema schema) {
+    var defaults = new Defaults();
+    defaults.fill(value, schema);
+    return defaults.added <= MAX_VALUES;
+  }
+
+  private void fill(JsonNode value, Schema schema) {
+    if (added > MAX_VALUES) {
+      return;
+    }
     if (value instanceof ObjectNode object) {
       for (String name : schema.propertyNames()) {
         if (!object.has(name)) {
-          schema.property(name).flatMap(Defaults::of).ifPresent(given -> object.set(name, given));
+          schema.property(name).flatMap(this::of).ifPresent(given -> object.set(name, given));
         }
       }
       for (String name : List.copyOf(object.propertyNames())) {
@@ -27,23 +42,25 @@ public final class Defaults {
     }
   }
 
-  private static void applyToField(ObjectNode object, String name, Schema field) {
+  private void applyToField(ObjectNode object, String name, Schema field) {
     if (object.path(name).isNull() && !field.isNullable()) {
       of(field).ifPresentOrElse(given -> object.set(name, given), () -> object.remove(name));
     }
-    apply(object.path(name), field);
+    fill(object.path(name), field);
   }
 
-  private static void applyToItems(ArrayNode list, Schema items) {
+  private void applyToItems(ArrayNode list, Schema items) {
     for (int i = 0; i < list.size(); i++) {
       if (list.path(i).isNull() && !items.isNullable()) {
         list.set(i, of(items).orElse(list.path(i)));
       }
-      apply(list.path(i), items);
+      fill(list.path(i), items);
     }
   }
 
-  private static Optional<JsonNode> of(Schema schema) {
-    return schema.json().optional("default").map(JsonNode::deepCopy);
+  private Optional<JsonNode> of(Schema schema) {
+    Optional<JsonNode> given = schema.json().optional("default").filter(_ -> added <= MAX_VALUES);
+    added += given.map(Json::valuesIn).orElse(0L);
+    return given.map(JsonNode::deepCopy);
   }
 }

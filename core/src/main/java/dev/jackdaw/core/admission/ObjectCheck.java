@@ -1,5 +1,6 @@
 package dev.jackdaw.core.admission;
 
+import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
@@ -20,7 +21,11 @@ public record ObjectCheck(JsonNode stored, List<Diagnostic> errors) {
     UnknownFields.check(object, kind.schema(), FieldPath.ROOT, report);
 
     JsonNode stored = object.deepCopy();
-    Defaults.apply(stored, kind.schema());
+    if (!Defaults.apply(stored, kind.schema())) {
+      String predicate = "takes more defaults than the limit of " + Defaults.MAX_VALUES + " values";
+      report.value(Code.LIMIT_EXCEEDED, FieldPath.ROOT, predicate);
+      return new ObjectCheck(object, findings.errors());
+    }
     if (stored instanceof ObjectNode fields) {
       fields.remove("status");
     }

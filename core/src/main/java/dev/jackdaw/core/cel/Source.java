@@ -58,6 +58,11 @@ public final class Source {
     return mentions;
   }
 
+  /** The time to check an expression grows with the square of its operations. */
+  public long checkingWork() {
+    return pieces.stream().mapToLong(piece -> Math.powExact(piece.operations(), 2)).sum();
+  }
+
   /** The first call of {@code omit()}. */
   public Optional<Place> omitCall() {
     return pieces.stream()
@@ -77,6 +82,9 @@ public final class Source {
 
   /** Also requires the result to fit a template's field. */
   public Optional<Expression> checkFor(Field field, Scope scope, Findings findings) {
+    if (findings.isFull()) {
+      return Optional.empty();
+    }
     var own = new Findings();
     Optional<Expression> expression = new SourceCheck(this, scope, own).check(field);
     own.errors().forEach(findings::error);

@@ -44,6 +44,10 @@ public final class Compiler {
   /** Reads only {@code spec} and {@code metadata.name}. The catalog's exceptions pass through. */
   public Compilation compile(JsonNode rgd) {
     var findings = new Findings();
+    var workload = new Workload(findings);
+    if (!workload.admitsSpec(rgd.path("spec"))) {
+      return new Compilation.Rejected(findings.errors(), Optional.empty(), List.of());
+    }
     Definition definition = Definition.of(Admission.admit(rgd, findings));
     Names names = Names.check(rgd, definition, options.maxDimensions(), findings);
     InstanceSchema instance = InstanceSchema.of(definition, findings);
@@ -54,7 +58,7 @@ public final class Compiler {
             .map(resource -> ParsedResource.of(resource, manifests.check(resource), findings))
             .toList();
 
-    var references = new References(names, options.omitEnabled(), instance.namespaced(), findings);
+    var references = new References(names, options.omitEnabled(), instance.namespaced(), workload, findings);
     List<Linked> linked = resources.stream().map(references::link).toList();
     List<Order.Step> order = Order.of(linked, findings);
 
@@ -62,7 +66,7 @@ public final class Compiler {
     List<Node> nodes = order.stream().map(types::check).flatMap(Optional::stream).toList();
 
     JsonNode declaredStatus = definition.schema().path("status");
-    var status = StatusFields.infer(declaredStatus, references, types.scope(), findings);
+    var status = StatusFields.infer(declaredStatus, references, types.scope(), workload, findings);
     List<Expression> conditions =
         StatusConditions.check(declaredStatus, references, types.scope(), findings);
 

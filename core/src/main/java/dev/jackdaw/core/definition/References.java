@@ -36,12 +36,14 @@ final class References {
   private final Names names;
   private final boolean omitEnabled;
   private final boolean namespacedInstances;
+  private final Workload workload;
   private final Findings findings;
 
-  References(Names names, boolean omitEnabled, boolean namespacedInstances, Findings findings) {
+  References(Names names, boolean omitEnabled, boolean namespacedInstances, Workload workload, Findings findings) {
     this.names = names;
     this.omitEnabled = omitEnabled;
     this.namespacedInstances = namespacedInstances;
+    this.workload = workload;
     this.findings = findings;
   }
 
@@ -162,6 +164,9 @@ final class References {
   /** Reports each other name: as {@code explain} has it, or else as unknown. */
   private boolean namesOnly(
       Source source, Collection<String> allowed, Function<Mention, Optional<Diagnostic>> explain) {
+    if (findings.isFull() || !workload.admits(source)) {
+      return false;
+    }
     var strangers = new HashSet<String>();
     for (Mention mention : source.mentions()) {
       String name = mention.name();

@@ -34,17 +34,19 @@ final class StatusFields {
 
   private final References references;
   private final Scope scope;
+  private final Workload workload;
   private final Findings findings;
   private final Map<FieldPath, Expression> expressions = new HashMap<>();
 
-  private StatusFields(References references, Scope scope, Findings findings) {
+  private StatusFields(References references, Scope scope, Workload workload, Findings findings) {
+    this.workload = workload;
     this.references = references;
     this.scope = scope;
     this.findings = findings;
   }
 
-  static Inferred infer(JsonNode status, References references, Scope scope, Findings findings) {
-    var inference = new StatusFields(references, scope, findings);
+  static Inferred infer(JsonNode status, References references, Scope scope, Workload workload, Findings findings) {
+    var inference = new StatusFields(references, scope, workload, findings);
     ObjectNode fields = Json.object();
     status.forEachEntry(fields::set);
     fields.remove("conditions");
@@ -80,8 +82,8 @@ final class StatusFields {
     }
     Optional<Expression> leaf = leaf(value, written);
     leaf.ifPresent(expression -> expressions.put(moved, expression));
-    return Optional.of(
-        new Part(value, leaf.map(Expression::type).orElseGet(StaticType::dyn).statusSchema()));
+    JsonNode schema = leaf.map(Expression::type).orElseGet(StaticType::dyn).statusSchema();
+    return Optional.of(new Part(value, schema)).filter(_ -> workload.admitsStatus(schema, written));
   }
 
   private Map<String, JsonNode> entries(

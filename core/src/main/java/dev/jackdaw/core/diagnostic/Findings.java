@@ -7,11 +7,23 @@ import java.util.Set;
 
 /** Collects what a run finds, so that it can go on past a mistake and report them all. */
 public final class Findings {
+  private static final int MAX_ERRORS = 1_000;
+
   private final Set<Diagnostic> errors = new LinkedHashSet<>();
   private final Set<KroDifference> differences = new LinkedHashSet<>();
 
   public void error(Diagnostic diagnostic) {
-    errors.add(diagnostic);
+    if (errors.size() < MAX_ERRORS) {
+      errors.add(diagnostic);
+    } else if (!isFull() && !errors.contains(diagnostic)) {
+      String message = "there are more errors here than the limit of " + MAX_ERRORS;
+      errors.add(new Diagnostic(Code.LIMIT_EXCEEDED, diagnostic.at(), message));
+    }
+  }
+
+  /** Whether further errors are dropped, so that there is no use in looking for them. */
+  public boolean isFull() {
+    return errors.size() > MAX_ERRORS;
   }
 
   public void error(Code code, Place at, String message) {

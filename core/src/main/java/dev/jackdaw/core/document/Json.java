@@ -59,6 +59,15 @@ public final class Json {
     return list.valueStream().map(Json::text).toList();
   }
 
+  /** How many values the node is made of, itself included. */
+  public static long valuesIn(JsonNode node) {
+    long values = 1;
+    for (JsonNode child : node) {
+      values += valuesIn(child);
+    }
+    return values;
+  }
+
   /** Whether Kubernetes would leave the value out: absent, null, false, 0, or empty. */
   public static boolean isZero(JsonNode node) {
     return node.isEmpty()

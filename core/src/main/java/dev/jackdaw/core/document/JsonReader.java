@@ -28,6 +28,7 @@ final class JsonReader {
       var reader = new JsonReader(parser);
       var documents = new ArrayList<Written>();
       while (parser.nextToken() != null) {
+        reader.limits.countDocument(reader.tokenStart());
         documents.add(reader.value(0));
       }
       return Optional.of(documents);

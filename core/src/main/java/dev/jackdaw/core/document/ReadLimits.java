@@ -9,6 +9,9 @@ public final class ReadLimits {
   public static final int MAX_VALUES = 500_000;
   public static final int MAX_DEPTH = 200;
 
+  private static final int MAX_DOCUMENTS = 10_000;
+
+  private int documents;
   private int values;
   private long characters;
 
@@ -30,13 +33,19 @@ public final class ReadLimits {
     }
   }
 
+  void countDocument(int offset) {
+    if (++documents > MAX_DOCUMENTS) {
+      throw past("the file is past the limit of %,d documents", MAX_DOCUMENTS, offset);
+    }
+  }
+
   void countKey(String key) {
     characters += key.length();
   }
 
   /** Whether the rest of the file would only be refused for the same reason. */
   boolean isSpent() {
-    return values > MAX_VALUES || characters > MAX_FILE_BYTES;
+    return documents > MAX_DOCUMENTS || values > MAX_VALUES || characters > MAX_FILE_BYTES;
   }
 
   private static ReadFailure past(String message, int limit, int offset) {

@@ -67,7 +67,7 @@ public record Reading(List<Document> documents, List<Unreadable> problems) {
       int start = source.startOf(first);
       int end = line <= source.lineCount() ? source.startOf(line) : text.length();
       try {
-        limits.count(0, 0, start); // An empty document takes work too.
+        limits.countDocument(start);
         if (text.startsWith(SEPARATOR, start)) {
           start = pastSeparator(source, first);
         }

@@ -50,11 +50,13 @@ final class Markers {
   private final ObjectNode schema = Json.object();
   private final String type;
   private final MarkerValues values;
+  private final Patterns patterns;
   private final Findings findings;
   private boolean required;
   private boolean defaulted;
 
-  private Markers(FieldType base, String field, Findings findings) {
+  private Markers(FieldType base, String field, Patterns patterns, Findings findings) {
+    this.patterns = patterns;
     this.schema.setAll(base.schema());
     this.type = Json.text(schema.path("type"));
     this.required = base.required();
@@ -63,9 +65,9 @@ final class Markers {
     this.findings = findings;
   }
 
-  static FieldType apply(FieldType base, Declaration declaration, Findings findings) {
+  static FieldType apply(FieldType base, Declaration declaration, Patterns patterns, Findings findings) {
     List<Marker> markers = MarkerParser.parse(declaration, findings);
-    var applied = new Markers(base, declaration.fieldName(), findings);
+    var applied = new Markers(base, declaration.fieldName(), patterns, findings);
     markers.stream().filter(applied::isAllowed).forEach(applied::apply);
     applied.checkMapKeys(markers);
     return new FieldType(
@@ -159,8 +161,9 @@ final class Markers {
       return;
     }
     try {
-      RegexSize.of(marker.value());
-      schema.put("pattern", Pattern.compile(marker.value()).pattern());
+      if (patterns.compiles(marker.value())) {
+        schema.put("pattern", marker.value());
+      }
     } catch (Meter.LimitExceeded limit) {
       findings.error(Code.LIMIT_EXCEEDED, marker.at(), String.valueOf(limit.getMessage()));
     } catch (PatternSyntaxException e) {

@@ -56,6 +56,7 @@ public final class SimpleSchema {
   private final Findings findings;
   private final Map<String, FieldType> expanded = new HashMap<>();
   private final List<String> expanding = new ArrayList<>();
+  private final Patterns patterns = new Patterns();
   private int depth;
   private boolean pastLimit;
 
@@ -103,7 +104,7 @@ public final class SimpleSchema {
       var declaration = new Declaration(value.stringValue(), path);
       FieldType type =
           TypeExpression.parse(declaration, findings).map(this::resolve).orElse(FieldType.BROKEN);
-      return Markers.apply(type, declaration, findings);
+      return Markers.apply(type, declaration, patterns, findings);
     }
     findings.error(
         new Diagnostic(

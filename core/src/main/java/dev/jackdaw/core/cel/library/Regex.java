@@ -45,11 +45,19 @@ public final class Regex {
     return found;
   }
 
+  /** Whether the pattern matches somewhere in the text. */
+  public static boolean finds(String pattern, String text, Meter meter) {
+    return matcher(pattern, text, meter).find();
+  }
+
   private static Matcher matcher(Arguments a) {
-    Compiled compiled =
-        a.meter().once(a.string(1), Compiled.class, () -> compile(a.string(1), a.meter()));
-    a.meter().charge(4 + compiled.size() / 16);
-    return compiled.pattern().matcher(new Metered(a.string(0), 1 + compiled.size() / 6, a.meter()));
+    return matcher(a.string(1), a.string(0), a.meter());
+  }
+
+  private static Matcher matcher(String pattern, String text, Meter meter) {
+    Compiled compiled = meter.once(pattern, Compiled.class, () -> compile(pattern, meter));
+    meter.charge(4 + compiled.size() / 16);
+    return compiled.pattern().matcher(new Metered(text, 1 + compiled.size() / 6, meter));
   }
 
   /** Why a pattern cannot be used, if it cannot. */
