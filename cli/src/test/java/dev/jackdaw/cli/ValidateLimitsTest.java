@@ -1,9 +1,7 @@
 package dev.jackdaw.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,8 +43,7 @@ class ValidateLimitsTest {
         definition("resources", "1,000 resources", "", "{},".repeat(1_001), ""),
         definition("expressions", "10,000 expressions", status(10_001, "${d}"), "", ""),
         definition("characters", "500,000 characters", status(30, wide), "", ""),
-        definition(
-            "checking", "30,000,000 units", status(9, wide + "${d.kind}"), DEPLOYMENT, ""),
+        definition("checking", "30,000,000 units", status(9, wide + "${d.kind}"), DEPLOYMENT, ""),
         definition("status", "200,000 values in", status(3_000, "${d}"), DEPLOYMENT, ""),
         definition("errors", "1000", fields(20_000, _ -> "strng"), "", ""),
         definition(

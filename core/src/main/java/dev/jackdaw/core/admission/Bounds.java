@@ -1,18 +1,15 @@
 package dev.jackdaw.core.admission;
 
+import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.cel.library.Regex;
 import dev.jackdaw.core.cel.value.Meter;
-import dev.jackdaw.core.cel.Budget;
-import com.google.re2j.Pattern;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.Schema;
 import java.math.BigDecimal;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 

@@ -108,7 +108,7 @@ final class SourceCheck {
       String hint =
           switch (type) {
             case OptionalOf _ -> "take the value out of the optional with `.orValue(...)`";
-            case Scalar _ -> "convert it with `string(...)`";
+            case Scalar _ -> conversionHint(type);
             default ->
                 source.text().strip().length()
                         == piece.parsed().snippet().text().length() + "${}".length()
@@ -122,6 +122,13 @@ final class SourceCheck {
                   "type mismatch: an expression inside text must be a string, but this is " + type)
               .withHint(hint));
     }
+  }
+
+  /** A hash is seldom valid UTF-8, so {@code string()} of one would fail when it runs. */
+  private static String conversionHint(Type scalar) {
+    return scalar == Scalar.BYTES
+        ? "convert it with `base64.encode(...)`, or with `string(...)` if it holds text"
+        : "convert it with `string(...)`";
   }
 
   /** With no text between them, the pieces are whatever {@code +} makes of them. */
@@ -166,7 +173,7 @@ final class SourceCheck {
                   at,
                   "type mismatch: the result does not fit its field: " + why,
                   type instanceof Scalar && type != Scalar.NULL && why.endsWith("expected string")
-                      ? Optional.of("convert it with `string(...)`")
+                      ? Optional.of(conversionHint(type))
                       : Optional.empty()));
     }
   }

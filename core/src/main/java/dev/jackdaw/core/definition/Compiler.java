@@ -58,7 +58,8 @@ public final class Compiler {
             .map(resource -> ParsedResource.of(resource, manifests.check(resource), findings))
             .toList();
 
-    var references = new References(names, options.omitEnabled(), instance.namespaced(), workload, findings);
+    var references =
+        new References(names, options.omitEnabled(), instance.namespaced(), workload, findings);
     List<Linked> linked = resources.stream().map(references::link).toList();
     List<Order.Step> order = Order.of(linked, findings);
 
@@ -70,6 +71,7 @@ public final class Compiler {
     List<Expression> conditions =
         StatusConditions.check(declaredStatus, references, types.scope(), findings);
 
+    references.setAside().forEach(types::checkFields);
     if (findings.hasErrors()) {
       ObjectNode openStatus = StatusSchema.opened(status.schema());
       Optional<ObjectNode> crd =

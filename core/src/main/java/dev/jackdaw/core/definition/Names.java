@@ -13,9 +13,11 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -64,9 +66,20 @@ record Names(Set<String> ids, Set<String> refused) {
     }
     for (Resource resource : definition.resources()) {
       refused.addAll(checkIterators(resource, ids, maxDimensions, findings));
+      lostIterators(resource, rgd).filter(name -> !ids.contains(name)).forEach(refused::add);
     }
     ids.removeAll(refused);
     return new Names(ids, refused);
+  }
+
+  /** The iterators of a {@code forEach} that admission reported and left out. */
+  private static Stream<String> lostIterators(Resource resource, JsonNode rgd) {
+    JsonNode written = resource.path().in(rgd).path("forEach");
+    return (written.isArray() ? written.valueStream() : Stream.of(written))
+        .flatMap(JsonNode::propertyStream)
+        .filter(entry -> !entry.getValue().isNull())
+        .filter(entry -> written.isObject() || !entry.getValue().isString())
+        .map(Map.Entry::getKey);
   }
 
   /** Whether a mention comes of a refused name, which may parse as several: {@code my-db}. */

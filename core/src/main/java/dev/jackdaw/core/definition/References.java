@@ -38,8 +38,14 @@ final class References {
   private final boolean namespacedInstances;
   private final Workload workload;
   private final Findings findings;
+  private final List<Source> setAside = new ArrayList<>();
 
-  References(Names names, boolean omitEnabled, boolean namespacedInstances, Workload workload, Findings findings) {
+  References(
+      Names names,
+      boolean omitEnabled,
+      boolean namespacedInstances,
+      Workload workload,
+      Findings findings) {
     this.names = names;
     this.omitEnabled = omitEnabled;
     this.namespacedInstances = namespacedInstances;
@@ -175,7 +181,15 @@ final class References {
         findings.error(explain.apply(mention).orElseGet(() -> misspelt(mention, allowed)));
       }
     }
+    if (!strangers.isEmpty()) {
+      setAside.add(source);
+    }
     return strangers.isEmpty();
+  }
+
+  /** The strings that were not let through to be typed, since they name what they may not. */
+  List<Source> setAside() {
+    return List.copyOf(setAside);
   }
 
   private static Diagnostic misspelt(Mention mention, Collection<String> allowed) {

@@ -10,7 +10,9 @@ import dev.jackdaw.core.document.Place;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -50,7 +52,8 @@ sealed interface Shape {
         };
     if (!typeOf(value).equals(expected)) {
       String message = "expected %s, got %s".formatted(expected, typeOf(value));
-      findings.error(Code.TYPE_MISMATCH, new Place.Value(path), message);
+      findings.error(
+          new Diagnostic(Code.TYPE_MISMATCH, new Place.Value(path), message, hint(value)));
       return Json.NODES.nullNode();
     }
     return switch (this) {
@@ -67,6 +70,17 @@ sealed interface Shape {
       }
       case Fields fields -> admitFields(fields, value, path, findings);
     };
+  }
+
+  private Optional<String> hint(JsonNode misfit) {
+    if (this instanceof ListOf(var items)) {
+      return Optional.of(
+          "write a list, with each item on a line that starts with `- %s`"
+              .formatted(items instanceof MapOf ? "name: " : ""));
+    }
+    return this == Plain.STRING && (misfit.isBoolean() || misfit.isNumber())
+        ? Optional.of("put the value in quotes")
+        : Optional.empty();
   }
 
   /** The name that OpenAPI has for a value's type. A whole number is an integer, as in JSON. */
@@ -100,13 +114,20 @@ sealed interface Shape {
       if (field != null) {
         field.admitInto(admitted, key, entry.getValue(), path, findings);
       } else {
-        Spelling.closest(key, known).ifPresent(misspelt::add);
+        Optional<String> meant =
+            Spelling.closest(key, known).or(() -> presentName(key).filter(known::contains));
+        meant.ifPresent(misspelt::add);
         findings.error(
             new Diagnostic(
                 Code.UNKNOWN_FIELD,
                 new Place.Key(path.key(key)),
                 "unknown field `%s`".formatted(key),
-                Spelling.hint(key, known)));
+                Optional.of(
+                    meant
+                        .map("did you mean `%s`?"::formatted)
+                        .orElse(
+                            "the fields here are `%s`"
+                                .formatted(String.join("`, `", new TreeSet<>(known)))))));
       }
     }
     for (String key : shape.required()) {
@@ -118,6 +139,11 @@ sealed interface Shape {
       checkChoice(shape.choices(), value, path, findings);
     }
     return admitted;
+  }
+
+  /** What a field of kro's early releases is called now. */
+  private static Optional<String> presentName(String key) {
+    return Optional.ofNullable(Map.of("name", "id", "definition", "template").get(key));
   }
 
   private static void checkChoice(

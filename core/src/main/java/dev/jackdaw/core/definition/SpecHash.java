@@ -1,9 +1,9 @@
 package dev.jackdaw.core.definition;
 
-import dev.jackdaw.core.cel.library.JsonText;
-import dev.jackdaw.core.cel.library.Hashes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jackdaw.core.cel.library.Hashes;
+import dev.jackdaw.core.cel.library.JsonText;
 import dev.jackdaw.core.cel.value.Doubles;
 import dev.jackdaw.core.document.Json;
 import java.util.Arrays;

@@ -26,6 +26,9 @@ import tools.jackson.databind.node.ObjectNode;
 final class StatusFields {
   static final FieldPath PATH = Definition.SCHEMA.key("status");
 
+  private static final String NOT_DECLARED =
+      "write an expression, such as `${db.status.host}`; the field takes its type from that";
+
   /** The template has neither {@code state} nor {@code conditions}; the schema has both. */
   record Inferred(Template template, ObjectNode schema) {}
 
@@ -45,7 +48,8 @@ final class StatusFields {
     this.findings = findings;
   }
 
-  static Inferred infer(JsonNode status, References references, Scope scope, Workload workload, Findings findings) {
+  static Inferred infer(
+      JsonNode status, References references, Scope scope, Workload workload, Findings findings) {
     var inference = new StatusFields(references, scope, workload, findings);
     ObjectNode fields = Json.object();
     status.forEachEntry(fields::set);
@@ -108,7 +112,7 @@ final class StatusFields {
               Code.MISPLACED_EXPRESSION,
               new Place.Value(path),
               "status fields without expressions are not supported",
-              Standalone.hintFor(text)));
+              Standalone.hintFor(text).or(() -> Optional.of(NOT_DECLARED))));
       return Optional.empty();
     }
     return Source.parse(text, path, findings)

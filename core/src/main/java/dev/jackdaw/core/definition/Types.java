@@ -89,6 +89,15 @@ final class Types {
                     step.wave()));
   }
 
+  /** An unknown name leaves a string's types in doubt, but not the fields of the known names. */
+  void checkFields(Source source) {
+    var found = new Findings();
+    source.check(graph, found);
+    found.errors().stream()
+        .filter(error -> error.code() == Code.UNKNOWN_FIELD)
+        .forEach(findings::error);
+  }
+
   private Template template(ParsedResource resource, Map<String, StaticType> iterators) {
     Scope scope = graph;
     for (String iterator : resource.declared().iterators()) {
@@ -128,7 +137,7 @@ final class Types {
     for (Source source : sources) {
       Optional<Expression> checked = source.check(scope, findings);
       if (checked.isPresent() && !checked.get().type().isBoolOrOptionalBool()) {
-        String rule = "a %s expression must return bool".formatted(place);
+        String rule = "each %s expression must return bool".formatted(place);
         refuseType(
             rule, "compare it with something, as in `== true`", source, checked.get(), excused);
       }

@@ -53,7 +53,7 @@ public record Reading(List<Document> documents, List<Unreadable> problems) {
     }
   }
 
-  /** kubectl cuts the text at each line that starts with {@code ---}, and only then parses. */
+  /** kubectl cuts the text at each {@code ---} after a line feed, and only then parses. */
   private static Reading ofYaml(Source source) {
     String text = source.text();
     var documents = new ArrayList<Document>();
@@ -61,7 +61,8 @@ public record Reading(List<Document> documents, List<Unreadable> problems) {
     var limits = new ReadLimits();
     for (int line = 1; line <= source.lineCount() && !limits.isSpent(); ) {
       int first = line++;
-      while (line <= source.lineCount() && !text.startsWith(SEPARATOR, source.startOf(line))) {
+      while (line <= source.lineCount()
+          && !text.startsWith("\n" + SEPARATOR, source.startOf(line) - 1)) {
         line++;
       }
       int start = source.startOf(first);

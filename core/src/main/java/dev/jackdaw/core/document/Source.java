@@ -13,8 +13,11 @@ public final class Source {
     this.name = name;
     this.text = text;
     IntStream.Builder starts = IntStream.builder().add(0);
-    for (int at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
-      starts.add(at + 1);
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c == '\n' || (c == '\r' && !text.startsWith("\n", at + 1))) {
+        starts.add(at + 1);
+      }
     }
     this.lineStarts = starts.build().toArray();
   }

@@ -16,6 +16,9 @@ final class SyntaxMessages {
     if (problem.contains("(TAB)")) {
       return "a tab cannot indent YAML: use spaces";
     }
+    if (problem.contains("cannot start any token")) {
+      return "a plain value cannot start with this character: quote it, or remove it";
+    }
     if (context.contains("quoted scalar") && problem.contains("end of stream")) {
       return "this quote is never closed";
     }

@@ -82,7 +82,11 @@ final class YamlReader {
 
   private void refuseMore(Event event) {
     if (event instanceof NodeEvent) {
-      throw malformed("kubectl would drop what follows `...`; start it with `---`", event);
+      throw malformed(
+          text.contains("\r---")
+              ? "kubectl would drop this document, since lines end in CR alone; save with LF or CRLF"
+              : "kubectl would drop what follows `...`; start it with `---`",
+          event);
     }
   }
 
@@ -91,6 +95,16 @@ final class YamlReader {
     // A quote or bracket left open is noticed only at the end, far from the mistake.
     if (at >= base + text.stripTrailing().length() && e.getContextMark().isPresent()) {
       at = offset(e.getContextMark());
+    }
+    // It looks like a space, and the parser often stumbles only on the next line.
+    int lineBefore = text.lastIndexOf('\n', text.lastIndexOf('\n', at - base - 1) - 1) + 1;
+    int noBreak = text.indexOf('\u00a0', lineBefore, at - base);
+    if (noBreak >= 0) {
+      return ReadFailure.malformed(
+          "YAML does not take this no-break space (U+00A0) for a space, so: "
+              + SyntaxMessages.of(e),
+          base + noBreak,
+          base + noBreak + 1);
     }
     return ReadFailure.malformed(SyntaxMessages.of(e), at, at);
   }

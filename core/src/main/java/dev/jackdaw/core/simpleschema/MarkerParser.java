@@ -16,6 +16,7 @@ final class MarkerParser {
   private final Findings findings;
   private final List<Marker> markers = new ArrayList<>();
   private int offset;
+  private boolean afterBareWord;
 
   private MarkerParser(Declaration declaration, Findings findings) {
     this.declaration = declaration;
@@ -61,9 +62,14 @@ final class MarkerParser {
     String key = text.substring(start, keyEnd);
     int equals = declaration.skipSpace(keyEnd);
     if (!text.startsWith("=", equals)) {
-      report(start, keyEnd, "has a marker `%s` with no value".formatted(key), bareWordHint(key));
+      // A run of such words is one value that lacks its quotes.
+      if (!afterBareWord || Markers.FLAGS.contains(key)) {
+        report(start, keyEnd, "has a marker `%s` with no value".formatted(key), bareWordHint(key));
+      }
+      afterBareWord = true;
       return;
     }
+    afterBareWord = false;
     offset = equals + 1;
     if (!skipValue(start)) {
       return;
@@ -80,6 +86,9 @@ final class MarkerParser {
   private String bareWordHint(String word) {
     if (Markers.FLAGS.contains(word)) {
       return "write `%s=true`".formatted(word);
+    }
+    if (!markers.isEmpty() && markers.getLast().value().isEmpty()) {
+      return "write the value straight after the `=`, with no space";
     }
     return markers.isEmpty()
         ? "markers have the form key=value"

@@ -1,8 +1,6 @@
 package dev.jackdaw.core.simpleschema;
 
-import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import dev.jackdaw.core.cel.library.RegexSize;
 import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
@@ -13,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -65,7 +64,8 @@ final class Markers {
     this.findings = findings;
   }
 
-  static FieldType apply(FieldType base, Declaration declaration, Patterns patterns, Findings findings) {
+  static FieldType apply(
+      FieldType base, Declaration declaration, Patterns patterns, Findings findings) {
     List<Marker> markers = MarkerParser.parse(declaration, findings);
     var applied = new Markers(base, declaration.fieldName(), patterns, findings);
     markers.stream().filter(applied::isAllowed).forEach(applied::apply);
@@ -78,6 +78,15 @@ final class Markers {
         base.depth());
   }
 
+  private Optional<String> markersForType() {
+    return Optional.of(
+        KNOWN.entrySet().stream()
+            .filter(known -> known.getValue().isEmpty() || known.getValue().contains(type))
+            .map(Map.Entry::getKey)
+            .sorted()
+            .collect(Collectors.joining("`, `", "this field can have `", "`")));
+  }
+
   private boolean isAllowed(Marker marker) {
     List<String> types = KNOWN.get(marker.key());
     if (types == null) {
@@ -86,7 +95,7 @@ final class Markers {
               Code.INVALID_MARKER,
               marker.keyAt(),
               "unknown marker `%s`".formatted(marker.key()),
-              Spelling.hint(marker.key(), KNOWN.keySet())));
+              Spelling.hint(marker.key(), KNOWN.keySet()).or(this::markersForType)));
       return false;
     }
     if (types.isEmpty() || types.contains(type)) {

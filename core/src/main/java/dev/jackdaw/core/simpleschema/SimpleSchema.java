@@ -161,6 +161,9 @@ public final class SimpleSchema {
     if (SYNONYMS.containsKey(name)) {
       return Optional.of("did you mean `%s`?".formatted(SYNONYMS.get(name)));
     }
+    if (name.endsWith("[]")) {
+      return Optional.of("did you mean \"[]%s\"?".formatted(name.replaceFirst("..$", "")));
+    }
     if (name.contains("=")) {
       return Optional.of("put a `|` between the type and its markers");
     }

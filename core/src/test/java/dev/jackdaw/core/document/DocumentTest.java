@@ -51,6 +51,24 @@ class DocumentTest {
   }
 
   @Test
+  void aLoneCarriageReturnEndsALineButDoesNotPartDocuments() {
+    assertThat(read("x: 1\ra: b\r").locate(new Place.Value(FieldPath.of("a"))))
+        .hasToString("test.yaml:2:4");
+    assertThat(Reading.of(new Source("f", "a: 1\r---\rb: 2\r")).problems())
+        .singleElement()
+        .satisfies(problem -> assertThat(problem.at()).hasToString("f:3:1"))
+        .satisfies(problem -> assertThat(problem.message()).contains("CR alone"));
+  }
+
+  @Test
+  void pointsAtANoBreakSpace() {
+    assertThat(Reading.of(new Source("f", "a:\u00a01\nb: 2\n")).problems())
+        .singleElement()
+        .satisfies(problem -> assertThat(problem.at()).hasToString("f:1:3"))
+        .satisfies(problem -> assertThat(problem.message()).contains("U+00A0"));
+  }
+
+  @Test
   void fallsBackToTheNearestParent() {
     Document document = read("spec:\n  ports:\n  - name: web\n  size: 1\n");
     FieldPath ports = FieldPath.of("spec", "ports");

@@ -11,6 +11,7 @@ import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Spelling;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -28,6 +29,20 @@ record Explainer(
   private static final Pattern NO_OVERLOAD =
       Pattern.compile(
           "found no matching overload for '.*' applied to '(?:(.*)\\.)?\\((.*?)\\)'(?: \\(candidates.*)?");
+
+  /** What other languages call our functions. */
+  private static final Map<String, String> SYNONYMS =
+      Map.of(
+          "len", "size",
+          "length", "size",
+          "lower", "lowerAscii",
+          "toLower", "lowerAscii",
+          "toLowerCase", "lowerAscii",
+          "upper", "upperAscii",
+          "toUpper", "upperAscii",
+          "toUpperCase", "upperAscii",
+          "includes", "contains",
+          "toJson", "json.marshal");
 
   /** Empty if the mistake merely follows from another. */
   Optional<Diagnostic> explain(String message, CelExpr node) {
@@ -52,7 +67,11 @@ record Explainer(
               split(types.reworded(receiver + overload.group(2)))));
     }
     Code code = message.contains("field selection") ? Code.UNKNOWN_FIELD : Code.TYPE_MISMATCH;
-    return Optional.of(new Diagnostic(code, parsed.placeOf(node), types.reworded(message)));
+    String reworded = types.reworded(message);
+    Optional<String> hint =
+        Optional.of("take one item of the list with `[0]`, or each with `.map(x, ...)`")
+            .filter(_ -> code == Code.UNKNOWN_FIELD && reworded.startsWith("type 'list("));
+    return Optional.of(new Diagnostic(code, parsed.placeOf(node), reworded, hint));
   }
 
   private Optional<Diagnostic> unknownIdentifier(CelExpr node) {
@@ -96,7 +115,9 @@ record Explainer(
         Code.UNKNOWN_FUNCTION,
         parsed.placeOf(node),
         "unknown function `" + name + "`",
-        Spelling.hint(name, known));
+        Optional.ofNullable(SYNONYMS.get(name))
+            .map("did you mean `%s`?"::formatted)
+            .or(() -> Spelling.hint(name, known)));
   }
 
   private Diagnostic undefinedField(CelExpr node, String field) {
@@ -107,11 +128,23 @@ record Explainer(
         Code.UNKNOWN_FIELD,
         parsed.placeOf(node),
         "undefined field '" + field + "' in `" + owner + "`",
-        object.flatMap(
-            type ->
-                Optional.ofNullable(type.find(field))
-                    .map(member -> "write it as `" + member.name() + "`")
-                    .or(() -> Spelling.hint(field, type.spellings()))));
+        object
+            .flatMap(
+                type ->
+                    Optional.ofNullable(type.find(field))
+                        .map(member -> "write it as `" + member.name() + "`")
+                        .or(() -> Spelling.hint(field, type.spellings())))
+            .or(() -> instanceHint(owner, field)));
+  }
+
+  private static Optional<String> instanceHint(String owner, String field) {
+    if (!owner.equals("schema")) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        field.equals("status")
+            ? "an instance's status is written from resources; read the resource instead"
+            : "the instance's fields are under `schema.spec` and `schema.metadata`");
   }
 
   private Diagnostic noOverload(CelExpr node, boolean member, List<String> arguments) {

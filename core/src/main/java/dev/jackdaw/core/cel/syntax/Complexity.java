@@ -1,9 +1,9 @@
 package dev.jackdaw.core.cel.syntax;
 
-import java.util.List;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.ast.CelExpr.CelComprehension;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

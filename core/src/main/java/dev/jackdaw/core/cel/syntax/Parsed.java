@@ -106,13 +106,10 @@ public record Parsed(Snippet snippet, CelAbstractSyntaxTree tree, List<CelExpr> 
     }
     int offset =
         snippet.offsetOf(text.codePointCount(0, lineStart) + issue.getSourceLocation().getColumn());
-    var diagnostic =
-        new Diagnostic(
-            Code.EXPRESSION_SYNTAX,
-            snippet.tokenAt(offset),
-            "the expression does not parse: " + message.replace("Syntax error: ", ""));
-    return text.matches("(?s)[#!]?[A-Z_][A-Z0-9_]*+[:#%/@].*")
-        ? diagnostic.withHint("to keep a shell variable as text, write ${\"${NAME}\"}")
-        : diagnostic;
+    return new Diagnostic(
+        Code.EXPRESSION_SYNTAX,
+        snippet.tokenAt(offset),
+        "the expression does not parse: " + message.replace("Syntax error: ", ""),
+        SyntaxHints.of(text));
   }
 }
