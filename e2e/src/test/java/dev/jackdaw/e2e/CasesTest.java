@@ -47,39 +47,10 @@ class CasesTest {
     }
     namespace.awaitReady(definition);
     namespace.apply(Checkout.read(folder.resolve("instance.yaml")));
-    eventually(() -> check(expect));
-    for (JsonNode step : expect.path("then")) {
-      act(step);
-      eventually(() -> check(step));
+    eventually(() -> new Step(expect).check(namespace));
+    for (Step step : Step.listedIn(expect)) {
+      step.act(namespace);
+      eventually(() -> step.check(namespace));
     }
-  }
-
-  private void act(JsonNode step) {
-    if (step.has("delete")) {
-      namespace.kubectl("delete", nameOf(step.get("delete")), "--wait=false");
-      return;
-    }
-    JsonNode patch = step.required("patch");
-    String subresource = "--subresource=" + Json.text(patch.path("subresource"));
-    String body = patch.required("merge").toString();
-    namespace.kubectl("patch", nameOf(patch), subresource, "--type=merge", "-p", body);
-  }
-
-  private void check(JsonNode expect) {
-    expect.path("objects").forEach(partial -> namespace.assertHolds(nameOf(partial), partial));
-    expect.path("absent").forEach(object -> namespace.assertAbsent(nameOf(object)));
-    for (JsonNode field : expect.path("absentFields")) {
-      String pointer = "/" + field.required("path").asString().replace('.', '/');
-      JsonNode object = namespace.get(nameOf(field));
-      assertThat(object.isObject()).as("%s exists", nameOf(field)).isTrue();
-      assertThat(object.at(pointer).toString()).as("%s, which should be absent", field).isEmpty();
-    }
-  }
-
-  private static String nameOf(JsonNode object) {
-    String apiVersion = object.required("apiVersion").asString();
-    String group = apiVersion.contains("/") ? "." + apiVersion.replaceFirst("/.*", "") : "";
-    JsonNode name = object.has("name") ? object.get("name") : object.requiredAt("/metadata/name");
-    return object.required("kind").asString() + group + "/" + name.asString();
   }
 }

@@ -6,18 +6,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The files of the checkout under test. */
-final class Checkout {
+public final class Checkout {
   private Checkout() {}
 
-  static Path path(String relative) {
+  public static Path path(String relative) {
     return Path.of(System.getProperty("jackdaw.root"), relative);
   }
 
-  static String read(String relative) {
+  public static String read(String relative) {
     return read(path(relative));
   }
 
-  static String read(Path file) {
+  public static String read(Path file) {
     try {
       return Files.readString(file);
     } catch (IOException e) {

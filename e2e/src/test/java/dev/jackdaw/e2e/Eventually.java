@@ -5,10 +5,10 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
 /** Waits for assertions to hold. */
-final class Eventually {
+public final class Eventually {
   private Eventually() {}
 
-  static void eventually(ThrowingRunnable assertions) {
+  public static void eventually(ThrowingRunnable assertions) {
     Awaitility.await()
         .pollInSameThread()
         .pollDelay(Duration.ZERO)

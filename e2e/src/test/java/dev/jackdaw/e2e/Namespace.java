@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** One test's namespace, seen through kubectl. Objects are named as there: {@code kind/name}. */
-record Namespace(Kubectl client, String name) {
+public record Namespace(Kubectl client, String name) {
   String kubectl(String... arguments) {
     return kubectlWithInput("", arguments);
   }

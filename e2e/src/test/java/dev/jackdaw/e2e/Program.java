@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A running program, whose output is kept under {@code e2e/target/logs}. */
-record Program(Process process, Path outFile, Path errFile) implements AutoCloseable {
+public record Program(Process process, Path outFile, Path errFile) implements AutoCloseable {
   /** The packaged program, with the launcher's JVM options. */
-  static ProcessBuilder jackdaw(String... arguments) {
+  public static ProcessBuilder jackdaw(String... arguments) {
     var command =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -23,7 +23,7 @@ record Program(Process process, Path outFile, Path errFile) implements AutoClose
     return command;
   }
 
-  static Program start(String logName, ProcessBuilder command) {
+  public static Program start(String logName, ProcessBuilder command) {
     try {
       Path logs = Files.createDirectories(Checkout.path("e2e/target/logs"));
       Path out = Files.createTempFile(logs, logName + "-", ".out");
@@ -36,7 +36,7 @@ record Program(Process process, Path outFile, Path errFile) implements AutoClose
     }
   }
 
-  String stdout() {
+  public String stdout() {
     return Checkout.read(outFile);
   }
 
@@ -44,7 +44,7 @@ record Program(Process process, Path outFile, Path errFile) implements AutoClose
     return Checkout.read(errFile);
   }
 
-  int awaitExit() {
+  public int awaitExit() {
     try {
       assertThat(process.waitFor(2, TimeUnit.MINUTES)).as("ended; see %s", errFile).isTrue();
       return process.exitValue();

@@ -1,0 +1,25 @@
+# What DifferentialTest may find, under the id that the manual gives it. Each pattern must match
+# some whole line of the form `round Kind namespace/name .path: kro's value -> ours`.
+E15:
+  - '\w+ \w+ /?(ternary-between-same-shaped-lists\S*|relayroutes.kro.run) \.: absent -> present'
+  - '\w+ ResourceGraphDefinition /ternary-between-same-shaped-lists \.(status|metadata.managedFields.kro Update status)\..*'
+F8:
+  - 'step[23] ResourceGraphDefinition /edits .status.conditions.ControllerReady.observedGeneration: 2 -> 3'
+F12:
+  - '\w+ Sleeper suspension/\w+ .status.state: "ACTIVE" -> "IN_PROGRESS"'
+  - 'step1 Sleeper suspension/later .*status.(f:)?word: absent -> .*'
+F13:
+  - 'step[23] Mishap failures/failing .*status.(f:)?sound: absent -> .*'
+F18:
+  - 'start \w+ instance-name-longer-than-a-label/\S+ (\.: absent -> present|\.status\..*)'
+F19:
+  - '.* .metadata.managedFields.kro.run/labeller Apply.fieldsV1.f:metadata.(f:annotations|f:labels.f:applyset.kubernetes.io/id): .* -> absent'
+  - '\w+ (Sleeper suspension/always|TwinNote \S+) .metadata.managedFields.kro.run/applyset-parent Apply: absent -> .*'
+R1:
+  - '\w+ (LedgerStack|Sluice|TwinNote) \S+ .metadata.annotations.\S+/(contains-group-kinds|applyset-inventory-hash): .*'
+R2:
+  - '\w+ GraphRevision .*labels.(f:)?internal.kro.run/resource-graph-definition-name: absent -> .*'
+R3:
+  - '\w+ GraphRevision /upgrade-\S+ .*spec.(f:)?snapshot\..*: absent -> (\[\]|\{\})'
+R4:
+  - 'start TwinNote \S+ .status.state: "IN_PROGRESS" -> "ERROR"'
