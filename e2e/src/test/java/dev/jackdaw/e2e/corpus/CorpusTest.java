@@ -1,16 +1,16 @@
 package dev.jackdaw.e2e.corpus;
 
-import dev.jackdaw.core.diagnostic.Diagnostic;
-import dev.jackdaw.core.diagnostic.Code;
-import dev.jackdaw.core.definition.Compilation.Rejected;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.definition.Compilation.Accepted;
+import dev.jackdaw.core.definition.Compilation.Rejected;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.schema.ApiKind;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Needs no kro: the counts are those that kro 0.9.4 gave in {@link KroComparisonTest}. */
