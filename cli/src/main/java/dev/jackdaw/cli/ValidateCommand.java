@@ -33,7 +33,9 @@ final class ValidateCommand implements Callable<Integer> {
       description = "text (the default), json or sarif.")
   private Format format = Format.TEXT;
 
-  @Option(names = "--portable", description = "Also refuses whatever kro 0.9.4 would refuse.")
+  @Option(
+      names = "--portable",
+      description = "Also refuses Jackdaw's additions, and all else that kro 0.9.4 would.")
   private boolean portable;
 
   ValidateCommand(Terminal terminal) {

@@ -2,8 +2,10 @@ package dev.jackdaw.controller;
 
 import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.graph.Policies.Adoption;
 import dev.jackdaw.core.plan.Limits;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * How the controller behaves.
@@ -14,6 +16,8 @@ import java.time.Duration;
  * @param maxRevisions how many revisions of a definition are kept; 0 or less keeps all
  * @param conditionEvents whether a change in an instance's condition is recorded as an Event
  * @param conditionMetrics whether each instance's conditions are exported as metrics
+ * @param adoption for a resource that has no {@code adoptionPolicy}
+ * @param defaultServiceAccount for a definition that has no {@code serviceAccountName}
  */
 public record Settings(
     int definitionWorkers,
@@ -26,7 +30,9 @@ public record Settings(
     Compiler.Options language,
     Limits limits,
     boolean conditionEvents,
-    boolean conditionMetrics) {
+    boolean conditionMetrics,
+    Adoption adoption,
+    Optional<String> defaultServiceAccount) {
 
   public static Settings defaults() {
     return new Settings(
@@ -40,6 +46,8 @@ public record Settings(
         Compiler.Options.DEFAULTS,
         Limits.DEFAULTS,
         false,
-        false);
+        false,
+        Adoption.REFUSE,
+        Optional.empty());
   }
 }

@@ -38,6 +38,16 @@ crds:
                   type: object
                   required: [schema]
                   properties:
+                    serviceAccountName:
+                      description: Children and references are read and written as this account, in the instance's namespace.
+                      type: string
+                      maxLength: 253
+                      pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                    serviceAccountNamespace:
+                      description: Where that account is, for a cluster-scoped kind.
+                      type: string
+                      maxLength: 63
+                      pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
                     schema:
                       description: The API that developers see.
                       type: object
@@ -170,12 +180,31 @@ crds:
                             description: Makes one object for each combination of items. An entry maps a variable's name to a list.
                             type: array
                             items: {type: object, minProperties: 1, maxProperties: 1, additionalProperties: {type: string}}
+                          adoptionPolicy:
+                            description: Whether an existing object that belongs to no instance is taken over. The controller's flag gives the default.
+                            type: string
+                            enum: [Refuse, Adopt]
+                          updatePolicy:
+                            description: Apply, the default, keeps the object as rendered. CreateOnly makes it once. Recreate replaces it when an immutable field changes.
+                            type: string
+                            enum: [Apply, CreateOnly, Recreate]
+                          deletionPolicy:
+                            description: Orphan leaves the object in place when it is pruned or its instance is deleted.
+                            type: string
+                            enum: [Delete, Orphan]
+                          ignoreFields:
+                            description: Paths, such as spec.replicas, that are set at creation and then left to others.
+                            type: array
+                            items: {type: string}
                 status:
                   description: Whether the kind is being served, and from what graph.
                   type: object
                   properties:
                     state:
                       description: Active when the graph is valid and its kind is served; otherwise Inactive.
+                      type: string
+                    serviceAccountName:
+                      description: The account that instances act as, from the spec or the controller's default.
                       type: string
                     lastIssuedRevision:
                       description: The highest revision number given out so far.

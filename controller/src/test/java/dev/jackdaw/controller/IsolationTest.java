@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -56,6 +58,39 @@ class IsolationTest {
         socket.close();
       }
     }
+  }
+
+  @Test
+  void aRunawayExpressionOrAnOversizedRenderingFailsOnlyItsInstance() {
+    bed.define(
+        """
+        schema: {spec: {spins: integer | default=1, items: integer | default=1, bytes: integer | default=1}}
+        resources:
+          - id: notes
+            includeWhen: ["${lists.range(schema.spec.spins).all(a, lists.range(schema.spec.spins).all(b, a + b >= 0))}"]
+            forEach: [{i: "${lists.range(schema.spec.items)}"}]
+            template:
+              apiVersion: v1
+              kind: ConfigMap
+              metadata: {name: "${schema.metadata.name}-${string(i)}"}
+              data: {k: "${lists.range(schema.spec.bytes).map(n, 'x').join().replace('x', '%s')}"}
+        """
+            .formatted("x".repeat(1000)));
+    Map<String, String> causes =
+        Map.of(
+            "spins: 100000", "exceeded the work limit",
+            "items: 1001", "maximum collection size",
+            "bytes: 1500", "Too long",
+            "bytes: 3500", "over 3 MiB",
+            "{items: 1000, bytes: 900}", "more than the limit of 33554432 bytes");
+    var failing = new HashMap<ObjectRef, String>();
+    causes.forEach(
+        (spec, cause) -> failing.put(bed.instance("bad-" + failing.size(), spec), cause));
+
+    bed.awaitReady(bed.instance("healthy", "{}"));
+
+    failing.forEach((instance, cause) -> bed.awaitCondition(instance, "Ready", "False", cause));
+    assertThat(bed.list(Selection.all(TestBed.CONFIG_MAP).inNamespace(bed.namespace))).hasSize(1);
   }
 
   private ObjectRef register(int port) {

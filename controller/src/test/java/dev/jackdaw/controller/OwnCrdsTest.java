@@ -7,13 +7,23 @@ import dev.jackdaw.core.document.Yaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 class OwnCrdsTest {
+  private static final List<String> ADDITIONS =
+      List.of(
+          "serviceAccountName",
+          "serviceAccountNamespace",
+          "adoptionPolicy",
+          "updatePolicy",
+          "deletionPolicy",
+          "ignoreFields");
+
   @Test
-  void theyHaveTheStructureOfKros() throws IOException {
+  void butForOurAdditionsTheyHaveTheStructureOfKros() throws IOException {
     Path folder = Path.of(System.getProperty("jackdaw.root"), "../shared/conformance/crds");
     assumeTrue(Files.isDirectory(folder), "kro's CRDs are not at " + folder);
 
@@ -28,13 +38,16 @@ class OwnCrdsTest {
     }
   }
 
-  /** Without the prose, and without the spelling of rules, whose messages stand for them. */
+  /**
+   * Without additions and prose, and without the spelling of rules, whose messages stand for them.
+   */
   private static JsonNode structure(JsonNode node) {
     if (node instanceof ObjectNode object) {
       if (object.path("description").isString()) {
         object.remove("description");
       }
       object.remove("rule");
+      object.remove(ADDITIONS);
     }
     node.forEach(OwnCrdsTest::structure);
     return node;

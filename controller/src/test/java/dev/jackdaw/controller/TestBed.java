@@ -9,6 +9,7 @@ import dev.jackdaw.controller.telemetry.Metrics;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Yaml;
+import dev.jackdaw.core.graph.Policies.Adoption;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -21,6 +22,7 @@ import dev.jackdaw.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
@@ -38,6 +40,8 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   static final String GROUP = "test.jackdaw.dev";
   static final String ACCOUNT = "system:serviceaccount:default:controller";
   static final ResourceType CONFIG_MAP = type("v1", "ConfigMap", "configmaps", true);
+  static final ResourceType SECRET = type("v1", "Secret", "secrets", true);
+  static final ResourceType NAMESPACE = type("v1", "Namespace", "namespaces", false);
   static final ResourceType CRD =
       type(
           "apiextensions.k8s.io/v1",
@@ -102,7 +106,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
 
   @Override
   public void beforeEach(ExtensionContext context) {
-    put(new ObjectRef(type("v1", "Namespace", "namespaces", false), "", namespace), "{}");
+    put(ref(NAMESPACE, namespace), "{}");
     start(Settings.defaults());
   }
 
@@ -142,6 +146,15 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   }
 
   void restartWith(Backoff backoff, boolean options) {
+    restartWith(backoff, options, Adoption.REFUSE, Optional.empty());
+  }
+
+  void restartWith(Adoption adoption, Optional<String> defaultAccount) {
+    restartWith(Settings.defaults().backoff(), false, adoption, defaultAccount);
+  }
+
+  private void restartWith(
+      Backoff backoff, boolean options, Adoption adoption, Optional<String> defaultAccount) {
     stop();
     Settings usual = Settings.defaults();
     start(
@@ -156,7 +169,9 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
             usual.language(),
             usual.limits(),
             options,
-            options));
+            options,
+            adoption,
+            defaultAccount));
   }
 
   /** Creates or replaces this test's definition, and waits until it is ready. */
@@ -245,6 +260,17 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
     body.put("apiVersion", ref.type().kind().apiVersion()).put("kind", ref.type().kind().kind());
     body.withObjectProperty("metadata").put("name", ref.name());
     return ADMIN.apply(ref, body, manager);
+  }
+
+  /** Makes an empty object, and fails if the name is taken. */
+  ObjectNode create(ObjectRef ref) {
+    ObjectNode body = Json.object();
+    body.putObject("metadata").put("name", ref.name()).put("namespace", ref.namespace());
+    return ADMIN.create(ref.type(), body);
+  }
+
+  Optional<ObjectNode> find(ObjectRef ref) {
+    return ADMIN.get(ref);
   }
 
   ObjectNode patch(ObjectRef ref, String mergePatch) {

@@ -2,9 +2,12 @@ package dev.jackdaw.cli.controller;
 
 import dev.jackdaw.controller.Settings;
 import dev.jackdaw.controller.queue.Backoff;
+import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.graph.Policies.Adoption;
 import dev.jackdaw.core.plan.Limits;
 import java.time.Duration;
+import java.util.Optional;
 import picocli.CommandLine.Option;
 
 /** The flags that become the controller's {@link Settings}. */
@@ -84,7 +87,30 @@ final class ReconcileFlags {
           "Work allowed to an instance's expressions in a pass. Default: ${DEFAULT-VALUE}.")
   long evaluationBudget = DEFAULTS.limits().evaluationBudget();
 
+  @Option(
+      names = "--max-rendered-bytes",
+      paramLabel = "N",
+      description = "The size of one instance's objects together. Default: ${DEFAULT-VALUE}.")
+  long maxRenderedBytes = DEFAULTS.limits().maxRenderedBytes();
+
+  @Option(
+      names = "--adoption-policy",
+      paramLabel = "POLICY",
+      description = "Refuse (the default) or Adopt an existing object that belongs to no instance.")
+  Adoption adoption = DEFAULTS.adoption();
+
+  @Option(
+      names = "--default-service-account",
+      paramLabel = "NAME",
+      description = "The account that instances act as, where their definition names none.")
+  String defaultServiceAccount = "";
+
   Settings settings(FeatureGates gates) {
+    if (!defaultServiceAccount.isEmpty() && !AccountFields.isName(defaultServiceAccount)) {
+      throw new IllegalArgumentException(
+          "--default-service-account must be an account's bare name: its namespace is the instance's");
+    }
+    positive("--max-rendered-bytes", Long.signum(maxRenderedBytes));
     positive("--evaluation-budget", Long.signum(evaluationBudget));
     positive("--dynamic-controller-rate-limiter-min-delay", firstRetry.compareTo(Duration.ZERO));
     positive("--dynamic-controller-rate-limiter-max-delay", longestRetry.compareTo(Duration.ZERO));
@@ -100,9 +126,14 @@ final class ReconcileFlags {
         new Compiler.Options(
             gates.isOn(FeatureGates.OMIT),
             positive("--rgd-max-collection-dimension-size", maxDimensions)),
-        new Limits(positive("--rgd-max-collection-size", maxCollectionSize), evaluationBudget),
+        new Limits(
+            positive("--rgd-max-collection-size", maxCollectionSize),
+            evaluationBudget,
+            maxRenderedBytes),
         gates.isOn(FeatureGates.CONDITION_EVENTS),
-        gates.isOn(FeatureGates.CONDITION_METRICS));
+        gates.isOn(FeatureGates.CONDITION_METRICS),
+        adoption,
+        Optional.of(defaultServiceAccount).filter(name -> !name.isEmpty()));
   }
 
   static int positive(String flag, int value) {

@@ -11,6 +11,7 @@ import dev.jackdaw.controller.telemetry.LogSettings;
 import dev.jackdaw.controller.telemetry.LogSettings.Encoder;
 import dev.jackdaw.controller.telemetry.TimeEncoding;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.graph.Policies.Adoption;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.kube.lease.LeaseTiming;
 import java.io.IOException;
@@ -59,7 +60,8 @@ class FlagsTest {
             --client-qps 99.5 --client-burst 150 --rgd-max-collection-size 7
             --rgd-max-collection-dimension-size 6 --rgd-max-graph-revisions -1
             --rgd-progress-requeue-delay 3s --feature-gates CELOmitFunction=true
-            --evaluation-budget 5000
+            --evaluation-budget 5000 --max-rendered-bytes 900 --adoption-policy=Adopt
+            --default-service-account deployer
             """);
 
     assertThat(options.connection().kubeconfig()).contains(Path.of("/here/config"));
@@ -80,7 +82,9 @@ class FlagsTest {
     assertThat(settings.allowCrdDeletion()).isTrue();
     assertThat(settings.maxRevisions()).isEqualTo(-1);
     assertThat(settings.language()).isEqualTo(new Compiler.Options(true, 6));
-    assertThat(settings.limits()).isEqualTo(new Limits(7, 5000));
+    assertThat(settings.limits()).isEqualTo(new Limits(7, 5000, 900));
+    assertThat(settings.adoption()).isEqualTo(Adoption.ADOPT);
+    assertThat(settings.defaultServiceAccount()).contains("deployer");
   }
 
   @ParameterizedTest
@@ -118,6 +122,8 @@ class FlagsTest {
       delimiter = '|',
       textBlock =
           """
+          --adoption-policy=Take | 2 | --adoption-policy
+          --default-service-account=shop/deployer | 2 | bare name
           --feature-gates=Nope=true | 1 | unknown feature gate 'Nope'
           --feature-gates=CELOmitFunction | 1 | must be CELOmitFunction=true or
           --feature-gates=CELOmitFunction=yes | 1 | must be CELOmitFunction=true or

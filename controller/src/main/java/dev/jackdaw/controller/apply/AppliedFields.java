@@ -20,6 +20,7 @@ final class AppliedFields {
   private static final ApiKind SECRET = new ApiKind("", "v1", "Secret");
 
   private final JsonNode fields;
+  private final ObjectNode stored;
   private final ObjectNode live;
 
   /** A list item that the manager owns some of. */
@@ -30,6 +31,12 @@ final class AppliedFields {
               .propertyStream()
               .allMatch(key -> Json.same(key.getValue(), item.path(key.getKey())))
           : Json.same(selector, item);
+    }
+
+    JsonNode withKeys(JsonNode values) {
+      return byKey
+          ? Json.object().setAll((ObjectNode) selector).setAll((ObjectNode) values)
+          : values;
     }
 
     /** The server fills in a defaulted key, such as a port's protocol, which we may not send. */
@@ -46,7 +53,37 @@ final class AppliedFields {
 
   AppliedFields(String manager, ObjectNode live) {
     this.fields = ManagedFields.appliedBy(manager, live);
+    this.stored = live;
     this.live = ApiKind.of(live).equals(SECRET) ? withStringData(live) : live;
+  }
+
+  /** The object with none but the manager's fields: applying it would change nothing. */
+  ObjectNode values() {
+    return fields.isEmpty() ? Json.object() : (ObjectNode) extract(fields, stored);
+  }
+
+  private static JsonNode extract(JsonNode fields, JsonNode live) {
+    if (fields.isEmpty() || !live.isContainer()) {
+      return live;
+    }
+    if (live.isArray()) {
+      List<Item> owned = items(fields);
+      ArrayNode items = Json.array();
+      for (JsonNode item : live) {
+        owned.stream()
+            .filter(candidate -> candidate.isLive(item))
+            .forEach(match -> items.add(match.withKeys(extract(match.fields(), item))));
+      }
+      return items;
+    }
+    ObjectNode object = Json.object();
+    live.forEachEntry(
+        (key, value) -> {
+          if (fields.has("f:" + key)) {
+            object.set(key, extract(fields.path("f:" + key), value));
+          }
+        });
+    return object;
   }
 
   /** Changes when a field is taken from the manager, or one of its values is edited. */

@@ -1,8 +1,12 @@
 package dev.jackdaw.controller.apply;
 
+import dev.jackdaw.controller.status.Finalizer;
 import dev.jackdaw.controller.watch.ManagedFields;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.graph.Policies.Adoption;
+import dev.jackdaw.core.graph.Policies.Deletion;
 import dev.jackdaw.core.plan.Member;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.schema.ApiKind;
@@ -12,6 +16,7 @@ import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -32,6 +37,14 @@ public final class ApplySet implements Ownership {
   private static final String INDEX = "kro.run/collection-index";
   private static final String SIZE = "kro.run/collection-size";
   private static final String WAVE = "internal.kro.run/apply-order";
+
+  private static final String DELETION_POLICY = "jackdaw.dev/deletion-policy";
+  private static final String ORPHAN = "Orphan";
+  private static final String RELEASED_BY = "jackdaw.dev/released-by";
+  private static final String ADOPTABLE = "jackdaw.dev/adoptable";
+
+  /** The releases of kro whose children have no part-of label. */
+  private static final Pattern BEFORE_APPLY_SETS = Pattern.compile("v?0\\.[1-4]\\..*");
 
   private static final List<String> LABELS =
       List.of(
@@ -55,6 +68,8 @@ public final class ApplySet implements Ownership {
   private final String version;
   private final List<String> nodeIds;
   private final Set<GroupKind> nestedKinds;
+  private final Adoption defaultAdoption;
+  private final boolean mayHaveLeftovers;
 
   /**
    * The ApplySet of an instance.
@@ -68,13 +83,18 @@ public final class ApplySet implements Ownership {
       JsonNode instance,
       String version,
       List<String> nodeIds,
-      Set<GroupKind> nestedKinds) {
+      Set<GroupKind> nestedKinds,
+      Adoption defaultAdoption) {
     this.parent = ObjectRef.of(type, instance);
     this.id = idOf(parent);
     this.uid = Metadata.of(instance).uid();
     this.version = version;
     this.nodeIds = nodeIds;
     this.nestedKinds = nestedKinds;
+    this.defaultAdoption = defaultAdoption;
+    this.mayHaveLeftovers =
+        BEFORE_APPLY_SETS.matcher(version).matches()
+            || (Finalizer.isOn(instance) && Inventory.isAbsentFrom(Metadata.of(instance)));
   }
 
   public static String idOf(ObjectRef instance) {
@@ -115,7 +135,7 @@ public final class ApplySet implements Ownership {
       // A template may copy its instance's metadata. On a nested instance that would overwrite the
       // nested one's own records, and the two would undo each other without end.
       labels.remove(List.of(Inventory.ID, KroNames.DEFINITION_NAME, KroNames.DEFINITION_ID));
-      annotations.remove(Inventory.ANNOTATIONS);
+      annotations.remove(Inventory.ANNOTATIONS).remove(CreatedOnce.KEY);
     }
 
     ApiKind kind = parent.type().kind();
@@ -139,16 +159,38 @@ public final class ApplySet implements Ownership {
             at ->
                 labels.put(INDEX, String.valueOf(at.index())).put(SIZE, String.valueOf(at.size())));
     annotations.put(WAVE, String.valueOf(step.node().wave()));
+    // These two are never the template's to set, though it may copy them from its instance.
+    annotations.remove(List.of(DELETION_POLICY, RELEASED_BY));
+    if (step.node().policies().deletion() == Deletion.ORPHAN) {
+      annotations.put(DELETION_POLICY, ORPHAN);
+    }
     return marked;
   }
 
   @Override
-  public ObjectNode unmark() {
+  public ObjectNode unmark(Member member) {
     ObjectNode patch = Json.object();
     ObjectNode metadata = patch.putObject("metadata");
     LABELS.forEach(metadata.putObject("labels")::putNull);
-    metadata.putObject("annotations").putNull(WAVE);
+    // The consent was for this instance. Left on, it would offer the object to any other.
+    ObjectNode annotations =
+        metadata.putObject("annotations").putNull(WAVE).putNull(DELETION_POLICY).putNull(ADOPTABLE);
+    if (member.deletion() == Deletion.ORPHAN) {
+      annotations.put(RELEASED_BY, releaseNote(member.object()));
+    }
+    // A template may name the instance as owner, for whom the garbage collector would delete it.
+    List<JsonNode> owners = member.object().at("/metadata/ownerReferences").valueStream().toList();
+    List<JsonNode> others =
+        owners.stream().filter(owner -> !Json.text(owner.path("uid")).equals(uid)).toList();
+    if (others.size() < owners.size()) {
+      metadata.putArray("ownerReferences").addAll(others);
+    }
     return patch;
+  }
+
+  /** With the object's UID, so that a copy of the annotation on another object says nothing. */
+  private String releaseNote(ObjectNode object) {
+    return id + "/" + Metadata.of(object).uid();
   }
 
   /** Other controllers copy labels, so a label counts only where our field manager wrote it. */
@@ -160,11 +202,45 @@ public final class ApplySet implements Ownership {
     if (applied.has("f:" + PART_OF)) {
       return partOf.equals(id) ? new Claim.Ours() : new Claim.AnotherOwners(conflict(metadata));
     }
-    // Either someone has edited part-of, or kro 0.4 made the object, before there was such a label.
-    boolean credible = applied.has("f:" + INSTANCE_ID) || partOf.isEmpty();
-    return (credible && metadata.label(INSTANCE_ID).equals(uid))
+    boolean namesUs = metadata.label(INSTANCE_ID).equals(uid);
+    if (applied.has("f:" + INSTANCE_ID)) { // Someone has edited part-of.
+      return namesUs ? new Claim.Ours() : new Claim.AnotherOwners(conflict(metadata));
+    }
+    return (mayHaveLeftovers && partOf.isEmpty() && namesUs)
         ? new Claim.Ours()
         : new Claim.Nobodys();
+  }
+
+  @Override
+  public boolean mayAdopt(ObjectNode live, Policies policies) {
+    Metadata metadata = Metadata.of(live);
+    return metadata.annotation(ADOPTABLE).equals("true")
+        || metadata.annotation(RELEASED_BY).equals(releaseNote(live))
+        || (policies.adoption().orElse(defaultAdoption) == Adoption.ADOPT
+            && !namesAnotherOwner(metadata));
+  }
+
+  @Override
+  public String howToConsent(ObjectNode live) {
+    String annotate =
+        "Remove it, or to let the instance adopt it, annotate it with %s=true".formatted(ADOPTABLE);
+    return namesAnotherOwner(Metadata.of(live))
+        ? annotate + " (its labels name another owner, so adoptionPolicy is not enough)"
+        : annotate + " or give the resource adoptionPolicy: Adopt";
+  }
+
+  @Override
+  public Optional<ObjectNode> afterAdoption(ObjectNode adopted) {
+    ObjectNode patch = Json.object();
+    patch.withObject("/metadata/annotations").putNull(RELEASED_BY);
+    return Optional.of(patch).filter(_ -> Metadata.of(adopted).annotations().has(RELEASED_BY));
+  }
+
+  /** The labels may be copies, but they may also be kubectl's, or those of an older kro. */
+  private boolean namesAnotherOwner(Metadata metadata) {
+    return metadata.labels().has(PART_OF)
+        ? !metadata.label(PART_OF).equals(id)
+        : metadata.labels().has(INSTANCE_ID) && !metadata.label(INSTANCE_ID).equals(uid);
   }
 
   private String conflict(Metadata other) {
@@ -187,7 +263,8 @@ public final class ApplySet implements Ownership {
         ManagedFields.without(live),
         nodeId,
         count(metadata.annotation(WAVE)),
-        count(metadata.label(INDEX)));
+        count(metadata.label(INDEX)),
+        metadata.annotation(DELETION_POLICY).equals(ORPHAN) ? Deletion.ORPHAN : Deletion.DELETE);
   }
 
   private static int count(String text) {

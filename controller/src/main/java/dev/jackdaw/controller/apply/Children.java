@@ -1,9 +1,9 @@
 package dev.jackdaw.controller.apply;
 
+import dev.jackdaw.controller.access.Identity;
 import dev.jackdaw.controller.watch.ManagedFields;
 import dev.jackdaw.controller.watch.Source;
 import dev.jackdaw.controller.watch.Subscriber;
-import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Member;
 import dev.jackdaw.core.plan.Result;
@@ -26,17 +26,18 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The only way to an owner's children. It writes nothing that is unchanged, and nothing that is not
- * the owner's: every request carries a precondition, so a stale cache can cost a retry but never a
- * stranger's object.
+ * the owner's. Which objects are the owner's is found with the controller's rights, so that none is
+ * overlooked. All else is done with the owner's.
  */
 public final class Children {
+  /** The words by which a status tells of a stranger's object in the way. */
+  public static final String STRANGER = "already exists and was not made by this instance";
+
   private static final Logger LOG = LoggerFactory.getLogger(Children.class);
+  private static final int MOST_ATTEMPTS = 3;
 
-  // No stored object has this version. An apply that demands it creates an absent object and
-  // conflicts with an existing one: "create only", in one request and with no race.
-  private static final String CREATE_ONLY = "1";
-
-  private final ApiServer api;
+  private final ApiServer controller;
+  private final Identity identity;
   private final Discovery discovery;
   private final Subscriber subscriber;
   private final Receipts receipts;
@@ -44,17 +45,23 @@ public final class Children {
   private final References references;
 
   public Children(
-      ApiServer api,
+      ApiServer controller,
+      Identity identity,
       Discovery discovery,
       Subscriber subscriber,
       Receipts receipts,
       Ownership ownership) {
-    this.api = api;
+    this.controller = controller;
+    this.identity = identity;
     this.discovery = discovery;
     this.subscriber = subscriber;
     this.receipts = receipts;
     this.ownership = ownership;
-    this.references = new References(subscriber, ownership.fieldManager());
+    this.references = new References(identity, subscriber, ownership.fieldManager());
+  }
+
+  public Identity identity() {
+    return identity;
   }
 
   public References references() {
@@ -72,90 +79,36 @@ public final class Children {
 
   public Result apply(Step.Apply step) {
     ObjectRef ref = step.ref();
-    WatchCache cache = cache(ref.type());
-    Optional<ObjectNode> known = cache.get(ref.namespace(), ref.name());
+    Optional<ObjectNode> known = cached(ref);
     if (known.map(live -> !isOurs(ref, live)).orElseGet(() -> references.follows(ref))) {
       known = references.follow(ref);
     }
-    try {
-      return write(step, known, cache);
-    } catch (ApiException e) {
-      if (!e.isConflict()) {
-        throw e;
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return write(step).over(known);
+      } catch (ApiException e) {
+        if (!e.isConflict() || attempt == MOST_ATTEMPTS) {
+          throw e;
+        }
       }
+      known = readAgain(ref, known);
     }
-    Optional<ObjectNode> actual = api.get(ref);
-    known
-        .map(stale -> Metadata.of(stale).uid())
-        .filter(uid -> !actual.map(live -> Metadata.of(live).uid().equals(uid)).orElse(false))
-        .ifPresent(uid -> cache.gone(ref, uid));
-    // A stranger has none of our labels, so only a watch of its own can tell us when it goes.
-    if (actual.isPresent() && !isOurs(ref, actual.get()) && references.follow(ref).isEmpty()) {
-      subscriber.wake();
-    }
-    return write(step, actual, cache);
+  }
+
+  /** As {@link #apply}, but empty where that would create the child. */
+  public Optional<Result> applyIfPresent(Step.Apply step) {
+    return cached(step.ref())
+        .filter(live -> isOurs(step.ref(), live))
+        .map(
+            live ->
+                Metadata.of(live).isTerminating()
+                    ? observed(live)
+                    : write(step).over(Optional.of(live)));
   }
 
   /** The child as it is, with nothing written. */
   public Optional<Result> observe(ObjectRef ref) {
-    return cache(ref.type())
-        .get(ref.namespace(), ref.name())
-        .filter(live -> isOurs(ref, live))
-        .map(Children::observed);
-  }
-
-  private Result write(Step.Apply step, Optional<ObjectNode> existing, WatchCache cache) {
-    ObjectRef ref = step.ref();
-    ObjectNode manifest = ownership.mark(step, existing);
-    if (existing.isEmpty()) {
-      return observed(create(ref, manifest, cache));
-    }
-    ObjectNode live = existing.get();
-    if (!isOurs(ref, live)) {
-      return new Result.Refused(whyNotOurs(ref, live));
-    }
-    if (Metadata.of(live).isTerminating()) {
-      return new Result.Terminating(ref);
-    }
-    if (receipts.isUpToDate(ref, manifest, live, ownership.fieldManager())) {
-      return observed(live);
-    }
-    return observed(send(ref, manifest, "uid", Metadata.of(live).uid(), cache));
-  }
-
-  private ObjectNode create(ObjectRef ref, ObjectNode manifest, WatchCache cache) {
-    try {
-      return send(ref, manifest, "resourceVersion", CREATE_ONLY, cache);
-    } catch (ApiException e) {
-      // Create-only is how Kubernetes behaves, not what it promises. Where a server refuses it,
-      // for which it has no code of its own, the best that is left is to look first.
-      if (e.isConflict()
-          || !e.getMessage().contains("resourceVersion")
-          || api.get(ref).isPresent()) {
-        throw e;
-      }
-      return send(ref, manifest, "resourceVersion", "", cache);
-    }
-  }
-
-  private ObjectNode send(
-      ObjectRef ref, ObjectNode manifest, String precondition, String value, WatchCache cache) {
-    ObjectNode body = Json.object().setAll(manifest);
-    body.putObject("metadata")
-        .setAll((ObjectNode) manifest.get("metadata"))
-        .put(precondition, value);
-    try {
-      ObjectNode stored = api.apply(ref, body, ownership.fieldManager());
-      cache.wrote(stored);
-      receipts.record(ref, manifest, stored, ownership.fieldManager());
-      LOG.atDebug().addKeyValue("object", ref).log("Applied");
-      return stored;
-    } catch (ApiException e) {
-      if (e.outcomeUnknown()) {
-        receipts.doubt(ref);
-      }
-      throw e;
-    }
+    return cached(ref).filter(live -> isOurs(ref, live)).map(Children::observed);
   }
 
   /** The owner's objects of one kind, in any namespace. None if it is no longer served. */
@@ -170,36 +123,19 @@ public final class Children {
 
   /** The owner's objects among those that the API server has for this selection now. */
   public List<Member> search(Selection selection) {
-    return ours(selection.type(), api.list(selection).items());
+    return ours(selection.type(), controller.list(selection).items());
   }
 
   /** Asks for the member's deletion, and says whether it is gone already. */
   public boolean delete(Member member) {
-    ObjectRef ref = member.ref();
-    Metadata metadata = Metadata.of(member.object());
-    if (metadata.isTerminating()) {
-      return false;
-    }
-    WatchCache cache = cache(ref.type());
-    Optional<ObjectNode> lingering = api.delete(ref, metadata.uid());
-    LOG.atDebug().addKeyValue("object", ref).log("Deleted");
-    lingering.ifPresentOrElse(
-        cache::wrote,
-        () -> {
-          cache.gone(ref, metadata.uid());
-          receipts.forget(ref);
-        });
-    return lingering.isEmpty();
+    return !Metadata.of(member.object()).isTerminating()
+        && requests(member).delete(member.object());
   }
 
   /** Leaves the member in place, no longer the owner's. */
   public void release(Member member) {
-    ObjectNode patch = ownership.unmark();
-    patch
-        .withObjectProperty("metadata")
-        .put("resourceVersion", Metadata.of(member.object()).resourceVersion());
     receipts.forget(member.ref());
-    cache(member.ref().type()).wrote(api.mergePatch(member.ref(), patch));
+    requests(member).patch(member.object(), ownership.unmark(member));
     LOG.atInfo().addKeyValue("object", member.ref()).log("Released");
   }
 
@@ -208,12 +144,60 @@ public final class Children {
     receipts.keepOnly(children);
   }
 
+  static Result observed(ObjectNode object) {
+    return new Result.Observed(List.of(ManagedFields.without(object)));
+  }
+
+  private Optional<ObjectNode> cached(ObjectRef ref) {
+    identity.requireGet(ref);
+    return cache(ref.type()).get(ref.namespace(), ref.name());
+  }
+
+  private Optional<ObjectNode> readAgain(ObjectRef ref, Optional<ObjectNode> known) {
+    Optional<ObjectNode> actual = identity.api().get(ref);
+    known
+        .map(stale -> Metadata.of(stale).uid())
+        .filter(uid -> !actual.map(live -> Metadata.of(live).uid().equals(uid)).orElse(false))
+        .ifPresent(uid -> cache(ref.type()).gone(ref, uid));
+    // A stranger has none of our labels, so only a watch of its own can tell us when it changes.
+    if (actual.isPresent()
+        && !isOurs(ref, actual.get())
+        && !references
+            .follow(ref)
+            .map(Children::versionOf)
+            .equals(actual.map(Children::versionOf))) {
+      subscriber.wake();
+    }
+    return actual;
+  }
+
+  private static String versionOf(ObjectNode object) {
+    return Metadata.of(object).resourceVersion();
+  }
+
+  private ChildWrite write(Step.Apply step) {
+    return new ChildWrite(
+        step, ownership, receipts, requests(step.ref(), step.node().holdsSecret()));
+  }
+
+  /** A webhook that refuses a deletion may quote the object. */
+  private Requests requests(Member member) {
+    return requests(member.ref(), member.ref().identity().kind().equals(GroupKind.SECRET));
+  }
+
+  private Requests requests(ObjectRef ref, boolean holdsSecret) {
+    return new Requests(
+        ref, holdsSecret, ownership.fieldManager(), identity, cache(ref.type()), receipts);
+  }
+
   private void confirmDoubtfulWrites(GroupKind kind) {
     for (ObjectRef ref : receipts.inDoubt()) {
       if (ref.identity().kind().equals(kind)) {
-        api.get(ref)
+        // A list, since a controller that only impersonates needs no right to get.
+        Selection named = Selection.all(ref.type()).inNamespace(ref.namespace()).named(ref.name());
+        controller.list(named).items().stream()
             .filter(live -> isOurs(ref, live))
-            .ifPresent(live -> cache(ref.type()).wrote(live));
+            .forEach(cache(ref.type())::wrote);
         receipts.settle(ref);
       }
     }
@@ -242,28 +226,12 @@ public final class Children {
   }
 
   private boolean isOurs(ObjectRef ref, ObjectNode live) {
-    return switch (ownership.claimOn(live)) {
-      case Ownership.Claim.Ours _ -> true;
-      case Ownership.Claim.AnotherOwners _ -> false;
-      case Ownership.Claim.Nobodys _ -> receipts.wrote(ref, live);
-    };
-  }
-
-  private String whyNotOurs(ObjectRef ref, ObjectNode live) {
-    return ownership.claimOn(live) instanceof Ownership.Claim.AnotherOwners(var explanation)
-        ? ref + " " + explanation
-        : ref
-            + " already exists and was not made by this instance, so it is left untouched;"
-            + " remove it or choose another name";
+    return receipts.isOurs(ref, live, ownership);
   }
 
   private WatchCache cache(ResourceType type) {
     String label = ownership.label();
     var source = new Source(Selection.all(type).labelled(label), label, ownership.fieldManager());
     return subscriber.read(source, ownership.id());
-  }
-
-  private static Result observed(ObjectNode object) {
-    return new Result.Observed(List.of(ManagedFields.without(object)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.apply;
 
+import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.Member;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.schema.ResourceType;
@@ -29,9 +30,18 @@ public interface Ownership {
   ObjectNode mark(Step.Apply step, Optional<ObjectNode> live);
 
   /** A merge patch that takes the marks off, and changes nothing else. */
-  ObjectNode unmark();
+  ObjectNode unmark(Member member);
 
   Claim claimOn(ObjectNode live);
+
+  /** Whether an object that is nobody's may be taken. */
+  boolean mayAdopt(ObjectNode live, Policies policies);
+
+  /** A sentence that tells what would let it be. */
+  String howToConsent(ObjectNode live);
+
+  /** A merge patch that tidies an object which has just been taken, if it needs one. */
+  Optional<ObjectNode> afterAdoption(ObjectNode adopted);
 
   Member asMember(ResourceType type, ObjectNode live);
 }

@@ -43,7 +43,16 @@ public final class Receipts {
     unconfirmed.remove(ref);
   }
 
-  boolean wrote(ObjectRef ref, ObjectNode live) {
+  /** A child that has been stripped of its marks is still known by its UID. */
+  boolean isOurs(ObjectRef ref, ObjectNode live, Ownership ownership) {
+    return switch (ownership.claimOn(live)) {
+      case Ownership.Claim.Ours _ -> true;
+      case Ownership.Claim.AnotherOwners _ -> false;
+      case Ownership.Claim.Nobodys _ -> wrote(ref, live);
+    };
+  }
+
+  private boolean wrote(ObjectRef ref, ObjectNode live) {
     Receipt receipt = written.get(ref.identity());
     return receipt != null && receipt.uid().equals(Metadata.of(live).uid());
   }

@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.apply;
 
+import dev.jackdaw.controller.access.Identity;
 import dev.jackdaw.controller.watch.ManagedFields;
 import dev.jackdaw.controller.watch.Source;
 import dev.jackdaw.controller.watch.Subscriber;
@@ -13,10 +14,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads objects that carry none of our labels, through watches narrowed to just those objects. */
 public final class References {
+  private final Identity identity;
   private final Subscriber subscriber;
   private final String manager;
 
-  References(Subscriber subscriber, String manager) {
+  References(Identity identity, Subscriber subscriber, String manager) {
+    this.identity = identity;
     this.subscriber = subscriber;
     this.manager = manager;
   }
@@ -26,6 +29,7 @@ public final class References {
   }
 
   public Result select(Step.Select step) {
+    identity.requireList(step.node().type(), step.namespace());
     Selection selection =
         Selection.all(step.node().type())
             .inNamespace(step.namespace())
@@ -34,6 +38,7 @@ public final class References {
   }
 
   Optional<ObjectNode> follow(ObjectRef ref) {
+    identity.requireGet(ref);
     return subscriber.read(named(ref), "").get(ref.namespace(), ref.name());
   }
 

@@ -1,6 +1,7 @@
 package dev.jackdaw.controller.definition;
 
 import dev.jackdaw.controller.Settings;
+import dev.jackdaw.controller.access.Account;
 import dev.jackdaw.controller.apply.KroNames;
 import dev.jackdaw.controller.instance.ActiveRevision;
 import dev.jackdaw.controller.instance.ServedKind;
@@ -12,6 +13,7 @@ import dev.jackdaw.controller.revision.Revisions;
 import dev.jackdaw.controller.status.Finalizer;
 import dev.jackdaw.controller.status.Messages;
 import dev.jackdaw.controller.watch.CachedKind;
+import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
@@ -33,7 +35,6 @@ import tools.jackson.databind.node.ObjectNode;
  * that a bad edit, or even deletion, stops no instance.
  */
 final class DefinitionPass {
-  static final String ABANDON = "jackdaw.dev/abandon-instances";
 
   private static final Logger LOG = LoggerFactory.getLogger(DefinitionPass.class);
 
@@ -193,6 +194,7 @@ final class DefinitionPass {
             crd.get().metadata().uid(),
             KroNames.versionOf(crd.get().object(), KroNames.RELEASE),
             revision.filter(active -> active.graph().instanceType().equals(served)),
+            Account.of(spec, settings.defaultServiceAccount()),
             metadata.isTerminating());
     ServedKinds.Standing standing = cluster.instances().serve(kind, wake);
     status.serving(kind, standing);
@@ -214,7 +216,7 @@ final class DefinitionPass {
     Optional<ApiException> fault = standing.flatMap(ServedKinds.Standing::watchFault);
     // A failure is waited out, but not a missing permission: a role often goes with its definition.
     boolean uncounted = fault.filter(cause -> !cause.isForbidden()).isPresent();
-    if ((instances > 0 || uncounted) && !metadata.annotation(ABANDON).equals("true")) {
+    if ((instances > 0 || uncounted) && !metadata.annotation(Addition.ABANDON).equals("true")) {
       if (instances > 0) {
         status.draining(instances);
       }

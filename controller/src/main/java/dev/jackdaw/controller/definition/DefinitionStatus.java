@@ -1,10 +1,13 @@
 package dev.jackdaw.controller.definition;
 
+import dev.jackdaw.controller.access.Account;
 import dev.jackdaw.controller.instance.ActiveRevision;
 import dev.jackdaw.controller.instance.ServedKind;
 import dev.jackdaw.controller.instance.ServedKinds;
 import dev.jackdaw.controller.status.GraphStatus;
 import dev.jackdaw.controller.status.StoredConditions;
+import dev.jackdaw.core.definition.AccountFields;
+import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.plan.Condition;
@@ -39,6 +42,7 @@ final class DefinitionStatus {
   private final ObjectNode graphFields = Json.object();
   private long lastIssuedRevision;
   private Optional<Long> running = Optional.empty();
+  private Optional<Account> account = Optional.empty();
 
   DefinitionStatus(JsonNode definition) {
     this.definition = definition;
@@ -112,6 +116,7 @@ final class DefinitionStatus {
                 fault ->
                     "cannot watch %s: %s".formatted(kind.type().resource(), fault.getMessage()))
             .or(() -> standing.unreported().map("cannot report on instances: "::concat));
+    account = kind.account();
     running = kind.revision().filter(_ -> obstacle.isEmpty()).map(ActiveRevision::number);
     set(
         obstacle
@@ -126,7 +131,7 @@ final class DefinitionStatus {
             DRAINED,
             "InstancesRemain",
             "%s, so the deleted definition keeps serving. To leave instances behind, annotate it with %s: \"true\""
-                .formatted(remain, DefinitionPass.ABANDON)));
+                .formatted(remain, Addition.ABANDON)));
   }
 
   ObjectNode toJson(Instant now) {
@@ -147,6 +152,7 @@ final class DefinitionStatus {
             .setAll(graphFields)
             .put("state", active ? "Active" : "Inactive")
             .set("conditions", conditions);
+    account.ifPresent(acting -> status.put(AccountFields.NAME, acting.name()));
     return lastIssuedRevision > 0 ? status.put("lastIssuedRevision", lastIssuedRevision) : status;
   }
 

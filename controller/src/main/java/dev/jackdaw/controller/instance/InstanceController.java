@@ -1,6 +1,8 @@
 package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.Settings;
+import dev.jackdaw.controller.access.Identities;
+import dev.jackdaw.controller.access.Identity;
 import dev.jackdaw.controller.apply.ApplySet;
 import dev.jackdaw.controller.apply.Children;
 import dev.jackdaw.controller.apply.Receipts;
@@ -29,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class InstanceController implements Work<ObjectRef> {
   private final ApiServer api;
   private final Discovery discovery;
+  private final Identities identities;
   private final Clock clock;
   private final Settings settings;
   private final InstanceMetrics metrics;
@@ -50,6 +53,7 @@ public final class InstanceController implements Work<ObjectRef> {
       QueueMetrics queues) {
     this.api = api;
     this.discovery = discovery;
+    identities = new Identities(api);
     this.clock = clock;
     this.settings = settings;
     metrics = new InstanceMetrics(meters);
@@ -126,8 +130,16 @@ public final class InstanceController implements Work<ObjectRef> {
     Set<GroupKind> nested =
         instance.kind().revision().map(ActiveRevision::nestedKinds).orElse(Set.of());
     var ownership =
-        new ApplySet(instance.ref().type(), instance.object(), instance.version(), nodeIds, nested);
-    var children = new Children(api, discovery, memory.subscriber(), memory.receipts(), ownership);
+        new ApplySet(
+            instance.ref().type(),
+            instance.object(),
+            instance.version(),
+            nodeIds,
+            nested,
+            settings.adoption());
+    Identity identity = identities.of(instance.ref(), instance.kind().account());
+    var children =
+        new Children(api, identity, discovery, memory.subscriber(), memory.receipts(), ownership);
     var status = new StatusWriter(instance, memory.status(), transitions, clock, settings.limits());
     Next next =
         new InstancePass(instance, children, status, settings, metrics)

@@ -10,6 +10,7 @@ import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Planner;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.kube.rest.ApiException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
@@ -111,6 +112,11 @@ final class InstancePass {
   }
 
   private Next converge(ActiveRevision revision) {
+    try {
+      children.identity().confirm();
+    } catch (ApiException e) {
+      return status.write(Report.failed(List.of(retries.explain(e)), Optional.empty()));
+    }
     String plannedVersion = instance.metadata().resourceVersion();
 
     Plan plan;

@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.instance;
 
+import dev.jackdaw.controller.apply.CreatedOnce;
 import dev.jackdaw.controller.apply.Inventory;
 import dev.jackdaw.controller.apply.KroNames;
 import dev.jackdaw.controller.status.Finalizer;
@@ -99,6 +100,17 @@ final class InstanceRecord {
     ObjectNode record =
         inventory.toMetadata(ref, metadata()).put("resourceVersion", metadata().resourceVersion());
     object = instances.applyMetadata(object, record, Inventory.MANAGER);
+  }
+
+  CreatedOnce createdOnce() {
+    return CreatedOnce.on(metadata());
+  }
+
+  /** Whatever else has changed on the instance: to lose this write is to run a Job twice. */
+  void writeCreatedOnce(CreatedOnce record) {
+    if (!record.equals(createdOnce())) {
+      object = instances.applyMetadata(object, record.toMetadata(), CreatedOnce.KEY);
+    }
   }
 
   void writeStatus(ObjectNode status) {

@@ -25,7 +25,7 @@ final class Pruning {
   /**
    * What came of it.
    *
-   * @param members as they were found, as far as they could be
+   * @param members those that the status may draw on, as they were found
    * @param lingering the terminating orphans that later ones wait for
    */
   record Result(List<Member> members, List<Member> lingering, List<String> failures) {}
@@ -37,6 +37,27 @@ final class Pruning {
   }
 
   Result run(Plan plan, ActiveRevision revision) {
+    Result all = pruneAll(plan, revision);
+    // Only a node that was not observed needs its members, to stand in for it in the status.
+    List<Member> readable =
+        all.members().stream()
+            .filter(member -> !plan.observed().containsKey(member.nodeId()) && isReadable(member))
+            .toList();
+    return new Result(readable, all.lingering(), all.failures());
+  }
+
+  private boolean isReadable(Member member) {
+    try {
+      return children.identity().mayGet(member.ref());
+    } catch (ApiException e) {
+      if (!e.isForbidden()) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private Result pruneAll(Plan plan, ActiveRevision revision) {
     var members = new ArrayList<Member>();
     var failures = new ArrayList<String>();
     for (GroupKind kind : instance.inventory().sortedKinds()) {

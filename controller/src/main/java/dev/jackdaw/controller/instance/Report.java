@@ -7,6 +7,7 @@ import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.Member;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.plan.SecretValues;
 import dev.jackdaw.core.plan.StatusFields;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,11 @@ record Report(State state, List<Condition> conditions, Optional<Observation> obs
     failures.addAll(pruned.failures());
     failures.addAll(fields.errors());
 
+    if (!failures.isEmpty() || !waits.isEmpty()) {
+      SecretValues secrets = SecretValues.in(plan.graph(), bindings);
+      failures.replaceAll(secrets::mask);
+      waits.replaceAll(secrets::mask);
+    }
     var observation = Optional.of(new Observation(fields.values(), bindings));
     if (!failures.isEmpty()) {
       failures.addAll(waits);

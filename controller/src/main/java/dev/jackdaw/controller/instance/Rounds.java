@@ -2,8 +2,10 @@ package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.apply.Children;
 import dev.jackdaw.controller.apply.Concurrently;
+import dev.jackdaw.controller.apply.CreatedOnce;
 import dev.jackdaw.controller.apply.Inventory;
 import dev.jackdaw.controller.queue.Retries;
+import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Planner;
 import dev.jackdaw.core.plan.Result;
@@ -24,12 +26,14 @@ final class Rounds {
   private final InstanceRecord instance;
   private final Children children;
   private final Retries retries;
+  private CreatedOnce createdOnce;
   private final Map<ResourceType, Optional<ApiException>> watchFaults = new ConcurrentHashMap<>();
 
   Rounds(InstanceRecord instance, Children children, Retries retries) {
     this.instance = instance;
     this.children = children;
     this.retries = retries;
+    this.createdOnce = instance.createdOnce();
   }
 
   /**
@@ -38,12 +42,17 @@ final class Rounds {
    * @throws ApiException if the inventory cannot be written, or the server does not answer
    */
   Plan run(Planner planner, ActiveRevision revision) {
+    createdOnce = instance.createdOnce();
     recordInventory(planner);
     while (planner.hasSteps()) {
       planner.advance(Concurrently.map(planner.steps(), step -> carryOut(step, revision)));
       recordInventory(planner);
     }
-    return planner.plan();
+    Plan plan = planner.plan();
+    CreatedOnce seen = createdOnce.with(plan.createdOnce());
+    boolean pruning = plan.isDecided() && revision.fallbackFor(instance.metadata()).isEmpty();
+    instance.writeCreatedOnce(pruning ? seen.keeping(plan.wanted()) : seen);
+    return plan;
   }
 
   /** What this round needs, and the kinds of later rounds too, so that one write usually does. */
@@ -116,7 +125,12 @@ final class Rounds {
             .filter(fallback -> fallback.changedNodes().contains(step.node().id()))
             .isPresent();
     if (!held) {
-      return children.apply(step);
+      boolean once =
+          step.node().policies().update() == Policies.Update.CREATE_ONLY
+              && createdOnce.has(step.ref());
+      return once
+          ? children.applyIfPresent(step).orElseGet(() -> createdOnce.inPlaceOf(step))
+          : children.apply(step);
     }
     String why =
         step.ref() + " is not created, since a newer revision that does not compile changed it";

@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.instance;
 
+import dev.jackdaw.controller.access.Account;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Optional;
  *
  * @param version the kro version that a new instance is labelled with
  * @param revision empty if none compiles, when instances can still be deleted
+ * @param account empty if instances act as the controller
  * @param draining whether the definition is only waiting for its instances to go
  */
 public record ServedKind(
@@ -19,6 +21,7 @@ public record ServedKind(
     String crdUid,
     String version,
     Optional<ActiveRevision> revision,
+    Optional<Account> account,
     boolean draining) {
 
   List<Node> nodes() {

@@ -5,6 +5,7 @@ import dev.jackdaw.controller.status.StoredConditions;
 import dev.jackdaw.core.cel.Bindings;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.AuthorConditions;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.Limits;
@@ -48,7 +49,11 @@ final class StatusWriter {
   Next write(Report report) {
     try {
       return send(statusOf(report));
-    } catch (ApiException e) {
+    } catch (ApiException refusal) {
+      ApiException e =
+          instance.kind().nodes().stream().anyMatch(Node::holdsSecret)
+              ? refusal.withoutEcho()
+              : refusal;
       boolean blameFields = e.isInvalid() || e.code() == 413;
       if (!blameFields || report.observation().isEmpty()) {
         throw e;

@@ -7,6 +7,7 @@ import dev.jackdaw.controller.queue.Next;
 import dev.jackdaw.controller.queue.Retries;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Member;
+import dev.jackdaw.core.plan.Orphans;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.Selection;
 import java.util.List;
@@ -38,7 +39,7 @@ final class Teardown {
       return status.write(Report.deletionBlocked(obstacle.get()));
     }
     try {
-      List<Member> lingering = Waves.delete(releaseReferenced(members()), Member::wave, children);
+      List<Member> lingering = remove(members());
       if (!lingering.isEmpty()) {
         return status.write(Report.deleting(lingering));
       }
@@ -61,19 +62,15 @@ final class Teardown {
         : Optional.of("there is no ApplySet inventory, and no usable revision to stand in for it");
   }
 
-  /**
-   * A node may have become a reference with no pass since, as under suspension. Returns the rest.
-   */
-  private List<Member> releaseReferenced(List<Member> members) {
-    List<String> references =
-        instance.kind().nodes().stream()
-            .filter(node -> node.form().isExternal())
-            .map(Node::id)
-            .toList();
-    members.stream()
-        .filter(member -> references.contains(member.nodeId()))
-        .forEach(children::release);
-    return members.stream().filter(member -> !references.contains(member.nodeId())).toList();
+  /** Returns those that are still terminating. */
+  private List<Member> remove(List<Member> members) {
+    // With nothing left the account is not needed, so a namespace that takes it along can go.
+    if (!members.isEmpty()) {
+      children.identity().confirmAfresh();
+    }
+    Orphans orphans = Orphans.all(members, instance.kind().nodes());
+    orphans.toRelease().forEach(children::release);
+    return Waves.delete(orphans.toDelete(), Member::wave, children);
   }
 
   private List<Member> members() {

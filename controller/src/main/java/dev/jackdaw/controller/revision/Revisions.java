@@ -126,7 +126,8 @@ public final class Revisions {
         .put("name", owner.name())
         .put("generation", owner.generation())
         .set("spec", definition.path("spec"));
-    stored.create(revision);
+    // Under an outdated CRD the snapshot would lose fields, and be issued again without end.
+    stored.createWhole(revision);
   }
 
   /** Records on the revision how it compiled. */

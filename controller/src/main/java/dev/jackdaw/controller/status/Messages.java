@@ -11,6 +11,7 @@ public final class Messages {
   private static final FieldPath RESOURCES = FieldPath.of("spec", "resources");
   private static final int MAX_ITEMS = 20;
   private static final int MAX_ITEM_LENGTH = 1500;
+  private static final int KEPT_AT_END = 400;
 
   private Messages() {}
 
@@ -37,9 +38,12 @@ public final class Messages {
     return "";
   }
 
+  /** The middle goes, since the API server quotes a whole value before it says what is wrong. */
   private static String shortened(String item) {
     return item.codePointCount(0, item.length()) <= MAX_ITEM_LENGTH
         ? item
-        : item.substring(0, item.offsetByCodePoints(0, MAX_ITEM_LENGTH)) + "...";
+        : item.substring(0, item.offsetByCodePoints(0, MAX_ITEM_LENGTH - KEPT_AT_END))
+            + "..."
+            + item.substring(item.offsetByCodePoints(item.length(), -KEPT_AT_END));
   }
 }

@@ -15,6 +15,10 @@ public record CachedKind(ApiServer api, ResourceType type, WatchCache cache) {
     return noted(api.create(type, object));
   }
 
+  public ObjectNode createWhole(ObjectNode object) {
+    return noted(api.createWhole(type, object));
+  }
+
   public ObjectNode update(ObjectNode object) {
     return noted(api.update(ObjectRef.of(type, object), object));
   }

@@ -1,11 +1,13 @@
 package dev.jackdaw.core.cel;
 
+import dev.cel.common.ast.CelExpr;
 import dev.jackdaw.core.cel.check.ConditionCalls;
 import dev.jackdaw.core.cel.check.FreeNames;
 import dev.jackdaw.core.cel.library.Library;
 import dev.jackdaw.core.cel.syntax.Parsed;
 import dev.jackdaw.core.cel.syntax.Pieces;
 import dev.jackdaw.core.cel.syntax.Snippet;
+import dev.jackdaw.core.cel.syntax.Trees;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
@@ -56,6 +58,22 @@ public final class Source {
   /** The free variables in order of occurrence. {@code runtime} counts as one. */
   public List<Mention> mentions() {
     return mentions;
+  }
+
+  /** Whether all that is read of an object is its name, namespace or UID. */
+  public boolean readsOnlyNameOf(String variable) {
+    List<String> names =
+        Stream.of("name", "namespace", "uid")
+            .map(field -> variable + ".metadata." + field)
+            .toList();
+    List<CelExpr> nodes =
+        pieces.stream().flatMap(piece -> Trees.all(piece.root()).stream()).toList();
+    return nodes.stream().map(Trees::identifier).filter(variable::equals).count()
+        == nodes.stream()
+            .filter(node -> Trees.selectedField(node).isPresent())
+            .map(Trees::path)
+            .filter(names::contains)
+            .count();
   }
 
   /** The time to check an expression grows with the square of its operations. */

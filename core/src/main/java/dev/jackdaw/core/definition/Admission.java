@@ -85,17 +85,41 @@ final class Admission {
   private static final Shape RESOURCE =
       new Fields(
           Map.of(
-              "id", STRING,
-              "template", FREE_FORM,
-              "externalRef", EXTERNAL_REF,
-              "readyWhen", STRINGS,
-              "includeWhen", STRINGS,
-              "forEach", new ListOf(STRING_MAP)),
+              "id",
+              STRING,
+              "template",
+              FREE_FORM,
+              "externalRef",
+              EXTERNAL_REF,
+              "readyWhen",
+              STRINGS,
+              "includeWhen",
+              STRINGS,
+              "forEach",
+              new ListOf(STRING_MAP),
+              ResourcePolicies.ADOPTION,
+              STRING,
+              ResourcePolicies.UPDATE,
+              STRING,
+              ResourcePolicies.DELETION,
+              STRING,
+              ResourcePolicies.IGNORED,
+              STRINGS),
           List.of("id"),
           List.of("template", "externalRef"));
 
   private static final Shape SPEC =
-      fields(Map.of("schema", SCHEMA, "resources", new ListOf(RESOURCE)), "schema");
+      fields(
+          Map.of(
+              "schema",
+              SCHEMA,
+              "resources",
+              new ListOf(RESOURCE),
+              AccountFields.NAME,
+              STRING,
+              AccountFields.NAMESPACE,
+              STRING),
+          "schema");
 
   private Admission() {}
 

@@ -5,6 +5,7 @@ import dev.jackdaw.core.crd.InstanceCrd;
 import dev.jackdaw.core.crd.StatusSchema;
 import dev.jackdaw.core.definition.References.Linked;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ApiKind;
@@ -41,14 +42,22 @@ public final class Compiler {
     this.options = options;
   }
 
-  /** Reads only {@code spec} and {@code metadata.name}. The catalog's exceptions pass through. */
+  /** Reads only the spec, name and annotations. The catalog's exceptions pass through. */
   public Compilation compile(JsonNode rgd) {
     var findings = new Findings();
     var workload = new Workload(findings);
     if (!workload.admitsSpec(rgd.path("spec"))) {
       return new Compilation.Rejected(findings.errors(), Optional.empty(), List.of());
     }
-    Definition definition = Definition.of(Admission.admit(rgd, findings));
+    JsonNode spec = Admission.admit(rgd, findings);
+    Definition definition = Definition.of(spec);
+    AccountFields.check(spec, definition.isNamespaced(), findings);
+    for (Addition addition : Addition.in(rgd)) {
+      findings.kroRefuses(
+          Addition.TOPIC,
+          new Place.Key(addition.path()),
+          "kro has no `%s`".formatted(addition.field()));
+    }
     Names names = Names.check(rgd, definition, options.maxDimensions(), findings);
     InstanceSchema instance = InstanceSchema.of(definition, findings);
 

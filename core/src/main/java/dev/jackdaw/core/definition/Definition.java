@@ -44,6 +44,7 @@ record Definition(JsonNode schema, List<Resource> resources) {
    */
   record Resource(
       FieldPath path,
+      JsonNode json,
       Optional<String> id,
       Form form,
       JsonNode manifest,
@@ -102,6 +103,7 @@ record Definition(JsonNode schema, List<Resource> resources) {
     }
     return new Resource(
         path,
+        json,
         json.path("id").stringValueOpt(),
         form,
         form.isExternal() ? withoutEmptyNamespace(reference) : json.path("template"),

@@ -5,6 +5,7 @@ import dev.jackdaw.core.definition.Definition.Entry;
 import dev.jackdaw.core.definition.Definition.Resource;
 import dev.jackdaw.core.definition.TemplateWalk.Hole;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.schema.KindSchema;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,8 @@ record ParsedResource(
     List<Hole> holes,
     List<Dimension> forEach,
     List<Source> includeWhen,
-    List<Source> readyWhen) {
+    List<Source> readyWhen,
+    Policies policies) {
 
   record Dimension(String iterator, Source items) {}
 
@@ -33,7 +35,8 @@ record ParsedResource(
                         .stream())
             .toList(),
         parseAll(resource.includeWhen(), findings),
-        parseAll(resource.readyWhen(), findings));
+        parseAll(resource.readyWhen(), findings),
+        new ResourcePolicies(resource, findings).check(kind));
   }
 
   /** The empty string if admission reported the id. */

@@ -64,7 +64,8 @@ final class References {
                 .toList(),
             parsed.forEach().stream().filter(d -> allowsInForEach(d.items(), declared)).toList(),
             parsed.includeWhen().stream().filter(s -> allowsInIncludeWhen(s, declared)).toList(),
-            parsed.readyWhen().stream().filter(s -> allowsInReadyWhen(s, parsed)).toList());
+            parsed.readyWhen().stream().filter(s -> allowsInReadyWhen(s, parsed)).toList(),
+            parsed.policies());
     checkIdentity(resource);
 
     var dependencies = new LinkedHashMap<String, Place>();

@@ -25,15 +25,20 @@ public final class SpecHash {
   private static final Comparator<String> BYTEWISE =
       (a, b) -> Arrays.compareUnsigned(a.getBytes(UTF_8), b.getBytes(UTF_8));
 
-  /** The keys of each fixed part, in kro's order, under the key that holds the part. */
+  /**
+   * The keys of each fixed part, kro's in its order and then ours, under the key that holds the
+   * part.
+   */
   private static final Map<String, String> KEYS =
       Map.of(
-          "", "schema resources",
+          "", "schema resources serviceAccountName serviceAccountNamespace",
           "schema",
               "kind apiVersion group spec types status scope additionalPrinterColumns shortNames"
                   + " categories metadata",
           "additionalPrinterColumns", "name type format description priority jsonPath",
-          "resources", "id template externalRef readyWhen includeWhen forEach",
+          "resources",
+              "id template externalRef readyWhen includeWhen forEach adoptionPolicy updatePolicy"
+                  + " deletionPolicy ignoreFields",
           "externalRef", "apiVersion kind metadata",
           "metadata", "labels annotations name namespace selector",
           "selector", "matchLabels matchExpressions",

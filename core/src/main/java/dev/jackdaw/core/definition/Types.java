@@ -15,6 +15,8 @@ import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Node.Form;
 import dev.jackdaw.core.graph.Template;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Type-checks the expressions of resources, and so turns each into a node. */
 final class Types {
@@ -30,6 +33,8 @@ final class Types {
 
   /** Variables that are wholly or partly {@code dyn} only because of a reported mistake. */
   private final Set<String> unsound = new HashSet<>();
+
+  private final Set<String> holdingSecrets = new HashSet<>();
 
   Types(InstanceSchema instance, List<ParsedResource> resources, Names names, Findings findings) {
     this.findings = findings;
@@ -86,7 +91,30 @@ final class Types {
                     includeWhen,
                     readyWhen,
                     List.copyOf(step.linked().dependencies().keySet()),
-                    step.wave()));
+                    step.wave(),
+                    resource.policies(),
+                    noteSecrets(resource, kind.type())));
+  }
+
+  /** Whether the resource may hold a Secret's value. Those that it reads were noted before it. */
+  private boolean noteSecrets(ParsedResource resource, ResourceType type) {
+    boolean holds =
+        type.kind().groupKind().equals(GroupKind.SECRET)
+            || Stream.concat(
+                    resource.holes().stream().map(TemplateWalk.Hole::source),
+                    resource.forEach().stream().map(ParsedResource.Dimension::items))
+                .anyMatch(this::readsSecret);
+    if (holds) {
+      holdingSecrets.add(resource.id());
+    }
+    return holds;
+  }
+
+  private boolean readsSecret(Source source) {
+    return source.mentions().stream()
+        .map(Mention::name)
+        .distinct()
+        .anyMatch(name -> holdingSecrets.contains(name) && !source.readsOnlyNameOf(name));
   }
 
   /** An unknown name leaves a string's types in doubt, but not the fields of the known names. */

@@ -10,6 +10,7 @@ import java.util.List;
  * @param template the manifest; for a reference, its apiVersion, kind and metadata
  * @param dependencies the ids that it reads directly, each once
  * @param wave its place in deletion, from 1: higher waves go first
+ * @param holdsSecret whether it is a Secret, or may be rendered with a value from one
  */
 public record Node(
     String id,
@@ -20,7 +21,9 @@ public record Node(
     List<Expression> includeWhen,
     List<Expression> readyWhen,
     List<String> dependencies,
-    int wave) {
+    int wave,
+    Policies policies,
+    boolean holdsSecret) {
 
   /** Whether a node is written or only read, and whether it stands for one object or a list. */
   public enum Form {

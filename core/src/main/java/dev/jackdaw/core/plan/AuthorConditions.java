@@ -53,7 +53,18 @@ public record AuthorConditions(List<Condition> produced, boolean complete, List<
     produced.removeIf(condition -> repeated.contains(condition.type()));
     repeated.forEach(
         type -> errors.add("status.conditions: type %s is produced twice".formatted(type)));
+    SecretValues secrets = SecretValues.in(graph, bindings);
     return new AuthorConditions(
-        List.copyOf(produced), !skipped && errors.isEmpty(), List.copyOf(errors));
+        produced.stream()
+            .map(
+                condition ->
+                    new Condition(
+                        secrets.mask(condition.type()),
+                        condition.status(),
+                        secrets.mask(condition.reason()),
+                        secrets.mask(condition.message())))
+            .toList(),
+        !skipped && errors.isEmpty(),
+        errors.stream().map(secrets::mask).toList());
   }
 }

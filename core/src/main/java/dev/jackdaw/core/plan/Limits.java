@@ -7,9 +7,10 @@ import dev.jackdaw.core.cel.Budget;
  *
  * @param evaluationBudget the work allowed to the expressions of its resources in one pass, and
  *     again to those of its status
+ * @param maxRenderedBytes the size of all its rendered objects together
  */
-public record Limits(int maxCollectionSize, long evaluationBudget) {
-  public static final Limits DEFAULTS = new Limits(1000, Budget.DEFAULT_UNITS);
+public record Limits(int maxCollectionSize, long evaluationBudget, long maxRenderedBytes) {
+  public static final Limits DEFAULTS = new Limits(1000, Budget.DEFAULT_UNITS, 32 << 20);
 
   Budget newBudget() {
     return new Budget(evaluationBudget);

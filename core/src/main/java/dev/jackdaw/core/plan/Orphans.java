@@ -4,6 +4,7 @@ import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.cel.Evaluation;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Policies.Deletion;
 import dev.jackdaw.core.graph.Template;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -12,20 +13,29 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
  * The members that no node wants, and that are surely not about to be wanted.
  *
- * @param toRelease those that the graph now only refers to: they stay, and stop being ours
+ * @param toRelease those that stay, and stop being ours, in the order to release them
  */
 public record Orphans(List<Member> toDelete, List<Member> toRelease) {
+  private static final GroupKind NAMESPACE = new GroupKind("", "Namespace");
 
   /** The object that an undecided node may turn out to stand for. With no name, any of the kind. */
   private record Prospect(GroupKind kind, Optional<String> name) {
     boolean mayBe(ObjectRef.Identity object) {
       return kind.equals(object.kind()) && name.map(object.name()::equals).orElse(true);
     }
+  }
+
+  /** What becomes of the members of an instance that is being deleted. */
+  public static Orphans all(List<Member> members, List<Node> nodes) {
+    // A node may have become a reference with no pass since, as under suspension.
+    Set<String> references = idsOf(nodes, node -> node.form().isExternal());
+    return divide(members, nodes, member -> references.contains(member.nodeId()));
   }
 
   static Orphans among(List<Member> members, Plan plan) {
@@ -40,25 +50,55 @@ public record Orphans(List<Member> toDelete, List<Member> toRelease) {
     List<Prospect> prospects = prospects(plan);
     // A reference that has no name to compare is taken to mean the objects that its node once made.
     Set<String> references =
-        plan.graph().nodes().stream()
-            .filter(node -> node.form().isExternal())
+        idsOf(
+            plan.graph().nodes(),
+            node ->
+                node.form().isExternal()
+                    && (node.form().isList()
+                        || plan.outcome(node.id()) instanceof Outcome.Excluded));
+    return divide(
+        unwanted.stream()
+            .filter(member -> !inUse.contains(member.nodeId()))
             .filter(
-                node -> node.form().isList() || plan.outcome(node.id()) instanceof Outcome.Excluded)
-            .map(Node::id)
+                member ->
+                    prospects.stream()
+                        .noneMatch(prospect -> prospect.mayBe(member.ref().identity())))
+            .toList(),
+        plan.graph().nodes(),
+        member ->
+            plan.referenced().contains(member.ref().identity())
+                || references.contains(member.nodeId()));
+  }
+
+  private static Orphans divide(
+      List<Member> leaving, List<Node> nodes, Predicate<Member> isReferredTo) {
+    // The graph's word counts too, since a new policy is on the object only after its next apply.
+    Set<String> orphaning = idsOf(nodes, node -> node.policies().deletion() == Deletion.ORPHAN);
+    List<Member> members =
+        leaving.stream()
+            .map(member -> orphaning.contains(member.nodeId()) ? member.asOrphan() : member)
+            .toList();
+    Set<String> homes =
+        members.stream()
+            .filter(Member::isOrphan)
+            .map(member -> member.ref().namespace())
             .collect(Collectors.toSet());
     var toDelete = new ArrayList<Member>();
     var toRelease = new ArrayList<Member>();
-    for (Member member : unwanted) {
-      ObjectRef.Identity identity = member.ref().identity();
-      if (inUse.contains(member.nodeId())
-          || prospects.stream().anyMatch(prospect -> prospect.mayBe(identity))) {
-        continue;
+    for (Member member : members) {
+      if (member.ref().identity().kind().equals(NAMESPACE) && homes.contains(member.ref().name())) {
+        // Deleting it would delete what is kept in it. It is released first, since once its
+        // content has been, nothing would say why it must stay.
+        toRelease.addFirst(member.asOrphan());
+      } else {
+        (member.isOrphan() || isReferredTo.test(member) ? toRelease : toDelete).add(member);
       }
-      boolean nowReferred =
-          plan.referenced().contains(identity) || references.contains(member.nodeId());
-      (nowReferred ? toRelease : toDelete).add(member);
     }
     return new Orphans(List.copyOf(toDelete), List.copyOf(toRelease));
+  }
+
+  private static Set<String> idsOf(List<Node> nodes, Predicate<Node> test) {
+    return nodes.stream().filter(test).map(Node::id).collect(Collectors.toSet());
   }
 
   /**

@@ -20,6 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param observed the instance and each observed node's value, by variable
  * @param wanted the objects that some node renders
  * @param referenced the objects that some node reads by name
+ * @param createdOnce the create-only objects that were seen, and whether each was ready
  */
 public record Plan(
     Graph graph,
@@ -27,13 +28,15 @@ public record Plan(
     Map<String, Outcome> outcomes,
     Map<String, JsonNode> observed,
     Set<ObjectRef.Identity> wanted,
-    Set<ObjectRef.Identity> referenced) {
+    Set<ObjectRef.Identity> referenced,
+    Map<ObjectRef.Identity, Boolean> createdOnce) {
 
   public Plan {
     outcomes = Map.copyOf(outcomes);
     observed = Map.copyOf(observed);
     wanted = Set.copyOf(wanted);
     referenced = Set.copyOf(referenced);
+    createdOnce = Map.copyOf(createdOnce);
   }
 
   public Outcome outcome(String nodeId) {

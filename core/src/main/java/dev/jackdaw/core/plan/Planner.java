@@ -4,11 +4,13 @@ import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,17 +34,21 @@ import tools.jackson.databind.node.ObjectNode;
  * A node is evaluated once, against its dependencies as this pass has left them.
  */
 public final class Planner {
+  private static final int REFUSALS_SHOWN = 3;
+
   private final Graph graph;
   private final Limits limits;
   private final Renderer renderer;
   private final Predicates predicates;
   private final Addressing addressing;
+  private final Bulk bulk;
 
   private final Map<String, JsonNode> observed = new HashMap<>();
   private final Map<String, Outcome> outcomes = new HashMap<>();
   private final Map<String, Optional<Outcome>> exclusions = new HashMap<>();
   private final Map<ObjectRef.Identity, String> wantedBy = new HashMap<>();
   private final Set<ObjectRef.Identity> referenced = new HashSet<>();
+  private final Map<ObjectRef.Identity, Boolean> createdOnce = new HashMap<>();
   private final List<NodeSteps> round = new ArrayList<>();
 
   private record NodeSteps(Node node, List<Step> steps) {}
@@ -54,6 +60,7 @@ public final class Planner {
     renderer = new Renderer(observed::get, budget, limits.maxCollectionSize());
     predicates = new Predicates(observed::get, budget);
     addressing = new Addressing(ObjectRef.of(graph.instanceType(), instance).namespace());
+    bulk = new Bulk(limits.maxRenderedBytes());
     observed.put(Graph.INSTANCE, instance);
   }
 
@@ -96,7 +103,7 @@ public final class Planner {
     if (hasSteps()) {
       throw new IllegalStateException("the pass has steps left");
     }
-    return new Plan(graph, limits, outcomes, observed, wantedBy.keySet(), referenced);
+    return new Plan(graph, limits, outcomes, observed, wantedBy.keySet(), referenced, createdOnce);
   }
 
   private void prepareRound() {
@@ -145,6 +152,7 @@ public final class Planner {
     Attempt<List<Step>> attempt =
         renderer
             .render(node)
+            .then(bulk::admit)
             .then(manifests -> addressing.steps(node, manifests))
             .then(steps -> claim(node, steps));
     switch (attempt) {
@@ -177,27 +185,44 @@ public final class Planner {
 
   private Outcome conclude(Node node, List<Step> steps, List<Result> results) {
     var objects = new ArrayList<ObjectNode>();
-    Optional<Outcome> delay = Optional.empty();
+    var live = new ArrayList<ObjectNode>();
+    var refusals = new LinkedHashSet<String>();
+    var delays = new ArrayList<Outcome>();
     for (Result result : results) {
       switch (result) {
-        case Result.Observed(var found) -> objects.addAll(found);
-        case Result.Terminating(var ref) ->
-            delay = delay.or(() -> Optional.of(new Outcome.Terminating(ref)));
-        case Result.Withheld(var why) ->
-            delay = delay.or(() -> Optional.of(new Outcome.Withheld(why)));
-        case Result.Refused(var why) -> {
-          return new Outcome.Failed(why);
+        case Result.Observed(var found) -> {
+          objects.addAll(found);
+          live.addAll(found);
         }
+        case Result.Spent(var manifest) -> objects.add(manifest);
+        case Result.Terminating(var ref) -> delays.add(new Outcome.Terminating(ref));
+        case Result.Withheld(var why) -> delays.add(new Outcome.Withheld(why));
+        case Result.Refused(var why) -> refusals.add(why);
       }
     }
-    if (delay.isPresent()) {
-      return delay.get();
+    if (node.policies().update() == Policies.Update.CREATE_ONLY) {
+      for (ObjectNode object : live) {
+        boolean ready = predicates.readiness(node, List.of(object)).isDone();
+        createdOnce.put(ObjectRef.of(node.type(), object).identity(), ready);
+      }
+    }
+    if (!refusals.isEmpty()) {
+      return failure(refusals);
+    }
+    if (!delays.isEmpty()) {
+      return delays.getFirst();
     }
     if (objects.isEmpty() && !steps.isEmpty() && steps.getFirst() instanceof Step.Read read) {
       return new Outcome.Absent(read.ref());
     }
     observed.put(
         node.id(), node.form().isList() ? Json.array().addAll(objects) : objects.getFirst());
-    return predicates.readiness(node, objects);
+    return predicates.readiness(node, live);
+  }
+
+  private static Outcome failure(Set<String> refusals) {
+    String shown = refusals.stream().limit(REFUSALS_SHOWN).collect(Collectors.joining("; "));
+    int more = refusals.size() - REFUSALS_SHOWN;
+    return new Outcome.Failed(more > 0 ? "%s; and %s more".formatted(shown, more) : shown);
   }
 }

@@ -57,7 +57,8 @@ final class Predicates {
   /** The outcome of a node whose objects have all been observed. */
   Outcome readiness(Node node, List<ObjectNode> objects) {
     for (ObjectNode object : objects) {
-      Bindings scope = Renderer.bind(bindings, Graph.EACH, object);
+      Bindings scope =
+          Renderer.bind(bindings, node.form().isList() ? Graph.EACH : node.id(), object);
       for (Expression condition : node.readyWhen()) {
         ObjectRef ref = ObjectRef.of(node.type(), object);
         switch (test("readyWhen", condition, scope)) {

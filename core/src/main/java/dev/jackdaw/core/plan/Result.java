@@ -8,6 +8,9 @@ import tools.jackson.databind.node.ObjectNode;
 public sealed interface Result {
   record Observed(List<ObjectNode> objects) implements Result {}
 
+  /** A create-only object was ready once and has gone since. Its manifest stands for it. */
+  record Spent(ObjectNode manifest) implements Result {}
+
   /** The wanted object is being deleted, and can be made again only once it has gone. */
   record Terminating(ObjectRef ref) implements Result {}
 

@@ -2,6 +2,8 @@ package dev.jackdaw.core.schema;
 
 /** A kind, whichever version it is read at. The core group is the empty string. */
 public record GroupKind(String group, String kind) {
+  public static final GroupKind SECRET = new GroupKind("", "Secret");
+
   /** Reads the form that {@link #toString()} writes. */
   public static GroupKind parse(String text) {
     int dot = text.indexOf('.');

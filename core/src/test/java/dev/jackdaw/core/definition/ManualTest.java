@@ -12,10 +12,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Compiles the examples of the manual's page on definitions. */
+/** Compiles the definitions in the manual. */
 class ManualTest {
   private static final Pattern EXAMPLE = Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL);
 
@@ -37,6 +39,17 @@ class ManualTest {
         assertThat(page).contains("The order is `%s`".formatted(String.join(", ", order)));
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ownership.md", "security.md"})
+  void theExamplesOfAdditionsCompile(String name) throws IOException {
+    String page = Files.readString(Path.of(System.getProperty("jackdaw.root"), "docs", name));
+
+    assertThat(EXAMPLE.matcher(page).results())
+        .isNotEmpty()
+        .map(example -> Cases.COMPILER.compile(completed(Yaml.parse(example.group(1)).getFirst())))
+        .hasOnlyElementsOfType(Accepted.class);
   }
 
   /** After the first, examples show only the content of {@code spec}, without the kind's name. */

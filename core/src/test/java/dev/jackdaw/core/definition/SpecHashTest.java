@@ -3,6 +3,7 @@ package dev.jackdaw.core.definition;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.document.Yaml;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -57,6 +58,21 @@ class SpecHashTest {
         .isEqualTo(hash("resources: [{id: b}, {id: a, includeWhen: [q, p], readyWhen: [s, r]}]"));
     assertThat(hash("resources: [{id: a, forEach: [{p: l}, {q: l}]}]"))
         .isNotEqualTo(hash("resources: [{id: a, forEach: [{q: l}, {p: l}]}]"));
+  }
+
+  @Test
+  void everyAdditionCounts() {
+    assertThat(
+            Stream.of(
+                    "resources: [{id: a}]",
+                    "{serviceAccountName: x, resources: [{id: a}]}",
+                    "{serviceAccountNamespace: x, resources: [{id: a}]}",
+                    "resources: [{id: a, adoptionPolicy: Adopt}]",
+                    "resources: [{id: a, updatePolicy: Recreate}]",
+                    "resources: [{id: a, deletionPolicy: Orphan}]",
+                    "resources: [{id: a, ignoreFields: [data]}]")
+                .map(SpecHashTest::hash))
+        .doesNotHaveDuplicates();
   }
 
   private static String hash(String spec) {

@@ -5,6 +5,7 @@ import static dev.jackdaw.core.plan.Pass.resources;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
@@ -93,6 +94,7 @@ class OrphansTest {
 
   private static Member member(String nodeId, String name) {
     var type = new ResourceType(ApiKind.of("v1", "ConfigMap"), "configmaps", true);
-    return new Member(new ObjectRef(type, "shop", name), Json.object(), nodeId, 1, 0);
+    return new Member(
+        new ObjectRef(type, "shop", name), Json.object(), nodeId, 1, 0, Policies.Deletion.DELETE);
   }
 }

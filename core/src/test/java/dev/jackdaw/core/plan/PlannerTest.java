@@ -145,7 +145,7 @@ class PlannerTest {
 
   @Test
   void anOversizedOrCollidingCollectionAppliesNothing() {
-    var pass = new Pass(GRID).within(new Limits(3, Budget.DEFAULT_UNITS));
+    var pass = new Pass(GRID).within(new Limits(3, Budget.DEFAULT_UNITS, 1 << 20));
 
     assertThat(pass.run("{rows: [a, b], columns: [c, d]}").outcome("cells").explain())
         .isEqualTo("collection size of 4 is over the maximum collection size of 3");
@@ -253,7 +253,7 @@ class PlannerTest {
                         "a",
                         "{k: '${string(size(lists.range(1000).map(x, lists.range(1000))))}'}",
                         "")))
-            .within(new Limits(1000, 10_000))
+            .within(new Limits(1000, 10_000, 1 << 20))
             .run("{}");
 
     assertThat(plan.outcome("a")).isInstanceOf(Outcome.Failed.class);

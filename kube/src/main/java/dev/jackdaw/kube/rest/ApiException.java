@@ -3,6 +3,9 @@ package dev.jackdaw.kube.rest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jackdaw.core.document.Json;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -14,21 +17,31 @@ public final class ApiException extends RuntimeException {
   private static final String UID = "metadata.uid";
   private static final int LONGEST_EXCERPT = 200;
 
+  /** The refusals that come of a request's address alone: no permission, or no namespace. */
+  private static final Pattern BEFORE_THE_BODY =
+      Pattern.compile(
+          "\\S+ (\"[^\"]*\" )?is forbidden: User \"[^\"]*\" cannot \\w+ resource .*|namespaces \"[^\"]*\" not found");
+
   private final int code;
   private final String reason;
 
+  /** The fields that the server blames, each with the sort of its fault. */
+  private final String blame;
+
   public ApiException(int code, String reason, String message) {
-    this(code, reason, message, null);
+    this(code, reason, message, "", null);
   }
 
-  private ApiException(int code, String reason, String message, @Nullable Throwable cause) {
+  private ApiException(
+      int code, String reason, String message, String blame, @Nullable Throwable cause) {
     super(message, cause);
+    this.blame = blame;
     this.code = code;
     this.reason = reason;
   }
 
   static ApiException noAnswer(String message, @Nullable Throwable cause) {
-    return new ApiException(0, NO_ANSWER, message, cause);
+    return new ApiException(0, NO_ANSWER, message, "", cause);
   }
 
   static ApiException ofStatus(JsonNode status) {
@@ -56,7 +69,30 @@ public final class ApiException extends RuntimeException {
     if (code == 422 && status.at("/details/causes").findValuesAsString("field").contains(UID)) {
       return new ApiException(409, "Conflict", message);
     }
-    return new ApiException(code, Json.text(status.path("reason")), message);
+    String blame =
+        status
+            .at("/details/causes")
+            .valueStream()
+            .filter(cause -> cause.has("field"))
+            .map(cause -> Json.text(cause.path("field")) + ": " + Json.text(cause.path("reason")))
+            .distinct()
+            .collect(Collectors.joining(", "));
+    return new ApiException(code, Json.text(status.path("reason")), message, blame, null);
+  }
+
+  /**
+   * The same failure without the server's words, for a request about a Secret's values. Validation,
+   * policies and webhooks may all quote what was sent, whole or in part and in any form.
+   */
+  public ApiException withoutEcho() {
+    Matcher harmless = BEFORE_THE_BODY.matcher(getMessage());
+    if (code == 0 || ((isForbidden() || isNotFound()) && harmless.matches())) {
+      return this;
+    }
+    String message =
+        "the API server answered %s%s; its words are withheld, since they may quote a Secret"
+            .formatted((code + " " + reason).strip(), blame.isEmpty() ? "" : " (" + blame + ")");
+    return new ApiException(code, reason, message, blame, null);
   }
 
   /** The HTTP status, or 0 if there was no answer. */

@@ -9,7 +9,9 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +36,8 @@ public final class ApiServer implements AutoCloseable {
   private final Turns turns;
   private final Duration timeout;
   private final int retries;
-  private volatile WriteGate gate = OPEN;
+  private final String user;
+  private final AtomicReference<WriteGate> gate;
   private volatile @Nullable String identity;
 
   private ApiServer(Transport transport, int maxInFlight, Duration timeout, int retries) {
@@ -42,6 +45,17 @@ public final class ApiServer implements AutoCloseable {
     this.turns = new Turns(maxInFlight);
     this.timeout = timeout;
     this.retries = retries;
+    this.user = "";
+    this.gate = new AtomicReference<>(OPEN);
+  }
+
+  private ApiServer(ApiServer original, String user) {
+    this.transport = original.transport;
+    this.turns = original.turns;
+    this.timeout = original.timeout;
+    this.retries = original.retries;
+    this.user = user;
+    this.gate = original.gate;
   }
 
   /**
@@ -62,6 +76,18 @@ public final class ApiServer implements AutoCloseable {
     return new ApiServer(transport, Integer.MAX_VALUE, timeout, 0);
   }
 
+  /** The same connection, queue and write gate, with every request made as this user. */
+  public ApiServer as(String user) {
+    if (transport.impersonates()) {
+      throw new ApiException(
+          403,
+          "Forbidden",
+          "cannot act as %s, since the connection already impersonates another user"
+              .formatted(user));
+    }
+    return new ApiServer(this, user);
+  }
+
   public URI address() {
     return transport.server();
   }
@@ -72,7 +98,7 @@ public final class ApiServer implements AutoCloseable {
 
   /** From now on a write that the gate refuses fails without being sent. */
   public void guardWrites(WriteGate gate) {
-    this.gate = gate;
+    this.gate.set(gate);
   }
 
   /** Empty if the object is absent, or its kind is not served at this version. */
@@ -109,7 +135,7 @@ public final class ApiServer implements AutoCloseable {
 
   /** Opens a watch for what happens after a list's or an event's version. */
   public Watch watch(Selection selection, String resourceVersion) {
-    return new Watch(transport, selection, resourceVersion, timeout);
+    return new Watch(transport, user, selection, resourceVersion, timeout);
   }
 
   /**
@@ -122,8 +148,31 @@ public final class ApiServer implements AutoCloseable {
   }
 
   public ObjectNode create(ResourceType type, ObjectNode object) {
+    return post(type, object, "");
+  }
+
+  /** Fails on a field that the server's schema lacks, where {@link #create} would drop it. */
+  public ObjectNode createWhole(ResourceType type, ObjectNode object) {
+    return post(type, object, "&fieldValidation=Strict");
+  }
+
+  /**
+   * Stores nothing, and fails unless the object could be created were its name free. The server
+   * looks for the name last, after validation and admission.
+   */
+  public void rehearseCreate(ResourceType type, ObjectNode object) {
+    try {
+      post(type, object, "&dryRun=All");
+    } catch (ApiException e) {
+      if (!e.reason().equals("AlreadyExists")) {
+        throw e;
+      }
+    }
+  }
+
+  private ObjectNode post(ResourceType type, ObjectNode object, String options) {
     String home = Paths.home(type, ObjectRef.of(type, object).namespace());
-    return write(Request.json("POST", home + MANAGER, object));
+    return write(Request.json("POST", home + MANAGER + options, object));
   }
 
   public ObjectNode update(ObjectRef ref, ObjectNode object) {
@@ -174,6 +223,24 @@ public final class ApiServer implements AutoCloseable {
     return known;
   }
 
+  /** Whether the server would let us. An empty name or namespace in the target means every one. */
+  public boolean mayI(String verb, ObjectRef target) {
+    ObjectNode review =
+        Json.object()
+            .put("apiVersion", "authorization.k8s.io/v1")
+            .put("kind", "SelfSubjectAccessReview");
+    review
+        .withObject("/spec/resourceAttributes")
+        .put("verb", verb)
+        .put("group", target.type().kind().group())
+        .put("version", target.type().kind().version())
+        .put("resource", target.type().plural())
+        .put("namespace", target.namespace())
+        .put("name", target.name());
+    String path = "apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
+    return read(Request.json("POST", path, review)).at("/status/allowed").booleanValue(false);
+  }
+
   /** A document that is no object, such as {@code openapi/v3/api/v1}. Empty for a 404. */
   public Optional<byte[]> document(String path, String accept) {
     return unlessNotFound(() -> send(Request.get(path, accept), OPEN));
@@ -184,7 +251,7 @@ public final class ApiServer implements AutoCloseable {
   }
 
   private ObjectNode write(Request request) {
-    return parse(send(request, () -> gate.refusal()));
+    return parse(send(request, () -> Objects.requireNonNull(gate.get()).refusal()));
   }
 
   private ObjectNode parse(byte[] answer) {
@@ -224,7 +291,7 @@ public final class ApiServer implements AutoCloseable {
           if (refusal.isPresent()) {
             throw new ApiException(0, "WritesStopped", refusal.get());
           }
-          return transport.send(request, timeout, isRetry);
+          return transport.send(request.as(user), timeout, isRetry);
         });
   }
 

@@ -4,13 +4,22 @@ import dev.jackdaw.core.document.Json;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
-/** What is sent. The body is empty for a GET. */
-record Request(String method, String path, String accept, String contentType, String body) {
+/** What is sent. The body is empty for a GET, and the user unless one is impersonated. */
+record Request(
+    String method, String path, String accept, String contentType, String body, String user) {
   static final String JSON = "application/json";
 
   /** What JSON allows raw in a string, but YAML refuses or reads as a line break. */
   private static final Pattern UNSAFE_IN_YAML =
       Pattern.compile("[\\x{7F}-\\x{9F}\\x{2028}\\x{2029}\\x{FEFF}\\x{FFFE}\\x{FFFF}]");
+
+  private Request(String method, String path, String accept, String contentType, String body) {
+    this(method, path, accept, contentType, body, "");
+  }
+
+  Request as(String user) {
+    return new Request(method, path, accept, contentType, body, user);
+  }
 
   static Request get(String path) {
     return get(path, JSON);

@@ -31,9 +31,11 @@ final class Transport implements AutoCloseable {
 
   private final HttpClient client;
   private final URI server;
+  private final boolean impersonates;
   private volatile RequestObserver observer = _ -> {};
 
-  private Transport(HttpClient client, URI server) {
+  private Transport(HttpClient client, URI server, boolean impersonates) {
+    this.impersonates = impersonates;
     this.client = client;
     this.server = server;
   }
@@ -42,6 +44,7 @@ final class Transport implements AutoCloseable {
     Config config = Kubeconfig.load(connection);
     config.setUserAgent(connection.userAgent());
     config.setRequestRetryBackoffLimit(0);
+    boolean impersonates = config.getImpersonateUsername() != null;
     try {
       HttpClient.Builder builder = new OnVirtualThreads().builderFor(config);
       builder.tag(config.getRequestConfig());
@@ -50,7 +53,9 @@ final class Transport implements AutoCloseable {
         builder.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, null);
       }
       return new Transport(
-          builder.build(), URI.create(config.getMasterUrl().replaceFirst("/*$", "/")));
+          builder.build(),
+          URI.create(config.getMasterUrl().replaceFirst("/*$", "/")),
+          impersonates);
     } catch (RuntimeException e) {
       throw Kubeconfig.unusable(
           "cannot use the kubeconfig (%s): check its server and certificates"
@@ -69,6 +74,11 @@ final class Transport implements AutoCloseable {
 
   URI server() {
     return server;
+  }
+
+  /** Whether the configuration itself puts a user's name on every request. */
+  boolean impersonates() {
+    return impersonates;
   }
 
   void observe(RequestObserver observer) {
@@ -93,6 +103,9 @@ final class Transport implements AutoCloseable {
             .newHttpRequestBuilder()
             .uri(URI.create(server + request.path()))
             .header("Accept", request.accept());
+    if (!request.user().isEmpty()) {
+      http.header("Impersonate-User", request.user());
+    }
     return request.body().isEmpty()
         ? http
         : http.method(request.method(), request.contentType(), request.body());

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -35,7 +36,12 @@ public final class Watch implements AutoCloseable {
   private ByteBuffer unread = ByteBuffer.allocate(0);
   private boolean ended;
 
-  Watch(Transport transport, Selection selection, String resourceVersion, Duration timeout) {
+  Watch(
+      Transport transport,
+      String user,
+      Selection selection,
+      String resourceVersion,
+      Duration timeout) {
     // The server is asked to end the watch, so one that outlives that time is known to be dead,
     // even behind a proxy that answers our pings. The spread keeps watches from ending together.
     int life = SHORTEST_LIFE_SECONDS + ThreadLocalRandom.current().nextInt(SHORTEST_LIFE_SECONDS);
@@ -48,7 +54,7 @@ public final class Watch implements AutoCloseable {
     BlockingQueue<Optional<ByteBuffer>> queue = chunks;
     HttpResponse<AsyncBody> response =
         transport.stream(
-            Request.get(path),
+            Request.get(path).as(user),
             timeout,
             (buffers, _) -> buffers.forEach(buffer -> queue.add(Optional.of(buffer))));
     body = response.body();
@@ -102,7 +108,11 @@ public final class Watch implements AutoCloseable {
 
   private Optional<ByteBuffer> nextChunk() {
     if (chunks.isEmpty()) {
-      body.consume();
+      try {
+        body.consume();
+      } catch (RejectedExecutionException _) {
+        return Optional.empty(); // The connection has been closed, and the stream with it.
+      }
     }
     try {
       Optional<ByteBuffer> chunk = chunks.poll(deadline - System.nanoTime(), NANOSECONDS);

@@ -1,0 +1,24 @@
+package dev.jackdaw.controller.access;
+
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.rest.ApiServer;
+import java.util.Optional;
+
+/** Gives each instance its identity. Instances that share one share what is known of its rights. */
+public final class Identities {
+  private final ApiServer api;
+  private final Answers answers = new Answers(System::nanoTime);
+
+  public Identities(ApiServer api) {
+    this.api = api;
+  }
+
+  public Identity of(ObjectRef instance, Optional<Account> account) {
+    if (account.isEmpty()) {
+      return new Identity.Own(api);
+    }
+    String namespace =
+        instance.type().namespaced() ? instance.namespace() : account.get().namespace();
+    return new Tenant(api, new ObjectRef(Tenant.TYPE, namespace, account.get().name()), answers);
+  }
+}

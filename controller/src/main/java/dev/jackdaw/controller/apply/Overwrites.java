@@ -1,0 +1,66 @@
+package dev.jackdaw.controller.apply;
+
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.GroupKind;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The fields of a live object to which a manifest gives another value. It is worked out here, since
+ * even a dry run would put a stranger's object to the cluster's webhooks.
+ */
+final class Overwrites {
+  private static final int MOST_SHOWN = 12;
+
+  private final List<FieldPath> paths = new ArrayList<>();
+
+  Overwrites(ObjectNode manifest, ObjectNode live) {
+    ObjectNode compared = Json.object().setAll(manifest);
+    if (ApiKind.of(live).groupKind().equals(GroupKind.SECRET)) {
+      // Listing only the keys that differ would let an instance test guesses at their values.
+      for (String map : List.of("data", "stringData")) {
+        manifest.path(map).propertyNames().stream()
+            .filter(live.path("data")::has)
+            .forEach(key -> paths.add(FieldPath.of("data", key)));
+        compared.remove(map);
+      }
+    }
+    compare(compared, live, FieldPath.ROOT);
+  }
+
+  String describe() {
+    if (paths.isEmpty()) {
+      return "no field";
+    }
+    List<String> shown = paths.stream().limit(MOST_SHOWN).map(FieldPath::toString).toList();
+    int more = paths.size() - shown.size();
+    return String.join(", ", shown) + (more == 0 ? "" : " and %s more".formatted(more));
+  }
+
+  private void compare(JsonNode wanted, JsonNode live, FieldPath path) {
+    if (live.isMissingNode()) {
+      return;
+    }
+    if (wanted.isObject() && live.isObject()) {
+      wanted.forEachEntry((key, value) -> compare(value, live.path(key), path.key(key)));
+    } else if (wanted.isArray() && live.isArray() && areInStep(wanted, live)) {
+      for (int i = 0; i < wanted.size(); i++) {
+        compare(wanted.path(i), live.path(i), path.index(i));
+      }
+    } else if (!Json.same(wanted, live)) {
+      paths.add(path);
+    }
+  }
+
+  private static boolean areInStep(JsonNode wanted, JsonNode live) {
+    return names(wanted).equals(names(live));
+  }
+
+  private static List<JsonNode> names(JsonNode list) {
+    return list.valueStream().map(item -> item.path("name")).toList();
+  }
+}

@@ -1,0 +1,130 @@
+package dev.jackdaw.controller.apply;
+
+import dev.jackdaw.controller.access.Identity;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.cache.WatchCache;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The writes to one child. Each carries a precondition, so that a stale cache can cost a retry but
+ * never a stranger's object, and each answer is fed back to the cache.
+ *
+ * @param holdsSecret whether the server's refusals must not be quoted
+ */
+record Requests(
+    ObjectRef ref,
+    boolean holdsSecret,
+    String manager,
+    Identity identity,
+    WatchCache cache,
+    Receipts receipts) {
+  private static final Logger LOG = LoggerFactory.getLogger(Requests.class);
+  private static final String UID = "uid";
+  private static final String VERSION = "resourceVersion";
+
+  // No stored object has this version. An apply that demands it creates an absent object and
+  // conflicts with an existing one: "create only", in one request and with no race.
+  private static final String CREATE_ONLY = "1";
+
+  ObjectNode create(ObjectNode manifest) {
+    return call(
+        api -> {
+          try {
+            return apply(api, manifest, Map.of(VERSION, CREATE_ONLY));
+          } catch (ApiException e) {
+            // Create-only is how Kubernetes behaves, not what it promises. Where a server refuses
+            // it, for which it has no code of its own, the best that is left is to look first.
+            if (e.isConflict() || !e.getMessage().contains(VERSION) || api.get(ref).isPresent()) {
+              throw e;
+            }
+            return apply(api, manifest, Map.of(VERSION, ""));
+          }
+        });
+  }
+
+  void rehearseCreate(ObjectNode manifest) {
+    call(
+        api -> {
+          api.rehearseCreate(ref.type(), manifest);
+          return manifest;
+        });
+  }
+
+  /** Changes this very object and, if {@code onlyAsSeen}, this very version of it. */
+  ObjectNode update(ObjectNode manifest, ObjectNode live, boolean onlyAsSeen) {
+    Map<String, String> preconditions =
+        onlyAsSeen ? asSeen(live) : Map.of(UID, Metadata.of(live).uid());
+    return call(api -> apply(api, manifest, preconditions));
+  }
+
+  ObjectNode applyAs(String otherManager, ObjectNode manifest, ObjectNode live) {
+    return noted(call(api -> api.apply(ref, with(manifest, asSeen(live)), otherManager)));
+  }
+
+  ObjectNode patch(ObjectNode live, ObjectNode mergePatch) {
+    return noted(call(api -> api.mergePatch(ref, with(mergePatch, asSeen(live)))));
+  }
+
+  /** Asks for the object's deletion, and says whether it is gone already. */
+  boolean delete(ObjectNode live) {
+    String uid = Metadata.of(live).uid();
+    Optional<ObjectNode> lingering = call(api -> api.delete(ref, uid));
+    LOG.atDebug().addKeyValue("object", ref).log("Deleted");
+    lingering.ifPresentOrElse(
+        cache::wrote,
+        () -> {
+          cache.gone(ref, uid);
+          receipts.forget(ref);
+        });
+    return lingering.isEmpty();
+  }
+
+  private ObjectNode apply(ApiServer api, ObjectNode manifest, Map<String, String> preconditions) {
+    try {
+      ObjectNode stored = noted(api.apply(ref, with(manifest, preconditions), manager));
+      receipts.record(ref, manifest, stored, manager);
+      LOG.atDebug().addKeyValue("object", ref).log("Applied");
+      return stored;
+    } catch (ApiException e) {
+      if (e.outcomeUnknown()) {
+        receipts.doubt(ref);
+      }
+      throw e;
+    }
+  }
+
+  private <T> T call(Function<ApiServer, T> request) {
+    ApiServer api = identity.api();
+    try {
+      return request.apply(api);
+    } catch (ApiException e) {
+      throw holdsSecret ? e.withoutEcho() : e;
+    }
+  }
+
+  private ObjectNode noted(ObjectNode stored) {
+    cache.wrote(stored);
+    return stored;
+  }
+
+  private static Map<String, String> asSeen(ObjectNode live) {
+    Metadata metadata = Metadata.of(live);
+    return Map.of(UID, metadata.uid(), VERSION, metadata.resourceVersion());
+  }
+
+  private static ObjectNode with(ObjectNode manifest, Map<String, String> preconditions) {
+    ObjectNode body = Json.object().setAll(manifest);
+    ObjectNode metadata = body.putObject("metadata").setAll((ObjectNode) manifest.get("metadata"));
+    preconditions.forEach(metadata::put);
+    return body;
+  }
+}

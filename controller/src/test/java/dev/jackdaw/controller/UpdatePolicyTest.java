@@ -1,0 +1,171 @@
+package dev.jackdaw.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.schema.ObjectRef;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.node.ObjectNode;
+
+class UpdatePolicyTest {
+  @RegisterExtension final TestBed bed = new TestBed();
+
+  private static final String ONE_SHOT =
+      """
+      schema: {spec: {value: string | default=one, run: boolean | default=true}}
+      resources:
+        - id: task
+          updatePolicy: CreateOnly
+          includeWhen: ["${schema.spec.run}"]
+          readyWhen: ["${task.data.?done.hasValue()}"]
+          template: {apiVersion: v1, kind: ConfigMap, metadata: {name: task}, data: {k: "${schema.spec.value}"}}
+        - id: after
+          template: {apiVersion: v1, kind: ConfigMap, metadata: {name: after}, data: {k: "${task.metadata.name}-${schema.spec.value}"}}
+      """;
+
+  private static String job(String policy) {
+    return """
+        schema: {spec: {image: string, note: string | default=one}}
+        resources:
+          - id: job
+            updatePolicy: %s
+            template:
+              apiVersion: batch/v1
+              kind: Job
+              metadata: {name: job, annotations: {note: "${schema.spec.note}"}}
+              spec:
+                suspend: true
+                template: {spec: {restartPolicy: Never, containers: [{name: main, image: "${schema.spec.image}"}]}}
+        """
+        .formatted(policy);
+  }
+
+  private final ObjectRef task = bed.configMap("task");
+  private final ObjectRef job = bed.ref(TestBed.type("batch/v1", "Job", "jobs", true), "job");
+
+  @Test
+  void createOnlyIsNeitherUpdatedNorMadeAgainAndItsDependentsGoOn() {
+    bed.define(ONE_SHOT);
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitCondition(demo, "Ready", "False", "is not ready");
+    ObjectNode finished = bed.patch(task, "data: {done: 'yes', k: edited}");
+    bed.awaitReady(bed.instance("demo", "value: two"));
+    assertThat(bed.get(task)).isEqualTo(finished);
+
+    bed.delete(task);
+    bed.restart();
+    bed.awaitReady(bed.instance("demo", "value: three"));
+
+    bed.await(bed.configMap("after"), "data: {k: task-three}");
+    assertThat(bed.exists(task)).isFalse();
+  }
+
+  @Test
+  void oneThatWentUnfinishedIsReportedAndRunsAgainOnlyWhenAsked() {
+    bed.define(ONE_SHOT);
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitCondition(demo, "Ready", "False", "is not ready");
+
+    bed.delete(task);
+    bed.awaitCondition(
+        demo, "Ready", "False", "went before it was seen ready", "jackdaw.dev/created-once");
+    assertThat(bed.exists(task)).isFalse();
+
+    bed.patch(demo, "metadata: {annotations: {jackdaw.dev/created-once: null}}");
+    bed.await(task, "data: {k: one}");
+  }
+
+  @Test
+  void oneThatWasPrunedIsForgotten() {
+    bed.define(ONE_SHOT);
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitCondition(demo, "Ready", "False", "is not ready");
+
+    bed.awaitReady(bed.instance("demo", "run: false"));
+    bed.awaitGone(task);
+    bed.instance("demo", "{run: true, value: two}");
+
+    bed.await(task, "data: {k: two}");
+  }
+
+  @Test
+  void createOnlyStillGetsItsMarksAndLosesNothingByThem() {
+    String graph =
+        """
+        schema: {spec: {value: string}}
+        resources:
+          - id: login
+            updatePolicy: CreateOnly
+            deletionPolicy: %1$s
+            template: {apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {k: "${schema.spec.value}"}}
+          - id: service
+            updatePolicy: CreateOnly
+            deletionPolicy: %1$s
+            template: {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{name: "${schema.spec.value}", port: 80}]}}
+        """;
+    ObjectRef login = bed.ref(TestBed.SECRET, "login");
+    ObjectRef service = bed.ref(TestBed.type("v1", "Service", "services", true), "web");
+    bed.define(graph.formatted("Delete"));
+    ObjectRef demo = bed.instance("demo", "value: a");
+    bed.awaitReady(demo);
+    ObjectNode before = bed.get(service);
+    bed.awaitReady(bed.instance("demo", "value: b"));
+
+    bed.define(graph.formatted("Orphan"));
+    bed.await(login, "metadata: {annotations: {jackdaw.dev/deletion-policy: Orphan}}");
+    bed.delete(demo);
+    bed.awaitGone(demo);
+    bed.awaitReady(bed.instance("demo", "value: c"));
+
+    bed.await(login, "data: {k: YQ==}");
+    assertThat(bed.get(service).path("spec")).isEqualTo(before.path("spec"));
+  }
+
+  @Test
+  void recreateReplacesForAnImmutableFieldAndForNothingElse() {
+    bed.define(job("Recreate"));
+    ObjectRef demo = bed.instance("demo", "image: one");
+    bed.awaitReady(demo);
+    String first = bed.metadata(job).uid();
+
+    bed.awaitReady(bed.instance("demo", "{image: one, note: two}"));
+    assertThat(bed.metadata(job).uid()).isEqualTo(first);
+
+    // It changes the immutable template too, but no Job could be made of it.
+    bed.instance("demo", "image: ''");
+    bed.awaitCondition(demo, "Ready", "False", "image: Required value");
+    assertThat(bed.metadata(job).uid()).isEqualTo(first);
+
+    bed.awaitReady(bed.instance("demo", "image: two"));
+    assertThat(bed.metadata(job).uid()).isNotEqualTo(first);
+    assertThat(bed.get(job).findValuesAsString("image")).containsExactly("two");
+  }
+
+  @Test
+  void recreateWaitsForTheOldObjectToGo() {
+    bed.define(job("Recreate"));
+    bed.awaitReady(bed.instance("demo", "image: one"));
+    bed.hold(job);
+
+    ObjectRef demo = bed.instance("demo", "image: two");
+    bed.awaitCondition(demo, "Ready", "False", "will be created again");
+    bed.unhold(job);
+
+    bed.awaitReady(demo);
+    assertThat(bed.get(job).findValuesAsString("image")).containsExactly("two");
+  }
+
+  @Test
+  void recreateDoesNotReplaceWhatItHasYetToAdopt() {
+    bed.put(
+        job,
+        """
+        metadata: {annotations: {jackdaw.dev/adoptable: 'true'}}
+        spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: main, image: theirs}]}}}
+        """);
+    bed.define(job("Recreate"));
+
+    bed.awaitCondition(bed.instance("demo", "image: one"), "Ready", "False", "immutable");
+    assertThat(bed.get(job).findValuesAsString("image")).containsExactly("theirs");
+  }
+}

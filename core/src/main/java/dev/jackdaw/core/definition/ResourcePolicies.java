@@ -1,0 +1,96 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.Spelling;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.graph.FieldPattern;
+import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.graph.Policies.Adoption;
+import dev.jackdaw.core.graph.Policies.Deletion;
+import dev.jackdaw.core.graph.Policies.Update;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KindSchema;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Reads the fields of a resource that say how its objects are treated. */
+record ResourcePolicies(Definition.Resource resource, Findings findings) {
+  static final String ADOPTION = "adoptionPolicy";
+  static final String UPDATE = "updatePolicy";
+  static final String DELETION = "deletionPolicy";
+  static final String IGNORED = "ignoreFields";
+  static final List<String> FIELDS = List.of(ADOPTION, UPDATE, DELETION, IGNORED);
+
+  private static final Map<String, Adoption> ADOPTIONS =
+      Map.of("Refuse", Adoption.REFUSE, "Adopt", Adoption.ADOPT);
+  private static final Map<String, Update> UPDATES =
+      Map.of("Apply", Update.APPLY, "CreateOnly", Update.CREATE_ONLY, "Recreate", Update.RECREATE);
+  private static final Map<String, Deletion> DELETIONS =
+      Map.of("Delete", Deletion.DELETE, "Orphan", Deletion.ORPHAN);
+
+  Policies check(Optional<KindSchema> kind) {
+    if (resource.form().isExternal()) {
+      FIELDS.stream()
+          .filter(resource.json()::has)
+          .forEach(
+              field -> misplaced(field, "an externalRef is only read, so it takes no " + field));
+      return new Policies(Optional.empty(), Update.APPLY, Deletion.DELETE, List.of());
+    }
+    Update update = choice(UPDATE, UPDATES).orElse(Update.APPLY);
+    Deletion deletion = choice(DELETION, DELETIONS).orElse(Deletion.DELETE);
+    if (update == Update.RECREATE && deletion == Deletion.ORPHAN) {
+      misplaced(UPDATE, "Recreate would delete the object that `deletionPolicy: Orphan` keeps");
+    }
+    return new Policies(
+        choice(ADOPTION, ADOPTIONS), update, deletion, kind.map(this::ignored).orElse(List.of()));
+  }
+
+  private List<FieldPattern> ignored(KindSchema kind) {
+    return Definition.Entry.allOf(resource.json().path(IGNORED), resource.path().key(IGNORED))
+        .stream()
+        .flatMap(entry -> FieldPatterns.read(entry, kind.schema(), findings).stream())
+        .flatMap(
+            pattern ->
+                kind.type().kind().groupKind().equals(GroupKind.SECRET)
+                    ? withTwin(pattern)
+                    : Stream.of(pattern))
+        .toList();
+  }
+
+  /** A Secret's {@code data} and {@code stringData} are two ways to write the same values. */
+  private static Stream<FieldPattern> withTwin(FieldPattern pattern) {
+    List<FieldPattern.Step> maps =
+        List.of(new FieldPattern.Key("data"), new FieldPattern.Key("stringData"));
+    if (!maps.contains(pattern.steps().getFirst())) {
+      return Stream.of(pattern);
+    }
+    return maps.stream()
+        .map(
+            map ->
+                new FieldPattern(
+                    Stream.concat(Stream.of(map), pattern.steps().stream().skip(1)).toList()));
+  }
+
+  private <T> Optional<T> choice(String field, Map<String, T> choices) {
+    Optional<String> written = resource.json().path(field).stringValueOpt();
+    if (written.isPresent() && !choices.containsKey(written.get())) {
+      var names = new TreeSet<>(choices.keySet());
+      findings.error(
+          new Diagnostic(
+              Code.INVALID_VALUE,
+              new Place.Value(resource.path().key(field)),
+              "`%s` must be one of %s".formatted(field, String.join(", ", names)),
+              Spelling.hint(written.get(), names)));
+    }
+    return written.map(choices::get);
+  }
+
+  private void misplaced(String field, String message) {
+    findings.error(Code.INVALID_RESOURCE, new Place.Key(resource.path().key(field)), message);
+  }
+}

@@ -1,0 +1,20 @@
+package dev.jackdaw.core.graph;
+
+import java.util.List;
+import java.util.OptionalInt;
+
+/** The fields that an entry of {@code ignoreFields} stands for. Its last step is a key. */
+public record FieldPattern(List<Step> steps) {
+  /** One move down. */
+  public sealed interface Step {}
+
+  public record Key(String name) implements Step {}
+
+  /**
+   * Into a list whose items the API server tells apart.
+   *
+   * @param position in the rendered list; empty for every item
+   * @param keys the fields that identify an item
+   */
+  public record Items(OptionalInt position, List<String> keys) implements Step {}
+}

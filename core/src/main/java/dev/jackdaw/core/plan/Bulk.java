@@ -1,0 +1,49 @@
+package dev.jackdaw.core.plan;
+
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Bounds what one pass renders. Items share their common values, so a collection is cheap to render
+ * at any size, but every item would be stored whole in the caches that all instances share.
+ */
+final class Bulk {
+  /** An API server reads no more of a request. */
+  private static final long LARGEST_OBJECT = 3 << 20;
+
+  private final long limit;
+  private long used;
+
+  Bulk(long limit) {
+    this.limit = limit;
+  }
+
+  Attempt<List<JsonNode>> admit(List<JsonNode> manifests) {
+    long total = used;
+    for (JsonNode manifest : manifests) {
+      long size = leastSizeOf(manifest);
+      total += size;
+      if (size > LARGEST_OBJECT) {
+        return Attempt.failed("it renders an object of over 3 MiB, which no API server takes");
+      }
+      if (total > limit) {
+        return Attempt.failed(
+            "the instance's objects come to more than the limit of %s bytes".formatted(limit));
+      }
+    }
+    used = total;
+    return Attempt.of(manifests);
+  }
+
+  /** No more than its length as JSON. */
+  private static long leastSizeOf(JsonNode value) {
+    long size = value.isString() ? value.stringValue().length() + 2 : 1;
+    for (String key : value.propertyNames()) {
+      size += key.length() + 3;
+    }
+    for (JsonNode part : value) {
+      size += leastSizeOf(part) + 1;
+    }
+    return size;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.jackdaw.core.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jackdaw.core.cel.Bindings;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.schema.GroupKind;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The values of the Secrets that a pass has seen. Our own messages quote no value, so this is for
+ * text that others compose: an author's condition, or the name of an object.
+ */
+public final class SecretValues {
+  private static final String MASK = "[redacted]";
+
+  /** Masking a shorter value would garble ordinary words, and so give the value away. */
+  private static final int SHORTEST = 6;
+
+  private final List<String> longestFirst;
+
+  private SecretValues(List<String> longestFirst) {
+    this.longestFirst = longestFirst;
+  }
+
+  public static SecretValues in(Graph graph, Bindings bindings) {
+    return new SecretValues(
+        graph.nodes().stream()
+            .filter(node -> node.type().kind().groupKind().equals(GroupKind.SECRET))
+            .map(node -> bindings.valueOf(node.id()))
+            .filter(Objects::nonNull)
+            .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
+            .flatMap(secret -> secret.path("data").valueStream())
+            .flatMap(SecretValues::forms)
+            .filter(form -> form.length() >= SHORTEST)
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .toList());
+  }
+
+  public String mask(String text) {
+    String masked = text;
+    for (String value : longestFirst) {
+      masked = masked.replace(value, MASK);
+    }
+    return masked;
+  }
+
+  private static Stream<String> forms(JsonNode stored) {
+    String encoded = Json.text(stored);
+    try {
+      return Stream.of(encoded, new String(Base64.getDecoder().decode(encoded), UTF_8).strip());
+    } catch (IllegalArgumentException _) {
+      return Stream.of(encoded); // A manifest that stands for an object has not been validated.
+    }
+  }
+}
