@@ -8,11 +8,9 @@ import dev.jackdaw.core.schema.BuiltInKinds;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiServer;
-import dev.jackdaw.kube.rest.Connection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -59,13 +57,7 @@ final class WorkspaceOptions {
     if (kubeconfig == null && context == null) {
       return load(terminal, new BuiltInKinds());
     }
-    var connection =
-        new Connection(
-            Optional.ofNullable(kubeconfig).map(terminal.workingDirectory()::resolve),
-            Optional.ofNullable(context),
-            "jackdaw",
-            Connection.DEFAULT_MAX_IN_FLIGHT);
-    try (ApiServer server = ApiServer.connect(connection)) {
+    try (ApiServer server = ClusterOptions.connect(terminal, kubeconfig, context)) {
       return load(terminal, new Discovery(server));
     }
   }

@@ -1,0 +1,33 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Connection;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The arguments of every command that works on a live cluster, which it finds as kubectl does. */
+final class ClusterOptions {
+  @Option(
+      names = "--kubeconfig",
+      paramLabel = "FILE",
+      description = "Default: KUBECONFIG, then ~/.kube/config.")
+  private @Nullable Path kubeconfig;
+
+  @Option(names = "--context", paramLabel = "NAME", description = "Default: the current one.")
+  private @Nullable String context;
+
+  ApiServer connect(Terminal terminal) {
+    return connect(terminal, kubeconfig, context);
+  }
+
+  static ApiServer connect(Terminal terminal, @Nullable Path kubeconfig, @Nullable String context) {
+    return ApiServer.connect(
+        new Connection(
+            Optional.ofNullable(kubeconfig).map(terminal.workingDirectory()::resolve),
+            Optional.ofNullable(context),
+            "jackdaw",
+            Connection.DEFAULT_MAX_IN_FLIGHT));
+  }
+}

@@ -1,0 +1,151 @@
+package dev.jackdaw.controller.portability;
+
+import dev.jackdaw.controller.apply.Children;
+import dev.jackdaw.controller.definition.DefinitionController;
+import dev.jackdaw.core.definition.AccountFields;
+import dev.jackdaw.core.definition.Addition;
+import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Goes through a cluster's definitions and their instances. */
+public final class Survey {
+  private static final int LONGEST_LABEL = 63;
+
+  private final ApiServer api;
+  private final String namespace;
+  private final Compiler compiler;
+
+  /** An empty namespace means all. */
+  public Survey(ApiServer api, String namespace) {
+    this.api = api;
+    this.namespace = namespace;
+    // The flags that kro would run with are not known, so none is held against a definition.
+    compiler = new Compiler(new Discovery(api), new Compiler.Options(true, Integer.MAX_VALUE));
+  }
+
+  /**
+   * In the order of the definitions' names.
+   *
+   * @throws ApiException if anything cannot be read, since a partial answer would pass for a whole
+   */
+  public List<Reliance> run() {
+    return list(Selection.all(DefinitionController.TYPE)).stream().flatMap(this::survey).toList();
+  }
+
+  private Stream<Reliance> survey(ObjectNode definition) {
+    return Compiler.typeDeclaredBy(definition).stream()
+        .flatMap(
+            type -> {
+              var findings =
+                  new Findings(
+                      Metadata.of(definition).name(),
+                      type,
+                      list(Selection.all(type).inNamespace(namespace)),
+                      new ArrayList<>());
+              surveySpec(definition, findings);
+              surveyState(definition, findings);
+              return findings.found().stream();
+            });
+  }
+
+  private void surveySpec(ObjectNode definition, Findings findings) {
+    for (Addition addition : Addition.in(definition)) {
+      JsonNode value = addition.path().in(definition);
+      String what =
+          addition.field()
+              + (value.isString() ? ": " + value.stringValue() : "")
+              + (addition.resource().isEmpty()
+                  ? ""
+                  : " on resource \"%s\"".formatted(addition.resource()));
+      addition.underKro().ifPresent(effect -> findings.forAll(what, effect));
+    }
+    String account = Json.text(definition.path("status").path(AccountFields.NAME));
+    if (!account.isEmpty() && !definition.path("spec").has(AccountFields.NAME)) {
+      findings.forAll("--default-service-account=" + account, Addition.OWN_ACCOUNT);
+    }
+    compiler.compile(definition).differences().stream()
+        .filter(difference -> !difference.fault().equals(Addition.TOPIC))
+        .forEach(
+            difference ->
+                findings.forAll(
+                    "%s at %s: %s"
+                        .formatted(
+                            difference.fault(), difference.at().path(), difference.message()),
+                    "refuse the definition, and serve none of its instances"));
+  }
+
+  private static void surveyState(ObjectNode definition, Findings findings) {
+    if (Metadata.of(definition).isTerminating()) {
+      findings.forSome(
+          "it is deleted, and waiting for its instances", "let it go, and strand them", _ -> true);
+    } else if (conditions(definition)
+        .anyMatch(found -> found.type().equals("Ready") && found.isUnmet())) {
+      findings.forSome(
+          "it is not Ready, so an older revision may be all that serves",
+          "serve none of its instances",
+          _ -> true);
+    }
+    findings.forSome(
+        "someone else's object is in the way",
+        "take that object over, and delete it with the instance",
+        instance ->
+            conditions(instance).anyMatch(found -> found.message().contains(Children.STRANGER)));
+    boolean hasLongId =
+        definition
+            .at("/spec/resources")
+            .valueStream()
+            .anyMatch(resource -> Json.text(resource.path("id")).length() > LONGEST_LABEL);
+    findings.forSome(
+        "an instance's name or a resource's id is over 63 characters",
+        "fail every apply for it",
+        instance -> hasLongId || Metadata.of(instance).name().length() > LONGEST_LABEL);
+  }
+
+  private static Stream<Condition> conditions(JsonNode object) {
+    return object.at("/status/conditions").valueStream().map(Condition::from);
+  }
+
+  /** A kind that is not served has no objects. */
+  private List<ObjectNode> list(Selection selection) {
+    try {
+      return api.list(selection).items();
+    } catch (ApiException e) {
+      if (!e.isNotFound()) {
+        throw e;
+      }
+      return List.of();
+    }
+  }
+
+  private record Findings(
+      String definition, ResourceType type, List<ObjectNode> instances, List<Reliance> found) {
+    void forAll(String what, String underKro) {
+      found.add(new Reliance(definition, what, underKro, where(_ -> true)));
+    }
+
+    void forSome(String what, String underKro, Predicate<JsonNode> isConcerned) {
+      List<ObjectRef> concerned = where(isConcerned);
+      if (!concerned.isEmpty()) {
+        found.add(new Reliance(definition, what, underKro, concerned));
+      }
+    }
+
+    private List<ObjectRef> where(Predicate<JsonNode> test) {
+      return instances.stream().filter(test).map(object -> ObjectRef.of(type, object)).toList();
+    }
+  }
+}
