@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds the JDK, Maven and Kubernetes, and installs what is missing from conda-forge into the
+# Finds the JDK, Maven, Kubernetes and Helm, and installs what is missing from conda-forge into the
 # user's cache. Sourced by ./jackdaw and scripts/test. Written for bash 3.2 and BSD tools.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/jackdaw
@@ -101,4 +101,10 @@ need_kubernetes() {
     "set JACKDAW_K8S_BIN to a folder with etcd, kube-apiserver, kube-controller-manager and kubectl" \
     "kubernetes-server=$kubernetes_release" "kubernetes-client=$kubernetes_release" etcd
   export JACKDAW_K8S_BIN=$cache/$folder/bin
+}
+
+need_helm() {
+  [[ -z ${JACKDAW_HELM_BIN:-} ]] || return 0
+  provide helm-4 "Helm 4" "set JACKDAW_HELM_BIN to the program" kubernetes-helm=4
+  export JACKDAW_HELM_BIN=$cache/helm-4/bin/helm
 }
