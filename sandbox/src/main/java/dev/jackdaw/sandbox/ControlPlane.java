@@ -66,6 +66,11 @@ record ControlPlane(Workspace workspace, Binaries binaries, Credentials credenti
     return client;
   }
 
+  void restartApiServer(AdminClient client) throws IOException {
+    workspace.relaunch(binaries.apiServer());
+    await("kube-apiserver", () -> client.answers("/readyz"));
+  }
+
   private void startEtcd() throws IOException {
     workspace.launch(
         binaries.etcd(),

@@ -19,6 +19,8 @@ public final class Sandbox implements AutoCloseable {
 
   private final Workspace workspace;
   private final Credentials credentials;
+  private final ControlPlane controlPlane;
+  private final AdminClient client;
   private final URI server;
   private final Options options;
   private final Kubectl kubectl;
@@ -79,8 +81,8 @@ public final class Sandbox implements AutoCloseable {
     this.workspace = workspace;
     this.options = options;
     credentials = new Credentials(workspace.folder());
-    var controlPlane = new ControlPlane(workspace, binaries, credentials);
-    AdminClient client = controlPlane.start(options.audit());
+    controlPlane = new ControlPlane(workspace, binaries, credentials);
+    client = controlPlane.start(options.audit());
     server = client.server();
     kubectl = new Kubectl(binaries.kubectl(), credentials.adminKubeconfig(server));
     pods = new PodMarker(client);
@@ -135,6 +137,15 @@ public final class Sandbox implements AutoCloseable {
       throw new IllegalStateException("This sandbox was started without an audit log.");
     }
     return AuditRecord.readAll(workspace.folder().resolve(ControlPlane.AUDIT_LOG));
+  }
+
+  /** Kills the API server, and returns once another is ready at its address, with its data. */
+  public void restartApiServer() {
+    try {
+      controlPlane.restartApiServer(client);
+    } catch (IOException e) {
+      throw new SandboxException("The API server could not start again: " + e.getMessage(), e);
+    }
   }
 
   /** Completes, with the reason, if a part of the control plane ends while the sandbox is open. */

@@ -9,8 +9,9 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
@@ -31,9 +32,11 @@ final class Workspace implements AutoCloseable {
 
   private final Path folder;
   private final Process janitor;
-  private final List<Process> processes = new ArrayList<>();
+  private final Map<Path, Launch> running = new LinkedHashMap<>();
   private final CompletableFuture<String> failure = new CompletableFuture<>();
   private boolean closed;
+
+  private record Launch(ProcessBuilder command, Process process) {}
 
   private Workspace(Path folder) throws IOException {
     this.folder = folder;
@@ -68,14 +71,34 @@ final class Workspace implements AutoCloseable {
     if (closed) {
       throw new SandboxException("The sandbox was stopped while it was starting.");
     }
-    Path log = folder.resolve(program.getFileName() + ".log");
     var builder = new ProcessBuilder(program.toString());
     builder.command().addAll(arguments);
     // etcd reads ETCD_* as flags, which could make it listen or keep its data somewhere else.
     builder.environment().keySet().removeIf(name -> name.startsWith("ETCD_"));
-    builder.directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
-    Process process = builder.start();
-    processes.add(process);
+    builder.directory(folder.toFile()).redirectErrorStream(true);
+    start(program, builder.redirectOutput(Redirect.appendTo(logOf(program).toFile())));
+  }
+
+  /** Kills a program that was launched, which is then no failure, and starts it as before. */
+  synchronized void relaunch(Path program) throws IOException {
+    Launch old = running.remove(program);
+    if (old == null) {
+      throw new SandboxException(
+          "The sandbox's %s is not running.".formatted(program.getFileName()));
+    }
+    awaitExit(old.process().destroyForcibly());
+    briefJanitor();
+    start(program, old.command());
+  }
+
+  private Path logOf(Path program) {
+    return folder.resolve(program.getFileName() + ".log");
+  }
+
+  private void start(Path program, ProcessBuilder command) throws IOException {
+    Process process = command.start();
+    var launch = new Launch(command, process);
+    running.put(program, launch);
     briefJanitor();
     Thread.startVirtualThread(
         () -> {
@@ -83,19 +106,19 @@ final class Workspace implements AutoCloseable {
           // Ctrl-C reaches the servers too. Our own shutdown gets time to begin, so that their
           // going is not taken for a failure.
           LockSupport.parkNanos(SHUTDOWN_LEAD.toNanos());
-          ended(program, process, log);
+          ended(program, launch);
         });
   }
 
-  private synchronized void ended(Path program, Process process, Path log) {
-    if (closed) {
-      return;
+  private synchronized void ended(Path program, Launch launch) {
+    if (!running.remove(program, launch)) {
+      return; // We ended it ourselves.
     }
-    processes.remove(process);
     briefJanitor();
     failure.complete(
         "The sandbox's %s ended with status %d.%s"
-            .formatted(program.getFileName(), process.exitValue(), lastWords(log)));
+            .formatted(
+                program.getFileName(), launch.process().exitValue(), lastWords(logOf(program))));
   }
 
   private static String lastWords(Path log) {
@@ -110,7 +133,10 @@ final class Workspace implements AutoCloseable {
   }
 
   private void briefJanitor() {
-    String live = processes.stream().map(p -> Long.toString(p.pid())).collect(joining(" "));
+    String live =
+        running.values().stream()
+            .map(launch -> Long.toString(launch.process().pid()))
+            .collect(joining(" "));
     try {
       janitor.getOutputStream().write((live + "\n").getBytes(UTF_8));
       janitor.getOutputStream().flush();
@@ -126,9 +152,9 @@ final class Workspace implements AutoCloseable {
     }
     closed = true;
     // The data is thrown away, so a graceful stop, which takes seconds, would save nothing.
-    processes.forEach(Process::destroyForcibly);
-    processes.forEach(Workspace::awaitExit);
-    processes.clear();
+    running.values().forEach(launch -> launch.process().destroyForcibly());
+    running.values().forEach(launch -> awaitExit(launch.process()));
+    running.clear();
     briefJanitor();
     try {
       janitor.getOutputStream().close();

@@ -53,6 +53,29 @@ class SandboxTest {
   }
 
   @Test
+  void aRestartedApiServerKeepsItsDataAndIsNoFailure() {
+    try (var own = Sandbox.start()) {
+      own.kubectl("create", "configmap", "kept").orThrow();
+      String before = startTime(own);
+
+      own.restartApiServer();
+
+      assertThat(startTime(own)).isNotEqualTo(before);
+      own.kubectl("get", "configmap", "kept").orThrow();
+      assertThat(own.failure()).isNotDone();
+    }
+  }
+
+  private static String startTime(Sandbox of) {
+    String metrics = of.kubectl("get", "--raw=/metrics").orThrow();
+    return metrics
+        .lines()
+        .filter(line -> line.startsWith("process_start_time_seconds"))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  @Test
   void itIsPrivateToThisUserAndThisMachine() throws IOException {
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(sandbox.folder())))
         .isEqualTo("rwx------");
