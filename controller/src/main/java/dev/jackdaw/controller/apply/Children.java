@@ -159,6 +159,9 @@ public final class Children {
         .map(stale -> Metadata.of(stale).uid())
         .filter(uid -> !actual.map(live -> Metadata.of(live).uid().equals(uid)).orElse(false))
         .ifPresent(uid -> cache(ref.type()).gone(ref, uid));
+    // Pruning and deletion go by the cache, whose watch may not have shown this child yet.
+    actual.filter(live -> isOurs(ref, live)).ifPresent(cache(ref.type())::wrote);
+    receipts.settle(ref);
     // A stranger has none of our labels, so only a watch of its own can tell us when it changes.
     if (actual.isPresent()
         && !isOurs(ref, actual.get())

@@ -2,10 +2,12 @@ package dev.jackdaw.controller.apply;
 
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.rest.ApiException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -15,6 +17,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Receipts {
   private final Map<ObjectRef.Identity, Receipt> written = new ConcurrentHashMap<>();
   private final Set<ObjectRef> unconfirmed = ConcurrentHashMap.newKeySet();
+
+  private final AtomicBoolean unanswered = new AtomicBoolean();
 
   private record Receipt(String uid, String resourceVersion, Digest manifest, Digest fields) {}
 
@@ -40,7 +44,6 @@ public final class Receipts {
     written.put(
         ref.identity(),
         new Receipt(metadata.uid(), metadata.resourceVersion(), Digest.of(manifest), fields));
-    unconfirmed.remove(ref);
   }
 
   /** A child that has been stripped of its marks is still known by its UID. */
@@ -65,9 +68,22 @@ public final class Receipts {
     written.keySet().retainAll(children);
   }
 
-  /** Notes an apply that got no clear answer: its object may exist before any cache shows it. */
-  void doubt(ObjectRef ref) {
-    unconfirmed.add(ref);
+  /**
+   * Notes a failed apply, whose object may exist before any cache shows it. That goes for a 409 or
+   * a 429 too, which may be the answer to a proxy's second attempt.
+   */
+  void failed(ObjectRef ref, ApiException failure) {
+    if (failure.outcomeUnknown()) {
+      unanswered.set(true);
+    }
+    if (failure.outcomeUnknown() || failure.isConflict() || failure.isOutage()) {
+      unconfirmed.add(ref);
+    }
+  }
+
+  /** Whether an apply has got no clear answer since the last call, and so may yet be stored. */
+  public boolean takeUnanswered() {
+    return unanswered.getAndSet(false);
   }
 
   List<ObjectRef> inDoubt() {

@@ -92,12 +92,11 @@ record Requests(
     try {
       ObjectNode stored = noted(api.apply(ref, with(manifest, preconditions), manager));
       receipts.record(ref, manifest, stored, manager);
+      receipts.settle(ref);
       LOG.atDebug().addKeyValue("object", ref).log("Applied");
       return stored;
     } catch (ApiException e) {
-      if (e.outcomeUnknown()) {
-        receipts.doubt(ref);
-      }
+      receipts.failed(ref, e);
       throw e;
     }
   }

@@ -1,5 +1,7 @@
 package dev.jackdaw.controller.instance;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.jackdaw.controller.Settings;
 import dev.jackdaw.controller.access.Identities;
 import dev.jackdaw.controller.access.Identity;
@@ -9,6 +11,7 @@ import dev.jackdaw.controller.apply.Receipts;
 import dev.jackdaw.controller.queue.Ending;
 import dev.jackdaw.controller.queue.Next;
 import dev.jackdaw.controller.queue.QueueMetrics;
+import dev.jackdaw.controller.queue.Retries;
 import dev.jackdaw.controller.queue.Work;
 import dev.jackdaw.controller.queue.WorkQueue;
 import dev.jackdaw.controller.telemetry.Meters;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Gives each instance of a served kind a pass whenever it may need one. */
@@ -33,6 +37,7 @@ public final class InstanceController implements Work<ObjectRef> {
   private final Discovery discovery;
   private final Identities identities;
   private final Clock clock;
+  private final Instant leadingSince;
   private final Settings settings;
   private final InstanceMetrics metrics;
   private final Transitions transitions;
@@ -42,7 +47,12 @@ public final class InstanceController implements Work<ObjectRef> {
   private final Map<ObjectRef, Memory> memories = new ConcurrentHashMap<>();
 
   /** What is carried from one of an instance's passes to the next. */
-  private record Memory(Subscriber subscriber, Receipts receipts, StatusMemory status) {}
+  private record Memory(
+      Subscriber subscriber, Stragglers stragglers, Receipts receipts, StatusMemory status) {
+    Memory(Subscriber subscriber, Stragglers stragglers) {
+      this(subscriber, stragglers, new Receipts(), new StatusMemory());
+    }
+  }
 
   public InstanceController(
       ApiServer api,
@@ -55,6 +65,7 @@ public final class InstanceController implements Work<ObjectRef> {
     this.discovery = discovery;
     identities = new Identities(api);
     this.clock = clock;
+    leadingSince = clock.instant();
     this.settings = settings;
     metrics = new InstanceMetrics(meters);
     transitions = new Transitions(api, clock, metrics, settings.conditionEvents());
@@ -89,7 +100,7 @@ public final class InstanceController implements Work<ObjectRef> {
   @Override
   public Next pass(ObjectRef ref) {
     Optional<InstanceRecord> instance = kinds.get(ref.type()).flatMap(served -> find(ref, served));
-    Next next = instance.map(this::reconcile).orElse(Next.ON_EVENT);
+    Next next = instance.map(this::reconcile).orElseGet(() -> sweep(ref));
     if (instance.map(InstanceRecord::isLetGo).orElse(true)) {
       forget(ref);
     }
@@ -116,16 +127,14 @@ public final class InstanceController implements Work<ObjectRef> {
         .instances()
         .cache()
         .get(ref.namespace(), ref.name())
-        .map(object -> new InstanceRecord(served.kind(), served.instances(), object));
+        .map(object -> new InstanceRecord(served.kind(), served.instances(), object))
+        // Another finalizer may keep an instance that we have finished with.
+        .filter(instance -> instance.hasFinalizer() || !instance.metadata().isTerminating());
   }
 
   private Next reconcile(InstanceRecord instance) {
-    Memory memory =
-        memories.computeIfAbsent(
-            instance.ref(),
-            ref ->
-                new Memory(
-                    watches.subscriber(() -> queue.add(ref)), new Receipts(), new StatusMemory()));
+    Memory memory = memories.computeIfAbsent(instance.ref(), this::newMemory);
+    memory.stragglers().notice(instance.inventory(), memory.receipts().takeUnanswered());
     List<String> nodeIds = instance.kind().nodes().stream().map(Node::id).toList();
     Set<GroupKind> nested =
         instance.kind().revision().map(ActiveRevision::nestedKinds).orElse(Set.of());
@@ -142,16 +151,39 @@ public final class InstanceController implements Work<ObjectRef> {
         new Children(api, identity, discovery, memory.subscriber(), memory.receipts(), ownership);
     var status = new StatusWriter(instance, memory.status(), transitions, clock, settings.limits());
     Next next =
-        new InstancePass(instance, children, status, settings, metrics)
+        new InstancePass(instance, children, status, memory.stragglers(), settings, metrics)
             .run(refusal -> kinds.noteUnreported(instance.ref(), refusal));
     memory.subscriber().endPass();
     return next;
   }
 
+  private Memory newMemory(ObjectRef ref) {
+    Runnable wake = () -> queue.add(ref);
+    return new Memory(
+        watches.subscriber(wake),
+        new Stragglers(
+            clock,
+            leadingSince,
+            delay ->
+                CompletableFuture.delayedExecutor(delay.toMillis(), MILLISECONDS).execute(wake)));
+  }
+
+  private Next sweep(ObjectRef ref) {
+    var retries = new Retries(settings.requeueInterval());
+    Memory memory = memories.get(ref);
+    if (memory != null) {
+      memory.stragglers().sweep(retries);
+    }
+    return retries.next();
+  }
+
   private void forget(ObjectRef ref) {
     kinds.noteUnreported(ref, Optional.empty());
-    Memory memory = memories.remove(ref);
-    if (memory != null) {
+    Memory memory = memories.get(ref);
+    if (memory != null && memory.stragglers().outliveInstance()) {
+      memories.put(ref, new Memory(memory.subscriber(), memory.stragglers()));
+    } else if (memory != null) {
+      memories.remove(ref);
       memory.subscriber().leaveAll();
     }
   }

@@ -20,6 +20,7 @@ final class InstancePass {
   private final InstanceRecord instance;
   private final Children children;
   private final StatusWriter status;
+  private final Stragglers stragglers;
   private final Settings settings;
   private final InstanceMetrics metrics;
   private final Retries retries;
@@ -29,11 +30,13 @@ final class InstancePass {
       InstanceRecord instance,
       Children children,
       StatusWriter status,
+      Stragglers stragglers,
       Settings settings,
       InstanceMetrics metrics) {
     this.instance = instance;
     this.children = children;
     this.status = status;
+    this.stragglers = stragglers;
     this.settings = settings;
     this.metrics = metrics;
     this.retries = new Retries(settings.requeueInterval());
@@ -66,7 +69,7 @@ final class InstancePass {
     }
     // The claim's responses show the instance as it is now, which may be further on than the cache.
     if (instance.metadata().isTerminating()) {
-      return new Teardown(instance, children, status, retries).run();
+      return new Teardown(instance, children, status, retries, stragglers).run();
     }
     if (instance.isSuspended()) {
       return status.write(Report.suspended());
@@ -121,6 +124,7 @@ final class InstancePass {
 
     Plan plan;
     try {
+      stragglers.record(instance, children, retries);
       plan = rounds.run(startPlanner(revision), revision);
     } catch (ApiException e) {
       if (e.isConflict() || e.isNotFound()) {

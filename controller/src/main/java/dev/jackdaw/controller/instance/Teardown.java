@@ -22,12 +22,19 @@ final class Teardown {
   private final Children children;
   private final StatusWriter status;
   private final Retries retries;
+  private final Stragglers stragglers;
 
-  Teardown(InstanceRecord instance, Children children, StatusWriter status, Retries retries) {
+  Teardown(
+      InstanceRecord instance,
+      Children children,
+      StatusWriter status,
+      Retries retries,
+      Stragglers stragglers) {
     this.instance = instance;
     this.children = children;
     this.status = status;
     this.retries = retries;
+    this.stragglers = stragglers;
   }
 
   Next run() {
@@ -39,10 +46,13 @@ final class Teardown {
       return status.write(Report.deletionBlocked(obstacle.get()));
     }
     try {
-      List<Member> lingering = remove(members());
+      stragglers.record(instance, children, retries);
+      List<Member> lingering = remove(members(), children, instance.kind().nodes());
       if (!lingering.isEmpty()) {
         return status.write(Report.deleting(lingering));
       }
+      // First, since the finalizer may go even if the request fails.
+      stragglers.tornDown(children, instance.kind().nodes());
       instance.letGo();
       return Next.ON_EVENT;
     } catch (ApiException e) {
@@ -63,12 +73,12 @@ final class Teardown {
   }
 
   /** Returns those that are still terminating. */
-  private List<Member> remove(List<Member> members) {
+  static List<Member> remove(List<Member> members, Children children, List<Node> nodes) {
     // With nothing left the account is not needed, so a namespace that takes it along can go.
     if (!members.isEmpty()) {
       children.identity().confirmAfresh();
     }
-    Orphans orphans = Orphans.all(members, instance.kind().nodes());
+    Orphans orphans = Orphans.all(members, nodes);
     orphans.toRelease().forEach(children::release);
     return Waves.delete(orphans.toDelete(), Member::wave, children);
   }
