@@ -1,0 +1,96 @@
+package dev.jackdaw.e2e.faults;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** One HTTP request to the API server. Header names are in lower case. */
+record Call(String method, String uri, Map<String, String> headers, String body) {
+  private static final Pattern RESOURCE =
+      Pattern.compile("/(?:api|apis/[^/]+)/[^/]+/(?:namespaces/([^/]+)/)?([^/]+)(?:/([^/]+))?.*");
+
+  /** What a request is about. */
+  enum Subject {
+    CHILD,
+    INSTANCE,
+    /** A definition, a revision or a CRD. */
+    DEFINITION,
+    LEASE,
+    OTHER
+  }
+
+  boolean isWrite() {
+    return !method.equals("GET");
+  }
+
+  boolean isWatch() {
+    return uri.contains("watch=true");
+  }
+
+  /** The controller creates a child by an apply that demands a version which nothing has. */
+  boolean isCreate() {
+    return method.equals("POST")
+        || (method.equals("PATCH") && Metadata.of(json()).resourceVersion().equals("1"));
+  }
+
+  /** A create, or an apply to an object as it was seen, which is how one is taken back. */
+  boolean mayAddChild() {
+    return subject() == Subject.CHILD
+        && method.equals("PATCH")
+        && !Metadata.of(json()).resourceVersion().isEmpty();
+  }
+
+  JsonNode json() {
+    return Json.parse(body);
+  }
+
+  Call withBody(JsonNode other) {
+    return new Call(method, uri, headers, other.toString());
+  }
+
+  Subject subject() {
+    Optional<Kind> kind = key().map(Key::kind);
+    if (kind.filter(Kind.CHILDREN::contains).isPresent()) {
+      return Subject.CHILD;
+    } else if (kind.filter(Kind.INSTANCES::contains).isPresent()) {
+      return Subject.INSTANCE;
+    } else if (uri.contains("/leases")) {
+      return Subject.LEASE;
+    }
+    return uri.matches(".*/(resourcegraphdefinitions|graphrevisions|customresourcedefinitions).*")
+        ? Subject.DEFINITION
+        : Subject.OTHER;
+  }
+
+  /** Its name is empty for a whole collection. */
+  Optional<Key> key() {
+    Matcher parts = RESOURCE.matcher(URI.create(uri).getPath());
+    if (!parts.matches()) {
+      return Optional.empty();
+    }
+    String namespace = Objects.toString(parts.group(1), "");
+    String name = Objects.toString(parts.group(3), "");
+    return Arrays.stream(Kind.values())
+        .filter(kind -> kind.plural().equals(parts.group(2)))
+        .map(kind -> new Key(kind, namespace, name))
+        .findFirst();
+  }
+
+  @Override
+  public String toString() {
+    String verb = isWatch() ? "WATCH" : isCreate() ? "CREATE" : method;
+    String path =
+        URI.create(uri).getPath().replaceFirst("^/(api|apis/[^/]+)/[^/]+/(namespaces/)?", "");
+    Matcher detail =
+        Pattern.compile("(?:fieldManager|fieldSelector)=([^&]+)")
+            .matcher(URI.create(uri).getSchemeSpecificPart());
+    return verb + " " + path + (detail.find() ? " (" + detail.group(1) + ")" : "");
+  }
+}

@@ -1,0 +1,212 @@
+package dev.jackdaw.e2e.faults;
+
+import dev.jackdaw.core.document.Json;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Makes the faults happen, and records each one that hits. */
+final class Injector {
+  private final Rig rig;
+  private final Traps traps;
+  private final Outsiders outsiders;
+  private final Supplier<Optional<Replica>> leader;
+  private volatile UnaryOperator<Call> tampering = call -> call;
+  private volatile boolean leaderAtRisk;
+
+  Injector(Rig rig, Traps traps, Outsiders outsiders, Supplier<Optional<Replica>> leader) {
+    this.rig = rig;
+    this.traps = traps;
+    this.outsiders = outsiders;
+    this.leader = leader;
+  }
+
+  /** Alters every request from now on, so as to imitate a faulty controller. */
+  void tamper(UnaryOperator<Call> tampering) {
+    this.tampering = tampering;
+  }
+
+  /** Whether the round's grave fault is still to come. */
+  void setLeaderAtRisk(boolean leaderAtRisk) {
+    this.leaderAtRisk = leaderAtRisk;
+  }
+
+  Call tamperWith(Call call) {
+    return tampering.apply(call);
+  }
+
+  /**
+   * Returns whether the call has been answered. If not, it is to be forwarded.
+   *
+   * @throws IOException to end the connection
+   */
+  boolean intercept(Replica replica, Call call, Wire wire) throws IOException {
+    Optional<Traps.Armed> sprung =
+        replica.isWell() ? traps.spring(trap -> mayHit(trap, call)) : Optional.empty();
+    if (sprung.isEmpty()) {
+      return false;
+    }
+    Trap trap = sprung.get().trap;
+    if (!trap.fault().followsTheWrite()) {
+      sprung.get().meanwhile.run();
+      return strikeBefore(trap, replica, call, wire);
+    }
+    Answer real = replica.proxy().forward(call);
+    if (real.isSuccess() && replica.isWell()) {
+      sprung.get().meanwhile.run();
+      hit(trap, replica, call);
+      wire.answer(spoil(trap, replica, wire).orElse(real));
+    } else {
+      traps.putBack(sprung.get());
+      wire.answer(real);
+    }
+    return true;
+  }
+
+  /**
+   * A child that is stored late is swept up by the leader of the time. If that leader is lost too,
+   * the child can leak, which is a documented limit. So the two are kept apart.
+   */
+  private boolean mayHit(Trap trap, Call call) {
+    return trap.target().matchesRequest(call)
+        && !(leaderAtRisk && trap.fault() == Fault.TIMEOUT_THEN_WRITE && call.mayAddChild());
+  }
+
+  private boolean strikeBefore(Trap trap, Replica replica, Call call, Wire wire)
+      throws IOException {
+    switch (trap.fault()) {
+      case AMBUSH -> {
+        if (outsiders.takeName(call.key().orElseThrow(), trap.heads())) {
+          hit(trap, replica, call);
+        }
+      }
+      case LEADER_PAUSED, LEADER_PARTITIONED -> depose(trap, replica, call);
+      case KILL_ANY_TIME -> later(trap.dice(), () -> killIfAlive(trap, replica));
+      case SERVER_RESTARTED ->
+          later(
+              trap.dice() / 25,
+              () -> {
+                rig.history().add("harness", "kills the API server");
+                rig.admin().restartApiServer();
+                hit(trap, replica, call);
+              });
+      default -> {
+        hit(trap, replica, call);
+        if (trap.fault() == Fault.TIMEOUT_THEN_WRITE) {
+          later(500 + 2L * trap.dice(), () -> forwardQuietly(replica, call));
+        }
+        wire.answer(spoil(trap, replica, wire).orElseThrow());
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The answer to give instead of the server's, if any. */
+  private Optional<Answer> spoil(Trap trap, Replica replica, Wire wire) throws IOException {
+    return switch (trap.fault()) {
+      case CONFLICT_BEFORE, CONFLICT_AFTER -> Optional.of(Answer.failure(409, Map.of()));
+      case ERROR_BEFORE, ERROR_AFTER -> Optional.of(Answer.failure(500, Map.of()));
+      case THROTTLED_BEFORE, THROTTLED_AFTER ->
+          Optional.of(Answer.failure(429, trap.heads() ? Map.of("Retry-After", "1") : Map.of()));
+      case TIMEOUT_BEFORE, TIMEOUT_AFTER, TIMEOUT_THEN_WRITE -> {
+        Waits.pause(trap.dice() / 2);
+        if (trap.heads()) {
+          throw new IOException("A load balancer has given up.");
+        }
+        yield Optional.of(Answer.failure(504, Map.of()));
+      }
+      case SILENCE_AFTER -> {
+        wire.awaitHangUp();
+        throw new EOFException();
+      }
+      case KILL_BEFORE, KILL_AFTER -> {
+        replica.kill();
+        throw new EOFException();
+      }
+      default -> Optional.empty();
+    };
+  }
+
+  /** Sends one event of a watch on, or fails to. */
+  void deliver(Replica replica, Call watch, String event, Wire wire) throws IOException {
+    Optional<Trap> sprung =
+        replica.isWell()
+            ? traps.spring(trap -> trap.target().matchesEventOf(watch)).map(armed -> armed.trap)
+            : Optional.empty();
+    if (sprung.isPresent()) {
+      Trap trap = sprung.get();
+      hit(trap, replica, watch);
+      try (var _ = rig.traffic().begin(trap.fault().toString())) {
+        switch (trap.fault()) {
+          case WATCH_CUT -> {
+            wire.chunk(event.substring(0, 1 + trap.dice() % event.length()));
+            throw new EOFException();
+          }
+          case WATCH_EXPIRED -> {
+            wire.chunk(Json.object().put("type", "ERROR").set("object", Answer.status(410)) + "\n");
+            wire.chunk("");
+            throw new EOFException();
+          }
+          default -> Waits.pause(300 + 3L * trap.dice());
+        }
+      }
+    }
+    wire.chunk(event + "\n");
+  }
+
+  /** Holds this write, and all that follow it, until the other replica has been at work a while. */
+  private void depose(Trap trap, Replica replica, Call call) {
+    replica.isolate(trap.fault() == Fault.LEADER_PAUSED);
+    later(
+        0,
+        () -> {
+          rig.history().add(replica, "is isolated at " + call);
+          if (!Waits.until(Waits.PATIENCE, () -> leader.get().isPresent())) {
+            throw new Violation(Violation.Rule.CONVERGES, "nobody took over from " + replica);
+          }
+          hit(trap, replica, call);
+          Waits.pause(500 + 3L * trap.dice());
+          replica.rejoin();
+        });
+  }
+
+  private void killIfAlive(Trap trap, Replica replica) {
+    if (replica.isWell()) {
+      hit(trap, replica, "whatever it was doing");
+      replica.kill();
+    }
+  }
+
+  private void forwardQuietly(Replica replica, Call call) {
+    try {
+      replica.proxy().forward(call);
+    } catch (IOException _) {
+      // The API server is restarting, so the write is lost after all.
+    }
+  }
+
+  private void hit(Trap trap, Replica replica, Object what) {
+    rig.history().hit(trap.fault(), replica, what);
+    if (trap.fault().isGrave()) {
+      leaderAtRisk = false;
+    }
+  }
+
+  /** The round does not end before this has. */
+  private void later(long millis, Runnable action) {
+    Traffic.Activity activity = rig.traffic().begin("a fault");
+    Thread.startVirtualThread(
+        () -> {
+          try (activity) {
+            Waits.pause(millis);
+            action.run();
+          } catch (RuntimeException e) {
+            rig.history().broke(e);
+          }
+        });
+  }
+}

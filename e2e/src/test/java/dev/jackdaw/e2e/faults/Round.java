@@ -1,0 +1,31 @@
+package dev.jackdaw.e2e.faults;
+
+import java.util.List;
+import java.util.Optional;
+
+/** A storm of changes and faults, after which the controller must set everything right. */
+record Round(Replicas.Deployment deployment, List<Step> steps) {
+  boolean hasGraveFault() {
+    return steps.stream()
+        .flatMap(step -> step.traps().stream())
+        .anyMatch(trap -> trap.fault().isGrave());
+  }
+
+  /**
+   * A change, and the traps that are set just before it.
+   *
+   * @param lullMillis how long the controller must have paused before the next step is taken
+   */
+  record Step(Change change, List<Trap> traps, Optional<Race> race, int lullMillis) {
+    static Step of(Change change, Trap... traps) {
+      return new Step(change, List.of(traps), Optional.empty(), 300);
+    }
+
+    Step racing(Trap trap, Change second) {
+      return new Step(change, traps, Optional.of(new Race(trap, second)), lullMillis);
+    }
+  }
+
+  /** A second change, made while a trap holds one of the writes that the first has caused. */
+  record Race(Trap trap, Change change) {}
+}

@@ -1,0 +1,111 @@
+package dev.jackdaw.e2e.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Follows one kind of child through a watch of its own, so that an object which is deleted and made
+ * again between two checks is seen. Where the watch has a gap, the next list is compared by UID.
+ */
+final class Witness implements AutoCloseable {
+  private final Kind kind;
+  private final Rig rig;
+  private final Safety safety;
+  private final Map<Key, JsonNode> seen = new ConcurrentHashMap<>();
+  private final Thread thread;
+  private volatile boolean closed;
+
+  Witness(Kind kind, Rig rig, Safety safety) {
+    this.kind = kind;
+    this.rig = rig;
+    this.safety = safety;
+    String since = list();
+    thread = Thread.startVirtualThread(() -> follow(since));
+  }
+
+  /** Whether it has judged everything up to this state of the cluster. */
+  synchronized boolean hasSeen(Map<Key, JsonNode> objects) {
+    return versions(objects).equals(versions(seen));
+  }
+
+  private Set<String> versions(Map<Key, JsonNode> objects) {
+    return objects.entrySet().stream()
+        .filter(entry -> entry.getKey().kind() == kind)
+        .map(entry -> Metadata.of(entry.getValue()).resourceVersion())
+        .collect(toSet());
+  }
+
+  private void follow(String first) {
+    try {
+      for (String since = first; !closed; since = list()) {
+        watch(since);
+        Waits.pause(100);
+      }
+    } catch (RuntimeException e) {
+      if (!closed) {
+        rig.history().broke(e);
+      }
+    }
+  }
+
+  private void watch(String since) {
+    try (var lines =
+        new BufferedReader(new InputStreamReader(rig.admin().watch(kind, since).body(), UTF_8))) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        // Anything but an event, such as the first line of a refusal, calls for a new list.
+        if (!line.matches("\\{\"type\":\"(ADDED|MODIFIED|DELETED)\".*}")) {
+          return;
+        }
+        JsonNode event = Json.parse(line);
+        Key key = Key.of(kind, event.path("object"));
+        if (Key.NAMESPACES.contains(key.namespace())) {
+          see(key, event.path("type").asString().equals("DELETED") ? null : event.path("object"));
+        }
+      }
+    } catch (IOException _) {
+      // The API server is restarting.
+    }
+  }
+
+  private String list() {
+    JsonNode list = rig.admin().list(kind).orElseThrow();
+    Map<Key, JsonNode> items = Admin.itemsOf(kind, list);
+    Set<Key> keys = new TreeSet<>(seen.keySet());
+    keys.addAll(items.keySet());
+    keys.forEach(key -> see(key, items.get(key)));
+    return Metadata.of(list).resourceVersion();
+  }
+
+  private synchronized void see(Key key, JsonNode now) {
+    JsonNode before = now == null ? seen.remove(key) : seen.put(key, now);
+    if (before != null && now != null && Metadata.of(before).uid().equals(Metadata.of(now).uid())) {
+      if (!Metadata.of(before).resourceVersion().equals(Metadata.of(now).resourceVersion())) {
+        safety.changed(key, before, now);
+      }
+      return;
+    }
+    if (before != null) {
+      safety.deleted(key, before);
+    }
+    if (now != null) {
+      safety.created(now);
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    thread.interrupt();
+  }
+}
