@@ -26,6 +26,7 @@ spec:
         - spec.replicas[0]
         - metadata.labels
         - status.replicas
+        - metadata.labels["app.kubernetes.io/managed-by"]
       template: {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}
     - id: settings
       deletionPolicy: Orphan

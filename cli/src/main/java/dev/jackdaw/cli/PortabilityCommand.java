@@ -49,7 +49,11 @@ final class PortabilityCommand implements Callable<Integer> {
   public Integer call() {
     List<Reliance> found;
     try (ApiServer api = cluster.connect(terminal)) {
-      found = new Survey(api, namespace).run();
+      var survey = new Survey(api, namespace);
+      found = survey.run();
+      for (ObjectRef instance : survey.unsettled()) {
+        terminal.err().println(Printable.of(instance + " is not ACTIVE, so it may want a name that is taken without saying so."));
+      }
     }
     switch (format) {
       case TEXT -> found.forEach(reliance -> print(reliance, terminal.out()));

@@ -166,4 +166,16 @@ class AdoptionTest {
       assertThat(bed.find(bed.configMap(name))).isEqualTo(Optional.ofNullable(won.get(name)));
     }
   }
+
+  @Test
+  void whatAMapLosesByBeingReplacedWholeIsListedToo() {
+    bed.put(
+        bed.ref(TestBed.type("v1", "Service", "services", true), "web"),
+        "spec: {selector: {app: web, track: stable}, ports: [{port: 80, name: http}]}");
+    bed.define(
+        "resources: [{id: web, template: {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80, name: http}]}}}]");
+
+    assertThat(bed.awaitCondition(bed.instance("demo", "{}"), "Ready", "False").message())
+        .endsWith("would overwrite spec.selector.track");
+  }
 }

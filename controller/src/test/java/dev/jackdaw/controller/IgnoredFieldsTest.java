@@ -160,6 +160,31 @@ class IgnoredFieldsTest {
     bed.await(login, "data: {user: Yw==, password: c2Vjb25k}");
   }
 
+  @Test
+  void anItemWithADefaultedKeyIsNotTakenForItsSibling() {
+    bed.define(
+        """
+        schema: {spec: {target: integer}}
+        resources:
+          - id: dns
+            ignoreFields: ["spec.ports[*].targetPort"]
+            template:
+              apiVersion: v1
+              kind: Service
+              metadata: {name: dns, labels: {edit: "${string(schema.spec.target)}"}}
+              spec: {ports: [{name: udp, port: 53, protocol: UDP, targetPort: 1053}, {name: tcp, port: 53, targetPort: "${schema.spec.target}"}]}
+        """);
+    bed.awaitReady(bed.instance("demo", "target: 2053"));
+
+    bed.awaitReady(bed.instance("demo", "target: 3053"));
+
+    assertThat(
+            bed.get(bed.ref(TestBed.type("v1", "Service", "services", true), "dns"))
+                .at("/spec/ports")
+                .findValuesAsString("targetPort"))
+        .containsExactly("1053", "2053");
+  }
+
   private int replicas() {
     return bed.get(web).at("/spec/replicas").asInt();
   }

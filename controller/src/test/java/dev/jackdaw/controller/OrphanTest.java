@@ -6,6 +6,8 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ObjectRef;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ObjectNode;
 
 class OrphanTest {
@@ -119,7 +121,8 @@ class OrphanTest {
               kind: ConfigMap
               metadata:
                 name: data
-                ownerReferences: [{apiVersion: %s/v1, kind: %s, name: demo, uid: "${schema.metadata.uid}"}]
+                ownerReferences: [{apiVersion: %s/v1, kind: %s, name: demo, uid: "${schema.metadata.uid}"}, {apiVersion: v1, kind: ConfigMap, name: sibling, uid: "${sibling.metadata.uid}"}]
+          - {id: sibling, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: sibling}}}
         """
             .formatted(home, TestBed.GROUP, bed.kind.kind().kind()));
     ObjectRef demo = bed.instance("demo", "{}");
@@ -146,5 +149,55 @@ class OrphanTest {
 
     bed.awaitCondition(bed.instance("demo", "keep: true"), "Ready", "False", "already exists");
     assertThat(bed.get(data)).isEqualTo(theirs);
+  }
+
+  @Test
+  void whatItsFirstInstanceSetStaysWhenAnotherAdoptsIt() {
+    bed.define(graph("Orphan"));
+    bed.awaitReady(bed.instance("demo", "{}"));
+    bed.awaitReady(bed.instance("demo", "keep: false"));
+
+    bed.define(graph("Orphan").replace("{k: v}", "{other: value}"));
+    bed.patch(data, "metadata: {annotations: {jackdaw.dev/adoptable: 'true'}}");
+    bed.awaitReady(bed.instance("heir", "{}"));
+
+    bed.await(data, "data: {k: v, other: value}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aPolicyHoldsThoughItsEditBecameNoRevision(boolean draining) {
+    bed.define(graph("Delete"));
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitReady(demo);
+    if (draining) {
+      bed.delete(bed.definition);
+    }
+
+    bed.submit(graph("Orphan").replace("spec.keep", draining ? "spec.keep" : "spec.misspelt"));
+    bed.awaitCondition(bed.definition, "Ready", "False");
+    bed.delete(demo);
+
+    bed.awaitGone(demo);
+    bed.await(data, RELEASED);
+  }
+
+  @Test
+  void aNamespaceThatIsPrunedFromAroundItIsReleased() {
+    ObjectRef home = bed.ref(TestBed.NAMESPACE, bed.namespace + "-home");
+    bed.define(
+        """
+        schema: {spec: {own: boolean}}
+        resources:
+          - {id: home, includeWhen: ["${schema.spec.own}"], template: {apiVersion: v1, kind: Namespace, metadata: {name: %1$s}}}
+          - {id: data, deletionPolicy: Orphan, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: data, namespace: %1$s}}}
+        """
+            .formatted(home.name()));
+    bed.awaitReady(bed.instance("demo", "own: true"));
+
+    bed.awaitReady(bed.instance("demo", "own: false"));
+
+    assertThat(bed.metadata(home).isTerminating()).isFalse();
+    assertThat(bed.metadata(home).labels().has("kro.run/node-id")).isFalse();
   }
 }

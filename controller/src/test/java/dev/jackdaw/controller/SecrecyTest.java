@@ -85,28 +85,7 @@ class SecrecyTest {
 
   @Test
   void inAPolicysEchoOfASecretThatIsRendered() throws IOException {
-    String group = "admissionregistration.k8s.io/v1";
-    bed.put(
-        bed.ref(
-            TestBed.type(group, "ValidatingAdmissionPolicy", "validatingadmissionpolicies", false),
-            bed.namespace),
-        """
-        spec:
-          matchConstraints:
-            objectSelector: {matchLabels: {checked: %s}}
-            resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [secrets], operations: [CREATE, UPDATE]}]
-          validations: [{expression: "false", reason: Forbidden, messageExpression: "'too weak: ' + string(object.data.k)"}]
-        """
-            .formatted(bed.namespace));
-    bed.put(
-        bed.ref(
-            TestBed.type(
-                group,
-                "ValidatingAdmissionPolicyBinding",
-                "validatingadmissionpolicybindings",
-                false),
-            bed.namespace),
-        "spec: {policyName: %s, validationActions: [Deny]}".formatted(bed.namespace));
+    bed.deny("secrets", "CREATE, UPDATE", "Forbidden", "'too weak: ' + string(object.data.k)");
     String secret =
         "{metadata: {name: made, labels: {checked: %s}}, stringData: {k: %s}}"
             .formatted(bed.namespace, VALUE);
@@ -160,6 +139,54 @@ class SecrecyTest {
             .formatted(LOGIN));
 
     bed.awaitCondition(bed.instance("demo", "{}"), "Ready", "False", "Invalid value: \"login !\"");
+  }
+
+  @Test
+  void inAPolicysEchoOfAnObjectThatItWillNotLetGo() {
+    bed.define(
+        """
+        resources:
+          - %s
+          - {id: note, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: note, labels: {checked: %s}}, data: {k: "pg://${string(login.data.password)}"}}}
+        """
+            .formatted(LOGIN, bed.namespace));
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitReady(demo);
+    bed.deny("configmaps", "DELETE", "Forbidden", "'in use: ' + oldObject.data.k");
+    TestBed.eventually(
+        () ->
+            assertThat(
+                    TestBed.SANDBOX
+                        .kubectl(
+                            "-n", bed.namespace, "delete", "configmap/note", "--dry-run=server")
+                        .stderr())
+                .contains(VALUE));
+
+    bed.delete(demo);
+
+    bed.awaitCondition(demo, "ResourcesReady", "Unknown", "deletion blocked", "withheld");
+    assertThat(bed.get(demo) + log.toString(UTF_8)).doesNotContain(VALUE);
+  }
+
+  @Test
+  void whatAnAuthorWroteOrAnInstanceGuessedIsNotMasked() {
+    bed.patch(bed.ref(TestBed.SECRET, "login"), "stringData: {user: Database}");
+    bed.define(
+        """
+        schema:
+          spec: {guess: string}
+          status:
+            conditions:
+              - "${runtime.newCondition({type: 'DatabaseReady', status: has(login.data.user) ? 'True' : 'False'})}"
+              - "${runtime.newCondition({type: 'Echo', status: 'True', message: schema.spec.guess})}"
+        resources: [%s]
+        """
+            .formatted(LOGIN));
+
+    ObjectRef demo = bed.instance("demo", "guess: " + VALUE);
+
+    bed.awaitCondition(demo, "DatabaseReady", "True");
+    bed.awaitCondition(demo, "Echo", "True", VALUE);
   }
 
   private void assertSilent(String... expectedWords) throws IOException {

@@ -193,6 +193,30 @@ class TenancyTest {
     bed.awaitReady(demo);
   }
 
+  @Test
+  void anEditThatDropsTheAccountCountsOnlyOnceItRuns() {
+    bed.define(AS_TENANT + note);
+    ObjectRef demo = bed.instance("demo", "{}");
+
+    bed.submit(note.replace("spec.value", "spec.misspelt"));
+    bed.awaitCondition(bed.definition, "Ready", "False");
+    bed.awaitCondition(bed.instance("demo", "value: two"), "Ready", "False", user);
+
+    bed.define(note);
+    bed.awaitReady(demo);
+  }
+
+  @Test
+  void aRoleCanLetTheAccountReadItsOwnNamespace() {
+    allowTenant("{apiGroups: [''], resources: [namespaces], verbs: [get]}");
+    bed.define(
+        AS_TENANT
+            + "resources: [{id: home, externalRef: {apiVersion: v1, kind: Namespace, metadata: {name: %s}}}]"
+                .formatted(bed.namespace));
+
+    bed.awaitReady(bed.instance("demo", "{}"));
+  }
+
   private void allowTenant(String rule) {
     allow("tenant", user, rule);
   }

@@ -281,6 +281,34 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
     ADMIN.updateStatus(ref, get(ref).set("status", yaml(status)));
   }
 
+  /**
+   * Has an admission policy deny these operations on objects labelled {@code checked: <namespace>}.
+   */
+  void deny(String resource, String operations, String reason, String messageExpression) {
+    String group = "admissionregistration.k8s.io/v1";
+    put(
+        ref(
+            type(group, "ValidatingAdmissionPolicy", "validatingadmissionpolicies", false),
+            namespace),
+        """
+        spec:
+          matchConstraints:
+            objectSelector: {matchLabels: {checked: %s}}
+            resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [%s], operations: [%s]}]
+          validations: [{expression: "false", reason: %s, messageExpression: "%s"}]
+        """
+            .formatted(namespace, resource, operations, reason, messageExpression));
+    put(
+        ref(
+            type(
+                group,
+                "ValidatingAdmissionPolicyBinding",
+                "validatingadmissionpolicybindings",
+                false),
+            namespace),
+        "spec: {policyName: %s, validationActions: [Deny]}".formatted(namespace));
+  }
+
   void hold(ObjectRef ref) {
     patch(ref, "metadata: {finalizers: [example.com/hold]}");
   }

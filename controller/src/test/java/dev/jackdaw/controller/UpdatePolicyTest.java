@@ -1,7 +1,9 @@
 package dev.jackdaw.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -167,5 +169,80 @@ class UpdatePolicyTest {
 
     bed.awaitCondition(bed.instance("demo", "image: one"), "Ready", "False", "immutable");
     assertThat(bed.get(job).findValuesAsString("image")).containsExactly("theirs");
+  }
+
+  @Test
+  void recreateUndoesNeitherAnothersChangeNorAPolicysVerdict() {
+    bed.define(
+        """
+        schema: {spec: {value: string}}
+        resources:
+          - id: sealed
+            updatePolicy: Recreate
+            template: {apiVersion: v1, kind: ConfigMap, metadata: {name: sealed}, data: {k: ours}}
+          - id: frozen
+            updatePolicy: Recreate
+            template: {apiVersion: v1, kind: ConfigMap, metadata: {name: frozen, labels: {checked: %s}}, data: {k: "${schema.spec.value}"}}
+        """
+            .formatted(bed.namespace));
+    ObjectRef demo = bed.instance("demo", "value: one");
+    bed.awaitReady(demo);
+    bed.deny("configmaps", "UPDATE", "Invalid", "'change freeze'");
+    TestBed.eventually(
+        () ->
+            assertThatThrownBy(() -> bed.patch(bed.configMap("frozen"), "{}"))
+                .hasMessageContaining("change freeze"));
+    ObjectNode frozen = bed.get(bed.configMap("frozen"));
+
+    ObjectNode sealed = bed.patch(bed.configMap("sealed"), "{data: {k: theirs}, immutable: true}");
+    bed.instance("demo", "value: two");
+
+    bed.awaitCondition(demo, "Ready", "False", "immutable", "change freeze");
+    assertThat(bed.get(bed.configMap("sealed"))).isEqualTo(sealed);
+    assertThat(bed.get(bed.configMap("frozen"))).isEqualTo(frozen);
+  }
+
+  @Test
+  void recreateCarriesIgnoredValuesOver() {
+    bed.define(job("Recreate\n    ignoreFields: [spec.parallelism]"));
+    bed.awaitReady(bed.instance("demo", "image: one"));
+    String first = Metadata.of(bed.patch(job, "spec: {parallelism: 4}")).uid();
+
+    bed.awaitReady(bed.instance("demo", "image: two"));
+
+    assertThat(Metadata.of(bed.await(job, "spec: {parallelism: 4}")).uid()).isNotEqualTo(first);
+  }
+
+  @Test
+  void createOnlyThatLosesItsLabelsIsNotTakenForGone() {
+    bed.define(ONE_SHOT);
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.await(task, "data: {k: one}");
+    bed.patch(task, "data: {done: 'yes'}");
+    bed.awaitReady(demo);
+    bed.restart();
+    bed.awaitReady(bed.instance("demo", "value: two"));
+
+    bed.patch(task, "metadata: {labels: null}");
+
+    bed.await(task, "{data: {k: one}, metadata: {labels: {kro.run/node-id: task}}}");
+  }
+
+  @Test
+  void aCopyOfAnInstanceDoesNotInheritItsRecord() {
+    bed.define(ONE_SHOT);
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.await(task, "data: {k: one}");
+    bed.patch(task, "data: {done: 'yes'}");
+    bed.awaitReady(demo);
+    String record = bed.get(demo).at("/metadata/annotations/jackdaw.dev~1created-once").toString();
+    bed.delete(demo);
+    bed.awaitGone(demo);
+
+    bed.put(
+        demo,
+        "{metadata: {annotations: {jackdaw.dev/created-once: %s}}, spec: {}}".formatted(record));
+
+    bed.awaitCondition(demo, "Ready", "False", "is not ready");
   }
 }

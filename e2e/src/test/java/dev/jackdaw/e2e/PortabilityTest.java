@@ -51,7 +51,9 @@ class PortabilityTest {
         shop.apply(instance("Store", "orders"));
         shop.awaitCondition("plain/taken", "Ready", "False");
       }
-      assertThat(run(1, kubeconfig, "portability").stdout())
+      Program listing = run(1, kubeconfig, "portability");
+ assertThat(listing.stderr()).contains("Plain default/taken is not ACTIVE").doesNotContain("default/fine");
+ assertThat(listing.stdout())
           .isEqualTo(
               """
               plain: someone else's object is in the way

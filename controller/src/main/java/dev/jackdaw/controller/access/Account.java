@@ -11,11 +11,22 @@ import tools.jackson.databind.JsonNode;
  * @param namespace where it is if the instances have no namespace; may be empty
  */
 public record Account(String name, String namespace) {
-  /** Read from the spec whether or not it compiles, so that a bad edit widens no one's rights. */
-  public static Optional<Account> of(JsonNode spec, Optional<String> defaultName) {
-    return spec.path(AccountFields.NAME)
-        .stringValueOpt()
-        .or(() -> defaultName)
-        .map(name -> new Account(name, Json.text(spec.path(AccountFields.NAMESPACE))));
+  public static Optional<Account> namedIn(JsonNode spec) {
+    return spec.path(AccountFields.NAME).stringValueOpt().map(name -> in(spec, name));
+  }
+
+  /**
+   * Goes by the spec whether or not it compiles. But an edit that drops the account has to run
+   * before it counts, or an older graph would run with rights that it was never meant to have.
+   */
+  public static Optional<Account> of(
+      JsonNode spec, Optional<Account> ofRunningRevision, Optional<String> defaultName) {
+    return namedIn(spec)
+        .or(() -> ofRunningRevision)
+        .or(() -> defaultName.map(name -> in(spec, name)));
+  }
+
+  private static Account in(JsonNode spec, String name) {
+    return new Account(name, Json.text(spec.path(AccountFields.NAMESPACE)));
   }
 }

@@ -4,6 +4,7 @@ import dev.jackdaw.controller.status.Finalizer;
 import dev.jackdaw.controller.watch.ManagedFields;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.graph.Policies.Adoption;
 import dev.jackdaw.core.graph.Policies.Deletion;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -66,7 +69,8 @@ public final class ApplySet implements Ownership {
   private final String id;
   private final String uid;
   private final String version;
-  private final List<String> nodeIds;
+  private final List<Node> nodes;
+  private final Set<String> orphaning;
   private final Set<GroupKind> nestedKinds;
   private final Adoption defaultAdoption;
   private final boolean mayHaveLeftovers;
@@ -75,21 +79,24 @@ public final class ApplySet implements Ownership {
    * The ApplySet of an instance.
    *
    * @param version the kro version that a new child is labelled with
-   * @param nodeIds those of its graph, by which a shortened label is read back
+   * @param nodes those of its graph, by which a shortened label is read back
+   * @param orphaning the ids of resources that are {@code Orphan}, whatever their objects record
    * @param nestedKinds those kinds of child that are themselves instances
    */
   public ApplySet(
       ResourceType type,
       JsonNode instance,
       String version,
-      List<String> nodeIds,
+      List<Node> nodes,
+      Set<String> orphaning,
       Set<GroupKind> nestedKinds,
       Adoption defaultAdoption) {
     this.parent = ObjectRef.of(type, instance);
     this.id = idOf(parent);
     this.uid = Metadata.of(instance).uid();
     this.version = version;
-    this.nodeIds = nodeIds;
+    this.nodes = nodes;
+    this.orphaning = orphaning;
     this.nestedKinds = nestedKinds;
     this.defaultAdoption = defaultAdoption;
     this.mayHaveLeftovers =
@@ -168,7 +175,7 @@ public final class ApplySet implements Ownership {
   }
 
   @Override
-  public ObjectNode unmark(Member member) {
+  public ObjectNode unmark(Member member, List<Member> leaving) {
     ObjectNode patch = Json.object();
     ObjectNode metadata = patch.putObject("metadata");
     LABELS.forEach(metadata.putObject("labels")::putNull);
@@ -178,14 +185,43 @@ public final class ApplySet implements Ownership {
     if (member.deletion() == Deletion.ORPHAN) {
       annotations.put(RELEASED_BY, releaseNote(member.object()));
     }
-    // A template may name the instance as owner, for whom the garbage collector would delete it.
+    // A template may name owners, with whom the garbage collector would delete the object.
+    Set<String> doomed =
+        Stream.concat(
+                Stream.of(uid), leaving.stream().map(other -> Metadata.of(other.object()).uid()))
+            .collect(Collectors.toSet());
     List<JsonNode> owners = member.object().at("/metadata/ownerReferences").valueStream().toList();
     List<JsonNode> others =
-        owners.stream().filter(owner -> !Json.text(owner.path("uid")).equals(uid)).toList();
+        owners.stream().filter(owner -> !doomed.contains(Json.text(owner.path("uid")))).toList();
     if (others.size() < owners.size()) {
       metadata.putArray("ownerReferences").addAll(others);
     }
     return patch;
+  }
+
+  @Override
+  public ObjectNode inheritedIn(ObjectNode live, ObjectNode applied) {
+    if (Metadata.of(live).annotation(RELEASED_BY).equals(releaseNote(live))) {
+      return Json.object();
+    }
+    ObjectNode content = applied.deepCopy();
+    ObjectNode metadata = content.withObjectProperty("metadata");
+    metadata.withObjectProperty("labels").remove(LABELS);
+    metadata.withObjectProperty("annotations").remove(List.of(WAVE, DELETION_POLICY));
+    if (metadata.removeIf(JsonNode::isEmpty).isEmpty()) {
+      content.remove("metadata");
+    }
+    return content;
+  }
+
+  @Override
+  public boolean mayHoldSecret(Member member) {
+    return nodes.stream()
+        .filter(
+            node -> node.id().equals(member.nodeId()) && node.type().equals(member.ref().type()))
+        .findFirst()
+        .map(Node::holdsSecret)
+        .orElse(true);
   }
 
   /** With the object's UID, so that a copy of the annotation on another object says nothing. */
@@ -254,7 +290,8 @@ public final class ApplySet implements Ownership {
     Metadata metadata = Metadata.of(live);
     String label = metadata.label(NODE_ID);
     String nodeId =
-        nodeIds.stream()
+        nodes.stream()
+            .map(Node::id)
             .filter(node -> KroNames.labelValue(node).equals(label))
             .findFirst()
             .orElse(label);
@@ -264,7 +301,9 @@ public final class ApplySet implements Ownership {
         nodeId,
         count(metadata.annotation(WAVE)),
         count(metadata.label(INDEX)),
-        metadata.annotation(DELETION_POLICY).equals(ORPHAN) ? Deletion.ORPHAN : Deletion.DELETE);
+        (metadata.annotation(DELETION_POLICY).equals(ORPHAN) || orphaning.contains(nodeId))
+            ? Deletion.ORPHAN
+            : Deletion.DELETE);
   }
 
   private static int count(String text) {

@@ -19,6 +19,8 @@ import tools.jackson.databind.node.ObjectNode;
  * If the object turns out not to be as given, the write fails with a conflict.
  */
 record ChildWrite(Step.Apply step, Ownership ownership, Receipts receipts, Requests requests) {
+  private static final String INHERITED = "jackdaw.dev/inherited-";
+
   Result over(Optional<ObjectNode> existing) {
     if (existing.isEmpty()) {
       return create();
@@ -44,7 +46,11 @@ record ChildWrite(Step.Apply step, Ownership ownership, Receipts receipts, Reque
       boolean replaceable =
           policies().update() == Update.RECREATE
               && ownership.asMember(ref().type(), live).deletion() == Deletion.DELETE;
-      if (!e.isInvalid() || !replaceable) {
+      // Only the template's own change is a reason. Someone else's, such as a volume that was
+      // expanded, cannot be undone by an update either, but must not cost the object.
+      if (!replaceable
+          || !e.blamesAField()
+          || requests.wouldOverrule(marked(ignoredIn(live).update(step.manifest()), live))) {
         throw e;
       }
       return replace(live);
@@ -57,18 +63,30 @@ record ChildWrite(Step.Apply step, Ownership ownership, Receipts receipts, Reque
 
   /** Only as it was seen: its consent may be withdrawn, or another instance be there first. */
   private ObjectNode adopt(ObjectNode live) {
-    ObjectNode adopted = change(live, true);
+    ObjectNode adopted = change(withInheritanceKept(live), true);
     return ownership
         .afterAdoption(adopted)
         .map(patch -> requests.patch(adopted, patch))
         .orElse(adopted);
   }
 
+  /**
+   * All instances share a field manager, so our apply would remove what an earlier instance set and
+   * our template does not.
+   */
+  private ObjectNode withInheritanceKept(ObjectNode live) {
+    ObjectNode inherited =
+        ownership.inheritedIn(live, new AppliedFields(ownership.fieldManager(), live).values());
+    return inherited.isEmpty()
+        ? live
+        : requests.applyAs(INHERITED + Metadata.of(live).resourceVersion(), named(inherited), live);
+  }
+
   private ObjectNode change(ObjectNode live, boolean onlyAsSeen) {
     if (policies().update() == Update.CREATE_ONLY) {
       return remark(live);
     }
-    var ignored = IgnoredFields.of(policies().ignored(), live, ownership.fieldManager());
+    IgnoredFields ignored = ignoredIn(live);
     ObjectNode resting = marked(ignored.resting(step.manifest()), live);
     if (!onlyAsSeen && receipts.isUpToDate(ref(), resting, live, ownership.fieldManager())) {
       return live;
@@ -92,7 +110,11 @@ record ChildWrite(Step.Apply step, Ownership ownership, Receipts receipts, Reque
     boolean same =
         List.of("/metadata/labels", "/metadata/annotations").stream()
             .allMatch(marks -> manifest.at(marks).equals(asItIs.at(marks)));
-    return same ? live : requests.update(manifest, live, true);
+    if (!same) {
+      return requests.update(manifest, live, true);
+    }
+    receipts.recognise(ref(), manifest, live, ownership.fieldManager());
+    return live;
   }
 
   /**
@@ -100,22 +122,28 @@ record ChildWrite(Step.Apply step, Ownership ownership, Receipts receipts, Reque
    * immutable. Kinds word that in too many ways to go by the message.
    */
   private Result replace(ObjectNode live) {
-    requests.rehearseCreate(ownership.mark(step, Optional.empty()));
-    return requests.delete(live) ? create() : new Result.Terminating(ref());
+    ObjectNode successor = marked(ignoredIn(live).successor(step.manifest()), live);
+    requests.rehearseCreate(successor);
+    return requests.delete(live)
+        ? Children.observed(requests.create(successor))
+        : new Result.Terminating(ref());
   }
 
   private String refusal(ObjectNode live) {
     ObjectNode adopted =
         policies().update() == Update.CREATE_ONLY
             ? asItIs(live)
-            : IgnoredFields.of(policies().ignored(), live, ownership.fieldManager())
-                .update(step.manifest());
+            : ignoredIn(live).update(step.manifest());
     return "%s %s, so it is left untouched. %s. Adopting it would overwrite %s"
         .formatted(
             ref(),
             Children.STRANGER,
             ownership.howToConsent(live),
             new Overwrites(marked(adopted, live), live).describe());
+  }
+
+  private IgnoredFields ignoredIn(ObjectNode live) {
+    return IgnoredFields.of(policies().ignored(), live, ownership.fieldManager());
   }
 
   private ObjectNode asItIs(ObjectNode live) {

@@ -6,6 +6,7 @@ import dev.jackdaw.controller.watch.Source;
 import dev.jackdaw.controller.watch.Subscriber;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Member;
+import dev.jackdaw.core.plan.Orphans;
 import dev.jackdaw.core.plan.Result;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.schema.GroupKind;
@@ -57,7 +58,7 @@ public final class Children {
     this.subscriber = subscriber;
     this.receipts = receipts;
     this.ownership = ownership;
-    this.references = new References(identity, subscriber, ownership.fieldManager());
+    this.references = new References(identity, subscriber);
   }
 
   public Identity identity() {
@@ -97,13 +98,18 @@ public final class Children {
 
   /** As {@link #apply}, but empty where that would create the child. */
   public Optional<Result> applyIfPresent(Step.Apply step) {
-    return cached(step.ref())
-        .filter(live -> isOurs(step.ref(), live))
-        .map(
-            live ->
-                Metadata.of(live).isTerminating()
-                    ? observed(live)
-                    : write(step).over(Optional.of(live)));
+    ObjectRef ref = step.ref();
+    Optional<ObjectNode> known = cached(ref).filter(live -> isOurs(ref, live));
+    // Without its labels it is not in the cache, though it may well exist.
+    if (known.isEmpty() && !receipts.isSpent(ref)) {
+      known = references.follows(ref) ? references.follow(ref) : readAgain(ref, known);
+    }
+    receipts.noteSpent(ref, known.isEmpty());
+    return known.map(
+        live ->
+            (Metadata.of(live).isTerminating() && isOurs(ref, live))
+                ? observed(live)
+                : write(step).over(Optional.of(live)));
   }
 
   /** The child as it is, with nothing written. */
@@ -132,11 +138,13 @@ public final class Children {
         && requests(member).delete(member.object());
   }
 
-  /** Leaves the member in place, no longer the owner's. */
-  public void release(Member member) {
-    receipts.forget(member.ref());
-    requests(member).patch(member.object(), ownership.unmark(member));
-    LOG.atInfo().addKeyValue("object", member.ref()).log("Released");
+  /** Leaves those to release in place, no longer the owner's. */
+  public void release(Orphans orphans) {
+    for (Member member : orphans.toRelease()) {
+      receipts.forget(member.ref());
+      requests(member).patch(member.object(), ownership.unmark(member, orphans.toDelete()));
+      LOG.atInfo().addKeyValue("object", member.ref()).log("Released");
+    }
   }
 
   /** Drops what is remembered of any object but these. */
@@ -185,7 +193,7 @@ public final class Children {
 
   /** A webhook that refuses a deletion may quote the object. */
   private Requests requests(Member member) {
-    return requests(member.ref(), member.ref().identity().kind().equals(GroupKind.SECRET));
+    return requests(member.ref(), ownership.mayHoldSecret(member));
   }
 
   private Requests requests(ObjectRef ref, boolean holdsSecret) {

@@ -5,6 +5,7 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Result;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -14,7 +15,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The create-only objects that an instance has had, as recorded on it, so that one which has gone
- * is not made again. Each has a line, such as {@code ready Job.batch shop/migrate}.
+ * is not made again. Each has a line, such as {@code ready Job.batch shop/migrate}. The first line
+ * names the instance by its UID, so that a copy of the instance starts afresh.
  *
  * @param wasReady by kind and name
  */
@@ -27,10 +29,11 @@ public record CreatedOnce(SortedMap<String, Boolean> wasReady) {
 
   public static CreatedOnce on(Metadata instance) {
     var entries = new TreeMap<String, Boolean>();
-    instance
-        .annotation(KEY)
-        .lines()
-        .map(line -> line.strip().split(" ", 2))
+    List<String> lines = instance.annotation(KEY).lines().map(String::strip).toList();
+    lines.stream()
+        .filter(_ -> lines.getFirst().equals(heading(instance)))
+        .skip(1)
+        .map(line -> line.split(" ", 2))
         .filter(words -> words.length == 2)
         .forEach(words -> entries.put(words[1], words[0].equals(READY)));
     return new CreatedOnce(entries);
@@ -64,16 +67,20 @@ public record CreatedOnce(SortedMap<String, Boolean> wasReady) {
     return new CreatedOnce(entries);
   }
 
-  public ObjectNode toMetadata() {
+  public ObjectNode toMetadata(Metadata instance) {
     ObjectNode metadata = Json.object();
     if (!wasReady.isEmpty()) {
       String lines =
           wasReady.entrySet().stream()
               .map(entry -> (entry.getValue() ? READY : CREATED) + " " + entry.getKey())
               .collect(Collectors.joining("\n"));
-      metadata.putObject("annotations").put(KEY, lines);
+      metadata.putObject("annotations").put(KEY, heading(instance) + "\n" + lines);
     }
     return metadata;
+  }
+
+  private static String heading(Metadata instance) {
+    return "instance " + instance.uid();
   }
 
   private static String key(ObjectRef.Identity object) {

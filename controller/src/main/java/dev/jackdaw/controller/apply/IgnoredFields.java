@@ -40,6 +40,13 @@ record IgnoredFields(List<FieldPattern> patterns, ObjectNode live, JsonNode owne
     return leaveAll(manifest, false);
   }
 
+  /** What to create in the object's place. */
+  ObjectNode successor(ObjectNode manifest) {
+    ObjectNode copy = manifest.deepCopy();
+    patterns.forEach(pattern -> leave(pattern.steps(), copy, live, live));
+    return copy;
+  }
+
   /** Whether an update may repeat live values, and so must fail if the object has changed. */
   boolean dependsOnLiveValues() {
     return !patterns.stream().allMatch(IgnoredFields::isPlain);
@@ -105,25 +112,37 @@ record IgnoredFields(List<FieldPattern> patterns, ObjectNode live, JsonNode owne
       case Items(var position, var keys) -> {
         for (int i = 0; i < wanted.size(); i++) {
           JsonNode item = wanted.path(i);
-          JsonNode existing = itemLike(item, keys, live);
+          JsonNode existing = itemLike(item, wanted, keys, live);
           // An item that is new is being created, so it gets the template's value.
           if (position.orElse(i) == i && !existing.isMissingNode()) {
-            leave(rest, item, existing, itemLike(item, keys, repeated));
+            leave(rest, item, existing, itemLike(item, wanted, keys, repeated));
           }
         }
       }
     }
   }
 
-  /** A key that the server defaults, such as a port's protocol, may be absent from ours. */
-  private static JsonNode itemLike(JsonNode item, List<String> keys, JsonNode list) {
+  /**
+   * Ours may lack a key that the server defaults, such as a port's protocol. It then stands for an
+   * item that none of its siblings names in full.
+   */
+  private static JsonNode itemLike(
+      JsonNode item, JsonNode siblings, List<String> keys, JsonNode list) {
     return list.valueStream()
         .filter(
             other ->
                 keys.stream()
                     .allMatch(key -> !item.has(key) || Json.same(item.path(key), other.path(key))))
+        .filter(
+            other ->
+                hasKeysOf(item, other, keys)
+                    || siblings.valueStream().noneMatch(sibling -> hasKeysOf(sibling, other, keys)))
         .findFirst()
         .orElse(Json.NODES.missingNode());
+  }
+
+  private static boolean hasKeysOf(JsonNode item, JsonNode other, List<String> keys) {
+    return keys.stream().allMatch(key -> Json.same(item.path(key), other.path(key)));
   }
 
   private static boolean isSet(FieldPattern plain, JsonNode manifest) {

@@ -6,6 +6,8 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -29,7 +31,8 @@ final class Overwrites {
         compared.remove(map);
       }
     }
-    compare(compared, live, FieldPath.ROOT);
+    compare(
+        compared, live, FieldPath.ROOT, live.at("/metadata/managedFields").findValues("fieldsV1"));
   }
 
   String describe() {
@@ -41,19 +44,44 @@ final class Overwrites {
     return String.join(", ", shown) + (more == 0 ? "" : " and %s more".formatted(more));
   }
 
-  private void compare(JsonNode wanted, JsonNode live, FieldPath path) {
+  /**
+   * Where the managers' records of a place have nothing below it, the server replaces the value
+   * whole, and so drops whatever the manifest leaves out.
+   */
+  private void compare(JsonNode wanted, JsonNode live, FieldPath path, List<JsonNode> records) {
     if (live.isMissingNode()) {
       return;
     }
+    boolean whole = !records.isEmpty() && records.stream().allMatch(JsonNode::isEmpty);
     if (wanted.isObject() && live.isObject()) {
-      wanted.forEachEntry((key, value) -> compare(value, live.path(key), path.key(key)));
+      live.forEachEntry(
+          (key, value) -> {
+            if (wanted.has(key)) {
+              compare(
+                  wanted.path(key),
+                  value,
+                  path.key(key),
+                  whole ? records : below(records, ("f:" + key)::equals));
+            } else if (whole) {
+              paths.add(path.key(key));
+            }
+          });
     } else if (wanted.isArray() && live.isArray() && areInStep(wanted, live)) {
+      List<JsonNode> ofItems = whole ? records : below(records, key -> key.startsWith("k:"));
       for (int i = 0; i < wanted.size(); i++) {
-        compare(wanted.path(i), live.path(i), path.index(i));
+        compare(wanted.path(i), live.path(i), path.index(i), ofItems);
       }
     } else if (!Json.same(wanted, live)) {
       paths.add(path);
     }
+  }
+
+  private static List<JsonNode> below(List<JsonNode> records, Predicate<String> key) {
+    return records.stream()
+        .flatMap(JsonNode::propertyStream)
+        .filter(entry -> key.test(entry.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
   private static boolean areInStep(JsonNode wanted, JsonNode live) {

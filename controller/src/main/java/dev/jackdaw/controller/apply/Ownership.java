@@ -4,6 +4,7 @@ import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.Member;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.schema.ResourceType;
+import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -29,8 +30,16 @@ public interface Ownership {
   /** The manifest to apply: the rendered one with this owner's marks. */
   ObjectNode mark(Step.Apply step, Optional<ObjectNode> live);
 
-  /** A merge patch that takes the marks off, and changes nothing else. */
-  ObjectNode unmark(Member member);
+  /** A merge patch that takes the marks off, with any reference to an owner that is about to go. */
+  ObjectNode unmark(Member member, List<Member> leaving);
+
+  /**
+   * Of the fields that our manager applied to an object, those that were another owner's content.
+   */
+  ObjectNode inheritedIn(ObjectNode live, ObjectNode applied);
+
+  /** Whether the API server's words about the member may quote a Secret. */
+  boolean mayHoldSecret(Member member);
 
   Claim claimOn(ObjectNode live);
 

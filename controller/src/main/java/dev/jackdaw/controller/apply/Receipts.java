@@ -15,6 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
  * each child, since a new process starts from a consistent list.
  */
 public final class Receipts {
+  private final Set<ObjectRef.Identity> spent = ConcurrentHashMap.newKeySet();
   private final Map<ObjectRef.Identity, Receipt> written = new ConcurrentHashMap<>();
   private final Set<ObjectRef> unconfirmed = ConcurrentHashMap.newKeySet();
 
@@ -55,6 +56,26 @@ public final class Receipts {
     };
   }
 
+  /** Remembers a child that was found in order, unless it is remembered already. */
+  void recognise(ObjectRef ref, ObjectNode manifest, ObjectNode live, String manager) {
+    if (!wrote(ref, live)) {
+      record(ref, manifest, live, manager);
+    }
+  }
+
+  /** Whether a create-only child has been looked for by name, and was gone. */
+  boolean isSpent(ObjectRef ref) {
+    return spent.contains(ref.identity());
+  }
+
+  void noteSpent(ObjectRef ref, boolean gone) {
+    if (gone) {
+      spent.add(ref.identity());
+    } else {
+      spent.remove(ref.identity());
+    }
+  }
+
   private boolean wrote(ObjectRef ref, ObjectNode live) {
     Receipt receipt = written.get(ref.identity());
     return receipt != null && receipt.uid().equals(Metadata.of(live).uid());
@@ -66,6 +87,7 @@ public final class Receipts {
 
   void keepOnly(Set<ObjectRef.Identity> children) {
     written.keySet().retainAll(children);
+    spent.retainAll(children);
   }
 
   /**

@@ -16,12 +16,10 @@ import tools.jackson.databind.node.ObjectNode;
 public final class References {
   private final Identity identity;
   private final Subscriber subscriber;
-  private final String manager;
 
-  References(Identity identity, Subscriber subscriber, String manager) {
+  References(Identity identity, Subscriber subscriber) {
     this.identity = identity;
     this.subscriber = subscriber;
-    this.manager = manager;
   }
 
   public Result read(Step.Read step) {
@@ -34,7 +32,7 @@ public final class References {
         Selection.all(step.node().type())
             .inNamespace(step.namespace())
             .labelled(step.labelSelector());
-    return observed(subscriber.read(new Source(selection, "", manager), "").all());
+    return observed(subscriber.read(new Source(selection, "", Source.EVERY_MANAGER), "").all());
   }
 
   Optional<ObjectNode> follow(ObjectRef ref) {
@@ -48,7 +46,9 @@ public final class References {
 
   private Source named(ObjectRef ref) {
     return new Source(
-        Selection.all(ref.type()).inNamespace(ref.namespace()).named(ref.name()), "", manager);
+        Selection.all(ref.type()).inNamespace(ref.namespace()).named(ref.name()),
+        "",
+        Source.EVERY_MANAGER);
   }
 
   private static Result observed(List<ObjectNode> objects) {

@@ -51,6 +51,10 @@ record Requests(
         });
   }
 
+  boolean wouldOverrule(ObjectNode manifest) {
+    return call(api -> api.wouldOverrule(ref, manifest, manager));
+  }
+
   void rehearseCreate(ObjectNode manifest) {
     call(
         api -> {

@@ -24,7 +24,9 @@ import dev.jackdaw.kube.rest.ApiException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -194,11 +196,22 @@ final class DefinitionPass {
             crd.get().metadata().uid(),
             KroNames.versionOf(crd.get().object(), KroNames.RELEASE),
             revision.filter(active -> active.graph().instanceType().equals(served)),
-            Account.of(spec, settings.defaultServiceAccount()),
+            Account.of(
+                spec, revision.flatMap(ActiveRevision::account), settings.defaultServiceAccount()),
+            orphaning(),
             metadata.isTerminating());
     ServedKinds.Standing standing = cluster.instances().serve(kind, wake);
     status.serving(kind, standing);
     return Optional.of(standing);
+  }
+
+  /** Read from the spec, since an edit that is broken, or made while draining, is no revision. */
+  private Set<String> orphaning() {
+    return spec.path("resources")
+        .valueStream()
+        .filter(resource -> Json.text(resource.path("deletionPolicy")).equals("Orphan"))
+        .map(resource -> Json.text(resource.path("id")))
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   /** A deleted definition goes on serving until its instances have gone. */

@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.definition;
 
+import dev.jackdaw.controller.access.Account;
 import dev.jackdaw.controller.instance.ActiveRevision;
 import dev.jackdaw.controller.revision.Revision;
 import dev.jackdaw.core.definition.Compilation;
@@ -65,6 +66,7 @@ record RevisionChoice(
         compiled.graph(),
         compiled.crd().at("/spec/versions/0/schema/openAPIV3Schema"),
         compilations.instanceKindsIn(compiled.graph()),
+        Account.namedIn(revision.spec()),
         fallback);
   }
 }

@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.instance;
 
+import dev.jackdaw.controller.access.Account;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.schema.GroupKind;
@@ -13,6 +14,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param instanceSchema the OpenAPI schema that the graph was checked against
  * @param nestedKinds those kinds of child that are themselves instances
+ * @param account the one that its own spec names
  * @param fallback present if a newer revision exists but cannot be compiled
  */
 public record ActiveRevision(
@@ -20,6 +22,7 @@ public record ActiveRevision(
     Graph graph,
     JsonNode instanceSchema,
     Set<GroupKind> nestedKinds,
+    Optional<Account> account,
     Optional<Fallback> fallback) {
 
   /**

@@ -17,7 +17,6 @@ import dev.jackdaw.controller.queue.WorkQueue;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.watch.SharedWatches;
 import dev.jackdaw.controller.watch.Subscriber;
-import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.discovery.Discovery;
@@ -135,7 +134,6 @@ public final class InstanceController implements Work<ObjectRef> {
   private Next reconcile(InstanceRecord instance) {
     Memory memory = memories.computeIfAbsent(instance.ref(), this::newMemory);
     memory.stragglers().notice(instance.inventory(), memory.receipts().takeUnanswered());
-    List<String> nodeIds = instance.kind().nodes().stream().map(Node::id).toList();
     Set<GroupKind> nested =
         instance.kind().revision().map(ActiveRevision::nestedKinds).orElse(Set.of());
     var ownership =
@@ -143,7 +141,8 @@ public final class InstanceController implements Work<ObjectRef> {
             instance.ref().type(),
             instance.object(),
             instance.version(),
-            nodeIds,
+            instance.kind().nodes(),
+            instance.kind().orphaning(),
             nested,
             settings.adoption());
     Identity identity = identities.of(instance.ref(), instance.kind().account());

@@ -109,7 +109,7 @@ final class InstanceRecord {
   /** Whatever else has changed on the instance: to lose this write is to run a Job twice. */
   void writeCreatedOnce(CreatedOnce record) {
     if (!record.equals(createdOnce())) {
-      object = instances.applyMetadata(object, record.toMetadata(), CreatedOnce.KEY);
+      object = instances.applyMetadata(object, record.toMetadata(metadata()), CreatedOnce.KEY);
     }
   }
 

@@ -87,7 +87,7 @@ final class Pruning {
 
   private List<Member> prune(Plan plan, List<Member> members) {
     Orphans orphans = plan.orphans(members);
-    orphans.toRelease().forEach(children::release);
+    children.release(orphans);
     Set<String> nodes = plan.graph().nodes().stream().map(Node::id).collect(Collectors.toSet());
     // Nothing in the graph can depend on a node that has left it, so those go first.
     return Waves.delete(

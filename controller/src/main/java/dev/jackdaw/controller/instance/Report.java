@@ -12,6 +12,7 @@ import dev.jackdaw.core.plan.StatusFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -50,18 +51,28 @@ record Report(State state, List<Condition> conditions, Optional<Observation> obs
     String reason = "NotReady";
     for (Node node : plan.graph().nodes()) {
       Outcome outcome = plan.outcome(node.id());
+      UnaryOperator<String> mask =
+          (node.holdsSecret() && !outcome.isDone())
+              ? SecretValues.in(plan.graph(), bindings)::mask
+              : UnaryOperator.identity();
       switch (outcome) {
         // A blocked node only echoes its dependency, which is listed.
         case Outcome.Ready _, Outcome.Excluded _, Outcome.Blocked _ -> {}
         case Outcome.Failed _ ->
-            failures.add("node \"%s\": %s".formatted(node.id(), outcome.explain()));
-        case Outcome.Unready _, Outcome.Withheld _ -> waits.add(waitingFor("node", node, outcome));
-        case Outcome.Waiting _ -> waits.add(waitingFor("unresolved resource", node, outcome));
-        case Outcome.Absent _ -> waits.add(waitingFor("external reference", node, outcome));
+            failures.add("node \"%s\": %s".formatted(node.id(), mask.apply(outcome.explain())));
+        case Outcome.Unready _, Outcome.Withheld _ ->
+            waits.add(waitingFor("node", node, mask.apply(outcome.explain())));
+        case Outcome.Waiting _ ->
+            waits.add(waitingFor("unresolved resource", node, mask.apply(outcome.explain())));
+        case Outcome.Absent _ ->
+            waits.add(waitingFor("external reference", node, mask.apply(outcome.explain())));
         case Outcome.Terminating(var object) -> {
           waits.add(
               "resource \"%s\" for node \"%s\" is currently being deleted: %s"
-                  .formatted(object.qualifiedName(), node.id(), outcome.explain()));
+                  .formatted(
+                      mask.apply(object.qualifiedName()),
+                      node.id(),
+                      mask.apply(outcome.explain())));
           reason = "ResourceDeleting";
         }
       }
@@ -69,11 +80,6 @@ record Report(State state, List<Condition> conditions, Optional<Observation> obs
     failures.addAll(pruned.failures());
     failures.addAll(fields.errors());
 
-    if (!failures.isEmpty() || !waits.isEmpty()) {
-      SecretValues secrets = SecretValues.in(plan.graph(), bindings);
-      failures.replaceAll(secrets::mask);
-      waits.replaceAll(secrets::mask);
-    }
     var observation = Optional.of(new Observation(fields.values(), bindings));
     if (!failures.isEmpty()) {
       failures.addAll(waits);
@@ -139,8 +145,8 @@ record Report(State state, List<Condition> conditions, Optional<Observation> obs
         .findFirst();
   }
 
-  private static String waitingFor(String what, Node node, Outcome outcome) {
-    return "waiting for %s \"%s\": %s".formatted(what, node.id(), outcome.explain());
+  private static String waitingFor(String what, Node node, String why) {
+    return "waiting for %s \"%s\": %s".formatted(what, node.id(), why);
   }
 
   private static String names(List<Member> members) {

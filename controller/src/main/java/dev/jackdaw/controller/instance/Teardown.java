@@ -79,7 +79,7 @@ final class Teardown {
       children.identity().confirmAfresh();
     }
     Orphans orphans = Orphans.all(members, nodes);
-    orphans.toRelease().forEach(children::release);
+    children.release(orphans);
     return Waves.delete(orphans.toDelete(), Member::wave, children);
   }
 

@@ -28,6 +28,7 @@ public final class Survey {
   private final ApiServer api;
   private final String namespace;
   private final Compiler compiler;
+  private final List<ObjectRef> unsettled = new ArrayList<>();
 
   /** An empty namespace means all. */
   public Survey(ApiServer api, String namespace) {
@@ -46,6 +47,11 @@ public final class Survey {
     return list(Selection.all(DefinitionController.TYPE)).stream().flatMap(this::survey).toList();
   }
 
+  /** The instances that {@link #run} found not ready, which may yet meet someone else's object. */
+  public List<ObjectRef> unsettled() {
+    return List.copyOf(unsettled);
+  }
+
   private Stream<Reliance> survey(ObjectNode definition) {
     return Compiler.typeDeclaredBy(definition).stream()
         .flatMap(
@@ -58,6 +64,9 @@ public final class Survey {
                       new ArrayList<>());
               surveySpec(definition, findings);
               surveyState(definition, findings);
+              unsettled.addAll(
+                  findings.where(
+                      instance -> !Json.text(instance.at("/status/state")).equals("ACTIVE")));
               return findings.found().stream();
             });
   }

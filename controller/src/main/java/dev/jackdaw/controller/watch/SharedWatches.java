@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -89,7 +90,10 @@ public final class SharedWatches implements AutoCloseable {
             matches.labelValues(gvr));
     var options =
         new WatchCache.Options(
-            object -> ManagedFields.keeping(source.manager(), object), audience::topicOf);
+            source.manager().equals(Source.EVERY_MANAGER)
+                ? UnaryOperator.identity()
+                : object -> ManagedFields.keeping(source.manager(), object),
+            audience::topicOf);
     return new Shared(WatchCache.start(api, source.selection(), options, audience), audience);
   }
 

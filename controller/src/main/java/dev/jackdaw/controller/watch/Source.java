@@ -9,4 +9,6 @@ import dev.jackdaw.kube.rest.Selection;
  *     concerns every subscriber
  * @param manager the field manager whose applied fields the cache keeps
  */
-public record Source(Selection selection, String topicLabel, String manager) {}
+public record Source(Selection selection, String topicLabel, String manager) {
+  public static final String EVERY_MANAGER = "";
+}

@@ -25,6 +25,9 @@ final class FieldPatterns {
           "(?:^(?!\\.)|(?<!^)\\.)(?<key>[A-Za-z0-9_-]+)"
               + "|\\[(?<quote>[\"'])(?<quoted>[^\"']+)\\k<quote>]"
               + "|\\[(?<item>\\*|[0-9]{1,6})]");
+  private static final Pattern MARK =
+      Pattern.compile(
+          "((internal\\.)?kro\\.run|applyset\\.kubernetes\\.io|jackdaw\\.dev)/.*|app\\.kubernetes\\.io/managed-by");
   private static final int MAX_LENGTH = 1000;
   private static final Set<String> NOT_APPLIED = Set.of("apiVersion", "kind", "status");
   private static final Set<String> METADATA_MAPS = Set.of("labels", "annotations");
@@ -135,6 +138,10 @@ final class FieldPatterns {
             && steps.get(1) instanceof FieldPattern.Key(var map)
             && METADATA_MAPS.contains(map))) {
       return Optional.of("of `metadata`, only a single label or annotation can be ignored");
+    }
+    if (top.equals("metadata") && MARK.matcher(last).matches()) {
+      return Optional.of(
+          "`%s` is the controller's to set, so it cannot be ignored".formatted(last));
     }
     boolean identifies =
         steps.size() > 1

@@ -2,12 +2,14 @@ package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.cel.Bindings;
 import dev.jackdaw.core.cel.Budget;
+import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -38,10 +40,11 @@ public record AuthorConditions(List<Condition> produced, boolean complete, List<
     boolean skipped = false;
     for (int i = 0; i < graph.conditions().size(); i++) {
       String where = "status.conditions[" + i + "]";
+      UnaryOperator<Condition> mask = maskFor(graph.conditions().get(i), graph, bindings);
       switch (Attempt.evaluate(where, graph.conditions().get(i), scope, budget)) {
         case Attempt.Got<JsonNode>(var value) when value.isArray() ->
-            value.forEach(item -> produced.add(Condition.from(item)));
-        case Attempt.Got<JsonNode>(var value) -> produced.add(Condition.from(value));
+            value.forEach(item -> produced.add(mask.apply(Condition.from(item))));
+        case Attempt.Got<JsonNode>(var value) -> produced.add(mask.apply(Condition.from(value)));
         case Attempt.Stopped<JsonNode>(Outcome.Failed(var why)) -> errors.add(why);
         case Attempt.Stopped<JsonNode> _ -> skipped = true;
       }
@@ -53,18 +56,15 @@ public record AuthorConditions(List<Condition> produced, boolean complete, List<
     produced.removeIf(condition -> repeated.contains(condition.type()));
     repeated.forEach(
         type -> errors.add("status.conditions: type %s is produced twice".formatted(type)));
-    SecretValues secrets = SecretValues.in(graph, bindings);
     return new AuthorConditions(
-        produced.stream()
-            .map(
-                condition ->
-                    new Condition(
-                        secrets.mask(condition.type()),
-                        condition.status(),
-                        secrets.mask(condition.reason()),
-                        secrets.mask(condition.message())))
-            .toList(),
-        !skipped && errors.isEmpty(),
-        errors.stream().map(secrets::mask).toList());
+        List.copyOf(produced), !skipped && errors.isEmpty(), List.copyOf(errors));
+  }
+
+  private static UnaryOperator<Condition> maskFor(
+      Expression entry, Graph graph, Bindings bindings) {
+    return graph.nodes().stream()
+            .anyMatch(node -> node.holdsSecret() && entry.references().contains(node.id()))
+        ? SecretValues.in(graph, bindings).notIn(entry.source())::mask
+        : UnaryOperator.identity();
   }
 }

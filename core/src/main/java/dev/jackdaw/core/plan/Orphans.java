@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -35,7 +36,7 @@ public record Orphans(List<Member> toDelete, List<Member> toRelease) {
   public static Orphans all(List<Member> members, List<Node> nodes) {
     // A node may have become a reference with no pass since, as under suspension.
     Set<String> references = idsOf(nodes, node -> node.form().isExternal());
-    return divide(members, nodes, member -> references.contains(member.nodeId()));
+    return divide(members, members, nodes, member -> references.contains(member.nodeId()));
   }
 
   static Orphans among(List<Member> members, Plan plan) {
@@ -64,6 +65,7 @@ public record Orphans(List<Member> toDelete, List<Member> toRelease) {
                     prospects.stream()
                         .noneMatch(prospect -> prospect.mayBe(member.ref().identity())))
             .toList(),
+        members,
         plan.graph().nodes(),
         member ->
             plan.referenced().contains(member.ref().identity())
@@ -71,21 +73,20 @@ public record Orphans(List<Member> toDelete, List<Member> toRelease) {
   }
 
   private static Orphans divide(
-      List<Member> leaving, List<Node> nodes, Predicate<Member> isReferredTo) {
+      List<Member> leaving, List<Member> all, List<Node> nodes, Predicate<Member> isReferredTo) {
     // The graph's word counts too, since a new policy is on the object only after its next apply.
     Set<String> orphaning = idsOf(nodes, node -> node.policies().deletion() == Deletion.ORPHAN);
-    List<Member> members =
-        leaving.stream()
-            .map(member -> orphaning.contains(member.nodeId()) ? member.asOrphan() : member)
-            .toList();
+    UnaryOperator<Member> withPolicy =
+        member -> orphaning.contains(member.nodeId()) ? member.asOrphan() : member;
     Set<String> homes =
-        members.stream()
+        all.stream()
+            .map(withPolicy)
             .filter(Member::isOrphan)
             .map(member -> member.ref().namespace())
             .collect(Collectors.toSet());
     var toDelete = new ArrayList<Member>();
     var toRelease = new ArrayList<Member>();
-    for (Member member : members) {
+    for (Member member : leaving.stream().map(withPolicy).toList()) {
       if (member.ref().identity().kind().equals(NAMESPACE) && homes.contains(member.ref().name())) {
         // Deleting it would delete what is kept in it. It is released first, since once its
         // content has been, nothing would say why it must stay.

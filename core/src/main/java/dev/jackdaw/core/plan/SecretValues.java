@@ -15,7 +15,8 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * The values of the Secrets that a pass has seen. Our own messages quote no value, so this is for
- * text that others compose: an author's condition, or the name of an object.
+ * text that others compose: an author's condition, or the name of an object. Only text that may
+ * derive from a Secret is masked, since masking an echoed input would confirm a guess.
  */
 public final class SecretValues {
   private static final String MASK = "[redacted]";
@@ -36,11 +37,30 @@ public final class SecretValues {
             .map(node -> bindings.valueOf(node.id()))
             .filter(Objects::nonNull)
             .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
-            .flatMap(secret -> secret.path("data").valueStream())
-            .flatMap(SecretValues::forms)
+            .flatMap(
+                secret ->
+                    Stream.concat(
+                        secret.path("data").valueStream().flatMap(SecretValues::forms),
+                        secret.path("stringData").valueStream().map(Json::text)))
             .filter(form -> form.length() >= SHORTEST)
             .sorted(Comparator.comparingInt(String::length).reversed())
             .toList());
+  }
+
+  /**
+   * Less those that an author wrote in this source: masking one would only show that it matches.
+   */
+  SecretValues notIn(String source) {
+    return new SecretValues(
+        longestFirst.stream().filter(value -> !source.contains(value)).toList());
+  }
+
+  Condition mask(Condition condition) {
+    return new Condition(
+        mask(condition.type()),
+        condition.status(),
+        mask(condition.reason()),
+        mask(condition.message()));
   }
 
   public String mask(String text) {

@@ -126,6 +126,11 @@ public final class ApiException extends RuntimeException {
     return code == 422;
   }
 
+  /** Whether validation found fault with a field, which an admission policy's denial does not. */
+  public boolean blamesAField() {
+    return isInvalid() && !blame.isEmpty();
+  }
+
   /** Whether the server is unreachable or overloaded, which says nothing of the request. */
   public boolean isOutage() {
     return code == 0 || code == 429;

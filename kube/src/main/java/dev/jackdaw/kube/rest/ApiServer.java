@@ -147,6 +147,21 @@ public final class ApiServer implements AutoCloseable {
     return write(Request.apply(Paths.of(ref) + query, body));
   }
 
+  /** Stores nothing, and says whether the apply would change a field that another manager set. */
+  public boolean wouldOverrule(ObjectRef ref, ObjectNode body, String manager) {
+    String query = "?" + Paths.parameter("fieldManager", manager) + "dryRun=All";
+    try {
+      write(Request.apply(Paths.of(ref) + query, body));
+      return false;
+    } catch (ApiException e) {
+      // Conflicts are looked for before the result is validated.
+      if (!e.isConflict() && !e.isInvalid()) {
+        throw e;
+      }
+      return e.isConflict();
+    }
+  }
+
   public ObjectNode create(ResourceType type, ObjectNode object) {
     return post(type, object, "");
   }
@@ -225,6 +240,8 @@ public final class ApiServer implements AutoCloseable {
 
   /** Whether the server would let us. An empty name or namespace in the target means every one. */
   public boolean mayI(String verb, ObjectRef target) {
+    // The server takes a request for a Namespace to be in that namespace.
+    boolean isNamespace = target.type().resource().equals("namespaces");
     ObjectNode review =
         Json.object()
             .put("apiVersion", "authorization.k8s.io/v1")
@@ -235,7 +252,7 @@ public final class ApiServer implements AutoCloseable {
         .put("group", target.type().kind().group())
         .put("version", target.type().kind().version())
         .put("resource", target.type().plural())
-        .put("namespace", target.namespace())
+        .put("namespace", isNamespace ? target.name() : target.namespace())
         .put("name", target.name());
     String path = "apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
     return read(Request.json("POST", path, review)).at("/status/allowed").booleanValue(false);
