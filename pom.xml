@@ -21,6 +21,7 @@
     <module>authoring</module>
     <module>cli</module>
     <module>e2e</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,185 @@
+package dev.jackdaw.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jackdaw.controller.OwnCrds;
+import dev.jackdaw.controller.apply.Concurrently;
+import dev.jackdaw.controller.definition.DefinitionController;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Connection;
+import dev.jackdaw.kube.rest.Selection;
+import dev.jackdaw.sandbox.Sandbox;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A fresh sandbox with one contender in it. Every contender has the same account and priority. */
+final class Arena implements AutoCloseable {
+  private static final String USER = "system:serviceaccount:default:contender";
+  private static final ResourceType NAMESPACE =
+      new ResourceType(ApiKind.of("v1", "Namespace"), "namespaces", false);
+
+  /** Longer than kro's requeue interval, so that the pass which follows a change is counted. */
+  private static final Duration QUIET = Duration.ofMillis(3500);
+
+  private static final double IDLE_CPU_SECONDS = 0.1;
+
+  private final Contender contender;
+  private final Path log;
+  private final Sandbox sandbox = Sandbox.start(Sandbox.Options.defaults().withAudit());
+  private final ApiServer admin = ApiServer.connect(Connection.to(sandbox.kubeconfig()));
+  private final Path kubeconfig;
+  private final List<Replica> replicas = new ArrayList<>();
+
+  private record Replica(Process process, int metricsPort) {}
+
+  Arena(Contender contender, Path log) {
+    this.contender = contender;
+    this.log = log;
+    sandbox.install(OwnCrds.yaml());
+    sandbox.kubectl("create", "serviceaccount", "contender").orThrow();
+    sandbox
+        .kubectl(
+            "create",
+            "clusterrolebinding",
+            "contender",
+            "--clusterrole=cluster-admin",
+            "--user=" + USER)
+        .orThrow();
+    kubeconfig = sandbox.kubeconfigFor("default", "contender");
+    if (contender.program() == Contender.Program.FLOOR) {
+      sandbox.install(Blueprint.FLAT.compile().crd() + "\n" + Blueprint.CHAIN.compile().crd());
+    }
+  }
+
+  ApiServer admin() {
+    return admin;
+  }
+
+  /** Starts one more process of the contender. */
+  void start(String... flags) {
+    try {
+      int port;
+      try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        port = free.getLocalPort();
+      }
+      var command = new ProcessBuilder(new ArrayList<>(contender.command(kubeconfig, port)));
+      command.command().addAll(List.of(flags));
+      Process process =
+          command
+              .redirectErrorStream(true)
+              .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+              .start();
+      Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+      replicas.add(new Replica(process, port));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  void stop() {
+    replicas.forEach(replica -> replica.process().destroyForcibly().onExit().join());
+    replicas.clear();
+  }
+
+  /** Returns when their kinds are served. The floor has its two already. */
+  void define(List<Blueprint> blueprints) {
+    if (contender.program() != Contender.Program.FLOOR) {
+      try (var definitions =
+          new Tally(admin, Selection.all(DefinitionController.TYPE), Tally::isReady)) {
+        var _ =
+            Concurrently.map(
+                blueprints, one -> admin.create(DefinitionController.TYPE, one.definition()));
+        definitions.await(blueprints.size());
+      }
+    }
+  }
+
+  void createNamespaces(List<String> names) {
+    var _ = Concurrently.map(names, name -> admin.create(NAMESPACE, named(name)));
+  }
+
+  static ObjectNode named(String name) {
+    ObjectNode object = Json.object();
+    object.putObject("metadata").put("name", name);
+    return object;
+  }
+
+  /** Waits until the contender neither asks nor computes. */
+  void settle() {
+    Path audit = sandbox.folder().resolve("audit.log");
+    while (true) {
+      long logged = audit.toFile().length();
+      double cpu = controller().cpuSeconds();
+      LockSupport.parkNanos(QUIET.toNanos());
+      if (audit.toFile().length() == logged && controller().cpuSeconds() - cpu < IDLE_CPU_SECONDS) {
+        return;
+      }
+    }
+  }
+
+  /** Starts a phase, by a request that marks the place in the audit log. */
+  void begin(String phase) {
+    admin.get(new ObjectRef(NAMESPACE, "", Requests.MARK + phase));
+  }
+
+  Requests requests() {
+    return Requests.byPhase(sandbox.auditLog(), USER);
+  }
+
+  /** Of the first process. */
+  Usage controller() {
+    return replicas().getFirst();
+  }
+
+  List<Usage> replicas() {
+    if (!replicas.stream().allMatch(replica -> replica.process().isAlive())) {
+      throw new IllegalStateException("%s has ended: see %s".formatted(contender.name(), log));
+    }
+    return replicas.stream().map(replica -> Usage.of(replica.process().toHandle())).toList();
+  }
+
+  Usage apiServer() {
+    return Usage.of(
+        ProcessHandle.current()
+            .children()
+            .filter(child -> child.info().command().orElse("").endsWith("kube-apiserver"))
+            .findFirst()
+            .orElseThrow());
+  }
+
+  /** The time that kro's requests have spent in its client's rate limiter. */
+  double secondsThrottled() {
+    URI metrics =
+        URI.create("http://127.0.0.1:%s/metrics".formatted(replicas.getFirst().metricsPort()));
+    try (InputStream page = metrics.toURL().openStream()) {
+      return new String(page.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> line.startsWith("rest_client_rate_limiter_duration_seconds_sum"))
+          .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+          .sum();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    stop();
+    admin.close();
+    sandbox.close();
+  }
+}

@@ -1,0 +1,77 @@
+package dev.jackdaw.bench;
+
+import java.util.Objects;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A program that keeps instances converged, and how it is started. */
+record Contender(String name, Program program, List<String> flags) {
+  static final Optional<String> KRO =
+      Optional.ofNullable(System.getenv("JACKDAW_KRO_BIN")).filter(path -> !path.isEmpty());
+
+  static final Contender JACKDAW = new Contender("jackdaw", Program.JACKDAW, List.of());
+  static final Contender FLOOR = new Contender("floor", Program.FLOOR, List.of());
+  static final Contender KRO_DEFAULT = new Contender("kro-default", Program.KRO, List.of());
+
+  /** The best that the workload {@code kro_tuning} found. */
+  static final Contender KRO_TUNED = kro("kro-tuned", 32, "3s");
+
+  enum Program {
+    JACKDAW,
+    KRO,
+    FLOOR
+  }
+
+  static Contender kro(String name, int workers, String requeueInterval) {
+    return new Contender(
+        name,
+        Program.KRO,
+        List.of(
+            "--dynamic-controller-concurrent-reconciles=" + workers,
+            "--instance-requeue-interval=" + requeueInterval,
+            "--resource-graph-definition-concurrent-reconciles=8",
+            "--graph-revision-concurrent-reconciles=8",
+            "--rgd-progress-requeue-delay=100ms",
+            "--client-qps=5000",
+            "--client-burst=10000",
+            "--dynamic-controller-rate-limiter-rate-limit=1000",
+            "--dynamic-controller-rate-limiter-burst-limit=10000",
+            "--dynamic-controller-rate-limiter-min-delay=20ms",
+            "--dynamic-controller-rate-limiter-max-delay=5s",
+            "--zap-devel=false",
+            "--zap-log-level=error"));
+  }
+
+  boolean isAvailable() {
+    return program != Program.KRO || KRO.isPresent();
+  }
+
+  List<String> command(Path kubeconfig, int metricsPort) {
+    Path root = Path.of(property("jackdaw.root"));
+    if (program == Program.FLOOR) {
+      return List.of(
+          Path.of(property("java.home"), "bin", "java").toString(),
+          "@" + root.resolve("cli/src/main/jvm.options"),
+          "-cp",
+          property("java.class.path"),
+          Floor.class.getName(),
+          kubeconfig.toString());
+    }
+    var command =
+        new ArrayList<>(
+            program == Program.KRO
+                ? List.of(KRO.orElseThrow())
+                : List.of(root.resolve("jackdaw").toString(), "controller"));
+    command.add("--kubeconfig=" + kubeconfig);
+    command.add("--metrics-bind-address=127.0.0.1:" + metricsPort);
+    command.add("--health-probe-bind-address=0");
+    command.addAll(flags);
+    return command;
+  }
+
+  private static String property(String name) {
+    return Objects.requireNonNull(System.getProperty(name), name);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.jackdaw.bench;
+
+import dev.jackdaw.controller.apply.Concurrently;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Instances of one blueprint, and what a user does to them. Times are in seconds. */
+final class Fleet {
+  /** This etcd charges a list for every object in the namespace, which would count against kro. */
+  private static final int PER_NAMESPACE = 10;
+
+  private final ApiServer api;
+  private final Blueprint blueprint;
+  private final List<Integer> numbers;
+  private final Map<ObjectRef, String> uids = new ConcurrentHashMap<>();
+
+  /** Creates the namespaces, and no instance yet. */
+  Fleet(Arena arena, Blueprint blueprint, int size) {
+    this.api = arena.admin();
+    this.blueprint = blueprint;
+    numbers = IntStream.range(0, size).boxed().toList();
+    arena.createNamespaces(numbers.stream().map(Fleet::home).distinct().toList());
+  }
+
+  static double secondsOf(Runnable work) {
+    long start = System.nanoTime();
+    work.run();
+    return (System.nanoTime() - start) / 1e9;
+  }
+
+  static String home(int number) {
+    return "home-" + number / PER_NAMESPACE;
+  }
+
+  ObjectRef ref(int number) {
+    return new ObjectRef(blueprint.type(), home(number), "i" + number);
+  }
+
+  int size() {
+    return numbers.size();
+  }
+
+  void submit() {
+    var _ = Concurrently.map(numbers, i -> submit(ref(i), home(i)));
+  }
+
+  /** The instances are all in one namespace, and their children spread as ever. */
+  void submitIn(String namespace) {
+    var _ =
+        Concurrently.map(
+            numbers, i -> submit(new ObjectRef(blueprint.type(), namespace, "i" + i), home(i)));
+  }
+
+  /** From the first request until all are ready. */
+  double create() {
+    try (var ready = new Tally(api, Selection.all(blueprint.type()), Tally::isReady)) {
+      return secondsOf(
+          () -> {
+            submit();
+            ready.await(size());
+          });
+    }
+  }
+
+  /** One more instance, in a namespace of its own, from its request until it is ready. */
+  double createOneIn(String namespace) {
+    try (var ready =
+        new Tally(api, Selection.all(blueprint.type()).inNamespace(namespace), Tally::isReady)) {
+      return secondsOf(
+          () -> {
+            submit(new ObjectRef(blueprint.type(), namespace, "newcomer"), namespace);
+            ready.await(1);
+          });
+    }
+  }
+
+  /** Changes one child of each of the last few instances. */
+  void edit(int count) {
+    ObjectNode patch = Json.object();
+    patch.putObject("spec").put("first", "edited");
+    try (var done =
+        new Tally(
+            api,
+            Selection.all(blueprint.type()),
+            one -> Metadata.of(one).generation() > 1 && Tally.isReady(one))) {
+      var _ =
+          Concurrently.map(
+              numbers.subList(size() - count, size()), i -> api.mergePatch(ref(i), patch));
+      done.await(count);
+    }
+  }
+
+  double delete() {
+    try (var present = new Tally(api, Selection.all(blueprint.type()), _ -> true)) {
+      present.await(uids.size());
+      return secondsOf(
+          () -> {
+            var _ =
+                Concurrently.map(
+                    List.copyOf(uids.entrySet()), one -> api.delete(one.getKey(), one.getValue()));
+            present.await(0);
+          });
+    }
+  }
+
+  /** Fails unless exactly so many children exist, and so many of them have the first value. */
+  void check(int children, int unedited) {
+    var found = new AtomicInteger();
+    var right = new AtomicInteger();
+    api.list(
+        Selection.all(Blueprint.CONFIG_MAP).labelled("kro.run/instance-name"),
+        child -> {
+          found.incrementAndGet();
+          right.addAndGet(Json.text(child.at("/data/value")).equals(Blueprint.VALUE) ? 1 : 0);
+        });
+    if (found.get() != children || right.get() != unedited) {
+      throw new IllegalStateException(
+          "expected %s children with %s unedited, but found %s with %s"
+              .formatted(children, unedited, found, right));
+    }
+  }
+
+  void checkCreated() {
+    check(size() * blueprint.children(), size() * blueprint.children());
+  }
+
+  private ObjectNode submit(ObjectRef ref, String home) {
+    ObjectNode stored = api.create(ref.type(), blueprint.instance(ref, home));
+    uids.put(ref, Metadata.of(stored).uid());
+    return stored;
+  }
+}

@@ -1,0 +1,173 @@
+package dev.jackdaw.bench;
+
+import dev.jackdaw.controller.apply.Concurrently;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Connection;
+import dev.jackdaw.kube.rest.Selection;
+import dev.jackdaw.kube.rest.Watch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The least that any controller could do for the flat and the chained blueprint: bare watches, and
+ * only the requests that are necessary. It has no cache, checks nothing and survives no fault.
+ */
+final class Floor {
+  private static final String MANAGER = "floor";
+  private static final String INSTANCE = "kro.run/instance-name";
+  private static final long DELETED = -1;
+  private static final List<Integer> CHILDREN = IntStream.range(0, 10).boxed().toList();
+
+  /** With these a child is as large as a controller's. */
+  private static final List<String> OTHER_LABELS =
+      List.of(
+          "owned",
+          "kro-version",
+          "instance-id",
+          "instance-group",
+          "instance-version",
+          "instance-kind",
+          "instance-namespace",
+          "node-id",
+          "part-of",
+          "managed-by");
+
+  private final ApiServer api;
+  private final ExecutorService workers =
+      Executors.newFixedThreadPool(64, Thread.ofVirtual().factory());
+  private final Map<ObjectRef, Long> generations = new ConcurrentHashMap<>();
+  private final Map<ObjectRef, String> uids = new ConcurrentHashMap<>();
+
+  private Floor(ApiServer api) {
+    this.api = api;
+  }
+
+  public static void main(String[] arguments) {
+    var floor = new Floor(ApiServer.connect(Connection.to(Path.of(arguments[0]))));
+    for (Blueprint blueprint : List.of(Blueprint.FLAT, Blueprint.CHAIN)) {
+      Thread.startVirtualThread(
+          () ->
+              floor.follow(
+                  Selection.all(blueprint.type()), instance -> floor.changed(blueprint, instance)));
+    }
+    floor.follow(Selection.all(Blueprint.CONFIG_MAP).labelled(INSTANCE), floor::repair);
+  }
+
+  private void follow(Selection selection, Consumer<ObjectNode> action) {
+    while (true) {
+      try (Watch watch = api.watch(selection, api.list(selection, action))) {
+        for (var event = watch.next(); event.isPresent(); event = watch.next()) {
+          if (event.get().type() != Watch.Type.BOOKMARK) {
+            action.accept(event.get().object());
+          }
+        }
+      } catch (ApiException e) {
+        System.err.println(e.getMessage());
+      }
+    }
+  }
+
+  private void changed(Blueprint blueprint, ObjectNode instance) {
+    ObjectRef ref = ObjectRef.of(blueprint.type(), instance);
+    Metadata metadata = Metadata.of(instance);
+    Long now = metadata.isTerminating() ? DELETED : metadata.generation();
+    Long before = generations.put(ref, now);
+    if (now.equals(before)) {
+      return;
+    }
+    workers.execute(
+        () -> {
+          if (metadata.isTerminating()) {
+            delete(ref, instance);
+          } else if (before == null) {
+            create(blueprint, ref, instance);
+          } else {
+            apply(instance, 0);
+            report(ref, instance);
+          }
+        });
+  }
+
+  private void create(Blueprint blueprint, ObjectRef ref, ObjectNode instance) {
+    ObjectNode claim = named(ref);
+    claim.withObjectProperty("metadata").putArray("finalizers").add("kro.run/finalizer");
+    ObjectNode claimed = api.apply(ref, claim, MANAGER);
+    if (blueprint.equals(Blueprint.CHAIN)) {
+      CHILDREN.forEach(i -> apply(instance, i));
+    } else {
+      var _ = Concurrently.map(CHILDREN, i -> apply(instance, i));
+    }
+    report(ref, claimed);
+  }
+
+  private void delete(ObjectRef ref, ObjectNode instance) {
+    var _ =
+        Concurrently.map(
+            CHILDREN,
+            i -> api.delete(child(instance, i), uids.getOrDefault(child(instance, i), "")));
+    api.mergePatch(ref, (ObjectNode) Json.parse("{\"metadata\":{\"finalizers\":null}}"));
+  }
+
+  private void repair(ObjectNode child) {
+    if (Json.text(child.at("/data/value")).equals(Drift.VALUE)) {
+      apply(
+          ObjectRef.of(Blueprint.CONFIG_MAP, child),
+          Metadata.of(child).label(INSTANCE),
+          Blueprint.VALUE);
+    }
+  }
+
+  private ObjectNode apply(ObjectNode instance, int index) {
+    String value = Json.text(instance.path("spec").path(index == 0 ? "first" : "value"));
+    return apply(child(instance, index), Metadata.of(instance).name(), value);
+  }
+
+  private ObjectNode apply(ObjectRef ref, String instance, String value) {
+    ObjectNode child = named(ref);
+    ObjectNode labels = child.withObject("/metadata/labels").put(INSTANCE, instance);
+    OTHER_LABELS.forEach(label -> labels.put("kro.run/" + label, "a-value-of-usual-length"));
+    child.putObject("data").put("value", value);
+    ObjectNode stored = api.apply(ref, child, MANAGER);
+    uids.put(ref, Metadata.of(stored).uid());
+    return stored;
+  }
+
+  private void report(ObjectRef ref, ObjectNode instance) {
+    instance
+        .putObject("status")
+        .put("state", "ACTIVE")
+        .putArray("conditions")
+        .addObject()
+        .put("type", "Ready")
+        .put("status", "True")
+        .put("observedGeneration", Metadata.of(instance).generation());
+    api.updateStatus(ref, instance);
+  }
+
+  private static ObjectRef child(ObjectNode instance, int index) {
+    return new ObjectRef(
+        Blueprint.CONFIG_MAP,
+        Json.text(instance.at("/spec/home")),
+        Metadata.of(instance).name() + "-" + index);
+  }
+
+  private static ObjectNode named(ObjectRef ref) {
+    ResourceType type = ref.type();
+    ObjectNode object =
+        Json.object().put("apiVersion", type.kind().apiVersion()).put("kind", type.kind().kind());
+    object.putObject("metadata").put("name", ref.name());
+    return object;
+  }
+}

@@ -1,0 +1,148 @@
+package dev.jackdaw.bench;
+
+import dev.jackdaw.controller.apply.Concurrently;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.Selection;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The workloads that show how Jackdaw's time and memory grow. */
+record Growth(Trial trial) {
+  private static final ResourceType CRD =
+      new ResourceType(
+          ApiKind.of("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+          "customresourcedefinitions",
+          false);
+  private static final int SHARDS = 12;
+  private static final int REPLICAS = 3;
+
+  /** Each at two sizes. The small one of the first is the main workload. */
+  void scale() {
+    int size = trial.size();
+    create("%,d × 10".formatted(size * 10), Blueprint.FLAT, size * 10, _ -> {});
+    for (int count : List.of(Math.max(1, size / 50), size / 5)) {
+      definitions(count);
+    }
+    for (int items : List.of(size / 10, size)) {
+      create("A collection of %,d".formatted(items), Blueprint.collection(items), 1, _ -> {});
+    }
+    for (int resources : List.of(8, 64)) {
+      create(
+          "%,d graphs of %s resources".formatted(size / 20, resources),
+          Blueprint.flat("Wide", resources),
+          size / 20,
+          _ -> {});
+    }
+  }
+
+  void clutter() {
+    int size = trial.size();
+    create("%,d × 10, alone".formatted(size), Blueprint.FLAT, size, _ -> {});
+    create(
+        "%,d × 10, among %,d CRDs and %,d ConfigMaps".formatted(size, size / 2, size * 50),
+        Blueprint.FLAT,
+        size,
+        arena -> {
+          var _ =
+              Concurrently.map(
+                  numbers(size * 50),
+                  i -> arena.admin().create(Blueprint.CONFIG_MAP, unrelatedConfigMap(i)));
+          try (var established =
+              new Tally(
+                  arena.admin(),
+                  Selection.all(CRD).labelled("unrelated"),
+                  crd -> crd.at("/status/acceptedNames/kind").asString("").startsWith("Thing"))) {
+            var _ =
+                Concurrently.map(
+                    numbers(size / 2), i -> arena.admin().create(CRD, unrelatedCrd(i)));
+            established.await(size / 2);
+          }
+        });
+  }
+
+  void shards() {
+    String title = "%,d × 10, on %s replicas".formatted(trial.size(), REPLICAS);
+    try (Arena arena = trial.arena()) {
+      for (int i = 0; i < REPLICAS; i++) {
+        arena.start("--leader-elect", "--leader-election-namespace=default", "--shards=" + SHARDS);
+      }
+      var fleet = new Fleet(arena, Blueprint.FLAT, trial.size());
+      arena.define(List.of(Blueprint.FLAT));
+      Shares.awaitFair(arena.admin(), SHARDS, REPLICAS);
+      trial.note(title + ": seconds", fleet.create());
+      fleet.checkCreated();
+      trial.note(
+          title + ": peak RSS MB of the largest",
+          arena.replicas().stream().mapToDouble(Usage::peakMegabytes).max().orElseThrow());
+    }
+  }
+
+  private void create(String title, Blueprint blueprint, int size, Consumer<Arena> setUp) {
+    try (Arena arena = trial.arena()) {
+      setUp.accept(arena);
+      arena.start();
+      var fleet = new Fleet(arena, blueprint, size);
+      arena.define(List.of(blueprint));
+      trial.note(title + ": seconds", fleet.create());
+      trial.note(title + ": peak RSS MB", arena.controller().peakMegabytes());
+      fleet.checkCreated();
+    }
+  }
+
+  private void definitions(int count) {
+    String title = "%,d definitions".formatted(count);
+    List<Blueprint> blueprints =
+        numbers(count).stream().map(i -> Blueprint.flat("App%sKind".formatted(i), 10)).toList();
+    try (Arena arena = trial.arena()) {
+      arena.start();
+      arena.settle();
+      trial.note(title + ": seconds", Fleet.secondsOf(() -> arena.define(blueprints)));
+      trial.note(title + ": peak RSS MB", arena.controller().peakMegabytes());
+    }
+  }
+
+  private static ObjectNode unrelatedConfigMap(int number) {
+    ObjectNode object = Arena.named("unrelated-" + number);
+    object.withObjectProperty("metadata").put("namespace", "kube-public");
+    object.putObject("data").put("value", "someone else's");
+    return object;
+  }
+
+  /** With a schema of about 20 kB, as an operator's CRD may have. */
+  private static ObjectNode unrelatedCrd(int number) {
+    String group = "g%s.example.com".formatted(number / 10);
+    ObjectNode crd =
+        Arena.named("thing%ss.%s".formatted(number, group))
+            .put("apiVersion", CRD.kind().apiVersion())
+            .put("kind", CRD.kind().kind());
+    crd.withObject("/metadata/labels").put("unrelated", "true");
+    ObjectNode spec = crd.putObject("spec").put("group", group).put("scope", "Namespaced");
+    spec.putObject("names")
+        .put("kind", "Thing" + number)
+        .put("plural", "thing%ss".formatted(number));
+    ObjectNode schema =
+        spec.putArray("versions")
+            .addObject()
+            .put("name", "v1")
+            .put("served", true)
+            .put("storage", true)
+            .withObject("/schema/openAPIV3Schema")
+            .put("type", "object");
+    for (int i = 0; i < 80; i++) {
+      schema
+          .withObjectProperty("properties")
+          .set(
+              "field" + i,
+              Json.object().put("type", "string").put("description", "Words. ".repeat(30)));
+    }
+    return crd;
+  }
+
+  private static List<Integer> numbers(int count) {
+    return IntStream.range(0, count).boxed().toList();
+  }
+}

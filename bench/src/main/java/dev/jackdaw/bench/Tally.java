@@ -1,0 +1,78 @@
+package dev.jackdaw.bench;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.kube.cache.WatchCache;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Counts, by a watch, the objects that pass a test. */
+final class Tally implements AutoCloseable {
+  private static final Duration LONGEST_STANDSTILL = Duration.ofMinutes(15);
+
+  private final Predicate<JsonNode> test;
+  private final WatchCache cache;
+  private int count;
+
+  Tally(ApiServer api, Selection selection, Predicate<JsonNode> test) {
+    this.test = test;
+    // Only the verdict is kept, so that watching costs the shared cores as little as it can.
+    cache =
+        WatchCache.start(
+            api, selection, new WatchCache.Options(this::verdict, _ -> ""), this::changed);
+    cache.awaitSynced();
+  }
+
+  /** {@code Ready=True} at the current generation. */
+  static boolean isReady(JsonNode object) {
+    long generation = Metadata.of(object).generation();
+    return object
+        .at("/status/conditions")
+        .valueStream()
+        .filter(condition -> Json.text(condition.path("type")).equals("Ready"))
+        .filter(condition -> Json.text(condition.path("status")).equals("True"))
+        .anyMatch(condition -> condition.path("observedGeneration").asLong(0) == generation);
+  }
+
+  synchronized void await(int wanted) {
+    try {
+      while (count != wanted) {
+        long since = System.nanoTime();
+        TimeUnit.NANOSECONDS.timedWait(this, LONGEST_STANDSTILL.toNanos());
+        if (System.nanoTime() - since >= LONGEST_STANDSTILL.toNanos()) {
+          throw new IllegalStateException("stuck at %s of %s".formatted(count, wanted));
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private ObjectNode verdict(ObjectNode object) {
+    return Json.object().put("passes", test.test(object));
+  }
+
+  private synchronized void changed(@Nullable ObjectNode before, @Nullable ObjectNode after) {
+    int change = weight(after) - weight(before);
+    if (change != 0) {
+      count += change;
+      notifyAll();
+    }
+  }
+
+  private static int weight(@Nullable ObjectNode verdict) {
+    return verdict != null && verdict.path("passes").booleanValue() ? 1 : 0;
+  }
+
+  @Override
+  public void close() {
+    cache.close();
+  }
+}

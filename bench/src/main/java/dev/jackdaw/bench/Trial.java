@@ -1,0 +1,19 @@
+package dev.jackdaw.bench;
+
+import java.nio.file.Path;
+
+/**
+ * One contender's turn at one workload.
+ *
+ * @param size the number of instances in the main workload
+ */
+record Trial(Contender contender, int size, Figures figures, Path logs) {
+  Arena arena() {
+    return new Arena(contender, logs.resolve(contender.name() + ".log"));
+  }
+
+  void note(String measure, double value) {
+    System.err.printf("  %s: %s%n", measure, Figures.format(value));
+    figures.add(measure, contender.name(), value);
+  }
+}

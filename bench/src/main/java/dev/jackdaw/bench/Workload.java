@@ -1,0 +1,52 @@
+package dev.jackdaw.bench;
+
+import static dev.jackdaw.bench.Contender.FLOOR;
+import static dev.jackdaw.bench.Contender.JACKDAW;
+import static dev.jackdaw.bench.Contender.KRO_DEFAULT;
+import static dev.jackdaw.bench.Contender.KRO_TUNED;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What can be measured, and of whom. */
+enum Workload {
+  LIFECYCLE,
+  CHAIN,
+  WAITING,
+  NEWCOMER,
+  SCALE,
+  CLUTTER,
+  SHARDS,
+  KRO_TUNING;
+
+  static final int SMALLEST = 20;
+  static final List<Workload> USUAL = Stream.of(values()).filter(one -> one != KRO_TUNING).toList();
+
+  List<Contender> contenders() {
+    return switch (this) {
+      case LIFECYCLE, CHAIN -> List.of(JACKDAW, FLOOR, KRO_TUNED, KRO_DEFAULT);
+      case WAITING, NEWCOMER -> List.of(JACKDAW, KRO_TUNED);
+      case SCALE, CLUTTER, SHARDS -> List.of(JACKDAW);
+      case KRO_TUNING ->
+          Stream.concat(
+                  Stream.of(16, 32, 64, 128)
+                      .map(workers -> Contender.kro("kro-%s-3s".formatted(workers), workers, "3s")),
+                  Stream.of("100ms", "500ms")
+                      .map(interval -> Contender.kro("kro-32-" + interval, 32, interval)))
+              .toList();
+    };
+  }
+
+  void run(Trial trial) {
+    switch (this) {
+      case LIFECYCLE -> new Comparisons(trial).lifecycle();
+      case CHAIN -> new Comparisons(trial).chain();
+      case WAITING -> new Comparisons(trial).waiting();
+      case NEWCOMER -> new Comparisons(trial).newcomer();
+      case KRO_TUNING -> new Comparisons(trial).createAndDelete();
+      case SCALE -> new Growth(trial).scale();
+      case CLUTTER -> new Growth(trial).clutter();
+      case SHARDS -> new Growth(trial).shards();
+    }
+  }
+}
