@@ -1,5 +1,7 @@
 package dev.jackdaw.controller;
 
+import dev.jackdaw.kube.lease.Share;
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.jackdaw.controller.definition.DefinitionController;
 import dev.jackdaw.controller.instance.InstanceController;
 import dev.jackdaw.controller.queue.QueueMetrics;
@@ -18,22 +20,23 @@ public final class Controller implements AutoCloseable {
   private final InstanceController instances;
   private final DefinitionController definitions;
   private final Duration shutdownTimeout;
+ private final AtomicBoolean stopped = new AtomicBoolean();
 
-  private Controller(ApiServer api, Settings settings, Meters meters) {
+  private Controller(ApiServer api, Settings settings, Meters meters, Share share) {
     this.meters = meters;
     var discovery = new Discovery(api);
     var queues = new QueueMetrics(meters);
     Clock clock = Clock.systemUTC();
-    instances = new InstanceController(api, discovery, clock, settings, meters, queues);
+    instances = new InstanceController(api, discovery, clock, settings, share, meters, queues);
     definitions =
         new DefinitionController(
-            api, discovery, instances.kinds(), clock, settings, meters, queues);
+            api, discovery, instances.kinds(), clock, settings, share, meters, queues);
     shutdownTimeout = settings.shutdownTimeout();
   }
 
   /** With metrics that nobody serves. */
   public static Controller start(ApiServer api, Settings settings) {
-    return start(api, settings, new Metrics());
+    return start(api, settings, new Metrics(), Share.WHOLE);
   }
 
   /**
@@ -41,8 +44,8 @@ public final class Controller implements AutoCloseable {
    *
    * @throws ApiException if definitions, revisions or CRDs cannot be listed and watched
    */
-  public static Controller start(ApiServer api, Settings settings, Metrics metrics) {
-    var controller = new Controller(api, settings, metrics.newMeters());
+  public static Controller start(ApiServer api, Settings settings, Metrics metrics, Share share) {
+    var controller = new Controller(api, settings, metrics.newMeters(), share);
     try {
       controller.definitions.start();
     } catch (ApiException e) {
@@ -60,9 +63,16 @@ public final class Controller implements AutoCloseable {
   /** Takes no more work, and waits for the passes in flight until the shutdown timeout. */
   @Override
   public void close() {
-    Instant deadline = Instant.now().plus(shutdownTimeout);
+    stopWithin(shutdownTimeout);
+  }
+
+  /** As {@link #close}, with a limit of its own. Only the first of the two has any effect. */
+  public void stopWithin(Duration limit) {
+    if (!stopped.getAndSet(true)) {
+    Instant deadline = Instant.now().plus(limit);
     definitions.stop(deadline);
     instances.stop(deadline);
     meters.close();
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.jackdaw.controller;
 
+import dev.jackdaw.kube.lease.Share;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.controller.definition.DefinitionController;
@@ -124,7 +125,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
 
   private void start(Settings settings) {
     api = ApiServer.connect(Connection.to(KUBECONFIG));
-    controller = Controller.start(api, settings, metrics);
+    controller = Controller.start(api, settings, metrics, Share.WHOLE);
   }
 
   void stop() {

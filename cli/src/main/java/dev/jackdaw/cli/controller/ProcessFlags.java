@@ -11,6 +11,9 @@ import picocli.CommandLine.Option;
 
 /** The flags for the cluster, the listeners and the election. */
 final class ProcessFlags {
+ /** Every replica lists their Leases at each attempt. */
+ private static final int MOST_SHARDS = 256;
+
   @Option(
       names = "--kubeconfig",
       paramLabel = "FILE",
@@ -72,7 +75,19 @@ final class ProcessFlags {
       description = "The pause between attempts. Default: 2s.")
   Duration retryPeriod = LeaseTiming.DEFAULTS.retryPeriod();
 
+  @Option(
+      names = "--shards",
+      paramLabel = "N",
+      description = "Divides instances among the replicas. Needs --leader-elect. Default: 1.")
+  int shards = 1;
+
   ProcessOptions options(Path workingDirectory, String userAgent, Settings settings) {
+    if (shards < 1 || shards > MOST_SHARDS) {
+      throw new IllegalArgumentException("--shards must be from 1 to " + MOST_SHARDS);
+    }
+    if (shards > 1 && !leaderElect) {
+      throw new IllegalArgumentException("--shards needs --leader-elect");
+    }
     return new ProcessOptions(
         new Connection(
             given(kubeconfig).map(workingDirectory::resolve),
@@ -87,7 +102,7 @@ final class ProcessFlags {
 
   private ProcessOptions.LeaderElection election() {
     return new ProcessOptions.LeaderElection(
-        given(leaseNamespace), new LeaseTiming(leaseDuration, renewDeadline, retryPeriod));
+        given(leaseNamespace), new LeaseTiming(leaseDuration, renewDeadline, retryPeriod), shards);
   }
 
   private static Optional<String> given(String value) {

@@ -71,7 +71,7 @@ class FlagsTest {
     var timing =
         new LeaseTiming(Duration.ofSeconds(90), Duration.ofSeconds(30), Duration.ofMillis(1500));
     assertThat(options.election())
-        .contains(new ProcessOptions.LeaderElection(Optional.of("kro-system"), timing));
+        .contains(new ProcessOptions.LeaderElection(Optional.of("kro-system"), timing, 1));
     Settings settings = options.settings();
     assertThat(settings.definitionWorkers()).isEqualTo(2);
     assertThat(settings.instanceWorkers()).isEqualTo(3);
@@ -122,6 +122,8 @@ class FlagsTest {
       delimiter = '|',
       textBlock =
           """
+          --shards=3 | 2 | needs --leader-elect
+          --leader-elect --shards=0 | 2 | from 1 to 256
           --adoption-policy=Take | 2 | --adoption-policy
           --default-service-account=shop/deployer | 2 | bare name
           --feature-gates=Nope=true | 1 | unknown feature gate 'Nope'

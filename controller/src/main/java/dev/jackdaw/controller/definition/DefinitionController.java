@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.definition;
 
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.controller.Settings;
 import dev.jackdaw.controller.instance.ServedKinds;
 import dev.jackdaw.controller.queue.Ending;
@@ -51,8 +52,7 @@ public final class DefinitionController implements Work<String> {
       Discovery discovery,
       ServedKinds instances,
       Clock clock,
-      Settings settings,
-      Meters meters,
+      Settings settings, Share share, Meters meters,
       QueueMetrics queues) {
     this.discovery = discovery;
     this.clock = clock;
@@ -88,8 +88,7 @@ public final class DefinitionController implements Work<String> {
         new DefinitionPass.Cluster(
             new CachedKind(api, TYPE, definitions),
             revisions,
-            new GeneratedCrds(new CachedKind(api, Crd.TYPE, crds), this::crdChanged),
-            instances);
+            new GeneratedCrds(new CachedKind(api, Crd.TYPE, crds), this::crdChanged), instances, share);
   }
 
   /** Passes wait for all three lists: a definition seen without its revisions would issue one. */
@@ -123,7 +122,7 @@ public final class DefinitionController implements Work<String> {
     Optional<ObjectNode> definition = cluster.definitions().cache().get("", name);
     if (definition.isEmpty()) {
       cluster.instances().stopServing(name);
-      cluster.revisions().releaseDeleted(name);
+      if (cluster.share().leads()) { cluster.revisions().releaseDeleted(name); }
       compiled.remove(name);
       crdNames.remove(name);
       return Next.ON_EVENT;

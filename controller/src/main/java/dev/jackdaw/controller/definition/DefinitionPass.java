@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.definition;
 
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.controller.Settings;
 import dev.jackdaw.controller.access.Account;
 import dev.jackdaw.controller.apply.KroNames;
@@ -41,7 +42,7 @@ final class DefinitionPass {
   private static final Logger LOG = LoggerFactory.getLogger(DefinitionPass.class);
 
   record Cluster(
-      CachedKind definitions, Revisions revisions, GeneratedCrds crds, ServedKinds instances) {}
+      CachedKind definitions, Revisions revisions, GeneratedCrds crds, ServedKinds instances, Share share) {}
 
   private final Cluster cluster;
   private final Compilations compilations;
@@ -78,7 +79,20 @@ final class DefinitionPass {
 
   Next run() {
     status.sawRevision(cluster.revisions().highestNumber(metadata.name()));
-    return (metadata.isTerminating() ? drain() : activate()).or(retries.next());
+    if (!cluster.share().leads()) { return follow(); }
+ return (metadata.isTerminating() ? drain() : activate()).or(retries.next());
+  }
+
+  /** Serves instances from what the leader has stored, and writes nothing. */
+  private Next follow() {
+    if (!metadata.isTerminating()) {
+      serve(cluster.revisions().of(metadata.name()));
+    } else if (Finalizer.isOn(definition)) {
+      serve(cluster.revisions().all(metadata.name()).toList());
+    } else {
+      cluster.instances().stopServing(metadata.name());
+    }
+    return Next.ON_EVENT;
   }
 
   private Next activate() {
@@ -164,7 +178,7 @@ final class DefinitionPass {
   private Optional<ActiveRevision> choose(List<Revision> newestFirst) {
     BiConsumer<Revision, Compilation> tried =
         (revision, compilation) -> {
-          keepBooks(() -> cluster.revisions().report(revision, compilation));
+          if (cluster.share().leads()) { keepBooks(() -> cluster.revisions().report(revision, compilation)); }
           if (revision.number() == newestFirst.getFirst().number()) {
             boolean compiles = compilation instanceof Compilation.Accepted;
             status.latestRevision(revision.number(), compiles);
@@ -232,6 +246,9 @@ final class DefinitionPass {
     if ((instances > 0 || uncounted) && !metadata.annotation(Addition.ABANDON).equals("true")) {
       if (instances > 0) {
         status.draining(instances);
+      }
+      if (!cluster.share().hasEveryShard()) {
+        retries.poll(); // Nothing tells us when another replica's instance goes.
       }
       keepBooks(this::report);
       return Next.ON_EVENT;

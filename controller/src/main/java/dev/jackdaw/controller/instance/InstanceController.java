@@ -2,6 +2,7 @@ package dev.jackdaw.controller.instance;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.controller.Settings;
 import dev.jackdaw.controller.access.Identities;
 import dev.jackdaw.controller.access.Identity;
@@ -57,8 +58,7 @@ public final class InstanceController implements Work<ObjectRef> {
       ApiServer api,
       Discovery discovery,
       Clock clock,
-      Settings settings,
-      Meters meters,
+      Settings settings, Share share, Meters meters,
       QueueMetrics queues) {
     this.api = api;
     this.discovery = discovery;
@@ -68,7 +68,7 @@ public final class InstanceController implements Work<ObjectRef> {
     this.settings = settings;
     metrics = new InstanceMetrics(meters);
     transitions = new Transitions(api, clock, metrics, settings.conditionEvents());
-    watches = new SharedWatches(api, meters);
+    watches = new SharedWatches(api, share, meters);
     queue =
         new WorkQueue<>(
             "instance",
@@ -76,7 +76,7 @@ public final class InstanceController implements Work<ObjectRef> {
             settings.backoff(),
             this,
             queues.meter("dynamic-controller-queue"));
-    kinds = new ServedKinds(api, metrics, queue::add);
+    kinds = new ServedKinds(api, share, metrics, queue::add);
 
     var gauges = new InstanceGauges(kinds::caches, watches::kinds, memories::keySet, queue::depth);
     gauges.register(meters);
@@ -103,11 +103,7 @@ public final class InstanceController implements Work<ObjectRef> {
     if (instance.map(InstanceRecord::isLetGo).orElse(true)) {
       forget(ref);
     }
-    // Looked up again, since the definition may have started draining during the pass.
-    kinds
-        .get(ref.type())
-        .filter(served -> served.kind().draining())
-        .ifPresent(served -> served.wakeDefinition().run());
+    kinds.passEnded(ref.type());
     return next;
   }
 

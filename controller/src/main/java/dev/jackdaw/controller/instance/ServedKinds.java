@@ -1,5 +1,8 @@
 package dev.jackdaw.controller.instance;
 
+import dev.jackdaw.kube.lease.Share;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.jackdaw.controller.apply.ApplySet;
 import dev.jackdaw.controller.watch.CachedKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
@@ -20,14 +23,15 @@ import tools.jackson.databind.node.ObjectNode;
 /** The kinds whose instances are being watched, as their definitions last asked. */
 public final class ServedKinds {
   private final ApiServer api;
-  private final InstanceMetrics metrics;
+  private final Share share;
+ private final InstanceMetrics metrics;
   private final Consumer<ObjectRef> wakeInstance;
   private final Map<ResourceType, Serving> byType = new ConcurrentHashMap<>();
   private final Map<ObjectRef, String> unreported = new ConcurrentHashMap<>();
 
   record Serving(ServedKind kind, CachedKind instances, Runnable wakeDefinition) {}
 
-  ServedKinds(ApiServer api, InstanceMetrics metrics, Consumer<ObjectRef> wakeInstance) {
+  ServedKinds(ApiServer api, Share share, InstanceMetrics metrics, Consumer<ObjectRef> wakeInstance) { this.share = share;
     this.api = api;
     this.metrics = metrics;
     this.wakeInstance = wakeInstance;
@@ -51,9 +55,14 @@ public final class ServedKinds {
    */
   public Standing serve(ServedKind kind, Runnable wakeDefinition) {
     WatchCache cache = update(kind, wakeDefinition);
-    Optional<ApiException> fault = Optional.empty();
+    Optional<ApiException> fault = Optional.empty(); int ofAllShards = 0;
     try {
       cache.awaitUsable();
+      if (kind.draining() && share.leads() && !share.hasEveryShard()) {
+        var all = new AtomicInteger();
+        api.list(Selection.all(kind.type()), _ -> all.incrementAndGet());
+        ofAllShards = all.get();
+      }
     } catch (ApiException e) {
       fault = Optional.of(e);
     }
@@ -62,7 +71,7 @@ public final class ServedKinds {
             .filter(entry -> entry.getKey().type().equals(kind.type()))
             .map(Map.Entry::getValue)
             .min(Comparator.naturalOrder());
-    return new Standing(cache.size(), fault, refusal);
+    return new Standing(Math.max(cache.size(), ofAllShards), fault, refusal);
   }
 
   /** The revision that the definition's instances are running from. */
@@ -83,6 +92,11 @@ public final class ServedKinds {
 
   Optional<Serving> get(ResourceType type) {
     return Optional.ofNullable(byType.get(type));
+  }
+
+  /** A draining definition counts its instances anew, unless that would take a list. */
+  void passEnded(ResourceType type) {
+    get(type).filter(served -> served.kind().draining() && share.hasEveryShard()).ifPresent(served -> served.wakeDefinition().run());
   }
 
   void noteUnreported(ObjectRef instance, Optional<String> refusal) {
@@ -139,8 +153,8 @@ public final class ServedKinds {
   private CachedKind watch(ResourceType type, Runnable wakeDefinition) {
     metrics.watchStarted();
     var listener = new Listener(type, wakeDefinition);
-    return new CachedKind(
-        api, type, WatchCache.start(api, Selection.all(type), WatchCache.Options.PLAIN, listener));
+    WatchCache.Options options = WatchCache.Options.PLAIN.keeping(instance -> share.covers(ApplySet.idOf(ObjectRef.of(type, instance))));
+    return new CachedKind(api, type, WatchCache.start(api, Selection.all(type), options, listener));
   }
 
   private final class Listener implements WatchCache.Listener {

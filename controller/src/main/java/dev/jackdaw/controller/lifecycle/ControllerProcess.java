@@ -1,5 +1,7 @@
 package dev.jackdaw.controller.lifecycle;
 
+import dev.jackdaw.kube.lease.Share;
+import java.util.TreeSet;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.jackdaw.controller.Controller;
@@ -29,7 +31,10 @@ public final class ControllerProcess {
   /** How soon a leader notices that it must stop. Its writes are refused without this delay. */
   private static final Duration VIGILANCE = Duration.ofMillis(200);
 
-  private final ProcessOptions options;
+  private static final Duration HAND_OVER = Duration.ofSeconds(5);
+ private static final String UNSYNCED = "cannot watch definitions, revisions or CRDs";
+
+ private final ProcessOptions options;
   private final CountDownLatch stopping = new CountDownLatch(1);
   private final CountDownLatch ended = new CountDownLatch(1);
   private final List<Endpoint> endpoints = new ArrayList<>();
@@ -47,7 +52,12 @@ public final class ControllerProcess {
       listen("--metrics-bind-address", options.metricsAddress(), metrics::serve);
       metrics.measureRequests(server);
       requireOwnCrds(server);
-      takeTurns(server);
+      Optional<ProcessOptions.LeaderElection> sharded = options.election().filter(election -> election.shards() > 1);
+      if (sharded.isPresent()) {
+        share(server, sharded.get());
+      } else {
+        takeTurns(server);
+      }
       LOG.info("Stopped");
     } catch (ApiException e) {
       throw CannotRun.after(e);
@@ -121,13 +131,13 @@ public final class ControllerProcess {
 
   /** Returns when told to stop, or to give way to a leader in another namespace. */
   private void lead(ApiServer server, Leadership leadership) throws CannotRun {
-    try (Controller controller = Controller.start(server, options.settings(), metrics)) {
+    try (Controller controller = Controller.start(server, options.settings(), metrics, Share.WHOLE)) {
       LOG.atInfo().addKeyValue("server", server.address()).log("Reconciling");
       unreadiness =
           () ->
               controller.isSynced()
                   ? leadership.refusal()
-                  : Optional.of("cannot watch definitions, revisions or CRDs");
+                  : Optional.of(UNSYNCED);
       while (!await(stopping, VIGILANCE)) {
         Optional<String> lost = leadership.leaseRefusal();
         if (lost.isPresent()) {
@@ -141,6 +151,45 @@ public final class ControllerProcess {
       LOG.info("Stopping, once the passes in flight have ended");
     } finally {
       leadership.resign();
+    }
+  }
+
+  /** A new share means a new controller, so that every shard starts from consistent lists. */
+  private void share(ApiServer server, ProcessOptions.LeaderElection election) throws CannotRun {
+    try (Sharing sharing = Sharing.open(server, election)) {
+      server.guardWrites(sharing);
+      metrics.measureLeadership(Leadership.LEASE, sharing::isLeader);
+      do {
+        unreadiness = sharing::obstacle;
+        try {
+          sharing.takeUp().ifPresent(share -> workOn(share, server, sharing));
+        } finally {
+          sharing.putDown();
+        }
+      } while (!await(stopping, VIGILANCE));
+    }
+  }
+
+  private void workOn(Share share, ApiServer server, Sharing sharing) {
+    try (Controller controller = Controller.start(server, options.settings(), metrics, share)) {
+      LOG.atInfo()
+          .addKeyValue("shards", new TreeSet<>(share.held()))
+          .addKeyValue("leader", share.leads())
+          .log("Reconciling");
+      unreadiness = () -> controller.isSynced() ? sharing.obstacle() : Optional.of(UNSYNCED);
+      while (sharing.isCurrent()) {
+        if (await(stopping, VIGILANCE)) {
+          return;
+        }
+      }
+      LOG.atInfo().addKeyValue("cause", sharing.refusal().orElse("the shares have changed")).log("Pausing");
+      // One pass that hangs must not keep the whole share waiting.
+      controller.stopWithin(HAND_OVER);
+    } catch (ApiException e) {
+      if (!e.isOutage() && !e.outcomeUnknown()) {
+        throw e;
+      }
+      LOG.atWarn().addKeyValue("error", e.getMessage()).log("Could not start, and will try again");
     }
   }
 

@@ -51,8 +51,7 @@ final class Leadership implements WriteGate, AutoCloseable {
       Rivals rivals = Rivals.watch(server, LEASE, Optional.empty());
       return new Leadership(Optional.empty(), rivals, LeaseTiming.DEFAULTS.retryPeriod());
     }
-    Optional<String> named = options.get().namespace();
-    String namespace = named.isPresent() ? named.get() : podNamespace();
+    String namespace = namespaceOf(options.get());
     LeaseTiming timing = options.get().timing();
     return new Leadership(
         Optional.of(new Election(server, namespace, LEASE, timing)),
@@ -60,7 +59,10 @@ final class Leadership implements WriteGate, AutoCloseable {
         timing.retryPeriod());
   }
 
-  private static String podNamespace() throws CannotRun {
+  static String namespaceOf(ProcessOptions.LeaderElection options) throws CannotRun {
+    if (options.namespace().isPresent()) {
+      return options.namespace().get();
+    }
     try {
       return Files.readString(POD_NAMESPACE).strip();
     } catch (IOException _) {
@@ -84,10 +86,14 @@ final class Leadership implements WriteGate, AutoCloseable {
       if (leaseHasAnswered || e.outcomeUnknown() || e.code() == 429) {
         return new Blocked("cannot use the Lease: " + e.getMessage());
       }
-      throw e.isForbidden()
+      throw misconfigured(e);
+    }
+  }
+
+  static CannotRun misconfigured(ApiException e) {
+    return (e.isForbidden() || e.isOutage() || e.outcomeUnknown())
           ? CannotRun.after(e)
           : new CannotRun(e.getMessage() + "; check --leader-election-namespace");
-    }
   }
 
   /** Uneven, so that two processes which gave way to each other do not try again in step. */
@@ -111,7 +117,7 @@ final class Leadership implements WriteGate, AutoCloseable {
     return rivals.any().map(Leadership::describe);
   }
 
-  private static String describe(Rivals.Rival rival) {
+  static String describe(Rivals.Rival rival) {
     return ("%s holds the Lease %s/%s, so nothing is written here: stop that controller, or take"
             + " turns with it by passing --leader-elect --leader-election-namespace=%s")
         .formatted(rival.holder(), rival.namespace(), LEASE, rival.namespace());

@@ -14,6 +14,6 @@ public record ProcessOptions(
     Optional<LeaderElection> election,
     Settings settings) {
 
-  /** With no namespace, the Lease is in the pod's own. */
-  public record LeaderElection(Optional<String> namespace, LeaseTiming timing) {}
+  /** With no namespace, the Lease is in the pod's own. With one shard, the leader does it all. */
+  public record LeaderElection(Optional<String> namespace, LeaseTiming timing, int shards) {}
 }

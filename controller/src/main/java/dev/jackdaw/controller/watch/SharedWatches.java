@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.watch;
 
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ResourceType;
@@ -23,13 +24,15 @@ import tools.jackson.databind.node.ObjectNode;
 /** One cache for each source, for as long as it has a subscriber. */
 public final class SharedWatches implements AutoCloseable {
   private final ApiServer api;
-  private final Counter events;
+  private final Share share;
+ private final Counter events;
   private final Counter matches;
   private final Map<Source, Shared> open = new HashMap<>();
 
   private record Shared(WatchCache cache, Audience audience) {}
 
-  public SharedWatches(ApiServer api, Meters meters) {
+  /** Of a source with topics, only the objects whose topic is in the share are kept. */
+ public SharedWatches(ApiServer api, Share share, Meters meters) { this.share = share;
     this.api = api;
     events =
         meters.counter(
@@ -90,10 +93,8 @@ public final class SharedWatches implements AutoCloseable {
             matches.labelValues(gvr));
     var options =
         new WatchCache.Options(
-            source.manager().equals(Source.EVERY_MANAGER)
-                ? UnaryOperator.identity()
-                : object -> ManagedFields.keeping(source.manager(), object),
-            audience::topicOf);
+source.manager().equals(Source.EVERY_MANAGER) ? UnaryOperator.identity() : object -> ManagedFields.keeping(source.manager(), object),
+ audience::topicOf, object -> source.topicLabel().isEmpty() || share.covers(audience.topicOf(object)));
     return new Shared(WatchCache.start(api, source.selection(), options, audience), audience);
   }
 

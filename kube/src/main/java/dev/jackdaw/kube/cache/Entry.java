@@ -15,12 +15,17 @@ final class Entry {
   /** Takes the tree over: the options may change it. */
   Entry(ObjectNode object, WatchCache.Options options) {
     JsonNode metadata = object.path("metadata");
-    key = key(Json.text(metadata.path("namespace")), Json.text(metadata.path("name")));
+    key = keyOf(object);
     uid = Json.text(metadata.path("uid"));
     version = version(Json.text(metadata.path("resourceVersion")));
     ObjectNode reduced = options.reduce().apply(object);
     indexKey = options.indexKey().apply(reduced);
     json = Json.mapper().writeValueAsBytes(reduced);
+  }
+
+  static String keyOf(ObjectNode object) {
+    JsonNode metadata = object.path("metadata");
+    return key(Json.text(metadata.path("namespace")), Json.text(metadata.path("name")));
   }
 
   /** Sorts as the server's storage keys do. */

@@ -110,8 +110,10 @@ final class Follower implements Runnable {
         server.list(
             selection,
             object -> {
+              if (options.keeps().test(object)) {
               var entry = new Entry(object, options);
               listed.put(entry.key, entry);
+              }
             });
     announce(store.listed(listed, Entry.version(resumeFrom)));
   }
@@ -138,9 +140,8 @@ final class Follower implements Runnable {
     if (event.type() == Watch.Type.BOOKMARK) {
       return store.bookmarked(Entry.version(resumeFrom));
     }
-    var entry = new Entry(event.object(), options);
-    return store.observed(
-        entry.key, event.type() == Watch.Type.DELETED ? null : entry, entry.version);
+    boolean present = event.type() != Watch.Type.DELETED && options.keeps().test(event.object());
+    return store.observed(Entry.keyOf(event.object()), present ? new Entry(event.object(), options) : null, Entry.version(resumeFrom));
   }
 
   private void announce(List<Store.Change> changes) {

@@ -1,5 +1,6 @@
 package dev.jackdaw.kube.cache;
 
+import java.util.function.Predicate;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -22,10 +23,19 @@ public final class WatchCache implements AutoCloseable {
    *
    * @param reduce applied on arrival, to a tree that it may change
    * @param indexKey of the reduced object, for {@link #indexed}; empty to leave the object out
-   */
-  public record Options(UnaryOperator<ObjectNode> reduce, Function<ObjectNode, String> indexKey) {
+ * @param keeps judges an object on arrival; one that fails counts as outside the selection
+ */
+  public record Options(UnaryOperator<ObjectNode> reduce, Function<ObjectNode, String> indexKey, Predicate<ObjectNode> keeps) {
     /** Drops managedFields, and has no index. */
     public static final Options PLAIN = new Options(Options::withoutManagedFields, _ -> "");
+
+    public Options(UnaryOperator<ObjectNode> reduce, Function<ObjectNode, String> indexKey) {
+      this(reduce, indexKey, _ -> true);
+    }
+
+    public Options keeping(Predicate<ObjectNode> test) {
+      return new Options(reduce, indexKey, test);
+    }
 
     private static ObjectNode withoutManagedFields(ObjectNode object) {
       object.withObjectProperty("metadata").remove("managedFields");

@@ -1,5 +1,7 @@
 package dev.jackdaw.kube.lease;
 
+import java.util.List;
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -27,8 +29,8 @@ public final class Election implements WriteGate {
   private final ApiServer server;
   private final ObjectRef ref;
   private final LeaseTiming timing;
-  private final String identity =
-      System.getenv().getOrDefault("HOSTNAME", "jackdaw") + "_" + UUID.randomUUID();
+  private final String identity;
+ private final String vacancy;
 
   private volatile Standing standing;
   private volatile String renewalFault = "";
@@ -36,6 +38,16 @@ public final class Election implements WriteGate {
   private @Nullable Thread renewer;
 
   public Election(ApiServer server, String namespace, String name, LeaseTiming timing) {
+    this(server, namespace, name, timing, "");
+  }
+
+  /**
+   * A candidate whose team, unless that is empty, may go on writing after it has resigned. So it
+   * frees the Lease for the team alone, and anyone else waits for it to expire.
+   */
+  Election(ApiServer server, String namespace, String name, LeaseTiming timing, String team) {
+    identity = System.getenv().getOrDefault("HOSTNAME", "jackdaw") + "_" + UUID.randomUUID() + team;
+    vacancy = team.isEmpty() ? "" : "vacant" + team;
     // One request that hangs must leave time for another.
     this.server = server.urgent(timing.renewDeadline().dividedBy(2));
     this.ref = new ObjectRef(Lease.TYPE, namespace, name);
@@ -83,10 +95,23 @@ public final class Election implements WriteGate {
     try {
       Lease lease = read();
       if (lease.holder().equals(identity)) {
-        server.update(ref, lease.released().object());
+        server.update(ref, (vacancy.isEmpty() ? lease.released() : lease.heldBy(vacancy, timing.duration())).object());
       }
     } catch (ApiException e) {
       warn("Could not release the Lease, so a successor will wait for it to expire", e);
+    }
+  }
+
+  /** Shuts the gate, and then deletes a Lease that no other candidate has. */
+  synchronized void withdraw() {
+    standing = new NotLeading(ref + " has been withdrawn");
+    renewer = null;
+    try {
+      if (latest.lease().isStored()) {
+        server.delete(ref, Metadata.of(latest.lease().object()).uid());
+      }
+    } catch (ApiException e) {
+      warn("Could not delete the Lease, so the others will wait for it to expire", e);
     }
   }
 
@@ -120,8 +145,8 @@ public final class Election implements WriteGate {
   private boolean readAndClaim() {
     Lease lease = read();
     latest = latest.followedBy(lease);
-    if (latest.isHeld() && !lease.holder().equals(identity)) {
-      standing = new NotLeading("%s is held by %s".formatted(ref, lease.holder()));
+    if (latest.isHeld() && !List.of(identity, vacancy).contains(lease.holder())) {
+ standing = new NotLeading("%s is held by %s".formatted(ref, lease.holder()));
       return false;
     }
     return claim(lease);
@@ -131,19 +156,12 @@ public final class Election implements WriteGate {
   private boolean claim(Lease lease) {
     // Counted from before the request: nobody can have seen the renewal any earlier.
     long until = System.nanoTime() + timing.renewDeadline().toNanos();
-    ObjectNode ours = lease.heldBy(identity, timing.duration()).object();
-    try {
-      ObjectNode stored =
-          lease.isStored() ? server.update(ref, ours) : server.create(Lease.TYPE, ours);
-      latest = Sighting.now(new Lease(stored));
+    Optional<Lease> stored = lease.heldBy(identity, timing.duration()).storeIn(server);
+    if (stored.isPresent()) {
+      latest = Sighting.now(stored.get());
       standing = new Leading(until);
-      return true;
-    } catch (ApiException e) {
-      if (e.isConflict()) {
-        return false;
-      }
-      throw e;
     }
+    return stored.isPresent();
   }
 
   private Lease read() {

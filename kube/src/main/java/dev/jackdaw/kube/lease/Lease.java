@@ -1,5 +1,7 @@
 package dev.jackdaw.kube.lease;
 
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -64,6 +66,18 @@ record Lease(ObjectNode object) {
     }
     spec.put("renewTime", now).put("leaseDurationSeconds", Math.ceilDiv(duration.toMillis(), 1000));
     return new Lease(next);
+  }
+
+  /** Empty if anyone has written the Lease since this version of it. */
+  Optional<Lease> storeIn(ApiServer server) {
+    try {
+      return Optional.of(new Lease(isStored() ? server.update(ref(), object) : server.create(TYPE, object)));
+    } catch (ApiException e) {
+      if (e.isConflict()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   Lease released() {

@@ -1,0 +1,105 @@
+package dev.jackdaw.controller.lifecycle;
+
+import dev.jackdaw.kube.lease.LeaseTiming;
+import dev.jackdaw.kube.lease.Rivals;
+import dev.jackdaw.kube.lease.Share;
+import dev.jackdaw.kube.lease.Shards;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.WriteGate;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The right to write of one replica among several, kept up in the background. */
+final class Sharing implements WriteGate, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Sharing.class);
+
+  private final Shards shards;
+  private final Rivals rivals;
+  private final Duration period;
+  private final Thread negotiator;
+  private volatile Optional<String> fault = Optional.empty();
+  private volatile boolean closed;
+
+  private Sharing(Shards shards, Rivals rivals, Duration period) {
+    this.shards = shards;
+    this.rivals = rivals;
+    this.period = period;
+    // Not a virtual thread, which passes that are busy computing could keep waiting.
+    negotiator = Thread.ofPlatform().daemon().name("shards").unstarted(this::keepNegotiating);
+  }
+
+  static Sharing open(ApiServer server, ProcessOptions.LeaderElection options) throws CannotRun {
+    String namespace = Leadership.namespaceOf(options);
+    LeaseTiming timing = options.timing();
+    var shards = new Shards(server, namespace, Leadership.LEASE, options.shards(), timing);
+    try {
+      shards.negotiate();
+    } catch (ApiException e) {
+      shards.leave();
+      throw Leadership.misconfigured(e);
+    }
+    var sharing = new Sharing(shards, Rivals.watch(server, Leadership.LEASE, Optional.of(namespace)), timing.retryPeriod());
+    sharing.negotiator.start();
+    return sharing;
+  }
+
+  /** The share to work on now, which may be empty. */
+  Optional<Share> takeUp() {
+    return rival().isPresent() ? Optional.empty() : Optional.of(shards.takeUp()).filter(share -> !share.isEmpty());
+  }
+
+  boolean isCurrent() {
+    return shards.isCurrent() && rival().isEmpty();
+  }
+
+  void putDown() {
+    shards.putDown();
+  }
+
+  boolean isLeader() {
+    return shards.isLeader();
+  }
+
+  /** Why this replica could not work even if it had a share. */
+  Optional<String> obstacle() {
+    return rival().or(() -> fault);
+  }
+
+  @Override
+  public Optional<String> refusal() {
+    return shards.refusal().or(this::rival);
+  }
+
+  private Optional<String> rival() {
+    return rivals.any().map(Leadership::describe);
+  }
+
+  private void keepNegotiating() {
+    for (LockSupport.parkNanos(period.toNanos()); !closed; LockSupport.parkNanos(period.toNanos())) {
+      try {
+        shards.negotiate();
+        fault = Optional.empty();
+      } catch (ApiException e) {
+        fault = Optional.of("cannot use the Leases: " + e.getMessage());
+        LOG.atWarn().addKeyValue("error", e.getMessage()).log("Could not use the Leases");
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    LockSupport.unpark(negotiator);
+    try {
+      negotiator.join();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+    shards.leave();
+    rivals.close();
+  }
+}

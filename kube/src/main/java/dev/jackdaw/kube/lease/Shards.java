@@ -1,0 +1,205 @@
+package dev.jackdaw.kube.lease;
+
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
+import dev.jackdaw.kube.rest.WriteGate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/**
+ * Divides work among replicas, through three sorts of Lease:
+ *
+ * <ul>
+ *   <li>Each replica renews one of its own, to show that it lives.
+ *   <li>Each shard has one that names its replica. It needs no renewal: it holds for as long as
+ *       that replica's does.
+ *   <li>One replica holds the leader's. No one works unless that is so, which keeps out whoever
+ *       takes that Lease for the right to do everything.
+ * </ul>
+ *
+ * One thread calls {@link #negotiate} steadily. Another works between {@link #takeUp} and {@link
+ * #putDown}, and starts again whenever its share is not {@link #isCurrent current}.
+ */
+public final class Shards implements WriteGate {
+  private static final String REPLICA = "jackdaw-replica-";
+
+  private final ApiServer server;
+  private final String namespace;
+  private final String leaderLease;
+  private final int count;
+  private final String team;
+  private final LeaseTiming timing;
+  private final Election leadership;
+
+  private Roster roster = Roster.EMPTY;
+  private long listedAt;
+  private volatile Election membership;
+  private volatile long teamLeadsUntil = System.nanoTime();
+  private volatile Tenure offered;
+  private volatile Tenure inUse;
+
+  /** Shards are held under one membership, and are lost for good if that lapses. */
+  private record Tenure(Election membership, Share share) {}
+
+  public Shards(ApiServer server, String namespace, String leaderLease, int count, LeaseTiming timing) {
+    this.server = server.urgent(timing.renewDeadline().dividedBy(2));
+    this.namespace = namespace;
+    this.leaderLease = leaderLease;
+    this.count = count;
+    this.team = "_of-" + count + "-shards";
+    this.timing = timing;
+    leadership = new Election(server, namespace, leaderLease, timing, team);
+    membership = new Election(server, namespace, REPLICA + UUID.randomUUID(), timing, team);
+    offered = new Tenure(membership, Share.none(count));
+    inUse = offered;
+  }
+
+  /**
+   * One round of taking and giving up Leases.
+   *
+   * @throws ApiException if they cannot be read or written
+   */
+  public void negotiate() {
+    if (membership.refusal().isPresent()) {
+      rejoin();
+    }
+    if (leadership.refusal().isPresent()) {
+      leadership.resign();
+      var _ = leadership.tryToLead();
+    }
+    list();
+    List<String> replicas = liveReplicas();
+    Set<Integer> held = holdings();
+    int rank = replicas.indexOf(membership.identity());
+    int quota = rank < 0 ? 0 : count / replicas.size() + (rank < count % replicas.size() ? 1 : 0);
+    for (int shard = 0; shard < count && held.size() < quota; shard++) {
+      Lease lease = leaseOf(shard);
+      if (!replicas.contains(lease.holder()) && store(lease.heldBy(membership.identity(), timing.duration()))) {
+        held.add(shard);
+      }
+    }
+    Set<Integer> kept = held.stream().limit(quota).collect(Collectors.toSet());
+    held.removeAll(kept);
+    held.removeAll(offer(new Share(count, kept, isLeader())).held());
+    held.forEach(shard -> store(leaseOf(shard).released()));
+    removeDeadReplicas();
+  }
+
+  /** Whether the share in use is still the one that this replica should work on. */
+  public boolean isCurrent() {
+    return inUse.equals(offered) && refusal().isEmpty();
+  }
+
+  /** Starts on a share, which may be empty. None of its shards is given up before {@link #putDown}. */
+  public synchronized Share takeUp() {
+    Tenure tenure = offered;
+    inUse = obstacleTo(tenure).isEmpty() ? tenure : new Tenure(membership, Share.none(count));
+    return inUse.share();
+  }
+
+  public synchronized void putDown() {
+    inUse = new Tenure(membership, Share.none(count));
+  }
+
+  public boolean isLeader() {
+    return leadership.refusal().isEmpty();
+  }
+
+  @Override
+  public Optional<String> refusal() {
+    Tenure tenure = inUse;
+    return tenure.share().isEmpty() ? Optional.of("this replica has no share of the work") : obstacleTo(tenure);
+  }
+
+  /** Frees this replica's shards and its lead for the others. Call it once nothing else does. */
+  public void leave() {
+    putDown();
+    leadership.resign();
+    membership.withdraw();
+  }
+
+  private Optional<String> obstacleTo(Tenure tenure) {
+    if (tenure.share().leads()) {
+      return tenure.membership().refusal().or(leadership::refusal);
+    }
+    boolean teamLeads = isLeader() || System.nanoTime() - teamLeadsUntil < 0;
+    return tenure.membership().refusal()
+        .or(() -> teamLeads ? Optional.empty() : Optional.of("no replica with %s shards is known to hold the Lease %s".formatted(count, leaderLease)));
+  }
+
+  /** Returns the share in use, which from now on can only give way to this one. */
+  private synchronized Share offer(Share share) {
+    offered = new Tenure(membership, share);
+    return inUse.share();
+  }
+
+  /** Under a new name, since others may have taken the shards of the old one. */
+  private void rejoin() {
+    membership.resign();
+    var fresh = new Election(server, namespace, REPLICA + UUID.randomUUID(), timing, team);
+    if (fresh.tryToLead()) {
+      membership = fresh;
+    }
+  }
+
+  private void list() {
+    long now = System.nanoTime();
+    Roster before = roster;
+    roster = before.followedBy(server.list(Selection.all(Lease.TYPE).inNamespace(namespace)).items());
+    // A claim that the last list did not show was stored after that list began, and nobody else
+    // takes the Lease until a whole duration after that.
+    boolean renewed =
+        roster.lease(leaderLease)
+            .filter(lease -> lease.holder().endsWith(team))
+            .filter(lease -> before.lease(leaderLease).filter(lease::isSameClaimAs).isEmpty())
+            .isPresent();
+    if (renewed && !before.equals(Roster.EMPTY)) {
+      teamLeadsUntil = listedAt + timing.renewDeadline().toNanos();
+    }
+    listedAt = now;
+  }
+
+  private List<String> liveReplicas() {
+    return roster.named(REPLICA).stream()
+        .filter(Sighting::isHeld)
+        .map(seen -> seen.lease().holder())
+        .filter(holder -> holder.endsWith(team))
+        .sorted()
+        .toList();
+  }
+
+  private Set<Integer> holdings() {
+    var held = new TreeSet<Integer>();
+    for (int shard = 0; shard < count; shard++) {
+      if (leaseOf(shard).holder().equals(membership.identity())) {
+        held.add(shard);
+      }
+    }
+    return held;
+  }
+
+  private void removeDeadReplicas() {
+    for (Sighting seen : roster.named(REPLICA)) {
+      if (isLeader() && !seen.isHeld()) {
+        server.delete(seen.lease().ref(), Metadata.of(seen.lease().object()).uid());
+      }
+    }
+  }
+
+  private Lease leaseOf(int shard) {
+    String name = "jackdaw-shard-%s-of-%s".formatted(shard, count);
+    return roster.lease(name).orElseGet(() -> Lease.blank(new ObjectRef(Lease.TYPE, namespace, name)));
+  }
+
+  private boolean store(Lease lease) {
+    return lease.storeIn(server).isPresent();
+  }
+}
