@@ -52,8 +52,10 @@ class PortabilityTest {
         shop.awaitCondition("plain/taken", "Ready", "False");
       }
       Program listing = run(1, kubeconfig, "portability");
- assertThat(listing.stderr()).contains("Plain default/taken is not ACTIVE").doesNotContain("default/fine");
- assertThat(listing.stdout())
+      assertThat(listing.stderr())
+          .contains("Plain default/taken is not ACTIVE")
+          .doesNotContain("default/fine");
+      assertThat(listing.stdout())
           .isEqualTo(
               """
               plain: someone else's object is in the way

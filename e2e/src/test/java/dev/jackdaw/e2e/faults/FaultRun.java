@@ -30,6 +30,11 @@ public final class FaultRun implements Callable<Integer> {
       description = "Shows this help.")
   boolean help;
 
+  @Option(
+      names = "--sharded",
+      description = "Plays every round against three replicas with six shards.")
+  private boolean sharded;
+
   public static void main(String[] arguments) {
     System.exit(new CommandLine(new FaultRun()).execute(arguments));
   }
@@ -43,7 +48,8 @@ public final class FaultRun implements Callable<Integer> {
     try (var harness = new Harness(history)) {
       var deployment = Replicas.Deployment.PAIR;
       for (int number = 1; history.faults() < faults; number++) {
-        Round round = workload.next();
+        Round usual = workload.next();
+        Round round = sharded ? new Round(Replicas.Deployment.SHARDED, usual.steps()) : usual;
         deployment = round.deployment();
         harness.play(round);
         System.err.printf(

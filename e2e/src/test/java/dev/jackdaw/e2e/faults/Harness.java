@@ -54,6 +54,9 @@ final class Harness implements AutoCloseable {
         () ->
             replicas.leader().isPresent()
                 && Kind.INSTANCES.stream().allMatch(kind -> rig.admin().list(kind).isPresent()));
+    if (round.deployment() == Replicas.Deployment.SHARDED) {
+      await(() -> isAtRest(QUIET) && rig.shardHolders() == round.deployment().replicas);
+    }
     replicas.injector().setLeaderAtRisk(round.hasGraveFault());
     round.steps().forEach(this::take);
     // Traps stay set through the recovery, and go only when there is nothing left for them to hit.

@@ -36,6 +36,20 @@ class HarnessTest {
   }
 
   @Test
+  void threeReplicasWithShardsComeThroughAPauseOfOne() {
+    var workload = new Workload(SEED);
+
+    try (var harness = new Harness(history)) {
+      harness.play(workload.round(Replicas.Deployment.SHARDED, 6, Fault.LEADER_PAUSED));
+      harness.play(workload.last(Replicas.Deployment.SHARDED));
+    } catch (RuntimeException e) {
+      throw new AssertionError(FaultRun.report(SEED, history, e), e);
+    }
+
+    assertThat(history.hits(Fault.LEADER_PAUSED)).isOne();
+  }
+
+  @Test
   void aControllerThatDeletesWithNoUidIsCaught() {
     Key shop = Model.INSTANCES.getFirst();
     var ambush = new Trap(Fault.AMBUSH, Trap.Target.CHILD_DELETE, 0, 1);

@@ -45,7 +45,7 @@ final class Injector {
    */
   boolean intercept(Replica replica, Call call, Wire wire) throws IOException {
     Optional<Traps.Armed> sprung =
-        replica.isWell() ? traps.spring(trap -> mayHit(trap, call)) : Optional.empty();
+        replica.isWell() ? traps.spring(trap -> mayHit(trap, call, replica)) : Optional.empty();
     if (sprung.isEmpty()) {
       return false;
     }
@@ -68,11 +68,14 @@ final class Injector {
 
   /**
    * A child that is stored late is swept up by the leader of the time. If that leader is lost too,
-   * the child can leak, which is a documented limit. So the two are kept apart.
+   * the child can leak, which is a documented limit. So the two are kept apart. A shard can change
+   * hands at any time.
    */
-  private boolean mayHit(Trap trap, Call call) {
+  private boolean mayHit(Trap trap, Call call, Replica replica) {
     return trap.target().matchesRequest(call)
-        && !(leaderAtRisk && trap.fault() == Fault.TIMEOUT_THEN_WRITE && call.mayAddChild());
+        && !((leaderAtRisk || replica.isSharded())
+            && trap.fault() == Fault.TIMEOUT_THEN_WRITE
+            && call.mayAddChild());
   }
 
   private boolean strikeBefore(Trap trap, Replica replica, Call call, Wire wire)
@@ -165,7 +168,11 @@ final class Injector {
         0,
         () -> {
           rig.history().add(replica, "is isolated at " + call);
-          if (!Waits.until(Waits.PATIENCE, () -> leader.get().isPresent())) {
+          // Other shards' replicas are at work all along, so for those only the Leases can tell.
+          if (!Waits.until(
+              Waits.PATIENCE,
+              () ->
+                  leader.get().isPresent() && (!replica.isSharded() || rig.shardHolders() == 2))) {
             throw new Violation(Violation.Rule.CONVERGES, "nobody took over from " + replica);
           }
           hit(trap, replica, call);

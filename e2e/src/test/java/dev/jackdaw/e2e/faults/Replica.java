@@ -22,18 +22,23 @@ final class Replica {
           "--leader-election-retry-period=500ms");
 
   private final String name;
+  private final boolean sharded;
   private final Proxy proxy;
   private final Program program;
   private volatile boolean ended;
   private volatile boolean isolated;
 
-  Replica(String name, boolean elected, Rig rig, Injector injector) {
+  Replica(String name, Replicas.Deployment deployment, Rig rig, Injector injector) {
+    sharded = deployment == Replicas.Deployment.SHARDED;
     this.name = name;
     proxy = new Proxy(this, injector, rig);
     ProcessBuilder command =
         Program.jackdaw("controller", "--kubeconfig=" + rig.kubeconfigVia(proxy.start()));
     command.command().addAll(FLAGS);
-    if (elected) {
+    if (sharded) {
+      command.command().add("--shards=6");
+    }
+    if (deployment != Replicas.Deployment.SINGLE) {
       command.command().addAll(ELECTION_FLAGS);
     }
     program = Program.start(name, command);
@@ -55,6 +60,10 @@ final class Replica {
 
   boolean leads() {
     return isWell() && proxy.servesInstances();
+  }
+
+  boolean isSharded() {
+    return sharded;
   }
 
   boolean wasEndedByUs() {
@@ -83,11 +92,13 @@ final class Replica {
     }
   }
 
-  /** It stays unwell: it has lost the Lease, and has only to notice. */
+  /** A leader stays unwell: it has lost the Lease, and has only to notice. A shard joins anew. */
   void rejoin() {
     proxy.setCutOff(false);
     signal("CONT");
-    if (!Waits.until(Waits.PATIENCE, () -> !program.process().isAlive())) {
+    if (sharded) {
+      isolated = false;
+    } else if (!Waits.until(Waits.PATIENCE, () -> !program.process().isAlive())) {
       throw new Violation(Violation.Rule.CONVERGES, this + " lost the Lease and went on running");
     }
   }

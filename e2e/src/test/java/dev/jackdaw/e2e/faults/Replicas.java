@@ -13,9 +13,17 @@ final class Replicas implements AutoCloseable {
 
   enum Deployment {
     /** Two, with an election. */
-    PAIR,
+    PAIR(2),
+    /** Three, which divide the instances among them. */
+    SHARDED(3),
     /** One, with none. With no Lease to lose, it lives through a restart of the API server. */
-    SINGLE
+    SINGLE(1);
+
+    final int replicas;
+
+    Deployment(int replicas) {
+      this.replicas = replicas;
+    }
   }
 
   private final Rig rig;
@@ -42,8 +50,7 @@ final class Replicas implements AutoCloseable {
     // The standby goes first, or it would take the Lease.
     running.stream().sorted(Comparator.comparing(Replica::leads)).toList().forEach(Replica::stop);
     running.clear();
-    start();
-    if (wanted == Deployment.PAIR) {
+    while (running.size() < wanted.replicas) {
       start();
     }
   }
@@ -53,7 +60,7 @@ final class Replicas implements AutoCloseable {
   }
 
   private void start() {
-    var replica = new Replica("replica-" + ++started, deployment == Deployment.PAIR, rig, injector);
+    var replica = new Replica("replica-" + ++started, deployment, rig, injector);
     running.add(replica);
     rig.history().add(replica, "starts, logging to " + replica.program().errFile().getFileName());
     Thread.startVirtualThread(

@@ -32,6 +32,23 @@ record Rig(
     return new Rig(sandbox, new Admin(sandbox), kubeconfig, new Traffic(), history);
   }
 
+  /** How many different replicas the shards' Leases name. */
+  long shardHolders() {
+    return sandbox
+        .kubectl(
+            "get",
+            "leases",
+            "--no-headers",
+            "-o",
+            "custom-columns=:.metadata.name,:.spec.holderIdentity")
+        .stdout()
+        .lines()
+        .filter(line -> line.startsWith("jackdaw-shard-"))
+        .map(line -> line.replaceFirst("\\S+\\s*", ""))
+        .distinct()
+        .count();
+  }
+
   Path kubeconfigVia(String proxy) {
     try {
       return Files.writeString(
