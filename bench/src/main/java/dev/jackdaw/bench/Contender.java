@@ -1,9 +1,9 @@
 package dev.jackdaw.bench;
 
-import java.util.Objects;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** A program that keeps instances converged, and how it is started. */

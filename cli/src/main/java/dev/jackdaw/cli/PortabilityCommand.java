@@ -52,7 +52,12 @@ final class PortabilityCommand implements Callable<Integer> {
       var survey = new Survey(api, namespace);
       found = survey.run();
       for (ObjectRef instance : survey.unsettled()) {
-        terminal.err().println(Printable.of(instance + " is not ACTIVE, so it may want a name that is taken without saying so."));
+        terminal
+            .err()
+            .println(
+                Printable.of(
+                    instance
+                        + " is not ACTIVE, so it may want a name that is taken without saying so."));
       }
     }
     switch (format) {

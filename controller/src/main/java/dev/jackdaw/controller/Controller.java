@@ -1,18 +1,18 @@
 package dev.jackdaw.controller;
 
-import dev.jackdaw.kube.lease.Share;
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.jackdaw.controller.definition.DefinitionController;
 import dev.jackdaw.controller.instance.InstanceController;
 import dev.jackdaw.controller.queue.QueueMetrics;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.telemetry.Metrics;
 import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The running controller: definitions become APIs, and their instances are kept converged. */
 public final class Controller implements AutoCloseable {
@@ -20,7 +20,7 @@ public final class Controller implements AutoCloseable {
   private final InstanceController instances;
   private final DefinitionController definitions;
   private final Duration shutdownTimeout;
- private final AtomicBoolean stopped = new AtomicBoolean();
+  private final AtomicBoolean stopped = new AtomicBoolean();
 
   private Controller(ApiServer api, Settings settings, Meters meters, Share share) {
     this.meters = meters;
@@ -69,10 +69,10 @@ public final class Controller implements AutoCloseable {
   /** As {@link #close}, with a limit of its own. Only the first of the two has any effect. */
   public void stopWithin(Duration limit) {
     if (!stopped.getAndSet(true)) {
-    Instant deadline = Instant.now().plus(limit);
-    definitions.stop(deadline);
-    instances.stop(deadline);
-    meters.close();
+      Instant deadline = Instant.now().plus(limit);
+      definitions.stop(deadline);
+      instances.stop(deadline);
+      meters.close();
     }
   }
 }

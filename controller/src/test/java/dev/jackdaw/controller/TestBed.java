@@ -1,6 +1,5 @@
 package dev.jackdaw.controller;
 
-import dev.jackdaw.kube.lease.Share;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.controller.definition.DefinitionController;
@@ -15,6 +14,7 @@ import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.kube.rest.Selection;

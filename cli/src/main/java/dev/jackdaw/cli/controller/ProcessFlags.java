@@ -11,8 +11,8 @@ import picocli.CommandLine.Option;
 
 /** The flags for the cluster, the listeners and the election. */
 final class ProcessFlags {
- /** Every replica lists their Leases at each attempt. */
- private static final int MOST_SHARDS = 256;
+  /** Every replica lists their Leases at each attempt. */
+  private static final int MOST_SHARDS = 256;
 
   @Option(
       names = "--kubeconfig",

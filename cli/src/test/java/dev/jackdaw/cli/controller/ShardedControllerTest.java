@@ -24,7 +24,8 @@ import org.junit.jupiter.api.Test;
 
 /** Replicas in processes of their own, each with an account by which the audit log knows it. */
 class ShardedControllerTest {
-  private static final String LEADING = "leader_election_master_status{name=\"controller.kro.run\"} 1";
+  private static final String LEADING =
+      "leader_election_master_status{name=\"controller.kro.run\"} 1";
   private static final int INSTANCES = 30;
 
   private static Sandbox sandbox;
@@ -36,7 +37,14 @@ class ShardedControllerTest {
   static void startCluster() {
     sandbox = Sandbox.start(Sandbox.Options.defaults().withAudit());
     sandbox.install(OwnCrds.yaml());
-    sandbox.kubectl("create", "clusterrolebinding", "all", "--clusterrole=cluster-admin", "--group=system:serviceaccounts").orThrow();
+    sandbox
+        .kubectl(
+            "create",
+            "clusterrolebinding",
+            "all",
+            "--clusterrole=cluster-admin",
+            "--group=system:serviceaccounts")
+        .orThrow();
   }
 
   @Test
@@ -53,11 +61,21 @@ class ShardedControllerTest {
     awaitChildren("one");
     eventually().untilAsserted(() -> assertThat(childWrites()).hasSize(INSTANCES));
     assertThat(writersOf(childWrites())).containsOnly("a", "b", "c");
-    assertThat(writersOf(writesTo(Set.of("resourcegraphdefinitions", "graphrevisions", "customresourcedefinitions")))).containsOnly("a");
+    assertThat(
+            writersOf(
+                writesTo(
+                    Set.of(
+                        "resourcegraphdefinitions",
+                        "graphrevisions",
+                        "customresourcedefinitions"))))
+        .containsOnly("a");
 
     // Only its own shards' instances and children are in a replica's memory.
     long own = childWrites().stream().filter(write -> write.user().endsWith(":c")).count();
-    assertThat(last.metrics()).contains("dynamic_controller_informer_events_total{event_type=\"add\",gvr=\"kro.run/v1, Resource=divideds\"} %s.0".formatted(own));
+    assertThat(last.metrics())
+        .contains(
+            "dynamic_controller_informer_events_total{event_type=\"add\",gvr=\"kro.run/v1, Resource=divideds\"} %s.0"
+                .formatted(own));
 
     leader.close();
     awaitShares(6, 3L, 3L);
@@ -66,7 +84,11 @@ class ShardedControllerTest {
     eventually().untilAsserted(() -> assertThat(childWrites()).hasSize(2 * INSTANCES));
 
     kubectl("delete", "rgd/divided", "--wait=false");
-    eventually().until(() -> kubectl("get", "rgd/divided", "-o", "json").contains(INSTANCES + " instances remain"));
+    eventually()
+        .until(
+            () ->
+                kubectl("get", "rgd/divided", "-o", "json")
+                    .contains(INSTANCES + " instances remain"));
     kubectl("delete", "divideds", "--all", "--wait=false");
     eventually().until(() -> kubectl("get", "rgd/divided", "--ignore-not-found").isEmpty());
     assertThat(children()).isEmpty();
@@ -80,7 +102,11 @@ class ShardedControllerTest {
     awaitShares(2, 1L, 1L);
     define("Excluded");
 
-    kubectl("patch", "lease/controller.kro.run", "-p", "{\"spec\": {\"holderIdentity\": \"x_of-3-shards\", \"leaseDurationSeconds\": 600}}");
+    kubectl(
+        "patch",
+        "lease/controller.kro.run",
+        "-p",
+        "{\"spec\": {\"holderIdentity\": \"x_of-3-shards\", \"leaseDurationSeconds\": 600}}");
     eventually().until(() -> isPaused(first) && isPaused(second));
     applyInstances("Excluded", "one");
     eventually().during(Duration.ofSeconds(2)).until(() -> children().isEmpty());
@@ -103,7 +129,12 @@ class ShardedControllerTest {
     eventually().until(() -> second.metrics().contains(LEADING));
     assertThat(second.terminate()).isZero();
 
-    assertThat(kubectl("get", "lease/controller.kro.run", "-o", "jsonpath={.spec.holderIdentity} {.spec.leaseDurationSeconds}"))
+    assertThat(
+            kubectl(
+                "get",
+                "lease/controller.kro.run",
+                "-o",
+                "jsonpath={.spec.holderIdentity} {.spec.leaseDurationSeconds}"))
         .isEqualTo("vacant_of-2-shards 600");
     assertThat(kubectl("get", "leases", "-o", "name")).doesNotContain("jackdaw-replica-");
   }
@@ -161,7 +192,13 @@ class ShardedControllerTest {
   }
 
   private static boolean isPaused(Running replica) throws IOException {
-    return replica.output().lines().filter(line -> line.matches(".*\t(Pausing|Reconciling)\t.*")).toList().getLast().contains("is known to hold");
+    return replica
+        .output()
+        .lines()
+        .filter(line -> line.matches(".*\t(Pausing|Reconciling)\t.*"))
+        .toList()
+        .getLast()
+        .contains("is known to hold");
   }
 
   private void awaitShares(int shards, Long... sizes) {
@@ -169,9 +206,16 @@ class ShardedControllerTest {
         .untilAsserted(
             () ->
                 assertThat(
-                        Json.parse(kubectl("get", "leases", "-o", "json")).path("items").valueStream()
-                            .filter(lease -> lease.at("/metadata/name").asString().endsWith("-of-" + shards))
-                            .collect(Collectors.groupingBy(lease -> lease.at("/spec/holderIdentity").asString(""), Collectors.counting())))
+                        Json.parse(kubectl("get", "leases", "-o", "json"))
+                            .path("items")
+                            .valueStream()
+                            .filter(
+                                lease ->
+                                    lease.at("/metadata/name").asString().endsWith("-of-" + shards))
+                            .collect(
+                                Collectors.groupingBy(
+                                    lease -> lease.at("/spec/holderIdentity").asString(""),
+                                    Collectors.counting())))
                     .doesNotContainKey("")
                     .satisfies(shares -> assertThat(shares.values()).containsExactly(sizes)));
   }
@@ -195,7 +239,10 @@ class ShardedControllerTest {
   private void applyInstances(String kind, String value) {
     apply(
         IntStream.range(0, INSTANCES)
-            .mapToObj(i -> "---\n{apiVersion: kro.run/v1, kind: %s, metadata: {name: i%s}, spec: {value: %s}}\n".formatted(kind, i, value))
+            .mapToObj(
+                i ->
+                    "---\n{apiVersion: kro.run/v1, kind: %s, metadata: {name: i%s}, spec: {value: %s}}\n"
+                        .formatted(kind, i, value))
             .collect(Collectors.joining()));
   }
 
@@ -204,7 +251,8 @@ class ShardedControllerTest {
   }
 
   private List<String> children() {
-    return Json.parse(kubectl("get", "configmaps", "-l", "kro.run/owned", "-o", "json")).findValuesAsString("value");
+    return Json.parse(kubectl("get", "configmaps", "-l", "kro.run/owned", "-o", "json"))
+        .findValuesAsString("value");
   }
 
   private List<AuditRecord> childWrites() {
@@ -223,7 +271,10 @@ class ShardedControllerTest {
   }
 
   private void apply(String manifests) {
-    sandbox.kubectl().runWithInput(manifests, "apply", "-n", namespace, "--server-side", "-f", "-").orThrow();
+    sandbox
+        .kubectl()
+        .runWithInput(manifests, "apply", "-n", namespace, "--server-side", "-f", "-")
+        .orThrow();
   }
 
   private String kubectl(String... arguments) {
@@ -233,6 +284,9 @@ class ShardedControllerTest {
   }
 
   private static ConditionFactory eventually() {
-    return Awaitility.await().pollInSameThread().pollInterval(Duration.ofMillis(250)).atMost(Duration.ofSeconds(90));
+    return Awaitility.await()
+        .pollInSameThread()
+        .pollInterval(Duration.ofMillis(250))
+        .atMost(Duration.ofSeconds(90));
   }
 }

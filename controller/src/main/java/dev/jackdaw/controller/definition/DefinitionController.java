@@ -1,6 +1,5 @@
 package dev.jackdaw.controller.definition;
 
-import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.controller.Settings;
 import dev.jackdaw.controller.instance.ServedKinds;
 import dev.jackdaw.controller.queue.Ending;
@@ -17,6 +16,7 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.WatchCache;
 import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Selection;
 import java.time.Clock;
@@ -52,7 +52,9 @@ public final class DefinitionController implements Work<String> {
       Discovery discovery,
       ServedKinds instances,
       Clock clock,
-      Settings settings, Share share, Meters meters,
+      Settings settings,
+      Share share,
+      Meters meters,
       QueueMetrics queues) {
     this.discovery = discovery;
     this.clock = clock;
@@ -88,7 +90,9 @@ public final class DefinitionController implements Work<String> {
         new DefinitionPass.Cluster(
             new CachedKind(api, TYPE, definitions),
             revisions,
-            new GeneratedCrds(new CachedKind(api, Crd.TYPE, crds), this::crdChanged), instances, share);
+            new GeneratedCrds(new CachedKind(api, Crd.TYPE, crds), this::crdChanged),
+            instances,
+            share);
   }
 
   /** Passes wait for all three lists: a definition seen without its revisions would issue one. */
@@ -122,7 +126,9 @@ public final class DefinitionController implements Work<String> {
     Optional<ObjectNode> definition = cluster.definitions().cache().get("", name);
     if (definition.isEmpty()) {
       cluster.instances().stopServing(name);
-      if (cluster.share().leads()) { cluster.revisions().releaseDeleted(name); }
+      if (cluster.share().leads()) {
+        cluster.revisions().releaseDeleted(name);
+      }
       compiled.remove(name);
       crdNames.remove(name);
       return Next.ON_EVENT;

@@ -1,6 +1,5 @@
 package dev.jackdaw.controller.definition;
 
-import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.controller.Settings;
 import dev.jackdaw.controller.access.Account;
 import dev.jackdaw.controller.apply.KroNames;
@@ -21,6 +20,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiException;
 import java.time.Clock;
 import java.util.List;
@@ -42,7 +42,11 @@ final class DefinitionPass {
   private static final Logger LOG = LoggerFactory.getLogger(DefinitionPass.class);
 
   record Cluster(
-      CachedKind definitions, Revisions revisions, GeneratedCrds crds, ServedKinds instances, Share share) {}
+      CachedKind definitions,
+      Revisions revisions,
+      GeneratedCrds crds,
+      ServedKinds instances,
+      Share share) {}
 
   private final Cluster cluster;
   private final Compilations compilations;
@@ -79,8 +83,10 @@ final class DefinitionPass {
 
   Next run() {
     status.sawRevision(cluster.revisions().highestNumber(metadata.name()));
-    if (!cluster.share().leads()) { return follow(); }
- return (metadata.isTerminating() ? drain() : activate()).or(retries.next());
+    if (!cluster.share().leads()) {
+      return follow();
+    }
+    return (metadata.isTerminating() ? drain() : activate()).or(retries.next());
   }
 
   /** Serves instances from what the leader has stored, and writes nothing. */
@@ -178,7 +184,9 @@ final class DefinitionPass {
   private Optional<ActiveRevision> choose(List<Revision> newestFirst) {
     BiConsumer<Revision, Compilation> tried =
         (revision, compilation) -> {
-          if (cluster.share().leads()) { keepBooks(() -> cluster.revisions().report(revision, compilation)); }
+          if (cluster.share().leads()) {
+            keepBooks(() -> cluster.revisions().report(revision, compilation));
+          }
           if (revision.number() == newestFirst.getFirst().number()) {
             boolean compiles = compilation instanceof Compilation.Accepted;
             status.latestRevision(revision.number(), compiles);

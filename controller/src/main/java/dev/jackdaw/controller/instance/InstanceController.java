@@ -2,7 +2,6 @@ package dev.jackdaw.controller.instance;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.controller.Settings;
 import dev.jackdaw.controller.access.Identities;
 import dev.jackdaw.controller.access.Identity;
@@ -21,6 +20,7 @@ import dev.jackdaw.controller.watch.Subscriber;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Clock;
 import java.time.Instant;
@@ -58,7 +58,9 @@ public final class InstanceController implements Work<ObjectRef> {
       ApiServer api,
       Discovery discovery,
       Clock clock,
-      Settings settings, Share share, Meters meters,
+      Settings settings,
+      Share share,
+      Meters meters,
       QueueMetrics queues) {
     this.api = api;
     this.discovery = discovery;

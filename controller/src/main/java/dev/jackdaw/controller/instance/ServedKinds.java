@@ -1,12 +1,11 @@
 package dev.jackdaw.controller.instance;
 
-import dev.jackdaw.kube.lease.Share;
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.jackdaw.controller.apply.ApplySet;
 import dev.jackdaw.controller.watch.CachedKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.WatchCache;
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Selection;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +24,16 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ServedKinds {
   private final ApiServer api;
   private final Share share;
- private final InstanceMetrics metrics;
+  private final InstanceMetrics metrics;
   private final Consumer<ObjectRef> wakeInstance;
   private final Map<ResourceType, Serving> byType = new ConcurrentHashMap<>();
   private final Map<ObjectRef, String> unreported = new ConcurrentHashMap<>();
 
   record Serving(ServedKind kind, CachedKind instances, Runnable wakeDefinition) {}
 
-  ServedKinds(ApiServer api, Share share, InstanceMetrics metrics, Consumer<ObjectRef> wakeInstance) { this.share = share;
+  ServedKinds(
+      ApiServer api, Share share, InstanceMetrics metrics, Consumer<ObjectRef> wakeInstance) {
+    this.share = share;
     this.api = api;
     this.metrics = metrics;
     this.wakeInstance = wakeInstance;
@@ -55,7 +57,8 @@ public final class ServedKinds {
    */
   public Standing serve(ServedKind kind, Runnable wakeDefinition) {
     WatchCache cache = update(kind, wakeDefinition);
-    Optional<ApiException> fault = Optional.empty(); int ofAllShards = 0;
+    Optional<ApiException> fault = Optional.empty();
+    int ofAllShards = 0;
     try {
       cache.awaitUsable();
       if (kind.draining() && share.leads() && !share.hasEveryShard()) {
@@ -96,7 +99,9 @@ public final class ServedKinds {
 
   /** A draining definition counts its instances anew, unless that would take a list. */
   void passEnded(ResourceType type) {
-    get(type).filter(served -> served.kind().draining() && share.hasEveryShard()).ifPresent(served -> served.wakeDefinition().run());
+    get(type)
+        .filter(served -> served.kind().draining() && share.hasEveryShard())
+        .ifPresent(served -> served.wakeDefinition().run());
   }
 
   void noteUnreported(ObjectRef instance, Optional<String> refusal) {
@@ -153,7 +158,9 @@ public final class ServedKinds {
   private CachedKind watch(ResourceType type, Runnable wakeDefinition) {
     metrics.watchStarted();
     var listener = new Listener(type, wakeDefinition);
-    WatchCache.Options options = WatchCache.Options.PLAIN.keeping(instance -> share.covers(ApplySet.idOf(ObjectRef.of(type, instance))));
+    WatchCache.Options options =
+        WatchCache.Options.PLAIN.keeping(
+            instance -> share.covers(ApplySet.idOf(ObjectRef.of(type, instance))));
     return new CachedKind(api, type, WatchCache.start(api, Selection.all(type), options, listener));
   }
 

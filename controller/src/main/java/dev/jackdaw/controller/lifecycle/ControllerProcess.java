@@ -1,7 +1,5 @@
 package dev.jackdaw.controller.lifecycle;
 
-import dev.jackdaw.kube.lease.Share;
-import java.util.TreeSet;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.jackdaw.controller.Controller;
@@ -10,6 +8,7 @@ import dev.jackdaw.controller.revision.Revisions;
 import dev.jackdaw.controller.telemetry.Endpoint;
 import dev.jackdaw.controller.telemetry.Metrics;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Selection;
@@ -19,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -32,9 +32,9 @@ public final class ControllerProcess {
   private static final Duration VIGILANCE = Duration.ofMillis(200);
 
   private static final Duration HAND_OVER = Duration.ofSeconds(5);
- private static final String UNSYNCED = "cannot watch definitions, revisions or CRDs";
+  private static final String UNSYNCED = "cannot watch definitions, revisions or CRDs";
 
- private final ProcessOptions options;
+  private final ProcessOptions options;
   private final CountDownLatch stopping = new CountDownLatch(1);
   private final CountDownLatch ended = new CountDownLatch(1);
   private final List<Endpoint> endpoints = new ArrayList<>();
@@ -52,7 +52,8 @@ public final class ControllerProcess {
       listen("--metrics-bind-address", options.metricsAddress(), metrics::serve);
       metrics.measureRequests(server);
       requireOwnCrds(server);
-      Optional<ProcessOptions.LeaderElection> sharded = options.election().filter(election -> election.shards() > 1);
+      Optional<ProcessOptions.LeaderElection> sharded =
+          options.election().filter(election -> election.shards() > 1);
       if (sharded.isPresent()) {
         share(server, sharded.get());
       } else {
@@ -131,13 +132,10 @@ public final class ControllerProcess {
 
   /** Returns when told to stop, or to give way to a leader in another namespace. */
   private void lead(ApiServer server, Leadership leadership) throws CannotRun {
-    try (Controller controller = Controller.start(server, options.settings(), metrics, Share.WHOLE)) {
+    try (Controller controller =
+        Controller.start(server, options.settings(), metrics, Share.WHOLE)) {
       LOG.atInfo().addKeyValue("server", server.address()).log("Reconciling");
-      unreadiness =
-          () ->
-              controller.isSynced()
-                  ? leadership.refusal()
-                  : Optional.of(UNSYNCED);
+      unreadiness = () -> controller.isSynced() ? leadership.refusal() : Optional.of(UNSYNCED);
       while (!await(stopping, VIGILANCE)) {
         Optional<String> lost = leadership.leaseRefusal();
         if (lost.isPresent()) {
@@ -182,7 +180,9 @@ public final class ControllerProcess {
           return;
         }
       }
-      LOG.atInfo().addKeyValue("cause", sharing.refusal().orElse("the shares have changed")).log("Pausing");
+      LOG.atInfo()
+          .addKeyValue("cause", sharing.refusal().orElse("the shares have changed"))
+          .log("Pausing");
       // One pass that hangs must not keep the whole share waiting.
       controller.stopWithin(HAND_OVER);
     } catch (ApiException e) {

@@ -92,8 +92,8 @@ final class Leadership implements WriteGate, AutoCloseable {
 
   static CannotRun misconfigured(ApiException e) {
     return (e.isForbidden() || e.isOutage() || e.outcomeUnknown())
-          ? CannotRun.after(e)
-          : new CannotRun(e.getMessage() + "; check --leader-election-namespace");
+        ? CannotRun.after(e)
+        : new CannotRun(e.getMessage() + "; check --leader-election-namespace");
   }
 
   /** Uneven, so that two processes which gave way to each other do not try again in step. */

@@ -2,8 +2,8 @@ package dev.jackdaw.controller.lifecycle;
 
 import dev.jackdaw.kube.lease.LeaseTiming;
 import dev.jackdaw.kube.lease.Rivals;
-import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.lease.Shards;
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.WriteGate;
@@ -42,14 +42,20 @@ final class Sharing implements WriteGate, AutoCloseable {
       shards.leave();
       throw Leadership.misconfigured(e);
     }
-    var sharing = new Sharing(shards, Rivals.watch(server, Leadership.LEASE, Optional.of(namespace)), timing.retryPeriod());
+    var sharing =
+        new Sharing(
+            shards,
+            Rivals.watch(server, Leadership.LEASE, Optional.of(namespace)),
+            timing.retryPeriod());
     sharing.negotiator.start();
     return sharing;
   }
 
   /** The share to work on now, which may be empty. */
   Optional<Share> takeUp() {
-    return rival().isPresent() ? Optional.empty() : Optional.of(shards.takeUp()).filter(share -> !share.isEmpty());
+    return rival().isPresent()
+        ? Optional.empty()
+        : Optional.of(shards.takeUp()).filter(share -> !share.isEmpty());
   }
 
   boolean isCurrent() {
@@ -79,7 +85,9 @@ final class Sharing implements WriteGate, AutoCloseable {
   }
 
   private void keepNegotiating() {
-    for (LockSupport.parkNanos(period.toNanos()); !closed; LockSupport.parkNanos(period.toNanos())) {
+    for (LockSupport.parkNanos(period.toNanos());
+        !closed;
+        LockSupport.parkNanos(period.toNanos())) {
       try {
         shards.negotiate();
         fault = Optional.empty();

@@ -1,10 +1,10 @@
 package dev.jackdaw.controller.watch;
 
-import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.WatchCache;
+import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import io.prometheus.metrics.core.datapoints.CounterDataPoint;
@@ -25,14 +25,15 @@ import tools.jackson.databind.node.ObjectNode;
 public final class SharedWatches implements AutoCloseable {
   private final ApiServer api;
   private final Share share;
- private final Counter events;
+  private final Counter events;
   private final Counter matches;
   private final Map<Source, Shared> open = new HashMap<>();
 
   private record Shared(WatchCache cache, Audience audience) {}
 
   /** Of a source with topics, only the objects whose topic is in the share are kept. */
- public SharedWatches(ApiServer api, Share share, Meters meters) { this.share = share;
+  public SharedWatches(ApiServer api, Share share, Meters meters) {
+    this.share = share;
     this.api = api;
     events =
         meters.counter(
@@ -93,8 +94,11 @@ public final class SharedWatches implements AutoCloseable {
             matches.labelValues(gvr));
     var options =
         new WatchCache.Options(
-source.manager().equals(Source.EVERY_MANAGER) ? UnaryOperator.identity() : object -> ManagedFields.keeping(source.manager(), object),
- audience::topicOf, object -> source.topicLabel().isEmpty() || share.covers(audience.topicOf(object)));
+            source.manager().equals(Source.EVERY_MANAGER)
+                ? UnaryOperator.identity()
+                : object -> ManagedFields.keeping(source.manager(), object),
+            audience::topicOf,
+            object -> source.topicLabel().isEmpty() || share.covers(audience.topicOf(object)));
     return new Shared(WatchCache.start(api, source.selection(), options, audience), audience);
   }
 

@@ -111,8 +111,8 @@ final class Follower implements Runnable {
             selection,
             object -> {
               if (options.keeps().test(object)) {
-              var entry = new Entry(object, options);
-              listed.put(entry.key, entry);
+                var entry = new Entry(object, options);
+                listed.put(entry.key, entry);
               }
             });
     announce(store.listed(listed, Entry.version(resumeFrom)));
@@ -141,7 +141,10 @@ final class Follower implements Runnable {
       return store.bookmarked(Entry.version(resumeFrom));
     }
     boolean present = event.type() != Watch.Type.DELETED && options.keeps().test(event.object());
-    return store.observed(Entry.keyOf(event.object()), present ? new Entry(event.object(), options) : null, Entry.version(resumeFrom));
+    return store.observed(
+        Entry.keyOf(event.object()),
+        present ? new Entry(event.object(), options) : null,
+        Entry.version(resumeFrom));
   }
 
   private void announce(List<Store.Change> changes) {

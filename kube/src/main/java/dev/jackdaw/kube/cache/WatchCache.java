@@ -1,6 +1,5 @@
 package dev.jackdaw.kube.cache;
 
-import java.util.function.Predicate;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -8,6 +7,7 @@ import dev.jackdaw.kube.rest.Selection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -23,9 +23,12 @@ public final class WatchCache implements AutoCloseable {
    *
    * @param reduce applied on arrival, to a tree that it may change
    * @param indexKey of the reduced object, for {@link #indexed}; empty to leave the object out
- * @param keeps judges an object on arrival; one that fails counts as outside the selection
- */
-  public record Options(UnaryOperator<ObjectNode> reduce, Function<ObjectNode, String> indexKey, Predicate<ObjectNode> keeps) {
+   * @param keeps judges an object on arrival; one that fails counts as outside the selection
+   */
+  public record Options(
+      UnaryOperator<ObjectNode> reduce,
+      Function<ObjectNode, String> indexKey,
+      Predicate<ObjectNode> keeps) {
     /** Drops managedFields, and has no index. */
     public static final Options PLAIN = new Options(Options::withoutManagedFields, _ -> "");
 

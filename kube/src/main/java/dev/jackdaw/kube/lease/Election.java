@@ -1,17 +1,16 @@
 package dev.jackdaw.kube.lease;
 
-import java.util.List;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.WriteGate;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One candidate for a Lease. As a write gate it is open only while the Lease is surely ours: it
@@ -30,7 +29,7 @@ public final class Election implements WriteGate {
   private final ObjectRef ref;
   private final LeaseTiming timing;
   private final String identity;
- private final String vacancy;
+  private final String vacancy;
 
   private volatile Standing standing;
   private volatile String renewalFault = "";
@@ -95,7 +94,10 @@ public final class Election implements WriteGate {
     try {
       Lease lease = read();
       if (lease.holder().equals(identity)) {
-        server.update(ref, (vacancy.isEmpty() ? lease.released() : lease.heldBy(vacancy, timing.duration())).object());
+        server.update(
+            ref,
+            (vacancy.isEmpty() ? lease.released() : lease.heldBy(vacancy, timing.duration()))
+                .object());
       }
     } catch (ApiException e) {
       warn("Could not release the Lease, so a successor will wait for it to expire", e);
@@ -146,7 +148,7 @@ public final class Election implements WriteGate {
     Lease lease = read();
     latest = latest.followedBy(lease);
     if (latest.isHeld() && !List.of(identity, vacancy).contains(lease.holder())) {
- standing = new NotLeading("%s is held by %s".formatted(ref, lease.holder()));
+      standing = new NotLeading("%s is held by %s".formatted(ref, lease.holder()));
       return false;
     }
     return claim(lease);

@@ -1,11 +1,11 @@
 package dev.jackdaw.kube.lease;
 
-import dev.jackdaw.kube.rest.ApiServer;
-import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -71,7 +71,8 @@ record Lease(ObjectNode object) {
   /** Empty if anyone has written the Lease since this version of it. */
   Optional<Lease> storeIn(ApiServer server) {
     try {
-      return Optional.of(new Lease(isStored() ? server.update(ref(), object) : server.create(TYPE, object)));
+      return Optional.of(
+          new Lease(isStored() ? server.update(ref(), object) : server.create(TYPE, object)));
     } catch (ApiException e) {
       if (e.isConflict()) {
         return Optional.empty();

@@ -6,7 +6,6 @@ import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Selection;
 import dev.jackdaw.kube.rest.WriteGate;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -49,7 +48,8 @@ public final class Shards implements WriteGate {
   /** Shards are held under one membership, and are lost for good if that lapses. */
   private record Tenure(Election membership, Share share) {}
 
-  public Shards(ApiServer server, String namespace, String leaderLease, int count, LeaseTiming timing) {
+  public Shards(
+      ApiServer server, String namespace, String leaderLease, int count, LeaseTiming timing) {
     this.server = server.urgent(timing.renewDeadline().dividedBy(2));
     this.namespace = namespace;
     this.leaderLease = leaderLease;
@@ -82,7 +82,8 @@ public final class Shards implements WriteGate {
     int quota = rank < 0 ? 0 : count / replicas.size() + (rank < count % replicas.size() ? 1 : 0);
     for (int shard = 0; shard < count && held.size() < quota; shard++) {
       Lease lease = leaseOf(shard);
-      if (!replicas.contains(lease.holder()) && store(lease.heldBy(membership.identity(), timing.duration()))) {
+      if (!replicas.contains(lease.holder())
+          && store(lease.heldBy(membership.identity(), timing.duration()))) {
         held.add(shard);
       }
     }
@@ -98,7 +99,9 @@ public final class Shards implements WriteGate {
     return inUse.equals(offered) && refusal().isEmpty();
   }
 
-  /** Starts on a share, which may be empty. None of its shards is given up before {@link #putDown}. */
+  /**
+   * Starts on a share, which may be empty. None of its shards is given up before {@link #putDown}.
+   */
   public synchronized Share takeUp() {
     Tenure tenure = offered;
     inUse = obstacleTo(tenure).isEmpty() ? tenure : new Tenure(membership, Share.none(count));
@@ -116,7 +119,9 @@ public final class Shards implements WriteGate {
   @Override
   public Optional<String> refusal() {
     Tenure tenure = inUse;
-    return tenure.share().isEmpty() ? Optional.of("this replica has no share of the work") : obstacleTo(tenure);
+    return tenure.share().isEmpty()
+        ? Optional.of("this replica has no share of the work")
+        : obstacleTo(tenure);
   }
 
   /** Frees this replica's shards and its lead for the others. Call it once nothing else does. */
@@ -131,8 +136,16 @@ public final class Shards implements WriteGate {
       return tenure.membership().refusal().or(leadership::refusal);
     }
     boolean teamLeads = isLeader() || System.nanoTime() - teamLeadsUntil < 0;
-    return tenure.membership().refusal()
-        .or(() -> teamLeads ? Optional.empty() : Optional.of("no replica with %s shards is known to hold the Lease %s".formatted(count, leaderLease)));
+    return tenure
+        .membership()
+        .refusal()
+        .or(
+            () ->
+                teamLeads
+                    ? Optional.empty()
+                    : Optional.of(
+                        "no replica with %s shards is known to hold the Lease %s"
+                            .formatted(count, leaderLease)));
   }
 
   /** Returns the share in use, which from now on can only give way to this one. */
@@ -153,11 +166,13 @@ public final class Shards implements WriteGate {
   private void list() {
     long now = System.nanoTime();
     Roster before = roster;
-    roster = before.followedBy(server.list(Selection.all(Lease.TYPE).inNamespace(namespace)).items());
+    roster =
+        before.followedBy(server.list(Selection.all(Lease.TYPE).inNamespace(namespace)).items());
     // A claim that the last list did not show was stored after that list began, and nobody else
     // takes the Lease until a whole duration after that.
     boolean renewed =
-        roster.lease(leaderLease)
+        roster
+            .lease(leaderLease)
             .filter(lease -> lease.holder().endsWith(team))
             .filter(lease -> before.lease(leaderLease).filter(lease::isSameClaimAs).isEmpty())
             .isPresent();
@@ -196,7 +211,9 @@ public final class Shards implements WriteGate {
 
   private Lease leaseOf(int shard) {
     String name = "jackdaw-shard-%s-of-%s".formatted(shard, count);
-    return roster.lease(name).orElseGet(() -> Lease.blank(new ObjectRef(Lease.TYPE, namespace, name)));
+    return roster
+        .lease(name)
+        .orElseGet(() -> Lease.blank(new ObjectRef(Lease.TYPE, namespace, name)));
   }
 
   private boolean store(Lease lease) {

@@ -12,7 +12,9 @@ class ShareTest {
   @Test
   void theHashIsFixed() {
     // The published check value of CRC-32 is 0xCBF43926, which leaves 2 when divided by 12.
-    assertThat(IntStream.range(0, 12).filter(shard -> new Share(12, Set.of(shard), false).covers("123456789")))
+    assertThat(
+            IntStream.range(0, 12)
+                .filter(shard -> new Share(12, Set.of(shard), false).covers("123456789")))
         .containsExactly(2);
   }
 
@@ -21,7 +23,10 @@ class ShareTest {
   void shardsAreOfAboutOneSize(int shards) {
     for (int shard = 0; shard < shards; shard++) {
       var share = new Share(shards, Set.of(shard), false);
-      assertThat(IntStream.range(0, 500 * shards).filter(i -> share.covers("applyset-" + i + "-v1")).count())
+      assertThat(
+              IntStream.range(0, 500 * shards)
+                  .filter(i -> share.covers("applyset-" + i + "-v1"))
+                  .count())
           .isBetween(400L, 600L);
     }
   }
