@@ -56,6 +56,7 @@ public final class ControllerCommand implements Callable<Integer> {
       throw new CannotProceed(String.valueOf(e.getMessage()), e);
     }
 
+    HeapKeeper.start();
     runUntilSignalled(new ControllerProcess(options));
     return Exit.OK;
   }

@@ -1,17 +1,12 @@
 package dev.jackdaw.kube.rest;
 
 import dev.jackdaw.core.document.Json;
-import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** What is sent. The body is empty for a GET, and the user unless one is impersonated. */
 record Request(
     String method, String path, String accept, String contentType, String body, String user) {
   static final String JSON = "application/json";
-
-  /** What JSON allows raw in a string, but YAML refuses or reads as a line break. */
-  private static final Pattern UNSAFE_IN_YAML =
-      Pattern.compile("[\\x{7F}-\\x{9F}\\x{2028}\\x{2029}\\x{FEFF}\\x{FFFE}\\x{FFFF}]");
 
   private Request(String method, String path, String accept, String contentType, String body) {
     this(method, path, accept, contentType, body, "");
@@ -39,11 +34,22 @@ record Request(
 
   /** The server parses an apply as YAML, even when it is JSON. */
   static Request apply(String path, JsonNode object) {
-    String yaml =
-        UNSAFE_IN_YAML
-            .matcher(text(object))
-            .replaceAll(unsafe -> "\\\\u%04x".formatted((int) unsafe.group().charAt(0)));
-    return new Request("PATCH", path, JSON, "application/apply-patch+yaml", yaml);
+    return new Request(
+        "PATCH", path, JSON, "application/apply-patch+yaml", safeAsYaml(text(object)));
+  }
+
+  /** Escapes what JSON allows raw in a string, but YAML refuses or reads as a line break. */
+  private static String safeAsYaml(String json) {
+    var safe = new StringBuilder(json.length());
+    int copied = 0;
+    for (int i = 0; i < json.length(); i++) {
+      char c = json.charAt(i);
+      if (c >= 0x7F && (c <= 0x9F || c == 0x2028 || c == 0x2029 || c == 0xFEFF || c >= 0xFFFE)) {
+        safe.append(json, copied, i).append("\\u%04x".formatted((int) c));
+        copied = i + 1;
+      }
+    }
+    return copied == 0 ? json : safe.append(json, copied, json.length()).toString();
   }
 
   private static String text(JsonNode body) {
