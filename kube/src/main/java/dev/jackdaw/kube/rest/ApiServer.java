@@ -26,6 +26,10 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ApiServer implements AutoCloseable {
   private static final String MANAGER = "?fieldManager=kro";
   private static final int PAGE_SIZE = 500;
+
+  /** One CRD can be as large as a whole page of anything else. */
+  private static final int CRD_PAGE_SIZE = 20;
+
   private static final int MOST_RETRIES = 4;
   private static final WriteGate OPEN = Optional::empty;
 
@@ -116,9 +120,10 @@ public final class ApiServer implements AutoCloseable {
   /** The same, holding only a page in memory at a time. Returns the list's resourceVersion. */
   public String list(Selection selection, Consumer<ObjectNode> each) {
     ApiKind kind = selection.type().kind();
+    int limit = kind.kind().equals("CustomResourceDefinition") ? CRD_PAGE_SIZE : PAGE_SIZE;
     String next = "";
     while (true) {
-      String path = Paths.of(selection) + Paths.parameter("continue", next) + "limit=" + PAGE_SIZE;
+      String path = Paths.of(selection) + Paths.parameter("continue", next) + "limit=" + limit;
       ObjectNode page = read(Request.get(path));
       for (JsonNode item : page.path("items")) {
         // Built-in kinds leave these two out of a list's items.
