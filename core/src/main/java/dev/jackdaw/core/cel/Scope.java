@@ -59,6 +59,10 @@ public final class Scope {
     return runtime;
   }
 
+  public boolean has(String name) {
+    return find(name).isPresent();
+  }
+
   Optional<Variable> find(String name) {
     for (Scope scope = this; scope != null; scope = scope.outer) {
       if (scope.variable != null && scope.variable.name().equals(name)) {

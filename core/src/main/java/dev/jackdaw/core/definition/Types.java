@@ -120,7 +120,14 @@ final class Types {
   /** An unknown name leaves a string's types in doubt, but not the fields of the known names. */
   void checkFields(Source source) {
     var found = new Findings();
-    source.check(graph, found);
+    // Left unbound, a name such as `map` would be taken for the type.
+    Scope scope = graph;
+    for (Mention mention : source.mentions()) {
+      if (!graph.has(mention.name())) {
+        scope = scope.with(mention.name(), StaticType.dyn());
+      }
+    }
+    source.check(scope, found);
     found.errors().stream()
         .filter(error -> error.code() == Code.UNKNOWN_FIELD)
         .forEach(findings::error);

@@ -201,7 +201,9 @@ class WatchCacheTest implements WatchCache.Listener {
       grant("list");
       eventually().until(() -> cache.fault().orElseThrow().getMessage().contains("cannot watch"));
       grant("watch");
-      eventually().untilAsserted(() -> assertThat(health).containsExactly("fault 403", "ok"));
+      // Once for each verb, since a status that names the first would be out of date.
+      eventually()
+          .untilAsserted(() -> assertThat(health).containsExactly("fault 403", "fault 403", "ok"));
       cache.awaitSynced();
     }
   }
