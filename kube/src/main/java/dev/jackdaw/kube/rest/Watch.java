@@ -124,6 +124,10 @@ public final class Watch implements AutoCloseable {
 
   @Override
   public void close() {
-    body.cancel();
+    try {
+      body.cancel();
+    } catch (RejectedExecutionException _) {
+      // The connection has been closed, which has cancelled it already.
+    }
   }
 }
