@@ -12,7 +12,7 @@ final class HeapKeeper {
   private static final Duration PERIOD = Duration.ofMillis(100);
 
   /** The young generation, and some more so that a small heap is not collected all the time. */
-  private static final long ALLOWANCE = 28 << 20;
+  private static final long ALLOWANCE = 24 << 20;
 
   private HeapKeeper() {}
 

@@ -2,6 +2,8 @@ package dev.jackdaw.core.graph;
 
 import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.document.FieldPath;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.SequencedMap;
 import tools.jackson.databind.JsonNode;
@@ -20,12 +22,17 @@ public sealed interface Template {
 
   /** The holes, in the order written. */
   default List<Computed> holes() {
-    return switch (this) {
-      case Literal _ -> List.of();
-      case Computed hole -> List.of(hole);
-      case Mapping(var entries) ->
-          entries.values().stream().flatMap(value -> value.holes().stream()).toList();
-      case Sequence(var items) -> items.stream().flatMap(item -> item.holes().stream()).toList();
-    };
+    var holes = new ArrayList<Computed>();
+    collect(holes);
+    return Collections.unmodifiableList(holes);
+  }
+
+  private void collect(List<Computed> holes) {
+    switch (this) {
+      case Literal _ -> {}
+      case Computed hole -> holes.add(hole);
+      case Mapping(var entries) -> entries.values().forEach(value -> value.collect(holes));
+      case Sequence(var items) -> items.forEach(item -> item.collect(holes));
+    }
   }
 }

@@ -24,14 +24,18 @@ sealed interface Attempt<T> {
     return new Stopped<>(new Outcome.Failed(why));
   }
 
-  /** The expression's value, which is a missing node for {@code omit()}. */
+  /**
+   * The expression's value, which is a missing node for {@code omit()}.
+   *
+   * @param where put into words only if there is no value
+   */
   static Attempt<JsonNode> evaluate(
-      String where, Expression expression, Bindings bindings, Budget budget) {
+      Object where, Expression expression, Bindings bindings, Budget budget) {
     return switch (expression.evaluate(bindings, budget)) {
       case Evaluation.Value(var json) -> of(json);
       case Evaluation.Omitted() -> of(Json.NODES.missingNode());
       case Evaluation.Pending(var missing) ->
-          new Stopped<>(new Outcome.Waiting(where, expression, missing));
+          new Stopped<>(new Outcome.Waiting(where.toString(), expression, missing));
       case Evaluation.Failed(var message) ->
           failed("%s: %s: %s".formatted(where, expression.source(), message));
     };

@@ -139,7 +139,8 @@ public final class Planner {
             new Outcome.Excluded("so is its dependency \"%s\"".formatted(dependency)));
       }
     }
-    return Predicates.inclusionNeeds(node).stream().allMatch(this::isReady)
+    return (!node.includeWhen().isEmpty()
+            && Predicates.inclusionNeeds(node).stream().allMatch(this::isReady))
         ? exclusions.computeIfAbsent(node.id(), _ -> predicates.exclusion(node))
         : Optional.empty();
   }

@@ -36,7 +36,8 @@ final class Renderer {
     var common = new ArrayList<Template.Computed>();
     var varying = new ArrayList<Template.Computed>();
     for (Template.Computed hole : node.template().holes()) {
-      boolean same = Collections.disjoint(hole.expression().references(), iterators);
+      boolean same =
+          iterators.isEmpty() || Collections.disjoint(hole.expression().references(), iterators);
       (same ? common : varying).add(hole);
     }
     return evaluate(common, bindings, Map.of())
@@ -54,9 +55,11 @@ final class Renderer {
 
   private Attempt<Map<FieldPath, JsonNode>> evaluate(
       List<Template.Computed> holes, Bindings scope, Map<FieldPath, JsonNode> known) {
+    if (holes.isEmpty()) {
+      return Attempt.of(known);
+    }
     return Attempt.each(
-            holes,
-            hole -> Attempt.evaluate(hole.path().toString(), hole.expression(), scope, budget))
+            holes, hole -> Attempt.evaluate(hole.path(), hole.expression(), scope, budget))
         .map(
             results -> {
               Map<FieldPath, JsonNode> values = new HashMap<>(known);
