@@ -109,6 +109,12 @@ public final class InstanceController implements Work<ObjectRef> {
     return next;
   }
 
+  /** The passes of a burst move in step, so for seconds on end none of them finishes. */
+  @Override
+  public long progress() {
+    return api.requestsEnded();
+  }
+
   @Override
   public Object laneOf(ObjectRef ref) {
     return List.of(ref.type(), ref.namespace());

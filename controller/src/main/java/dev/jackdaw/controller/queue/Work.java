@@ -8,4 +8,9 @@ public interface Work<K> {
   Object laneOf(K key);
 
   void ended(K key, Ending ending, double seconds);
+
+  /** A count that rises for as long as passes are getting anywhere, though none may have ended. */
+  default long progress() {
+    return 0;
+  }
 }

@@ -25,8 +25,8 @@ import org.slf4j.LoggerFactory;
  * added it waits only once, and it is never given up on. Lanes take turns, so that a burst in one
  * does not hold up the others.
  *
- * <p>If every worker is busy and none has finished for a second, their passes are taken to hang,
- * and stop counting against the limit. A server that is merely loaded keeps finishing some.
+ * <p>If every worker is busy and none has got anywhere for a second, their passes are taken to
+ * hang, and stop counting against the limit. A server that is merely loaded keeps answering.
  */
 public final class WorkQueue<K> {
   private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
@@ -126,17 +126,21 @@ public final class WorkQueue<K> {
     }
     if (started && !stopped && !lanes.isEmpty() && !watchingForHangs) {
       watchingForHangs = true;
-      long soFar = finished;
+      long soFar = progress();
       var _ = timer.schedule(() -> checkForHangs(soFar), 1, TimeUnit.SECONDS);
     }
   }
 
-  private synchronized void checkForHangs(long finishedBefore) {
+  private synchronized void checkForHangs(long progressBefore) {
     watchingForHangs = false;
-    if (finished == finishedBefore && running.size() <= MOST_HANGING) {
+    if (progress() == progressBefore && running.size() <= MOST_HANGING) {
       hanging.addAll(running.keySet());
     }
     dispatch();
+  }
+
+  private synchronized long progress() {
+    return finished + work.progress();
   }
 
   private void run(K key, long since) {

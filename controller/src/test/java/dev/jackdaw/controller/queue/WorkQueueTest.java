@@ -10,12 +10,15 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class WorkQueueTest {
   private final List<String> passes = new CopyOnWriteArrayList<>();
+  private final AtomicLong looks = new AtomicLong();
+  private volatile boolean progressing;
   private WorkQueue<String> queue;
 
   @AfterEach
@@ -56,6 +59,27 @@ class WorkQueueTest {
   }
 
   @Test
+  void aPassCountsAgainstTheLimitForAsLongAsItsWorkProgresses() {
+    var release = new Semaphore(0);
+    progressing = true;
+    create(
+        1,
+        _ -> {
+          release.acquireUninterruptibly();
+          return Next.ON_EVENT;
+        });
+    List.of("first", "second").forEach(queue::add);
+
+    queue.start();
+
+    await().until(() -> looks.get() >= 3);
+    assertThat(passes).containsExactly("first");
+    progressing = false;
+    await().until(() -> passes.contains("second"));
+    release.release(2);
+  }
+
+  @Test
   void f4AFailingKeyIsNeverGivenUpOn() {
     create(
         1,
@@ -92,6 +116,11 @@ class WorkQueueTest {
           @Override
           public Object laneOf(String key) {
             return key.charAt(0);
+          }
+
+          @Override
+          public long progress() {
+            return progressing ? looks.incrementAndGet() : 0;
           }
 
           @Override

@@ -92,6 +92,11 @@ public final class ApiServer implements AutoCloseable {
     return new ApiServer(this, user);
   }
 
+  /** How many requests have ended, watches and urgent ones aside. */
+  public long requestsEnded() {
+    return turns.ended();
+  }
+
   public URI address() {
     return transport.server();
   }

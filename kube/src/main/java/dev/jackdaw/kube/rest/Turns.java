@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
 /**
@@ -16,10 +17,15 @@ final class Turns {
 
   private final Semaphore prompt;
   private final Semaphore all;
+  private final LongAdder ended = new LongAdder();
 
   Turns(int limit) {
     prompt = new Semaphore(limit, true);
     all = new Semaphore(Math.clamp(limit * WIDER_BY, limit, Integer.MAX_VALUE), true);
+  }
+
+  long ended() {
+    return ended.sum();
   }
 
   <T> T take(Supplier<T> request) throws InterruptedException {
@@ -32,6 +38,7 @@ final class Turns {
         return request.get();
       } finally {
         over.complete(true);
+        ended.increment();
       }
     } finally {
       all.release();
