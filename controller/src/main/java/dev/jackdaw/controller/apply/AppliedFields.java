@@ -3,6 +3,7 @@ package dev.jackdaw.controller.apply;
 import dev.jackdaw.controller.watch.ManagedFields;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.GroupKind;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
@@ -17,7 +18,6 @@ import tools.jackson.databind.node.ObjectNode;
  * value. A place with nothing below it is owned whole.
  */
 final class AppliedFields {
-  private static final ApiKind SECRET = new ApiKind("", "v1", "Secret");
 
   private final JsonNode fields;
   private final ObjectNode stored;
@@ -54,7 +54,7 @@ final class AppliedFields {
   AppliedFields(String manager, ObjectNode live) {
     this.fields = ManagedFields.appliedBy(manager, live);
     this.stored = live;
-    this.live = ApiKind.of(live).equals(SECRET) ? withStringData(live) : live;
+    this.live = ApiKind.of(live).groupKind().equals(GroupKind.SECRET) ? withStringData(live) : live;
   }
 
   /** The object with none but the manager's fields: applying it would change nothing. */

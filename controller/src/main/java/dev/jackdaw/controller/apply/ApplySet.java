@@ -201,7 +201,7 @@ public final class ApplySet implements Ownership {
 
   @Override
   public ObjectNode inheritedIn(ObjectNode live, ObjectNode applied) {
-    if (Metadata.of(live).annotation(RELEASED_BY).equals(releaseNote(live))) {
+    if (wasReleasedByUs(live)) {
       return Json.object();
     }
     ObjectNode content = applied.deepCopy();
@@ -222,6 +222,10 @@ public final class ApplySet implements Ownership {
         .findFirst()
         .map(Node::holdsSecret)
         .orElse(true);
+  }
+
+  private boolean wasReleasedByUs(ObjectNode live) {
+    return Metadata.of(live).annotation(RELEASED_BY).equals(releaseNote(live));
   }
 
   /** With the object's UID, so that a copy of the annotation on another object says nothing. */
@@ -251,7 +255,7 @@ public final class ApplySet implements Ownership {
   public boolean mayAdopt(ObjectNode live, Policies policies) {
     Metadata metadata = Metadata.of(live);
     return metadata.annotation(ADOPTABLE).equals("true")
-        || metadata.annotation(RELEASED_BY).equals(releaseNote(live))
+        || wasReleasedByUs(live)
         || (policies.adoption().orElse(defaultAdoption) == Adoption.ADOPT
             && !namesAnotherOwner(metadata));
   }

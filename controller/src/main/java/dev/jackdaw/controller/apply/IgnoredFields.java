@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.apply;
 
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.FieldPattern;
 import dev.jackdaw.core.graph.FieldPattern.Items;
@@ -60,8 +61,7 @@ record IgnoredFields(List<FieldPattern> patterns, ObjectNode live, JsonNode owne
   }
 
   private Optional<HandOver> handOver(FieldPattern pattern) {
-    List<String> keys =
-        pattern.steps().stream().map(step -> ((FieldPattern.Key) step).name()).toList();
+    List<String> keys = keysOf(pattern);
     ObjectNode fields = Json.object();
     ObjectNode parent = fields;
     JsonNode source = owned;
@@ -146,11 +146,11 @@ record IgnoredFields(List<FieldPattern> patterns, ObjectNode live, JsonNode owne
   }
 
   private static boolean isSet(FieldPattern plain, JsonNode manifest) {
-    JsonNode value = manifest;
-    for (FieldPattern.Step step : plain.steps()) {
-      value = value.path(((FieldPattern.Key) step).name());
-    }
-    return !value.isMissingNode();
+    return !FieldPath.of(keysOf(plain).toArray(String[]::new)).in(manifest).isMissingNode();
+  }
+
+  private static List<String> keysOf(FieldPattern plain) {
+    return plain.steps().stream().map(step -> ((FieldPattern.Key) step).name()).toList();
   }
 
   private static boolean isPlain(FieldPattern pattern) {

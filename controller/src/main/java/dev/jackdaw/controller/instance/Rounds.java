@@ -26,14 +26,13 @@ final class Rounds {
   private final InstanceRecord instance;
   private final Children children;
   private final Retries retries;
-  private CreatedOnce createdOnce;
+
   private final Map<ResourceType, Optional<ApiException>> watchFaults = new ConcurrentHashMap<>();
 
   Rounds(InstanceRecord instance, Children children, Retries retries) {
     this.instance = instance;
     this.children = children;
     this.retries = retries;
-    this.createdOnce = instance.createdOnce();
   }
 
   /**
@@ -42,10 +41,11 @@ final class Rounds {
    * @throws ApiException if the inventory cannot be written, or the server does not answer
    */
   Plan run(Planner planner, ActiveRevision revision) {
-    createdOnce = instance.createdOnce();
+    CreatedOnce createdOnce = instance.createdOnce();
     recordInventory(planner);
     while (planner.hasSteps()) {
-      planner.advance(Concurrently.map(planner.steps(), step -> carryOut(step, revision)));
+      planner.advance(
+          Concurrently.map(planner.steps(), step -> carryOut(step, revision, createdOnce)));
       recordInventory(planner);
     }
     Plan plan = planner.plan();
@@ -102,10 +102,10 @@ final class Rounds {
     return known;
   }
 
-  private Result carryOut(Step step, ActiveRevision revision) {
+  private Result carryOut(Step step, ActiveRevision revision, CreatedOnce createdOnce) {
     try {
       return switch (step) {
-        case Step.Apply apply -> apply(apply, revision);
+        case Step.Apply apply -> apply(apply, revision, createdOnce);
         case Step.Read read -> children.references().read(read);
         case Step.Select select -> children.references().select(select);
       };
@@ -114,7 +114,7 @@ final class Rounds {
     }
   }
 
-  private Result apply(Step.Apply step, ActiveRevision revision) {
+  private Result apply(Step.Apply step, ActiveRevision revision, CreatedOnce createdOnce) {
     Optional<ApiException> fault = watchFault(step.ref().type());
     if (fault.isPresent()) {
       throw fault.get();
