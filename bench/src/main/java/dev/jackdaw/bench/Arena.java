@@ -22,8 +22,12 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A fresh sandbox with one contender in it. Every contender has the same account and priority. */
@@ -43,6 +47,8 @@ final class Arena implements AutoCloseable {
   private final ApiServer admin = ApiServer.connect(Connection.to(sandbox.kubeconfig()));
   private final Path kubeconfig;
   private final List<Replica> replicas = new ArrayList<>();
+
+  private final Set<String> namespaces = new HashSet<>();
 
   private record Replica(Process process, int metricsPort) {}
 
@@ -109,7 +115,9 @@ final class Arena implements AutoCloseable {
   }
 
   void createNamespaces(List<String> names) {
-    var _ = Concurrently.map(names, name -> admin.create(NAMESPACE, named(name)));
+    List<String> missing = names.stream().filter(Predicate.not(namespaces::contains)).toList();
+    var _ = Concurrently.map(missing, name -> admin.create(NAMESPACE, named(name)));
+    namespaces.addAll(missing);
   }
 
   static ObjectNode named(String name) {
@@ -166,14 +174,41 @@ final class Arena implements AutoCloseable {
     URI metrics =
         URI.create("http://127.0.0.1:%s/metrics".formatted(replicas.getFirst().metricsPort()));
     try (InputStream page = metrics.toURL().openStream()) {
-      return new String(page.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> line.startsWith("rest_client_rate_limiter_duration_seconds_sum"))
-          .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-          .sum();
+      String text = new String(page.readAllBytes(), UTF_8);
+      // With no limiter its metric is absent, so another shows that the client reports at all.
+      if (sum(text, "rest_client_requests_total") == 0) {
+        throw new IllegalStateException(metrics + " says nothing of the client's requests");
+      }
+      return sum(text, "rest_client_rate_limiter_duration_seconds_sum");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The time that service accounts' requests have waited for a seat in the API server. */
+  double secondsQueued() {
+    String text = new String(admin.document("metrics", "text/plain").orElseThrow(), UTF_8);
+    String ours = "apiserver_flowcontrol_request_wait_duration_seconds_%s.*\"service-accounts\"";
+    if (sum(text, ours.formatted("count")) == 0) {
+      throw new IllegalStateException("the API server reports no request of a service account");
+    }
+    return sum(text, ours.formatted("sum"));
+  }
+
+  private static double sum(String metrics, String linesStarting) {
+    return metrics
+        .lines()
+        .filter(Pattern.compile("^" + linesStarting).asPredicate())
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
+  }
+
+  /** The largest heap among the processes, after a full collection. */
+  double liveMegabytes() {
+    return replicas.stream()
+        .mapToDouble(replica -> Usage.liveMegabytes(replica.process().toHandle()))
+        .max()
+        .orElseThrow();
   }
 
   @Override

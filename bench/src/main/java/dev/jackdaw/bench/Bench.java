@@ -57,9 +57,9 @@ public final class Bench implements Callable<Integer> {
       System.err.println("--rounds must be at least 1, and --size at least " + Workload.SMALLEST);
       return 2;
     }
-    if (Contender.KRO.isEmpty()) {
-      System.err.println("JACKDAW_KRO_BIN is not set, so kro is left out.");
-    }
+    String remark =
+        Contender.KRO.isEmpty() ? "JACKDAW_KRO_BIN is not set, so kro is left out.\n\n" : "";
+    System.err.print(remark);
     Files.createDirectories(out);
     var figures = new Figures();
     for (int round = 0; round < rounds; round++) {
@@ -73,7 +73,7 @@ public final class Bench implements Callable<Integer> {
               "Round %d of %d: %s, %s%n", round + 1, rounds, workload, contender.name());
           workload.run(new Trial(contender, size, figures, out));
           // After every run, so that a long benchmark which is cut short leaves what it has.
-          Files.writeString(out.resolve("results.md"), figures.table());
+          Files.writeString(out.resolve("results.md"), remark + figures.table());
           Files.writeString(out.resolve("chart.svg"), new Chart(figures).svg());
         }
       }

@@ -54,6 +54,8 @@ record Contender(String name, Program program, List<String> flags) {
       return List.of(
           Path.of(property("java.home"), "bin", "java").toString(),
           "@" + root.resolve("cli/src/main/jvm.options"),
+          "-Xms256m",
+          "-Xmn128m",
           "-cp",
           property("java.class.path"),
           Floor.class.getName(),

@@ -15,7 +15,7 @@ record Drift(double medianMillis, double p99Millis) {
   static final String VALUE = "drifted";
 
   /** Between edits, so that one does not queue behind the work that the last one caused. */
-  private static final Duration PAUSE = Duration.ofMillis(50);
+  private static final Duration PAUSE = Duration.ofMillis(150);
 
   /** Edits children of the first ten instances, which share a namespace. */
   static Drift measure(ApiServer api, int samples) {

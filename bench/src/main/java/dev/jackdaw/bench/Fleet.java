@@ -6,10 +6,10 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Selection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,6 +18,10 @@ final class Fleet {
   /** This etcd charges a list for every object in the namespace, which would count against kro. */
   private static final int PER_NAMESPACE = 10;
 
+  static final String HOMES = "home-";
+  private static final String EDITED = "edited";
+
+  private final Arena arena;
   private final ApiServer api;
   private final Blueprint blueprint;
   private final List<Integer> numbers;
@@ -25,10 +29,20 @@ final class Fleet {
 
   /** Creates the namespaces, and no instance yet. */
   Fleet(Arena arena, Blueprint blueprint, int size) {
+    this.arena = arena;
     this.api = arena.admin();
     this.blueprint = blueprint;
     numbers = IntStream.range(0, size).boxed().toList();
     arena.createNamespaces(numbers.stream().map(Fleet::home).distinct().toList());
+  }
+
+  /** Starts the contender, and returns when it serves the blueprint and is at rest. */
+  static Fleet prepare(Arena arena, Blueprint blueprint, int size) {
+    arena.start();
+    var fleet = new Fleet(arena, blueprint, size);
+    arena.define(List.of(blueprint));
+    arena.settle();
+    return fleet;
   }
 
   static double secondsOf(Runnable work) {
@@ -38,7 +52,7 @@ final class Fleet {
   }
 
   static String home(int number) {
-    return "home-" + number / PER_NAMESPACE;
+    return HOMES + number / PER_NAMESPACE;
   }
 
   ObjectRef ref(int number) {
@@ -72,7 +86,9 @@ final class Fleet {
   }
 
   /** One more instance, in a namespace of its own, from its request until it is ready. */
-  double createOneIn(String namespace) {
+  double createOneElsewhere() {
+    String namespace = "elsewhere";
+    arena.createNamespaces(List.of(namespace));
     try (var ready =
         new Tally(api, Selection.all(blueprint.type()).inNamespace(namespace), Tally::isReady)) {
       return secondsOf(
@@ -86,7 +102,7 @@ final class Fleet {
   /** Changes one child of each of the last few instances. */
   void edit(int count) {
     ObjectNode patch = Json.object();
-    patch.putObject("spec").put("first", "edited");
+    patch.putObject("spec").put("first", EDITED);
     try (var done =
         new Tally(
             api,
@@ -112,25 +128,21 @@ final class Fleet {
     }
   }
 
-  /** Fails unless exactly so many children exist, and so many of them have the first value. */
-  void check(int children, int unedited) {
-    var found = new AtomicInteger();
-    var right = new AtomicInteger();
+  /** Fails unless exactly so many children exist, so many of them edited and the rest as made. */
+  void check(int children, int edited) {
+    var found = new HashMap<String, Integer>();
     api.list(
         Selection.all(Blueprint.CONFIG_MAP).labelled("kro.run/instance-name"),
-        child -> {
-          found.incrementAndGet();
-          right.addAndGet(Json.text(child.at("/data/value")).equals(Blueprint.VALUE) ? 1 : 0);
-        });
-    if (found.get() != children || right.get() != unedited) {
-      throw new IllegalStateException(
-          "expected %s children with %s unedited, but found %s with %s"
-              .formatted(children, unedited, found, right));
+        child -> found.merge(Json.text(child.at("/data/value")), 1, Integer::sum));
+    var wanted = new HashMap<>(Map.of(Blueprint.VALUE, children - edited, EDITED, edited));
+    wanted.values().removeIf(count -> count == 0);
+    if (!found.equals(wanted)) {
+      throw new IllegalStateException("expected the values %s, not %s".formatted(wanted, found));
     }
   }
 
   void checkCreated() {
-    check(size() * blueprint.children(), size() * blueprint.children());
+    check(size() * blueprint.children(), 0);
   }
 
   private ObjectNode submit(ObjectRef ref, String home) {

@@ -62,7 +62,8 @@ final class Floor {
               floor.follow(
                   Selection.all(blueprint.type()), instance -> floor.changed(blueprint, instance)));
     }
-    floor.follow(Selection.all(Blueprint.CONFIG_MAP).labelled(INSTANCE), floor::repair);
+    // Only where drift is measured, since following all children is work that it can do without.
+    floor.follow(Selection.all(Blueprint.CONFIG_MAP).inNamespace(Fleet.home(0)), floor::repair);
   }
 
   private void follow(Selection selection, Consumer<ObjectNode> action) {
@@ -135,13 +136,17 @@ final class Floor {
   }
 
   private ObjectNode apply(ObjectRef ref, String instance, String value) {
+    ObjectNode stored = api.apply(ref, manifest(ref, instance, value), MANAGER);
+    uids.put(ref, Metadata.of(stored).uid());
+    return stored;
+  }
+
+  static ObjectNode manifest(ObjectRef ref, String instance, String value) {
     ObjectNode child = named(ref);
     ObjectNode labels = child.withObject("/metadata/labels").put(INSTANCE, instance);
     OTHER_LABELS.forEach(label -> labels.put("kro.run/" + label, "a-value-of-usual-length"));
     child.putObject("data").put("value", value);
-    ObjectNode stored = api.apply(ref, child, MANAGER);
-    uids.put(ref, Metadata.of(stored).uid());
-    return stored;
+    return child;
   }
 
   private void report(ObjectRef ref, ObjectNode instance) {

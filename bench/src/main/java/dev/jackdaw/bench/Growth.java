@@ -7,6 +7,7 @@ import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.Selection;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,32 +21,29 @@ record Growth(Trial trial) {
   private static final int SHARDS = 12;
   private static final int REPLICAS = 3;
 
-  /** Each at two sizes. The small one of the first is the main workload. */
+  /** Each at two sizes. */
   void scale() {
     int size = trial.size();
-    create("%,d × 10".formatted(size * 10), Blueprint.FLAT, size * 10, _ -> {});
+    for (int count : List.of(size, size * 10)) {
+      grow("%,d × 10".formatted(count), Blueprint.FLAT, count);
+    }
     for (int count : List.of(Math.max(1, size / 50), size / 5)) {
       definitions(count);
     }
     for (int items : List.of(size / 10, size)) {
-      create("A collection of %,d".formatted(items), Blueprint.collection(items), 1, _ -> {});
+      grow("A collection of %,d".formatted(items), Blueprint.collection(items), 1);
     }
     for (int resources : List.of(8, 64)) {
-      create(
-          "%,d graphs of %s resources".formatted(size / 20, resources),
-          Blueprint.flat("Wide", resources),
-          size / 20,
-          _ -> {});
+      String title = "%,d graphs of %s resources".formatted(size / 20, resources);
+      grow(title, Blueprint.flat("Wide", resources), size / 20);
     }
   }
 
   void clutter() {
     int size = trial.size();
-    create("%,d × 10, alone".formatted(size), Blueprint.FLAT, size, _ -> {});
-    create(
+    notePeak("%,d × 10, alone".formatted(size), _ -> {});
+    notePeak(
         "%,d × 10, among %,d CRDs and %,d ConfigMaps".formatted(size, size / 2, size * 50),
-        Blueprint.FLAT,
-        size,
         arena -> {
           var _ =
               Concurrently.map(
@@ -73,36 +71,62 @@ record Growth(Trial trial) {
       var fleet = new Fleet(arena, Blueprint.FLAT, trial.size());
       arena.define(List.of(Blueprint.FLAT));
       Shares.awaitFair(arena.admin(), SHARDS, REPLICAS);
-      trial.note(title + ": seconds", fleet.create());
+      double live = arena.liveMegabytes();
+      fleet.create();
       fleet.checkCreated();
       trial.note(
           title + ": peak RSS MB of the largest",
           arena.replicas().stream().mapToDouble(Usage::peakMegabytes).max().orElseThrow());
+      trial.note(title + ": live heap added MB in the largest", arena.liveMegabytes() - live);
     }
   }
 
-  private void create(String title, Blueprint blueprint, int size, Consumer<Arena> setUp) {
+  private void notePeak(String title, Consumer<Arena> setUp) {
     try (Arena arena = trial.arena()) {
       setUp.accept(arena);
-      arena.start();
+      Fleet fleet = Fleet.prepare(arena, Blueprint.FLAT, trial.size());
+      fleet.create();
+      trial.note(title + ": peak RSS MB", arena.controller().peakMegabytes());
+      fleet.checkCreated();
+    }
+  }
+
+  private void grow(String title, Blueprint blueprint, int size) {
+    try (Arena arena = trial.arena()) {
+      warmUp(arena);
       var fleet = new Fleet(arena, blueprint, size);
       arena.define(List.of(blueprint));
-      trial.note(title + ": seconds", fleet.create());
-      trial.note(title + ": peak RSS MB", arena.controller().peakMegabytes());
+      noteCost(arena, title, fleet::create);
       fleet.checkCreated();
     }
   }
 
   private void definitions(int count) {
-    String title = "%,d definitions".formatted(count);
     List<Blueprint> blueprints =
         numbers(count).stream().map(i -> Blueprint.flat("App%sKind".formatted(i), 10)).toList();
     try (Arena arena = trial.arena()) {
-      arena.start();
-      arena.settle();
-      trial.note(title + ": seconds", Fleet.secondsOf(() -> arena.define(blueprints)));
-      trial.note(title + ": peak RSS MB", arena.controller().peakMegabytes());
+      warmUp(arena);
+      noteCost(
+          arena,
+          "%,d definitions".formatted(count),
+          () -> Fleet.secondsOf(() -> arena.define(blueprints)));
     }
+  }
+
+  /** Otherwise a small case would be mostly the JVM's start, and flatter the large one. */
+  private void warmUp(Arena arena) {
+    Fleet fleet = Fleet.prepare(arena, Blueprint.CHAIN, trial.size() / 20);
+    fleet.create();
+    fleet.delete();
+  }
+
+  private void noteCost(Arena arena, String title, DoubleSupplier timedWork) {
+    double live = arena.liveMegabytes();
+    double cpu = arena.controller().cpuSeconds();
+    trial.note(title + ": seconds", timedWork.getAsDouble());
+    trial.note(title + ": controller's CPU s", arena.controller().cpuSeconds() - cpu);
+    trial.note(title + ": peak RSS MB", arena.controller().peakMegabytes());
+    trial.note(title + ": live heap added MB", arena.liveMegabytes() - live);
   }
 
   private static ObjectNode unrelatedConfigMap(int number) {

@@ -27,6 +27,10 @@ record Requests(Map<String, List<AuditRecord>> phases) {
     return new Requests(phases);
   }
 
+  double inAll(Predicate<AuditRecord> test) {
+    return phases.keySet().stream().mapToDouble(phase -> in(phase, test)).sum();
+  }
+
   double in(String phase) {
     return in(phase, _ -> true);
   }

@@ -1,5 +1,6 @@
 package dev.jackdaw.bench;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,6 +18,18 @@ record Usage(double cpuSeconds, double peakMegabytes) {
       return new Usage(
           process.info().totalCpuDuration().orElseThrow().toNanos() / 1e9,
           Long.parseLong(peak.replaceAll("\\D", "")) * 1024 / 1e6);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Of a JVM, which collects its whole heap to answer. */
+  static double liveMegabytes(ProcessHandle process) {
+    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    var command = new ProcessBuilder(jcmd, String.valueOf(process.pid()), "GC.class_histogram");
+    try (BufferedReader histogram = command.start().inputReader()) {
+      String total = histogram.readAllLines().getLast();
+      return Long.parseLong(total.substring(total.lastIndexOf(' ') + 1)) / 1e6;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

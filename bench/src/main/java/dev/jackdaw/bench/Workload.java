@@ -14,6 +14,8 @@ enum Workload {
   CHAIN,
   WAITING,
   NEWCOMER,
+  RESTART,
+  APPLY,
   SCALE,
   CLUTTER,
   SHARDS,
@@ -26,7 +28,8 @@ enum Workload {
     return switch (this) {
       case LIFECYCLE, CHAIN -> List.of(JACKDAW, FLOOR, KRO_TUNED, KRO_DEFAULT);
       case WAITING, NEWCOMER -> List.of(JACKDAW, KRO_TUNED);
-      case SCALE, CLUTTER, SHARDS -> List.of(JACKDAW);
+      case APPLY -> List.of(FLOOR);
+      case RESTART, SCALE, CLUTTER, SHARDS -> List.of(JACKDAW);
       case KRO_TUNING ->
           Stream.concat(
                   Stream.of(16, 32, 64, 128)
@@ -41,9 +44,11 @@ enum Workload {
     switch (this) {
       case LIFECYCLE -> new Comparisons(trial).lifecycle();
       case CHAIN -> new Comparisons(trial).chain();
-      case WAITING -> new Comparisons(trial).waiting();
+      case WAITING -> new Stillness(trial).waiting();
+      case RESTART -> new Stillness(trial).restart();
+      case APPLY -> new ApplyCost(trial).measure();
       case NEWCOMER -> new Comparisons(trial).newcomer();
-      case KRO_TUNING -> new Comparisons(trial).createAndDelete();
+      case KRO_TUNING -> new Comparisons(trial).tuning();
       case SCALE -> new Growth(trial).scale();
       case CLUTTER -> new Growth(trial).clutter();
       case SHARDS -> new Growth(trial).shards();

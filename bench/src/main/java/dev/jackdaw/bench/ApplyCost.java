@@ -1,0 +1,36 @@
+package dev.jackdaw.bench;
+
+import dev.jackdaw.controller.apply.Concurrently;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
+import java.util.stream.IntStream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What one apply costs a busy API server, which is what planning is weighed against. */
+record ApplyCost(Trial trial) {
+  void measure() {
+    try (Arena arena = trial.arena()) {
+      apply(arena, "warm-up", trial.size());
+      double before = arena.apiServer().cpuSeconds();
+      int count = trial.size() * 3;
+      apply(arena, "measured", count);
+      trial.note(
+          "One apply: API server's CPU ms",
+          (arena.apiServer().cpuSeconds() - before) * 1000 / count);
+    }
+  }
+
+  private static void apply(Arena arena, String prefix, int count) {
+    List<ObjectRef> children =
+        IntStream.range(0, count)
+            .mapToObj(i -> new ObjectRef(Blueprint.CONFIG_MAP, "default", prefix + i))
+            .toList();
+    var _ =
+        Concurrently.map(
+            children,
+            ref -> {
+              ObjectNode child = Floor.manifest(ref, prefix, Blueprint.VALUE);
+              return arena.admin().apply(ref, child, "bench");
+            });
+  }
+}
