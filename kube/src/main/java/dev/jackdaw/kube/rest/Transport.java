@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +22,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import okhttp3.CipherSuite;
+import okhttp3.ConnectionSpec;
 import okhttp3.Dispatcher;
 import okhttp3.OkHttpClient;
 
@@ -192,7 +195,28 @@ final class Transport implements AutoCloseable {
           .dispatcher(dispatcher)
           .retryOnConnectionFailure(false)
           .readTimeout(Duration.ZERO)
-          .pingInterval(PING_INTERVAL);
+          .pingInterval(PING_INTERVAL)
+          .connectionSpecs(
+              builder.build().connectionSpecs().stream()
+                  .map(OnVirtualThreads::chaChaFirst)
+                  .toList());
+    }
+
+    /**
+     * The JVM's quick compiler has no AES instructions, and ChaCha20 is much faster without them.
+     * Go's TLS, and so the API server's, follows the client in this.
+     */
+    private static ConnectionSpec chaChaFirst(ConnectionSpec spec) {
+      List<CipherSuite> suites = spec.cipherSuites();
+      if (suites == null) {
+        return spec;
+      }
+      return new ConnectionSpec.Builder(spec)
+          .cipherSuites(
+              suites.stream()
+                  .sorted(Comparator.comparing(suite -> !suite.javaName().contains("CHACHA20")))
+                  .toArray(CipherSuite[]::new))
+          .build();
     }
   }
 }
