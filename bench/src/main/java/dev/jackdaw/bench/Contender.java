@@ -16,7 +16,7 @@ record Contender(String name, Program program, List<String> flags) {
   static final Contender KRO_DEFAULT = new Contender("kro-default", Program.KRO, List.of());
 
   /** The best that the workload {@code kro_tuning} found. */
-  static final Contender KRO_TUNED = kro("kro-tuned", 32, "3s");
+  static final Contender KRO_TUNED = kro("kro-tuned", 32, "100ms");
 
   enum Program {
     JACKDAW,

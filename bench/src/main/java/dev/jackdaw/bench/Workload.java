@@ -27,7 +27,9 @@ enum Workload {
   List<Contender> contenders() {
     return switch (this) {
       case LIFECYCLE, CHAIN -> List.of(JACKDAW, FLOOR, KRO_TUNED, KRO_DEFAULT);
-      case WAITING, NEWCOMER -> List.of(JACKDAW, KRO_TUNED);
+      // Tuned, kro would ask thirty times as often.
+      case WAITING -> List.of(JACKDAW, KRO_DEFAULT);
+      case NEWCOMER -> List.of(JACKDAW, KRO_TUNED);
       case APPLY -> List.of(FLOOR);
       case RESTART, SCALE, CLUTTER, SHARDS -> List.of(JACKDAW);
       case KRO_TUNING ->
