@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
@@ -126,6 +127,20 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   private void start(Settings settings) {
     api = ApiServer.connect(Connection.to(KUBECONFIG));
     controller = Controller.start(api, settings, metrics, Share.WHOLE);
+  }
+
+  /**
+   * Runs once the controller has decided on its next write and before that is sent, as in a pause.
+   */
+  void beforeNextWrite(Runnable meanwhile) {
+    var pending = new AtomicBoolean(true);
+    api.guardWrites(
+        () -> {
+          if (pending.getAndSet(false)) {
+            meanwhile.run();
+          }
+          return Optional.empty();
+        });
   }
 
   void stop() {

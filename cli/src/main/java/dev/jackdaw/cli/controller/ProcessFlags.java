@@ -88,6 +88,11 @@ final class ProcessFlags {
     if (shards > 1 && !leaderElect) {
       throw new IllegalArgumentException("--shards needs --leader-elect");
     }
+    // A follower learns of the leader's renewal up to two lists late, and must not pause meanwhile.
+    if (shards > 1 && renewDeadline.compareTo(retryPeriod.multipliedBy(3)) <= 0) {
+      throw new IllegalArgumentException(
+          "--shards needs a renew deadline of more than three retry periods");
+    }
     return new ProcessOptions(
         new Connection(
             given(kubeconfig).map(workingDirectory::resolve),

@@ -123,6 +123,7 @@ class FlagsTest {
       textBlock =
           """
           --shards=3 | 2 | needs --leader-elect
+          --leader-elect --shards=2 --leader-election-retry-period=6s | 2 | more than three retry periods
           --leader-elect --shards=0 | 2 | from 1 to 256
           --adoption-policy=Take | 2 | --adoption-policy
           --default-service-account=shop/deployer | 2 | bare name

@@ -28,6 +28,9 @@ class ShardedControllerTest {
       "leader_election_master_status{name=\"controller.kro.run\"} 1";
   private static final int INSTANCES = 30;
 
+  /** The one account that has only the rights which its test grants. */
+  private static final String LIMITED = "limited";
+
   private static Sandbox sandbox;
 
   private final String namespace = sandbox.newNamespace("shards");
@@ -37,14 +40,6 @@ class ShardedControllerTest {
   static void startCluster() {
     sandbox = Sandbox.start(Sandbox.Options.defaults().withAudit());
     sandbox.install(OwnCrds.yaml());
-    sandbox
-        .kubectl(
-            "create",
-            "clusterrolebinding",
-            "all",
-            "--clusterrole=cluster-admin",
-            "--group=system:serviceaccounts")
-        .orThrow();
   }
 
   @Test
@@ -140,6 +135,56 @@ class ShardedControllerTest {
   }
 
   @Test
+  void aReplicaThatCanRenewButNotListGivesItsShardsUp() throws Exception {
+    replica("a", 2);
+    awaitShares(2, 2L);
+    limitTo("get, list, watch, create, update, delete", "'*'");
+    replica(LIMITED, 2);
+    awaitShares(2, 1L, 1L);
+
+    limitTo("get, watch, create, update, delete", "'*'");
+
+    awaitShares(2, 2L);
+  }
+
+  @Test
+  void aLeaderThatCannotCountOthersInstancesKeepsTheirDefinition() throws Exception {
+    limitTo("'*'", "'*'");
+    replica(LIMITED, 2);
+    awaitShares(2, 2L);
+    replica("b", 2);
+    awaitShares(2, 1L, 1L);
+    define("Uncounted");
+    applyInstances("Uncounted", "one");
+    awaitChildren("one");
+    eventually().untilAsserted(() -> assertThat(childWrites()).hasSize(INSTANCES));
+    for (AuditRecord write : childWrites()) {
+      if (write.user().endsWith(LIMITED)) {
+        kubectl("delete", "uncounted/" + write.name());
+      }
+    }
+
+    limitTo("'*'", "resourcegraphdefinitions, resourcegraphdefinitions/status");
+    kubectl("delete", "rgd/uncounted", "--wait=false");
+    eventually()
+        .until(
+            () ->
+                sandbox.auditLog().stream()
+                        .filter(
+                            one ->
+                                one.resource().equals("uncounteds")
+                                    && one.verb().equals("list")
+                                    && one.code() == 403)
+                        .count()
+                    > 1);
+
+    assertThat(kubectl("get", "rgd/uncounted", "--ignore-not-found")).isNotEmpty();
+    kubectl("delete", "uncounteds", "--all", "--timeout=60s");
+    limitTo("'*'", "'*'");
+    eventually().until(() -> kubectl("get", "rgd/uncounted", "--ignore-not-found").isEmpty());
+  }
+
+  @Test
   void besideALeadingKroReplicasWriteNothingAndThenTakeOver() throws Exception {
     String program = System.getenv("JACKDAW_KRO_BIN");
     assumeTrue(program != null, "JACKDAW_KRO_BIN does not name a kro controller");
@@ -181,6 +226,13 @@ class ShardedControllerTest {
 
   private String[] flags(String account) {
     kubectl("create", "serviceaccount", account);
+    String name = namespace + "-" + account;
+    kubectl(
+        "create",
+        "clusterrolebinding",
+        name,
+        "--clusterrole=" + (account.equals(LIMITED) ? namespace : "cluster-admin"),
+        "--serviceaccount=%s:%s".formatted(namespace, account));
     return new String[] {
       "--kubeconfig=" + sandbox.kubeconfigFor(namespace, account),
       "--leader-elect",
@@ -189,6 +241,20 @@ class ShardedControllerTest {
       "--leader-election-renew-deadline=6s",
       "--leader-election-retry-period=500ms"
     };
+  }
+
+  private void limitTo(String verbsOnLeases, String kindsOfKro) {
+    apply(
+        """
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata: {name: %s}
+        rules:
+          - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [%s]}
+          - {apiGroups: [kro.run], resources: [%s], verbs: ['*']}
+          - {apiGroups: ['', internal.kro.run, apiextensions.k8s.io], resources: ['*'], verbs: ['*']}
+        """
+            .formatted(namespace, verbsOnLeases, kindsOfKro));
   }
 
   private static boolean isPaused(Running replica) throws IOException {

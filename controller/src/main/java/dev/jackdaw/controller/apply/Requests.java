@@ -81,7 +81,7 @@ record Requests(
   /** Asks for the object's deletion, and says whether it is gone already. */
   boolean delete(ObjectNode live) {
     String uid = Metadata.of(live).uid();
-    Optional<ObjectNode> lingering = call(api -> api.delete(ref, uid));
+    Optional<ObjectNode> lingering = call(api -> deleteAsMarked(api, Metadata.of(live)));
     LOG.atDebug().addKeyValue("object", ref).log("Deleted");
     lingering.ifPresentOrElse(
         cache::wrote,
@@ -90,6 +90,31 @@ record Requests(
           receipts.forget(ref);
         });
     return lingering.isEmpty();
+  }
+
+  /**
+   * A deletion that lands late must not take an object that has since been released or made {@code
+   * Orphan}. Other changes, such as to its status, only cost another attempt.
+   */
+  private Optional<ObjectNode> deleteAsMarked(ApiServer api, Metadata seen) {
+    try {
+      return api.deleteAsSeen(ref, seen);
+    } catch (ApiException e) {
+      if (!e.isConflict()) {
+        throw e;
+      }
+      return api.get(ref)
+          .map(Metadata::of)
+          .flatMap(
+              now -> {
+                if (!now.uid().equals(seen.uid())
+                    || !now.labels().equals(seen.labels())
+                    || !now.annotations().equals(seen.annotations())) {
+                  throw e;
+                }
+                return api.deleteAsSeen(ref, now);
+              });
+    }
   }
 
   private ObjectNode apply(ApiServer api, ObjectNode manifest, Map<String, String> preconditions) {

@@ -250,7 +250,9 @@ final class DefinitionPass {
     int instances = standing.map(ServedKinds.Standing::instances).orElse(0);
     Optional<ApiException> fault = standing.flatMap(ServedKinds.Standing::watchFault);
     // A failure is waited out, but not a missing permission: a role often goes with its definition.
-    boolean uncounted = fault.filter(cause -> !cause.isForbidden()).isPresent();
+    // Then the cache's last count stands, unless it lacks other replicas' instances.
+    boolean uncounted =
+        fault.filter(cause -> !cause.isForbidden() || !cluster.share().hasEveryShard()).isPresent();
     if ((instances > 0 || uncounted) && !metadata.annotation(Addition.ABANDON).equals("true")) {
       if (instances > 0) {
         status.draining(instances);

@@ -5,9 +5,11 @@ import dev.jackdaw.controller.apply.Inventory;
 import dev.jackdaw.controller.apply.KroNames;
 import dev.jackdaw.controller.status.Finalizer;
 import dev.jackdaw.controller.watch.CachedKind;
+import dev.jackdaw.controller.watch.ManagedFields;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.rest.ApiException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -106,10 +108,31 @@ final class InstanceRecord {
     return CreatedOnce.on(metadata());
   }
 
-  /** Whatever else has changed on the instance: to lose this write is to run a Job twice. */
+  /**
+   * To lose this write is to run a Job twice, so it is repeated whatever else has changed on the
+   * instance. But one that lands late must not replace a newer record.
+   */
   void writeCreatedOnce(CreatedOnce record) {
-    if (!record.equals(createdOnce())) {
-      object = instances.applyMetadata(object, record.toMetadata(metadata()), CreatedOnce.KEY);
+    CreatedOnce before = createdOnce();
+    while (!record.equals(createdOnce())) {
+      try {
+        ObjectNode marks =
+            record.toMetadata(metadata()).put("resourceVersion", metadata().resourceVersion());
+        object = instances.applyMetadata(object, marks, CreatedOnce.KEY);
+        return;
+      } catch (ApiException e) {
+        if (!e.isConflict()) {
+          throw e;
+        }
+        object =
+            instances
+                .api()
+                .get(ref)
+                .filter(now -> Metadata.of(now).uid().equals(metadata().uid()))
+                .filter(now -> CreatedOnce.on(Metadata.of(now)).equals(before))
+                .map(ManagedFields::without)
+                .orElseThrow(() -> e);
+      }
     }
   }
 

@@ -82,12 +82,18 @@ final class Leadership implements WriteGate, AutoCloseable {
       leaseHasAnswered = true;
       return won ? new Won() : new Standby();
     } catch (ApiException e) {
-      // A refusal from the very start is a mistake in the set-up, which waiting will not mend.
-      if (leaseHasAnswered || e.outcomeUnknown() || e.code() == 429) {
+      if (leaseHasAnswered || mayPass(e)) {
         return new Blocked("cannot use the Lease: " + e.getMessage());
       }
       throw misconfigured(e);
     }
+  }
+
+  /**
+   * Any other failure at the very start is a mistake in the set-up, which waiting will not mend.
+   */
+  static boolean mayPass(ApiException e) {
+    return e.outcomeUnknown() || e.code() == 429;
   }
 
   static CannotRun misconfigured(ApiException e) {

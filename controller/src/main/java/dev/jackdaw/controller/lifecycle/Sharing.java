@@ -7,7 +7,6 @@ import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.WriteGate;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
@@ -19,15 +18,15 @@ final class Sharing implements WriteGate, AutoCloseable {
 
   private final Shards shards;
   private final Rivals rivals;
-  private final Duration period;
+  private final LeaseTiming timing;
   private final Thread negotiator;
   private volatile Optional<String> fault = Optional.empty();
   private volatile boolean closed;
 
-  private Sharing(Shards shards, Rivals rivals, Duration period) {
+  private Sharing(Shards shards, Rivals rivals, LeaseTiming timing) {
     this.shards = shards;
     this.rivals = rivals;
-    this.period = period;
+    this.timing = timing;
     // Not a virtual thread, which passes that are busy computing could keep waiting.
     negotiator = Thread.ofPlatform().daemon().name("shards").unstarted(this::keepNegotiating);
   }
@@ -39,14 +38,13 @@ final class Sharing implements WriteGate, AutoCloseable {
     try {
       shards.negotiate();
     } catch (ApiException e) {
-      shards.leave();
-      throw Leadership.misconfigured(e);
+      if (!Leadership.mayPass(e)) {
+        shards.leave();
+        throw Leadership.misconfigured(e);
+      }
     }
     var sharing =
-        new Sharing(
-            shards,
-            Rivals.watch(server, Leadership.LEASE, Optional.of(namespace)),
-            timing.retryPeriod());
+        new Sharing(shards, Rivals.watch(server, Leadership.LEASE, Optional.of(namespace)), timing);
     sharing.negotiator.start();
     return sharing;
   }
@@ -85,15 +83,21 @@ final class Sharing implements WriteGate, AutoCloseable {
   }
 
   private void keepNegotiating() {
-    for (LockSupport.parkNanos(period.toNanos());
-        !closed;
-        LockSupport.parkNanos(period.toNanos())) {
+    long period = timing.retryPeriod().toNanos();
+    long negotiatedAt = System.nanoTime();
+    for (LockSupport.parkNanos(period); !closed; LockSupport.parkNanos(period)) {
       try {
         shards.negotiate();
+        negotiatedAt = System.nanoTime();
         fault = Optional.empty();
-      } catch (ApiException e) {
-        fault = Optional.of("cannot use the Leases: " + e.getMessage());
-        LOG.atWarn().addKeyValue("error", e.getMessage()).log("Could not use the Leases");
+      } catch (RuntimeException e) {
+        String error = e instanceof ApiException refusal ? refusal.getMessage() : e.toString();
+        fault = Optional.of("cannot use the Leases: " + error);
+        LOG.atWarn().addKeyValue("error", error).log("Could not use the Leases");
+        // Its own Lease may still be renewed, which would keep its shards from everyone.
+        if (System.nanoTime() - negotiatedAt > timing.duration().toNanos()) {
+          shards.standAside();
+        }
       }
     }
   }

@@ -95,7 +95,11 @@ final class Follower implements Runnable {
     if (!routine) {
       report(Optional.of(fault));
     }
-    return fault.isForbidden() || fault.isNotFound() ? REFUSED_PAUSE : backOff();
+    Duration pause = fault.isForbidden() || fault.isNotFound() ? REFUSED_PAUSE : backOff();
+    // A filling cache, which unlike an overloaded server gives a reason, asks for a whole second
+    // but needs far less. Every new definition would wait for that.
+    boolean filling = routine && !fault.reason().isEmpty();
+    return fault.retryAfter().filter(asked -> !filling && asked.compareTo(pause) > 0).orElse(pause);
   }
 
   private Duration backOff() {

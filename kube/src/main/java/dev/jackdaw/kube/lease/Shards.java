@@ -69,6 +69,7 @@ public final class Shards implements WriteGate {
    */
   public void negotiate() {
     if (membership.refusal().isPresent()) {
+      list(); // The others would leave shards for a member that could never take them.
       rejoin();
     }
     if (leadership.refusal().isPresent()) {
@@ -127,6 +128,11 @@ public final class Shards implements WriteGate {
   /** Frees this replica's shards and its lead for the others. Call it once nothing else does. */
   public void leave() {
     putDown();
+    standAside();
+  }
+
+  /** Stops writes and frees everything, until a later round joins again. */
+  public void standAside() {
     leadership.resign();
     membership.withdraw();
   }
@@ -184,11 +190,16 @@ public final class Shards implements WriteGate {
 
   private List<String> liveReplicas() {
     return roster.named(REPLICA).stream()
-        .filter(Sighting::isHeld)
+        .filter(this::isAlive)
         .map(seen -> seen.lease().holder())
         .filter(holder -> holder.endsWith(team))
         .sorted()
         .toList();
+  }
+
+  /** As of the list, since a slow round must not be taken for the others' silence. */
+  private boolean isAlive(Sighting replica) {
+    return replica.wasHeldAt(listedAt);
   }
 
   private Set<Integer> holdings() {
@@ -203,7 +214,7 @@ public final class Shards implements WriteGate {
 
   private void removeDeadReplicas() {
     for (Sighting seen : roster.named(REPLICA)) {
-      if (isLeader() && !seen.isHeld()) {
+      if (isLeader() && !isAlive(seen)) {
         server.delete(seen.lease().ref(), Metadata.of(seen.lease().object()).uid());
       }
     }

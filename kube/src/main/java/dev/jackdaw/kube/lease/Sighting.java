@@ -14,6 +14,10 @@ record Sighting(Lease lease, long sinceNanos) {
   }
 
   boolean isHeld() {
-    return !lease.holder().isEmpty() && System.nanoTime() - sinceNanos < lease.duration().toNanos();
+    return wasHeldAt(System.nanoTime());
+  }
+
+  boolean wasHeldAt(long nanos) {
+    return !lease.holder().isEmpty() && nanos - sinceNanos < lease.duration().toNanos();
   }
 }

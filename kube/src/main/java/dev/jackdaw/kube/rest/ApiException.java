@@ -3,6 +3,9 @@ package dev.jackdaw.kube.rest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jackdaw.core.document.Json;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -16,6 +19,7 @@ public final class ApiException extends RuntimeException {
   private static final String NO_ANSWER = "NoAnswer";
   private static final String UID = "metadata.uid";
   private static final int LONGEST_EXCERPT = 200;
+  private static final int LONGEST_WAIT_SECONDS = 99;
 
   /** The refusals that come of a request's address alone: no permission, or no namespace. */
   private static final Pattern BEFORE_THE_BODY =
@@ -27,6 +31,8 @@ public final class ApiException extends RuntimeException {
 
   /** The fields that the server blames, each with the sort of its fault. */
   private final String blame;
+
+  private @Nullable Duration retryAfter;
 
   public ApiException(int code, String reason, String message) {
     this(code, reason, message, "", null);
@@ -49,6 +55,16 @@ public final class ApiException extends RuntimeException {
         status.path("code").asInt(0),
         Json.text(status.path("reason")),
         Json.text(status.path("message")));
+  }
+
+  static ApiException ofResponse(HttpResponse<?> response, byte[] body) {
+    ApiException refusal = ofResponse(response.code(), body);
+    String seconds = String.valueOf(response.header("Retry-After"));
+    if (response.code() == 429 && seconds.matches("\\d{1,9}")) {
+      refusal.retryAfter =
+          Duration.ofSeconds(Math.min(Integer.parseInt(seconds), LONGEST_WAIT_SECONDS));
+    }
+    return refusal;
   }
 
   /** The body is a Status, except from a proxy or for a path that the server does not know. */
@@ -93,6 +109,11 @@ public final class ApiException extends RuntimeException {
         "the API server answered %s%s; its words are withheld, since they may quote a Secret"
             .formatted((code + " " + reason).strip(), blame.isEmpty() ? "" : " (" + blame + ")");
     return new ApiException(code, reason, message, blame, null);
+  }
+
+  /** How long a server that answered 429 asked us to wait, if it did. */
+  public Optional<Duration> retryAfter() {
+    return Optional.ofNullable(retryAfter);
   }
 
   /** The HTTP status, or 0 if there was no answer. */

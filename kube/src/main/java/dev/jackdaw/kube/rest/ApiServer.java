@@ -1,6 +1,7 @@
 package dev.jackdaw.kube.rest;
 
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
@@ -219,8 +220,18 @@ public final class ApiServer implements AutoCloseable {
    * @return the object if it lingers, terminating; empty if it is gone or was not found
    */
   public Optional<ObjectNode> delete(ObjectRef ref, String uid) {
+    return deleteIf(ref, Json.object().put("uid", uid));
+  }
+
+  /** The same, but any change to the object since it was read is a conflict too. */
+  public Optional<ObjectNode> deleteAsSeen(ObjectRef ref, Metadata seen) {
+    return deleteIf(
+        ref, Json.object().put("uid", seen.uid()).put("resourceVersion", seen.resourceVersion()));
+  }
+
+  private Optional<ObjectNode> deleteIf(ObjectRef ref, ObjectNode preconditions) {
     ObjectNode options = Json.object().put("propagationPolicy", "Background");
-    options.putObject("preconditions").put("uid", uid);
+    options.set("preconditions", preconditions);
     return unlessNotFound(() -> write(Request.json("DELETE", Paths.of(ref), options)))
         .filter(ApiServer::lingers);
   }
@@ -299,11 +310,11 @@ public final class ApiServer implements AutoCloseable {
         if (response.isSuccessful()) {
           return response.body();
         }
-        String seconds = String.valueOf(response.header("Retry-After"));
-        if (response.code() != 429 || attempt == retries || !seconds.matches("\\d{1,2}")) {
-          throw ApiException.ofResponse(response.code(), response.body());
+        ApiException refusal = ApiException.ofResponse(response, response.body());
+        if (attempt == retries) {
+          throw refusal;
         }
-        Thread.sleep(Duration.ofSeconds(Integer.parseInt(seconds)));
+        Thread.sleep(refusal.retryAfter().orElseThrow(() -> refusal));
       }
     } catch (InterruptedException e) {
       throw Transport.interrupted(e);

@@ -61,7 +61,7 @@ public final class Watch implements AutoCloseable {
     var _ = body.done().whenComplete((_, _) -> queue.add(Optional.empty()));
     if (!response.isSuccessful()) {
       try {
-        throw ApiException.ofResponse(response.code(), nextLine());
+        throw ApiException.ofResponse(response, nextLine());
       } finally {
         body.cancel();
       }

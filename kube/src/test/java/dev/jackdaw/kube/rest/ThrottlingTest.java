@@ -8,11 +8,13 @@ import static dev.jackdaw.kube.Fixtures.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.schema.ObjectRef;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 class ThrottlingTest {
@@ -38,6 +40,28 @@ class ThrottlingTest {
               });
     }
     assertThat(seen).anyMatch(exchange -> exchange.isRetry() && exchange.code() == 200);
+  }
+
+  @Test
+  void aRefusalCarriesTheTimeToWaitForThoseWhoRetryByThemselves() {
+    allowOneRequestAtATime();
+    List<ApiException> refusals = new CopyOnWriteArrayList<>();
+    try (var robot = asRobotOf(namespace);
+        var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      ApiServer once = robot.urgent(Duration.ofMinutes(1));
+      Callable<Object> read = () -> once.document("openapi/v3/api/v1", "application/json");
+      eventually()
+          .until(
+              () -> {
+                threads.invokeAll(Collections.nCopies(2, read)).stream()
+                    .filter(answer -> answer.state() == Future.State.FAILED)
+                    .forEach(answer -> refusals.add((ApiException) answer.exceptionNow()));
+                return !refusals.isEmpty();
+              });
+    }
+    assertThat(refusals.getFirst().retryAfter().orElseThrow())
+        .isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+    assertThat(refusals.getFirst().reason()).as("what tells it from a filling cache").isEmpty();
   }
 
   private void allowOneRequestAtATime() {

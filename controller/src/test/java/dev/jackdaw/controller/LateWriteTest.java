@@ -1,0 +1,96 @@
+package dev.jackdaw.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.schema.ObjectRef;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Writes of a replica that paused just before sending them, while a successor went on. */
+class LateWriteTest {
+  @RegisterExtension final TestBed bed = new TestBed();
+
+  private static final String OPTIONAL_CHILD =
+      """
+      schema: {spec: {keep: boolean | default=true}}
+      resources:
+        - id: data
+          includeWhen: ["${schema.spec.keep}"]
+          template: {apiVersion: v1, kind: ConfigMap, metadata: {name: data}, data: {k: v}}
+      """;
+  private static final String TWO_TASKS =
+      """
+      schema: {spec: {note: string}}
+      resources:
+        - id: tasks
+          updatePolicy: CreateOnly
+          forEach: [{name: "${['first', 'second']}"}]
+          readyWhen: ["${each.data.?done.hasValue()}"]
+          template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "${name}"}, data: {k: v}}
+      """;
+
+  private final ObjectRef data = bed.configMap("data");
+
+  @Test
+  void aDeletionSparesAChildThatHasBecomeOrphan() {
+    bed.define(OPTIONAL_CHILD);
+    bed.awaitReady(bed.instance("demo", "{}"));
+
+    bed.beforeNextWrite(
+        () -> bed.patch(data, "metadata: {annotations: {jackdaw.dev/deletion-policy: Orphan}}"));
+    bed.awaitReady(bed.instance("demo", "keep: false"));
+
+    bed.await(data, "{data: {k: v}, metadata: {labels: null}}");
+  }
+
+  @Test
+  void aDeletionGoesAheadOverAnyOtherChange() {
+    bed.define(OPTIONAL_CHILD);
+    bed.awaitReady(bed.instance("demo", "{}"));
+
+    bed.beforeNextWrite(() -> bed.patch(data, "data: {more: text}"));
+    bed.awaitReady(bed.instance("demo", "keep: false"));
+
+    assertThat(bed.exists(data)).isFalse();
+  }
+
+  @Test
+  void aRecordOfWhatRanDoesNotReplaceANewerOne() {
+    bed.define(TWO_TASKS);
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitCondition(demo, "Ready", "False", "is not ready");
+    String allReady =
+        bed.metadata(demo).annotation("jackdaw.dev/created-once").replace("\ncreated", "\nready");
+
+    bed.beforeNextWrite(
+        () -> {
+          bed.patch(
+              demo,
+              "metadata: {annotations: {jackdaw.dev/created-once: \"%s\"}}"
+                  .formatted(allReady.replace("\n", "\\n")));
+          bed.delete(bed.configMap("second"));
+        });
+    bed.patch(bed.configMap("first"), "data: {done: 'yes'}");
+
+    bed.awaitReady(demo);
+    assertThat(bed.exists(bed.configMap("second"))).isFalse();
+  }
+
+  @Test
+  void aRecordOfWhatRanOutlastsAnEditOfItsInstance() {
+    bed.define(TWO_TASKS);
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitCondition(demo, "Ready", "False", "is not ready");
+
+    bed.beforeNextWrite(
+        () -> {
+          bed.instance("demo", "note: edited");
+          bed.delete(bed.configMap("first"));
+        });
+    bed.patch(bed.configMap("first"), "data: {done: 'yes'}");
+    bed.patch(bed.configMap("second"), "data: {done: 'yes'}");
+
+    bed.await(demo, "spec: {note: edited}");
+    bed.awaitReady(demo);
+  }
+}
