@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
  * {@code f:name} for a field, {@code k:{...}} for a list item by key and {@code v:...} for one by
  * value. A place with nothing below it is owned whole.
  */
-final class AppliedFields {
+public final class AppliedFields {
 
   private final JsonNode fields;
   private final ObjectNode stored;
@@ -51,14 +51,14 @@ final class AppliedFields {
     }
   }
 
-  AppliedFields(String manager, ObjectNode live) {
+  public AppliedFields(String manager, ObjectNode live) {
     this.fields = ManagedFields.appliedBy(manager, live);
     this.stored = live;
     this.live = ApiKind.of(live).groupKind().equals(GroupKind.SECRET) ? withStringData(live) : live;
   }
 
   /** The object with none but the manager's fields: applying it would change nothing. */
-  ObjectNode values() {
+  public ObjectNode values() {
     return fields.isEmpty() ? Json.object() : (ObjectNode) extract(fields, stored);
   }
 

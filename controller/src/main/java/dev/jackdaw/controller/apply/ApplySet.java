@@ -28,8 +28,10 @@ import tools.jackson.databind.node.ObjectNode;
  * every child when a cluster changes controller.
  */
 public final class ApplySet implements Ownership {
+  public static final String PART_OF = "applyset.kubernetes.io/part-of";
+
   private static final String MANAGER = "kro.run/applyset";
-  private static final String PART_OF = "applyset.kubernetes.io/part-of";
+
   private static final String INSTANCE_ID = "kro.run/instance-id";
   private static final String INSTANCE_NAME = "kro.run/instance-name";
   private static final String INSTANCE_NAMESPACE = "kro.run/instance-namespace";
@@ -109,6 +111,17 @@ public final class ApplySet implements Ownership {
     String identity =
         String.join(".", instance.name(), instance.namespace(), kind.kind(), kind.group());
     return "applyset-" + Digest.base64(identity) + "-v1";
+  }
+
+  /** The kind of the instance that the object's labels name. */
+  public static Optional<GroupKind> parentKindOf(Metadata child) {
+    return Optional.of(new GroupKind(child.label(INSTANCE_GROUP), child.label(INSTANCE_KIND)))
+        .filter(kind -> !kind.kind().isEmpty());
+  }
+
+  /** The id of the resource that the object's labels name, which is shortened if it is long. */
+  public static String nodeOf(Metadata child) {
+    return child.label(NODE_ID);
   }
 
   /** Selects the children of the instance with this UID, whichever release of kro made them. */
@@ -201,9 +214,15 @@ public final class ApplySet implements Ownership {
 
   @Override
   public ObjectNode inheritedIn(ObjectNode live, ObjectNode applied) {
-    if (wasReleasedByUs(live)) {
-      return Json.object();
-    }
+    return wasReleasedByUs(live) ? Json.object() : withoutMarks(applied);
+  }
+
+  /** What was last applied to a child, at its live values and without the marks. */
+  public ObjectNode contentOf(ObjectNode live) {
+    return withoutMarks(new AppliedFields(MANAGER, live).values());
+  }
+
+  private static ObjectNode withoutMarks(ObjectNode applied) {
     ObjectNode content = applied.deepCopy();
     ObjectNode metadata = content.withObjectProperty("metadata");
     metadata.withObjectProperty("labels").remove(LABELS);

@@ -9,6 +9,8 @@ import dev.jackdaw.core.admission.Defaults;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Planner;
 import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.core.status.Pruned;
+import dev.jackdaw.core.status.Report;
 import dev.jackdaw.kube.rest.ApiException;
 import java.util.List;
 import java.util.Optional;
@@ -135,7 +137,7 @@ final class InstancePass {
     }
     metrics.planned(plan);
 
-    Pruning.Result pruned = new Pruning(instance, children, retries).run(plan, revision);
+    Pruned pruned = new Pruning(instance, children, retries).run(plan, revision);
 
     // Our own writes raise no event, but they change metadata that a template may read.
     Next again =

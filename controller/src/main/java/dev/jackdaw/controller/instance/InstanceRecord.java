@@ -9,18 +9,15 @@ import dev.jackdaw.controller.watch.ManagedFields;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.status.Report;
 import dev.jackdaw.kube.rest.ApiException;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An instance as it is stored, kept current through one pass's writes to it. */
 final class InstanceRecord {
-  static final String RECONCILE = "kro.run/reconcile";
 
   private static final String LABELLER = "kro.run/labeller";
-  private static final Set<String> SUSPENDING = Set.of("suspended", "disabled");
 
   private final ServedKind kind;
   private final CachedKind instances;
@@ -56,7 +53,7 @@ final class InstanceRecord {
   }
 
   boolean isSuspended() {
-    return SUSPENDING.contains(metadata().annotation(RECONCILE).toLowerCase(Locale.ROOT));
+    return Report.isSuspended(metadata());
   }
 
   boolean hasFinalizer() {

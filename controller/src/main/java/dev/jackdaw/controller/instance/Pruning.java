@@ -10,6 +10,7 @@ import dev.jackdaw.core.plan.Orphans;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.status.Pruned;
 import dev.jackdaw.kube.rest.ApiException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,28 +23,20 @@ final class Pruning {
   private final Children children;
   private final Retries retries;
 
-  /**
-   * What came of it.
-   *
-   * @param members those that the status may draw on, as they were found
-   * @param lingering the terminating orphans that later ones wait for
-   */
-  record Result(List<Member> members, List<Member> lingering, List<String> failures) {}
-
   Pruning(InstanceRecord instance, Children children, Retries retries) {
     this.instance = instance;
     this.children = children;
     this.retries = retries;
   }
 
-  Result run(Plan plan, ActiveRevision revision) {
-    Result all = pruneAll(plan, revision);
+  Pruned run(Plan plan, ActiveRevision revision) {
+    Pruned all = pruneAll(plan, revision);
     // Only a node that was not observed needs its members, to stand in for it in the status.
     List<Member> readable =
         all.members().stream()
             .filter(member -> !plan.observed().containsKey(member.nodeId()) && isReadable(member))
             .toList();
-    return new Result(readable, all.lingering(), all.failures());
+    return new Pruned(readable, all.lingering(), all.failures());
   }
 
   private boolean isReadable(Member member) {
@@ -57,7 +50,7 @@ final class Pruning {
     }
   }
 
-  private Result pruneAll(Plan plan, ActiveRevision revision) {
+  private Pruned pruneAll(Plan plan, ActiveRevision revision) {
     var members = new ArrayList<Member>();
     var failures = new ArrayList<String>();
     for (GroupKind kind : instance.inventory().sortedKinds()) {
@@ -69,19 +62,19 @@ final class Pruning {
     }
     // Without every member in view, we cannot tell what still depends on an orphan.
     if (!failures.isEmpty() || revision.fallbackFor(instance.metadata()).isPresent()) {
-      return new Result(members, List.of(), failures);
+      return new Pruned(members, List.of(), failures);
     }
     try {
       List<Member> lingering = prune(plan, members);
       if (lingering.isEmpty() && plan.isDecided()) {
         forgetAllBut(plan.wanted());
       }
-      return new Result(members, lingering, List.of());
+      return new Pruned(members, lingering, List.of());
     } catch (ApiException e) {
       if (e.isConflict()) {
         throw e;
       }
-      return new Result(members, List.of(), List.of("prune failed: " + retries.explain(e)));
+      return new Pruned(members, List.of(), List.of("prune failed: " + retries.explain(e)));
     }
   }
 

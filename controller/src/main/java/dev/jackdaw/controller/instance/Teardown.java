@@ -8,6 +8,7 @@ import dev.jackdaw.controller.queue.Retries;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Member;
 import dev.jackdaw.core.plan.Orphans;
+import dev.jackdaw.core.status.Report;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.Selection;
 import java.util.List;

@@ -24,6 +24,11 @@ public final class Budget {
     return meter.used();
   }
 
+  /** How often {@code has()} or {@code ?} has found nothing. */
+  public long absences() {
+    return meter.absences();
+  }
+
   /** Runs an evaluation on this budget, and turns what ends it early into an outcome. */
   Evaluation spend(Function<Meter, Evaluation> evaluation) {
     try {

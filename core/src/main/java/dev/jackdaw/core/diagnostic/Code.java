@@ -32,7 +32,12 @@ public enum Code {
   INVALID_RESOURCE("A resource is not a manifest that a graph can hold"),
   MISPLACED_EXPRESSION("An expression is missing, or is not allowed in this form or place"),
   INVALID_NAME("A kind, id or iterator has a name that is not allowed"),
-  CYCLE("Resources or types depend on each other in a circle");
+  CYCLE("Resources or types depend on each other in a circle"),
+
+  // Rendering and testing.
+  NO_DEFINITION("An instance has no definition among the files"),
+  RENDER_FAILED("A resource or a status cannot be computed for an instance"),
+  TEST_FAILED("A test's expectation is not met");
 
   private final String summary;
 

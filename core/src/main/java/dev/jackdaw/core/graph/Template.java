@@ -5,6 +5,7 @@ import dev.jackdaw.core.document.FieldPath;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.SequencedMap;
 import tools.jackson.databind.JsonNode;
 
@@ -25,6 +26,16 @@ public sealed interface Template {
     var holes = new ArrayList<Computed>();
     collect(holes);
     return Collections.unmodifiableList(holes);
+  }
+
+  /** What is written under a key. A hole stands for all that is below it. */
+  default Optional<Template> entry(String key) {
+    return switch (this) {
+      case Mapping(var entries) -> Optional.ofNullable(entries.get(key));
+      case Literal(var value) -> value.optional(key).map(Literal::new);
+      case Computed hole -> Optional.of(hole);
+      case Sequence _ -> Optional.empty();
+    };
   }
 
   private void collect(List<Computed> holes) {

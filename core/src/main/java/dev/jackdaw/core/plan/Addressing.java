@@ -11,7 +11,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out which objects rendered manifests stand for, and so the steps that a node needs. */
-final class Addressing {
+public final class Addressing {
   private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
   // What no kind allows, since the name is a segment of a URL. Each kind has its own rules too.
@@ -21,6 +21,10 @@ final class Addressing {
 
   Addressing(String instanceNamespace) {
     this.instanceNamespace = instanceNamespace;
+  }
+
+  public static boolean isNamespace(String name) {
+    return NAMESPACE.matcher(name).matches();
   }
 
   Attempt<List<Step>> steps(Node node, List<JsonNode> manifests) {
@@ -91,7 +95,7 @@ final class Addressing {
     if (!metadata.hasNonNull("namespace") || (given.isString() && given.stringValue().isEmpty())) {
       return Attempt.of(byDefault);
     }
-    return NAMESPACE.matcher(Json.text(given)).matches()
+    return isNamespace(Json.text(given))
         ? Attempt.of(given.stringValue())
         : Attempt.failed("metadata.namespace must be a DNS label of at most 63 characters");
   }

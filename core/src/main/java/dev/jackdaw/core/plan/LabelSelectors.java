@@ -12,6 +12,8 @@ final class LabelSelectors {
   private static final Pattern KEY = Pattern.compile("([-a-z0-9.]{1,253}/)?" + NAME);
   private static final Pattern VALUE = Pattern.compile("(" + NAME + ")?");
 
+  private static final Pattern TERM = Pattern.compile("(!?)([^ ,]+)(?: (in|notin) \\(([^)]*)\\))?");
+
   private record Requirement(String key, String operator, List<JsonNode> values) {}
 
   private LabelSelectors() {}
@@ -38,6 +40,24 @@ final class LabelSelectors {
               expression.path("values").valueStream().toList()));
     }
     return Attempt.each(requirements, LabelSelectors::term).map(terms -> String.join(",", terms));
+  }
+
+  /** Whether the labels satisfy a text from {@link #toText}. */
+  static boolean matches(String selector, JsonNode labels) {
+    return TERM.matcher(selector)
+        .results()
+        .allMatch(
+            term -> {
+              JsonNode value = labels.path(term.group(2));
+              if (term.group(3) == null) {
+                return value.isString() == "".equals(term.group(1));
+              }
+              boolean listed =
+                  value.isString()
+                      && List.of(String.valueOf(term.group(4)).split(",", -1))
+                          .contains(value.stringValue());
+              return listed == term.group(3).equals("in");
+            });
   }
 
   private static Attempt<String> term(Requirement requirement) {

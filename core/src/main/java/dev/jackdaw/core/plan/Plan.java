@@ -1,15 +1,21 @@
 package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.cel.Bindings;
+import dev.jackdaw.core.cel.Budget;
+import dev.jackdaw.core.cel.Evaluation;
+import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Template;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -49,6 +55,35 @@ public record Plan(
 
   public boolean isDecided() {
     return outcomes.values().stream().allMatch(Outcome::isDecided);
+  }
+
+  /** The node's outcome in words, with no Secret's value in them. */
+  public String explain(Node node) {
+    String words = outcome(node.id()).explain();
+    return node.holdsSecret() ? SecretValues.in(graph, observed::get).mask(words) : words;
+  }
+
+  /** The expression's value as this pass has left things, if it has one. */
+  public Optional<JsonNode> valueOf(Expression expression) {
+    return expression.evaluate(observed::get, limits.newBudget())
+            instanceof Evaluation.Value(var value)
+        ? Optional.of(value)
+        : Optional.empty();
+  }
+
+  /** As much of a manifest as is known: an expression that has no value stands as its source. */
+  public JsonNode sketch(Node node) {
+    Budget budget = limits.newBudget();
+    var values = new HashMap<FieldPath, JsonNode>();
+    for (Template.Computed hole : node.template().holes()) {
+      values.put(
+          hole.path(),
+          Attempt.evaluate(hole.path(), hole.expression(), observed::get, budget)
+                  instanceof Attempt.Got<JsonNode>(var value)
+              ? value
+              : Json.NODES.stringNode(hole.expression().source()));
+    }
+    return Renderer.fill(node.template(), values);
   }
 
   /** What to do with the instance's members that no node wants. */

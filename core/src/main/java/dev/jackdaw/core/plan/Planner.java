@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -53,19 +54,26 @@ public final class Planner {
 
   private record NodeSteps(Node node, List<Step> steps) {}
 
-  private Planner(Graph graph, JsonNode instance, Limits limits) {
+  private Planner(
+      Graph graph, JsonNode instance, Limits limits, Predicate<Outcome.Unready> excuses) {
     this.graph = graph;
     this.limits = limits;
     Budget budget = limits.newBudget();
     renderer = new Renderer(observed::get, budget, limits.maxCollectionSize());
-    predicates = new Predicates(observed::get, budget);
+    predicates = new Predicates(observed::get, budget, excuses);
     addressing = new Addressing(ObjectRef.of(graph.instanceType(), instance).namespace());
     bulk = new Bulk(limits.maxRenderedBytes());
     observed.put(Graph.INSTANCE, instance);
   }
 
   public static Planner start(Graph graph, JsonNode instance, Limits limits) {
-    var planner = new Planner(graph, instance, limits);
+    return start(graph, instance, limits, _ -> false);
+  }
+
+  /** Asks {@code excuses} whether to take as met a {@code readyWhen} that lacks its data. */
+  public static Planner start(
+      Graph graph, JsonNode instance, Limits limits, Predicate<Outcome.Unready> excuses) {
+    var planner = new Planner(graph, instance, limits, excuses);
     planner.prepareRound();
     return planner;
   }

@@ -8,6 +8,7 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -15,8 +16,10 @@ import tools.jackson.databind.node.ObjectNode;
 final class Predicates {
   private final Bindings bindings;
   private final Budget budget;
+  private final Predicate<Outcome.Unready> excuses;
 
-  Predicates(Bindings bindings, Budget budget) {
+  Predicates(Bindings bindings, Budget budget, Predicate<Outcome.Unready> excuses) {
+    this.excuses = excuses;
     this.bindings = bindings;
     this.budget = budget;
   }
@@ -61,14 +64,19 @@ final class Predicates {
           Renderer.bind(bindings, node.form().isList() ? Graph.EACH : node.id(), object);
       for (Expression condition : node.readyWhen()) {
         ObjectRef ref = ObjectRef.of(node.type(), object);
+        long absences = budget.absences();
         switch (test("readyWhen", condition, scope)) {
           case Attempt.Got<Boolean>(var holds) -> {
-            if (!holds) {
-              return new Outcome.Unready(ref, condition, Optional.empty());
+            var unready = new Outcome.Unready(ref, condition, Optional.empty());
+            if (!holds && !(budget.absences() > absences && excuses.test(unready))) {
+              return unready;
             }
           }
           case Attempt.Stopped<Boolean>(Outcome.Waiting waiting) -> {
-            return new Outcome.Unready(ref, condition, Optional.of(waiting.missing()));
+            var unready = new Outcome.Unready(ref, condition, Optional.of(waiting.missing()));
+            if (!excuses.test(unready)) {
+              return unready;
+            }
           }
           case Attempt.Stopped<Boolean>(var outcome) -> {
             return outcome;

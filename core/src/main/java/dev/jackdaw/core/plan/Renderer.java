@@ -112,7 +112,7 @@ final class Renderer {
     return variable -> variable.equals(name) ? value : outer.valueOf(variable);
   }
 
-  private static JsonNode fill(Template template, Map<FieldPath, JsonNode> values) {
+  static JsonNode fill(Template template, Map<FieldPath, JsonNode> values) {
     return switch (template) {
       case Template.Literal(var value) -> value;
       case Template.Computed(var path, _) -> values.getOrDefault(path, Json.NODES.missingNode());

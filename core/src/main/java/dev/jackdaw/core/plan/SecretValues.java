@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
  * derive from a Secret is masked, since masking an echoed input would confirm a guess.
  */
 public final class SecretValues {
-  private static final String MASK = "[redacted]";
+  public static final String MASK = "[redacted]";
 
   /** Masking a shorter value would garble ordinary words, and so give the value away. */
   private static final int SHORTEST = 6;

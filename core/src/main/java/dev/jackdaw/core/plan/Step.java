@@ -1,8 +1,10 @@
 package dev.jackdaw.core.plan;
 
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Something that the planner needs done outside. The steps of one round are independent. */
@@ -17,7 +19,13 @@ public sealed interface Step {
   record Read(Node node, ObjectRef ref) implements Step {}
 
   /** Return the objects of the node's kind that match. An empty namespace means all. */
-  record Select(Node node, String namespace, String labelSelector) implements Step {}
+  record Select(Node node, String namespace, String labelSelector) implements Step {
+    public boolean matches(JsonNode object) {
+      return (namespace.isEmpty()
+              || namespace.equals(ObjectRef.of(node.type(), object).namespace()))
+          && LabelSelectors.matches(labelSelector, Metadata.of(object).labels());
+    }
+  }
 
   /** Where an object stands in its collection, counting from 0. */
   record Position(int index, int size) {}

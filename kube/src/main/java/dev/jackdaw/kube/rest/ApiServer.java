@@ -98,6 +98,11 @@ public final class ApiServer implements AutoCloseable {
     return turns.ended();
   }
 
+  /** The namespace that kubectl would use when given none. */
+  public String defaultNamespace() {
+    return transport.namespace();
+  }
+
   public URI address() {
     return transport.server();
   }

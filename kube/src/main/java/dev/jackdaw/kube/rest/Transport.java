@@ -35,9 +35,11 @@ final class Transport implements AutoCloseable {
   private final HttpClient client;
   private final URI server;
   private final boolean impersonates;
+  private final String namespace;
   private volatile RequestObserver observer = _ -> {};
 
-  private Transport(HttpClient client, URI server, boolean impersonates) {
+  private Transport(HttpClient client, URI server, boolean impersonates, String namespace) {
+    this.namespace = namespace;
     this.impersonates = impersonates;
     this.client = client;
     this.server = server;
@@ -58,7 +60,8 @@ final class Transport implements AutoCloseable {
       return new Transport(
           builder.build(),
           URI.create(config.getMasterUrl().replaceFirst("/*$", "/")),
-          impersonates);
+          impersonates,
+          Objects.requireNonNullElse(config.getNamespace(), "default"));
     } catch (RuntimeException e) {
       throw Kubeconfig.unusable(
           "cannot use the kubeconfig (%s): check its server and certificates"
@@ -73,6 +76,10 @@ final class Transport implements AutoCloseable {
             config.getUsername(),
             config.getAuthProvider())
         .anyMatch(Objects::nonNull);
+  }
+
+  String namespace() {
+    return namespace;
   }
 
   URI server() {

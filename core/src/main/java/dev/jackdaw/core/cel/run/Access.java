@@ -35,11 +35,15 @@ record Access(Step operand, Step key, Mode mode, String missing, Site site) impl
     Object found;
     try {
       if (mode == Mode.TEST && container instanceof MapValue map) {
-        return map.has(index);
+        found = map.has(index) ? index : null;
+      } else {
+        found = find(container, index);
       }
-      found = find(container, index);
     } catch (Failure failure) {
       throw site.blame(failure);
+    }
+    if (found == null) {
+      frame.meter.noteAbsence();
     }
     if (mode == Mode.TEST) {
       return found != null;

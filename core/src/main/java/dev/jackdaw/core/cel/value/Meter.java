@@ -29,6 +29,7 @@ public final class Meter {
   private final long limit;
   private final Map<String, Object> paidFor = new HashMap<>();
   private long used;
+  private long absences;
 
   public Meter(long limit) {
     this.limit = limit;
@@ -40,6 +41,15 @@ public final class Meter {
 
   public long used() {
     return used;
+  }
+
+  /** How often {@code has()} or {@code ?} has found nothing. */
+  public long absences() {
+    return absences;
+  }
+
+  public void noteAbsence() {
+    absences++;
   }
 
   public void charge(long units) {

@@ -1,4 +1,4 @@
-package dev.jackdaw.controller.status;
+package dev.jackdaw.core.status;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;

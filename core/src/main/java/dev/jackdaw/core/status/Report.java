@@ -1,7 +1,7 @@
-package dev.jackdaw.controller.instance;
+package dev.jackdaw.core.status;
 
-import dev.jackdaw.controller.status.Messages;
 import dev.jackdaw.core.cel.Bindings;
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.Member;
@@ -11,7 +11,9 @@ import dev.jackdaw.core.plan.SecretValues;
 import dev.jackdaw.core.plan.StatusFields;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,11 +23,14 @@ import tools.jackson.databind.node.ObjectNode;
  * @param conditions the built-in ones that it evaluated
  * @param observation absent if the pass did not look at the children, whose fields then stay
  */
-record Report(State state, List<Condition> conditions, Optional<Observation> observation) {
-  static final String MANAGED = "InstanceManaged";
-  static final String RESOLVED = "GraphResolved";
-  static final String RESOURCES = "ResourcesReady";
-  static final List<String> PARTS = List.of(MANAGED, RESOLVED, RESOURCES);
+public record Report(State state, List<Condition> conditions, Optional<Observation> observation) {
+  public static final String MANAGED = "InstanceManaged";
+  public static final String RESOLVED = "GraphResolved";
+  public static final String RESOURCES = "ResourcesReady";
+  public static final List<String> PARTS = List.of(MANAGED, RESOLVED, RESOURCES);
+
+  /** The annotation that suspends an instance. */
+  public static final String RECONCILE = "kro.run/reconcile";
 
   private static final String BLOCKED = "deletion blocked: ";
   private static final Condition IS_MANAGED =
@@ -33,16 +38,16 @@ record Report(State state, List<Condition> conditions, Optional<Observation> obs
   private static final Condition IS_RESOLVED =
       Condition.met(RESOLVED, "Resolved", "runtime graph created and all resources resolved");
 
-  enum State {
+  public enum State {
     ACTIVE,
     IN_PROGRESS,
     ERROR,
     DELETING
   }
 
-  record Observation(ObjectNode fields, Bindings bindings) {}
+  public record Observation(ObjectNode fields, Bindings bindings) {}
 
-  static Report of(Plan plan, Pruning.Result pruned) {
+  public static Report of(Plan plan, Pruned pruned) {
     Bindings bindings = plan.statusBindings(pruned.members());
     StatusFields fields = StatusFields.project(plan.graph(), bindings, plan.limits());
 
@@ -99,26 +104,30 @@ record Report(State state, List<Condition> conditions, Optional<Observation> obs
             observation);
   }
 
-  static Report failed(List<String> causes, Optional<Observation> observation) {
+  public static Report failed(List<String> causes, Optional<Observation> observation) {
     String message = "resource reconciliation failed: " + Messages.list(causes);
     return resources(State.ERROR, Condition.unmet(RESOURCES, "NotReady", message), observation);
   }
 
-  static Report suspended() {
-    String message =
-        "reconciliation suspended via %s annotation".formatted(InstanceRecord.RECONCILE);
+  public static boolean isSuspended(Metadata instance) {
+    return Set.of("suspended", "disabled")
+        .contains(instance.annotation(RECONCILE).toLowerCase(Locale.ROOT));
+  }
+
+  public static Report suspended() {
+    String message = "reconciliation suspended via %s annotation".formatted(RECONCILE);
     return resources(
         State.IN_PROGRESS,
         Condition.unmet(RESOURCES, "ReconciliationSuspended", message),
         Optional.empty());
   }
 
-  static Report unmanaged(String why) {
+  public static Report unmanaged(String why) {
     return new Report(
         State.ERROR, List.of(Condition.unmet(MANAGED, "ManagementFailed", why)), Optional.empty());
   }
 
-  static Report unresolved(String definition) {
+  public static Report unresolved(String definition) {
     String message =
         "no graph revision is usable; the conditions of ResourceGraphDefinition \"%s\" say why"
             .formatted(definition);
@@ -128,16 +137,16 @@ record Report(State state, List<Condition> conditions, Optional<Observation> obs
         Optional.empty());
   }
 
-  static Report deleting(List<Member> lingering) {
+  public static Report deleting(List<Member> lingering) {
     return underDeletion("deleting resources: waiting for " + names(lingering));
   }
 
-  static Report deletionBlocked(String why) {
+  public static Report deletionBlocked(String why) {
     return underDeletion(BLOCKED + why);
   }
 
   /** What has gone wrong, as against what is only awaited. */
-  Optional<String> fault() {
+  public Optional<String> fault() {
     return conditions.stream()
         .filter(condition -> !condition.isMet())
         .map(Condition::message)

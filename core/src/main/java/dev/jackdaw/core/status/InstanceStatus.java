@@ -1,0 +1,86 @@
+package dev.jackdaw.core.status;
+
+import dev.jackdaw.core.cel.Bindings;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.plan.AuthorConditions;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.plan.Limits;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The status that a report comes to.
+ *
+ * @param faults what has gone wrong, which an author's conditions may leave out of the status
+ * @param builtIn the controller's own conditions, whether or not they are published
+ */
+public record InstanceStatus(ObjectNode json, List<String> faults, ArrayNode builtIn) {
+
+  /** The graph is empty if no revision compiles. */
+  public static InstanceStatus of(
+      ObjectNode instance, Report report, Optional<Graph> graph, Limits limits, Instant now) {
+    ObjectNode status = Json.object();
+    JsonNode fields =
+        report
+            .observation()
+            .<JsonNode>map(Report.Observation::fields)
+            .orElse(instance.path("status"));
+    fields.forEachEntry(status::set);
+    status.put("state", report.state().name());
+
+    var faults = new ArrayList<>(report.fault().stream().toList());
+    var stored = new StoredConditions(instance, now);
+    ArrayNode builtIn = stored.summarise(Report.PARTS, report.conditions(), _ -> false);
+    // With no graph to ask, a list that lacks our own conditions is taken to be the author's.
+    boolean authored =
+        graph
+            .map(known -> !known.conditions().isEmpty())
+            .orElseGet(
+                () -> stored.get(Report.MANAGED).isEmpty() && !stored.where(_ -> true).isEmpty());
+    if (!authored) {
+      status.set("conditions", builtIn);
+    } else if (report.state() == Report.State.DELETING) {
+      ArrayNode conditions = status.putArray("conditions");
+      report.conditions().forEach(condition -> conditions.add(stored.stamp(condition)));
+      conditions.addAll(stored.where(type -> !type.equals(Report.RESOURCES)));
+    } else if (graph.isPresent()) {
+      Bindings bindings =
+          report
+              .observation()
+              .map(Report.Observation::bindings)
+              .orElse(Map.of(Graph.INSTANCE, instance)::get);
+      AuthorConditions authors = AuthorConditions.evaluate(graph.get(), bindings, builtIn, limits);
+      publish(authors, stored, status);
+      faults.addAll(authors.errors());
+    }
+    return new InstanceStatus(status, List.copyOf(faults), builtIn);
+  }
+
+  private static void publish(
+      AuthorConditions authors, StoredConditions stored, ObjectNode status) {
+    ArrayNode conditions = status.putArray("conditions");
+    for (Condition condition : authors.produced()) {
+      conditions.add(
+          stored
+              .stamp(condition)
+              .removeIf(value -> value.isString() && value.stringValue().isEmpty()));
+    }
+    if (!authors.complete()) {
+      Set<String> produced =
+          authors.produced().stream().map(Condition::type).collect(Collectors.toSet());
+      conditions.addAll(stored.where(type -> !produced.contains(type)));
+    }
+    if (!authors.errors().isEmpty()) {
+      status.put("state", Report.State.ERROR.name());
+    }
+  }
+}

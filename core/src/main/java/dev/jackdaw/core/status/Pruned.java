@@ -1,0 +1,12 @@
+package dev.jackdaw.core.status;
+
+import dev.jackdaw.core.plan.Member;
+import java.util.List;
+
+/**
+ * What came of removing the children that a graph no longer wants.
+ *
+ * @param members those that the status may draw on, as they were found
+ * @param lingering the terminating orphans that later ones wait for
+ */
+public record Pruned(List<Member> members, List<Member> lingering, List<String> failures) {}
