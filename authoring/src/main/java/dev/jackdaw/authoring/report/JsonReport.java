@@ -2,6 +2,8 @@ package dev.jackdaw.authoring.report;
 
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ObjectRef;
 import java.util.List;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
@@ -13,8 +15,11 @@ public final class JsonReport {
   private JsonReport() {}
 
   public static String write(List<Problem> problems) {
-    ObjectNode report = Json.object();
-    ArrayNode diagnostics = report.putArray("diagnostics");
+    return print(Json.object().set("diagnostics", diagnostics(problems)));
+  }
+
+  public static ArrayNode diagnostics(List<Problem> problems) {
+    ArrayNode diagnostics = Json.array();
     for (Problem problem : problems) {
       diagnostics
           .addObject()
@@ -26,11 +31,20 @@ public final class JsonReport {
           .put("message", problem.message())
           .put("hint", problem.hint().orElse(null));
     }
-    return print(report);
+    return diagnostics;
+  }
+
+  public static ObjectNode address(ObjectRef ref) {
+    ApiKind kind = ref.type().kind();
+    return Json.object()
+        .put("apiVersion", kind.apiVersion())
+        .put("kind", kind.kind())
+        .put("namespace", ref.namespace())
+        .put("name", ref.name());
   }
 
   /** JSON itself lets the controls past U+001F through. */
-  static String print(JsonNode report) {
+  public static String print(JsonNode report) {
     return report
         .toPrettyString()
         .lines()

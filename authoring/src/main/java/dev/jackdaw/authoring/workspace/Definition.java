@@ -36,6 +36,10 @@ public record Definition(
         CrdCheck.of(document.root()));
   }
 
+  public Optional<Api> api() {
+    return Api.of(document.root(), compilation);
+  }
+
   /** A problem for each thing here that kro would refuse. */
   List<Problem> portabilityProblems() {
     return compilation.differences().stream()

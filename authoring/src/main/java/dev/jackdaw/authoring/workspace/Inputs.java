@@ -1,11 +1,13 @@
 package dev.jackdaw.authoring.workspace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.Reading;
 import dev.jackdaw.core.schema.ApiKind;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -32,6 +34,8 @@ import java.util.stream.Stream;
  */
 public record Inputs(
     List<String> names, List<Document> documents, List<Problem> problems, List<String> failures) {
+  public static final Inputs NONE = new Inputs(List.of(), List.of(), List.of(), List.of());
+
   private static final String STDIN = "-";
 
   private static final Pattern MANIFEST = Pattern.compile("(?is).*\\.(yaml|yml|json)");
@@ -43,6 +47,38 @@ public record Inputs(
    */
   public static Inputs read(List<Path> paths, Path directory, InputStream stdin) {
     return read(paths, directory, stdin, _ -> true);
+  }
+
+  /** Reads a text that is in no file. */
+  public static Inputs of(String name, String text) {
+    return of(name, () -> new ByteArrayInputStream(text.getBytes(UTF_8)), _ -> true);
+  }
+
+  public Inputs and(Inputs more) {
+    return new Inputs(
+        both(names, more.names),
+        both(documents, more.documents),
+        both(problems, more.problems),
+        both(failures, more.failures));
+  }
+
+  public boolean hasDefinition() {
+    return documents.stream().anyMatch(Definitions::isDefinition);
+  }
+
+  /** Only the definitions and CRDs, and the mistakes that may hide one. */
+  public Inputs onlySchemas() {
+    return new Inputs(
+        names,
+        documents.stream()
+            .filter(one -> Definitions.isDefinition(one) || Kinds.isCrd(one))
+            .toList(),
+        problems,
+        failures);
+  }
+
+  private static <T> List<T> both(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
   }
 
   /**

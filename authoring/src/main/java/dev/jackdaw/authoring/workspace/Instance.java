@@ -4,8 +4,10 @@ import dev.jackdaw.core.admission.ObjectCheck;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * An object of a definition's kind.
@@ -15,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 public record Instance(
     Document document, Definition definition, JsonNode stored, List<Problem> problems) {
 
-  static Instance of(Document document, Definition definition) {
+  public static Instance of(Document document, Definition definition) {
     JsonNode written = document.root();
     ObjectCheck check =
         definition
@@ -29,6 +31,29 @@ public record Instance(
             .map(error -> Problem.in(document, error))
             .toList();
     return new Instance(document, definition, check.stored(), problems);
+  }
+
+  /** As stored, and in this namespace if it names none and its kind needs one. */
+  public ObjectNode storedIn(String namespace) {
+    return placed(stored, namespace);
+  }
+
+  /** The same, without defaults. */
+  public ObjectNode writtenIn(String namespace) {
+    return placed(document.root(), namespace);
+  }
+
+  public boolean lacksNamespace() {
+    return definition.kind().filter(kind -> kind.type().namespaced()).isPresent()
+        && Json.text(stored.at("/metadata/namespace")).isEmpty();
+  }
+
+  private ObjectNode placed(JsonNode object, String namespace) {
+    var copy = (ObjectNode) object.deepCopy();
+    if (lacksNamespace() && copy.get("metadata") instanceof ObjectNode metadata) {
+      metadata.put("namespace", namespace);
+    }
+    return copy;
   }
 
   private static boolean isInDefault(Diagnostic error, JsonNode written, ObjectCheck check) {

@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** A mistake, at its place in a file. */
 public record Problem(Code code, Span at, String message, Optional<String> hint) {
-  static final Comparator<Problem> IN_READING_ORDER =
+  public static final Comparator<Problem> IN_READING_ORDER =
       Comparator.comparing((Problem problem) -> problem.at().file())
           .thenComparingInt(problem -> problem.at().start());
 
@@ -18,7 +18,7 @@ public record Problem(Code code, Span at, String message, Optional<String> hint)
     return new Problem(found.code(), document.locate(found.at()), found.message(), found.hint());
   }
 
-  static Problem of(Unreadable unreadable) {
+  public static Problem of(Unreadable unreadable) {
     Code code =
         switch (unreadable.reason()) {
           case MALFORMED -> Code.SYNTAX;

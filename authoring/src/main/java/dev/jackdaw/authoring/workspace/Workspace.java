@@ -1,5 +1,7 @@
 package dev.jackdaw.authoring.workspace;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.document.Document;
@@ -7,9 +9,11 @@ import dev.jackdaw.core.document.Source;
 import dev.jackdaw.core.document.Span;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.GroupKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -19,13 +23,15 @@ import java.util.stream.Stream;
  * @param others the documents that are neither a definition, an instance of one, nor a CRD
  * @param problems every mistake, by file and position
  * @param failures a sentence for each path that could not be read at all
+ * @param kinds those of the files, over those that are served
  */
 public record Workspace(
     List<Definition> definitions,
     List<Instance> instances,
     List<Document> others,
     List<Problem> problems,
-    List<String> failures) {
+    List<String> failures,
+    Catalog kinds) {
 
   /**
    * Loads {@code inputs}. A kind comes from a definition if it can, and next from a CRD.
@@ -69,7 +75,8 @@ public record Workspace(
         List.copyOf(instances),
         List.copyOf(others),
         inOrder(problems.stream()),
-        failures);
+        failures,
+        kinds);
   }
 
   /** The problems, and with them everything that only kro would refuse. */
@@ -78,6 +85,33 @@ public record Workspace(
         Stream.concat(
             problems.stream(),
             definitions.stream().flatMap(d -> d.portabilityProblems().stream())));
+  }
+
+  /** The definitions that compile. */
+  public List<Api> apis() {
+    return definitions.stream().flatMap(definition -> definition.api().stream()).toList();
+  }
+
+  /** The problems that are no instance's own. */
+  public List<Problem> problemsBeyondInstances() {
+    Set<Problem> theirs =
+        instances.stream().flatMap(instance -> instance.problems().stream()).collect(toSet());
+    return problems.stream().filter(problem -> !theirs.contains(problem)).toList();
+  }
+
+  /**
+   * The problems, and one for each document that looks like an instance whose definition is
+   * missing.
+   *
+   * @param definedElsewhere kinds that are known to be instances
+   */
+  public List<Problem> problemsWithUndefined(Set<GroupKind> definedElsewhere) {
+    List<Problem> undefined = Undefined.among(this, definedElsewhere);
+    return inOrder(
+        Stream.concat(
+            problems.stream()
+                .filter(problem -> undefined.isEmpty() || problem.code() != Code.NOTHING_TO_CHECK),
+            undefined.stream()));
   }
 
   /** An alias brings one mistake to several paths, but to one place. */

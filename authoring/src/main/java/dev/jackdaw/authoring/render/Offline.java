@@ -1,0 +1,48 @@
+package dev.jackdaw.authoring.render;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.plan.Result;
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A world in which a rendered object stands for the live one, under whatever was observed of it.
+ */
+public record Offline(Surroundings observed, boolean assumesReadiness) implements Pass.World {
+  @Override
+  public Result apply(Step.Apply step) {
+    return new Result.Observed(List.of(standIn(step)));
+  }
+
+  public ObjectNode standIn(Step.Apply step) {
+    return get(step.ref())
+        .map(state -> StandIn.of(step.manifest(), state))
+        .orElseGet(() -> StandIn.of(step.manifest()));
+  }
+
+  /** The instance with what only its live self can say, such as its UID. The file's word wins. */
+  public ObjectNode completed(ResourceType type, ObjectNode instance) {
+    return get(ObjectRef.of(type, instance))
+        .map(live -> (ObjectNode) Trees.patch(Json.object().setAll(live).without("spec"), instance))
+        .orElse(instance);
+  }
+
+  @Override
+  public boolean assumesReady(ObjectRef object) {
+    return assumesReadiness;
+  }
+
+  @Override
+  public Optional<ObjectNode> get(ObjectRef ref) {
+    return observed.get(ref);
+  }
+
+  @Override
+  public List<ObjectNode> select(Step.Select step) {
+    return observed.select(step);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.jackdaw.authoring.render;
+
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Instance;
+import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.plan.Limits;
+import dev.jackdaw.core.plan.StatusFields;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.status.InstanceStatus;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What one instance in a file comes to.
+ *
+ * @param problems the expressions that failed for it, at their places in its definition
+ */
+public record Rendering(ObjectRef instance, Pass pass, ObjectNode status, List<Problem> problems) {
+
+  /** The instance must be valid, and its definition compile. */
+  public static Rendering of(Instance instance, String namespace, Offline world, Limits limits) {
+    Api api = instance.definition().api().orElseThrow();
+    ObjectNode object = world.completed(api.type(), instance.storedIn(namespace));
+    ObjectRef ref = ObjectRef.of(api.type(), object);
+    Pass pass = Pass.run(api.graph(), object, limits, world);
+    InstanceStatus status = pass.status(List.of());
+
+    var errors = new ArrayList<Diagnostic>();
+    pass.failed()
+        .forEach(
+            (id, why) ->
+                errors.add(
+                    error(
+                        placeOf(api, api.node(id).orElseThrow(), why),
+                        "resource `%s`".formatted(id),
+                        ref,
+                        why)));
+    if (errors.isEmpty()) {
+      List<String> ofFields =
+          StatusFields.project(api.graph(), pass.plan().observed()::get, limits).errors();
+      for (String why : ofFields.isEmpty() ? status.faults() : ofFields) {
+        errors.add(error(FieldPath.of("spec", "schema", "status"), "the status", ref, why));
+      }
+    }
+    Document definition = instance.definition().document();
+    return new Rendering(
+        ref,
+        pass,
+        status.json(),
+        errors.stream()
+            .map(
+                error ->
+                    Problem.in(
+                        definition, error.withHint("the instance is at " + instance.document())))
+            .toList());
+  }
+
+  private static Diagnostic error(FieldPath at, String subject, ObjectRef instance, String why) {
+    return new Diagnostic(
+        Code.RENDER_FAILED,
+        new Place.Value(at),
+        "%s fails for %s: %s".formatted(subject, instance, why));
+  }
+
+  private static FieldPath placeOf(Api api, Node node, String why) {
+    FieldPath resource = api.pathOf(node);
+    return node.template().holes().stream()
+        .filter(hole -> why.startsWith(hole.path() + ": "))
+        .findFirst()
+        .map(
+            hole ->
+                resource
+                    .key(node.form().isExternal() ? "externalRef" : "template")
+                    .resolve(hole.path()))
+        .orElse(resource.key("id"));
+  }
+}

@@ -1,0 +1,15 @@
+package dev.jackdaw.authoring.render;
+
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The objects that exist beside what is rendered. */
+public interface Surroundings {
+  Optional<ObjectNode> get(ObjectRef ref);
+
+  /** In the order of their namespaces and names. */
+  List<ObjectNode> select(Step.Select step);
+}

@@ -1,0 +1,22 @@
+package dev.jackdaw.authoring.report;
+
+import java.util.List;
+import java.util.Locale;
+
+/** Small pieces of English. */
+public final class Words {
+  private Words() {}
+
+  /** For example {@code 1 error} or {@code 1,200 errors}. */
+  public static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+
+  /** For example {@code a, b and 7 more}. */
+  public static String some(List<String> items, int most) {
+    String shown = String.join(", ", items.subList(0, Math.min(most, items.size())));
+    return items.size() <= most
+        ? shown
+        : String.format(Locale.ROOT, "%s and %,d more", shown, items.size() - most);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.jackdaw.authoring.workspace;
+
+import dev.jackdaw.core.admission.Defaults;
+import dev.jackdaw.core.definition.Compilation;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A definition that compiles, and the kind that it makes. */
+public record Api(JsonNode definition, Graph graph, ObjectNode crd, KindSchema kind) {
+  public static Optional<Api> of(JsonNode definition, Compilation compilation) {
+    return compilation instanceof Compilation.Accepted(var graph, var crd, _)
+        ? Optional.of(new Api(definition, graph, crd, Crds.kinds(crd).getFirst()))
+        : Optional.empty();
+  }
+
+  public String name() {
+    return Metadata.of(definition).name();
+  }
+
+  public ResourceType type() {
+    return graph.instanceType();
+  }
+
+  public GroupKind groupKind() {
+    return type().kind().groupKind();
+  }
+
+  public Optional<Node> node(String id) {
+    return graph.nodes().stream().filter(node -> node.id().equals(id)).findFirst();
+  }
+
+  /** Where in the definition the resource is written. */
+  public FieldPath pathOf(Node node) {
+    FieldPath resources = FieldPath.of("spec", "resources");
+    List<String> ids =
+        resources
+            .in(definition)
+            .valueStream()
+            .map(resource -> Json.text(resource.path("id")))
+            .toList();
+    return resources.index(ids.indexOf(node.id()));
+  }
+
+  /** A copy of the instance with this kind's defaults, as the API server would serve it. */
+  public ObjectNode defaulted(JsonNode instance) {
+    var copy = (ObjectNode) instance.deepCopy();
+    Defaults.apply(copy, kind.schema());
+    return copy;
+  }
+}
