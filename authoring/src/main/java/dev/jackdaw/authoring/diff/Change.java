@@ -1,0 +1,42 @@
+package dev.jackdaw.authoring.diff;
+
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One thing that would happen.
+ *
+ * @param instance empty if it happens to the definition
+ * @param object empty if no one object is concerned, or its name is not known yet
+ */
+public record Change(What what, Optional<ObjectRef> instance, Optional<ObjectRef> object) {
+  /**
+   * All that identical changes have in common.
+   *
+   * @param resource the id, or empty
+   * @param kind that of the resource, or else of the instance
+   */
+  public record What(
+      Action action,
+      String definition,
+      String resource,
+      String kind,
+      String reason,
+      List<FieldChange> fields) {}
+
+  static Change toDefinition(Action action, Api api, String reason, List<FieldChange> fields) {
+    return new Change(
+        new What(action, api.name(), "", api.type().kind().kind(), reason, fields),
+        Optional.empty(),
+        Optional.empty());
+  }
+
+  Change refused(String reason) {
+    return new Change(
+        new What(Action.REFUSE, what.definition(), what.resource(), what.kind(), reason, List.of()),
+        instance,
+        object);
+  }
+}

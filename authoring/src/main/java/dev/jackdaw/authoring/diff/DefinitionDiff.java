@@ -1,0 +1,154 @@
+package dev.jackdaw.authoring.diff;
+
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.crd.CrdUpdate;
+import dev.jackdaw.core.definition.AccountFields;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.GroupKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What would change about the API itself. */
+final class DefinitionDiff {
+  private static final String ALLOW_BREAKING = "kro.run/allow-breaking-changes";
+
+  private DefinitionDiff() {}
+
+  /** The {@code reached} resources are those whose edits show in some instance's children. */
+  static List<Change> of(Api api, Before before, Set<String> reached) {
+    Optional<String> obstacle = before.obstacleTo(api);
+    if (obstacle.isPresent()) {
+      return List.of(
+          Change.toDefinition(
+              Action.BREAK, api, "it would be refused: " + obstacle.get(), List.of()));
+    }
+    Optional<ObjectNode> crd = before.crd(api.type());
+    if (crd.isEmpty()) {
+      return List.of(Change.toDefinition(Action.DEFINE, api, "the kind is new", List.of()));
+    }
+    CrdUpdate update = CrdUpdate.plan(crd.get(), api.crd());
+    var changes = new ArrayList<Change>();
+    String consequence =
+        Metadata.of(api.definition()).annotation(ALLOW_BREAKING).equals("true")
+            ? "allowed by the annotation " + ALLOW_BREAKING
+            : "nothing of this definition changes until it has the annotation %s: \"true\""
+                .formatted(ALLOW_BREAKING);
+    Stream.concat(update.breaking().stream(), update.tightening().stream())
+        .forEach(
+            why ->
+                changes.add(
+                    Change.toDefinition(
+                        Action.BREAK, api, why + " (" + consequence + ")", List.of())));
+
+    var fields =
+        new ArrayList<>(
+            FieldChange.between(outline(crd.get().path("spec")), outline(update.spec())));
+    before
+        .api(api.groupKind())
+        .ifPresent(
+            old -> {
+              fields.addAll(FieldChange.between(behaviour(old), behaviour(api)));
+              Stream.concat(old.graph().nodes().stream(), api.graph().nodes().stream())
+                  .map(Node::id)
+                  .distinct()
+                  .forEach(id -> fields.addAll(resource(id, old, api, reached.contains(id))));
+            });
+    if (!fields.isEmpty()) {
+      boolean redefaults =
+          fields.stream()
+              .anyMatch(
+                  field ->
+                      field.path().toString().endsWith(".default")
+                          && !field.before().isMissingNode());
+      changes.add(
+          Change.toDefinition(
+              Action.DEFINE,
+              api,
+              redefaults ? "existing instances keep the default that they were stored with" : "",
+              fields));
+    }
+    return changes;
+  }
+
+  /** A CRD's spec, with the fields of an instance at the top and at their own paths. */
+  private static JsonNode outline(JsonNode spec) {
+    JsonNode version = spec.path("versions").path(0);
+    ObjectNode outline = (ObjectNode) flattened(version.at("/schema/openAPIV3Schema"));
+    outline.set("version", version.path("name"));
+    version
+        .optional("additionalPrinterColumns")
+        .ifPresent(columns -> outline.set("additionalPrinterColumns", columns));
+    outline.set("names", spec.path("names"));
+    return outline.set("scope", spec.path("scope"));
+  }
+
+  private static JsonNode flattened(JsonNode schema) {
+    ObjectNode flat = Json.object();
+    schema.forEachEntry((keyword, value) -> flat.set(keyword, value));
+    flat.remove("properties");
+    // A field may be called `type` too.
+    schema
+        .path("properties")
+        .forEachEntry(
+            (name, field) ->
+                flat.set(schema.has(name) ? "properties." + name : name, flattened(field)));
+    return flat;
+  }
+
+  /** What matters though no child shows it. */
+  private static JsonNode behaviour(Api api) {
+    JsonNode spec = api.definition().path("spec");
+    ObjectNode behaviour = Json.object();
+    for (String field : List.of(AccountFields.NAME, AccountFields.NAMESPACE)) {
+      spec.optional(field).ifPresent(value -> behaviour.set(field, value));
+    }
+    behaviour.putObject("schema").set("status", spec.at("/schema/status"));
+    return behaviour;
+  }
+
+  private static List<FieldChange> resource(String id, Api old, Api api, boolean isReached) {
+    if (isReached && (old.node(id).isEmpty() || api.node(id).isEmpty())) {
+      return List.of();
+    }
+    boolean isSecret =
+        Stream.of(old, api)
+            .flatMap(side -> side.node(id).stream())
+            .anyMatch(node -> node.type().kind().groupKind().equals(GroupKind.SECRET));
+    return FieldChange.between(written(id, old, isReached), written(id, api, isReached)).stream()
+        .map(
+            change -> {
+              FieldPath path = FieldPath.of("resources", id).resolve(change.path());
+              return isSecret
+                      && (change.path().isRoot()
+                          || change.path().startsWith(FieldPath.of("template")))
+                  ? new FieldChange(
+                      path, Secrecy.redacted(change.before()), Secrecy.redacted(change.after()))
+                  : new FieldChange(path, change.before(), change.after());
+            })
+        .toList();
+  }
+
+  private static JsonNode written(String id, Api api, boolean onlyPolicies) {
+    return api.node(id)
+        .map(node -> (ObjectNode) api.pathOf(node).in(api.definition()).deepCopy())
+        .<JsonNode>map(
+            resource ->
+                onlyPolicies
+                    ? resource.retain(
+                        "readyWhen",
+                        "adoptionPolicy",
+                        "updatePolicy",
+                        "deletionPolicy",
+                        "ignoreFields")
+                    : resource)
+        .orElse(Json.NODES.missingNode());
+  }
+}

@@ -1,0 +1,92 @@
+package dev.jackdaw.authoring.diff;
+
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * All that would happen, the gravest first and identical changes together.
+ *
+ * @param notes what the prediction rests on, each with the instances that it concerns
+ * @param instances how many were compared
+ */
+public record Diff(List<Group> groups, Map<String, List<ObjectRef>> notes, int instances) {
+  /** Identical changes. */
+  public record Group(Change.What what, List<Change> changes) {
+    public List<ObjectRef> instances() {
+      return changes.stream().flatMap(change -> change.instance().stream()).distinct().toList();
+    }
+  }
+
+  static Diff of(List<Change> ofDefinitions, List<InstanceDiff> instances) {
+    var grouped = new LinkedHashMap<Change.What, List<Change>>();
+    Stream.concat(ofDefinitions.stream(), withRivalsRefused(instances).stream())
+        .forEach(
+            change -> grouped.computeIfAbsent(change.what(), _ -> new ArrayList<>()).add(change));
+    var notes = new LinkedHashMap<String, List<ObjectRef>>();
+    for (InstanceDiff instance : instances) {
+      instance.notes.stream()
+          .distinct()
+          .forEach(
+              note -> notes.computeIfAbsent(note, _ -> new ArrayList<>()).add(instance.instance));
+    }
+    return new Diff(
+        grouped.entrySet().stream()
+            .map(group -> new Group(group.getKey(), List.copyOf(group.getValue())))
+            .sorted(Comparator.comparing(group -> group.what().action()))
+            .toList(),
+        notes,
+        (int) instances.stream().map(one -> one.instance).distinct().count());
+  }
+
+  /** Only one instance can have an object. Of two newcomers it may be either. */
+  private static List<Change> withRivalsRefused(List<InstanceDiff> instances) {
+    var owners = new HashMap<ObjectRef.Identity, ObjectRef>();
+    for (InstanceDiff instance : instances) {
+      instance.children.stream()
+          .filter(child -> child.before().isPresent() && child.after().isPresent())
+          .forEach(child -> owners.putIfAbsent(child.ref().identity(), instance.instance));
+    }
+    var changes = new ArrayList<Change>();
+    for (InstanceDiff instance : instances) {
+      for (Change change : instance.changes) {
+        boolean takes =
+            change.what().action() == Action.CREATE || change.what().action() == Action.ADOPT;
+        ObjectRef rival =
+            takes
+                ? owners.putIfAbsent(change.object().orElseThrow().identity(), instance.instance)
+                : null;
+        changes.add(
+            rival == null || rival.equals(instance.instance)
+                ? change
+                : change.refused(rival + " renders it too"));
+      }
+    }
+    return changes;
+  }
+
+  /** With a note that concerns no instance in particular. */
+  public Diff noting(String note) {
+    var more = new LinkedHashMap<>(notes);
+    more.put(note, List.of());
+    return new Diff(groups, more, instances);
+  }
+
+  public boolean isEmpty() {
+    return groups.isEmpty();
+  }
+
+  /** How many changes there are of each sort that occurs. */
+  public Map<Action, Integer> counts() {
+    var counts = new EnumMap<Action, Integer>(Action.class);
+    groups.forEach(
+        group -> counts.merge(group.what().action(), group.changes().size(), Integer::sum));
+    return counts;
+  }
+}

@@ -1,0 +1,179 @@
+package dev.jackdaw.authoring.diff;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.authoring.report.Markdown;
+import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.authoring.report.Words;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A diff for people, for a pull request, or for scripts. */
+public record DiffReport(Diff diff) {
+  private static final int NAMES_SHOWN = 5;
+  private static final int NOTES_SHOWN = 10;
+  private static final int LONGEST_NOTE = 400;
+
+  /** GitHub refuses a comment of over 65,536 characters. */
+  private static final int LONGEST_COMMENT = 60_000;
+
+  /** Lines that start with {@code +} or {@code -} are values, and unindented ones are headings. */
+  public List<String> lines() {
+    var lines = new ArrayList<String>();
+    for (Diff.Group group : diff.groups()) {
+      if (!lines.isEmpty()) {
+        lines.add("");
+      }
+      lines.add(heading(group, UnaryOperator.identity()));
+      lines.addAll(details(group));
+    }
+    return lines.stream().map(Printable::of).toList();
+  }
+
+  public String markdown() {
+    var text = new StringBuilder("**" + summary() + "**\n");
+    if (!notes().isEmpty()) {
+      text.append("\nThis rests on:\n\n")
+          .append(
+              Markdown.block(
+                  "text", notes().stream().limit(NOTES_SHOWN).map(DiffReport::shortened).toList()));
+      text.append(
+          notes().size() > NOTES_SHOWN
+              ? "\n_And %s._\n".formatted(Words.count(notes().size() - NOTES_SHOWN, "more note"))
+              : "");
+    }
+    int shown = 0;
+    for (Diff.Group group : diff.groups()) {
+      String heading = "\n" + heading(group, Markdown::code) + "\n\n";
+      String section = heading + Markdown.block("diff", details(group));
+      if (text.length() + section.length() > LONGEST_COMMENT) {
+        section = heading + "_Too long to show._\n";
+      }
+      if (text.length() + section.length() > LONGEST_COMMENT) {
+        break;
+      }
+      text.append(section);
+      shown++;
+    }
+    int left = diff.groups().size() - shown;
+    return left == 0
+        ? text.toString()
+        : text + "\n_Left out for length: %s._\n".formatted(Words.count(left, "group"));
+  }
+
+  public ObjectNode json() {
+    ObjectNode json = Json.object().put("instances", diff.instances());
+    notes().forEach(json.putArray("notes")::add);
+    ArrayNode changes = json.putArray("changes");
+    for (Diff.Group group : diff.groups()) {
+      Change.What what = group.what();
+      ObjectNode change =
+          changes
+              .addObject()
+              .put("action", what.action().id())
+              .put("definition", what.definition())
+              .put("resource", what.resource())
+              .put("kind", what.kind())
+              .put("reason", what.reason());
+      ArrayNode fields = change.putArray("fields");
+      what.fields()
+          .forEach(
+              field ->
+                  fields
+                      .addObject()
+                      .put("path", field.path().toString())
+                      .set("before", field.before())
+                      .set("after", field.after())
+                      .removeIf(JsonNode::isMissingNode));
+      ArrayNode targets = change.putArray("targets");
+      for (Change one : group.changes()) {
+        one.instance()
+            .ifPresent(
+                instance -> {
+                  ObjectNode target =
+                      targets.addObject().set("instance", JsonReport.address(instance));
+                  one.object()
+                      .ifPresent(object -> target.set("object", JsonReport.address(object)));
+                });
+      }
+    }
+    return json;
+  }
+
+  /** What was assumed, or could not be worked out. */
+  public List<String> notes() {
+    return diff.notes().entrySet().stream()
+        .map(
+            note ->
+                switch (note.getValue().size()) {
+                  case 0 -> note.getKey();
+                  case 1 -> note.getValue().getFirst() + ": " + note.getKey();
+                  default -> Words.count(note.getValue().size(), "instance") + ": " + note.getKey();
+                })
+        .toList();
+  }
+
+  private static String shortened(String note) {
+    return note.codePointCount(0, note.length()) <= LONGEST_NOTE
+        ? note
+        : note.substring(0, note.offsetByCodePoints(0, LONGEST_NOTE)) + "...";
+  }
+
+  public String summary() {
+    String among = " in " + Words.count(diff.instances(), "instance") + ".";
+    return diff.isEmpty()
+        ? "No changes" + among
+        : diff.counts().entrySet().stream()
+            .map(count -> count.getValue() + " " + count.getKey().id())
+            .collect(joining(", ", "Changes: ", "," + among));
+  }
+
+  private static String heading(Diff.Group group, UnaryOperator<String> quoted) {
+    Change.What what = group.what();
+    String action = what.action().words();
+    if (group.instances().isEmpty()) {
+      return "Definition %s: %s the kind %s"
+          .formatted(quoted.apply(what.definition()), action, quoted.apply(what.kind()));
+    }
+    String subject =
+        what.resource().isEmpty()
+            ? (what.action() == Action.FAIL ? " the status" : "")
+            : " %s (resource %s)"
+                .formatted(quoted.apply(what.kind()), quoted.apply(what.resource()));
+    return "%s: %s%s, in %s"
+        .formatted(
+            Words.count(group.instances().size(), "instance"),
+            action,
+            subject,
+            quoted.apply(what.definition()));
+  }
+
+  private static List<String> details(Diff.Group group) {
+    var lines = new ArrayList<String>();
+    List<String> names =
+        group.changes().stream()
+            .flatMap(
+                change ->
+                    change
+                        .object()
+                        .map(ObjectRef::qualifiedName)
+                        .or(() -> change.instance().map(ObjectRef::toString))
+                        .stream())
+            .toList();
+    if (!names.isEmpty()) {
+      lines.add("  " + Words.some(names, NAMES_SHOWN));
+    }
+    if (!group.what().reason().isEmpty()) {
+      lines.add("  " + group.what().reason());
+    }
+    group.what().fields().forEach(field -> lines.addAll(field.lines()));
+    return lines;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.jackdaw.authoring.diff;
+
+import dev.jackdaw.authoring.render.Offline;
+import dev.jackdaw.authoring.render.Pass;
+import dev.jackdaw.authoring.render.StandIn;
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.plan.Limits;
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Takes older files to have been applied, and their instances to have converged. */
+public record OlderFiles(List<Api> apis, List<ObjectNode> written, Offline world, Limits limits)
+    implements Before {
+  @Override
+  public Optional<Api> api(GroupKind kind) {
+    return apis.stream().filter(api -> api.groupKind().equals(kind)).findFirst();
+  }
+
+  @Override
+  public Optional<ObjectNode> crd(ResourceType type) {
+    return api(type.kind().groupKind()).map(Api::crd);
+  }
+
+  @Override
+  public List<ObjectNode> instances(ResourceType type) {
+    return api(type.kind().groupKind()).stream()
+        .flatMap(
+            api ->
+                written.stream()
+                    .filter(one -> ApiKind.of(one).groupKind().equals(api.groupKind()))
+                    .map(one -> world.completed(type, api.defaulted(one))))
+        .toList();
+  }
+
+  @Override
+  public JsonNode lastWritten(ObjectRef instance) {
+    return written.reversed().stream()
+        .filter(
+            one ->
+                ApiKind.of(one).groupKind().equals(instance.identity().kind())
+                    && ObjectRef.of(instance.type(), one).equals(instance))
+        .findFirst()
+        .orElse(Json.object());
+  }
+
+  @Override
+  public Holdings holdings(Api next, ObjectNode instance, boolean exists) {
+    return api(next.groupKind())
+        .filter(_ -> exists)
+        .map(api -> converged(api, instance))
+        .orElse(Holdings.NONE);
+  }
+
+  private Holdings converged(Api api, ObjectNode instance) {
+    Pass pass = Pass.run(api.graph(), api.defaulted(instance), limits, world);
+    List<Held> children =
+        pass.applied().stream()
+            .map(
+                step ->
+                    new Held(
+                        StandIn.member(step, world.standIn(step)),
+                        step.manifest(),
+                        Optional.of(step)))
+            .toList();
+    return new Holdings(children, Optional.of(pass.plan()), Holdings.NONE.vacancy(), false);
+  }
+
+  @Override
+  public boolean isFedSecret(ObjectNode instance) {
+    return false;
+  }
+
+  @Override
+  public Optional<String> obstacleTo(Api api) {
+    return apis.stream()
+        .filter(old -> old.name().equals(api.name()) != old.groupKind().equals(api.groupKind()))
+        .findFirst()
+        .map(
+            old ->
+                old.name().equals(api.name())
+                    ? "the definition makes %s, and cannot change its kind"
+                        .formatted(old.groupKind())
+                    : "its CRD belongs to the definition " + old.name());
+  }
+
+  @Override
+  public boolean isLive() {
+    return false;
+  }
+
+  @Override
+  public Optional<ObjectNode> get(ObjectRef ref) {
+    return world.get(ref);
+  }
+
+  @Override
+  public List<ObjectNode> select(Step.Select step) {
+    return world.select(step);
+  }
+}

@@ -1,0 +1,213 @@
+package dev.jackdaw.authoring.diff;
+
+import dev.jackdaw.authoring.render.IgnoredValues;
+import dev.jackdaw.authoring.render.Offline;
+import dev.jackdaw.authoring.render.Pass;
+import dev.jackdaw.authoring.render.StandIn;
+import dev.jackdaw.authoring.render.Trees;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.plan.Member;
+import dev.jackdaw.core.plan.Result;
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Answers a pass over the new graph as the cluster would, and notes what that would take. */
+final class Prospect implements Pass.World {
+  /**
+   * What happens to one object, with nothing masked yet.
+   *
+   * @param action empty if it is left alone
+   * @param found what stands under its name now, if that is or would become the instance's
+   * @param after what would stand under its name; empty if that would not be the instance's
+   */
+  record Effect(
+      Step.Apply step,
+      Optional<Action> action,
+      String reason,
+      List<FieldChange> fields,
+      Optional<Before.Held> held,
+      Optional<ObjectNode> found,
+      Optional<ObjectNode> after) {}
+
+  private final Before before;
+  private final Before.Holdings holdings;
+  private final Immutables immutables;
+  private final Map<ObjectRef.Identity, Before.Held> held = new HashMap<>();
+  private final Set<ObjectRef.Identity> fresh = new HashSet<>();
+  private final List<Effect> effects = new ArrayList<>();
+
+  Prospect(Before before, Before.Holdings holdings, Immutables immutables) {
+    this.before = before;
+    this.holdings = holdings;
+    this.immutables = immutables;
+    holdings.children().forEach(child -> held.put(child.member().ref().identity(), child));
+  }
+
+  List<Effect> effects() {
+    return List.copyOf(effects);
+  }
+
+  @Override
+  public Result apply(Step.Apply step) {
+    Before.Held child = held.get(step.ref().identity());
+    if (child != null && !Metadata.of(child.member().object()).isTerminating()) {
+      return change(step, child);
+    }
+    return switch (child != null ? new Before.Vacancy.Free() : holdings.vacancy().apply(step)) {
+      case Before.Vacancy.Spent(var result) -> result;
+      case Before.Vacancy.Free() -> note(step, Action.CREATE, "", List.of(), created(step));
+      case Before.Vacancy.Taken(var why) -> refuse(step, Action.REFUSE, why, List.of());
+      case Before.Vacancy.Adoptable(var live) -> {
+        JsonNode present = Trees.project(live, StandIn.of(step.manifest()));
+        ObjectNode wanted = wanted(step, live, (ObjectNode) present);
+        yield note(
+            step,
+            Action.ADOPT,
+            "",
+            FieldChange.between(present, StandIn.of(wanted)),
+            (ObjectNode) Trees.reapply(live, present, StandIn.of(wanted)));
+      }
+    };
+  }
+
+  private Result change(Step.Apply step, Before.Held child) {
+    ObjectNode live = child.member().object();
+    Policies policies = step.node().policies();
+    ObjectNode present =
+        IgnoredValues.kept(
+            Stream.concat(
+                    policies.ignored().stream(),
+                    child.step().stream().flatMap(old -> old.node().policies().ignored().stream()))
+                .toList(),
+            live,
+            child.applied());
+    ObjectNode wanted = wanted(step, live, present);
+    List<FieldChange> fields = FieldChange.between(present, wanted);
+    if (fields.isEmpty()) {
+      List<FieldChange> marks =
+          FieldChange.between(
+              marks(child.member(), child.step()),
+              marks(StandIn.member(step, live), child.step().map(_ -> step)));
+      effects.add(
+          new Effect(
+              step,
+              Optional.of(Action.RELABEL).filter(_ -> !marks.isEmpty()),
+              "",
+              marks,
+              Optional.of(child),
+              Optional.of(live),
+              Optional.of(live)));
+      return new Result.Observed(List.of(live));
+    }
+    Optional<String> immutable =
+        immutables.brokenBy(fields, step.ref().type(), live).map(path -> path + " is immutable");
+    if (immutable.isEmpty()) {
+      String caveat =
+          policies.update() == Policies.Update.RECREATE
+              ? "it is replaced if the API server holds one of these immutable"
+              : "";
+      return note(
+          step,
+          Action.UPDATE,
+          caveat,
+          fields,
+          (ObjectNode) Trees.reapply(live, StandIn.of(present), StandIn.of(wanted)));
+    }
+    return (policies.update() == Policies.Update.RECREATE
+            && child.member().deletion() == Policies.Deletion.DELETE)
+        ? note(step, Action.REPLACE, immutable.get(), fields, created(step))
+        : refuse(
+            step, Action.FAIL, immutable.get() + ", so the API server would refuse this", fields);
+  }
+
+  private static ObjectNode wanted(Step.Apply step, ObjectNode live, ObjectNode present) {
+    Policies policies = step.node().policies();
+    return policies.update() == Policies.Update.CREATE_ONLY
+        ? present
+        : IgnoredValues.kept(policies.ignored(), live, step.manifest());
+  }
+
+  /** What the controller records on a child, in its author's words. */
+  private static ObjectNode marks(Member member, Optional<Step.Apply> step) {
+    return Json.object()
+        .put("id", member.nodeId())
+        .put("order", member.wave())
+        .put("index", member.index())
+        .put("size", step.flatMap(Step.Apply::position).map(Step.Position::size).orElse(0))
+        .put("deletionPolicy", member.deletion() == Policies.Deletion.ORPHAN ? "Orphan" : "Delete");
+  }
+
+  private ObjectNode created(Step.Apply step) {
+    fresh.add(step.ref().identity());
+    return before.isLive() ? StandIn.of(step.manifest()) : new Offline(before, true).standIn(step);
+  }
+
+  private Result note(
+      Step.Apply step, Action action, String reason, List<FieldChange> fields, ObjectNode after) {
+    effects.add(
+        new Effect(
+            step,
+            Optional.of(action),
+            reason,
+            fields,
+            heldFor(step),
+            foundFor(step),
+            Optional.of(after)));
+    return new Result.Observed(List.of(after));
+  }
+
+  private Result refuse(Step.Apply step, Action action, String reason, List<FieldChange> fields) {
+    effects.add(
+        new Effect(
+            step,
+            Optional.of(action),
+            reason,
+            fields,
+            heldFor(step),
+            foundFor(step),
+            Optional.empty()));
+    return new Result.Refused(reason);
+  }
+
+  private Optional<ObjectNode> foundFor(Step.Apply step) {
+    return heldFor(step)
+        .map(child -> child.member().object())
+        .or(
+            () ->
+                holdings.vacancy().apply(step) instanceof Before.Vacancy.Adoptable(var live)
+                    ? Optional.of(live)
+                    : Optional.empty())
+        .filter(object -> !Metadata.of(object).isTerminating());
+  }
+
+  private Optional<Before.Held> heldFor(Step.Apply step) {
+    return Optional.ofNullable(held.get(step.ref().identity()));
+  }
+
+  @Override
+  public boolean assumesReady(ObjectRef object) {
+    return !before.isLive() || fresh.contains(object.identity());
+  }
+
+  @Override
+  public Optional<ObjectNode> get(ObjectRef ref) {
+    return before.get(ref);
+  }
+
+  @Override
+  public List<ObjectNode> select(Step.Select step) {
+    return before.select(step);
+  }
+}
