@@ -1,0 +1,92 @@
+package dev.jackdaw.authoring.test;
+
+import dev.jackdaw.authoring.render.Pass;
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.plan.AuthorConditions;
+import dev.jackdaw.core.plan.Outcome;
+import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.status.InstanceStatus;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+
+/** Which of a definition's resources and conditions the tests have reached. */
+final class Coverage {
+  private final Set<Point> reached = new HashSet<>();
+
+  /** Something that a test can bring about, put as the lack of it. */
+  private record Point(String definition, String gap) {}
+
+  void note(Api api, Pass pass, InstanceStatus status) {
+    Plan plan = pass.plan();
+    Consumer<String> reach = gap -> reached.add(new Point(api.name(), gap));
+    pass.applied().forEach(step -> reach.accept(unreached(step.node())));
+    for (Node node : api.graph().nodes()) {
+      JsonNode value = plan.observed().getOrDefault(node.id(), Json.array());
+      if (node.form().isExternal() && !value.isEmpty()) {
+        reach.accept(unreached(node));
+      }
+      for (Expression condition : node.includeWhen()) {
+        plan.valueOf(condition)
+            .ifPresent(
+                holds ->
+                    reach.accept(never(node, "includeWhen", condition, holds.booleanValue(false))));
+      }
+      if (!value.isEmpty()) {
+        metOf(node, plan.outcome(node.id()))
+            .forEach(condition -> reach.accept(never(node, "readyWhen", condition, true)));
+      }
+    }
+    for (Expression entry : api.graph().conditions()) {
+      var alone = new Graph(api.type(), api.graph().nodes(), api.graph().status(), List.of(entry));
+      if (!AuthorConditions.evaluate(alone, plan.observed()::get, status.builtIn(), plan.limits())
+          .produced()
+          .isEmpty()) {
+        reach.accept(unproduced(entry));
+      }
+    }
+  }
+
+  List<String> gaps(Api api) {
+    var all = new ArrayList<String>();
+    for (Node node : api.graph().nodes()) {
+      all.add(unreached(node));
+      for (Expression condition : node.includeWhen()) {
+        all.add(never(node, "includeWhen", condition, true));
+        all.add(never(node, "includeWhen", condition, false));
+      }
+      node.readyWhen().forEach(condition -> all.add(never(node, "readyWhen", condition, true)));
+    }
+    api.graph().conditions().forEach(entry -> all.add(unproduced(entry)));
+    return all.stream().filter(gap -> !reached.contains(new Point(api.name(), gap))).toList();
+  }
+
+  private static List<Expression> metOf(Node node, Outcome outcome) {
+    return switch (outcome) {
+      case Outcome.Ready _ -> node.readyWhen();
+      case Outcome.Unready unready ->
+          node.readyWhen().subList(0, node.readyWhen().indexOf(unready.condition()));
+      default -> List.of();
+    };
+  }
+
+  private static String unreached(Node node) {
+    return node.id() + (node.form().isExternal() ? " is never found" : " is never rendered");
+  }
+
+  private static String never(Node node, String field, Expression condition, boolean value) {
+    return "%s: %s %s is never %s".formatted(node.id(), field, condition.source(), value);
+  }
+
+  private static String unproduced(Expression entry) {
+    return "status: %s never gives a condition"
+        .formatted(entry.source().strip().replaceAll("\\s+", " "));
+  }
+}

@@ -1,0 +1,95 @@
+package dev.jackdaw.authoring.test;
+
+import dev.jackdaw.authoring.diff.FieldChange;
+import dev.jackdaw.authoring.render.Trees;
+import dev.jackdaw.authoring.report.Words;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import java.util.List;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+/** Compares part of a value: a map names only some fields, and null means that one is absent. */
+final class Match {
+  private static final FieldPath CONDITIONS = FieldPath.of("status", "conditions");
+
+  private Match() {}
+
+  /** One failure for each place that differs. The name is what to call the value. */
+  static List<Failure> of(Part expected, JsonNode found, FieldPath name) {
+    JsonNode wanted = expected.value();
+    // An empty map stands for a whole object, or an item of a list. As a field it means just that.
+    boolean isEmptyField =
+        wanted.isEmpty()
+            && name.steps().size() > 1
+            && name.steps().getLast() instanceof FieldPath.Key;
+    if (wanted.isObject()
+        && !isEmptyField
+        && (found.isObject() || (found.isMissingNode() && onlyDenies(wanted)))) {
+      return expected.entries().entrySet().stream()
+          .flatMap(
+              entry ->
+                  of(entry.getValue(), found.path(entry.getKey()), name.key(entry.getKey()))
+                      .stream())
+          .toList();
+    }
+    if (name.equals(CONDITIONS) && wanted.isArray() && !wanted.isEmpty()) {
+      return expected.items().stream()
+          .flatMap(
+              condition ->
+                  of(condition, ofType(condition, found), name.key(condition.key("type").text()))
+                      .stream())
+          .toList();
+    }
+    if (wanted.isArray() && found.isArray() && wanted.size() == found.size()) {
+      return IntStream.range(0, wanted.size())
+          .boxed()
+          .flatMap(i -> of(expected.index(i), found.path(i), name.index(i)).stream())
+          .toList();
+    }
+    if (Json.same(wanted, found) || (wanted.isNull() && found.isMissingNode())) {
+      return List.of();
+    }
+    JsonNode shown = wanted.isNull() ? Json.NODES.missingNode() : wanted;
+    return List.of(
+        Failure.at(
+            expected,
+            "`%s` %s".formatted(name, fault(wanted, found)),
+            List.of(new FieldChange(FieldPath.ROOT, shown, summary(found, wanted)))));
+  }
+
+  private static boolean onlyDenies(JsonNode wanted) {
+    return wanted.isNull()
+        || (wanted.isObject()
+            && !wanted.isEmpty()
+            && wanted.valueStream().allMatch(Match::onlyDenies));
+  }
+
+  private static JsonNode ofType(Part condition, JsonNode conditions) {
+    return conditions
+        .valueStream()
+        .filter(one -> one.path("type").equals(condition.key("type").value()))
+        .findFirst()
+        .orElse(Json.NODES.missingNode());
+  }
+
+  private static String fault(JsonNode wanted, JsonNode found) {
+    if (found.isMissingNode()) {
+      return "is absent";
+    }
+    if (wanted.isNull()) {
+      return "is set";
+    }
+    return wanted.isArray() && found.isArray()
+        ? "has %s, not %s".formatted(Words.count(found.size(), "item"), wanted.size())
+        : "differs";
+  }
+
+  /** Of a list of objects, only the fields that the test is interested in. */
+  private static JsonNode summary(JsonNode found, JsonNode wanted) {
+    return found.isArray() && wanted.path(0).isObject() && !wanted.path(0).isEmpty()
+        ? Json.array()
+            .addAll(found.valueStream().map(item -> Trees.project(item, wanted.path(0))).toList())
+        : found;
+  }
+}

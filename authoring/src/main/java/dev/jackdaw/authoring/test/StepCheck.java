@@ -1,0 +1,171 @@
+package dev.jackdaw.authoring.test;
+
+import dev.jackdaw.authoring.report.Words;
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.core.admission.ShapeCheck;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Spelling;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** Holds a test's steps against its definition, since a misspelt id or field could not fail. */
+final class StepCheck {
+  private final Api api;
+  private final Catalog kinds;
+  private final List<Problem> problems = new ArrayList<>();
+
+  StepCheck(Api api, Catalog kinds) {
+    this.api = api;
+    this.kinds = kinds;
+  }
+
+  List<Problem> of(TestCase test) {
+    test.steps().forEach(this::check);
+    Part last = test.steps().getLast();
+    if (!last.key("expect").isPresent()) {
+      problems.add(
+          last.problem(
+              Code.MISSING_FIELD,
+              "the test's last step expects nothing",
+              Optional.of("add `expect`")));
+    }
+    return problems;
+  }
+
+  private void check(Part step) {
+    step.key("observe")
+        .entries()
+        .forEach(
+            (id, state) -> node(id, state, true).ifPresent(node -> checkObserved(node, state)));
+    if (step.key("edit").key("status").isPresent()) {
+      problems.add(
+          step.key("edit")
+              .key("status")
+              .problemOfKey(
+                  Code.INVALID_VALUE,
+                  "an instance's status is the controller's to write",
+                  Optional.empty()));
+    }
+    Part expect = step.key("expect");
+    expect.key("excluded").items().forEach(id -> node(id.text(), id, false));
+    expect
+        .key("objects")
+        .entries()
+        .forEach(
+            (id, objects) ->
+                rendered(id, objects, true).ifPresent(node -> checkExpected(node, objects)));
+    expect.key("absent").items().forEach(id -> rendered(id.text(), id, false));
+    expect.key("waiting").items().forEach(id -> node(id.text(), id, false));
+    expect.key("failed").entries().forEach((id, why) -> node(id, why, true));
+    api.kind()
+        .schema()
+        .property("status")
+        .ifPresent(status -> checkFields(expect.key("status"), status, "the status"));
+    if (expect.key("rejected").isPresent()
+        && (expect.value().size() > 1 || step.key("observe").isPresent())) {
+      problems.add(
+          expect
+              .key("rejected")
+              .problemOfKey(
+                  Code.INVALID_VALUE,
+                  "a rejection changes nothing, so its step can observe and expect nothing else",
+                  Optional.empty()));
+    }
+  }
+
+  private void checkObserved(Node node, Part state) {
+    JsonNode value = state.value();
+    boolean fits =
+        switch (node.form()) {
+          case SINGLE -> value.isObject();
+          case COLLECTION -> state.oneOrMany().stream().allMatch(item -> item.value().isObject());
+          case EXTERNAL -> value.isObject() || value.isNull();
+          case EXTERNAL_COLLECTION ->
+              value.isArray()
+                  && value.valueStream().allMatch(item -> !Metadata.of(item).name().isEmpty());
+        };
+    String wanted =
+        switch (node.form()) {
+          case SINGLE -> "a map of its fields";
+          case COLLECTION -> "a map of fields for all its objects, or a list with one for each";
+          case EXTERNAL -> "a map of its fields, or null if it does not exist";
+          case EXTERNAL_COLLECTION -> "a list of objects, each with a `metadata.name`";
+        };
+    checkObjects(node, state, fits, wanted);
+  }
+
+  private void checkExpected(Node node, Part objects) {
+    boolean fits =
+        objects.value().isArray() == node.form().isList()
+            && objects.oneOrMany().stream().allMatch(one -> one.value().isObject());
+    checkObjects(
+        node,
+        objects,
+        fits,
+        node.form().isList()
+            ? "a list, with a map for each of its objects"
+            : "a map of its fields");
+  }
+
+  private void checkObjects(Node node, Part objects, boolean fits, String wanted) {
+    if (!fits) {
+      problems.add(
+          objects.problem(Code.TYPE_MISMATCH, "`%s` takes %s".formatted(node.id(), wanted)));
+      return;
+    }
+    kinds
+        .find(node.type().kind())
+        .ifPresent(
+            kind ->
+                objects
+                    .oneOrMany()
+                    .forEach(
+                        one -> checkFields(one, kind.schema(), "a " + node.type().kind().kind())));
+  }
+
+  private void checkFields(Part part, Schema schema, String subject) {
+    ShapeCheck.partial(part.value(), schema, part.path(), subject)
+        .forEach(error -> problems.add(Problem.in(part.document(), error)));
+  }
+
+  private Optional<Node> rendered(String id, Part at, boolean isKey) {
+    Optional<Node> node = node(id, at, isKey);
+    if (node.filter(found -> found.form().isExternal()).isPresent()) {
+      report(
+          at,
+          isKey,
+          Code.INVALID_VALUE,
+          "`%s` is a reference, and renders no object".formatted(id),
+          Optional.empty());
+      return Optional.empty();
+    }
+    return node;
+  }
+
+  private Optional<Node> node(String id, Part at, boolean isKey) {
+    Optional<Node> node = api.node(id);
+    if (node.isEmpty()) {
+      List<String> ids = api.graph().nodes().stream().map(Node::id).toList();
+      Optional<String> hint =
+          Spelling.hint(id, ids).or(() -> Optional.of("its resources are: " + Words.some(ids, 12)));
+      report(
+          at,
+          isKey,
+          Code.UNKNOWN_IDENTIFIER,
+          "the definition %s has no resource `%s`".formatted(api.name(), id),
+          hint);
+    }
+    return node;
+  }
+
+  private void report(Part at, boolean isKey, Code code, String message, Optional<String> hint) {
+    problems.add(isKey ? at.problemOfKey(code, message, hint) : at.problem(code, message, hint));
+  }
+}

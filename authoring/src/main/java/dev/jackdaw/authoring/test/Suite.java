@@ -1,0 +1,125 @@
+package dev.jackdaw.authoring.test;
+
+import dev.jackdaw.authoring.diff.Immutables;
+import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.plan.Limits;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/**
+ * A run of every test in a workspace.
+ *
+ * @param problems mistakes in the files; if there are any, nothing has run
+ * @param failures a sentence for each file that could not be read or written
+ * @param gaps what no test reached, by definition
+ * @param rewritten the snapshot files that were updated
+ */
+public record Suite(
+    List<Verdict> verdicts,
+    List<Problem> problems,
+    List<String> failures,
+    Map<String, List<String>> gaps,
+    List<String> rewritten) {
+
+  /** How one test went. */
+  public record Verdict(String file, int line, String name, List<Failure> failures) {
+    public boolean passed() {
+      return failures.isEmpty();
+    }
+  }
+
+  public static boolean isTestFile(Path path) {
+    return TestFiles.isTestFile(path.toString());
+  }
+
+  /**
+   * Runs those tests whose names are chosen.
+   *
+   * @param directory where the workspace's relative names start
+   */
+  public static Suite run(
+      Workspace workspace,
+      Path directory,
+      Predicate<String> chosen,
+      boolean updates,
+      Limits limits) {
+    // An invalid instance may be just what a test wants, and a test can name the missing kind.
+    List<Problem> fatal =
+        workspace.problemsBeyondInstances().stream()
+            .filter(problem -> problem.code() != Code.NOTHING_TO_CHECK)
+            .toList();
+    if (!fatal.isEmpty() || !workspace.failures().isEmpty()) {
+      return unrun(fatal, workspace.failures());
+    }
+    var files = new TestFiles(workspace, directory);
+    var problems = new ArrayList<>(files.problems);
+    var failures = new ArrayList<String>();
+    var byFile = new LinkedHashMap<String, Snapshots>();
+    files.tests.forEach(
+        test ->
+            byFile.computeIfAbsent(test.file(), file -> new Snapshots(file, directory, updates)));
+    byFile.values().forEach(snapshots -> problems.addAll(snapshots.problems));
+    byFile.values().forEach(snapshots -> failures.addAll(snapshots.failures));
+    if (!problems.isEmpty() || !failures.isEmpty()) {
+      return unrun(
+          problems.stream().distinct().sorted(Problem.IN_READING_ORDER).toList(), failures);
+    }
+
+    var coverage = new Coverage();
+    var verdicts = new ArrayList<Verdict>();
+    for (TestCase test : files.tests) {
+      if (chosen.test(test.name())) {
+        int line =
+            test.part().document().locate(new Place.Value(test.part().key("name").path())).line();
+        var scenario =
+            new Scenario(
+                test,
+                new Immutables(workspace.kinds()),
+                limits,
+                Objects.requireNonNull(byFile.get(test.file())),
+                coverage);
+        verdicts.add(new Verdict(test.file(), line, test.name(), scenario.play()));
+      }
+    }
+    var rewritten = new ArrayList<String>();
+    byFile.forEach(
+        (file, snapshots) -> {
+          try {
+            if (updates
+                && snapshots.save(
+                    files.tests.stream().filter(test -> test.file().equals(file)).toList())) {
+              rewritten.add(TestFiles.snapshotsOf(file));
+            }
+          } catch (IOException e) {
+            failures.add("cannot write %s: %s".formatted(TestFiles.snapshotsOf(file), e));
+          }
+        });
+    var gaps = new LinkedHashMap<String, List<String>>();
+    if (verdicts.size() == files.tests.size()) {
+      workspace.apis().forEach(api -> gaps.put(api.name(), coverage.gaps(api)));
+      gaps.values().removeIf(List::isEmpty);
+    }
+    return new Suite(verdicts, List.of(), failures, gaps, rewritten);
+  }
+
+  private static Suite unrun(List<Problem> problems, List<String> failures) {
+    return new Suite(List.of(), problems, failures, Map.of(), List.of());
+  }
+
+  public long failed() {
+    return verdicts.stream().filter(verdict -> !verdict.passed()).count();
+  }
+
+  public boolean passed() {
+    return !verdicts.isEmpty() && failed() == 0;
+  }
+}

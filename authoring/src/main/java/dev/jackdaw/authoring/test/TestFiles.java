@@ -1,0 +1,153 @@
+package dev.jackdaw.authoring.test;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Inputs;
+import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.core.admission.ShapeCheck;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Yaml;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Schema;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads tests, and finds every mistake in them that does not need them run. */
+final class TestFiles {
+  private static final Pattern NAME = Pattern.compile("(?is)(.*\\.test)\\.ya?ml");
+  private static final Schema FORMAT = format();
+
+  private final Workspace workspace;
+  private final Path directory;
+  private final List<Api> apis;
+  private final Map<Path, Inputs> instanceFiles = new HashMap<>();
+  private final Set<List<String>> names = new HashSet<>();
+
+  final List<TestCase> tests = new ArrayList<>();
+  final List<Problem> problems = new ArrayList<>();
+
+  TestFiles(Workspace workspace, Path directory) {
+    this.workspace = workspace;
+    this.directory = directory;
+    apis = workspace.apis();
+    workspace.others().stream().filter(document -> isTestFile(document.file())).forEach(this::read);
+  }
+
+  static boolean isTestFile(String name) {
+    return NAME.matcher(name).matches();
+  }
+
+  static String snapshotsOf(String testFile) {
+    return NAME.matcher(testFile).replaceFirst("$1.snap");
+  }
+
+  private static Schema format() {
+    try (InputStream text =
+        Objects.requireNonNull(TestFiles.class.getResourceAsStream("format.yaml"))) {
+      return Schema.of(Yaml.parse(new String(text.readAllBytes(), UTF_8)).getFirst());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void read(Document document) {
+    List<Diagnostic> errors = ShapeCheck.whole(document.root(), FORMAT, "the test file");
+    errors.forEach(error -> problems.add(Problem.in(document, error)));
+    if (!errors.isEmpty()) {
+      return;
+    }
+    var file = new Part(document, FieldPath.ROOT);
+    for (Part test : file.key("tests").items()) {
+      if (!names.add(List.of(document.file(), test.key("name").text()))) {
+        problems.add(
+            test.key("name")
+                .problem(Code.INVALID_NAME, "another test in this file has the same name"));
+      }
+      Part instance =
+          test.key("instance").isPresent() ? test.key("instance") : file.key("instance");
+      if (!instance.isPresent()) {
+        problems.add(
+            test.key("name")
+                .problem(Code.MISSING_FIELD, "this test has no `instance`, and nor has its file"));
+        continue;
+      }
+      instanceAt(instance)
+          .flatMap(object -> apiOf(object, instance).map(api -> new TestCase(test, api, object)))
+          .ifPresent(this::add);
+    }
+  }
+
+  private void add(TestCase test) {
+    tests.add(test);
+    problems.addAll(new StepCheck(test.api(), workspace.kinds()).of(test));
+  }
+
+  private Optional<ObjectNode> instanceAt(Part instance) {
+    if (instance.value() instanceof ObjectNode written) {
+      return Optional.of(written);
+    }
+    if (instance.text().isEmpty()
+        || instance.text().equals("-")
+        || instance.text().contains("\0")) {
+      return mistake(
+          instance.problem(
+              Code.TYPE_MISMATCH,
+              "`instance` must be an object, or the name of a file that holds one"));
+    }
+    Inputs file =
+        instanceFiles.computeIfAbsent(
+            Path.of(instance.document().file()).resolveSibling(instance.text()).normalize(),
+            path -> Inputs.read(List.of(path), directory, InputStream.nullInputStream()));
+    problems.addAll(file.problems());
+    if (!file.failures().isEmpty()) {
+      return mistake(instance.problem(Code.INVALID_VALUE, file.failures().getFirst()));
+    }
+    List<JsonNode> all =
+        file.documents().stream().map(Document::root).filter(JsonNode::isObject).toList();
+    List<JsonNode> found =
+        all.size() == 1 ? all : all.stream().filter(one -> defining(one).isPresent()).toList();
+    if (found.size() == 1 || !file.problems().isEmpty()) {
+      return found.stream().findFirst().map(ObjectNode.class::cast);
+    }
+    return mistake(
+        instance.problem(
+            Code.INVALID_VALUE, "this file must hold one instance, and holds " + found.size()));
+  }
+
+  private Optional<Api> apiOf(ObjectNode object, Part instance) {
+    ApiKind kind = ApiKind.of(object);
+    String message =
+        kind.kind().isEmpty() || kind.version().isEmpty()
+            ? "an instance needs `apiVersion` and `kind`"
+            : "no definition among the files makes the kind %s (%s)"
+                .formatted(kind.kind(), kind.apiVersion());
+    return defining(object).or(() -> mistake(instance.problem(Code.NO_DEFINITION, message)));
+  }
+
+  private Optional<Api> defining(JsonNode object) {
+    return apis.stream().filter(api -> api.type().kind().equals(ApiKind.of(object))).findFirst();
+  }
+
+  private <T> Optional<T> mistake(Problem problem) {
+    problems.add(problem);
+    return Optional.empty();
+  }
+}
