@@ -1,0 +1,264 @@
+package dev.jackdaw.authoring.rbac;
+
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.definition.AccountFields;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.graph.Template;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The roles for some definitions.
+ *
+ * @param defaultAccount the controller's {@code --default-service-account}, or empty
+ * @param givenName for the ClusterRoles; empty to name them after the definitions
+ */
+public record Roles(List<Api> apis, String defaultAccount, String givenName) {
+  private static final String AGGREGATE = "rbac.kro.run/aggregate-to-controller";
+
+  /** What the controller needs whatever the definitions are. */
+  public static ObjectNode base() {
+    var rules =
+        new Rules()
+            .allow("kro.run", "resourcegraphdefinitions", "", "list", "watch", "patch")
+            .allow("kro.run", "resourcegraphdefinitions/status", "", "update")
+            .allow("kro.run", "resourcegraphdefinitions/finalizers", "", "update")
+            .allow(
+                "internal.kro.run",
+                "graphrevisions",
+                "",
+                "list",
+                "watch",
+                "create",
+                "patch",
+                "delete")
+            .allow("internal.kro.run", "graphrevisions/status", "", "update")
+            .allow(
+                "apiextensions.k8s.io",
+                "customresourcedefinitions",
+                "",
+                "get",
+                "list",
+                "watch",
+                "create",
+                "update",
+                "delete")
+            .allow(
+                "coordination.k8s.io",
+                "leases",
+                "",
+                "get",
+                "list",
+                "watch",
+                "create",
+                "update",
+                "delete")
+            .allow("", "events", "", "create", "patch");
+    return aggregated(role("ClusterRole", "jackdaw-base", rules));
+  }
+
+  /** What the controller needs besides that. */
+  public ObjectNode controller() {
+    var rules = new Rules();
+    for (Api api : apis) {
+      rules.allow(api.type(), "", "get", "list", "watch", "patch");
+      rules.allow(api.type().kind().group(), api.type().plural() + "/status", "", "update");
+      for (Node node : api.graph().nodes()) {
+        // A reference is watched by its name, which RBAC can narrow a right to.
+        rules.allow(
+            node.type(),
+            node.form().isExternal() ? literal(node, "metadata", "name") : "",
+            "list",
+            "watch");
+        if (accountOf(api).isEmpty() && !node.form().isExternal()) {
+          allowWrites(node, rules);
+        }
+      }
+      if (!accountOf(api).isEmpty()) {
+        rules.allow("", "serviceaccounts", accountOf(api), "get", "impersonate");
+      }
+    }
+    return aggregated(role("ClusterRole", name(), rules));
+  }
+
+  /** For those who create instances. */
+  public ObjectNode users() {
+    var rules = new Rules();
+    apis.forEach(
+        api ->
+            rules.allow(
+                api.type(), "", "get", "list", "watch", "create", "update", "patch", "delete"));
+    return role("ClusterRole", name() + ":user", rules);
+  }
+
+  /** For each definition's account in one namespace, with their bindings. */
+  public List<ObjectNode> accounts(String namespace) {
+    return apis.stream()
+        .filter(api -> !accountOf(api).isEmpty())
+        .flatMap(api -> account(api, namespace).stream())
+        .toList();
+  }
+
+  /** Why {@link #accounts} would be empty or wrong. */
+  public Optional<String> accountObstacle() {
+    if (apis.stream().allMatch(api -> accountOf(api).isEmpty())) {
+      return Optional.of(
+          "no definition has spec.serviceAccountName, and --default-service-account is not given");
+    }
+    return apis.stream()
+        .filter(
+            api ->
+                !api.type().namespaced()
+                    && !accountOf(api).isEmpty()
+                    && !api.definition().path("spec").has(AccountFields.NAMESPACE))
+        .map(
+            api ->
+                "%s is cluster-scoped, and has no spec.serviceAccountNamespace"
+                    .formatted(api.name()))
+        .findFirst();
+  }
+
+  /** Sentences on what these roles allow that a reader might miss. */
+  public List<String> warnings() {
+    return apis.stream()
+        .flatMap(
+            api ->
+                api.graph().nodes().stream()
+                    .filter(
+                        node ->
+                            !node.form().isExternal()
+                                && node.type().kind().group().equals(Rules.GROUP))
+                    .map(
+                        node ->
+                            "resource %s of %s is a %s, so its writer can grant rights that it does not hold"
+                                .formatted(node.id(), api.name(), node.type().kind().kind())))
+        .toList();
+  }
+
+  private List<ObjectNode> account(Api api, String namespace) {
+    String home =
+        api.type().namespaced()
+            ? namespace
+            : Json.text(api.definition().path("spec").path(AccountFields.NAMESPACE));
+    // By the namespace that they apply in. The empty one is the whole cluster.
+    var rules = new LinkedHashMap<String, Rules>();
+    for (Node node : api.graph().nodes()) {
+      Rules there = rules.computeIfAbsent(scopeOf(node, home), _ -> new Rules());
+      switch (node.form()) {
+        case SINGLE, COLLECTION -> allowWrites(node, there);
+        case EXTERNAL -> there.allow(node.type(), literal(node, "metadata", "name"), "get");
+        case EXTERNAL_COLLECTION -> there.allow(node.type(), "", "list");
+      }
+    }
+    var objects = new ArrayList<ObjectNode>();
+    rules.forEach(
+        (scope, granted) -> {
+          String kind = scope.isEmpty() ? "ClusterRole" : "Role";
+          String name = "jackdaw:" + api.name() + ":account";
+          ObjectNode binding = object(kind + "Binding", name + ":" + home);
+          binding
+              .putObject("roleRef")
+              .put("apiGroup", Rules.GROUP)
+              .put("kind", kind)
+              .put("name", name);
+          binding
+              .putArray("subjects")
+              .addObject()
+              .put("kind", "ServiceAccount")
+              .put("name", accountOf(api))
+              .put("namespace", home);
+          for (ObjectNode object : List.of(role(kind, name, granted), binding)) {
+            if (!scope.isEmpty()) {
+              object.withObjectProperty("metadata").put("namespace", scope);
+            }
+            objects.add(object);
+          }
+        });
+    return objects;
+  }
+
+  /** A computed namespace is taken to be the account's own: an account exists to confine inputs. */
+  private static String scopeOf(Node node, String home) {
+    boolean everywhere =
+        node.form() == Node.Form.EXTERNAL_COLLECTION
+            && at(node.template(), "metadata", "namespace").isEmpty();
+    if (!node.type().namespaced() || everywhere) {
+      return "";
+    }
+    String named = literal(node, "metadata", "namespace");
+    return named.isEmpty() ? home : named;
+  }
+
+  private static void allowWrites(Node node, Rules rules) {
+    rules.allow(node.type(), "", "get", "create", "patch");
+    if (node.policies().deletion() == Policies.Deletion.DELETE) {
+      rules.allow(node.type(), "", "delete");
+    }
+    if (!node.type().kind().group().equals(Rules.GROUP)) {
+      return;
+    }
+    // Without these the API server lets nobody hand out a right that they lack.
+    if (node.type().plural().endsWith("roles")) {
+      rules.allow(node.type(), "", "escalate");
+      return;
+    }
+    String kind = literal(node, "roleRef", "kind");
+    for (String bound : kind.isEmpty() ? List.of("Role", "ClusterRole") : List.of(kind)) {
+      rules.allow(
+          Rules.GROUP,
+          bound.toLowerCase(Locale.ROOT) + "s",
+          literal(node, "roleRef", "name"),
+          "bind");
+    }
+  }
+
+  private String accountOf(Api api) {
+    return api.definition().path("spec").path(AccountFields.NAME).stringValue(defaultAccount);
+  }
+
+  private String name() {
+    if (!givenName.isEmpty()) {
+      return givenName;
+    }
+    List<String> names = apis.stream().map(Api::name).sorted().toList();
+    return "jackdaw:"
+        + names.getFirst()
+        + (names.size() == 1 ? "" : "-and-%s-more".formatted(names.size() - 1));
+  }
+
+  /** Empty if the value is absent or computed. */
+  private static String literal(Node node, String... path) {
+    return at(node.template(), path).orElse(null) instanceof Template.Literal(var value)
+        ? Json.text(value)
+        : "";
+  }
+
+  private static Optional<Template> at(Template root, String... path) {
+    Optional<Template> found = Optional.of(root);
+    for (String key : path) {
+      found = found.flatMap(parent -> parent.entry(key));
+    }
+    return found;
+  }
+
+  private static ObjectNode aggregated(ObjectNode role) {
+    role.withObject("/metadata/labels").put(AGGREGATE, "true");
+    return role;
+  }
+
+  private static ObjectNode role(String kind, String name, Rules rules) {
+    return object(kind, name).set("rules", rules.toJson());
+  }
+
+  private static ObjectNode object(String kind, String name) {
+    ObjectNode object = Json.object().put("apiVersion", Rules.GROUP + "/v1").put("kind", kind);
+    object.putObject("metadata").put("name", name);
+    return object;
+  }
+}

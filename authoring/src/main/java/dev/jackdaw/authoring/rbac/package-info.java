@@ -1,0 +1,5 @@
+/** Works out the least rights that definitions need. */
+@NullMarked
+package dev.jackdaw.authoring.rbac;
+
+import org.jspecify.annotations.NullMarked;

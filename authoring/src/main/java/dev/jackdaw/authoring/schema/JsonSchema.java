@@ -1,0 +1,88 @@
+package dev.jackdaw.authoring.schema;
+
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Schema;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A draft-07 schema of instances, which is the draft that YAML editors support best. */
+public final class JsonSchema {
+  private static final List<String> SHARED_KEYWORDS =
+      List.of(
+          "type",
+          "description",
+          "default",
+          "enum",
+          "minimum",
+          "maximum",
+          "minLength",
+          "maxLength",
+          "pattern",
+          "minItems",
+          "maxItems");
+
+  private JsonSchema() {}
+
+  public static ObjectNode of(List<Api> apis) {
+    ObjectNode root = Json.object().put("$schema", "http://json-schema.org/draft-07/schema#");
+    if (apis.size() == 1) {
+      return root.setAll(of(apis.getFirst()));
+    }
+    root.putArray("oneOf").addAll(apis.stream().map(JsonSchema::of).toList());
+    return root;
+  }
+
+  private static ObjectNode of(Api api) {
+    ApiKind kind = api.type().kind();
+    ObjectNode schema =
+        Json.object()
+            .put("title", kind.kind())
+            .put("type", "object")
+            .put("additionalProperties", false);
+    ArrayNode required = schema.putArray("required").add("apiVersion").add("kind").add("metadata");
+    ObjectNode fields = schema.putObject("properties");
+    fields.putObject("apiVersion").put("const", kind.apiVersion());
+    fields.putObject("kind").put("const", kind.kind());
+    ObjectNode metadata =
+        fields.putObject("metadata").put("type", "object").putObject("properties");
+    metadata.putObject("name").put("type", "string");
+    metadata.putObject("namespace").put("type", "string");
+    fields.set("spec", converted(Facts.sectionOf(api, "spec")));
+    fields.putObject("status").put("type", "object");
+    if (Facts.of(api.kind().schema(), "spec").isRequired()) {
+      required.add("spec");
+    }
+    return schema;
+  }
+
+  private static ObjectNode converted(Schema schema) {
+    ObjectNode converted = Json.object();
+    SHARED_KEYWORDS.forEach(
+        keyword ->
+            schema.json().optional(keyword).ifPresent(value -> converted.set(keyword, value)));
+    for (String name : schema.propertyNames()) {
+      Facts field = Facts.of(schema, name);
+      converted.withObjectProperty("properties").set(name, converted(field.schema()));
+      if (field.isRequired()) {
+        converted.withArrayProperty("required").add(name);
+      }
+    }
+    schema.items().ifPresent(items -> converted.set("items", converted(items)));
+    if (schema.listType().equals("set")) {
+      converted.put("uniqueItems", true);
+    }
+    if (schema.type().equals("object") && !schema.preservesUnknownFields()) {
+      converted.set(
+          "additionalProperties",
+          schema
+              .additionalProperties()
+              .<JsonNode>map(JsonSchema::converted)
+              .orElse(Json.NODES.booleanNode(false)));
+    }
+    return converted;
+  }
+}

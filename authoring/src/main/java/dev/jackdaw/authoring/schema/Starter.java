@@ -1,0 +1,126 @@
+package dev.jackdaw.authoring.schema;
+
+import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Yaml;
+import dev.jackdaw.core.schema.Schema;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An instance to begin from. What is required is filled in, and the rest is commented out. */
+public final class Starter {
+  private final StringBuilder text = new StringBuilder();
+
+  private Starter() {}
+
+  public static String of(Api api) {
+    ObjectNode head =
+        Json.object()
+            .put("apiVersion", api.type().kind().apiVersion())
+            .put("kind", api.type().kind().kind());
+    head.putObject("metadata").put("name", "example");
+    var starter = new Starter();
+    starter.text.append(Yaml.write(head));
+    Schema spec = Facts.sectionOf(api, "spec");
+    if (spec.propertyNames().isEmpty()) {
+      return starter.text + "spec: {}\n";
+    }
+    starter.text.append("spec:\n");
+    starter.fields(spec, "  ", true);
+    return starter.text.toString();
+  }
+
+  /**
+   * A map with nothing but comments would be null, so a default is spelt out where there is one.
+   */
+  private void fields(Schema parent, String indent, boolean active) {
+    for (String name : parent.propertyNames()) {
+      Facts field = Facts.of(parent, name);
+      boolean set = active && isSet(field);
+      var facts =
+          new ArrayList<>(List.of(field.type(), field.isRequired() ? "required" : "optional"));
+      facts.addAll(field.constraints());
+      boolean hasFields = !field.schema().propertyNames().isEmpty();
+      field.description().lines().forEach(line -> comment(indent, line));
+      if (!hasFields) {
+        comment(indent, String.join(", ", facts));
+      }
+      boolean opens =
+          hasFields
+              && (!set
+                  || field.schema().propertyNames().stream()
+                      .anyMatch(inner -> isSet(Facts.of(field.schema(), inner))));
+      String entry =
+          Yaml.write(Json.object().set(name, hasFields ? Json.object() : example(field.schema())));
+      (opens ? entry.replaceFirst(" \\{}\\s*$", "") : entry)
+          .lines()
+          .forEach(
+              line ->
+                  text.append(indent).append(set ? line : "# " + Printable.of(line)).append('\n'));
+      if (hasFields) {
+        fields(field.schema(), indent + "  ", set && opens);
+      }
+    }
+  }
+
+  private static boolean isSet(Facts field) {
+    Schema schema = field.schema();
+    boolean hasUsefulDefault =
+        schema.json().has("default")
+            && (schema.propertyNames().isEmpty()
+                || schema.propertyNames().stream()
+                    .anyMatch(inner -> isSet(Facts.of(schema, inner))));
+    return field.isRequired() || hasUsefulDefault;
+  }
+
+  private void comment(String indent, String line) {
+    text.append(indent).append("## ").append(Printable.of(line)).append('\n');
+  }
+
+  /** A value within the field's bounds. One for a pattern or a rule is left to the user. */
+  private static JsonNode example(Schema schema) {
+    JsonNode json = schema.json();
+    if (json.has("default") || json.has("enum")) {
+      return json.has("default") ? json.path("default") : json.path("enum").path(0);
+    }
+    return switch (schema.type()) {
+      case "string" -> {
+        int length =
+            Math.clamp(
+                "example".length(),
+                Math.min(json.path("minLength").asInt(0), 1000),
+                Math.max(
+                    json.path("maxLength").asInt(1000),
+                    Math.min(json.path("minLength").asInt(0), 1000)));
+        yield Json.NODES.stringNode("example".repeat(length / 7 + 1).substring(0, length));
+      }
+      case "integer", "number" ->
+          json.optional("minimum")
+              .or(() -> json.optional("maximum").filter(most -> most.asDouble() < 1))
+              .orElse(Json.NODES.numberNode(1));
+      case "boolean" -> Json.NODES.booleanNode(false);
+      case "array" ->
+          Json.array()
+              .addAll(
+                  schema.items().stream()
+                      .flatMap(
+                          items ->
+                              Collections.nCopies(
+                                  Math.clamp(json.path("minItems").asInt(1), 1, 10), example(items))
+                                  .stream())
+                      .toList());
+      default -> {
+        ObjectNode object = Json.object();
+        schema
+            .propertyNames()
+            .forEach(name -> object.set(name, example(Facts.of(schema, name).schema())));
+        schema.additionalProperties().ifPresent(values -> object.set("key", example(values)));
+        yield object;
+      }
+    };
+  }
+}
