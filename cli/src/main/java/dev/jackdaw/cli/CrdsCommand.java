@@ -7,7 +7,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "crds",
     description = "Prints Jackdaw's own CRDs.",
-    footer = "%nTo install them: jackdaw crds | kubectl apply --server-side -f -")
+    footer = "%nExample: jackdaw crds | kubectl apply --server-side -f -")
 record CrdsCommand(Terminal terminal) implements Callable<Integer> {
   @Override
   public Integer call() {

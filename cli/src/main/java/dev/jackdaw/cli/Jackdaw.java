@@ -34,8 +34,22 @@ public final class Jackdaw {
         new SandboxCommand(terminal),
         new ControllerCommand(terminal),
         new ValidateCommand(terminal),
+        new RenderCommand(terminal),
+        new TestCommand(terminal),
+        new DiffCommand(terminal),
+        new GraphCommand(terminal),
+        new RbacCommand(terminal),
+        new SchemaCommand(terminal),
+        new ExplainCommand(terminal),
         new PortabilityCommand(terminal),
-        new CrdsCommand(terminal));
+        new CrdsCommand(terminal),
+        new CompletionCommand(terminal));
+  }
+
+  static CommandLine withEveryCommand(Terminal terminal) {
+    var program = new CommandLine(new Jackdaw());
+    commands(terminal).forEach(program::addSubcommand);
+    return program;
   }
 
   public static void main(String[] arguments) {
@@ -53,7 +67,11 @@ public final class Jackdaw {
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((mistake, _) -> misused(mistake, terminal.err()))
-        .setExecutionExceptionHandler((failure, _, _) -> failed(failure, terminal.err()));
+        .setExecutionExceptionHandler(
+            (failure, _, _) ->
+                failure instanceof BadInput mistakes
+                    ? mistakes.report(terminal)
+                    : failed(failure, terminal.err()));
     try {
       int status = program.execute(arguments);
       return terminal.out().checkError() ? Exit.FAILED : status;

@@ -18,7 +18,10 @@ import tools.jackson.databind.node.ObjectNode;
 @Command(
     name = "portability",
     description = "Lists what in a cluster relies on Jackdaw, and what kro would do to it.",
-    footer = "%nExit status: 0 nothing does; 1 something does; 2 the cluster could not be read.")
+    footer = {
+      "%nExample: jackdaw portability --context production",
+      "%nExit status: 0 nothing does; 1 something does; 2 the cluster could not be read."
+    })
 final class PortabilityCommand implements Callable<Integer> {
   enum Format {
     TEXT,

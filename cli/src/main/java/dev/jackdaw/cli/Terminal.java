@@ -2,12 +2,14 @@ package dev.jackdaw.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jackdaw.authoring.report.Printable;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /**
  * All that a command knows of the process around it, so that a test can run one in its own JVM.
@@ -47,6 +49,28 @@ public record Terminal(
   /** The text in this style, or as it is where there is no colour. */
   public String paint(Style style, String text) {
     return colour ? "\033[" + style.code + "m" + text + "\033[0m" : text;
+  }
+
+  /** One line on stderr, whatever is in it. */
+  void remark(String text) {
+    err.println(Printable.of(text));
+    err.flush();
+  }
+
+  /** Makes room for a new picture: on a clean screen, or else below the last. */
+  void clear() {
+    out.print(colour ? "\033[H\033[2J" : "\n");
+    out.flush();
+  }
+
+  /** False if the command was interrupted meanwhile. */
+  boolean pause(Duration time) {
+    try {
+      Thread.sleep(time);
+      return true;
+    } catch (InterruptedException _) {
+      return false;
+    }
   }
 
   private static PrintWriter writer(FileDescriptor stream) {

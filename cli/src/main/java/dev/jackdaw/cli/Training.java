@@ -18,7 +18,11 @@ final class Training {
           "crds",
           "validate examples --crds cli/src/test/golden/validate/crds/crds",
           "validate cli/src/test/golden/validate",
-          "validate cli/src/test/golden/validate -o json");
+          "validate cli/src/test/golden/validate -o json",
+          "render examples/nginx-app",
+          "test examples/nginx-app",
+          "diff examples/nginx-app --from examples/nginx-app",
+          "graph examples/nginx-app");
 
   private Training() {}
 

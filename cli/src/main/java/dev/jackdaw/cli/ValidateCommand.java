@@ -4,6 +4,7 @@ import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.report.SarifReport;
 import dev.jackdaw.authoring.report.TextReport;
+import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import java.util.List;
@@ -15,7 +16,10 @@ import picocli.CommandLine.Option;
 @Command(
     name = "validate",
     description = "Compiles definitions, and checks instances against them.",
-    footer = "%nExit status: 0 no errors; 1 errors; 2 a path or the cluster could not be read.")
+    footer = {
+      "%nExample: jackdaw validate apis/ --crds vendor/crds/",
+      "%nExit status: 0 no errors; 1 errors; 2 a path or the cluster could not be read."
+    })
 final class ValidateCommand implements Callable<Integer> {
   enum Format {
     TEXT,
@@ -70,13 +74,9 @@ final class ValidateCommand implements Callable<Integer> {
     int others = workspace.others().size();
     return "%s in %s and %s%s."
         .formatted(
-            errors == 0 ? "No errors" : count(errors, "error"),
-            count(workspace.definitions().size(), "definition"),
-            count(workspace.instances().size(), "instance"),
-            others == 0 ? "" : "; passed over " + count(others, "other document"));
-  }
-
-  private static String count(int number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
+            errors == 0 ? "No errors" : Words.count(errors, "error"),
+            Words.count(workspace.definitions().size(), "definition"),
+            Words.count(workspace.instances().size(), "instance"),
+            others == 0 ? "" : "; passed over " + Words.count(others, "other document"));
   }
 }

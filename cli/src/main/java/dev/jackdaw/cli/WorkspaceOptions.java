@@ -1,9 +1,11 @@
 package dev.jackdaw.cli;
 
+import dev.jackdaw.authoring.render.Observed;
 import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.controller.FeatureGates;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.plan.Addressing;
 import dev.jackdaw.core.schema.BuiltInKinds;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.kube.discovery.Discovery;
@@ -11,6 +13,9 @@ import dev.jackdaw.kube.rest.ApiServer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -53,20 +58,80 @@ final class WorkspaceOptions {
       description = "The most entries in one forEach. Default: ${DEFAULT-VALUE}.")
   private int maxDimensions = Compiler.Options.DEFAULTS.maxDimensions();
 
+  List<Path> paths() {
+    return List.copyOf(paths);
+  }
+
+  List<Path> allPaths() {
+    return Stream.concat(paths.stream(), crds.stream()).toList();
+  }
+
+  boolean readsStdin() {
+    return allPaths().contains(Path.of("-"));
+  }
+
+  ApiServer connect(Terminal terminal) {
+    return ClusterOptions.connect(terminal, kubeconfig, context);
+  }
+
   Workspace load(Terminal terminal) {
-    if (kubeconfig == null && context == null) {
-      return load(terminal, new BuiltInKinds());
+    return load(paths, terminal);
+  }
+
+  /** Other paths, with the same options. */
+  Workspace load(List<Path> others, Terminal terminal) {
+    return load(read(others, terminal), terminal);
+  }
+
+  Workspace load(Terminal terminal, Catalog served) {
+    return load(read(paths, terminal), terminal, served);
+  }
+
+  /** If the paths hold no definition, looks for them beside those files that pass the test. */
+  Workspace loadWithNeighboursOf(Predicate<Path> test, Terminal terminal) {
+    Inputs inputs = read(paths, terminal);
+    if (!inputs.hasDefinition() && inputs.failures().isEmpty()) {
+      List<Path> folders =
+          paths.stream().filter(test).map(file -> file.resolveSibling(".").normalize()).toList();
+      inputs = inputs.and(read(folders, terminal).onlySchemas());
     }
-    try (ApiServer server = ClusterOptions.connect(terminal, kubeconfig, context)) {
-      return load(terminal, new Discovery(server));
+    return load(inputs, terminal);
+  }
+
+  static Observed observed(List<Path> paths, Terminal terminal, boolean asJson) {
+    Inputs inputs = read(paths, terminal);
+    var observed = new Observed(inputs);
+    BadInput.check(inputs.failures(), observed.problems(), asJson);
+    return observed;
+  }
+
+  /** The value of {@code -n}. */
+  static String namespace(@Nullable String given) {
+    if (given != null && !Addressing.isNamespace(given)) {
+      throw new CannotProceed("--namespace must be a DNS label of at most 63 characters.");
+    }
+    return Objects.requireNonNullElse(given, "default");
+  }
+
+  private static Inputs read(List<Path> paths, Terminal terminal) {
+    return Inputs.read(paths, terminal.workingDirectory(), terminal.in());
+  }
+
+  private Workspace load(Inputs inputs, Terminal terminal) {
+    if (kubeconfig == null && context == null) {
+      return load(inputs, terminal, new BuiltInKinds());
+    }
+    try (ApiServer server = connect(terminal)) {
+      return load(inputs, terminal, new Discovery(server));
     }
   }
 
-  private Workspace load(Terminal terminal, Catalog served) {
-    Compiler.Options options = compilerOptions();
-    Inputs inputs = Inputs.read(paths, terminal.workingDirectory(), terminal.in());
+  private Workspace load(Inputs inputs, Terminal terminal, Catalog served) {
     return Workspace.load(
-        inputs, inputs.readCrds(crds, terminal.workingDirectory(), terminal.in()), served, options);
+        inputs,
+        inputs.readCrds(crds, terminal.workingDirectory(), terminal.in()),
+        served,
+        compilerOptions());
   }
 
   private Compiler.Options compilerOptions() {

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class LayeringTest {
   /** Each may use those before it. */
   private static final List<String> MODULES =
-      List.of("sandbox", "core", "kube", "controller", "authoring", "cli");
+      List.of("sandbox", "core", "kube", "controller", "authoring", "api", "cli");
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()

@@ -36,6 +36,9 @@ class ValidateTest {
     for (Golden golden : Golden.casesUnder("validate")) {
       transcripts.append(golden.expected());
     }
+    for (Golden golden : Golden.casesUnder("authoring")) {
+      transcripts.append(golden.expected());
+    }
 
     assertThat(Code.values()).allMatch(code -> transcripts.indexOf("[" + code.id() + "]") >= 0);
   }

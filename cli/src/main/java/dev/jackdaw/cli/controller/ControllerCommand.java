@@ -17,7 +17,10 @@ import picocli.CommandLine.Option;
 @Command(
     name = "controller",
     description = "Runs the controller against a cluster.",
-    footer = "%nkro's other flags are accepted, and have no effect. See docs/controller.md.",
+    footer = {
+      "%nkro's other flags are accepted, and have no effect. See docs/controller.md.",
+      "%nExample: jackdaw controller --leader-elect --leader-election-namespace kro-system"
+    },
     abbreviateSynopsis = true,
     sortOptions = false,
     preprocessor = GoFlags.class)

@@ -8,7 +8,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code jackdaw demo}. */
-@Command(name = "demo", description = "Starts a sandbox and shows an example at work in it.")
+@Command(
+    name = "demo",
+    description = "Starts a sandbox and shows an example at work in it.",
+    footer = "%nExample: jackdaw demo --exit")
 public final class DemoCommand implements Callable<Integer> {
   private final Terminal terminal;
 

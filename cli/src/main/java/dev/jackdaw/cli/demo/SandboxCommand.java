@@ -10,7 +10,10 @@ import picocli.CommandLine.Command;
 @Command(
     name = "sandbox",
     description = "Runs a local control plane with the controller, until Ctrl-C.",
-    footer = "%nIt prints the path of its kubeconfig when it is ready.")
+    footer = {
+      "%nIt prints the path of its kubeconfig when it is ready.",
+      "%nExample: jackdaw sandbox"
+    })
 public record SandboxCommand(Terminal terminal) implements Callable<Integer> {
   @Override
   public Integer call() {

@@ -1,0 +1,52 @@
+package dev.jackdaw.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "completion",
+    description = "Prints a script that completes commands and options in bash or zsh.",
+    footer = "%nExample: source <(jackdaw completion bash)")
+final class CompletionCommand implements Callable<Integer> {
+  /** One script serves both. */
+  enum Shell {
+    BASH,
+    ZSH
+  }
+
+  private final Terminal terminal;
+
+  @SuppressWarnings("UnusedVariable") // It refuses the shells that the script does not suit.
+  @Parameters(paramLabel = "SHELL", arity = "0..1", description = "bash or zsh.")
+  private Shell shell = Shell.BASH;
+
+  CompletionCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    CommandLine program = Jackdaw.withEveryCommand(terminal);
+    program.getSubcommands().values().forEach(command -> offerLowerCase(command.getCommandSpec()));
+    terminal.out().print(AutoComplete.bash("jackdaw", program));
+    return Exit.OK;
+  }
+
+  /** As the help writes them. */
+  private static void offerLowerCase(CommandLine.Model.CommandSpec command) {
+    for (CommandLine.Model.OptionSpec option : List.copyOf(command.options())) {
+      if (option.longestName().equals("--output")) {
+        var names = new ArrayList<String>();
+        option.completionCandidates().forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
+        command.remove(option);
+        command.addOption(option.toBuilder().completionCandidates(names).build());
+      }
+    }
+  }
+}

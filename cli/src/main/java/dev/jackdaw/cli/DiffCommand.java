@@ -1,0 +1,231 @@
+package dev.jackdaw.cli;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jackdaw.authoring.diff.Diff;
+import dev.jackdaw.authoring.diff.DiffReport;
+import dev.jackdaw.authoring.diff.OlderFiles;
+import dev.jackdaw.authoring.diff.Prediction;
+import dev.jackdaw.authoring.render.Observed;
+import dev.jackdaw.authoring.render.Offline;
+import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.authoring.report.TextReport;
+import dev.jackdaw.authoring.report.Words;
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.cli.live.LiveCluster;
+import dev.jackdaw.cli.live.LiveDefinitions;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.rest.ApiServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+    name = "diff",
+    description =
+        "Shows what these files would change: against older files, or else against the cluster. It writes nothing.",
+    footer = {
+      "%nExample: jackdaw diff apis/ --from ../main/apis/ -o markdown",
+      "%nExit status: 0 nothing would change; 1 something would, or errors; 2 a path or the cluster could not be read."
+    })
+final class DiffCommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    MARKDOWN,
+    JSON
+  }
+
+  private static final int PROGRESS_STEP = 250;
+
+  private final Terminal terminal;
+
+  @Mixin private WorkspaceOptions files = new WorkspaceOptions();
+
+  @Option(names = "--from", paramLabel = "PATH", description = "The older files. May be repeated.")
+  private List<Path> from = new ArrayList<>();
+
+  @Option(
+      names = "--observed",
+      paramLabel = "PATH",
+      description =
+          "With --from: live state and referenced objects, for both sides. May be repeated.")
+  private List<Path> observedPaths = new ArrayList<>();
+
+  @Option(
+      names = {"-n", "--namespace"},
+      paramLabel = "NAME",
+      description =
+          "Looks only at this namespace of the cluster, and puts instances that name none in it.")
+  private @Nullable String namespace;
+
+  @Option(
+      names = "--adoption-policy",
+      paramLabel = "POLICY",
+      description = "As on the controller: Refuse (the default) or Adopt.")
+  private Policies.Adoption adoption = Policies.Adoption.REFUSE;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "text (the default), markdown or json.")
+  private Format format = Format.TEXT;
+
+  @Mixin private LimitOptions limits = new LimitOptions();
+
+  DiffCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    Diff diff = from.isEmpty() ? againstCluster() : againstFiles();
+    var report = new DiffReport(diff);
+    switch (format) {
+      case TEXT -> report.lines().forEach(line -> terminal.out().println(painted(line)));
+      case MARKDOWN -> terminal.out().print(report.markdown());
+      case JSON -> terminal.out().print(JsonReport.print(report.json()));
+    }
+    terminal.out().flush();
+    report.notes().forEach(terminal::remark);
+    terminal.remark(report.summary());
+    return diff.isEmpty() ? Exit.OK : Exit.BAD_INPUT;
+  }
+
+  private Diff againstFiles() {
+    String home = WorkspaceOptions.namespace(namespace);
+    Workspace newer = files.load(terminal);
+    Workspace older = files.load(from, terminal);
+    check(newer, Set.of(), !older.apis().isEmpty());
+    check(older, Set.of(), true);
+    showInstanceProblems(newer);
+    List<ObjectNode> now = written(newer, home);
+    List<ObjectNode> then = written(older, home);
+    var notes = new ArrayList<String>();
+    // A folder with no instance says that there are none. A lone definition says nothing of them.
+    if (then.isEmpty() && !now.isEmpty() && areFiles(from)) {
+      then = now;
+      notes.add("the older files have no instance, so the newer ones are taken to exist already");
+    } else if (now.isEmpty()
+        && !then.isEmpty()
+        && areFiles(files.paths())
+        && keepsInstancesApart(older)) {
+      now = then;
+      notes.add("the newer files have no instance, so the older ones are taken to stay");
+    }
+    Observed observed = WorkspaceOptions.observed(observedPaths, terminal, format == Format.JSON);
+    Set<GroupKind> kept = newer.apis().stream().map(Api::groupKind).collect(toSet());
+    List<Api> removed =
+        older.apis().stream().filter(api -> !kept.contains(api.groupKind())).toList();
+    var before = new OlderFiles(older.apis(), then, new Offline(observed, true), limits.limits());
+    Diff diff =
+        Prediction.of(
+            before,
+            new Prediction.After(newer.apis(), now, true),
+            removed,
+            newer.kinds(),
+            limits.limits(),
+            (_, _, _) -> {});
+    observed.unusedRemark().ifPresent(notes::add);
+    for (String note : notes) {
+      diff = diff.noting(note);
+    }
+    return diff;
+  }
+
+  /** Where one file held both, a newer one with only the definition has dropped the instances. */
+  private static boolean keepsInstancesApart(Workspace workspace) {
+    return workspace.instances().stream()
+        .noneMatch(one -> one.document().file().equals(one.definition().document().file()));
+  }
+
+  private Diff againstCluster() {
+    if (!observedPaths.isEmpty()) {
+      throw new CannotProceed("--observed needs --from: a cluster has its own live state.");
+    }
+    String only = namespace == null ? "" : WorkspaceOptions.namespace(namespace);
+    try (ApiServer server = files.connect(terminal)) {
+      terminal.remark("Reading " + server.address());
+      var discovery = new Discovery(server);
+      var definitions = new LiveDefinitions(server, discovery);
+      Workspace workspace = files.load(terminal, discovery);
+      check(workspace, definitions.kinds(), false);
+      showInstanceProblems(workspace);
+      List<ObjectNode> instances =
+          written(workspace, only.isEmpty() ? server.defaultNamespace() : only).stream()
+              .filter(
+                  one ->
+                      only.isEmpty()
+                          || Set.of("", only).contains(Json.text(one.at("/metadata/namespace"))))
+              .toList();
+      var cluster =
+          new LiveCluster(
+              server,
+              discovery,
+              definitions,
+              new LiveCluster.Scope(only, adoption, limits.limits()));
+      return Prediction.of(
+          cluster,
+          new Prediction.After(workspace.apis(), instances, false),
+          List.of(),
+          workspace.kinds(),
+          limits.limits(),
+          this::showProgress);
+    }
+  }
+
+  /** An instance's own mistakes do not stop the comparison: they are part of its answer. */
+  private void check(Workspace workspace, Set<GroupKind> definedElsewhere, boolean mayBeEmpty) {
+    var problems = new ArrayList<>(workspace.problemsWithUndefined(definedElsewhere));
+    workspace.instances().forEach(instance -> problems.removeAll(instance.problems()));
+    problems.removeIf(problem -> mayBeEmpty && problem.code() == Code.NOTHING_TO_CHECK);
+    BadInput.check(workspace.failures(), problems, format == Format.JSON);
+  }
+
+  private void showInstanceProblems(Workspace workspace) {
+    terminal
+        .err()
+        .print(
+            new TextReport(terminal.colour())
+                .write(
+                    workspace.instances().stream()
+                        .flatMap(instance -> instance.problems().stream())
+                        .toList()));
+  }
+
+  private void showProgress(Api api, int done, int total) {
+    if (done % PROGRESS_STEP == 0 || done == total) {
+      terminal.remark(
+          "%s: compared %s of %s".formatted(api.name(), done, Words.count(total, "instance")));
+    }
+  }
+
+  private boolean areFiles(List<Path> paths) {
+    return paths.stream().map(terminal.workingDirectory()::resolve).noneMatch(Files::isDirectory);
+  }
+
+  private static List<ObjectNode> written(Workspace workspace, String namespace) {
+    return workspace.instances().stream().map(instance -> instance.writtenIn(namespace)).toList();
+  }
+
+  private String painted(String line) {
+    if (line.startsWith("-") || line.startsWith("+")) {
+      return terminal.paint(line.startsWith("-") ? Terminal.Style.RED : Terminal.Style.GREEN, line);
+    }
+    return (line.isEmpty() || line.startsWith(" "))
+        ? line
+        : terminal.paint(Terminal.Style.BOLD, line);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.jackdaw.cli;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Notices edits by looking, which works alike on every system and on mounted folders. */
+final class FileWatch {
+  private static final Pattern WATCHED = Pattern.compile("(?is)[^.].*\\.(yaml|yml|json|snap)");
+
+  private final List<Path> folders;
+  private Set<Stamp> seen;
+
+  private record Stamp(Path file, long length, long modified) {}
+
+  /** A file stands for its folder, where its instances and snapshots are. */
+  FileWatch(List<Path> paths, Path directory) {
+    folders =
+        paths.stream()
+            .map(directory::resolve)
+            .map(path -> Files.isDirectory(path) ? path : path.resolveSibling(""))
+            .toList();
+    seen = look();
+  }
+
+  boolean hasChanged() {
+    Set<Stamp> before = seen;
+    seen = look();
+    return !seen.equals(before);
+  }
+
+  private Set<Stamp> look() {
+    var stamps = new HashSet<Stamp>();
+    folders.forEach(folder -> look(folder.toFile(), stamps));
+    return stamps;
+  }
+
+  /** Through {@link File}, for which one that has just gone is no error. */
+  private static void look(File folder, Set<Stamp> stamps) {
+    for (File entry : Objects.requireNonNullElse(folder.listFiles(), new File[0])) {
+      if (WATCHED.matcher(entry.getName()).matches()) {
+        stamps.add(new Stamp(entry.toPath(), entry.length(), entry.lastModified()));
+      } else if (!entry.getName().startsWith(".") && !Files.isSymbolicLink(entry.toPath())) {
+        look(entry, stamps);
+      }
+    }
+  }
+}

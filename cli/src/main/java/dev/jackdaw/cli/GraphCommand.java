@@ -1,0 +1,59 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.authoring.graph.Drawings;
+import dev.jackdaw.authoring.graph.Levels;
+import dev.jackdaw.authoring.graph.Page;
+import dev.jackdaw.authoring.report.JsonReport;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "graph",
+    description = "Prints each definition's resources in the levels in which they are created.",
+    footer = "%nExample: jackdaw graph definition.yaml -o html > graph.html")
+final class GraphCommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    MERMAID,
+    DOT,
+    HTML,
+    JSON
+  }
+
+  private final Terminal terminal;
+
+  @Mixin private WorkspaceOptions files = new WorkspaceOptions();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "text (the default), mermaid, dot, html or json.")
+  private Format format = Format.TEXT;
+
+  GraphCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    List<Levels> graphs =
+        BadInput.apisOf(files.load(terminal), format == Format.JSON).stream()
+            .map(Levels::of)
+            .toList();
+    var drawings = new Drawings(graphs);
+    terminal
+        .out()
+        .print(
+            switch (format) {
+              case TEXT -> drawings.text();
+              case MERMAID -> drawings.mermaid();
+              case DOT -> drawings.dot();
+              case HTML -> Page.of(graphs);
+              case JSON -> JsonReport.print(drawings.json());
+            });
+    return Exit.OK;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.core.plan.Limits;
+import picocli.CommandLine.Option;
+
+/** The controller's limits on one instance, for commands that plan as it does. */
+final class LimitOptions {
+  @Option(
+      names = "--rgd-max-collection-size",
+      paramLabel = "N",
+      description = "As on the controller. Default: ${DEFAULT-VALUE}.")
+  private int maxCollectionSize = Limits.DEFAULTS.maxCollectionSize();
+
+  @Option(
+      names = "--evaluation-budget",
+      paramLabel = "N",
+      description = "As on the controller. Default: ${DEFAULT-VALUE}.")
+  private long evaluationBudget = Limits.DEFAULTS.evaluationBudget();
+
+  @Option(
+      names = "--max-rendered-bytes",
+      paramLabel = "N",
+      description = "As on the controller. Default: ${DEFAULT-VALUE}.")
+  private long maxRenderedBytes = Limits.DEFAULTS.maxRenderedBytes();
+
+  Limits limits() {
+    if (maxCollectionSize < 1 || evaluationBudget < 1 || maxRenderedBytes < 1) {
+      throw new CannotProceed(
+          "--rgd-max-collection-size, --evaluation-budget and --max-rendered-bytes must be at least 1.");
+    }
+    return new Limits(maxCollectionSize, evaluationBudget, maxRenderedBytes);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.authoring.rbac.Roles;
+import dev.jackdaw.authoring.report.Printable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "rbac",
+    description = "Prints the least ClusterRole that the controller needs for these definitions.",
+    footer = "%nExample: jackdaw rbac definition.yaml --users | kubectl apply -f -")
+final class RbacCommand implements Callable<Integer> {
+  enum Format {
+    YAML,
+    JSON
+  }
+
+  private final Terminal terminal;
+
+  @Mixin private WorkspaceOptions files = new WorkspaceOptions();
+
+  @Option(
+      names = "--service-account",
+      description = "Also prints a Role and a binding for each definition's service account.")
+  private boolean accounts;
+
+  @Option(
+      names = {"-n", "--namespace"},
+      paramLabel = "NAME",
+      description = "Where that account is. Default: default.")
+  private @Nullable String namespace;
+
+  @Option(
+      names = "--default-service-account",
+      paramLabel = "NAME",
+      description = "As on the controller.")
+  private String defaultAccount = "";
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "The ClusterRole's. Default: jackdaw: and the definition's.")
+  private String name = "";
+
+  @Option(
+      names = "--users",
+      description = "Also prints a ClusterRole for the people or tools that create instances.")
+  private boolean users;
+
+  @Option(
+      names = "--base",
+      description =
+          "Also prints the ClusterRole that the controller needs whatever the definitions.")
+  private boolean base;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "yaml (the default) or json.")
+  private Format format = Format.YAML;
+
+  RbacCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    var roles =
+        new Roles(
+            BadInput.apisOf(files.load(terminal), format == Format.JSON), defaultAccount, name);
+    var objects = new ArrayList<>(List.of(roles.controller()));
+    if (base) {
+      objects.addFirst(Roles.base());
+    }
+    if (accounts) {
+      roles
+          .accountObstacle()
+          .ifPresent(
+              why -> {
+                throw new CannotProceed("--service-account: " + Printable.of(why));
+              });
+      objects.addAll(roles.accounts(WorkspaceOptions.namespace(namespace)));
+    }
+    if (users) {
+      objects.add(roles.users());
+    }
+    terminal.out().print(format == Format.JSON ? Manifests.json(objects) : Manifests.yaml(objects));
+    roles.warnings().forEach(warning -> terminal.remark("warning: " + warning));
+    return Exit.OK;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.authoring.render.Observed;
+import dev.jackdaw.authoring.render.Offline;
+import dev.jackdaw.authoring.render.Rendering;
+import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.authoring.workspace.Instance;
+import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.plan.Step;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+    name = "render",
+    description = "Prints each instance's children, with no cluster.",
+    footer = {
+      "%nExample: jackdaw render definition.yaml instance.yaml --observed live.yaml",
+      "%nExit status: 0 rendered, though some may wait; 1 errors; 2 a path could not be read."
+    })
+final class RenderCommand implements Callable<Integer> {
+  enum Format {
+    YAML,
+    JSON
+  }
+
+  private final Terminal terminal;
+
+  @Mixin private WorkspaceOptions files = new WorkspaceOptions();
+
+  @Option(
+      names = "--observed",
+      paramLabel = "PATH",
+      description =
+          "Live state and referenced objects, merged over what is rendered. May be repeated.")
+  private List<Path> observedPaths = new ArrayList<>();
+
+  @Option(
+      names = "--exact-readiness",
+      description =
+          "Holds back what depends on a readyWhen that lacks its data, as the controller does.")
+  private boolean exactReadiness;
+
+  @Option(
+      names = {"-n", "--namespace"},
+      paramLabel = "NAME",
+      description = "For instances that name none. Default: default.")
+  private @Nullable String namespace;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "yaml (the default), or json, which also has each instance's status.")
+  private Format format = Format.YAML;
+
+  @Mixin private LimitOptions limits = new LimitOptions();
+
+  RenderCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    boolean json = format == Format.JSON;
+    String home = WorkspaceOptions.namespace(namespace);
+    Workspace workspace = files.load(terminal);
+    BadInput.check(workspace.failures(), workspace.problemsWithUndefined(Set.of()), json);
+    Observed observed = WorkspaceOptions.observed(observedPaths, terminal, json);
+    if (workspace.instances().isEmpty()) {
+      Document first = workspace.definitions().getFirst().document();
+      var error =
+          new Diagnostic(
+              Code.NOTHING_TO_CHECK,
+              new Place.Value(FieldPath.of("spec", "schema", "kind")),
+              "there is no instance to render");
+      BadInput.check(
+          List.of(),
+          List.of(
+              Problem.in(
+                  first,
+                  error.withHint(
+                      "give one among the paths; `jackdaw schema -o instance` prints a starter"))),
+          json);
+    }
+
+    var world = new Offline(observed, !exactReadiness);
+    List<Rendering> renderings =
+        workspace.instances().stream()
+            .map(instance -> Rendering.of(instance, home, world, limits.limits()))
+            .toList();
+    List<Problem> problems = renderings.stream().flatMap(one -> one.problems().stream()).toList();
+    BadInput.check(List.of(), problems, json);
+
+    List<ObjectNode> objects =
+        renderings.stream()
+            .flatMap(one -> one.pass().applied().stream())
+            .map(Step.Apply::manifest)
+            .toList();
+    terminal
+        .out()
+        .print(json ? JsonReport.print(toJson(objects, renderings)) : Manifests.yaml(objects));
+    terminal.out().flush();
+    if (namespace == null && workspace.instances().stream().anyMatch(Instance::lacksNamespace)) {
+      terminal.remark(
+          "assumed: an instance that names no namespace is in `default`; -n chooses another");
+    }
+    renderings.forEach(this::remarkOn);
+    observed.unusedRemark().ifPresent(terminal::remark);
+    return Exit.OK;
+  }
+
+  private void remarkOn(Rendering rendering) {
+    for (String assumption : assumptions(rendering)) {
+      terminal.remark("assumed: %s: %s".formatted(rendering.instance(), assumption));
+    }
+    rendering
+        .pass()
+        .waiting()
+        .forEach(
+            (id, why) ->
+                terminal.remark("waiting: %s: %s: %s".formatted(rendering.instance(), id, why)));
+  }
+
+  private static List<String> assumptions(Rendering rendering) {
+    return rendering.pass().assumed().stream()
+        .map(
+            unready ->
+                "%s is ready, though readyWhen %s lacks its data"
+                    .formatted(unready.object().type().kind().kind(), unready.condition().source()))
+        .distinct()
+        .toList();
+  }
+
+  /** A {@code List} for kubectl, which passes over the field that is ours. */
+  private static ObjectNode toJson(List<ObjectNode> objects, List<Rendering> renderings) {
+    ObjectNode list = Manifests.list(objects);
+    ArrayNode instances = list.putArray("instances");
+    for (Rendering rendering : renderings) {
+      ObjectNode instance =
+          JsonReport.address(rendering.instance()).set("status", rendering.status());
+      instance.set("waiting", Json.object(rendering.pass().waiting()));
+      assumptions(rendering).forEach(instance.putArray("assumed")::add);
+      instances.add(instance);
+    }
+    return list;
+  }
+}

@@ -1,0 +1,139 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.authoring.report.Words;
+import dev.jackdaw.authoring.test.Suite;
+import dev.jackdaw.authoring.test.SuiteReport;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "test",
+    description = "Runs *.test.yaml files, with no cluster.",
+    footer = {
+      "%nExample: jackdaw test examples/nginx-app --junit report.xml",
+      "%nExit status: 0 all passed; 1 a test failed, has a mistake, or none was found; 2 a file could not be read or written."
+    })
+final class TestCommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  private static final Duration POLL = Duration.ofMillis(300);
+
+  private final Terminal terminal;
+
+  @Mixin private WorkspaceOptions files = new WorkspaceOptions();
+
+  @Option(
+      names = "--filter",
+      paramLabel = "TEXT",
+      description = "Runs only the tests whose names contain this.")
+  private String filter = "";
+
+  @Option(names = "--update", description = "Records snapshots in place of comparing them.")
+  private boolean update;
+
+  @Option(names = "--junit", paramLabel = "FILE", description = "Also writes a JUnit XML report.")
+  private @Nullable Path junit;
+
+  @Option(names = "--watch", description = "Runs again whenever a file changes, until Ctrl-C.")
+  private boolean watch;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "text (the default) or json.")
+  private Format format = Format.TEXT;
+
+  @Mixin private LimitOptions limits = new LimitOptions();
+
+  TestCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    if (watch && files.readsStdin()) {
+      throw new CannotProceed("--watch needs files or folders, not stdin.");
+    }
+    int status;
+    var watched = new FileWatch(files.allPaths(), terminal.workingDirectory());
+    do {
+      status = run();
+    } while (watch && awaitChange(watched));
+    return status;
+  }
+
+  private boolean awaitChange(FileWatch watched) {
+    terminal.remark("Watching for changes. Ctrl-C stops.");
+    while (!watched.hasChanged()) {
+      if (!terminal.pause(POLL)) {
+        return false;
+      }
+    }
+    terminal.clear();
+    return true;
+  }
+
+  private int run() {
+    Suite suite =
+        Suite.run(
+            files.loadWithNeighboursOf(Suite::isTestFile, terminal),
+            terminal.workingDirectory(),
+            name -> name.contains(filter),
+            update,
+            limits.limits());
+    var report = new SuiteReport(suite);
+    terminal
+        .out()
+        .print(
+            format == Format.JSON
+                ? JsonReport.print(report.json())
+                : report.text(terminal.colour()));
+    terminal.out().flush();
+    if (junit != null) {
+      write(terminal.workingDirectory().resolve(junit), report.junit());
+    }
+    suite.rewritten().forEach(file -> terminal.remark("Updated " + file));
+    suite.failures().forEach(why -> terminal.remark("jackdaw: " + why));
+    if (!suite.failures().isEmpty()) {
+      return Exit.FAILED;
+    }
+    terminal.remark(summary(suite));
+    return suite.passed() ? Exit.OK : Exit.BAD_INPUT;
+  }
+
+  private String summary(Suite suite) {
+    if (!suite.problems().isEmpty()) {
+      return "No test was run: " + Words.count(suite.problems().size(), "error") + ".";
+    }
+    if (suite.verdicts().isEmpty()) {
+      return filter.isEmpty()
+          ? "No tests were found. Their files must end in .test.yaml."
+          : "No test has `%s` in its name.".formatted(filter);
+    }
+    String tests = Words.count(suite.verdicts().size(), "test");
+    return suite.passed()
+        ? tests + " passed."
+        : "%s of %s failed.".formatted(suite.failed(), tests);
+  }
+
+  private static void write(Path file, String text) {
+    try {
+      Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
+      Files.writeString(file, text);
+    } catch (IOException e) {
+      throw new CannotProceed("cannot write %s: %s".formatted(file, e), e);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.jackdaw.cli.live;
+
+import dev.jackdaw.authoring.diff.Before;
+import dev.jackdaw.controller.apply.ApplySet;
+import dev.jackdaw.controller.apply.Children;
+import dev.jackdaw.controller.apply.CreatedOnce;
+import dev.jackdaw.controller.apply.KroNames;
+import dev.jackdaw.controller.apply.Ownership;
+import dev.jackdaw.controller.watch.ManagedFields;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Which objects one instance has or may take, by the controller's own rules. */
+final class Claims {
+  private final ApplySet marks;
+  private final CreatedOnce createdOnce;
+
+  Claims(ResourceType type, ObjectNode instance, List<Node> nodes, Policies.Adoption adoption) {
+    marks =
+        new ApplySet(
+            type,
+            instance,
+            KroNames.versionOf(instance, KroNames.RELEASE),
+            nodes,
+            Set.of(),
+            Set.of(),
+            adoption);
+    createdOnce = CreatedOnce.on(Metadata.of(instance));
+  }
+
+  ApplySet marks() {
+    return marks;
+  }
+
+  boolean owns(ObjectNode live) {
+    return marks.claimOn(live) instanceof Ownership.Claim.Ours;
+  }
+
+  /** What the step meets, where the instance holds no object of that name. */
+  Before.Vacancy vacancy(Step.Apply step, Optional<ObjectNode> existing) {
+    if (existing.isEmpty()) {
+      boolean spent =
+          step.node().policies().update() == Policies.Update.CREATE_ONLY
+              && createdOnce.has(step.ref());
+      return spent
+          ? new Before.Vacancy.Spent(createdOnce.inPlaceOf(step))
+          : new Before.Vacancy.Free();
+    }
+    ObjectNode live = existing.get();
+    if (marks.claimOn(live) instanceof Ownership.Claim.AnotherOwners(var why)) {
+      return new Before.Vacancy.Taken("it " + why);
+    }
+    return (owns(live) || marks.mayAdopt(live, step.node().policies()))
+        ? new Before.Vacancy.Adoptable(ManagedFields.without(live))
+        : new Before.Vacancy.Taken(
+            "it %s. %s".formatted(Children.STRANGER, marks.howToConsent(live)));
+  }
+}

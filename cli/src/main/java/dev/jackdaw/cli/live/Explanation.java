@@ -1,0 +1,281 @@
+package dev.jackdaw.cli.live;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jackdaw.authoring.render.Pass;
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.cli.live.Branch.State;
+import dev.jackdaw.controller.watch.ManagedFields;
+import dev.jackdaw.core.cel.Budget;
+import dev.jackdaw.core.cel.Evaluation;
+import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Template;
+import dev.jackdaw.core.plan.Limits;
+import dev.jackdaw.core.plan.Member;
+import dev.jackdaw.core.plan.Outcome;
+import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.plan.SecretValues;
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.rest.ApiServer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Draws an instance by planning it again over the live objects, beside what its status says. */
+public final class Explanation {
+  private final ApiServer server;
+  private final Discovery discovery;
+  private final LiveDefinitions definitions;
+  private final Limits limits;
+  private final Set<ObjectRef.Identity> visited = new HashSet<>();
+
+  /** Once an instance may have a Secret's value in its spec, it could be anywhere below. */
+  private boolean isFedSecret;
+
+  private Explanation(
+      ApiServer server, Discovery discovery, LiveDefinitions definitions, Limits limits) {
+    this.server = server;
+    this.discovery = discovery;
+    this.definitions = definitions;
+    this.limits = limits;
+  }
+
+  /** Empty if there is no such instance. */
+  public static Optional<Branch> of(
+      ObjectRef ref,
+      ApiServer server,
+      Discovery discovery,
+      LiveDefinitions definitions,
+      Limits limits) {
+    return server
+        .get(ref)
+        .map(
+            instance ->
+                new Explanation(server, discovery, definitions, limits)
+                    .instance("", ref, instance));
+  }
+
+  private Branch instance(String id, ObjectRef ref, ObjectNode instance) {
+    boolean above = isFedSecret;
+    isFedSecret |= definitions.isFedSecret(instance);
+    Branch branch = draw(id, ref, instance);
+    isFedSecret = above;
+    return branch;
+  }
+
+  private Branch draw(String id, ObjectRef ref, ObjectNode instance) {
+    visited.add(ref.identity());
+    GroupKind kind = ref.type().kind().groupKind();
+    Optional<Api> api = definitions.running(kind);
+    var glance =
+        new Glance(
+            server,
+            discovery,
+            ref,
+            instance,
+            api.map(found -> found.graph().nodes()).orElse(List.of()));
+    var said = new Testimony(instance, definitions.definitionOf(kind).orElseThrow());
+    var details = new ArrayList<>(said.ofInstance());
+    if (Metadata.of(instance).isTerminating()) {
+      details.add(heldBy(instance));
+      details.addAll(glance.unread());
+      List<Member> latestFirst =
+          glance.members().stream()
+              .sorted(Comparator.comparingInt(Member::wave).reversed())
+              .toList();
+      return Branch.of(
+          id,
+          ref,
+          State.DELETING,
+          details,
+          latestFirst.stream()
+              .map(member -> leaving(member, "its turn comes when those above have gone"))
+              .toList());
+    }
+    if (api.isEmpty()) {
+      details.add("no revision of its definition compiles");
+      return Branch.of(id, ref, State.FAILED, details, List.of());
+    }
+    Pass pass =
+        Pass.run(
+            api.get().graph(),
+            api.get().defaulted(ManagedFields.without(instance)),
+            limits,
+            glance);
+    var children = new ArrayList<Branch>();
+    pass.plan().graph().nodes().forEach(node -> children.add(node(node, pass, glance, said)));
+    pass.plan()
+        .orphans(glance.members())
+        .toDelete()
+        .forEach(member -> children.add(leaving(member, "it is no longer wanted")));
+    return Branch.of(id, ref, said.state(), details, children);
+  }
+
+  private Branch node(Node node, Pass pass, Glance glance, Testimony said) {
+    Plan plan = pass.plan();
+    Outcome outcome = plan.outcome(node.id());
+
+    Optional<String> fault = said.ofNode(node.id());
+    State state = fault.isPresent() ? State.FAILED : stateOf(outcome);
+    var details = new ArrayList<String>();
+    fault.ifPresent(details::add);
+    if (fault.isEmpty() && !(outcome instanceof Outcome.Ready)) {
+      details.add(plan.explain(node));
+    }
+    details.addAll(readings(node, plan));
+    if (outcome instanceof Outcome.Withheld(var why)
+        && fault.isEmpty()
+        && !why.startsWith(Glance.UNREADABLE)) {
+      said.whereElseToLook().ifPresent(details::add);
+    }
+
+    List<Member> own =
+        glance.members().stream()
+            .filter(member -> member.nodeId().equals(node.id()))
+            .filter(
+                member -> plan.wanted().contains(member.ref().identity()) || !outcome.isDecided())
+            .sorted(Comparator.comparingInt(Member::index))
+            .toList();
+    if (node.form().isList() || own.size() > 1) {
+      List<Branch> objects =
+          own.stream()
+              .map(
+                  member ->
+                      object("", member, isReady(member, outcome) ? State.READY : state, List.of()))
+              .toList();
+      return new Branch(
+          node.id(), node.type().kind().kind(), Optional.empty(), state, details, objects);
+    }
+    if (!own.isEmpty()) {
+      return object(node.id(), own.getFirst(), state, details);
+    }
+    Optional<ObjectRef> named =
+        pass.applied().stream()
+            .filter(step -> step.node().id().equals(node.id()))
+            .map(Step.Apply::ref)
+            .findFirst()
+            .or(
+                () ->
+                    Optional.ofNullable(plan.observed().get(node.id()))
+                        .map(object -> ObjectRef.of(node.type(), object)));
+    return new Branch(node.id(), node.type().kind().kind(), named, state, details, List.of());
+  }
+
+  /** The planner stops at the first unready object, so those after it are judged here. */
+  private static boolean isReady(Member member, Outcome outcome) {
+    return outcome instanceof Outcome.Unready unready
+        && !unready.object().equals(member.ref())
+        && unready
+                .condition()
+                .evaluate(
+                    Map.of(Graph.EACH, member.object())::get, new Budget(Budget.DEFAULT_UNITS))
+            instanceof Evaluation.Value(var holds)
+        && holds.booleanValue(false);
+  }
+
+  private Branch leaving(Member member, String why) {
+    return object(
+        member.nodeId(),
+        member,
+        State.WAITING,
+        Metadata.of(member.object()).isTerminating() ? List.of() : List.of(why));
+  }
+
+  private Branch object(String id, Member member, State state, List<String> details) {
+    boolean terminating = Metadata.of(member.object()).isTerminating();
+    if (definitions.kinds().contains(member.ref().identity().kind())
+        && !visited.contains(member.ref().identity())) {
+      Branch nested = instance(id, member.ref(), member.object());
+      State shown = (terminating || state == State.READY) ? nested.state() : state;
+      return Branch.of(
+          id,
+          member.ref(),
+          shown,
+          Stream.concat(details.stream(), nested.details().stream()).toList(),
+          nested.children());
+    }
+    return terminating
+        ? Branch.of(
+            id,
+            member.ref(),
+            State.DELETING,
+            Stream.concat(details.stream(), Stream.of(heldBy(member.object()))).toList(),
+            List.of())
+        : Branch.of(id, member.ref(), state, details, List.of());
+  }
+
+  private static String heldBy(JsonNode object) {
+    List<String> finalizers =
+        Stream.concat(
+                Metadata.of(object).finalizers().stream(),
+                Json.texts(object.at("/spec/finalizers")).stream())
+            .toList();
+    return finalizers.isEmpty()
+        ? "in its grace period"
+        : "held by the finalizer%s %s"
+            .formatted(finalizers.size() == 1 ? "" : "s", String.join(", ", finalizers));
+  }
+
+  private List<String> readings(Node node, Plan plan) {
+    Set<String> secret =
+        plan.graph().nodes().stream().filter(Node::holdsSecret).map(Node::id).collect(toSet());
+    Predicate<String> isSecret =
+        name -> isFedSecret || secret.contains(name.equals(Graph.EACH) ? node.id() : name);
+    var variables = new HashMap<>(plan.observed());
+    List<Expression> expressions =
+        switch (plan.outcome(node.id())) {
+          case Outcome.Unready(var object, var condition, _) -> {
+            variables
+                .getOrDefault(node.id(), Json.array())
+                .valueStream()
+                .filter(item -> ObjectRef.of(node.type(), item).equals(object))
+                .findFirst()
+                .ifPresent(item -> variables.put(Graph.EACH, item));
+            yield List.of(condition);
+          }
+          case Outcome.Waiting waiting -> List.of(waiting.expression());
+          case Outcome.Excluded(var because) ->
+              node.includeWhen().stream()
+                  .filter(condition -> because.startsWith(condition.source()))
+                  .toList();
+          case Outcome.Failed(var why) ->
+              node.template().holes().stream()
+                  .filter(hole -> why.startsWith(hole.path() + ": "))
+                  .map(Template.Computed::expression)
+                  .toList();
+          default -> List.of();
+        };
+    var values = SecretValues.in(plan.graph(), plan.observed()::get);
+    return expressions.stream()
+        .flatMap(expression -> Readings.of(expression, variables, isSecret, values).stream())
+        .toList();
+  }
+
+  private static State stateOf(Outcome outcome) {
+    return switch (outcome) {
+      case Outcome.Ready _ -> State.READY;
+      case Outcome.Excluded _ -> State.EXCLUDED;
+      case Outcome.Blocked _ -> State.BLOCKED;
+      case Outcome.Failed _ -> State.FAILED;
+      case Outcome.Terminating _ -> State.DELETING;
+      case Outcome.Unready _, Outcome.Waiting _, Outcome.Absent _, Outcome.Withheld _ ->
+          State.WAITING;
+    };
+  }
+}

@@ -1,0 +1,112 @@
+package dev.jackdaw.cli.live;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.status.Report;
+import dev.jackdaw.core.status.StoredConditions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What the controller has said of an instance. Only it can know how its requests were answered. */
+record Testimony(ObjectNode instance, ObjectNode definition) {
+  private static final String NEXT_ITEM =
+      "(?=; (?:node \"|waiting for |resource \"|prune failed|list orphans|status\\.|and \\d+ more$)|$)";
+  private static final Pattern NODE_FAULT =
+      Pattern.compile("(?s)(?:failed: |; )node \"(\\w+)\": (.*?)" + NEXT_ITEM);
+
+  /** Whether the controller may be failing to apply the resource. */
+  static boolean mayFail(ObjectNode instance, String id) {
+    var said = new Testimony(instance, Json.object());
+    return said.isBuiltIn() ? said.ofNode(id).isPresent() : said.state() == Branch.State.FAILED;
+  }
+
+  Branch.State state() {
+    if (!isCurrent()) {
+      return Branch.State.WAITING;
+    }
+    return switch (Json.text(instance.at("/status/state"))) {
+      case "ACTIVE" -> Branch.State.READY;
+      case "ERROR" -> Branch.State.FAILED;
+      default -> Branch.State.WAITING;
+    };
+  }
+
+  /** What concerns no one resource. */
+  List<String> ofInstance() {
+    var said = new ArrayList<String>();
+    conditions(definition)
+        .filter(condition -> condition.type().equals(StoredConditions.READY) && !condition.isMet())
+        .forEach(
+            condition ->
+                said.add(
+                    "its definition %s is not ready: %s"
+                        .formatted(Metadata.of(definition).name(), condition.message())));
+    if (!isCurrent()) {
+      said.add(
+          "no controller has reported on generation %s yet"
+              .formatted(Metadata.of(instance).generation()));
+    }
+    for (Condition condition :
+        conditions(instance).filter(condition -> !condition.isMet()).toList()) {
+      if (!isBuiltIn() && !condition.type().equals(Report.RESOURCES)) {
+        said.add(
+            "%s is %s%s"
+                .formatted(
+                    condition.type(),
+                    condition.status(),
+                    condition.message().isEmpty() ? "" : ": " + condition.message()));
+      } else if (!condition.type().equals(StoredConditions.READY)
+          && !isShownBelow(condition.message())) {
+        said.add(condition.message());
+      }
+    }
+    return said;
+  }
+
+  /** Why the resource fails, such as a missing permission. */
+  Optional<String> ofNode(String id) {
+    return conditions(instance)
+        .flatMap(condition -> NODE_FAULT.matcher(condition.message()).results())
+        .filter(found -> id.equals(found.group(1)))
+        .map(found -> found.group(2))
+        .findFirst();
+  }
+
+  Optional<String> whereElseToLook() {
+    return Optional.of(
+            "the conditions are its author's, so only the controller's log has the cause: look for \"Instance is failing\"")
+        .filter(_ -> !isBuiltIn() && state() == Branch.State.FAILED);
+  }
+
+  private static boolean isShownBelow(String message) {
+    String rest = NODE_FAULT.matcher(message).replaceAll("");
+    return rest.matches(
+        "(?s)(waiting for |resource \"|deleting resources).*|resource reconciliation (; (waiting for |resource \").*)?");
+  }
+
+  private boolean isBuiltIn() {
+    return conditions(instance).anyMatch(condition -> condition.type().equals(Report.MANAGED));
+  }
+
+  private boolean isCurrent() {
+    JsonNode conditions = instance.at("/status/conditions");
+    return instance.path("status").has("state")
+        && (conditions.isEmpty()
+            || conditions
+                .valueStream()
+                .anyMatch(
+                    condition ->
+                        condition.path("observedGeneration").asLong(0)
+                            == Metadata.of(instance).generation()));
+  }
+
+  private static Stream<Condition> conditions(JsonNode object) {
+    return object.at("/status/conditions").valueStream().map(Condition::from);
+  }
+}

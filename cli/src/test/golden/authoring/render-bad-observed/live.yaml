@@ -1,0 +1,2 @@
+kind: Service
+metadata: {name: books-db}

@@ -1,0 +1,6 @@
+version: 2
+tests:
+  - name: misspelt
+    steps: [{expcet: {absent: [cache]}}]
+  - name: empty
+    steps: [{expect: {}}]

@@ -1,0 +1,5 @@
+apiVersion: example.com/v1
+kind: Shop
+metadata: {name: books}
+spec:
+  owner: sales
