@@ -52,5 +52,6 @@ class CasesTest {
       step.act(namespace);
       eventually(() -> step.check(namespace));
     }
+    eventually(() -> Rerender.assertAgrees(namespace, List.of(definition)));
   }
 }

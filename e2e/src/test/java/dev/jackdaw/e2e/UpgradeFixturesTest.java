@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jackdaw.sandbox.Sandbox;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Three of kro's own fixtures, unchanged, through their whole life. */
+/** kro's own fixtures, unchanged. */
 class UpgradeFixturesTest {
   private static final Path FIXTURES = Checkout.path("../shared/conformance/upgrade-fixtures");
   private static final String CHILDREN = "configmaps,deployments,services";
@@ -68,6 +70,35 @@ class UpgradeFixturesTest {
 
     instances.forEach(instance -> namespace.kubectl("delete", instance, "--timeout=60s"));
     assertThat(namespace.list(CHILDREN)).isEmpty();
+  }
+
+  @Test
+  void renderGivesWhatTheControllerAppliedForEveryOne() throws IOException {
+    assumeTrue(Files.isDirectory(FIXTURES), "kro's fixtures are not at " + FIXTURES);
+    Cluster.shared();
+    var namespace = new Namespace(Sandbox.shared().kubectl(), "upgrade-test");
+    namespace.apply(fixture("00-namespace.yaml"));
+    List<String> existing = namespace.apply(fixture("01-external-configmap.yaml"));
+    List<String> names;
+    try (var folders = Files.list(FIXTURES)) {
+      names =
+          folders.filter(Files::isDirectory).map(one -> "" + one.getFileName()).sorted().toList();
+    }
+    List<String> definitions =
+        names.stream()
+            .flatMap(name -> namespace.apply(fixture(name + "/rgd.yaml")).stream())
+            .toList();
+    definitions.forEach(namespace::awaitReady);
+    List<String> instances =
+        names.stream()
+            .flatMap(name -> namespace.apply(fixture(name + "/instance.yaml")).stream())
+            .toList();
+    instances.forEach(namespace::awaitReady);
+
+    assertThat(Rerender.assertAgrees(namespace, definitions)).isGreaterThanOrEqualTo(names.size());
+
+    Stream.concat(instances.stream(), existing.stream())
+        .forEach(object -> namespace.kubectl("delete", object, "--timeout=60s"));
   }
 
   private static String uids(Namespace namespace) {

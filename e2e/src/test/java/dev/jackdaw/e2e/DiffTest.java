@@ -1,0 +1,295 @@
+package dev.jackdaw.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.sandbox.AuditRecord;
+import dev.jackdaw.sandbox.Sandbox;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Predicts each of a series of edits, makes it, and compares what the controller did. */
+class DiffTest {
+  private static final String KINDS = "configmaps,secrets,jobs,diffinners";
+  private static final String INNER =
+      """
+      apiVersion: kro.run/v1alpha1
+      kind: ResourceGraphDefinition
+      metadata: {name: diff-inner}
+      spec:
+        schema: {apiVersion: v1, kind: DiffInner, spec: {text: string}}
+        resources:
+          - {id: note, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "${schema.metadata.name}-note"}, data: {text: "${schema.spec.text}"}}}
+      """;
+  private static final String OUTER =
+      """
+      apiVersion: kro.run/v1alpha1
+      kind: ResourceGraphDefinition
+      metadata: {name: diff-outer}
+      spec:
+        schema:
+          apiVersion: v1
+          kind: DiffOuter
+          spec: {size: integer | default=2, zones: '[]string | default=["a","b"]'}
+          status: {edit: "${'edit-0' + (base.metadata.name == '' ? '?' : '')}"}
+        resources:
+          - {id: base, ignoreFields: [data.free], template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "${schema.metadata.name}-base"}, data: {colour: red, free: first, size: "${string(schema.spec.size)}"}}}
+          - {id: copy, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "${schema.metadata.name}-copy"}, data: {colour: "${base.data.colour}", extra: x}}}
+          - {id: zones, forEach: [{zone: "${schema.spec.zones}"}], template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "${schema.metadata.name}-zone-${zone}"}}}
+          - {id: kept, deletionPolicy: Orphan, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "${schema.metadata.name}-kept"}}}
+          - {id: once, updatePolicy: CreateOnly, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "${schema.metadata.name}-once"}, data: {run: one}}}
+          - {id: token, template: {apiVersion: v1, kind: Secret, metadata: {name: "${schema.metadata.name}-token"}, stringData: {token: old-password}}}
+          - {id: inner, template: {apiVersion: kro.run/v1, kind: DiffInner, metadata: {name: "${schema.metadata.name}-inner"}, spec: {text: hello}}}
+          - id: task
+            updatePolicy: Recreate
+            template:
+              apiVersion: batch/v1
+              kind: Job
+              metadata: {name: "${schema.metadata.name}-task"}
+              spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: main, image: "task:1", resources: {requests: {cpu: "0.5"}}}]}}}
+      """;
+  private static final String INSTANCES =
+      """
+      ---
+      {apiVersion: kro.run/v1, kind: DiffOuter, metadata: {name: one}, spec: {}}
+      ---
+      {apiVersion: kro.run/v1, kind: DiffOuter, metadata: {name: two}, spec: {size: 5}}
+      """;
+
+  private final Namespace namespace = Cluster.shared().newNamespace();
+  private String files = OUTER + INSTANCES;
+  private int edits;
+  private Path reader;
+
+  @Test
+  void theControllerDoesJustWhatWasPredicted() {
+    namespace.define(INNER);
+    namespace.define(OUTER);
+    namespace.apply(INSTANCES);
+    awaitSettled();
+    reader = readOnlyKubeconfig();
+    namespace.patch("configmap/one-base", "data: {free: someone-elses}");
+    assertThat(diff(files).exitCode()).isZero();
+
+    assertThat(
+            edit(
+                true,
+                "colour: red",
+                "colour: blue",
+                ", extra: x",
+                "",
+                "free: first",
+                "free: second",
+                "run: one",
+                "run: two"))
+        .containsExactly(
+            "update ConfigMap one-base",
+            "update ConfigMap one-copy",
+            "update ConfigMap two-base",
+            "update ConfigMap two-copy");
+    assertThat(
+            edit(
+                true,
+                "task:1",
+                "task:2",
+                "old-password",
+                "new-password",
+                "text: hello",
+                "text: bye"))
+        .contains(
+            "replace Job one-task",
+            "update Secret one-token",
+            "update DiffInner one-inner",
+            "update ConfigMap one-inner-note");
+    assertThat(edit(true, "{size: 5}", "{size: 6, zones: [b, c, d]}", "default=2", "default=3"))
+        .containsExactly(
+            "create ConfigMap two-zone-c",
+            "create ConfigMap two-zone-d",
+            "delete ConfigMap two-zone-a",
+            "relabel ConfigMap two-zone-b",
+            "update ConfigMap two-base");
+    assertThat(edit(true, "-kept\"", "-kept2\"", "-inner\"", "-nested\"", "id: copy", "id: twin"))
+        .contains(
+            "release ConfigMap one-kept",
+            "delete ConfigMap one-inner-note",
+            "create ConfigMap one-nested-note",
+            "relabel ConfigMap one-copy");
+
+    namespace.apply(
+        """
+        {apiVersion: v1, kind: ConfigMap, metadata: {name: one-moved, annotations: {jackdaw.dev/adoptable: "true"}}, data: {colour: green}}
+        ---
+        {apiVersion: v1, kind: ConfigMap, metadata: {name: two-moved}}
+        """);
+    assertThat(edit(false, "-copy\"", "-moved\""))
+        .containsExactly(
+            "adopt ConfigMap one-moved", "delete ConfigMap one-copy", "refuse ConfigMap two-moved");
+
+    assertThat(
+            Sandbox.shared().auditLog().stream()
+                .filter(request -> request.user().endsWith(namespace.name() + ":reader")))
+        .isNotEmpty()
+        .noneMatch(AuditRecord::isWrite);
+    Ran stricter =
+        diff(files.substring(0, files.indexOf("---")).replace("default=3", "default=3 maximum=4"));
+    assertThat(stricter.json().findValuesAsString("action")).contains("break", "invalid");
+    assertThat(stricter.stderr()).contains("diff-outer: compared 2 of 2 instances");
+  }
+
+  /** Returns what happened, having checked that it is what `diff` said. */
+  private Set<String> edit(boolean knownOffline, String... replacements) {
+    String next = files.replace("edit-" + edits, "edit-" + (edits + 1));
+    for (int i = 0; i < replacements.length; i += 2) {
+      assertThat(next).contains(replacements[i]);
+      next = next.replace(replacements[i], replacements[i + 1]);
+    }
+    Ran prediction = diff(next);
+    assertThat(prediction.exitCode()).as(prediction.stderr()).isEqualTo(1);
+    assertThat(prediction.stdout() + prediction.stderr()).doesNotContain("-password");
+    Set<String> predicted = actions(prediction.json());
+    if (knownOffline) {
+      Ran offline =
+          Ran.jackdaw(
+              "diff",
+              Ran.file(INNER + "---\n" + next),
+              "--from",
+              Ran.file(INNER + "---\n" + files),
+              "-n",
+              namespace.name(),
+              "-o",
+              "json");
+      assertThat(actions(offline.json())).isEqualTo(predicted);
+    }
+
+    Map<String, JsonNode> before = objects();
+    files = next;
+    edits++;
+    namespace.apply(files);
+    awaitSettled();
+    Map<String, JsonNode> after = objects();
+    assertThat(happened(before, after)).isEqualTo(predicted);
+    assertFields(prediction.json(), before, after);
+    return predicted;
+  }
+
+  private Ran diff(String text) {
+    return Ran.jackdaw(
+        "diff", Ran.file(text), "--kubeconfig", reader, "-n", namespace.name(), "-o", "json");
+  }
+
+  private void awaitSettled() {
+    Eventually.eventually(
+        () -> {
+          for (JsonNode instance :
+              Json.parse(namespace.kubectl("get", "diffouters,diffinners", "-o", "json"))
+                  .path("items")) {
+            assertThat(Metadata.of(instance).isTerminating()).isFalse();
+            assertThat(instance.at("/status/state").asString("")).isIn("ACTIVE", "ERROR");
+            assertThat(instance.at("/status/conditions/0/observedGeneration").asLong(0))
+                .isEqualTo(Metadata.of(instance).generation());
+            assertThat(instance.at("/status/edit").asString("edit-" + edits))
+                .isEqualTo("edit-" + edits);
+          }
+        });
+  }
+
+  private Map<String, JsonNode> objects() {
+    return Json.parse(namespace.kubectl("get", KINDS, "-o", "json"))
+        .path("items")
+        .valueStream()
+        .collect(
+            Collectors.toMap(
+                one -> one.path("kind").asString() + " " + Metadata.of(one).name(), one -> one));
+  }
+
+  private Set<String> happened(Map<String, JsonNode> before, Map<String, JsonNode> after) {
+    String refusals = namespace.kubectl("get", "diffouters", "-o", "jsonpath={..message}");
+    var happened = new TreeSet<String>();
+    before.keySet().stream()
+        .filter(name -> !after.containsKey(name))
+        .forEach(name -> happened.add("delete " + name));
+    after.forEach(
+        (name, now) -> {
+          JsonNode was = before.get(name);
+          if (was == null) {
+            happened.add("create " + name);
+          } else if (!Metadata.of(was).uid().equals(Metadata.of(now).uid())) {
+            happened.add("replace " + name);
+          } else if (isOwned(was) != isOwned(now)) {
+            happened.add((isOwned(now) ? "adopt " : "release ") + name);
+          } else if (!was.path("data").equals(now.path("data"))
+              || !was.path("spec").equals(now.path("spec"))) {
+            happened.add("update " + name);
+          } else if (!Metadata.of(was).labels().equals(Metadata.of(now).labels())
+              || !Metadata.of(was).annotations().equals(Metadata.of(now).annotations())) {
+            happened.add("relabel " + name);
+          } else if (refusals.contains(Metadata.of(now).name() + " already exists")) {
+            happened.add("refuse " + name);
+          }
+        });
+    return happened;
+  }
+
+  /** Each ConfigMap's data, with the predicted changes made to it, is what it has become. */
+  private static void assertFields(
+      JsonNode prediction, Map<String, JsonNode> before, Map<String, JsonNode> after) {
+    for (JsonNode change : prediction.path("changes")) {
+      if (!change.path("kind").asString().equals("ConfigMap")
+          || !change.path("action").asString().matches("update|adopt")) {
+        continue;
+      }
+      for (JsonNode target : change.path("targets")) {
+        String name = "ConfigMap " + target.at("/object/name").asString();
+        var data = (ObjectNode) before.get(name).path("data").deepCopy();
+        for (JsonNode field : change.path("fields")) {
+          String key = field.path("path").asString().replace("data.", "");
+          assertThat(field.path("before")).isEqualTo(data.path(key));
+          data.set(key, field.path("after"));
+        }
+        assertThat((JsonNode) data.removeIf(JsonNode::isMissingNode))
+            .isEqualTo(after.get(name).path("data"));
+      }
+    }
+  }
+
+  private static boolean isOwned(JsonNode object) {
+    return Metadata.of(object).labels().has("kro.run/instance-id");
+  }
+
+  private static Set<String> actions(JsonNode prediction) {
+    var actions = new TreeSet<String>();
+    for (JsonNode change : prediction.path("changes")) {
+      change
+          .path("targets")
+          .forEach(
+              target ->
+                  actions.add(
+                      "%s %s %s"
+                          .formatted(
+                              change.path("action").asString(),
+                              change.path("kind").asString(),
+                              target.at("/object/name").asString(""))));
+    }
+    return actions;
+  }
+
+  private Path readOnlyKubeconfig() {
+    namespace.kubectl("create", "serviceaccount", "reader");
+    namespace.apply(
+        "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: diff-reader}, rules: [{apiGroups: ['*'], resources: ['*'], verbs: [get, list]}]}");
+    namespace.kubectl(
+        "create",
+        "clusterrolebinding",
+        "diff-reader",
+        "--clusterrole=diff-reader",
+        "--serviceaccount=" + namespace.name() + ":reader");
+    return Sandbox.shared().kubeconfigFor(namespace.name(), "reader");
+  }
+}
