@@ -71,6 +71,10 @@ final class Arena implements AutoCloseable {
     }
   }
 
+  Path kubeconfig() {
+    return kubeconfig;
+  }
+
   ApiServer admin() {
     return admin;
   }

@@ -49,7 +49,7 @@ record Contender(String name, Program program, List<String> flags) {
   }
 
   List<String> command(Path kubeconfig, int metricsPort) {
-    Path root = Path.of(property("jackdaw.root"));
+    Path root = root();
     if (program == Program.FLOOR) {
       return List.of(
           Path.of(property("java.home"), "bin", "java").toString(),
@@ -73,7 +73,11 @@ record Contender(String name, Program program, List<String> flags) {
     return command;
   }
 
-  private static String property(String name) {
+  static Path root() {
+    return Path.of(property("jackdaw.root"));
+  }
+
+  static String property(String name) {
     return Objects.requireNonNull(System.getProperty(name), name);
   }
 }

@@ -25,7 +25,7 @@ record Usage(double cpuSeconds, double peakMegabytes) {
 
   /** Of a JVM, which collects its whole heap to answer. */
   static double liveMegabytes(ProcessHandle process) {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    String jcmd = Path.of(Contender.property("java.home"), "bin", "jcmd").toString();
     var command = new ProcessBuilder(jcmd, String.valueOf(process.pid()), "GC.class_histogram");
     try (BufferedReader histogram = command.start().inputReader()) {
       String total = histogram.readAllLines().getLast();

@@ -19,6 +19,7 @@ enum Workload {
   SCALE,
   CLUTTER,
   SHARDS,
+  AUTHORING,
   KRO_TUNING;
 
   static final int SMALLEST = 20;
@@ -31,7 +32,7 @@ enum Workload {
       case WAITING -> List.of(JACKDAW, KRO_DEFAULT);
       case NEWCOMER -> List.of(JACKDAW, KRO_TUNED);
       case APPLY -> List.of(FLOOR);
-      case RESTART, SCALE, CLUTTER, SHARDS -> List.of(JACKDAW);
+      case RESTART, SCALE, CLUTTER, SHARDS, AUTHORING -> List.of(JACKDAW);
       case KRO_TUNING ->
           Stream.concat(
                   Stream.of(16, 32, 64, 128)
@@ -53,6 +54,7 @@ enum Workload {
       case KRO_TUNING -> new Comparisons(trial).tuning();
       case SCALE -> new Growth(trial).scale();
       case CLUTTER -> new Growth(trial).clutter();
+      case AUTHORING -> new Authoring(trial).measure();
       case SHARDS -> new Growth(trial).shards();
     }
   }

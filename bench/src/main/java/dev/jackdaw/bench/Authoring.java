@@ -1,0 +1,91 @@
+package dev.jackdaw.bench;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Yaml;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** What an author waits for: each command in a new process, as the launcher starts it. */
+record Authoring(Trial trial) {
+  private static final int RUNS = 3;
+  private static final String TEST =
+      """
+      - name: case %1$s
+        steps:
+          - edit: {metadata: {name: app-%1$s}, spec: {replicas: 3}}
+            expect: {objects: {deployment: {spec: {replicas: 3}}}, absent: [service]}
+          - observe: {deployment: {metadata: {generation: 1}, status: {observedGeneration: 1, replicas: 3, updatedReplicas: 3, availableReplicas: 3}}}
+            expect: {objects: {service: {metadata: {name: app-%1$s-nginx}}}, status: {state: ACTIVE}}
+      """;
+
+  void measure() {
+    Path example = Contender.root().resolve("examples/nginx-app");
+    time("Render the example", "kind: Service", "render", example.toString());
+
+    int cases = trial.size() / 2;
+    String head =
+        "version: 1\ninstance: %s\ntests:\n"
+            .formatted(Json.NODES.stringNode(example.resolve("instance.yaml").toString()));
+    Path tests =
+        write(
+            "many.test.yaml",
+            IntStream.range(0, cases)
+                .mapToObj(TEST::formatted)
+                .collect(Collectors.joining("", head, "")));
+    time(
+        "Run %,d tests of two steps".formatted(cases),
+        "tests passed",
+        "test",
+        example.resolve("definition.yaml").toString(),
+        tests.toString());
+
+    try (Arena arena = trial.arena()) {
+      Fleet.prepare(arena, Blueprint.FLAT, trial.size()).create();
+      arena.settle();
+      Path edited =
+          write(
+              "edited.yaml",
+              Yaml.write(Blueprint.FLAT.definition())
+                  .replace("${schema.spec.value}", "${schema.spec.value}-new"));
+      time(
+          "Diff over %,d × 10, nine of ten changed".formatted(trial.size()),
+          "Changes: %s update".formatted(trial.size() * 9),
+          "diff",
+          edited.toString(),
+          "--kubeconfig=" + arena.kubeconfig());
+    }
+  }
+
+  private void time(String title, String expected, String... arguments) {
+    var command = new ProcessBuilder(Contender.root().resolve("jackdaw").toString());
+    command.command().addAll(List.of(arguments));
+    for (int i = 0; i < RUNS; i++) {
+      trial.note(title + ": seconds", Fleet.secondsOf(() -> run(command, expected)));
+    }
+  }
+
+  private static void run(ProcessBuilder command, String expected) {
+    try (BufferedReader reader = command.redirectErrorStream(true).start().inputReader()) {
+      String output = reader.readAllAsString();
+      if (!output.contains(expected)) {
+        throw new IllegalStateException("expected `%s` in: %s".formatted(expected, output));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Path write(String name, String text) {
+    try {
+      return Files.writeString(trial.logs().resolve(name).toAbsolutePath(), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
