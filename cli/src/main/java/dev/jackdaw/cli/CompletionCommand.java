@@ -33,13 +33,14 @@ final class CompletionCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     CommandLine program = Jackdaw.withEveryCommand(terminal);
-    program.getSubcommands().values().forEach(command -> offerLowerCase(command.getCommandSpec()));
+    offerLowerCase(program.getCommandSpec());
     terminal.out().print(AutoComplete.bash("jackdaw", program));
     return Exit.OK;
   }
 
   /** As the help writes them. */
   private static void offerLowerCase(CommandLine.Model.CommandSpec command) {
+    command.subcommands().values().forEach(inner -> offerLowerCase(inner.getCommandSpec()));
     for (CommandLine.Model.OptionSpec option : List.copyOf(command.options())) {
       if (option.longestName().equals("--output")) {
         var names = new ArrayList<String>();

@@ -41,6 +41,7 @@ public final class Jackdaw {
         new RbacCommand(terminal),
         new SchemaCommand(terminal),
         new ExplainCommand(terminal),
+        new RolloutCommand(),
         new PortabilityCommand(terminal),
         new CrdsCommand(terminal),
         new CompletionCommand(terminal));
@@ -48,7 +49,7 @@ public final class Jackdaw {
 
   static CommandLine withEveryCommand(Terminal terminal) {
     var program = new CommandLine(new Jackdaw());
-    commands(terminal).forEach(program::addSubcommand);
+    commands(terminal).forEach(command -> program.addSubcommand(parsed(command, terminal)));
     return program;
   }
 
@@ -59,7 +60,8 @@ public final class Jackdaw {
   /** Runs one command line, and returns its exit status. */
   public static int run(Terminal terminal, String... arguments) {
     var program = new CommandLine(new Jackdaw());
-    neededBy(arguments, commands(terminal)).forEach(program::addSubcommand);
+    neededBy(arguments, commands(terminal))
+        .forEach(command -> program.addSubcommand(parsed(command, terminal)));
     program
         .setOut(terminal.out())
         .setErr(terminal.err())
@@ -88,6 +90,14 @@ public final class Jackdaw {
     List<Object> named =
         commands.stream().filter(command -> nameOf(command).equals(first)).toList();
     return named.isEmpty() ? commands : named;
+  }
+
+  private static CommandLine parsed(Object command, Terminal terminal) {
+    var line = new CommandLine(command);
+    if (command instanceof RolloutCommand) {
+      RolloutCommand.subcommands(terminal).forEach(line::addSubcommand);
+    }
+    return line;
   }
 
   private static String nameOf(Object command) {

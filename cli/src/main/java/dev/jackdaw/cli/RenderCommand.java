@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -137,13 +138,15 @@ final class RenderCommand implements Callable<Integer> {
   }
 
   private static List<String> assumptions(Rendering rendering) {
-    return rendering.pass().assumed().stream()
-        .map(
-            unready ->
-                "%s is ready, though readyWhen %s lacks its data"
-                    .formatted(unready.object().type().kind().kind(), unready.condition().source()))
-        .distinct()
-        .toList();
+    Stream<String> readiness =
+        rendering.pass().assumed().stream()
+            .map(
+                unready ->
+                    "%s is ready, though readyWhen %s lacks its data"
+                        .formatted(
+                            unready.object().type().kind().kind(), unready.condition().source()))
+            .distinct();
+    return Stream.concat(readiness, rendering.pass().missing().stream()).toList();
   }
 
   /** A {@code List} for kubectl, which passes over the field that is ours. */
@@ -154,6 +157,8 @@ final class RenderCommand implements Callable<Integer> {
       ObjectNode instance =
           JsonReport.address(rendering.instance()).set("status", rendering.status());
       instance.set("waiting", Json.object(rendering.pass().waiting()));
+      instance.set("excluded", Json.object(rendering.pass().excluded()));
+      instance.set("defs", rendering.pass().defs());
       assumptions(rendering).forEach(instance.putArray("assumed")::add);
       instances.add(instance);
     }

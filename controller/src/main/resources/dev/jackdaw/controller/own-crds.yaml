@@ -48,6 +48,27 @@ crds:
                       type: string
                       maxLength: 63
                       pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
+                    rollout:
+                      description: Moves instances to a new revision a batch at a time. Without it, all move at once.
+                      type: object
+                      properties:
+                        batch:
+                          description: How many instances move at a time, as a count or a percentage. The default is 25%.
+                          x-kubernetes-int-or-string: true
+                          minimum: 1
+                          maximum: 1000
+                          pattern: '^(100|[1-9][0-9]?)%$'
+                        progressDeadline:
+                          description: How long a batch may take to be Ready, such as 30s or 1h30m. The default is 10m.
+                          type: string
+                          maxLength: 18
+                          pattern: '^([0-9]{1,5}h)?([0-9]{1,5}m)?([0-9]{1,5}s)?$'
+                          x-kubernetes-validations:
+                            - {rule: "self.matches('[1-9]')", message: progressDeadline must be a second or more}
+                        onFailure:
+                          description: Past the deadline, Pause, the default, stops where it is. Rollback returns every moved instance.
+                          type: string
+                          enum: [Pause, Rollback]
                     schema:
                       description: The API that developers see.
                       type: object
@@ -90,6 +111,15 @@ crds:
                           description: What an instance reports, as ${...} expressions over its resources. Their types are inferred.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
+                        validations:
+                          description: CEL rules over a whole instance, which the API server enforces.
+                          type: array
+                          items:
+                            type: object
+                            required: [rule]
+                            properties:
+                              rule: {type: string, description: "Must be true of `self`, such as self.spec.min <= self.spec.max."}
+                              message: {type: string, description: What a user is told otherwise.}
                         additionalPrinterColumns:
                           description: The columns of `kubectl get` for instances.
                           type: array
@@ -126,7 +156,7 @@ crds:
                         type: object
                         required: [id]
                         x-kubernetes-validations:
-                          - rule: has(self.template) != has(self.externalRef)
+                          - rule: has(self.def) || has(self.template) != has(self.externalRef)
                             message: exactly one of template or externalRef must be provided
                         properties:
                           id:
@@ -136,6 +166,10 @@ crds:
                             description: The manifest to apply. Any value in it may hold ${...} expressions.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
+                          def:
+                            description: Named values, which may hold ${...} expressions and are read as id.name. Creates nothing.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           externalRef:
                             description: Objects that belong to someone else. They are read and never written.
                             type: object
@@ -143,6 +177,7 @@ crds:
                             properties:
                               apiVersion: {type: string}
                               kind: {type: string}
+                              optional: {type: boolean, description: "If true, a missing object leaves this resource out instead of blocking it."}
                               metadata:
                                 description: Which objects to read.
                                 type: object
@@ -180,6 +215,10 @@ crds:
                             description: Makes one object for each combination of items. An entry maps a variable's name to a list.
                             type: array
                             items: {type: object, minProperties: 1, maxProperties: 1, additionalProperties: {type: string}}
+                          dependsOn:
+                            description: The ids of resources that must be ready, or left out, before this one is applied.
+                            type: array
+                            items: {type: string}
                           adoptionPolicy:
                             description: Whether an existing object that belongs to no instance is taken over. The controller's flag gives the default.
                             type: string
@@ -210,6 +249,48 @@ crds:
                       description: The highest revision number given out so far.
                       type: integer
                       format: int64
+                    revisions:
+                      description: How many instances run each revision. Present while there is a rollout or a pin.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          revision: {type: integer, format: int64}
+                          instances: {type: integer, format: int64}
+                          ready: {type: integer, format: int64}
+                          pinned: {type: integer, format: int64}
+                    rolloutRequest:
+                      description: The last value of the annotation jackdaw.dev/rollout-request that was dealt with.
+                      type: string
+                    rollout:
+                      description: Where the rollout stands. The controller goes on from here after a restart.
+                      type: object
+                      required: [phase, stable, target]
+                      properties:
+                        phase: {type: string, enum: [Progressing, Paused, RollingBack, RolledBack, Complete]}
+                        stable: {type: integer, format: int64, description: The revision of instances that have not been moved.}
+                        target: {type: integer, format: int64, description: The revision that instances are being moved to.}
+                        previous: {type: integer, format: int64, description: "The stable revision before this one, to which an undo returns."}
+                        latest: {type: integer, format: int64, description: The newest revision when the spec was last followed.}
+                        generation: {type: integer, format: int64, description: The generation of the spec that was last followed.}
+                        paused: {type: boolean, description: Whether someone has paused it.}
+                        batchStartedAt: {type: string, format: date-time}
+                        batch:
+                          description: The instances that are being moved.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name: {type: string, description: "With the namespace and a slash before it, if it has one."}
+                              wasReady: {type: boolean, description: "If not, it neither holds up the rollout nor counts as proof."}
+                        failures:
+                          description: The first of the instances that were not Ready in time, and why.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name: {type: string}
+                              reason: {type: string}
                     topologicalOrder: &order
                       description: The resources' ids, each after those that it depends on.
                       type: array

@@ -20,7 +20,14 @@ class OwnCrdsTest {
           "adoptionPolicy",
           "updatePolicy",
           "deletionPolicy",
-          "ignoreFields");
+          "ignoreFields",
+          "def",
+          "dependsOn",
+          "optional",
+          "validations",
+          "rollout",
+          "rolloutRequest",
+          "revisions");
 
   @Test
   void butForOurAdditionsTheyHaveTheStructureOfKros() throws IOException {

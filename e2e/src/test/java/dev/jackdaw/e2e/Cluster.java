@@ -71,6 +71,11 @@ final class Cluster {
     controller.close();
   }
 
+  void killController() {
+    controller.process().destroyForcibly();
+    controller.awaitExit();
+  }
+
   void restartController() {
     stopController();
     startController();

@@ -2,6 +2,8 @@ package dev.jackdaw.authoring.diff;
 
 import dev.jackdaw.authoring.render.Surroundings;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.RevisionMarks;
 import dev.jackdaw.core.plan.Member;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Result;
@@ -30,6 +32,18 @@ public interface Before extends Surroundings {
 
   /** What the instance has. One that does not exist yet has nothing, but may meet strangers. */
   Holdings holdings(Api api, ObjectNode instance, boolean exists);
+
+  /** What would keep the instance off this definition's graph, as far as can be known. */
+  default Optional<Hold> holdOn(Api api, ObjectNode instance) {
+    return Optional.of(
+            new Hold(
+                Optional.of(api),
+                "pinned, but shown as if it were not, since only a cluster has revisions"))
+        .filter(_ -> RevisionMarks.isPinned(Metadata.of(instance)));
+  }
+
+  /** An instance's place on another revision. With no {@code api}, nothing of it changes. */
+  record Hold(Optional<Api> api, String why) {}
 
   /** Why the definition would be refused whatever its schema is. */
   Optional<String> obstacleTo(Api api);

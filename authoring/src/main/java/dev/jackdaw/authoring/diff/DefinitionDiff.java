@@ -2,7 +2,9 @@ package dev.jackdaw.authoring.diff;
 
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.crd.CrdUpdate;
+import dev.jackdaw.core.crd.InstanceRules;
 import dev.jackdaw.core.definition.AccountFields;
+import dev.jackdaw.core.definition.RolloutPolicy;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -59,7 +61,11 @@ final class DefinitionDiff {
               Stream.concat(old.graph().nodes().stream(), api.graph().nodes().stream())
                   .map(Node::id)
                   .distinct()
-                  .forEach(id -> fields.addAll(resource(id, old, api, reached.contains(id))));
+                  .forEach(
+                      id ->
+                          fields.addAll(
+                              resource(
+                                  id, old, api, reached.contains(id) && !isDef(id, old, api))));
             });
     if (!fields.isEmpty()) {
       boolean redefaults =
@@ -82,6 +88,11 @@ final class DefinitionDiff {
   private static JsonNode outline(JsonNode spec) {
     JsonNode version = spec.path("versions").path(0);
     ObjectNode outline = (ObjectNode) flattened(version.at("/schema/openAPIV3Schema"));
+    JsonNode rules = outline.remove(InstanceRules.KEYWORD);
+    if (rules != null) {
+      ObjectNode validations = outline.putObject("validations");
+      rules.forEach(rule -> validations.set(InstanceRules.asWritten(rule), rule.path("message")));
+    }
     outline.set("version", version.path("name"));
     version
         .optional("additionalPrinterColumns")
@@ -107,11 +118,16 @@ final class DefinitionDiff {
   private static JsonNode behaviour(Api api) {
     JsonNode spec = api.definition().path("spec");
     ObjectNode behaviour = Json.object();
-    for (String field : List.of(AccountFields.NAME, AccountFields.NAMESPACE)) {
+    for (String field : List.of(AccountFields.NAME, AccountFields.NAMESPACE, RolloutPolicy.FIELD)) {
       spec.optional(field).ifPresent(value -> behaviour.set(field, value));
     }
     behaviour.putObject("schema").set("status", spec.at("/schema/status"));
     return behaviour;
+  }
+
+  /** No child shows a def, so an edit of one is always listed. */
+  private static boolean isDef(String id, Api old, Api api) {
+    return Stream.of(old, api).flatMap(side -> side.node(id).stream()).anyMatch(Node::isDef);
   }
 
   private static List<FieldChange> resource(String id, Api old, Api api, boolean isReached) {
@@ -139,16 +155,21 @@ final class DefinitionDiff {
   private static JsonNode written(String id, Api api, boolean onlyPolicies) {
     return api.node(id)
         .map(node -> (ObjectNode) api.pathOf(node).in(api.definition()).deepCopy())
-        .<JsonNode>map(
-            resource ->
-                onlyPolicies
-                    ? resource.retain(
-                        "readyWhen",
-                        "adoptionPolicy",
-                        "updatePolicy",
-                        "deletionPolicy",
-                        "ignoreFields")
-                    : resource)
+        .<JsonNode>map(resource -> onlyPolicies ? policiesOf(resource) : resource)
         .orElse(Json.NODES.missingNode());
+  }
+
+  private static ObjectNode policiesOf(ObjectNode resource) {
+    if (resource.at("/externalRef/optional").booleanValue(false)) {
+      resource.put("optional", true);
+    }
+    return resource.retain(
+        "readyWhen",
+        "dependsOn",
+        "optional",
+        "adoptionPolicy",
+        "updatePolicy",
+        "deletionPolicy",
+        "ignoreFields");
   }
 }

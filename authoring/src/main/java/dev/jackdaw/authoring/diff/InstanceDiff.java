@@ -102,6 +102,9 @@ final class InstanceDiff {
             !Sketches.nameIn(plan, node.id())
                 .equals(Sketches.nameIn(holdings.plan().orElseThrow(), node.id())));
     noteStatusErrors(plan);
+    if (!holdings.isComplete()) {
+      pass.missing().forEach(why -> notes.add("assumed: " + secrecy.mask(why)));
+    }
     pass.assumed()
         .forEach(
             unready ->
@@ -211,9 +214,7 @@ final class InstanceDiff {
   }
 
   private boolean isUnknown(Plan old, Node node) {
-    return !holdings.isComplete()
-        && !node.form().isExternal()
-        && !old.outcome(node.id()).isDecided();
+    return !holdings.isComplete() && node.form().isWritten() && !old.outcome(node.id()).isDecided();
   }
 
   private void noteStatusErrors(Plan plan) {

@@ -6,6 +6,8 @@ import dev.jackdaw.authoring.render.StandIn;
 import dev.jackdaw.authoring.render.Trees;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.admission.ObjectCheck;
+import dev.jackdaw.core.definition.RolloutPolicy;
+import dev.jackdaw.core.definition.SpecHash;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Limits;
@@ -22,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out what applying a workspace would do. */
@@ -168,9 +171,13 @@ public final class Prediction {
   private InstanceDiff compare(Api api, InstanceDiff.Transition transition) {
     ObjectNode known = transition.before().or(transition::after).orElseThrow();
     Before.Holdings holdings = before.holdings(api, known, transition.before().isPresent());
+    Optional<Before.Hold> hold = before.holdOn(api, transition.after().orElse(known));
     var diff =
         new InstanceDiff(
-            api, transition.ref(), holdings, transition.holdsSecret() || before.isFedSecret(known));
+            hold.flatMap(Before.Hold::api).orElse(api),
+            transition.ref(),
+            holdings,
+            transition.holdsSecret() || before.isFedSecret(known));
     if (transition.after().isEmpty()) {
       diff.delete();
       return diff;
@@ -188,9 +195,27 @@ public final class Prediction {
     if (next.filter(instance -> Report.isSuspended(Metadata.of(instance))).isPresent()) {
       diff.notes.add("suspended, so its changes come only when it is resumed");
     }
-    next.ifPresent(
-        instance -> diff.converge(instance, new Prospect(before, holdings, immutables), limits));
+    hold.ifPresent(held -> diff.notes.add(held.why()));
+    if (next.isPresent() && hold.map(held -> held.api().isPresent()).orElse(true)) {
+      diff.converge(
+          diff.api.defaulted(next.get()), new Prospect(before, holdings, immutables), limits);
+    }
+    if (hold.isEmpty()
+        && transition.before().isPresent()
+        && !diff.changes.isEmpty()
+        && isStaged(api)) {
+      diff.notes.add("staged by spec.rollout, so the definition's changes come with its batch");
+    }
     return diff;
+  }
+
+  private boolean isStaged(Api api) {
+    JsonNode spec = api.definition().path("spec");
+    return RolloutPolicy.in(spec).isPresent()
+        && before
+            .api(api.groupKind())
+            .filter(old -> !SpecHash.of(old.definition().path("spec")).equals(SpecHash.of(spec)))
+            .isPresent();
   }
 
   /** What was wrong already is not this change's doing. */

@@ -25,7 +25,13 @@ public record Drawings(List<Levels> graphs) {
       text.append("  level ").append(level + 1).append('\n');
       for (Node node : graph.levels().get(level)) {
         String reads =
-            node.dependencies().isEmpty() ? "" : " <- " + String.join(", ", node.dependencies());
+            graph.edges().stream()
+                .filter(edge -> edge.to().equals(node.id()))
+                .map(
+                    edge ->
+                        edge.from()
+                            + (edge.survivesExclusion() ? " (%s)".formatted(edge.remark()) : ""))
+                .collect(joining(", ", node.dependencies().isEmpty() ? "" : " <- ", ""));
         text.append(
                 Printable.of("    %s (%s)%s".formatted(node.id(), Levels.describe(node), reads)))
             .append('\n');
@@ -43,9 +49,13 @@ public record Drawings(List<Levels> graphs) {
       text.append("  subgraph g%s [\"%s\"]\n".formatted(i, label(graph.api().name())));
       for (Node node : graph.api().graph().nodes()) {
         String shape =
-            node.form().isExternal()
-                ? "([\"%s\"])"
-                : node.form().isList() ? "[[\"%s\"]]" : "[\"%s\"]";
+            switch (node.form()) {
+              case SINGLE -> "[\"%s\"]";
+              case COLLECTION -> "[[\"%s\"]]";
+              case EXTERNAL, EXTERNAL_COLLECTION -> "([\"%s\"])";
+              case DEF -> "{{\"%s\"}}";
+            };
+
         text.append("    ")
             .append(prefix)
             .append(node.id())
@@ -57,7 +67,15 @@ public record Drawings(List<Levels> graphs) {
           .forEach(
               edge ->
                   text.append(
-                      "    %s%s --> %s%s\n".formatted(prefix, edge.from(), prefix, edge.to())));
+                      "    %s%s %s %s%s\n"
+                          .formatted(
+                              prefix,
+                              edge.from(),
+                              edge.survivesExclusion()
+                                  ? "-. %s .->".formatted(edge.remark())
+                                  : "-->",
+                              prefix,
+                              edge.to())));
       text.append("  end\n");
     }
     return text.toString();
@@ -77,14 +95,27 @@ public record Drawings(List<Levels> graphs) {
                 : node.includeWhen().isEmpty() ? "" : ", style=dashed";
         text.append(
             "    %s%s [label=\"%s\\n%s\"%s];\n"
-                .formatted(prefix, node.id(), node.id(), label(Levels.describe(node)), style));
+                .formatted(
+                    prefix,
+                    node.id(),
+                    node.id(),
+                    label(Levels.describe(node)),
+                    style + (node.isDef() ? ", shape=note" : "")));
       }
       graph
           .edges()
           .forEach(
               edge ->
                   text.append(
-                      "    %s%s -> %s%s;\n".formatted(prefix, edge.from(), prefix, edge.to())));
+                      "    %s%s -> %s%s%s;\n"
+                          .formatted(
+                              prefix,
+                              edge.from(),
+                              prefix,
+                              edge.to(),
+                              edge.survivesExclusion()
+                                  ? " [style=dashed, label=\"%s\"]".formatted(edge.remark())
+                                  : "")));
       text.append("  }\n");
     }
     return text.append("}\n").toString();
@@ -110,13 +141,20 @@ public record Drawings(List<Levels> graphs) {
               .put("kind", node.type().kind().kind())
               .put("collection", node.form().isList())
               .put("reference", node.form().isExternal())
+              .put("def", node.isDef())
+              .put("optional", node.optional())
               .put("conditional", !node.includeWhen().isEmpty());
         }
       }
       ArrayNode edges = definition.putArray("edges");
       for (Levels.Edge edge : graph.edges()) {
         ArrayNode uses =
-            edges.addObject().put("from", edge.from()).put("to", edge.to()).putArray("expressions");
+            edges
+                .addObject()
+                .put("from", edge.from())
+                .put("to", edge.to())
+                .put("survivesExclusion", edge.survivesExclusion())
+                .putArray("expressions");
         edge.uses()
             .forEach(
                 use ->

@@ -10,8 +10,21 @@ import java.util.stream.Stream;
 
 /** A graph in layers: each resource is one level below the deepest that it reads. */
 public record Levels(Api api, List<List<Node>> levels, List<Edge> edges) {
-  /** One resource reads another. */
-  public record Edge(String from, String to, List<Use> uses) {}
+  /**
+   * One resource waits for another.
+   *
+   * @param uses none if only {@code dependsOn} orders the two
+   * @param survivesExclusion whether the second stays when the first is left out
+   */
+  public record Edge(String from, String to, List<Use> uses, boolean survivesExclusion) {
+    /** How it differs from a plain reference, or the empty string. */
+    String remark() {
+      if (uses.isEmpty()) {
+        return "order only";
+      }
+      return survivesExclusion ? "if included" : "";
+    }
+  }
 
   /** An expression, and the field that it is written in. */
   public record Use(String field, Expression expression) {}
@@ -36,7 +49,8 @@ public record Levels(Api api, List<List<Node>> levels, List<Edge> edges) {
             new Edge(
                 id,
                 node.id(),
-                usesIn(node).filter(use -> use.expression().references().contains(id)).toList()));
+                usesIn(node).filter(use -> use.expression().references().contains(id)).toList(),
+                node.dispensable().contains(id)));
       }
     }
     return new Levels(api, levels, edges);
@@ -46,9 +60,9 @@ public record Levels(Api api, List<List<Node>> levels, List<Edge> edges) {
   static String describe(Node node) {
     String form =
         switch (node.form()) {
-          case SINGLE -> "";
+          case SINGLE, DEF -> "";
           case COLLECTION -> ", collection";
-          case EXTERNAL -> ", reference";
+          case EXTERNAL -> node.optional() ? ", optional reference" : ", reference";
           case EXTERNAL_COLLECTION -> ", selected";
         };
     return node.type().kind().kind() + form + (node.includeWhen().isEmpty() ? "" : ", conditional");

@@ -78,8 +78,13 @@ public final class Page {
               Objects.requireNonNull(boxes.get(edge.from())),
               Objects.requireNonNull(boxes.get(edge.to())));
       drawings.append(
-          "<path class=\"%1$s%2$s %1$s%3$s\" d=\"%4$s\" marker-end=\"url(#%1$s-arrow)\"/>\n"
-              .formatted(prefix, edge.from(), edge.to(), path));
+          "<path class=\"%1$s%2$s %1$s%3$s%5$s\" d=\"%4$s\" marker-end=\"url(#%1$s-arrow)\"/>\n"
+              .formatted(
+                  prefix,
+                  edge.from(),
+                  edge.to(),
+                  path,
+                  edge.survivesExclusion() ? " conditional" : ""));
     }
     for (Node node : graph.api().graph().nodes()) {
       draw(node, Objects.requireNonNull(boxes.get(node.id())), prefix + node.id());
@@ -172,7 +177,7 @@ public final class Page {
         String other = reads ? edge.from() : edge.to();
         panels.append(
             "<h3>%s <a href=\"#%s%s\">%s</a></h3>\n"
-                .formatted(reads ? "Reads" : "Read by", prefix, other, other));
+                .formatted(relation(edge, reads), prefix, other, other));
         edge.uses()
             .forEach(
                 use ->
@@ -183,6 +188,13 @@ public final class Page {
     }
     String written = Yaml.write(graph.api().pathOf(node).in(graph.api().definition()));
     panels.append("<h3>Definition</h3>\n<pre>%s</pre>\n</section>\n".formatted(escaped(written)));
+  }
+
+  private static String relation(Levels.Edge edge, boolean isLater) {
+    if (edge.uses().isEmpty()) {
+      return isLater ? "After" : "Before";
+    }
+    return (isLater ? "Reads" : "Read by") + (edge.survivesExclusion() ? ", if included," : "");
   }
 
   private static String escaped(String text) {

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -70,13 +71,16 @@ public record Roles(List<Api> apis, String defaultAccount, String givenName) {
       rules.allow(api.type(), "", "get", "list", "watch", "patch");
       rules.allow(api.type().kind().group(), api.type().plural() + "/status", "", "update");
       for (Node node : api.graph().nodes()) {
+        if (node.isDef()) {
+          continue;
+        }
         // A reference is watched by its name, which RBAC can narrow a right to.
         rules.allow(
             node.type(),
             node.form().isExternal() ? literal(node, "metadata", "name") : "",
             "list",
             "watch");
-        if (accountOf(api).isEmpty() && !node.form().isExternal()) {
+        if (accountOf(api).isEmpty() && node.form().isWritten()) {
           allowWrites(node, rules);
         }
       }
@@ -132,7 +136,7 @@ public record Roles(List<Api> apis, String defaultAccount, String givenName) {
                 api.graph().nodes().stream()
                     .filter(
                         node ->
-                            !node.form().isExternal()
+                            node.form().isWritten()
                                 && node.type().kind().group().equals(Rules.GROUP))
                     .map(
                         node ->
@@ -149,11 +153,12 @@ public record Roles(List<Api> apis, String defaultAccount, String givenName) {
     // By the namespace that they apply in. The empty one is the whole cluster.
     var rules = new LinkedHashMap<String, Rules>();
     for (Node node : api.graph().nodes()) {
-      Rules there = rules.computeIfAbsent(scopeOf(node, home), _ -> new Rules());
+      Supplier<Rules> there = () -> rules.computeIfAbsent(scopeOf(node, home), _ -> new Rules());
       switch (node.form()) {
-        case SINGLE, COLLECTION -> allowWrites(node, there);
-        case EXTERNAL -> there.allow(node.type(), literal(node, "metadata", "name"), "get");
-        case EXTERNAL_COLLECTION -> there.allow(node.type(), "", "list");
+        case SINGLE, COLLECTION -> allowWrites(node, there.get());
+        case EXTERNAL -> there.get().allow(node.type(), literal(node, "metadata", "name"), "get");
+        case EXTERNAL_COLLECTION -> there.get().allow(node.type(), "", "list");
+        case DEF -> {}
       }
     }
     var objects = new ArrayList<ObjectNode>();

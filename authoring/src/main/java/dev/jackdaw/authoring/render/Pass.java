@@ -1,5 +1,6 @@
 package dev.jackdaw.authoring.render;
 
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Limits;
@@ -85,6 +86,27 @@ public record Pass(Plan plan, List<Step.Apply> applied, List<Outcome.Unready> as
   /** Why each node that has not failed is not done, by id, in the graph's order. */
   public Map<String, String> waiting() {
     return explained(outcome -> !outcome.isDone() && !(outcome instanceof Outcome.Failed));
+  }
+
+  /** Why each optional reference whose object was not found is left out. */
+  public List<String> missing() {
+    return plan.graph().nodes().stream()
+        .filter(plan::isMissing)
+        .map(node -> "%s is %s".formatted(node.id(), plan.explain(node)))
+        .toList();
+  }
+
+  public Map<String, String> excluded() {
+    return explained(Outcome.Excluded.class::isInstance);
+  }
+
+  /** The values of each def that has them, by id. */
+  public ObjectNode defs() {
+    ObjectNode defs = Json.object();
+    plan.graph().nodes().stream()
+        .filter(node -> node.isDef() && plan.observed().containsKey(node.id()))
+        .forEach(node -> defs.set(node.id(), plan.observed().get(node.id())));
+    return defs;
   }
 
   public Map<String, String> failed() {

@@ -74,11 +74,7 @@ public record Rendering(ObjectRef instance, Pass pass, ObjectNode status, List<P
     return node.template().holes().stream()
         .filter(hole -> why.startsWith(hole.path() + ": "))
         .findFirst()
-        .map(
-            hole ->
-                resource
-                    .key(node.form().isExternal() ? "externalRef" : "template")
-                    .resolve(hole.path()))
+        .map(hole -> resource.key(node.form().field()).resolve(hole.path()))
         .orElse(resource.key("id"));
   }
 }

@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jackdaw.authoring.report.Markdown;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Schema;
 import java.util.List;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** A Markdown page on one API, for those who create its instances. */
 public final class Reference {
@@ -32,6 +34,11 @@ public final class Reference {
             : "| Field | Type | Default | Constraints | Description |\n|---|---|---|---|---|\n"
                 + String.join("", spec));
 
+    JsonNode rules = api.definition().at("/spec/schema/validations");
+    if (!rules.isEmpty()) {
+      page.append("\n| Rule | Otherwise |\n|---|---|\n");
+      rules.forEach(rule -> page.append(rule(rule)));
+    }
     page.append("\n## Status\n\n| Field | Type |\n|---|---|\n");
     rows(Facts.sectionOf(api, "status"), "")
         .filter(row -> !row.path().startsWith("conditions[]."))
@@ -41,10 +48,12 @@ public final class Reference {
                     "| %s | %s |\n"
                         .formatted(Markdown.code(row.path()), Markdown.code(row.facts().type()))));
 
-    if (!api.graph().nodes().isEmpty()) {
+    List<Node> resources = api.graph().nodes().stream().filter(node -> !node.isDef()).toList();
+    if (!resources.isEmpty()) {
       page.append("\n## Resources\n\n| Id | Kind | Is | When |\n|---|---|---|---|\n");
-      api.graph().nodes().forEach(node -> page.append(resource(node)));
+      resources.forEach(node -> page.append(resource(node)));
     }
+
     return page.toString();
   }
 
@@ -87,10 +96,17 @@ public final class Reference {
             Markdown.prose(field.description()));
   }
 
+  private static String rule(JsonNode validation) {
+    return "| %s | %s |\n"
+        .formatted(
+            Markdown.code(Json.text(validation.path("rule")).strip().replaceAll("\\s+", " ")),
+            Markdown.prose(Json.text(validation.path("message"))));
+  }
+
   private static String resource(Node node) {
     String role =
         node.form().isExternal()
-            ? "Read"
+            ? (node.optional() ? "Read, if it exists" : "Read")
             : node.policies().deletion() == Policies.Deletion.ORPHAN
                 ? "Created, and never deleted"
                 : "Created";

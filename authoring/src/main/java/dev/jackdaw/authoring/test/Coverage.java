@@ -30,8 +30,11 @@ final class Coverage {
     pass.applied().forEach(step -> reach.accept(unreached(step.node())));
     for (Node node : api.graph().nodes()) {
       JsonNode value = plan.observed().getOrDefault(node.id(), Json.array());
-      if (node.form().isExternal() && !value.isEmpty()) {
+      if (!node.form().isWritten() && !value.isEmpty()) {
         reach.accept(unreached(node));
+      }
+      if (node.optional() && plan.isMissing(node)) {
+        reach.accept(neverMissing(node));
       }
       for (Expression condition : node.includeWhen()) {
         plan.valueOf(condition)
@@ -58,6 +61,9 @@ final class Coverage {
     var all = new ArrayList<String>();
     for (Node node : api.graph().nodes()) {
       all.add(unreached(node));
+      if (node.optional()) {
+        all.add(neverMissing(node));
+      }
       for (Expression condition : node.includeWhen()) {
         all.add(never(node, "includeWhen", condition, true));
         all.add(never(node, "includeWhen", condition, false));
@@ -79,6 +85,10 @@ final class Coverage {
 
   private static String unreached(Node node) {
     return node.id() + (node.form().isExternal() ? " is never found" : " is never rendered");
+  }
+
+  private static String neverMissing(Node node) {
+    return node.id() + " is never missing";
   }
 
   private static String never(Node node, String field, Expression condition, boolean value) {

@@ -119,9 +119,15 @@ record Expectations(Api api, Stage stage, Pass pass, InstanceStatus status) {
   }
 
   private List<Failure> objects(Node node, Part expected) {
+    JsonNode values = pass.plan().observed().get(node.id());
+    if (node.isDef() && values != null) {
+      return Match.of(expected, values, FieldPath.of(node.id()));
+    }
     if (stage.manifestsOf(node.id()).isEmpty()
         && !(node.form().isList() && pass.plan().outcome(node.id()).isDone())) {
-      String message = "`%s` has no object: %s".formatted(node.id(), explain(node.id()));
+      String message =
+          "`%s` has no %s: %s"
+              .formatted(node.id(), node.isDef() ? "values" : "object", explain(node.id()));
       return List.of(
           new Failure(
               expected.problemOfKey(Code.TEST_FAILED, message, Optional.empty()), List.of()));

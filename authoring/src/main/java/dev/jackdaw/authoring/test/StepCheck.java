@@ -11,6 +11,7 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.Schema;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -61,7 +62,12 @@ final class StepCheck {
         .forEach(
             (id, objects) ->
                 rendered(id, objects, true).ifPresent(node -> checkExpected(node, objects)));
-    expect.key("absent").items().forEach(id -> rendered(id.text(), id, false));
+    for (Part id : expect.key("absent").items()) {
+      if (rendered(id.text(), id, false).filter(Node::isDef).isPresent()) {
+        String message = "`%s` is a def, and never has an object".formatted(id.text());
+        report(id, false, Code.INVALID_VALUE, message, Optional.of("list it under `excluded`"));
+      }
+    }
     expect.key("waiting").items().forEach(id -> node(id.text(), id, false));
     expect.key("failed").entries().forEach((id, why) -> node(id, why, true));
     api.kind()
@@ -87,6 +93,7 @@ final class StepCheck {
           case SINGLE -> value.isObject();
           case COLLECTION -> state.oneOrMany().stream().allMatch(item -> item.value().isObject());
           case EXTERNAL -> value.isObject() || value.isNull();
+          case DEF -> false;
           case EXTERNAL_COLLECTION ->
               value.isArray()
                   && value.valueStream().allMatch(item -> !Metadata.of(item).name().isEmpty());
@@ -95,6 +102,7 @@ final class StepCheck {
         switch (node.form()) {
           case SINGLE -> "a map of its fields";
           case COLLECTION -> "a map of fields for all its objects, or a list with one for each";
+          case DEF -> "no observation, since it is a def";
           case EXTERNAL -> "a map of its fields, or null if it does not exist";
           case EXTERNAL_COLLECTION -> "a list of objects, each with a `metadata.name`";
         };
@@ -120,6 +128,10 @@ final class StepCheck {
           objects.problem(Code.TYPE_MISMATCH, "`%s` takes %s".formatted(node.id(), wanted)));
       return;
     }
+    if (node.isDef()) {
+      checkValueNames(node, objects);
+      return;
+    }
     kinds
         .find(node.type().kind())
         .ifPresent(
@@ -128,6 +140,19 @@ final class StepCheck {
                     .oneOrMany()
                     .forEach(
                         one -> checkFields(one, kind.schema(), "a " + node.type().kind().kind())));
+  }
+
+  private void checkValueNames(Node def, Part expected) {
+    Collection<String> names = api.pathOf(def).key("def").in(api.definition()).propertyNames();
+    expected
+        .entries()
+        .forEach(
+            (name, value) -> {
+              if (!names.contains(name)) {
+                String message = "the def `%s` has no value `%s`".formatted(def.id(), name);
+                report(value, true, Code.UNKNOWN_FIELD, message, Spelling.hint(name, names));
+              }
+            });
   }
 
   private void checkFields(Part part, Schema schema, String subject) {

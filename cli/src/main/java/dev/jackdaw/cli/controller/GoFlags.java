@@ -24,7 +24,7 @@ import picocli.CommandLine.TypeConversionException;
  * Lets a command be called as a Go program is: one dash or two, a boolean's value only after {@code
  * =}, and the last of a repeated flag winning. It rewrites each flag as {@code --name=value}.
  */
-final class GoFlags implements IParameterPreprocessor {
+public final class GoFlags implements IParameterPreprocessor {
   private static final Pattern FLAG = Pattern.compile("--?([^=]+)(?:=(.*))?", Pattern.DOTALL);
 
   @Override
@@ -64,7 +64,7 @@ final class GoFlags implements IParameterPreprocessor {
   }
 
   /** Such as {@code 1m30s} or {@code 0.5s}. */
-  static final class Time implements ITypeConverter<Duration> {
+  public static final class Time implements ITypeConverter<Duration> {
     @Override
     public Duration convert(String text) {
       try {

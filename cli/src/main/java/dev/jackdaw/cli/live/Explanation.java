@@ -82,7 +82,8 @@ public final class Explanation {
   private Branch draw(String id, ObjectRef ref, ObjectNode instance) {
     visited.add(ref.identity());
     GroupKind kind = ref.type().kind().groupKind();
-    Optional<Api> api = definitions.running(kind);
+    LiveDefinitions.Running running = definitions.running(ref.type(), instance);
+    Optional<Api> api = running.api();
     var glance =
         new Glance(
             server,
@@ -91,7 +92,8 @@ public final class Explanation {
             instance,
             api.map(found -> found.graph().nodes()).orElse(List.of()));
     var said = new Testimony(instance, definitions.definitionOf(kind).orElseThrow());
-    var details = new ArrayList<>(said.ofInstance());
+    var details = new ArrayList<>(running.held().stream().toList());
+    details.addAll(said.ofInstance());
     if (Metadata.of(instance).isTerminating()) {
       details.add(heldBy(instance));
       details.addAll(glance.unread());
@@ -109,7 +111,9 @@ public final class Explanation {
               .toList());
     }
     if (api.isEmpty()) {
-      details.add("no revision of its definition compiles");
+      if (running.held().isEmpty()) {
+        details.add("no revision of its definition compiles");
+      }
       return Branch.of(id, ref, State.FAILED, details, List.of());
     }
     Pass pass =
@@ -139,6 +143,16 @@ public final class Explanation {
       details.add(plan.explain(node));
     }
     details.addAll(readings(node, plan));
+    if (node.isDef()) {
+      details.addAll(
+          Readings.ofDef(
+              node.id(),
+              pass.defs().path(node.id()),
+              isFedSecret || node.holdsSecret(),
+              SecretValues.in(plan.graph(), plan.observed()::get)));
+      return new Branch(
+          node.id(), node.type().kind().kind(), Optional.empty(), state, details, List.of());
+    }
     if (outcome instanceof Outcome.Withheld(var why)
         && fault.isEmpty()
         && !why.startsWith(Glance.UNREADABLE)) {

@@ -11,12 +11,15 @@ import dev.jackdaw.controller.apply.ApplySet;
 import dev.jackdaw.controller.apply.Inventory;
 import dev.jackdaw.controller.apply.KroNames;
 import dev.jackdaw.controller.watch.ManagedFields;
+import dev.jackdaw.core.definition.RolloutPolicy;
+import dev.jackdaw.core.definition.SpecHash;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Reading;
 import dev.jackdaw.core.document.Source;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.graph.RevisionMarks;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.Member;
 import dev.jackdaw.core.plan.Result;
@@ -113,7 +116,7 @@ public final class LiveCluster implements Before {
 
   @Override
   public Holdings holdings(Api next, ObjectNode instance, boolean exists) {
-    Optional<Api> running = api(next.groupKind()).filter(_ -> exists);
+    Optional<Api> running = definitions.running(next.type(), instance).api().filter(_ -> exists);
     var claims =
         new Claims(next.type(), instance, running.orElse(next).graph().nodes(), scope.adoption());
     var owned = new LinkedHashMap<ObjectRef.Identity, Held>();
@@ -153,6 +156,26 @@ public final class LiveCluster implements Before {
         present.map(Pass::plan),
         step -> claims.vacancy(step, stored(step.ref())),
         true);
+  }
+
+  /** A rollout holds an instance only until the spec changes. */
+  @Override
+  public Optional<Hold> holdOn(Api next, ObjectNode instance) {
+    JsonNode spec = next.definition().path("spec");
+    boolean isUnchanged =
+        definitions
+            .definitionOf(next.groupKind())
+            .map(live -> live.path("spec"))
+            .filter(
+                live ->
+                    SpecHash.of(live).equals(SpecHash.of(spec))
+                        && RolloutPolicy.in(live).equals(RolloutPolicy.in(spec)))
+            .isPresent();
+    if (!isUnchanged && !RevisionMarks.isPinned(Metadata.of(instance))) {
+      return Optional.empty();
+    }
+    LiveDefinitions.Running running = definitions.running(next.type(), instance);
+    return running.held().map(why -> new Hold(running.api(), why));
   }
 
   private static Held readBack(Claims claims, ResourceType type, ObjectNode live) {

@@ -5,12 +5,16 @@ import dev.jackdaw.controller.apply.ApplySet;
 import dev.jackdaw.controller.definition.DefinitionController;
 import dev.jackdaw.controller.revision.Revision;
 import dev.jackdaw.controller.revision.Revisions;
+import dev.jackdaw.controller.rollout.Headcount;
+import dev.jackdaw.controller.rollout.Lineage;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.RevisionMarks;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -33,7 +37,15 @@ public final class LiveDefinitions {
   private final ApiServer server;
   private final Compiler compiler;
   private final Map<GroupKind, ObjectNode> byKind = new LinkedHashMap<>();
-  private final Map<GroupKind, Optional<Api>> running = new ConcurrentHashMap<>();
+  private final Map<GroupKind, Lineage> lineages = new ConcurrentHashMap<>();
+  private final Map<String, Optional<Api>> compiled = new ConcurrentHashMap<>();
+
+  /**
+   * What one instance runs.
+   *
+   * @param held why that may not be the newest revision
+   */
+  record Running(Optional<Api> api, Optional<String> held) {}
 
   public LiveDefinitions(ApiServer server, Catalog kinds) {
     this.server = server;
@@ -54,6 +66,17 @@ public final class LiveDefinitions {
       }
       return List.of();
     }
+  }
+
+  /** Newest first, without those that are being deleted. */
+  public static List<Revision> revisionsOf(ApiServer server, String definition) {
+    return listIfServed(
+            server, Selection.all(Revisions.TYPE).withField("spec.snapshot.name=" + definition))
+        .stream()
+        .map(Revision::new)
+        .filter(revision -> !revision.metadata().isTerminating())
+        .sorted(Comparator.comparingLong(Revision::number).reversed())
+        .toList();
   }
 
   public Set<GroupKind> kinds() {
@@ -88,52 +111,109 @@ public final class LiveDefinitions {
     Metadata child = Metadata.of(instance);
     return ApplySet.parentKindOf(child)
         .filter(byKind::containsKey)
-        .map(
-            kind ->
-                running(kind)
-                    .flatMap(parent -> parent.node(ApplySet.nodeOf(child)))
-                    .map(Node::holdsSecret)
-                    .orElse(true))
+        .map(kind -> mayFeedSecret(kind, ApplySet.nodeOf(child)))
         .orElse(false);
+  }
+
+  /** The parent's revision is not known here, so each that is in use counts. */
+  private boolean mayFeedSecret(GroupKind parent, String id) {
+    Lineage lineage = lineageOf(parent).orElseThrow();
+    Stream<Api> held =
+        Headcount.of(lineage.definition()).stream()
+            .flatMap(count -> lineage.revision(count.revision()).stream())
+            .flatMap(revision -> compile(lineage, revision).stream());
+    return Stream.concat(running(parent).stream(), held)
+        .flatMap(api -> api.node(id).stream())
+        .map(Node::holdsSecret)
+        .reduce(Boolean::logicalOr)
+        .orElse(true);
   }
 
   /** The newest revision that compiles, as the controller chooses it. */
   Optional<Api> running(GroupKind kind) {
-    return definitionOf(kind)
-        .flatMap(definition -> running.computeIfAbsent(kind, _ -> compile(definition)));
+    return lineageOf(kind)
+        .flatMap(
+            lineage ->
+                lineage.revisions().isEmpty()
+                    ? compile(lineage, "", lineage.definition().path("spec"))
+                    : lineage.revisions().stream()
+                        .flatMap(revision -> compile(lineage, revision).stream())
+                        .findFirst());
   }
 
-  private Optional<Api> compile(ObjectNode definition) {
-    for (JsonNode spec : specsOf(definition)) {
-      ObjectNode revised = Json.object().setAll(definition).set("spec", spec);
-      Optional<Api> api = Api.of(revised, compiler.compile(revised));
-      if (api.isPresent()) {
-        return api;
-      }
+  /** As the instance's pin has it, or else its definition's rollout. */
+  Running running(ResourceType type, JsonNode instance) {
+    GroupKind kind = type.kind().groupKind();
+    Metadata metadata = Metadata.of(instance);
+    Optional<Lineage> lineage = lineageOf(kind);
+    if (lineage.isPresent() && RevisionMarks.isPinned(metadata)) {
+      return RevisionMarks.read(metadata, RevisionMarks.PIN)
+          .map(pin -> on(lineage.get(), kind, pin, "pinned to revision " + pin))
+          .orElse(new Running(Optional.empty(), Optional.of("its pin is no revision's number")));
     }
-    return Optional.empty();
+    return lineage
+        .flatMap(
+            known ->
+                known
+                    .assignment(revision -> compile(known, revision).isPresent())
+                    .map(
+                        wanted ->
+                            wanted.revisionOf(ObjectRef.of(type, instance), metadata, _ -> true))
+                    .filter(
+                        number ->
+                            number != known.definition().at("/status/lastIssuedRevision").asLong(0))
+                    .map(
+                        number ->
+                            on(
+                                known,
+                                kind,
+                                number,
+                                "held on revision %s by its definition's rollout"
+                                    .formatted(number))))
+        .orElseGet(() -> new Running(running(kind), Optional.empty()));
   }
 
-  /** Newest first. Users are often not allowed revisions, and then the spec has to do. */
-  private List<JsonNode> specsOf(ObjectNode definition) {
-    JsonNode spec = definition.path("spec");
+  private Running on(Lineage lineage, GroupKind kind, long number, String why) {
+    if (lineage.revisions().isEmpty()) {
+      return new Running(
+          running(kind),
+          Optional.of(why + ", but shown by the newest spec, since no revision can be read"));
+    }
+    Optional<Api> api = lineage.revision(number).flatMap(revision -> compile(lineage, revision));
+    String lack =
+        lineage.revision(number).isPresent()
+            ? ", which does not compile"
+            : ", which does not exist";
+    return new Running(api, Optional.of(api.isPresent() ? why : why + lack));
+  }
+
+  private Optional<Api> compile(Lineage lineage, Revision revision) {
+    JsonNode spec = lineage.definition().path("spec");
+    return compile(
+        lineage, String.valueOf(revision.number()), revision.holds(spec) ? spec : revision.spec());
+  }
+
+  private Optional<Api> compile(Lineage lineage, String revision, JsonNode spec) {
+    ObjectNode revised = Json.object().setAll((ObjectNode) lineage.definition()).set("spec", spec);
+    return compiled.computeIfAbsent(
+        Metadata.of(revised).name() + "/" + revision,
+        _ -> Api.of(revised, compiler.compile(revised)));
+  }
+
+  private Optional<Lineage> lineageOf(GroupKind kind) {
+    return definitionOf(kind)
+        .map(definition -> lineages.computeIfAbsent(kind, _ -> read(definition)));
+  }
+
+  /** Users are often not allowed revisions, and then the spec has to do. */
+  private Lineage read(ObjectNode definition) {
     try {
-      List<JsonNode> revised =
-          listIfServed(
-                  server,
-                  Selection.all(Revisions.TYPE)
-                      .withField("spec.snapshot.name=" + Metadata.of(definition).name()))
-              .stream()
-              .map(Revision::new)
-              .sorted(Comparator.comparingLong(Revision::number).reversed())
-              .map(revision -> revision.holds(spec) ? spec : revision.spec())
-              .toList();
-      return revised.isEmpty() ? List.of(spec) : revised;
+      return new Lineage(definition, revisionsOf(server, Metadata.of(definition).name()));
     } catch (ApiException e) {
       if (!e.isForbidden()) {
         throw e;
       }
-      return List.of(spec);
+      return new Lineage(definition, List.of());
     }
   }
 }

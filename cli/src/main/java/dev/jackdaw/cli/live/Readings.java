@@ -21,6 +21,7 @@ final class Readings {
       "\\.\\??(\\w++)(?!\\()|\\[\\??(?:(\\d{1,6})|'([^'\\\\]*)'|\"([^\"\\\\]*)\")]";
   private static final Pattern ONE_STEP = Pattern.compile(STEP);
   private static final Pattern PATH = Pattern.compile("(?<![\\w.'\"?])(\\w+)((?:" + STEP + ")++)");
+  private static final Pattern THROUGH_RESOURCES = Pattern.compile("(?<![\\w.])resources\\.\\??");
   private static final int LONGEST = 100;
 
   private Readings() {}
@@ -36,7 +37,10 @@ final class Readings {
       Predicate<String> secret,
       SecretValues values) {
     var readings = new LinkedHashSet<String>();
-    for (MatchResult found : PATH.matcher(expression.source()).results().toList()) {
+    for (MatchResult found :
+        PATH.matcher(THROUGH_RESOURCES.matcher(expression.source()).replaceAll(""))
+            .results()
+            .toList()) {
       String name = String.valueOf(found.group(1));
       JsonNode variable = variables.get(name);
       if (variable != null && expression.references().contains(name)) {
@@ -48,6 +52,18 @@ final class Readings {
       }
     }
     return List.copyOf(readings);
+  }
+
+  /** For example {@code names.database = "shop-db"}. */
+  static List<String> ofDef(String id, JsonNode def, boolean isSecret, SecretValues values) {
+    return def.propertyStream()
+        .map(
+            entry ->
+                id
+                    + "."
+                    + entry.getKey()
+                    + describe(entry.getValue(), isSecret || holdsAny(values, entry.getValue())))
+        .toList();
   }
 
   private static boolean holdsAny(SecretValues values, JsonNode value) {

@@ -1,5 +1,8 @@
 package dev.jackdaw.controller.definition;
 
+import dev.jackdaw.controller.access.Account;
+import dev.jackdaw.controller.instance.ActiveRevision;
+import dev.jackdaw.controller.revision.Revision;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Code;
@@ -87,8 +90,21 @@ final class Compilations {
     return compilation;
   }
 
+  ActiveRevision activate(
+      Revision revision,
+      Compilation.Accepted compiled,
+      Optional<ActiveRevision.Fallback> fallback) {
+    return new ActiveRevision(
+        revision.number(),
+        compiled.graph(),
+        compiled.crd().at("/spec/versions/0/schema/openAPIV3Schema"),
+        instanceKindsIn(compiled.graph()),
+        Account.namedIn(revision.spec()),
+        fallback);
+  }
+
   /** The graph's kinds that other definitions declare. */
-  Set<GroupKind> instanceKindsIn(Graph graph) {
+  private Set<GroupKind> instanceKindsIn(Graph graph) {
     return graph.nodes().stream()
         .map(node -> node.type().kind().groupKind())
         .filter(catalog::isGenerated)

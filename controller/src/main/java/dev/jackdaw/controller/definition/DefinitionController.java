@@ -8,6 +8,9 @@ import dev.jackdaw.controller.queue.QueueMetrics;
 import dev.jackdaw.controller.queue.Work;
 import dev.jackdaw.controller.queue.WorkQueue;
 import dev.jackdaw.controller.revision.Revisions;
+import dev.jackdaw.controller.rollout.Chronicle;
+import dev.jackdaw.controller.rollout.Rollouts;
+import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.watch.CachedKind;
 import dev.jackdaw.core.definition.Compiler;
@@ -92,6 +95,11 @@ public final class DefinitionController implements Work<String> {
             revisions,
             new GeneratedCrds(new CachedKind(api, Crd.TYPE, crds), this::crdChanged),
             instances,
+            new Rollouts(api, clock),
+            new Chronicle(
+                new Events(api, clock),
+                meters,
+                () -> share.leads() ? definitions.all() : List.of()),
             share);
   }
 
@@ -108,6 +116,7 @@ public final class DefinitionController implements Work<String> {
   public void stop(Instant deadline) {
     queue.stop(deadline);
     caches.forEach(WatchCache::close);
+    cluster.rollouts().close();
   }
 
   @Override
@@ -125,7 +134,7 @@ public final class DefinitionController implements Work<String> {
 
     Optional<ObjectNode> definition = cluster.definitions().cache().get("", name);
     if (definition.isEmpty()) {
-      cluster.instances().stopServing(name);
+      cluster.stopServing(name);
       if (cluster.share().leads()) {
         cluster.revisions().releaseDeleted(name);
       }

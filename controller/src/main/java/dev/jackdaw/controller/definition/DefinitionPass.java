@@ -10,6 +10,10 @@ import dev.jackdaw.controller.queue.Next;
 import dev.jackdaw.controller.queue.Retries;
 import dev.jackdaw.controller.revision.Revision;
 import dev.jackdaw.controller.revision.Revisions;
+import dev.jackdaw.controller.rollout.Chronicle;
+import dev.jackdaw.controller.rollout.Lineage;
+import dev.jackdaw.controller.rollout.Rollout;
+import dev.jackdaw.controller.rollout.Rollouts;
 import dev.jackdaw.controller.status.Finalizer;
 import dev.jackdaw.controller.watch.CachedKind;
 import dev.jackdaw.core.definition.Addition;
@@ -18,6 +22,7 @@ import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.status.Messages;
 import dev.jackdaw.kube.lease.Share;
@@ -46,7 +51,14 @@ final class DefinitionPass {
       Revisions revisions,
       GeneratedCrds crds,
       ServedKinds instances,
-      Share share) {}
+      Rollouts rollouts,
+      Chronicle chronicle,
+      Share share) {
+    void stopServing(String definition) {
+      instances.stopServing(definition);
+      rollouts.forget(definition);
+    }
+  }
 
   private final Cluster cluster;
   private final Compilations compilations;
@@ -96,7 +108,7 @@ final class DefinitionPass {
     } else if (Finalizer.isOn(definition)) {
       serve(cluster.revisions().all(metadata.name()).toList());
     } else {
-      cluster.instances().stopServing(metadata.name());
+      cluster.stopServing(metadata.name());
     }
     return Next.ON_EVENT;
   }
@@ -117,15 +129,40 @@ final class DefinitionPass {
             yield false;
           }
         };
-    serve(cluster.revisions().of(metadata.name()));
-    if (accepted) {
-      keepBooks(
-          () ->
-              metrics.trimmedRevisions(
-                  cluster.revisions().trim(metadata.name(), settings.maxRevisions())));
-    }
+    List<Revision> revisions = cluster.revisions().of(metadata.name());
+    Rollouts.Finding finding = stepRollout(revisions, accepted, serve(revisions));
+    status.rollingOut(finding);
+    finding.inUse().filter(_ -> accepted).ifPresent(inUse -> keepBooks(() -> trim(inUse)));
+    Optional<Rollout> served = Rollout.of(definition);
     keepBooks(this::report);
-    return Next.ON_EVENT;
+    // Instances move by the stored rollout alone, and our own write raises no event.
+    return Rollout.of(definition).equals(served) ? Next.ON_EVENT : Next.NOW;
+  }
+
+  private Rollouts.Finding stepRollout(
+      List<Revision> revisions, boolean accepted, Optional<ServedKinds.Standing> standing) {
+    Optional<Rollouts.Served> served =
+        standing
+            .filter(found -> found.watchFault().isEmpty())
+            .flatMap(_ -> cluster.instances().kindOf(metadata.uid()))
+            .map(
+                kind ->
+                    new Rollouts.Served(
+                        kind.type(), kind.crdUid(), cluster.instances().sawPin(metadata.uid())));
+    Stagings stagings = stagings(revisions);
+    return cluster.rollouts().step(stagings.lineage(), accepted, served, stagings::compiles, wake);
+  }
+
+  private Stagings stagings(List<Revision> revisions) {
+    return new Stagings(
+        new Lineage(definition, revisions),
+        compilations,
+        cluster.instances().kindOf(metadata.uid()).flatMap(ServedKind::staging));
+  }
+
+  private void trim(Set<Long> inUse) {
+    metrics.trimmedRevisions(
+        cluster.revisions().trim(metadata.name(), settings.maxRevisions(), inUse));
   }
 
   /** The CRD comes first: a spec whose CRD is refused must not become the latest revision. */
@@ -196,7 +233,7 @@ final class DefinitionPass {
     return new RevisionChoice(spec, status.lastIssuedRevision(), compilations, tried)
         .among(
             newestFirst,
-            cluster.instances().revisionOf(metadata.uid()),
+            cluster.instances().kindOf(metadata.uid()).flatMap(ServedKind::revision),
             status.latestRevisionFailingSince(clock.instant()));
   }
 
@@ -205,7 +242,7 @@ final class DefinitionPass {
     Optional<ActiveRevision> revision = choose(revisions);
     Optional<Crd> crd = ownCrd().filter(Crd::isEstablished);
     if (crd.isEmpty()) {
-      cluster.instances().stopServing(metadata.name());
+      cluster.stopServing(metadata.name());
       return Optional.empty();
     }
     // The CRD may be left from an earlier definition of this name, at another version or scope.
@@ -218,6 +255,11 @@ final class DefinitionPass {
             crd.get().metadata().uid(),
             KroNames.versionOf(crd.get().object(), KroNames.RELEASE),
             revision.filter(active -> active.graph().instanceType().equals(served)),
+            stagings(revisions)
+                .next(
+                    served,
+                    cluster.instances().sawPin(metadata.uid()),
+                    status.lastIssuedRevision()),
             Account.of(
                 spec, revision.flatMap(ActiveRevision::account), settings.defaultServiceAccount()),
             orphaning(),
@@ -239,7 +281,7 @@ final class DefinitionPass {
   /** A deleted definition goes on serving until its instances have gone. */
   private Next drain() {
     if (!Finalizer.isOn(definition)) {
-      cluster.instances().stopServing(metadata.name());
+      cluster.stopServing(metadata.name());
       cluster.revisions().releaseDeleted(metadata.name());
       return Next.ON_EVENT;
     }
@@ -263,7 +305,7 @@ final class DefinitionPass {
       keepBooks(this::report);
       return Next.ON_EVENT;
     }
-    cluster.instances().stopServing(metadata.name());
+    cluster.stopServing(metadata.name());
     // Deleting a CRD deletes its instances, which would then hang on their finalizers.
     if (settings.allowCrdDeletion() && instances == 0 && fault.isEmpty()) {
       ownCrd().ifPresent(cluster.crds()::delete);
@@ -283,7 +325,9 @@ final class DefinitionPass {
   private void report() {
     JsonNode before = definition.path("status");
     ObjectNode after = status.toJson(clock.instant());
-    cluster.definitions().writeStatus(definition, after);
+    ObjectNode read = definition;
+    definition = cluster.definitions().writeStatus(read, after);
+    cluster.chronicle().record(ObjectRef.of(DefinitionController.TYPE, read), read, definition);
     metrics.stateWritten(
         metadata.name(), Json.text(before.path("state")), Json.text(after.path("state")));
     Condition ready = DefinitionStatus.ready(after);

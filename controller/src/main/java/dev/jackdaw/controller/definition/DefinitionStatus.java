@@ -4,6 +4,10 @@ import dev.jackdaw.controller.access.Account;
 import dev.jackdaw.controller.instance.ActiveRevision;
 import dev.jackdaw.controller.instance.ServedKind;
 import dev.jackdaw.controller.instance.ServedKinds;
+import dev.jackdaw.controller.instance.Staging;
+import dev.jackdaw.controller.rollout.Assignment;
+import dev.jackdaw.controller.rollout.RolledOut;
+import dev.jackdaw.controller.rollout.Rollouts;
 import dev.jackdaw.controller.status.GraphStatus;
 import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Addition;
@@ -40,6 +44,7 @@ final class DefinitionStatus {
   private final JsonNode definition;
   private final Map<String, Condition> found = new LinkedHashMap<>();
   private final ObjectNode graphFields = Json.object();
+  private ObjectNode rolloutFields;
   private long lastIssuedRevision;
   private Optional<Long> running = Optional.empty();
   private Optional<Account> account = Optional.empty();
@@ -50,6 +55,7 @@ final class DefinitionStatus {
     lastIssuedRevision = stored.path("lastIssuedRevision").asLong(0);
     stored.forEachEntry(graphFields::set);
     graphFields.retain("topologicalOrder", "resources");
+    rolloutFields = Rollouts.fieldsOf(definition);
   }
 
   static Condition ready(JsonNode status) {
@@ -117,11 +123,21 @@ final class DefinitionStatus {
                     "cannot watch %s: %s".formatted(kind.type().resource(), fault.getMessage()))
             .or(() -> standing.unreported().map("cannot report on instances: "::concat));
     account = kind.account();
-    running = kind.revision().filter(_ -> obstacle.isEmpty()).map(ActiveRevision::number);
+    running =
+        kind.staging()
+            .flatMap(Staging::assignment)
+            .map(Assignment::stable)
+            .or(() -> kind.revision().map(ActiveRevision::number))
+            .filter(_ -> obstacle.isEmpty());
     set(
         obstacle
             .map(why -> Condition.unmet(CONTROLLER, "FailedToStart", why))
             .orElse(Condition.met(CONTROLLER, "Running", "controller is running")));
+  }
+
+  void rollingOut(Rollouts.Finding finding) {
+    rolloutFields = finding.fields();
+    finding.condition().ifPresent(this::set);
   }
 
   void draining(int instances) {
@@ -140,7 +156,9 @@ final class DefinitionStatus {
             .summarise(
                 found.containsKey(DRAINED) ? PARTS_WHILE_DRAINING : PARTS,
                 found.values().stream().map(this::withWhatStillRuns).toList(),
-                type -> !type.equals(RETIRED));
+                type ->
+                    !type.equals(RETIRED)
+                        && (rolloutFields.has("rollout") || !type.equals(RolledOut.TYPE)));
     boolean active =
         conditions
             .valueStream()
@@ -150,6 +168,7 @@ final class DefinitionStatus {
     ObjectNode status =
         Json.object()
             .setAll(graphFields)
+            .setAll(rolloutFields)
             .put("state", active ? "Active" : "Inactive")
             .set("conditions", conditions);
     account.ifPresent(acting -> status.put(AccountFields.NAME, acting.name()));
@@ -157,7 +176,7 @@ final class DefinitionStatus {
   }
 
   private Condition withWhatStillRuns(Condition condition) {
-    if (!condition.isUnmet() || condition.type().equals(DRAINED) || running.isEmpty()) {
+    if (!condition.isUnmet() || !PARTS.contains(condition.type()) || running.isEmpty()) {
       return condition;
     }
     String message =

@@ -1,12 +1,16 @@
 package dev.jackdaw.controller.definition;
 
-import dev.jackdaw.controller.access.Account;
 import dev.jackdaw.controller.instance.ActiveRevision;
 import dev.jackdaw.controller.revision.Revision;
 import dev.jackdaw.core.definition.Compilation;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import tools.jackson.databind.JsonNode;
 
@@ -41,7 +45,7 @@ record RevisionChoice(
       tried.accept(revision, compilation);
       if (compilation instanceof Compilation.Accepted accepted) {
         if (isCurrent || revision.number() >= lastIssued) {
-          return Optional.of(activate(revision, accepted, Optional.empty()));
+          return Optional.of(compilations.activate(revision, accepted, Optional.empty()));
         }
         // If the newer revision has been deleted, the spec is the best guess at what it held.
         JsonNode newer = isLatest ? spec : newestFirst.getFirst().spec();
@@ -50,23 +54,26 @@ record RevisionChoice(
                 .flatMap(ActiveRevision::fallback)
                 .map(ActiveRevision.Fallback::since)
                 .orElse(failingSince);
-        var fallback = new ActiveRevision.Fallback(revision.resourcesChangedIn(newer), since);
-        return Optional.of(activate(revision, accepted, Optional.of(fallback)));
+        var fallback =
+            new ActiveRevision.Fallback(changed(revision, newer, accepted.graph()), since);
+        return Optional.of(compilations.activate(revision, accepted, Optional.of(fallback)));
       }
     }
     return running;
   }
 
-  private ActiveRevision activate(
-      Revision revision,
-      Compilation.Accepted compiled,
-      Optional<ActiveRevision.Fallback> fallback) {
-    return new ActiveRevision(
-        revision.number(),
-        compiled.graph(),
-        compiled.crd().at("/spec/versions/0/schema/openAPIV3Schema"),
-        compilations.instanceKindsIn(compiled.graph()),
-        Account.namedIn(revision.spec()),
-        fallback);
+  /** With those that read a changed def, whose own text may be the same. */
+  private static Set<String> changed(Revision revision, JsonNode newer, Graph graph) {
+    var changed = new HashSet<>(revision.resourcesChangedIn(newer));
+    var changedDefs = new HashSet<String>();
+    for (Node node : graph.nodes()) {
+      if (!Collections.disjoint(node.dependencies(), changedDefs)) {
+        changed.add(node.id());
+      }
+      if (node.isDef() && changed.contains(node.id())) {
+        changedDefs.add(node.id());
+      }
+    }
+    return Set.copyOf(changed);
   }
 }

@@ -14,6 +14,7 @@ import dev.jackdaw.controller.queue.QueueMetrics;
 import dev.jackdaw.controller.queue.Retries;
 import dev.jackdaw.controller.queue.Work;
 import dev.jackdaw.controller.queue.WorkQueue;
+import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.watch.SharedWatches;
 import dev.jackdaw.controller.watch.Subscriber;
@@ -69,7 +70,8 @@ public final class InstanceController implements Work<ObjectRef> {
     leadingSince = clock.instant();
     this.settings = settings;
     metrics = new InstanceMetrics(meters);
-    transitions = new Transitions(api, clock, metrics, settings.conditionEvents());
+    transitions =
+        new Transitions(new Events(api, clock), clock, metrics, settings.conditionEvents());
     watches = new SharedWatches(api, share, meters);
     queue =
         new WorkQueue<>(

@@ -76,7 +76,29 @@ final class InstancePass {
     if (instance.isSuspended()) {
       return status.write(Report.suspended());
     }
-    return instance.kind().revision().map(this::converge).orElseGet(this::reportNoRevision);
+    if (!instance.isPlacedAsBefore()) {
+      return Next.NOW;
+    }
+    return switch (instance.placement()) {
+      case Placement.On(var revision, var isRecorded, _) ->
+          revision.map(own -> runOn(own, isRecorded)).orElseGet(this::reportNoRevision);
+      case Placement.Unknown() -> Next.ON_EVENT;
+      case Placement.Refused(var why) -> status.write(Report.withoutRevision(why));
+    };
+  }
+
+  private Next runOn(ActiveRevision revision, boolean isRecorded) {
+    try {
+      instance.markRunning(Optional.of(revision.number()).filter(_ -> isRecorded));
+    } catch (ApiException e) {
+      if (e.isConflict() || e.isNotFound()) {
+        throw e;
+      }
+      return status.write(Report.unmanaged("cannot record the revision: " + retries.explain(e)));
+    }
+    Next next = converge(revision);
+    instance.markReported();
+    return next;
   }
 
   private Next reportNoRevision() {
@@ -111,7 +133,7 @@ final class InstancePass {
     return instance
         .kind()
         .revision()
-        .filter(_ -> !instance.isSuspended())
+        .filter(_ -> !instance.isSuspended() && instance.placement() instanceof Placement.On)
         .map(revision -> rounds.expectedInventory(startPlanner(revision)))
         .orElse(Inventory.EMPTY);
   }

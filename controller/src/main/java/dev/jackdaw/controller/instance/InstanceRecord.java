@@ -8,6 +8,7 @@ import dev.jackdaw.controller.watch.CachedKind;
 import dev.jackdaw.controller.watch.ManagedFields;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.RevisionMarks;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.status.Report;
 import dev.jackdaw.kube.rest.ApiException;
@@ -19,6 +20,8 @@ final class InstanceRecord {
 
   private static final String LABELLER = "kro.run/labeller";
 
+  private final ServedKind served;
+  private final Placement placement;
   private final ServedKind kind;
   private final CachedKind instances;
   private final ObjectRef ref;
@@ -26,12 +29,30 @@ final class InstanceRecord {
   private boolean letGo;
 
   InstanceRecord(ServedKind kind, CachedKind instances, ObjectNode object) {
-    this.kind = kind;
+    this.served = kind;
+    this.placement = kind.place(object);
+    this.kind = kind.seenFrom(placement);
     this.instances = instances;
     this.ref = ObjectRef.of(kind.type(), object);
     this.object = object;
   }
 
+  Placement placement() {
+    return placement;
+  }
+
+  /** A write's response may show a pin that the cache did not have. */
+  boolean isPlacedAsBefore() {
+    return placement.equals(served.place(object));
+  }
+
+  /** Not while what a revision dropped may be wanted again, or may be a newer revision's. */
+  boolean mayPrune(ActiveRevision revision) {
+    return revision.fallbackFor(metadata()).isEmpty()
+        && !(placement instanceof Placement.On on && on.isOnTrial());
+  }
+
+  /** With the instance's own revision. */
   ServedKind kind() {
     return kind;
   }
@@ -131,6 +152,35 @@ final class InstanceRecord {
                 .orElseThrow(() -> e);
       }
     }
+  }
+
+  /** Notes the revision before any of it is applied, or with none, takes an old note away. */
+  void markRunning(Optional<Long> revision) {
+    if (!revision.equals(RevisionMarks.read(metadata(), RevisionMarks.RUNNING))) {
+      // The other mark goes with it, lest it vouch for a status of this revision from an earlier
+      // try.
+      annotate(
+          Json.object()
+              .put(RevisionMarks.RUNNING, revision.map(String::valueOf).orElse(null))
+              .putNull(RevisionMarks.REPORTED));
+    }
+  }
+
+  /** Notes that the status is now that of the running revision. */
+  void markReported() {
+    String running = metadata().annotation(RevisionMarks.RUNNING);
+    if (!running.isEmpty() && !running.equals(metadata().annotation(RevisionMarks.REPORTED))) {
+      annotate(Json.object().put(RevisionMarks.REPORTED, running));
+    }
+  }
+
+  private void annotate(ObjectNode annotations) {
+    ObjectNode patch = Json.object();
+    patch
+        .putObject("metadata")
+        .put("resourceVersion", metadata().resourceVersion())
+        .set("annotations", annotations);
+    object = instances.patch(object, patch);
   }
 
   void writeStatus(ObjectNode status) {

@@ -61,7 +61,7 @@ final class Pruning {
       }
     }
     // Without every member in view, we cannot tell what still depends on an orphan.
-    if (!failures.isEmpty() || revision.fallbackFor(instance.metadata()).isPresent()) {
+    if (!failures.isEmpty() || !instance.mayPrune(revision)) {
       return new Pruned(members, List.of(), failures);
     }
     try {

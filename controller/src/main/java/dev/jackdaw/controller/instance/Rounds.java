@@ -50,7 +50,7 @@ final class Rounds {
     }
     Plan plan = planner.plan();
     CreatedOnce seen = createdOnce.with(plan.createdOnce());
-    boolean pruning = plan.isDecided() && revision.fallbackFor(instance.metadata()).isEmpty();
+    boolean pruning = plan.isDecided() && instance.mayPrune(revision);
     instance.writeCreatedOnce(pruning ? seen.keeping(plan.wanted()) : seen);
     return plan;
   }

@@ -2,6 +2,8 @@ package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.apply.ApplySet;
 import dev.jackdaw.controller.watch.CachedKind;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.RevisionMarks;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.WatchCache;
@@ -14,10 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The kinds whose instances are being watched, as their definitions last asked. */
@@ -29,7 +34,8 @@ public final class ServedKinds {
   private final Map<ResourceType, Serving> byType = new ConcurrentHashMap<>();
   private final Map<ObjectRef, String> unreported = new ConcurrentHashMap<>();
 
-  record Serving(ServedKind kind, CachedKind instances, Runnable wakeDefinition) {}
+  record Serving(
+      ServedKind kind, CachedKind instances, Runnable wakeDefinition, AtomicBoolean sawPin) {}
 
   ServedKinds(
       ApiServer api, Share share, InstanceMetrics metrics, Consumer<ObjectRef> wakeInstance) {
@@ -77,11 +83,19 @@ public final class ServedKinds {
     return new Standing(Math.max(cache.size(), ofAllShards), fault, refusal);
   }
 
-  /** The revision that the definition's instances are running from. */
-  public Optional<ActiveRevision> revisionOf(String definitionUid) {
+  /** The definition's kind as it is being served. */
+  public Optional<ServedKind> kindOf(String definitionUid) {
+    return servingOf(definitionUid).map(Serving::kind);
+  }
+
+  /** Whether any instance of the definition, in any shard, has been seen with a pin. */
+  public boolean sawPin(String definitionUid) {
+    return servingOf(definitionUid).filter(served -> served.sawPin().get()).isPresent();
+  }
+
+  private Optional<Serving> servingOf(String definitionUid) {
     return byType.values().stream()
         .filter(served -> served.kind().definitionUid().equals(definitionUid))
-        .flatMap(served -> served.kind().revision().stream())
         .findFirst();
   }
 
@@ -132,11 +146,20 @@ public final class ServedKinds {
       }
     }
     Optional<Serving> before = get(kind.type());
+    AtomicBoolean sawPin = before.map(Serving::sawPin).orElseGet(AtomicBoolean::new);
     CachedKind instances =
-        before.map(Serving::instances).orElseGet(() -> watch(kind.type(), wakeDefinition));
-    if (!before.map(Serving::kind).equals(Optional.of(kind))) {
-      byType.put(kind.type(), new Serving(kind, instances, wakeDefinition));
-      wakeAll(instances);
+        before.map(Serving::instances).orElseGet(() -> watch(kind.type(), wakeDefinition, sawPin));
+    Optional<ServedKind> was = before.map(Serving::kind);
+    if (!was.equals(Optional.of(kind))) {
+      byType.put(kind.type(), new Serving(kind, instances, wakeDefinition, sawPin));
+      boolean sameButForRevisions =
+          was.map(old -> old.on(Optional.empty())).equals(Optional.of(kind.on(Optional.empty())));
+      // A batch must not cost a pass of every instance.
+      wake(
+          instances,
+          instance ->
+              !sameButForRevisions
+                  || !was.orElseThrow().place(instance).equals(kind.place(instance)));
     }
     return instances.cache();
   }
@@ -145,22 +168,29 @@ public final class ServedKinds {
     byType.remove(served.kind().type());
     served.instances().cache().close();
     metrics.watchStopped();
-    wakeAll(served.instances()); // Each one's last pass finds nothing, and lets go of its watches.
+    wake(
+        served.instances(),
+        _ -> true); // Each one's last pass finds nothing, and lets go of its watches.
   }
 
-  private void wakeAll(CachedKind instances) {
-    instances
-        .cache()
-        .all()
+  private void wake(CachedKind instances, Predicate<JsonNode> isConcerned) {
+    instances.cache().all().stream()
+        .filter(isConcerned)
         .forEach(instance -> wakeInstance.accept(ObjectRef.of(instances.type(), instance)));
   }
 
-  private CachedKind watch(ResourceType type, Runnable wakeDefinition) {
+  private CachedKind watch(ResourceType type, Runnable wakeDefinition, AtomicBoolean sawPin) {
     metrics.watchStarted();
     var listener = new Listener(type, wakeDefinition);
     WatchCache.Options options =
         WatchCache.Options.PLAIN.keeping(
-            instance -> share.covers(ApplySet.idOf(ObjectRef.of(type, instance))));
+            instance -> {
+              // Noted here, where other shards' instances pass too, since the leader trims for all.
+              if (RevisionMarks.isPinned(Metadata.of(instance)) && !sawPin.getAndSet(true)) {
+                wakeDefinition.run();
+              }
+              return share.covers(ApplySet.idOf(ObjectRef.of(type, instance)));
+            });
     return new CachedKind(api, type, WatchCache.start(api, Selection.all(type), options, listener));
   }
 

@@ -94,7 +94,7 @@ final class Teardown {
     retries.poll();
     String selector = ApplySet.childrenSelector(instance.metadata().uid());
     return instance.kind().nodes().stream()
-        .filter(node -> !node.form().isExternal())
+        .filter(node -> node.form().isWritten())
         .map(Node::type)
         .distinct()
         .flatMap(type -> children.search(Selection.all(type).labelled(selector)).stream())

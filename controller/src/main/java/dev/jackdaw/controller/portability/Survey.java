@@ -2,11 +2,14 @@ package dev.jackdaw.controller.portability;
 
 import dev.jackdaw.controller.apply.Children;
 import dev.jackdaw.controller.definition.DefinitionController;
+import dev.jackdaw.controller.rollout.Rollout;
 import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.graph.RevisionMarks;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
@@ -72,7 +75,8 @@ public final class Survey {
   }
 
   private void surveySpec(ObjectNode definition, Findings findings) {
-    for (Addition addition : Addition.in(definition)) {
+    List<Addition> additions = Addition.in(definition);
+    for (Addition addition : additions) {
       JsonNode value = addition.path().in(definition);
       String what =
           addition.field()
@@ -87,14 +91,17 @@ public final class Survey {
       findings.forAll("--default-service-account=" + account, Addition.OWN_ACCOUNT);
     }
     compiler.compile(definition).differences().stream()
-        .filter(difference -> !difference.fault().equals(Addition.TOPIC))
+        .filter(
+            difference ->
+                additions.stream()
+                    .noneMatch(listed -> difference.at().equals(new Place.Key(listed.path()))))
         .forEach(
             difference ->
                 findings.forAll(
                     "%s at %s: %s"
                         .formatted(
                             difference.fault(), difference.at().path(), difference.message()),
-                    "refuse the definition, and serve none of its instances"));
+                    Addition.REFUSAL));
   }
 
   private static void surveyState(ObjectNode definition, Findings findings) {
@@ -108,6 +115,18 @@ public final class Survey {
           "serve none of its instances",
           _ -> true);
     }
+    String toNewest = "move them to the newest revision at once";
+    findings.forSome(
+        "instances are pinned to a revision",
+        toNewest,
+        instance -> RevisionMarks.isPinned(Metadata.of(instance)));
+    Rollout.of(definition)
+        .filter(
+            rollout -> rollout.stable() != definition.at("/status/lastIssuedRevision").asLong(0))
+        .ifPresent(
+            rollout ->
+                findings.forSome(
+                    "instances are held on revision " + rollout.stable(), toNewest, _ -> true));
     findings.forSome(
         "someone else's object is in the way",
         "take that object over, and delete it with the instance",

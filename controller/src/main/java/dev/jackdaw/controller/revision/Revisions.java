@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -153,9 +154,18 @@ public final class Revisions {
     stored.writeStatus(revision.object(), status);
   }
 
-  /** Deletes all but the newest few, and says how many went. With none to keep, all stay. */
-  public int trim(String definition, int keep) {
-    List<Revision> old = keep > 0 ? of(definition).stream().skip(keep).toList() : List.of();
+  /**
+   * Deletes all but the newest few and those in use, and says how many went. With none to keep, all
+   * stay.
+   */
+  public int trim(String definition, int keep, Set<Long> inUse) {
+    List<Revision> old =
+        keep > 0
+            ? of(definition).stream()
+                .skip(keep)
+                .filter(revision -> !inUse.contains(revision.number()))
+                .toList()
+            : List.of();
     old.forEach(revision -> stored.delete(revision.object()));
     releaseDeleted(definition);
     return old.size();

@@ -1,6 +1,7 @@
 package dev.jackdaw.core.admission;
 
 import dev.jackdaw.core.cel.Rule;
+import dev.jackdaw.core.crd.InstanceRules;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
@@ -12,7 +13,6 @@ import dev.jackdaw.core.schema.Schema;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The demands that an API server makes of a CRD's schema, as far as SimpleSchema can break them.
@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class SchemaCheck {
   private static final String LIST_TYPE = "x-kubernetes-list-type";
-  private static final String FREE_FORM = "x-kubernetes-preserve-unknown-fields";
+
   private static final String MAP_KEYS = "x-kubernetes-list-map-keys";
 
   private final Findings findings = new Findings();
@@ -78,11 +78,13 @@ final class SchemaCheck {
   }
 
   private void checkRules(Schema schema, FieldPath at, Context context) {
-    JsonNode validations = schema.json().path(Rules.KEYWORD);
+    JsonNode validations = schema.json().path(InstanceRules.KEYWORD);
     for (int i = 0; i < validations.size(); i++) {
-      FieldPath path = at.key(Rules.KEYWORD).index(i).key("rule");
+      FieldPath path = at.key(InstanceRules.KEYWORD).index(i).key("rule");
       String source = Json.text(validations.path(i).path("rule"));
-      Optional<Rule> rule = Rule.compile(source, closed(schema), new Place.Value(path), findings);
+      Optional<Rule> rule =
+          Rule.compile(
+              source, InstanceRules.closed(schema.json()), new Place.Value(path), findings);
       if (rule.isPresent() && rule.get().usesOldSelf() && !context.hasOldValue()) {
         refuse(
             path,
@@ -91,13 +93,6 @@ final class SchemaCheck {
                 "give the list `listType=map` and a `listMapKey`, or put this on the list"));
       }
     }
-  }
-
-  /** Unlike an expression in a template, a rule cannot see into a free-form object. */
-  private static Schema closed(Schema schema) {
-    JsonNode copy = schema.json().deepCopy();
-    copy.findParents(FREE_FORM).forEach(open -> ((ObjectNode) open).remove(FREE_FORM));
-    return Schema.of(copy);
   }
 
   private void checkListType(Schema list, Schema items, FieldPath at) {

@@ -7,6 +7,7 @@ import dev.jackdaw.core.cel.syntax.Snippet;
 import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.Included;
 import dev.jackdaw.core.cel.value.JsonOutput;
 import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.cel.value.Stored;
@@ -82,7 +83,7 @@ public final class Expression {
   }
 
   private Evaluation evaluate(Bindings bindings, boolean raw, Meter meter) {
-    Function<String, @Nullable Object> values =
+    Function<String, @Nullable Object> stored =
         name -> {
           JsonNode json = bindings.valueOf(name);
           Scope.Variable variable = requireNonNull(variables.get(name));
@@ -90,6 +91,11 @@ public final class Expression {
               ? null
               : Stored.read(json, raw && variable.raw() ? Scalar.DYN : variable.type(), meter);
         };
+    Function<String, @Nullable Object> values =
+        name ->
+            name.equals(Included.NAME)
+                ? new Included(stored, bindings::isExcluded)
+                : stored.apply(name);
     Object result = literals.isEmpty() ? sum(values, meter) : text(values, meter);
     if (yieldsConditions) {
       return new Evaluation.Value(new JsonOutput(meter).ofConditions(result));

@@ -2,5 +2,9 @@ package dev.jackdaw.core.cel;
 
 import dev.jackdaw.core.document.Place;
 
-/** One place where an expression names a variable. */
-public record Mention(String name, Place at) {}
+/**
+ * One place where an expression names a variable.
+ *
+ * @param survivesExclusion whether it is a resource that is reached through {@code resources}
+ */
+public record Mention(String name, Place at, boolean survivesExclusion) {}

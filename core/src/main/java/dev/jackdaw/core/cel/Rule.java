@@ -3,6 +3,7 @@ package dev.jackdaw.core.cel;
 import dev.jackdaw.core.cel.check.Checked;
 import dev.jackdaw.core.cel.check.Checker;
 import dev.jackdaw.core.cel.check.FreeNames;
+import dev.jackdaw.core.cel.check.LiteralArguments;
 import dev.jackdaw.core.cel.library.Library;
 import dev.jackdaw.core.cel.run.Program;
 import dev.jackdaw.core.cel.syntax.Parsed;
@@ -16,6 +17,7 @@ import dev.jackdaw.core.cel.value.Stored;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.Schema;
 import java.util.Map;
@@ -40,11 +42,10 @@ public final class Rule {
 
   /** Empty once the mistakes are reported, all of them at the given place. */
   public static Optional<Rule> compile(String rule, Schema self, Place at, Findings findings) {
-    Type type = Origin.variable(SELF, false, false).typeOf(self).orElse(Scalar.DYN);
+    Type type = typeOf(self);
     var own = new Findings();
     Optional<Checked> checked =
-        Parsed.of(new Snippet(rule, at.path(), 0, rule.length()), own)
-            .flatMap(parsed -> check(parsed, type, own));
+        parse(rule, at.path(), own).flatMap(parsed -> check(parsed, type, own));
     if (checked.isEmpty()) {
       own.errors()
           .forEach(
@@ -56,13 +57,34 @@ public final class Rule {
                           "the rule does not compile: " + error.message(),
                           error.hint())));
     }
-    return checked.map(
-        valid ->
-            new Rule(
-                Program.of(valid, Set.of(SELF, OLD_SELF)),
-                type,
-                FreeNames.in(valid.parsed(), Library.ofRules()).stream()
-                    .anyMatch(use -> use.name().equals(OLD_SELF))));
+    return checked.map(valid -> of(valid, type));
+  }
+
+  /** For a rule that is the whole string at the path, so that mistakes can be placed within it. */
+  public static Optional<Parsed> parse(String rule, FieldPath path, Findings findings) {
+    return Parsed.of(new Snippet(rule, path, 0, rule.length()), findings);
+  }
+
+  /** Empty once the mistakes are reported. */
+  public static Optional<Rule> check(Parsed rule, Schema self, Findings findings) {
+    Type type = typeOf(self);
+    var own = new Findings(); // What kro would refuse in an expression has no bearing on a rule.
+    Optional<Checked> checked = check(rule, type, type, own);
+    checked.ifPresent(valid -> LiteralArguments.check(valid, own));
+    own.errors().forEach(findings::error);
+    return checked.filter(_ -> !own.hasErrors()).map(valid -> of(valid, type));
+  }
+
+  private static Rule of(Checked checked, Type self) {
+    return new Rule(
+        Program.of(checked, Set.of(SELF, OLD_SELF)),
+        self,
+        FreeNames.in(checked.parsed(), Library.ofRules()).stream()
+            .anyMatch(use -> use.name().equals(OLD_SELF)));
+  }
+
+  private static Type typeOf(Schema self) {
+    return Origin.variable(SELF, false, false).typeOf(self).orElse(Scalar.DYN);
   }
 
   /** A rule with {@code optionalOldSelf} sees an optional, and its flag is not passed here. */
@@ -96,7 +118,8 @@ public final class Rule {
         meter -> {
           Object verdict =
               program.run(
-                  name -> name.equals(SELF) ? Stored.read(value, self, meter) : null, meter);
+                  name -> name.equals(SELF) ? Stored.read(value, self, meter) : Optional.empty(),
+                  meter);
           return new Evaluation.Value(new JsonOutput(meter).of(verdict, Scalar.BOOL));
         });
   }

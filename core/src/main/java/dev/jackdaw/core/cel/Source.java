@@ -1,20 +1,16 @@
 package dev.jackdaw.core.cel;
 
-import dev.cel.common.ast.CelExpr;
 import dev.jackdaw.core.cel.check.ConditionCalls;
-import dev.jackdaw.core.cel.check.FreeNames;
-import dev.jackdaw.core.cel.library.Library;
 import dev.jackdaw.core.cel.syntax.Parsed;
 import dev.jackdaw.core.cel.syntax.Pieces;
 import dev.jackdaw.core.cel.syntax.Snippet;
-import dev.jackdaw.core.cel.syntax.Trees;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 /** A string with expressions in it, parsed but not yet typed. */
 public final class Source {
@@ -29,7 +25,7 @@ public final class Source {
     this.text = text;
     this.path = path;
     this.pieces = pieces;
-    this.mentions = pieces.stream().flatMap(Source::mentionsIn).toList();
+    this.mentions = pieces.stream().flatMap(Mentions::in).toList();
   }
 
   public static boolean hasExpression(String text) {
@@ -62,18 +58,7 @@ public final class Source {
 
   /** Whether all that is read of an object is its name, namespace or UID. */
   public boolean readsOnlyNameOf(String variable) {
-    List<String> names =
-        Stream.of("name", "namespace", "uid")
-            .map(field -> variable + ".metadata." + field)
-            .toList();
-    List<CelExpr> nodes =
-        pieces.stream().flatMap(piece -> Trees.all(piece.root()).stream()).toList();
-    return nodes.stream().map(Trees::identifier).filter(variable::equals).count()
-        == nodes.stream()
-            .filter(node -> Trees.selectedField(node).isPresent())
-            .map(Trees::path)
-            .filter(names::contains)
-            .count();
+    return Mentions.readOnlyNameOf(variable, pieces);
   }
 
   /** The time to check an expression grows with the square of its operations. */
@@ -100,11 +85,21 @@ public final class Source {
 
   /** Also requires the result to fit a template's field. */
   public Optional<Expression> checkFor(Field field, Scope scope, Findings findings) {
+    return check(scope, findings, check -> check.forField(field));
+  }
+
+  /** For a value that other expressions will read back by its own type. */
+  public Optional<Expression> checkForReading(Scope scope, Findings findings) {
+    return check(scope, findings, SourceCheck::forReading);
+  }
+
+  private Optional<Expression> check(
+      Scope scope, Findings findings, Function<SourceCheck, Optional<Expression>> how) {
     if (findings.isFull()) {
       return Optional.empty();
     }
     var own = new Findings();
-    Optional<Expression> expression = new SourceCheck(this, scope, own).check(field);
+    Optional<Expression> expression = how.apply(new SourceCheck(this, scope, own));
     own.errors().forEach(findings::error);
     own.differences().forEach(note -> findings.kroRefuses(note.fault(), note.at(), note.message()));
     return expression;
@@ -124,11 +119,5 @@ public final class Source {
     }
     literals.add(text.substring(from));
     return List.copyOf(literals);
-  }
-
-  private static Stream<Mention> mentionsIn(Parsed piece) {
-    return FreeNames.in(piece, Library.ofDefinitions()).stream()
-        .filter(use -> use.role() == FreeNames.Role.VARIABLE || use.name().equals(RUNTIME))
-        .map(use -> new Mention(use.name(), piece.placeOf(use.node())));
   }
 }

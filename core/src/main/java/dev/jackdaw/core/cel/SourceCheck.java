@@ -1,5 +1,6 @@
 package dev.jackdaw.core.cel;
 
+import dev.cel.common.ast.CelExpr;
 import dev.jackdaw.core.cel.check.Checked;
 import dev.jackdaw.core.cel.check.Checker;
 import dev.jackdaw.core.cel.check.ConditionCalls;
@@ -10,10 +11,12 @@ import dev.jackdaw.core.cel.library.Library;
 import dev.jackdaw.core.cel.run.Program;
 import dev.jackdaw.core.cel.syntax.Parsed;
 import dev.jackdaw.core.cel.syntax.Snippet;
+import dev.jackdaw.core.cel.type.ObjectType;
 import dev.jackdaw.core.cel.type.Origin;
 import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.type.Type.OptionalOf;
 import dev.jackdaw.core.cel.type.Type.Scalar;
+import dev.jackdaw.core.cel.value.Included;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
@@ -25,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** Types the pieces of one string, then the whole. Its findings are its own, and start empty. */
 final class SourceCheck {
@@ -33,6 +37,7 @@ final class SourceCheck {
   private final Findings findings;
   private final Map<String, Scope.Variable> variables = new LinkedHashMap<>();
   private final Map<String, Type> types = new HashMap<>();
+  private final Map<String, Type> included = new HashMap<>();
 
   SourceCheck(Source source, Scope scope, Findings findings) {
     this.source = source;
@@ -40,8 +45,29 @@ final class SourceCheck {
     this.findings = findings;
   }
 
-  Optional<Expression> check(Field field) {
+  Optional<Expression> forField(Field field) {
+    Type target =
+        field
+            .schema()
+            .flatMap(Origin.variable(source.path().toString(), true, false)::typeOf)
+            .orElse(Scalar.DYN);
+    return check(
+        (type, roots) -> {
+          requireFit(new Fitting(field.lenient()).of(type, target, roots), type);
+          return target;
+        });
+  }
+
+  Optional<Expression> forReading() {
+    return check((type, _) -> type);
+  }
+
+  /** {@code destination} takes the result's type and parts, and gives the type to write it as. */
+  private Optional<Expression> check(BiFunction<Type, List<CelExpr>, Type> destination) {
     source.mentions().forEach(this::resolve);
+    if (!included.isEmpty()) {
+      types.put(Included.NAME, ObjectType.computed(Included.NAME, included));
+    }
     List<String> literals = source.literals();
     boolean hasText = literals.stream().anyMatch(literal -> !literal.isEmpty());
     var checked = new ArrayList<Checked>();
@@ -57,14 +83,8 @@ final class SourceCheck {
       return Optional.empty();
     }
     Type type = hasText ? Scalar.STRING : sum(checked);
-    Type target =
-        field
-            .schema()
-            .flatMap(Origin.variable(source.path().toString(), true, false)::typeOf)
-            .orElse(Scalar.DYN);
-    requireFit(
-        new Fitting(field.lenient()).of(type, target, checked.stream().map(Checked::root).toList()),
-        type);
+    Type target = destination.apply(type, checked.stream().map(Checked::root).toList());
+
     if (findings.hasErrors()) {
       return Optional.empty();
     }
@@ -73,7 +93,7 @@ final class SourceCheck {
             .map(
                 piece ->
                     new Expression.Piece(
-                        Program.of(piece, variables.keySet()), piece.parsed().snippet()))
+                        Program.of(piece, types.keySet()), piece.parsed().snippet()))
             .toList();
     return Optional.of(
         new Expression(
@@ -98,7 +118,8 @@ final class SourceCheck {
         .ifPresent(
             variable -> {
               variables.put(variable.name(), variable);
-              types.put(variable.name(), variable.type());
+              (mention.survivesExclusion() ? included : types)
+                  .put(variable.name(), variable.type());
             });
   }
 

@@ -1,5 +1,6 @@
 package dev.jackdaw.core.cel;
 
+import com.google.common.collect.Maps;
 import dev.jackdaw.core.cel.type.ObjectType;
 import dev.jackdaw.core.cel.type.Origin;
 import dev.jackdaw.core.cel.type.StatusSchema;
@@ -7,7 +8,10 @@ import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.type.Type.ListOf;
 import dev.jackdaw.core.cel.type.Type.OptionalOf;
 import dev.jackdaw.core.cel.type.Type.Scalar;
+import dev.jackdaw.core.cel.type.ValueTypes;
 import dev.jackdaw.core.schema.Schema;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +50,32 @@ public final class StaticType {
         origin ->
             new ListOf(
                 element.at(Origin.variable(origin.path() + "[*]", origin.plainLists(), true))));
+  }
+
+  /** The type of a list that is written out. */
+  public static StaticType listOf(List<StaticType> items) {
+    return new StaticType(ValueTypes.listOf(items.stream().map(item -> item.type).toList()));
+  }
+
+  /** The type of a map that is written out: an object's, unless its values are of one type. */
+  public static StaticType mapOf(String path, Map<String, StaticType> entries) {
+    return new StaticType(
+        ValueTypes.mapOf(path, Maps.transformValues(entries, entry -> entry.type)));
+  }
+
+  public static StaticType objectOf(String path, Map<String, StaticType> fields) {
+    return new StaticType(
+        ObjectType.computed(path, Maps.transformValues(fields, field -> field.type)));
+  }
+
+  /** The part whose values would not come back from JSON as they went in. */
+  public Optional<StaticType> unstorablePart() {
+    return ValueTypes.unstorablePart(type).map(StaticType::new);
+  }
+
+  /** The limit on its size that it is past, if any. */
+  public Optional<String> excess() {
+    return ValueTypes.excess(type);
   }
 
   /** Present only for a list. */

@@ -21,8 +21,10 @@ public final class InstanceCrd {
    * @param schema a definition's {@code spec.schema}, for its names, columns and metadata
    * @param spec the OpenAPI schema of an instance's spec
    * @param status the OpenAPI schema of an instance's status
+   * @param rules over the whole instance
    */
-  public static ObjectNode of(ResourceType type, JsonNode schema, JsonNode spec, JsonNode status) {
+  public static ObjectNode of(
+      ResourceType type, JsonNode schema, JsonNode spec, JsonNode status, ArrayNode rules) {
     ObjectNode crd =
         Json.object()
             .put("apiVersion", "apiextensions.k8s.io/v1")
@@ -53,6 +55,9 @@ public final class InstanceCrd {
     version.set("additionalPrinterColumns", columns(schema.path("additionalPrinterColumns")));
     ObjectNode root = objectSchema(Json.object().put("type", "object"), spec);
     root.withObjectProperty("properties").set("status", status);
+    if (!rules.isEmpty()) {
+      root.set(InstanceRules.KEYWORD, rules);
+    }
     version.putObject("schema").set("openAPIV3Schema", root);
     return crd;
   }

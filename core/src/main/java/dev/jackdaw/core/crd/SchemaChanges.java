@@ -114,7 +114,11 @@ final class SchemaChanges {
     List<String> oldRules = rules(before);
     rules(after).stream()
         .filter(rule -> !oldRules.contains(rule))
-        .forEach(rule -> tightening.add("%s gained the rule `%s`".formatted(path, rule)));
+        .forEach(
+            rule ->
+                tightening.add(
+                    "%s gained the rule `%s`"
+                        .formatted(path.isEmpty() ? "the instance" : path, rule)));
     noteNewValue(tightening, path, "format", before, after);
     if (!Json.text(after.path("x-kubernetes-list-type")).equals("atomic")) {
       noteNewValue(tightening, path, "x-kubernetes-list-type", before, after);
@@ -138,11 +142,7 @@ final class SchemaChanges {
   }
 
   private static List<String> rules(JsonNode schema) {
-    return schema
-        .path("x-kubernetes-validations")
-        .valueStream()
-        .map(validation -> Json.text(validation.path("rule")))
-        .toList();
+    return schema.path(InstanceRules.KEYWORD).valueStream().map(InstanceRules::asWritten).toList();
   }
 
   private static String type(JsonNode schema) {

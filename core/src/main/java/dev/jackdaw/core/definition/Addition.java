@@ -5,6 +5,7 @@ import dev.jackdaw.core.document.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -20,8 +21,24 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
   /** The heading under which the manual lists them. */
   public static final String TOPIC = "Additions";
 
+  public static final String REFUSAL = "refuse the definition, and serve none of its instances";
   public static final String OWN_ACCOUNT =
       "read and write children and references with its own account";
+
+  private static final List<FieldPath> OF_SPEC =
+      List.of(
+          FieldPath.of("spec", AccountFields.NAME),
+          FieldPath.of("spec", AccountFields.NAMESPACE),
+          FieldPath.of("spec", RolloutPolicy.FIELD),
+          Definition.SCHEMA.key(Validations.FIELD));
+  private static final List<FieldPath> OF_RESOURCE =
+      Stream.concat(
+              ResourcePolicies.FIELDS.stream().map(FieldPath::of),
+              Stream.of(
+                  FieldPath.of(Defs.FIELD),
+                  FieldPath.of(Definition.DEPENDS_ON),
+                  FieldPath.of("externalRef", Definition.OPTIONAL)))
+          .toList();
 
   /** Those of a definition, in the order of its parts. Takes any input. */
   public static List<Addition> in(JsonNode rgd) {
@@ -30,36 +47,43 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
     if (annotation.in(rgd).isString()) {
       found.add(new Addition(annotation, "", ABANDON, Optional.empty()));
     }
-    JsonNode spec = rgd.path("spec");
-    for (String field : List.of(AccountFields.NAME, AccountFields.NAMESPACE)) {
-      if (spec.hasNonNull(field)) {
-        found.add(
-            new Addition(
-                FieldPath.of("spec", field), "", field, underKro(field, spec.path(field))));
-      }
-    }
-    for (int i = 0; i < spec.path("resources").size(); i++) {
-      FieldPath path = Definition.RESOURCES.index(i);
-      JsonNode resource = path.in(rgd);
-      for (String field : ResourcePolicies.FIELDS) {
-        if (resource.hasNonNull(field)) {
-          String id = Json.text(resource.path("id"));
-          found.add(
-              new Addition(path.key(field), id, field, underKro(field, resource.path(field))));
-        }
-      }
+    OF_SPEC.forEach(path -> at(path, "", rgd).ifPresent(found::add));
+    for (int i = 0; i < Definition.RESOURCES.in(rgd).size(); i++) {
+      FieldPath resource = Definition.RESOURCES.index(i);
+      String id = Json.text(resource.key("id").in(rgd));
+      OF_RESOURCE.forEach(path -> at(resource.resolve(path), id, rgd).ifPresent(found::add));
     }
     return List.copyOf(found);
   }
 
+  private static Optional<Addition> at(FieldPath path, String resource, JsonNode rgd) {
+    JsonNode value = path.in(rgd);
+    return !value.isMissingNode()
+            && !value.isNull()
+            && path.steps().getLast() instanceof FieldPath.Key(var field)
+        ? Optional.of(new Addition(path, resource, field, underKro(field, value)))
+        : Optional.empty();
+  }
+
   private static Optional<String> underKro(String field, JsonNode value) {
-    if (field.equals(AccountFields.NAME)) {
-      return Optional.of(OWN_ACCOUNT);
+    if (Json.isZero(value) && !value.isObject()) {
+      return Optional.empty();
     }
-    if (field.equals(ResourcePolicies.IGNORED) && !value.isEmpty()) {
-      return Optional.of(
-          "reset %s to what the template says".formatted(String.join(", ", Json.texts(value))));
-    }
+    String items = String.join(", ", Json.texts(value));
+    return switch (field) {
+      case AccountFields.NAME -> Optional.of(OWN_ACCOUNT);
+      case RolloutPolicy.FIELD -> Optional.of("move every instance to the newest revision at once");
+      case Validations.FIELD -> Optional.of("serve the kind without these rules");
+      case Defs.FIELD -> Optional.of(REFUSAL);
+      case Definition.DEPENDS_ON -> Optional.of("create and delete it without regard to " + items);
+      case Definition.OPTIONAL -> Optional.of("wait for the object while it is missing");
+      case ResourcePolicies.IGNORED ->
+          Optional.of("reset %s to what the template says".formatted(items));
+      default -> ofPolicy(field, value);
+    };
+  }
+
+  private static Optional<String> ofPolicy(String field, JsonNode value) {
     return Optional.ofNullable(
         switch (field + ": " + Json.text(value)) {
           case "adoptionPolicy: Refuse" -> "take over an existing object of the same name";

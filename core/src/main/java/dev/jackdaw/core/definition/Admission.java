@@ -59,6 +59,9 @@ final class Admission {
               entry("additionalPrinterColumns", new ListOf(COLUMN)),
               entry("shortNames", STRINGS),
               entry("categories", STRINGS),
+              entry(
+                  Validations.FIELD,
+                  new ListOf(fields(Map.of("rule", STRING, "message", STRING), "rule"))),
               entry("metadata", fields(Map.of("labels", STRING_MAP, "annotations", STRING_MAP)))),
           "kind",
           "apiVersion");
@@ -77,36 +80,36 @@ final class Admission {
 
   private static final Shape EXTERNAL_REF =
       fields(
-          Map.of("apiVersion", STRING, "kind", STRING, "metadata", TARGET),
+          Map.of(
+              "apiVersion",
+              STRING,
+              "kind",
+              STRING,
+              "metadata",
+              TARGET,
+              Definition.OPTIONAL,
+              Shape.Plain.BOOLEAN),
           "apiVersion",
           "kind",
           "metadata");
 
   private static final Shape RESOURCE =
       new Fields(
-          Map.of(
-              "id",
-              STRING,
-              "template",
-              FREE_FORM,
-              "externalRef",
-              EXTERNAL_REF,
-              "readyWhen",
-              STRINGS,
-              "includeWhen",
-              STRINGS,
-              "forEach",
-              new ListOf(STRING_MAP),
-              ResourcePolicies.ADOPTION,
-              STRING,
-              ResourcePolicies.UPDATE,
-              STRING,
-              ResourcePolicies.DELETION,
-              STRING,
-              ResourcePolicies.IGNORED,
-              STRINGS),
+          Map.ofEntries(
+              entry("id", STRING),
+              entry("template", FREE_FORM),
+              entry("externalRef", EXTERNAL_REF),
+              entry(Defs.FIELD, FREE_FORM),
+              entry("readyWhen", STRINGS),
+              entry("includeWhen", STRINGS),
+              entry("forEach", new ListOf(STRING_MAP)),
+              entry(Definition.DEPENDS_ON, STRINGS),
+              entry(ResourcePolicies.ADOPTION, STRING),
+              entry(ResourcePolicies.UPDATE, STRING),
+              entry(ResourcePolicies.DELETION, STRING),
+              entry(ResourcePolicies.IGNORED, STRINGS)),
           List.of("id"),
-          List.of("template", "externalRef"));
+          List.of("template", "externalRef", Defs.FIELD));
 
   private static final Shape SPEC =
       fields(
@@ -118,7 +121,9 @@ final class Admission {
               AccountFields.NAME,
               STRING,
               AccountFields.NAMESPACE,
-              STRING),
+              STRING,
+              RolloutPolicy.FIELD,
+              RolloutPolicy.SHAPE),
           "schema");
 
   private Admission() {}

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -52,6 +53,7 @@ public final class Compiler {
     JsonNode spec = Admission.admit(rgd, findings);
     Definition definition = Definition.of(spec);
     AccountFields.check(spec, definition.isNamespaced(), findings);
+    RolloutPolicy.check(spec, findings);
     for (Addition addition : Addition.in(rgd)) {
       findings.kroRefuses(
           Addition.TOPIC,
@@ -61,6 +63,7 @@ public final class Compiler {
     Names names = Names.check(rgd, definition, options.maxDimensions(), findings);
     InstanceSchema instance = InstanceSchema.of(definition, findings);
 
+    ArrayNode rules = Validations.check(definition, instance, workload, findings);
     var manifests = new Manifests(catalog, instance.namespaced(), findings);
     List<ParsedResource> resources =
         definition.resources().stream()
@@ -87,19 +90,23 @@ public final class Compiler {
           definition
               .instanceType()
               .filter(_ -> instance.sound())
-              .map(type -> InstanceCrd.of(type, definition.schema(), instance.spec(), openStatus));
+              .map(
+                  type ->
+                      InstanceCrd.of(
+                          type, definition.schema(), instance.spec(), openStatus, rules));
       return new Compilation.Rejected(findings.errors(), crd, findings.differences());
     }
     ResourceType type = definition.instanceType().orElseThrow();
     return new Compilation.Accepted(
         new Graph(type, nodes, status.template(), conditions),
-        InstanceCrd.of(type, definition.schema(), instance.spec(), status.schema()),
+        InstanceCrd.of(type, definition.schema(), instance.spec(), status.schema(), rules),
         findings.differences());
   }
 
   /** The kinds that compiling may ask a catalog for, in the order written. Takes any input. */
   public static Set<ApiKind> kindsUsedBy(JsonNode rgd) {
     return readQuietly(rgd).resources().stream()
+        .filter(resource -> resource.form() != Node.Form.DEF)
         .map(resource -> ApiKind.of(resource.manifest()))
         .filter(kind -> !kind.version().isEmpty() && !kind.kind().isEmpty())
         .collect(Collectors.toCollection(LinkedHashSet::new));

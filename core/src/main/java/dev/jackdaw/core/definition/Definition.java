@@ -23,6 +23,8 @@ record Definition(JsonNode schema, List<Resource> resources) {
   static final FieldPath SCHEMA = FieldPath.of("spec", "schema");
   static final FieldPath RESOURCES = FieldPath.of("spec", "resources");
   static final String DEFAULT_GROUP = "kro.run";
+  static final String DEPENDS_ON = "dependsOn";
+  static final String OPTIONAL = "optional";
 
   /** A string of a list or a map. */
   record Entry(String text, FieldPath path) {
@@ -40,7 +42,7 @@ record Definition(JsonNode schema, List<Resource> resources) {
   /**
    * One item of {@code spec.resources}.
    *
-   * @param manifest its template, or else its reference
+   * @param manifest its template, reference or def
    */
   record Resource(
       FieldPath path,
@@ -53,7 +55,15 @@ record Definition(JsonNode schema, List<Resource> resources) {
       List<Entry> readyWhen) {
 
     FieldPath manifestPath() {
-      return path.key(form.isExternal() ? "externalRef" : "template");
+      return path.key(form.field());
+    }
+
+    List<Entry> dependsOn() {
+      return Entry.allOf(json.path(DEPENDS_ON), path.key(DEPENDS_ON));
+    }
+
+    boolean isOptional() {
+      return json.path("externalRef").path(OPTIONAL).booleanValue(false);
     }
 
     List<String> iterators() {
@@ -96,7 +106,9 @@ record Definition(JsonNode schema, List<Resource> resources) {
     }
     JsonNode reference = json.path("externalRef");
     Form form;
-    if (json.has("template") || reference.isMissingNode()) {
+    if (json.has(Defs.FIELD) && !json.has("template") && reference.isMissingNode()) {
+      form = Form.DEF;
+    } else if (json.has("template") || reference.isMissingNode()) {
       form = forEach.isEmpty() ? Form.SINGLE : Form.COLLECTION;
     } else {
       form = reference.path("metadata").has("selector") ? Form.EXTERNAL_COLLECTION : Form.EXTERNAL;
@@ -106,14 +118,14 @@ record Definition(JsonNode schema, List<Resource> resources) {
         json,
         json.path("id").stringValueOpt(),
         form,
-        form.isExternal() ? withoutEmptyNamespace(reference) : json.path("template"),
+        form.isExternal() ? targetOf(reference) : json.path(form.field()),
         List.copyOf(forEach),
         Entry.allOf(json.path("includeWhen"), path.key("includeWhen")),
         Entry.allOf(json.path("readyWhen"), path.key("readyWhen")));
   }
 
-  private static JsonNode withoutEmptyNamespace(JsonNode reference) {
-    JsonNode copy = reference.deepCopy();
+  private static JsonNode targetOf(JsonNode reference) {
+    ObjectNode copy = ((ObjectNode) reference.deepCopy()).without(OPTIONAL);
     if (copy.path("metadata") instanceof ObjectNode metadata
         && Json.text(metadata.path("namespace")).isEmpty()) {
       metadata.remove("namespace");

@@ -34,8 +34,20 @@ final class Manifests {
     this.findings = findings;
   }
 
-  /** The resource's kind, unless it has been reported. */
+  /** The resource's kind, unless it has been reported or is a def. */
   Optional<KindSchema> check(Resource resource) {
+    if (resource.form() == Form.DEF) {
+      Defs.checkForm(resource, findings);
+      return Optional.empty();
+    }
+    if (resource.form() == Form.EXTERNAL_COLLECTION && resource.isOptional()) {
+      findings.error(
+          new Diagnostic(
+                  Code.INVALID_RESOURCE,
+                  new Place.Key(resource.manifestPath().key(Definition.OPTIONAL)),
+                  "cannot use optional with selector")
+              .withHint("a selector that matches nothing gives an empty list, and blocks nothing"));
+    }
     if (resource.form().isExternal() && !resource.forEach().isEmpty()) {
       findings.error(
           new Diagnostic(
@@ -44,7 +56,7 @@ final class Manifests {
                   "cannot use externalRef with forEach")
               .withHint("a `selector` reads several objects"));
     }
-    if (!resource.form().isExternal() && resource.manifest().isObject()) {
+    if (resource.form().isWritten() && resource.manifest().isObject()) {
       checkPart(resource, "apiVersion", "string");
       checkPart(resource, "kind", "string");
       checkPart(resource, "metadata", "object");

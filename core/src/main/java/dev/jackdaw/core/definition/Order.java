@@ -4,6 +4,7 @@ import dev.jackdaw.core.definition.References.Linked;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.graph.Node;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -96,9 +97,13 @@ final class Order {
             Objects.requireNonNull(
                 resources.get(first).dependencies().get(id(cycle.get(1 % cycle.size())))),
             "graph contains a cycle: %s -> %s".formatted(circle, id(first)));
-    return cycle.size() == 1
-        ? error.withHint("a resource can refer to itself only in readyWhen")
-        : error;
+    if (cycle.size() > 1) {
+      return error;
+    }
+    return error.withHint(
+        resources.get(first).resource().declared().form() == Node.Form.DEF
+            ? "a value cannot read another of the same def; put it in a second def"
+            : "a resource can refer to itself only in readyWhen");
   }
 
   /** A resource goes in the last wave that still comes before those of all its dependents. */

@@ -1,7 +1,9 @@
 package dev.jackdaw.core.definition;
 
+import com.google.common.collect.Sets;
 import dev.jackdaw.core.cel.Mention;
 import dev.jackdaw.core.cel.Source;
+import dev.jackdaw.core.cel.value.Included;
 import dev.jackdaw.core.definition.Definition.Resource;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
@@ -19,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -29,9 +32,11 @@ final class References {
   /**
    * A resource less the expressions that cannot be typed, since they name what they may not.
    *
-   * @param dependencies each resource that it reads, with the first place where it does
+   * @param dependencies each resource that it waits for, with the first place that says so
+   * @param dispensable those whose exclusion it survives
    */
-  record Linked(ParsedResource resource, SequencedMap<String, Place> dependencies) {}
+  record Linked(
+      ParsedResource resource, SequencedMap<String, Place> dependencies, Set<String> dispensable) {}
 
   private final Names names;
   private final boolean omitEnabled;
@@ -69,14 +74,40 @@ final class References {
     checkIdentity(resource);
 
     var dependencies = new LinkedHashMap<String, Place>();
+    var needed = new HashSet<String>();
     Stream.of(
             parsed.holes().stream().map(TemplateWalk.Hole::source),
             parsed.forEach().stream().map(ParsedResource.Dimension::items),
             parsed.includeWhen().stream())
         .flatMap(sources -> sources.flatMap(source -> source.mentions().stream()))
         .filter(mention -> names.ids().contains(mention.name()))
-        .forEach(mention -> dependencies.putIfAbsent(mention.name(), mention.at()));
-    return new Linked(resource, dependencies);
+        .forEach(
+            mention -> {
+              dependencies.putIfAbsent(mention.name(), mention.at());
+              if (!mention.survivesExclusion()) {
+                needed.add(mention.name());
+              }
+            });
+    declared.dependsOn().stream()
+        .filter(this::namesResource)
+        .forEach(entry -> dependencies.putIfAbsent(entry.text(), new Place.Value(entry.path())));
+    return new Linked(
+        resource, dependencies, Set.copyOf(Sets.difference(dependencies.keySet(), needed)));
+  }
+
+  private boolean namesResource(Definition.Entry dependency) {
+    String id = dependency.text();
+    if (!names.ids().contains(id) && !names.refused().contains(id)) {
+      findings.error(
+          new Diagnostic(
+              Code.UNKNOWN_IDENTIFIER,
+              new Place.Value(dependency.path()),
+              "dependsOn names `%s`, which is no resource's id".formatted(id),
+              id.contains("${")
+                  ? Optional.of("write the id alone, without `${ }`")
+                  : Spelling.hint(id, names.ids())));
+    }
+    return names.ids().contains(id);
   }
 
   boolean allowsInStatus(Source source) {
@@ -102,6 +133,10 @@ final class References {
   }
 
   private boolean allowsInTemplate(Source source, ParsedResource resource) {
+    if (resource.declared().form() == Form.DEF) {
+      return refuseOmit(source)
+          && namesOnly(source, graphAnd(List.of()), References::misplacedRuntime);
+    }
     source.omitCall().ifPresent(call -> checkOmit(call, source.path(), resource));
     return namesOnly(
         source, graphAnd(resource.declared().iterators()), References::misplacedRuntime);
@@ -133,6 +168,9 @@ final class References {
 
   private boolean allowsInReadyWhen(Source source, ParsedResource resource) {
     Form form = resource.declared().form();
+    if (form == Form.DEF) {
+      return false; // It has been reported.
+    }
     if (form == Form.EXTERNAL_COLLECTION) {
       source.mentions().stream()
           .filter(mention -> mention.name().equals(Graph.EACH))
@@ -142,7 +180,7 @@ final class References {
     }
     List<String> allowed =
         switch (form) {
-          case SINGLE, EXTERNAL -> List.of(resource.id());
+          case SINGLE, EXTERNAL, DEF -> List.of(resource.id());
           case COLLECTION -> List.of(Graph.EACH);
           case EXTERNAL_COLLECTION -> List.of(resource.id(), Graph.EACH);
         };
@@ -178,7 +216,12 @@ final class References {
     for (Mention mention : source.mentions()) {
       String name = mention.name();
       boolean sound = allowed.contains(name) && !names.refused().contains(name);
-      if (!sound && strangers.add(name) && !names.isRefused(name, source.text())) {
+      if (mention.survivesExclusion()) {
+        // In readyWhen, the one place without `schema`, no other resource can be named.
+        if (!checkIncluded(mention, source, allowed.contains(Graph.INSTANCE))) {
+          strangers.add(name);
+        }
+      } else if (!sound && strangers.add(name) && !names.isRefused(name, source.text())) {
         findings.error(explain.apply(mention).orElseGet(() -> misspelt(mention, allowed)));
       }
     }
@@ -188,6 +231,38 @@ final class References {
     return strangers.isEmpty();
   }
 
+  /** Whether a {@code resources.?id} is sound. */
+  private boolean checkIncluded(Mention mention, Source source, boolean isInScope) {
+    String id = mention.name();
+    findings.kroRefuses(Addition.TOPIC, mention.at(), "kro has no `resources`");
+    if (!isInScope) {
+      findings.error(Code.UNKNOWN_IDENTIFIER, mention.at(), "readyWhen cannot read `resources`");
+      return false;
+    }
+    if (!names.ids().contains(id)) {
+      if (!names.isRefused(id, source.text())) {
+        String message = "no resource has the id `%s`".formatted(id);
+        findings.error(
+            new Diagnostic(
+                Code.UNKNOWN_IDENTIFIER, mention.at(), message, Spelling.hint(id, names.ids())));
+      }
+      return false;
+    }
+    source.mentions().stream()
+        .filter(other -> other.name().equals(id) && !other.survivesExclusion())
+        .findFirst()
+        .ifPresent(
+            direct ->
+                findings.error(
+                    new Diagnostic(
+                            Code.MISPLACED_EXPRESSION,
+                            direct.at(),
+                            "`%s` is also named directly, so the expression is left out with it and its fallback is never used"
+                                .formatted(id))
+                        .withHint("write `resources.%s`".formatted(id))));
+    return true;
+  }
+
   /** The strings that were not let through to be typed, since they name what they may not. */
   List<Source> setAside() {
     return List.copyOf(setAside);
@@ -195,6 +270,11 @@ final class References {
 
   private static Diagnostic misspelt(Mention mention, Collection<String> allowed) {
     String name = mention.name();
+    if (name.equals(Included.NAME)) {
+      return unknown(mention)
+          .withHint(
+              "write `id`, or for a resource that may be left out, `resources.?id` or `has(resources.id)`");
+    }
     Optional<String> hint =
         Spelling.hint(name, allowed)
             .or(

@@ -34,11 +34,12 @@ record ResourcePolicies(Definition.Resource resource, Findings findings) {
       Map.of("Delete", Deletion.DELETE, "Orphan", Deletion.ORPHAN);
 
   Policies check(Optional<KindSchema> kind) {
-    if (resource.form().isExternal()) {
+    if (!resource.form().isWritten()) {
+      String why =
+          resource.form().isExternal() ? "an externalRef is only read" : "a def creates nothing";
       FIELDS.stream()
           .filter(resource.json()::has)
-          .forEach(
-              field -> misplaced(field, "an externalRef is only read, so it takes no " + field));
+          .forEach(field -> misplaced(field, why + ", so it takes no " + field));
       return new Policies(Optional.empty(), Update.APPLY, Deletion.DELETE, List.of());
     }
     Update update = choice(UPDATE, UPDATES).orElse(Update.APPLY);

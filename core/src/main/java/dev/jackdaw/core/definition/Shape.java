@@ -22,6 +22,8 @@ sealed interface Shape {
   enum Plain implements Shape {
     STRING,
     INTEGER,
+    INTEGER_OR_STRING,
+    BOOLEAN,
     FREE_FORM
   }
 
@@ -46,6 +48,8 @@ sealed interface Shape {
         switch (this) {
           case Plain.STRING -> "string";
           case Plain.INTEGER -> "integer";
+          case Plain.INTEGER_OR_STRING -> value.isString() ? "string" : "integer";
+          case Plain.BOOLEAN -> "boolean";
           case ListOf _ -> "array";
           case Plain.FREE_FORM -> "object";
           case MapOf _, Fields _ -> "object";
@@ -149,7 +153,9 @@ sealed interface Shape {
   private static void checkChoice(
       List<String> choices, JsonNode value, FieldPath path, Findings findings) {
     List<String> given = choices.stream().filter(value::hasNonNull).toList();
-    String rule = "exactly one of %s must be provided".formatted(String.join(" or ", choices));
+    // In kro's words, unless a choice that it lacks is among those given.
+    List<String> named = given.contains(Defs.FIELD) ? choices : choices.subList(0, 2);
+    String rule = "exactly one of %s must be provided".formatted(String.join(" or ", named));
     if (given.isEmpty()) {
       findings.error(Code.MISSING_FIELD, new Place.Key(path), rule);
     } else if (given.size() > 1) {

@@ -31,18 +31,27 @@ public final class SpecHash {
    */
   private static final Map<String, String> KEYS =
       Map.of(
-          "", "schema resources serviceAccountName serviceAccountNamespace",
+          // Without `rollout`, which says how instances reach a revision and is no part of one.
+          "",
+          "schema resources serviceAccountName serviceAccountNamespace",
           "schema",
-              "kind apiVersion group spec types status scope additionalPrinterColumns shortNames"
-                  + " categories metadata",
-          "additionalPrinterColumns", "name type format description priority jsonPath",
+          "kind apiVersion group spec types status scope additionalPrinterColumns shortNames"
+              + " categories metadata validations",
+          "validations",
+          "rule message",
+          "additionalPrinterColumns",
+          "name type format description priority jsonPath",
           "resources",
-              "id template externalRef readyWhen includeWhen forEach adoptionPolicy updatePolicy"
-                  + " deletionPolicy ignoreFields",
-          "externalRef", "apiVersion kind metadata",
-          "metadata", "labels annotations name namespace selector",
-          "selector", "matchLabels matchExpressions",
-          "matchExpressions", "key operator values");
+          "id template externalRef readyWhen includeWhen forEach adoptionPolicy updatePolicy"
+              + " deletionPolicy ignoreFields def dependsOn",
+          "externalRef",
+          "apiVersion kind metadata optional",
+          "metadata",
+          "labels annotations name namespace selector",
+          "selector",
+          "matchLabels matchExpressions",
+          "matchExpressions",
+          "key operator values");
 
   /** Written even when absent, as null. */
   private static final Set<String> FREE_FORM = Set.of("spec", "types", "status", "template");
@@ -80,7 +89,8 @@ public final class SpecHash {
     return switch (key) {
       case "resources" ->
           items.sorted(Comparator.comparing(r -> Json.text(r.path("id")), BYTEWISE));
-      case "readyWhen", "includeWhen" -> items.sorted(Comparator.comparing(Json::text, BYTEWISE));
+      case "readyWhen", "includeWhen", "dependsOn" ->
+          items.sorted(Comparator.comparing(Json::text, BYTEWISE));
       default -> items;
     };
   }

@@ -66,15 +66,15 @@ final class TemplateWalk {
 
   /** The expressions that parse, in the order written. */
   static List<Hole> holesOf(Resource resource, Optional<KindSchema> kind, Findings findings) {
-    boolean external = resource.form().isExternal();
-    boolean crdTemplate = !external && ApiKind.of(resource.manifest()).equals(Crds.KIND);
+    boolean written = resource.form().isWritten();
+    boolean crdTemplate = written && ApiKind.of(resource.manifest()).equals(Crds.KIND);
     var walk = new TemplateWalk(crdTemplate, findings);
     var root =
         new Position(
             resource.manifestPath(),
             FieldPath.ROOT,
             kind.map(KindSchema::schema),
-            !external
+            written
                 && !crdTemplate
                 && !kind.map(k -> k.schema().preservesUnknownFields()).orElse(true),
             resource.form() == Form.COLLECTION);
@@ -82,7 +82,7 @@ final class TemplateWalk {
       String key = entry.getKey();
       boolean judgedAlready =
           HEADER.contains(key) || (key.equals("metadata") && !entry.getValue().isObject());
-      if (!judgedAlready) {
+      if (!judgedAlready || resource.form() == Form.DEF) {
         walk.visit(entry.getValue(), walk.enter(root, key));
       }
     }

@@ -16,6 +16,7 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Node.Form;
 import dev.jackdaw.core.graph.Template;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,13 +29,17 @@ import java.util.stream.Stream;
 
 /** Type-checks the expressions of resources, and so turns each into a node. */
 final class Types {
-  private final Scope graph;
+
   private final Findings findings;
 
   /** Variables that are wholly or partly {@code dyn} only because of a reported mistake. */
   private final Set<String> unsound = new HashSet<>();
 
   private final Set<String> holdingSecrets = new HashSet<>();
+  private final Set<String> defs = new HashSet<>();
+
+  /** A def is {@code dyn} here until it has been checked, which is before all that read it. */
+  private Scope graph;
 
   Types(InstanceSchema instance, List<ParsedResource> resources, Names names, Findings findings) {
     this.findings = findings;
@@ -69,7 +74,8 @@ final class Types {
       element.ifPresent(type -> iterators.put(dimension.iterator(), type));
       items.ifPresent(list -> forEach.add(new Node.Dimension(dimension.iterator(), list)));
     }
-    Template template = template(resource, iterators);
+    Template template =
+        resource.declared().form() == Form.DEF ? define(resource) : template(resource, iterators);
     List<Expression> includeWhen =
         predicates("includeWhen", resource.includeWhen(), graph, unsound);
     List<Expression> readyWhen =
@@ -78,22 +84,25 @@ final class Types {
             resource.readyWhen(),
             readinessScope(resource),
             resource.kind().isEmpty() ? Set.of(resource.id(), Graph.EACH) : Set.of());
-    return resource
-        .kind()
+    return (resource.declared().form() == Form.DEF
+            ? Optional.of(Node.DEF)
+            : resource.kind().map(KindSchema::type))
         .map(
-            kind ->
+            type ->
                 new Node(
                     resource.id(),
                     resource.declared().form(),
-                    kind.type(),
+                    type,
                     template,
                     List.copyOf(forEach),
                     includeWhen,
                     readyWhen,
                     List.copyOf(step.linked().dependencies().keySet()),
+                    step.linked().dispensable(),
+                    resource.declared().isOptional(),
                     step.wave(),
                     resource.policies(),
-                    noteSecrets(resource, kind.type())));
+                    noteSecrets(resource, type)));
   }
 
   /** Whether the resource may hold a Secret's value. Those that it reads were noted before it. */
@@ -114,7 +123,10 @@ final class Types {
     return source.mentions().stream()
         .map(Mention::name)
         .distinct()
-        .anyMatch(name -> holdingSecrets.contains(name) && !source.readsOnlyNameOf(name));
+        .anyMatch(
+            name ->
+                holdingSecrets.contains(name)
+                    && (defs.contains(name) || !source.readsOnlyNameOf(name)));
   }
 
   /** An unknown name leaves a string's types in doubt, but not the fields of the known names. */
@@ -146,6 +158,22 @@ final class Types {
     }
     return Templates.of(
         resource.declared().manifest(), resource.declared().manifestPath(), expressions);
+  }
+
+  /** Also gives the def's variable its type. */
+  private Template define(ParsedResource def) {
+    var expressions = new HashMap<FieldPath, Expression>();
+    for (Hole hole : def.holes()) {
+      hole.source()
+          .checkForReading(graph, findings)
+          .ifPresent(expression -> expressions.put(hole.source().path(), expression));
+    }
+    graph = graph.with(def.id(), Defs.typeOf(def.declared(), expressions, findings));
+    defs.add(def.id());
+    if (!findings.hasErrors()) {
+      unsound.remove(def.id());
+    }
+    return Templates.of(def.declared().manifest(), def.declared().manifestPath(), expressions);
   }
 
   private Scope readinessScope(ParsedResource resource) {

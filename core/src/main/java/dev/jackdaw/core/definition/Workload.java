@@ -1,6 +1,7 @@
 package dev.jackdaw.core.definition;
 
 import dev.jackdaw.core.cel.Source;
+import dev.jackdaw.core.cel.syntax.Parsed;
 import dev.jackdaw.core.cel.syntax.Scanner;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
@@ -43,12 +44,20 @@ final class Workload {
 
   /** Whether there is room to type-check this too. */
   boolean admits(Source source) {
-    checkingWork += source.checkingWork();
+    return admitsChecking(source.checkingWork(), source.path());
+  }
+
+  boolean admits(Parsed rule) {
+    return admitsChecking(Math.powExact(rule.operations(), 2), rule.snippet().place().path());
+  }
+
+  private boolean admitsChecking(long work, FieldPath path) {
+    checkingWork += work;
     return within(
         checkingWork,
         MAX_CHECKING_WORK,
         "units of checking, where an expression costs the square of its operations",
-        new Place.Value(source.path()));
+        new Place.Value(path));
   }
 
   /** Whether the status has room for this schema too. A short leaf can copy a whole kind's. */

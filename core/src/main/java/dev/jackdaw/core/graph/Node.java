@@ -1,14 +1,19 @@
 package dev.jackdaw.core.graph;
 
 import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
+import java.util.Set;
 
 /**
  * One resource of a graph.
  *
- * @param template the manifest; for a reference, its apiVersion, kind and metadata
- * @param dependencies the ids that it reads directly, each once
+ * @param template the manifest; for a reference, its apiVersion, kind and metadata; for a def, its
+ *     values
+ * @param dependencies the ids that it reads directly or is ordered after, each once
+ * @param dispensable those of its dependencies whose exclusion it survives
+ * @param optional whether it is a reference that is excluded while its object is missing
  * @param wave its place in deletion, from 1: higher waves go first
  * @param holdsSecret whether it is a Secret, or may be rendered with a value from one
  */
@@ -21,16 +26,25 @@ public record Node(
     List<Expression> includeWhen,
     List<Expression> readyWhen,
     List<String> dependencies,
+    Set<String> dispensable,
+    boolean optional,
     int wave,
     Policies policies,
     boolean holdsSecret) {
+  /** The type of a def, which no object has. */
+  public static final ResourceType DEF = new ResourceType(new ApiKind("", "", "def"), "", false);
 
-  /** Whether a node is written or only read, and whether it stands for one object or a list. */
+  /** Whether a node is written, read or computed, and whether it stands for a list of objects. */
   public enum Form {
     SINGLE,
     COLLECTION,
     EXTERNAL,
-    EXTERNAL_COLLECTION;
+    EXTERNAL_COLLECTION,
+    DEF;
+
+    public boolean isWritten() {
+      return this == SINGLE || this == COLLECTION;
+    }
 
     public boolean isExternal() {
       return this == EXTERNAL || this == EXTERNAL_COLLECTION;
@@ -39,8 +53,21 @@ public record Node(
     public boolean isList() {
       return this == COLLECTION || this == EXTERNAL_COLLECTION;
     }
+
+    /** The field of a resource that holds its {@link Node#template()}. */
+    public String field() {
+      return switch (this) {
+        case SINGLE, COLLECTION -> "template";
+        case EXTERNAL, EXTERNAL_COLLECTION -> "externalRef";
+        case DEF -> "def";
+      };
+    }
   }
 
   /** One entry of {@code forEach}. */
   public record Dimension(String iterator, Expression items) {}
+
+  public boolean isDef() {
+    return form == Form.DEF;
+  }
 }

@@ -43,6 +43,7 @@ public final class Addressing {
       case EXTERNAL -> ref(node, metadata).map(ref -> new Step.Read(node, ref));
       case EXTERNAL_COLLECTION ->
           namespace(node, metadata, "").then(in -> select(node, metadata, in));
+      case DEF -> throw new IllegalArgumentException("a def has no object");
     };
   }
 

@@ -2,7 +2,9 @@ package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.cel.Evaluation;
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies.Deletion;
 import dev.jackdaw.core.graph.Template;
@@ -23,6 +25,8 @@ import java.util.stream.Collectors;
  * @param toRelease those that stay, and stop being ours, in the order to release them
  */
 public record Orphans(List<Member> toDelete, List<Member> toRelease) {
+  private static final FieldPath NAME = FieldPath.of("metadata", "name");
+  private static final Template NO_NAME = new Template.Literal(Json.NODES.missingNode());
   private static final GroupKind NAMESPACE = new GroupKind("", "Namespace");
 
   /** The object that an undecided node may turn out to stand for. With no name, any of the kind. */
@@ -109,8 +113,11 @@ public record Orphans(List<Member> toDelete, List<Member> toRelease) {
   private static Set<String> nodesStillInUse(List<Member> members, Plan plan) {
     Set<String> withObjects = members.stream().map(Member::nodeId).collect(Collectors.toSet());
     var inUse = new HashSet<String>();
-    for (Node node : plan.graph().nodes()) {
-      if (!plan.outcome(node.id()).isDecided() && withObjects.contains(node.id())) {
+    for (Node node : plan.graph().nodes().reversed()) {
+      // A def passes on what it reads, and its readers come before it here.
+      if (node.isDef()
+          ? inUse.contains(node.id())
+          : (!plan.outcome(node.id()).isDecided() && withObjects.contains(node.id()))) {
         inUse.add(node.id());
         inUse.addAll(node.dependencies());
       }
@@ -123,29 +130,26 @@ public record Orphans(List<Member> toDelete, List<Member> toRelease) {
     Budget budget = plan.limits().newBudget();
     return plan.graph().nodes().stream()
         .filter(node -> !plan.outcome(node.id()).isDecided())
-        .filter(node -> node.form() != Node.Form.EXTERNAL_COLLECTION)
+        .filter(node -> node.form() != Node.Form.EXTERNAL_COLLECTION && !node.isDef())
         .map(node -> new Prospect(node.type().kind().groupKind(), knownName(node, plan, budget)))
         .toList();
   }
 
   private static Optional<String> knownName(Node node, Plan plan, Budget budget) {
-    return switch (entry(entry(node.template(), "metadata"), "name")) {
+    Set<String> settled = idsOf(plan.graph().nodes(), Node::isDef);
+    return switch (node.template()
+        .entry("metadata")
+        .flatMap(metadata -> metadata.entry("name"))
+        .orElse(NO_NAME)) {
       case Template.Literal(var name) -> Optional.of(Json.text(name));
-      case Template.Computed(_, var expression)
-          when Predicates.readsOnlyInstance(expression)
+      case Template.Computed(var path, var expression)
+          when path.equals(NAME)
+              && expression.references().stream()
+                  .allMatch(id -> id.equals(Graph.INSTANCE) || settled.contains(id))
               && expression.evaluate(plan.observed()::get, budget)
                   instanceof Evaluation.Value(var name) ->
           Optional.of(Json.text(name));
       default -> Optional.empty();
-    };
-  }
-
-  private static Template entry(Template parent, String key) {
-    var absent = new Template.Literal(Json.NODES.missingNode());
-    return switch (parent) {
-      case Template.Mapping(var entries) -> entries.getOrDefault(key, absent);
-      case Template.Literal(var value) -> new Template.Literal(value.path(key));
-      case Template.Computed _, Template.Sequence _ -> absent;
     };
   }
 }

@@ -49,6 +49,12 @@ public record Plan(
     return Objects.requireNonNull(outcomes.get(nodeId), nodeId);
   }
 
+  /** Whether the node is an optional reference that is left out for want of its object. */
+  public boolean isMissing(Node node) {
+    return outcome(node.id()) instanceof Outcome.Excluded(var because)
+        && because.startsWith(Planner.OPTIONAL);
+  }
+
   public boolean isDone() {
     return outcomes.values().stream().allMatch(Outcome::isDone);
   }

@@ -1,10 +1,12 @@
 package dev.jackdaw.core.plan;
 
+import dev.jackdaw.core.cel.Bindings;
 import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.graph.RevisionMarks;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
@@ -35,6 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
  * A node is evaluated once, against its dependencies as this pass has left them.
  */
 public final class Planner {
+  static final String OPTIONAL = "it is optional, and ";
   private static final int REFUSALS_SHOWN = 3;
 
   private final Graph graph;
@@ -45,6 +48,7 @@ public final class Planner {
   private final Bulk bulk;
 
   private final Map<String, JsonNode> observed = new HashMap<>();
+  private final ObjectNode excluded = Json.object();
   private final Map<String, Outcome> outcomes = new HashMap<>();
   private final Map<String, Optional<Outcome>> exclusions = new HashMap<>();
   private final Map<ObjectRef.Identity, String> wantedBy = new HashMap<>();
@@ -63,7 +67,7 @@ public final class Planner {
     predicates = new Predicates(observed::get, budget, excuses);
     addressing = new Addressing(ObjectRef.of(graph.instanceType(), instance).namespace());
     bulk = new Bulk(limits.maxRenderedBytes());
-    observed.put(Graph.INSTANCE, instance);
+    observed.put(Graph.INSTANCE, RevisionMarks.hiddenIn(instance));
   }
 
   public static Planner start(Graph graph, JsonNode instance, Limits limits) {
@@ -89,7 +93,7 @@ public final class Planner {
   /** The kinds that this round or a later one may write. */
   public Set<ResourceType> kindsAhead() {
     return graph.nodes().stream()
-        .filter(node -> !node.form().isExternal() && !outcomes.containsKey(node.id()))
+        .filter(node -> node.form().isWritten() && !outcomes.containsKey(node.id()))
         .map(Node::type)
         .collect(Collectors.toSet());
   }
@@ -100,7 +104,7 @@ public final class Planner {
     for (NodeSteps part : round) {
       List<Step> steps = part.steps();
       Node node = part.node();
-      outcomes.put(node.id(), conclude(node, steps, results.subList(next, next + steps.size())));
+      settle(node, conclude(node, steps, results.subList(next, next + steps.size())));
       next += steps.size();
     }
     round.clear();
@@ -124,40 +128,63 @@ public final class Planner {
 
   private void consider(Node node) {
     Optional<Outcome> exclusion = exclusion(node);
-    if (exclusion.orElse(null) instanceof Outcome.Excluded excluded) {
-      outcomes.put(node.id(), excluded);
+    if (exclusion.orElse(null) instanceof Outcome.Excluded leftOut) {
+      settle(node, leftOut);
       return;
     }
     if (!outcomes.keySet().containsAll(node.dependencies())) {
       return;
     }
     node.dependencies().stream()
-        .filter(id -> !isReady(id))
+        .filter(id -> !isDone(id))
         .findFirst()
         .<Outcome>map(Outcome.Blocked::new)
         .or(() -> exclusion)
-        .ifPresentOrElse(outcome -> outcomes.put(node.id(), outcome), () -> render(node));
+        .ifPresentOrElse(outcome -> settle(node, outcome), () -> render(node));
   }
 
   /** Judged as early as it can be, so that {@link #kindsAhead()} leaves out what is excluded. */
   private Optional<Outcome> exclusion(Node node) {
     for (String dependency : node.dependencies()) {
-      if (outcomes.get(dependency) instanceof Outcome.Excluded) {
+      if (outcomes.get(dependency) instanceof Outcome.Excluded
+          && !node.dispensable().contains(dependency)) {
         return Optional.of(
             new Outcome.Excluded("so is its dependency \"%s\"".formatted(dependency)));
       }
     }
     return (!node.includeWhen().isEmpty()
-            && Predicates.inclusionNeeds(node).stream().allMatch(this::isReady))
+            && Predicates.inclusionNeeds(node).stream().allMatch(this::isDone))
         ? exclusions.computeIfAbsent(node.id(), _ -> predicates.exclusion(node))
         : Optional.empty();
   }
 
-  private boolean isReady(String id) {
-    return outcomes.get(id) instanceof Outcome.Ready;
+  private boolean isDone(String id) {
+    Outcome outcome = outcomes.get(id);
+    return outcome != null && outcome.isDone();
+  }
+
+  private void settle(Node node, Outcome outcome) {
+    outcomes.put(node.id(), outcome);
+    if (outcome instanceof Outcome.Excluded) {
+      observed.put(Bindings.EXCLUDED, excluded.put(node.id(), true));
+    }
+  }
+
+  private void compute(Node def) {
+    switch (renderer.render(def).then(bulk::admit)) {
+      case Attempt.Stopped<List<JsonNode>>(var outcome) -> settle(def, outcome);
+      case Attempt.Got<List<JsonNode>>(var values) -> {
+        observed.put(def.id(), values.getFirst());
+        settle(def, new Outcome.Ready());
+      }
+    }
   }
 
   private void render(Node node) {
+    if (node.isDef()) {
+      compute(node);
+      return;
+    }
     Attempt<List<Step>> attempt =
         renderer
             .render(node)
@@ -165,9 +192,9 @@ public final class Planner {
             .then(manifests -> addressing.steps(node, manifests))
             .then(steps -> claim(node, steps));
     switch (attempt) {
-      case Attempt.Stopped<List<Step>>(var outcome) -> outcomes.put(node.id(), outcome);
+      case Attempt.Stopped<List<Step>>(var outcome) -> settle(node, outcome);
       case Attempt.Got<List<Step>>(var steps) when steps.isEmpty() ->
-          outcomes.put(node.id(), conclude(node, steps, List.of()));
+          settle(node, conclude(node, steps, List.of()));
       case Attempt.Got<List<Step>>(var steps) -> round.add(new NodeSteps(node, steps));
     }
   }
@@ -222,7 +249,9 @@ public final class Planner {
       return delays.getFirst();
     }
     if (objects.isEmpty() && !steps.isEmpty() && steps.getFirst() instanceof Step.Read read) {
-      return new Outcome.Absent(read.ref());
+      return node.optional()
+          ? new Outcome.Excluded(OPTIONAL + read.ref() + " does not exist")
+          : new Outcome.Absent(read.ref());
     }
     observed.put(
         node.id(), node.form().isList() ? Json.array().addAll(objects) : objects.getFirst());

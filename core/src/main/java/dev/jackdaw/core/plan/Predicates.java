@@ -87,7 +87,7 @@ final class Predicates {
     return new Outcome.Ready();
   }
 
-  static boolean readsOnlyInstance(Expression expression) {
+  private static boolean readsOnlyInstance(Expression expression) {
     return expression.references().stream().allMatch(Graph.INSTANCE::equals);
   }
 

@@ -17,7 +17,8 @@ public final class Messages {
 
   /** The items on one line, cut so that no input can make a status too large to store. */
   public static String list(List<String> items) {
-    List<String> shown = items.stream().limit(MAX_ITEMS).map(Messages::shortened).toList();
+    List<String> shown =
+        items.stream().limit(MAX_ITEMS).map(item -> shortened(item, MAX_ITEM_LENGTH)).toList();
     int rest = items.size() - shown.size();
     return String.join("; ", shown) + (rest == 0 ? "" : "; and %s more".formatted(rest));
   }
@@ -39,11 +40,12 @@ public final class Messages {
   }
 
   /** The middle goes, since the API server quotes a whole value before it says what is wrong. */
-  private static String shortened(String item) {
-    return item.codePointCount(0, item.length()) <= MAX_ITEM_LENGTH
+  public static String shortened(String item, int longest) {
+    int keptAtEnd = Math.min(KEPT_AT_END, longest / 2);
+    return item.codePointCount(0, item.length()) <= longest
         ? item
-        : item.substring(0, item.offsetByCodePoints(0, MAX_ITEM_LENGTH - KEPT_AT_END))
+        : item.substring(0, item.offsetByCodePoints(0, longest - keptAtEnd))
             + "..."
-            + item.substring(item.offsetByCodePoints(item.length(), -KEPT_AT_END));
+            + item.substring(item.offsetByCodePoints(item.length(), -keptAtEnd));
   }
 }

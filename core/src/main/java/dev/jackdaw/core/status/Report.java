@@ -131,9 +131,13 @@ public record Report(State state, List<Condition> conditions, Optional<Observati
     String message =
         "no graph revision is usable; the conditions of ResourceGraphDefinition \"%s\" say why"
             .formatted(definition);
+    return withoutRevision(message);
+  }
+
+  public static Report withoutRevision(String why) {
     return new Report(
         State.ERROR,
-        List.of(IS_MANAGED, Condition.unmet(RESOLVED, "ResolutionFailed", message)),
+        List.of(IS_MANAGED, Condition.unmet(RESOLVED, "ResolutionFailed", why)),
         Optional.empty());
   }
 

@@ -132,6 +132,7 @@ class CrdUpdateTest {
         new ResourceType(new ApiKind("kro.run", "v1", "Web"), "webs", true),
         schema,
         SimpleSchema.toOpenApi(schema, FieldPath.ROOT, new Findings()),
-        StatusSchema.of(status));
+        StatusSchema.of(status),
+        Json.array());
   }
 }

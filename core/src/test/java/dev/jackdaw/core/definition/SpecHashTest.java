@@ -70,7 +70,14 @@ class SpecHashTest {
                     "resources: [{id: a, adoptionPolicy: Adopt}]",
                     "resources: [{id: a, updatePolicy: Recreate}]",
                     "resources: [{id: a, deletionPolicy: Orphan}]",
-                    "resources: [{id: a, ignoreFields: [data]}]")
+                    "resources: [{id: a, ignoreFields: [data]}]",
+                    "resources: [{id: a, dependsOn: [b]}]",
+                    "resources: [{id: a, def: {b: 1}}]",
+                    "resources: [{id: a, def: {b: 2}}]",
+                    "resources: [{id: a, externalRef: {}}]",
+                    "resources: [{id: a, externalRef: {optional: true}}]",
+                    "{schema: {}, resources: [{id: a}]}",
+                    "{schema: {validations: [{rule: x}]}, resources: [{id: a}]}")
                 .map(SpecHashTest::hash))
         .doesNotHaveDuplicates();
   }
@@ -81,5 +88,11 @@ class SpecHashTest {
 
   private static JsonNode parse(String spec) {
     return Yaml.parse(spec).getFirst();
+  }
+
+  @Test
+  void neitherARolloutNorTheOrderOfDependsOnMakesARevision() {
+    assertThat(hash("{rollout: {batch: 3}, resources: [{id: a, dependsOn: [b, c]}]}"))
+        .isEqualTo(hash("resources: [{id: a, dependsOn: [c, b]}]"));
   }
 }

@@ -97,4 +97,21 @@ class OrphansTest {
     return new Member(
         new ObjectRef(type, "shop", name), Json.object(), nodeId, 1, 0, Policies.Deletion.DELETE);
   }
+
+  @Test
+  void anOldObjectStaysWhileADependentMayStillPointAtItThroughADef() {
+    Plan plan =
+        new Pass(
+                resources(
+                    SCHEMA,
+                    configMap("database", "new", "{}", ""),
+                    "{id: link, def: {host: '${database.metadata.name}'}}",
+                    configMap(
+                        "app", "app", "{host: '${link.host}', k: '${schema.spec.unset}'}", "")))
+            .run("{}");
+
+    assertThat(plan.orphans(List.of(member("database", "old"), member("app", "app"))).toDelete())
+        .isEmpty();
+    assertThat(plan.orphans(List.of(member("database", "old"))).toDelete()).hasSize(1);
+  }
 }

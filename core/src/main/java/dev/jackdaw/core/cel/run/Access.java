@@ -1,5 +1,7 @@
 package dev.jackdaw.core.cel.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jackdaw.core.cel.value.Failure;
 import dev.jackdaw.core.cel.value.MapValue;
 import dev.jackdaw.core.cel.value.TypeValue;
@@ -16,6 +18,8 @@ record Access(Step operand, Step key, Mode mode, String missing, Site site) impl
   enum Mode {
     REQUIRED,
     OPTIONAL,
+    /** Required, below {@code resources.?id}: only the resource itself may be absent. */
+    AWAITED,
     TEST
   }
 
@@ -48,13 +52,10 @@ record Access(Step operand, Step key, Mode mode, String missing, Site site) impl
     if (mode == Mode.TEST) {
       return found != null;
     }
-    if (optional) {
-      return Optional.ofNullable(found);
-    }
-    if (found == null) {
+    if (found == null && (!optional || mode == Mode.AWAITED)) {
       throw Failure.pending(missing);
     }
-    return found;
+    return optional ? Optional.ofNullable(found) : requireNonNull(found);
   }
 
   /** As in kro, a null or a scalar simply has no keys. */

@@ -8,6 +8,7 @@ import dev.jackdaw.core.cel.syntax.Trees;
 import dev.jackdaw.core.cel.value.BuiltMap;
 import dev.jackdaw.core.cel.value.Bytes;
 import dev.jackdaw.core.cel.value.Failure;
+import dev.jackdaw.core.cel.value.Included;
 import dev.jackdaw.core.cel.value.Marker;
 import dev.jackdaw.core.cel.value.TypeValue;
 import java.util.ArrayList;
@@ -103,8 +104,23 @@ final class Translator {
     CelExpr operand = Trees.children(node).getFirst();
     // What `?` or has() asks about may stay absent, so only the part before it is waited for.
     CelExpr awaited = mode == Access.Mode.REQUIRED ? chain : operand;
+    boolean awaits = mode == Access.Mode.REQUIRED && isPlainlyInResource(operand, locals);
     return new Access(
-        step(operand, locals, awaited), key, mode, Trees.path(chain), site(node, Trees.path(node)));
+        step(operand, locals, awaited),
+        key,
+        awaits ? Access.Mode.AWAITED : mode,
+        Trees.path(chain),
+        site(node, Trees.path(node)));
+  }
+
+  /** Whether the node is {@code resources.?id}, or is reached from it with no other {@code ?}. */
+  private static boolean isPlainlyInResource(CelExpr node, Map<String, Integer> locals) {
+    if (Trees.function(node).equals("_?._")) {
+      return Trees.identifier(Trees.children(node).getFirst()).equals(Included.NAME)
+          && !locals.containsKey(Included.NAME);
+    }
+    return (Trees.selectedField(node).isPresent() || Trees.function(node).equals("_[_]"))
+        && isPlainlyInResource(Trees.children(node).getFirst(), locals);
   }
 
   private Step call(CelExpr node, Map<String, Integer> locals, CelExpr chain) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -65,12 +66,39 @@ public final class ObjectType implements Type {
 
   private final Schema schema;
   private final Origin origin;
+  private final boolean computed;
+
   // Lazy, because a kind's schema is large and an expression reads little of it.
-  private final Supplier<Members> members = Suppliers.memoize(this::readMembers);
+  private final Supplier<Members> members;
 
   ObjectType(Schema schema, Origin origin) {
     this.schema = schema;
     this.origin = origin;
+    this.computed = false;
+    this.members = Suppliers.memoize(this::readMembers);
+  }
+
+  private ObjectType(String path, Map<String, Type> fields) {
+    this.schema = Schema.of(Json.object().put("type", "object"));
+    this.origin = Origin.variable(path, true, false);
+    this.computed = true;
+    var byKey = new TreeMap<String, Member>();
+    fields.forEach((key, type) -> byKey.put(key, new Member(key, escape(key), type, false)));
+    this.members = Suppliers.ofInstance(index(byKey));
+  }
+
+  /** An object that no schema describes, and that has each of its fields. */
+  public static ObjectType computed(String path, Map<String, Type> fields) {
+    return new ObjectType(path, fields);
+  }
+
+  /** If so, a null in it is a value. In a stored object it counts as absent. */
+  public boolean isComputed() {
+    return computed;
+  }
+
+  List<Member> members() {
+    return members.get().all();
   }
 
   public String path() {
@@ -129,7 +157,7 @@ public final class ObjectType implements Type {
             .allMatch(m -> sameShape(m.type(), requireNonNull(theirs.get(m.key())).type()));
   }
 
-  private static boolean sameShape(Type a, Type b) {
+  static boolean sameShape(Type a, Type b) {
     return switch (a) {
       case ObjectType object -> b instanceof ObjectType other && object.hasShapeOf(other);
       case ListOf list -> b instanceof ListOf other && sameShape(list.element(), other.element());
@@ -146,6 +174,10 @@ public final class ObjectType implements Type {
         declare(Schema.of(embeddedFields(byKey)), byKey);
       }
     }
+    return index(byKey);
+  }
+
+  private static Members index(SortedMap<String, Member> byKey) {
     var byName = new HashMap<String, Member>();
     byKey.values().stream().filter(ObjectType::isReachable).forEach(m -> byName.put(m.name(), m));
     return new Members(List.copyOf(byKey.values()), new HashMap<>(byKey), byName);

@@ -90,7 +90,12 @@ public final class JsonOutput {
           throw new Failure("a Condition can only be the result of a status.conditions entry");
       case MapValue map -> map(map, field, depth);
       case Optional<?> optional ->
-          optional.isPresent() ? convert(optional.get(), field, depth + 1) : Json.NODES.nullNode();
+          optional.isPresent()
+              ? convert(
+                  optional.get(),
+                  field instanceof Type.OptionalOf(var inner) ? inner : field,
+                  depth + 1)
+              : Json.NODES.nullNode();
       case Marker.NULL -> Json.NODES.nullNode();
       case Double real -> real(real);
       case UnsignedLong number when number.longValue() >= 0 ->

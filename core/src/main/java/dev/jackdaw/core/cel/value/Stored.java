@@ -141,10 +141,15 @@ public final class Stored {
       }
       ObjectType.Member field = ((ObjectType) type).find(name);
       JsonNode value = json.get(field == null ? name : field.key());
-      if (value == null || value.isNull()) {
+      if (value == null || (value.isNull() && !keepsNulls())) {
         return null;
       }
-      return read(value, field == null ? Scalar.DYN : field.type(), meter);
+      Type declared = field == null ? Scalar.DYN : field.type();
+      return value.isNull() ? member(value, declared, true, meter) : read(value, declared, meter);
+    }
+
+    private boolean keepsNulls() {
+      return !(type instanceof ObjectType object) || object.isComputed();
     }
 
     @Override
@@ -169,7 +174,7 @@ public final class Stored {
       var keys = new ArrayList<String>();
       for (Map.Entry<String, JsonNode> entry : json.properties()) {
         meter.charge(4 + entry.getKey().length() / 8);
-        if (type instanceof MapOf || !entry.getValue().isNull()) {
+        if (keepsNulls() || !entry.getValue().isNull()) {
           keys.add(entry.getKey());
         }
       }

@@ -1,0 +1,25 @@
+package dev.jackdaw.cli;
+
+import java.util.List;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "rollout",
+    description = "Follows and steers the move of a definition's instances to a new revision.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = "%nExample: jackdaw rollout status nginx-app")
+final class RolloutCommand {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  static List<Object> subcommands(Terminal terminal) {
+    return List.of(
+        new RolloutStatusCommand(terminal),
+        new RolloutHistoryCommand(terminal),
+        new RolloutRequestCommand.Undo(terminal),
+        new RolloutRequestCommand.Pause(terminal),
+        new RolloutRequestCommand.Resume(terminal));
+  }
+}

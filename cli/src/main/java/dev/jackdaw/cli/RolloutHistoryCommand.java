@@ -1,0 +1,75 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.cli.rollout.History;
+import dev.jackdaw.controller.definition.DefinitionController;
+import dev.jackdaw.controller.rollout.Lineage;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+    name = "history",
+    description =
+        "Lists a definition's revisions, what each changed and how many instances run it.",
+    footer = {
+      "%nExample: jackdaw rollout history nginx-app --revision 2",
+      "%nExit status: 0 listed; 1 there is no such definition or revision; 2 the cluster could not be read."
+    })
+final class RolloutHistoryCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin private RolloutSubject subject = new RolloutSubject();
+
+  @Option(
+      names = "--revision",
+      paramLabel = "N",
+      description = "Prints the definition as it was then.")
+  private @Nullable Long revision;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "text (the default) or json.")
+  private RolloutCommand.Format format = RolloutCommand.Format.TEXT;
+
+  RolloutHistoryCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    return subject.run(
+        terminal,
+        server -> {
+          Lineage lineage = subject.lineage(server, subject.read(server));
+          terminal.out().print(revision == null ? list(lineage) : snapshot(lineage, revision));
+          terminal.out().flush();
+          return Exit.OK;
+        });
+  }
+
+  private String list(Lineage lineage) {
+    History history = History.of(lineage);
+    return format == RolloutCommand.Format.JSON
+        ? JsonReport.print(history.toJson())
+        : history.table();
+  }
+
+  private String snapshot(Lineage lineage, long number) {
+    ApiKind kind = DefinitionController.TYPE.kind();
+    ObjectNode definition =
+        Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
+    definition.putObject("metadata").put("name", subject.ref().name());
+    definition.set("spec", RolloutSubject.revision(lineage, number).spec());
+    return format == RolloutCommand.Format.JSON
+        ? JsonReport.print(definition)
+        : Manifests.yaml(List.of(definition));
+  }
+}

@@ -1,0 +1,175 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.cli.RolloutSubject.Refusal;
+import dev.jackdaw.cli.controller.GoFlags;
+import dev.jackdaw.cli.rollout.Standing;
+import dev.jackdaw.controller.rollout.Lineage;
+import dev.jackdaw.controller.rollout.Request;
+import dev.jackdaw.controller.rollout.Rollout;
+import dev.jackdaw.core.definition.RolloutPolicy;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.kube.rest.ApiServer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Leaves a request on a definition, and waits for the controller to answer it. */
+abstract sealed class RolloutRequestCommand implements Callable<Integer> {
+  private static final String EXIT =
+      "%nExit status: 0 the controller has taken it up; 1 it cannot be done, or no controller answered in time; 2 the cluster could not be reached.";
+
+  private final Terminal terminal;
+
+  @Mixin RolloutSubject subject = new RolloutSubject();
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "DURATION",
+      converter = GoFlags.Time.class,
+      description = "How long to wait for the controller's answer. Default: 30s.")
+  private Duration timeout = Duration.ofSeconds(30);
+
+  RolloutRequestCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  /** Throws a {@link Refusal} if there is nothing of the sort to ask. */
+  abstract Request requestFor(ObjectNode definition, ApiServer server);
+
+  @Override
+  public Integer call() {
+    return subject.run(
+        terminal,
+        server -> {
+          ObjectNode definition = subject.read(server);
+          if (Metadata.of(definition).isTerminating()) {
+            throw new Refusal("the definition is being deleted, so its rollout stays as it is");
+          }
+          if (!definition.path("status").has("lastIssuedRevision")) {
+            throw new Refusal("the definition has no revision yet");
+          }
+          Request request = requestFor(definition, server);
+          terminal.out().println(Printable.of(outcome(request, ask(request, server))));
+          return Exit.OK;
+        });
+  }
+
+  private ObjectNode ask(Request request, ApiServer server) {
+    Instant start = Instant.now();
+    String text = request.text(start.toString());
+    ObjectNode patch = Json.object();
+    patch.putObject("metadata").putObject("annotations").put(Request.ANNOTATION, text);
+    ObjectNode definition = server.mergePatch(subject.ref(), patch);
+    while (!Json.text(definition.path("status").path(Request.ANSWER)).equals(text)) {
+      if (!Metadata.of(definition).annotation(Request.ANNOTATION).equals(text)) {
+        throw new Refusal("someone replaced the request before it was answered");
+      }
+      if (RolloutSubject.hasPassed(timeout, start) || !terminal.pause(RolloutSubject.POLL)) {
+        throw new Refusal(
+            "no controller has answered yet. The request stands until one does, or the annotation %s is removed"
+                .formatted(Request.ANNOTATION));
+      }
+      definition = subject.readAgain(server).orElse(definition);
+    }
+    return definition;
+  }
+
+  private static String outcome(Request request, ObjectNode answered) {
+    String name = Metadata.of(answered).name();
+    return switch (request) {
+      case Request.Pause() -> name + " paused";
+      case Request.Resume() -> name + " resumed";
+      case Request.Undo(var revision) when Standing.aimOf(answered) == revision ->
+          "%s is going to revision %s".formatted(name, revision);
+      case Request.Undo(var revision) ->
+          throw new Refusal(
+              "instances are not going to revision %s. It may no longer compile"
+                  .formatted(revision));
+    };
+  }
+
+  @Command(
+      name = "pause",
+      description =
+          "Starts no further batch, of this revision or a later one, until it is resumed.",
+      footer = {"%nExample: jackdaw rollout pause nginx-app", EXIT})
+  static final class Pause extends RolloutRequestCommand {
+    Pause(Terminal terminal) {
+      super(terminal);
+    }
+
+    @Override
+    Request requestFor(ObjectNode definition, ApiServer server) {
+      if (RolloutPolicy.in(definition.path("spec")).isEmpty()) {
+        throw new Refusal("the definition has no spec.rollout, so there are no batches to pause");
+      }
+      return new Request.Pause();
+    }
+  }
+
+  @Command(
+      name = "resume",
+      description = "Goes on after a pause, or tries a revision again that failed or was undone.",
+      footer = {"%nExample: jackdaw rollout resume nginx-app", EXIT})
+  static final class Resume extends RolloutRequestCommand {
+    Resume(Terminal terminal) {
+      super(terminal);
+    }
+
+    @Override
+    Request requestFor(ObjectNode definition, ApiServer server) {
+      if (Rollout.of(definition).isEmpty()) {
+        throw new Refusal("the definition has no rollout to resume");
+      }
+      return new Request.Resume();
+    }
+  }
+
+  @Command(
+      name = "undo",
+      description = "Returns instances to an earlier revision, and leaves the spec as it is.",
+      footer = {"%nExample: jackdaw rollout undo nginx-app --to-revision 2", EXIT})
+  static final class Undo extends RolloutRequestCommand {
+    @Option(
+        names = "--to-revision",
+        paramLabel = "N",
+        description = "Default: the one that instances are leaving, or last left.")
+    private @Nullable Long revision;
+
+    Undo(Terminal terminal) {
+      super(terminal);
+    }
+
+    @Override
+    Request requestFor(ObjectNode definition, ApiServer server) {
+      Lineage lineage = subject.lineage(server, definition);
+      return new Request.Undo(
+          RolloutSubject.revision(lineage, revision == null ? lastLeft(lineage) : revision)
+              .number());
+    }
+
+    private static long lastLeft(Lineage lineage) {
+      Optional<Rollout> rollout = Rollout.of(lineage.definition());
+      if (rollout.isPresent() && rollout.get().phase() != Rollout.Phase.COMPLETE) {
+        return rollout.get().stable();
+      }
+      long current = Standing.aimOf(lineage.definition());
+      return rollout
+          .map(complete -> complete.route().previous())
+          .filter(lineage.numbers()::contains)
+          .or(
+              () ->
+                  lineage.numbers().stream().filter(number -> number < current).max(Long::compare))
+          .orElseThrow(
+              () -> new Refusal("there is no revision before %s to return to".formatted(current)));
+    }
+  }
+}

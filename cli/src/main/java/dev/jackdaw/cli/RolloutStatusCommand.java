@@ -1,0 +1,132 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.cli.controller.GoFlags;
+import dev.jackdaw.cli.rollout.Standing;
+import dev.jackdaw.kube.rest.ApiServer;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+    name = "status",
+    description = "Follows a rollout until it ends.",
+    footer = {
+      "%nExample: jackdaw rollout status nginx-app --timeout 15m",
+      "%nExit status: 0 it is complete, or with --watch=false still under way; 1 it failed, was turned back or timed out, or the spec is refused; 2 the cluster could not be read."
+    })
+final class RolloutStatusCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin private RolloutSubject subject = new RolloutSubject();
+
+  @Option(
+      names = {"-w", "--watch"},
+      arity = "0..1",
+      fallbackValue = "true",
+      paramLabel = "BOOL",
+      description = "With --watch=false, says once how it stands. Default: true.")
+  private boolean watch = true;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "DURATION",
+      converter = GoFlags.Time.class,
+      description = "How long to follow, such as 90s or 15m. Default: without end.")
+  private Duration timeout = Duration.ZERO;
+
+  @Option(
+      names = "--revision",
+      paramLabel = "N",
+      description = "Fails if instances are headed for any other revision.")
+  private @Nullable Long revision;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "text (the default), or json, which prints only how it ended.")
+  private RolloutCommand.Format format = RolloutCommand.Format.TEXT;
+
+  private String shown = "";
+
+  RolloutStatusCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    return subject.run(terminal, this::follow);
+  }
+
+  private int follow(ApiServer server) {
+    Instant start = Instant.now();
+    Optional<Long> awaited = Optional.ofNullable(revision);
+    Standing standing = Standing.of(subject.read(server), false, awaited);
+    boolean wasUnderWay = false;
+    while (watch && standing.verdict() == Standing.Verdict.PENDING) {
+      show(standing);
+      if (RolloutSubject.hasPassed(timeout, start)
+          || terminal.out().checkError()
+          || !terminal.pause(RolloutSubject.POLL)) {
+        conclude(standing);
+        throw new RolloutSubject.Refusal("timed out waiting for the rollout");
+      }
+      wasUnderWay |= standing.isUnderWay();
+      Optional<ObjectNode> definition = subject.readAgain(server);
+      if (definition.isPresent()) {
+        standing = Standing.of(definition.get(), wasUnderWay, awaited);
+      }
+    }
+    conclude(standing);
+    return standing.verdict() == Standing.Verdict.FAILED ? Exit.BAD_INPUT : Exit.OK;
+  }
+
+  /** On a terminal the bar is redrawn in place. In a log, each change has a line. */
+  private void show(Standing standing) {
+    String line = lineOf(standing);
+    if (format == RolloutCommand.Format.TEXT && !line.equals(shown)) {
+      // Without wrapping, so that a long message cannot push the bar down the screen.
+      terminal
+          .out()
+          .print(terminal.colour() ? "\r\033[K\033[?7l" + line + "\033[?7h" : line + "\n");
+      terminal.out().flush();
+      shown = line;
+    }
+  }
+
+  private void conclude(Standing standing) {
+    PrintWriter out = terminal.out();
+    if (format == RolloutCommand.Format.JSON) {
+      out.print(JsonReport.print(standing.toJson()));
+    } else {
+      if (terminal.colour() || !lineOf(standing).equals(shown)) {
+        out.println((terminal.colour() ? "\r\033[K" : "") + lineOf(standing));
+      }
+      standing
+          .failures()
+          .forEach(
+              failure ->
+                  out.println(
+                      Printable.of("  %s: %s".formatted(failure.name(), failure.reason()))));
+    }
+    out.flush();
+  }
+
+  private String lineOf(Standing standing) {
+    Terminal.Style style =
+        switch (standing.verdict()) {
+          case PENDING -> Terminal.Style.YELLOW;
+          case DONE -> Terminal.Style.GREEN;
+          case FAILED -> Terminal.Style.RED;
+        };
+    return terminal.paint(style, standing.bar()) + Printable.of(standing.message());
+  }
+}

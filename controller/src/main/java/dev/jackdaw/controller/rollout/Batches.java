@@ -1,0 +1,114 @@
+package dev.jackdaw.controller.rollout;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jackdaw.controller.rollout.Rollout.Batch;
+import dev.jackdaw.controller.rollout.Rollout.Failure;
+import dev.jackdaw.controller.rollout.Rollout.Mover;
+import dev.jackdaw.controller.rollout.Rollout.Phase;
+import dev.jackdaw.controller.rollout.Rollout.Route;
+import dev.jackdaw.core.definition.RolloutPolicy;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Judges the batch that is out, and picks the next. It moves a rollout one step at the most. */
+record Batches(RolloutPolicy policy, Fleet fleet, Instant now) {
+  private static final int MOST_FAILURES = 100;
+
+  Rollout advance(Rollout rollout) {
+    return switch (rollout.phase()) {
+      case PROGRESSING -> progress(rollout);
+      case ROLLING_BACK ->
+          isRestored(rollout)
+              ? rollout.with(Phase.ROLLED_BACK, Batch.NONE, rollout.failures())
+              : rollout;
+      case PAUSED, ROLLED_BACK, COMPLETE -> rollout;
+    };
+  }
+
+  /** When the rollout needs another look, though no instance has changed. */
+  Optional<Instant> deadlineOf(Rollout rollout) {
+    boolean waits = rollout.phase() == Phase.PROGRESSING || rollout.phase() == Phase.ROLLING_BACK;
+    Instant start = Collections.max(List.of(rollout.batch().startedAt(), fleet.watchedSince()));
+    return Optional.of(start.plus(policy.deadline())).filter(end -> waits && end.isAfter(now));
+  }
+
+  private Rollout progress(Rollout rollout) {
+    long target = rollout.target();
+    List<Sighting> failing =
+        movers(rollout, Mover::wasReady)
+            .filter(one -> !one.hasTried(target) || !one.isReady())
+            .toList();
+    boolean allTried = movers(rollout, _ -> true).allMatch(one -> one.hasTried(target));
+    if (deadlineOf(rollout).isPresent() && !(failing.isEmpty() && allTried)) {
+      return rollout;
+    }
+    if (!failing.isEmpty()) {
+      return fail(rollout, failing);
+    }
+    List<Mover> next = nextBatch(rollout);
+    return next.isEmpty()
+        ? rollout
+            .with(new Route(rollout.stable(), target, target))
+            .with(Phase.COMPLETE, Batch.NONE, List.of())
+        : rollout.with(Phase.PROGRESSING, new Batch(next, now), List.of());
+  }
+
+  private Rollout fail(Rollout rollout, List<Sighting> failing) {
+    List<Failure> failures =
+        failing.stream()
+            .limit(MOST_FAILURES)
+            .map(
+                one ->
+                    new Failure(
+                        one.name(),
+                        one.trouble()
+                            .filter(_ -> one.hasTried(rollout.target()))
+                            .orElse("it has not finished a pass on revision " + rollout.target())))
+            .toList();
+    return rollout.with(
+        policy.rollsBack() ? Phase.ROLLING_BACK : Phase.PAUSED,
+        rollout.batch().restarted(now),
+        failures);
+  }
+
+  /**
+   * Goes on from the last name. Those left behind it, as new ones are, come at the end. Of them
+   * only the Ready do, since one that cannot even be written to would come round for ever.
+   */
+  private List<Mover> nextBatch(Rollout rollout) {
+    List<Mover> out = rollout.batch().movers();
+    String last = out.isEmpty() ? "" : out.getLast().name();
+    List<Sighting> movable = fleet.movable();
+    List<Sighting> unmoved =
+        movable.stream()
+            .filter(one -> !one.running().equals(Optional.of(rollout.target())))
+            .toList();
+    List<Sighting> ahead = unmoved.stream().filter(one -> one.name().compareTo(last) > 0).toList();
+    return (ahead.isEmpty() ? unmoved.stream().filter(Sighting::isReady) : ahead.stream())
+        .limit(policy.batchOf(movable.size()))
+        .map(one -> new Mover(one.name(), one.isReady()))
+        .toList();
+  }
+
+  /** A large fleet may take longer than the deadline, which only gives up on what is not Ready. */
+  private boolean isRestored(Rollout rollout) {
+    List<Sighting> away =
+        fleet.movable().stream().filter(one -> !one.hasTried(rollout.stable())).toList();
+    return deadlineOf(rollout).isPresent()
+        ? away.isEmpty() && movers(rollout, Mover::wasReady).allMatch(Sighting::isReady)
+        : away.stream().noneMatch(Sighting::isReady);
+  }
+
+  /** Less those that have gone, or have been pinned or suspended since. */
+  private Stream<Sighting> movers(Rollout rollout, Predicate<Mover> test) {
+    Set<String> names =
+        rollout.batch().movers().stream().filter(test).map(Mover::name).collect(toSet());
+    return fleet.movable().stream().filter(one -> names.contains(one.name()));
+  }
+}

@@ -1,0 +1,61 @@
+package dev.jackdaw.controller.rollout;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Every instance of a kind, in the order of their qualified names.
+ *
+ * @param watchedSince time before this counts against no batch, since nobody may have been moving
+ *     it
+ */
+record Fleet(List<Sighting> instances, Instant watchedSince) {
+  Fleet {
+    instances = instances.stream().sorted(Comparator.comparing(Sighting::name)).toList();
+  }
+
+  List<Sighting> movable() {
+    return instances.stream().filter(Sighting::isMovable).toList();
+  }
+
+  boolean hasPins() {
+    return instances.stream().anyMatch(Sighting::isPinned);
+  }
+
+  Stream<Long> revisionsInUse() {
+    return instances.stream()
+        .flatMap(instance -> Stream.concat(instance.pin().stream(), instance.running().stream()));
+  }
+
+  /** The oldest revision that a movable instance has recorded. */
+  Optional<Long> oldestRecorded() {
+    return movable().stream().flatMap(instance -> instance.running().stream()).min(Long::compare);
+  }
+
+  /** Newest first. An instance with no record is on its pin, or else on {@code byDefault}. */
+  List<Headcount> count(long byDefault, Set<Long> existing) {
+    var groups = new TreeMap<Long, List<Sighting>>(Comparator.reverseOrder());
+    for (Sighting instance : instances) {
+      long revision =
+          instance.running().or(() -> instance.pin().filter(existing::contains)).orElse(byDefault);
+      groups.computeIfAbsent(revision, _ -> new ArrayList<>()).add(instance);
+    }
+    return groups.entrySet().stream()
+        .map(
+            group ->
+                new Headcount(
+                    group.getKey(),
+                    group.getValue().size(),
+                    group.getValue().stream()
+                        .filter(one -> one.isReported() && one.isReady())
+                        .count(),
+                    group.getValue().stream().filter(Sighting::isPinned).count()))
+        .toList();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.jackdaw.controller.rollout;
+
+import dev.jackdaw.core.document.Json;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** How many instances run one revision: an item of a definition's {@code status.revisions}. */
+public record Headcount(long revision, long instances, long ready, long pinned) {
+  public static List<Headcount> of(JsonNode definition) {
+    return definition
+        .at("/status/revisions")
+        .valueStream()
+        .map(
+            json ->
+                new Headcount(
+                    json.path("revision").asLong(0),
+                    json.path("instances").asLong(0),
+                    json.path("ready").asLong(0),
+                    json.path("pinned").asLong(0)))
+        .toList();
+  }
+
+  /** The instances on this revision that no pin holds there. */
+  public static long unpinnedOn(long revision, List<Headcount> counts) {
+    return unpinned(counts.stream().filter(count -> count.revision() == revision).toList());
+  }
+
+  public static long unpinned(List<Headcount> counts) {
+    return counts.stream().mapToLong(count -> count.instances() - count.pinned()).sum();
+  }
+
+  public ObjectNode toJson() {
+    return Json.object()
+        .put("revision", revision)
+        .put("instances", instances)
+        .put("ready", ready)
+        .put("pinned", pinned);
+  }
+}

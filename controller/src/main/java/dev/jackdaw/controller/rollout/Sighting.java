@@ -1,0 +1,103 @@
+package dev.jackdaw.controller.rollout;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.RevisionMarks;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.status.Messages;
+import dev.jackdaw.core.status.Report;
+import dev.jackdaw.core.status.StoredConditions;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a rollout needs to know of one instance.
+ *
+ * @param pin empty if there is none, or it is no number
+ * @param running the revision that it has recorded
+ * @param isReported whether its status speaks of that revision
+ * @param isIdle whether it is suspended or being deleted
+ * @param trouble why it is not Ready
+ */
+record Sighting(
+    String name,
+    boolean isPinned,
+    Optional<Long> pin,
+    Optional<Long> running,
+    boolean isReported,
+    boolean isIdle,
+    Optional<String> trouble) {
+  private static final int LONGEST_REASON = 400;
+
+  static Sighting of(ResourceType type, JsonNode instance) {
+    Metadata metadata = Metadata.of(instance);
+    Optional<Long> running = RevisionMarks.read(metadata, RevisionMarks.RUNNING);
+    return new Sighting(
+        ObjectRef.of(type, instance).qualifiedName(),
+        RevisionMarks.isPinned(metadata),
+        RevisionMarks.read(metadata, RevisionMarks.PIN),
+        running,
+        running.equals(RevisionMarks.read(metadata, RevisionMarks.REPORTED)),
+        metadata.isTerminating() || Report.isSuspended(metadata),
+        troubleOf(instance).map(why -> Messages.shortened(why, LONGEST_REASON)));
+  }
+
+  /** Drops all that {@link #of} does not read. */
+  static ObjectNode reduce(ObjectNode instance) {
+    instance.retain("metadata", "status");
+    instance.withObjectProperty("status").retain("state", "conditions");
+    instance
+        .withObjectProperty("metadata")
+        .retain(
+            "name",
+            "namespace",
+            "uid",
+            "resourceVersion",
+            "generation",
+            "deletionTimestamp",
+            "annotations")
+        .withObjectProperty("annotations")
+        .retain(RevisionMarks.PIN, RevisionMarks.RUNNING, RevisionMarks.REPORTED, Report.RECONCILE);
+    return instance;
+  }
+
+  boolean isMovable() {
+    return !isPinned && !isIdle;
+  }
+
+  boolean isReady() {
+    return trouble.isEmpty();
+  }
+
+  /** Whether it has had a whole pass on the revision, so that its readiness is that revision's. */
+  boolean hasTried(long revision) {
+    return isReported && running.equals(Optional.of(revision));
+  }
+
+  /** An author's conditions may lack {@code Ready}, and then the state alone decides. */
+  private static Optional<String> troubleOf(JsonNode instance) {
+    JsonNode conditions = instance.at("/status/conditions");
+    long generation = Metadata.of(instance).generation();
+    String state = Json.text(instance.at("/status/state"));
+    if (state.isEmpty()
+        || (!conditions.isEmpty()
+            && conditions
+                .valueStream()
+                .noneMatch(one -> one.path("observedGeneration").asLong(0) == generation))) {
+      return Optional.of("its latest spec has not been reconciled");
+    }
+    return conditions
+        .valueStream()
+        .map(Condition::from)
+        .filter(condition -> condition.type().equals(StoredConditions.READY) && !condition.isMet())
+        .map(ready -> ready.message().isEmpty() ? "Ready is " + ready.status() : ready.message())
+        .findFirst()
+        .or(
+            () ->
+                Optional.of("its state is " + state)
+                    .filter(_ -> !state.equals(Report.State.ACTIVE.name())));
+  }
+}

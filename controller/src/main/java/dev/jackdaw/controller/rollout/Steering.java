@@ -1,0 +1,93 @@
+package dev.jackdaw.controller.rollout;
+
+import dev.jackdaw.controller.rollout.Rollout.Batch;
+import dev.jackdaw.controller.rollout.Rollout.Followed;
+import dev.jackdaw.controller.rollout.Rollout.Phase;
+import dev.jackdaw.controller.rollout.Rollout.Route;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongPredicate;
+
+/**
+ * Decides where a rollout is headed, from the spec and from requests.
+ *
+ * @param isStaged whether the definition has {@code spec.rollout}
+ * @param accepted empty if the spec is refused, and so changes nothing
+ * @param isUsable whether a revision exists and compiles
+ */
+record Steering(
+    boolean isStaged, Optional<Followed> accepted, LongPredicate isUsable, Instant now) {
+  /** Empty once nothing is left to hold instances back from the newest revision. */
+  Optional<Rollout> steer(Rollout rollout, Optional<Request> request) {
+    // The request comes last: whoever undoes an edit has seen that edit, though we may not have.
+    Optional<Rollout> followed = follow(rollout);
+    return switch (request.orElse(null)) {
+      case null -> followed;
+      case Request.Pause() -> followed.map(current -> isStaged ? pause(current) : current);
+      case Request.Resume() ->
+          followed.filter(_ -> isStaged).map(this::resume).flatMap(this::follow);
+      case Request.Undo(var revision) when isUsable.test(revision) ->
+          undo(followed.orElseGet(() -> unstaged(rollout)), revision);
+      case Request.Undo _ -> followed;
+    };
+  }
+
+  /** A failed revision, or one that was undone, is thus not tried again until the spec changes. */
+  private Optional<Rollout> follow(Rollout rollout) {
+    if (accepted.isEmpty() || accepted.get().equals(rollout.followed())) {
+      return Optional.of(rollout);
+    }
+    if (!isStaged) {
+      return Optional.empty();
+    }
+    boolean wouldMoveBatch = rollout.paused() && !rollout.batch().movers().isEmpty();
+    return Optional.of(
+        wouldMoveBatch ? rollout : aim(rollout.with(accepted.get()), accepted.get().latest()));
+  }
+
+  private Rollout unstaged(Rollout dropped) {
+    return accepted.map(spec -> Rollout.restingOn(spec.latest()).with(spec)).orElse(dropped);
+  }
+
+  private static Rollout pause(Rollout rollout) {
+    Phase phase = rollout.phase() == Phase.PROGRESSING ? Phase.PAUSED : rollout.phase();
+    return rollout.withPaused(true).with(phase, rollout.batch(), rollout.failures());
+  }
+
+  private Rollout resume(Rollout rollout) {
+    long target =
+        rollout.phase() == Phase.COMPLETE ? rollout.followed().latest() : rollout.target();
+    return isUsable.test(target)
+        ? aim(rollout.withPaused(false), target)
+        : rollout.withPaused(false);
+  }
+
+  private Optional<Rollout> undo(Rollout rollout, long revision) {
+    if (isStaged) {
+      return Optional.of(aim(rollout.withPaused(false), revision));
+    }
+    long latest = rollout.followed().latest();
+    return Optional.of(
+            rollout
+                .with(new Route(rollout.stable(), revision, latest))
+                .with(Phase.ROLLING_BACK, Batch.NONE.restarted(now), List.of()))
+        .filter(_ -> revision != latest);
+  }
+
+  /** The batch stays, so that what a bad revision broke is the first to get the next one. */
+  private Rollout aim(Rollout rollout, long target) {
+    Batch batch = rollout.batch().restarted(now);
+    if (target == rollout.stable()) {
+      return rollout.phase().isUnderWay()
+          ? rollout.with(Phase.ROLLING_BACK, batch, rollout.failures())
+          : rollout;
+    }
+    if (rollout.phase() == Phase.PROGRESSING && target == rollout.target()) {
+      return rollout;
+    }
+    return rollout
+        .with(new Route(rollout.route().previous(), rollout.stable(), target))
+        .with(rollout.paused() ? Phase.PAUSED : Phase.PROGRESSING, batch, List.of());
+  }
+}

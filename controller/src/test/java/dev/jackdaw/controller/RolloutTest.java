@@ -1,0 +1,331 @@
+package dev.jackdaw.controller;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.rest.Selection;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Each child is ready while its {@code health} is {@code good}, which an edit of the definition can
+ * spoil.
+ */
+class RolloutTest {
+  private static final String PIN = "metadata: {annotations: {jackdaw.dev/pin-revision: %s}}";
+  private static final String PATIENT = "{batch: 2, progressDeadline: 1h}";
+  private static final String ROLLS_BACK = "{batch: 2, progressDeadline: 2s, onFailure: Rollback}";
+  private static final String EXTRA =
+      "  - {id: %1$s, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: '${schema.metadata.name}-%1$s'}}}\n";
+  private static final List<String> NAMES = List.of("a", "b", "c", "d", "e");
+
+  @RegisterExtension final TestBed bed = new TestBed();
+
+  private static String graph(String rollout, int edition, String health) {
+    return """
+        %s
+        schema: {spec: {sick: boolean | default=false, note: string | default=none}}
+        resources:
+          - id: main
+            readyWhen: ["${main.data.health == 'good' || has(main.data.excused)}"]
+            template:
+              apiVersion: v1
+              kind: ConfigMap
+              metadata: {name: "${schema.metadata.name}"}
+              data: {edition: "%s", note: "${schema.spec.note}", health: "${schema.spec.sick ? 'sick' : '%s'}"}
+        """
+        .formatted(rollout.isEmpty() ? "" : "rollout: " + rollout, edition, health);
+  }
+
+  @Test
+  void aBatchWaitsForTheOneBeforeAndSurvivesARestart() {
+    start(graph(PATIENT, 1, "good"));
+    bed.define(graph(PATIENT, 2, "slow"));
+    awaitEditions("22111");
+    bed.await(
+        bed.definition,
+        "status: {revisions: [{revision: 2, instances: 2, ready: 0, pinned: 0}, {revision: 1, instances: 3, ready: 3, pinned: 0}]}");
+
+    excuse("a");
+    bed.restart();
+    bed.awaitReady(bed.instance("e", "note: seen"));
+    assertThat(editions()).isEqualTo("22111");
+
+    excuse("b");
+    awaitEditions("22221");
+    excuse("c", "d", "e");
+    bed.awaitCondition(bed.definition, "RolledOut", "True", "revision 2");
+    assertThat(editions()).isEqualTo("22222");
+    TestBed.eventually(
+        () ->
+            assertThat(events())
+                .containsExactlyInAnyOrder(
+                    "RolloutStarted",
+                    "BatchStarted",
+                    "BatchStarted",
+                    "BatchStarted",
+                    "RolloutComplete"));
+  }
+
+  @Test
+  void pastItsDeadlineItPausesNamesTheFailuresAndGoesOnWhenResumed() {
+    String hasty = "{batch: 40%, progressDeadline: 2s}";
+    start(graph(hasty, 1, "good"));
+    excuse("a");
+    bed.define(graph(hasty, 2, "bad"));
+
+    Condition paused =
+        bed.awaitCondition(
+            bed.definition,
+            "RolledOut",
+            "False",
+            bed.namespace + "/b (",
+            "main.data.health == 'good'");
+    assertThat(paused.reason()).isEqualTo("ProgressDeadlineExceeded");
+    assertThat(paused.message()).doesNotContain("/a (");
+    assertThat(editions()).isEqualTo("22111");
+
+    excuse("b", "c", "d", "e");
+    request("resume");
+    awaitEditions("22222");
+  }
+
+  @Test
+  void aRollbackKeepsWhatWasRemovedPrunesWhatWasAddedAndLeavesTheSpec() {
+    start(graph(ROLLS_BACK, 1, "good") + EXTRA.formatted("old"));
+    String kept = bed.metadata(bed.configMap("a-old")).uid();
+
+    bed.define(graph(ROLLS_BACK, 2, "bad") + EXTRA.formatted("fresh"));
+    awaitPhase("RolledBack");
+
+    assertThat(editions()).isEqualTo("11111");
+    assertThat(bed.metadata(bed.configMap("a-old")).uid()).isEqualTo(kept);
+    bed.awaitGone(bed.configMap("a-fresh"));
+    assertThat(bed.requests())
+        .contains("patch configmaps/a-fresh")
+        .doesNotContain("patch configmaps/c-fresh");
+    assertThat(bed.metadata(bed.definition).generation()).isEqualTo(2);
+
+    bed.restart();
+    bed.awaitReady(bed.instance("a", "note: seen"));
+    awaitPhase("RolledBack");
+    assertThat(editions()).isEqualTo("11111");
+
+    bed.define(graph(ROLLS_BACK.replace("2s", "1h"), 3, "good"));
+    awaitEditions("33333");
+    NAMES.forEach(name -> bed.awaitGone(bed.configMap(name + "-old")));
+  }
+
+  @Test
+  void anInstanceThatWasUnreadyNeitherBlocksNorProves() {
+    start(graph(PATIENT, 1, "good"));
+    for (String name : List.of("a", "b", "c")) {
+      bed.awaitCondition(bed.instance(name, "sick: true"), "Ready", "False");
+    }
+    bed.await(
+        bed.definition, "status: {revisions: [{revision: 1, instances: 5, ready: 2, pinned: 0}]}");
+
+    bed.define(graph(PATIENT, 2, "slow"));
+    awaitEditions("22221");
+    bed.awaitReady(bed.instance("e", "note: seen"));
+    assertThat(editions()).isEqualTo("22221");
+
+    excuse("d", "e");
+    awaitPhase("Complete");
+  }
+
+  @Test
+  void inMidRolloutNewAndEditedInstancesStayStableAndANewerRevisionGoesToTheSameBatch() {
+    start(graph(PATIENT, 1, "good"));
+    bed.define(graph(PATIENT, 2, "bad"));
+    awaitEditions("22111");
+
+    bed.awaitReady(bed.instance("0", "{}"));
+    bed.awaitReady(bed.instance("d", "note: edited"));
+    bed.await(bed.configMap("0"), "data: {edition: '1'}");
+    bed.await(bed.configMap("d"), "data: {edition: '1', note: edited}");
+
+    bed.define(graph(PATIENT, 3, "slow"));
+    awaitEditions("33111");
+    excuse("a", "b", "c", "d", "e", "0");
+    awaitPhase("Complete");
+    assertThat(editions()).isEqualTo("33333");
+    bed.await(bed.configMap("0"), "data: {edition: '3'}");
+  }
+
+  @Test
+  void aChangeToTheCrdReachesInstancesThatHaveNotMoved() {
+    start(graph(PATIENT, 1, "good"));
+    bed.define(
+        graph(PATIENT, 2, "bad")
+            .replace("sick: boolean", "added: string | default=x, sick: boolean"));
+
+    awaitEditions("22111");
+    bed.await(instance("e"), "spec: {added: x}");
+    bed.awaitReady(bed.instance("e", "added: other"));
+    assertThat(editions()).isEqualTo("22111");
+  }
+
+  @Test
+  void oneEditCanAddTheRolloutAndBeStagedByIt() {
+    start(graph("", 1, "good"));
+    bed.define(graph(PATIENT, 2, "bad"));
+    awaitEditions("22111");
+    bed.awaitReady(bed.instance("e", "note: seen"));
+    assertThat(editions()).isEqualTo("22111");
+
+    bed.define(graph("", 2, "bad"));
+    awaitEditions("22222");
+    bed.await(bed.definition, "status: {rollout: null, revisions: null}");
+    bed.await(instance("a"), "metadata: {annotations: {jackdaw.dev/revision: null}}");
+  }
+
+  @Test
+  void aPauseHoldsALaterRevisionAndAnUndoGoesBackInBatches() {
+    start(graph(PATIENT, 1, "good"));
+    request("pause");
+    bed.define(graph(PATIENT, 2, "good"));
+    awaitPhase("Paused");
+    assertThat(editions()).isEqualTo("11111");
+
+    request("resume");
+    awaitEditions("22222");
+    awaitPhase("Complete");
+    request("undo=1");
+    awaitEditions("11111");
+    bed.awaitCondition(bed.definition, "RolledOut", "False", "revision 2 was undone");
+  }
+
+  @Test
+  void anUndoWithoutARolloutLastsUntilTheNextEdit() {
+    start(graph("", 1, "good"));
+    bed.define(graph("", 2, "good"));
+    awaitEditions("22222");
+
+    request("undo=1");
+    awaitEditions("11111");
+    bed.define(graph("", 3, "good"));
+    awaitEditions("33333");
+  }
+
+  @Test
+  void aPinHoldsAnInstanceAndKeepsItsRevisionFromBeingTrimmed() {
+    start(graph("", 1, "good"));
+    bed.patch(instance("c"), PIN.formatted("'1'"));
+    bed.await(
+        bed.definition, "status: {revisions: [{revision: 1, instances: 5, ready: 5, pinned: 1}]}");
+
+    int last = Settings.defaults().maxRevisions() + 2;
+    IntStream.rangeClosed(2, last).forEach(edition -> bed.define(graph("", edition, "good")));
+    bed.restart();
+
+    awaitEditions("%1$s%1$s1%1$s%1$s".formatted(last));
+    String name = bed.definition.name();
+    TestBed.eventually(
+        () ->
+            assertThat(bed.revisionNames())
+                .contains(name + "-r00001")
+                .doesNotContain(name + "-r00002"));
+
+    bed.patch(instance("c"), PIN.formatted("null"));
+    awaitEditions(String.valueOf(last).repeat(5));
+    TestBed.eventually(() -> assertThat(bed.revisionNames()).doesNotContain(name + "-r00001"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'''9''', revision 9", "latest, must be a revision's number"})
+  void aPinToNothingIsAnErrorAndChangesNothing(String pin, String complaint) {
+    start(graph("", 1, "good"));
+    ObjectNode before = bed.get(bed.configMap("a"));
+
+    bed.patch(instance("a"), "{%s, spec: {note: edited}}".formatted(PIN.formatted(pin)));
+    bed.awaitCondition(instance("a"), "GraphResolved", "False", complaint);
+    bed.await(instance("a"), "status: {state: ERROR}");
+    assertThat(bed.get(bed.configMap("a"))).isEqualTo(before);
+
+    bed.delete(instance("a"));
+    bed.awaitGone(instance("a"));
+    assertThat(bed.exists(bed.configMap("a"))).isFalse();
+  }
+
+  @Test
+  void withNoRolloutAndNoPinANewRevisionCostsOnlyItsApplies() {
+    start(graph("", 1, "good"));
+    bed.awaitReady(bed.instance("z", "{}"));
+    TestBed.eventually(() -> assertThat(bed.requests()).contains("update instance/z/status"));
+    int before = bed.requests().size();
+
+    bed.define(graph("", 2, "good"));
+    awaitEditions("22222");
+
+    TestBed.eventually(
+        () ->
+            assertThat(bed.requests().stream().skip(before))
+                .containsExactlyInAnyOrderElementsOf(
+                    Stream.concat(NAMES.stream(), Stream.of("z"))
+                        .map("patch configmaps/"::concat)
+                        .toList()));
+    bed.await(bed.definition, "status: {rollout: null, revisions: null}");
+  }
+
+  private void start(String graph) {
+    bed.define(graph);
+    NAMES.stream().map(name -> bed.instance(name, "{}")).toList().forEach(bed::awaitReady);
+    if (graph.startsWith("rollout")) {
+      bed.await(
+          bed.definition,
+          "status: {revisions: [{revision: 1, instances: 5, ready: 5, pinned: 0}]}");
+    }
+  }
+
+  private ObjectRef instance(String name) {
+    return bed.ref(bed.kind, name);
+  }
+
+  private void excuse(String... names) {
+    Stream.of(names).forEach(name -> bed.patch(bed.configMap(name), "data: {excused: 'yes'}"));
+  }
+
+  private void request(String wish) {
+    String text = wish + "@" + bed.metadata(bed.definition).resourceVersion();
+    bed.patch(
+        bed.definition,
+        "metadata: {annotations: {jackdaw.dev/rollout-request: '%s'}}".formatted(text));
+    bed.await(bed.definition, "status: {rolloutRequest: '%s'}".formatted(text));
+  }
+
+  private String editions() {
+    return NAMES.stream()
+        .map(name -> bed.get(bed.configMap(name)).at("/data/edition").asString())
+        .collect(joining());
+  }
+
+  private void awaitEditions(String expected) {
+    TestBed.eventually(() -> assertThat(editions()).isEqualTo(expected));
+  }
+
+  private void awaitPhase(String phase) {
+    bed.await(
+        bed.definition,
+        "status: {rollout: {phase: %s, generation: %s}}"
+            .formatted(phase, bed.metadata(bed.definition).generation()));
+  }
+
+  private List<String> events() {
+    return bed
+        .list(
+            Selection.all(TestBed.type("v1", "Event", "events", true))
+                .withField("involvedObject.name=" + bed.definition.name()))
+        .stream()
+        .map(event -> event.path("reason").asString())
+        .toList();
+  }
+}

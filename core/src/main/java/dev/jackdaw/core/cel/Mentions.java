@@ -1,0 +1,95 @@
+package dev.jackdaw.core.cel;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.cel.common.ast.CelExpr;
+import dev.jackdaw.core.cel.check.FreeNames;
+import dev.jackdaw.core.cel.library.Library;
+import dev.jackdaw.core.cel.syntax.Parsed;
+import dev.jackdaw.core.cel.syntax.Trees;
+import dev.jackdaw.core.cel.value.Included;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds what one expression names: directly, or as {@code resources.?id}. */
+final class Mentions {
+  private Mentions() {}
+
+  static Stream<Mention> in(Parsed piece) {
+    List<FreeNames.Use> uses =
+        FreeNames.in(piece, Library.ofDefinitions()).stream()
+            .filter(
+                use -> use.role() == FreeNames.Role.VARIABLE || use.name().equals(Source.RUNTIME))
+            .toList();
+    Map<Long, CelExpr> selections = selectionsOfResources(piece, uses);
+    return uses.stream()
+        .map(
+            use -> {
+              CelExpr selection = selections.get(use.node().id());
+              return selection == null
+                  ? new Mention(use.name(), piece.placeOf(use.node()), false)
+                  : new Mention(idIn(selection), piece.placeOf(selection), true);
+            });
+  }
+
+  /** Whether all that is read of an object is its name, namespace or UID. */
+  static boolean readOnlyNameOf(String variable, List<Parsed> pieces) {
+    List<String> objects =
+        List.of(variable, Included.NAME + "." + variable, Included.NAME + ".?" + variable);
+    List<String> names =
+        objects.stream()
+            .flatMap(
+                object ->
+                    Stream.of("name", "namespace", "uid").map(key -> object + ".metadata." + key))
+            .toList();
+    List<CelExpr> reads =
+        pieces.stream()
+            .flatMap(piece -> Trees.all(piece.root()).stream())
+            .filter(
+                node -> !Trees.identifier(node).isEmpty() || Trees.selectedField(node).isPresent())
+            .toList();
+    return reads.stream()
+            .filter(node -> !isTest(node) && objects.contains(Trees.path(node)))
+            .count()
+        == reads.stream().map(Trees::path).filter(names::contains).count();
+  }
+
+  /**
+   * By the id of the {@code resources} that each selects from. A plain {@code resources.id} counts
+   * only beside a {@code has()} of it, since alone it would wait for an excluded resource for ever.
+   */
+  private static Map<Long, CelExpr> selectionsOfResources(Parsed piece, List<FreeNames.Use> uses) {
+    Set<Long> free =
+        uses.stream()
+            .filter(use -> use.name().equals(Included.NAME))
+            .map(use -> use.node().id())
+            .collect(toSet());
+    if (free.isEmpty()) {
+      return Map.of();
+    }
+    List<CelExpr> selections =
+        Trees.all(piece.root()).stream()
+            .filter(node -> Trees.selectedField(node).isPresent() && free.contains(operandOf(node)))
+            .toList();
+    Set<String> tested =
+        selections.stream().filter(Mentions::isTest).map(Mentions::idIn).collect(toSet());
+    return selections.stream()
+        .filter(node -> !Trees.function(node).isEmpty() || tested.contains(idIn(node)))
+        .collect(toMap(Mentions::operandOf, node -> node, (first, _) -> first));
+  }
+
+  private static long operandOf(CelExpr selection) {
+    return Trees.children(selection).getFirst().id();
+  }
+
+  private static String idIn(CelExpr selection) {
+    return Trees.selectedField(selection).orElseThrow();
+  }
+
+  private static boolean isTest(CelExpr node) {
+    return node.getKind() == CelExpr.ExprKind.Kind.SELECT && node.select().testOnly();
+  }
+}

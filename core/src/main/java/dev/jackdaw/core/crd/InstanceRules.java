@@ -1,0 +1,69 @@
+package dev.jackdaw.core.crd;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.Schema;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * An author's rules over the whole instance, as a CRD holds them. The API server runs such a rule
+ * on every write, so each is guarded to pass while the spec is unchanged. Otherwise an instance
+ * that is older than a rule, and breaks it, could get no status and never lose its finalizer.
+ */
+public final class InstanceRules {
+  public static final String KEYWORD = "x-kubernetes-validations";
+  public static final String ALSO_ON_CREATE = "optionalOldSelf";
+
+  private static final String FREE_FORM = "x-kubernetes-preserve-unknown-fields";
+  private static final String SAME_SPEC =
+      "(has(self.spec) ? has(OLD.spec) && self.spec == OLD.spec : !has(OLD.spec))";
+  private static final String GUARD =
+      "oldSelf.hasValue() && " + SAME_SPEC.replace("OLD", "oldSelf.value()") + " || (";
+  private static final String GUARD_OF_CHANGE = SAME_SPEC.replace("OLD", "oldSelf") + " || (";
+
+  /** On a line of its own, since a rule may end in a comment. */
+  private static final String END = "\n)";
+
+  private InstanceRules() {}
+
+  /** With {@code judgesChange} the rule reads {@code oldSelf}, and so applies to updates alone. */
+  public static ObjectNode of(String rule, Optional<String> message, boolean judgesChange) {
+    ObjectNode validation =
+        Json.object()
+            .put("rule", (judgesChange ? GUARD_OF_CHANGE : GUARD) + rule.strip() + END)
+            .put("message", message.orElseGet(() -> defaultMessage(rule)));
+    return judgesChange ? validation : validation.put(ALSO_ON_CREATE, true);
+  }
+
+  /** What the API server would say of the rule, were it not guarded. */
+  public static String defaultMessage(String rule) {
+    return "failed rule: " + rule.strip().replaceAll("\\s+", " ");
+  }
+
+  /** Any of a CRD's rules as its author wrote it, so without a guard. */
+  public static String asWritten(JsonNode validation) {
+    String rule = Json.text(validation.path("rule"));
+    return Stream.of(GUARD, GUARD_OF_CHANGE)
+        .filter(guard -> rule.startsWith(guard) && rule.endsWith(END))
+        .map(guard -> rule.substring(guard.length(), rule.length() - END.length()))
+        .findFirst()
+        .orElse(rule);
+  }
+
+  /** What such a rule may read. The status is left out, since no user writes it. */
+  public static Schema selfOf(JsonNode spec) {
+    ObjectNode metadata = Json.object().put("type", "object");
+    metadata.withObjectProperty("properties").putObject("name").put("type", "string");
+    metadata.withObjectProperty("properties").putObject("generateName").put("type", "string");
+    return closed(InstanceCrd.objectSchema(metadata, spec));
+  }
+
+  /** Unlike an expression in a template, a rule cannot see into a free-form object. */
+  public static Schema closed(JsonNode schema) {
+    JsonNode copy = schema.deepCopy();
+    copy.findParents(FREE_FORM).forEach(open -> ((ObjectNode) open).remove(FREE_FORM));
+    return Schema.of(copy);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.cel.Rule;
+import dev.jackdaw.core.crd.InstanceRules;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.schema.Schema;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+/** Checks an author's rules over the whole instance, and words them for the CRD. */
+final class Validations {
+  static final String FIELD = "validations";
+
+  private Validations() {}
+
+  /** The sound ones, as {@code x-kubernetes-validations}. */
+  static ArrayNode check(
+      Definition definition, InstanceSchema instance, Workload workload, Findings findings) {
+    ArrayNode rules = Json.array();
+    JsonNode written = definition.schema().path(FIELD);
+    if (written.isEmpty() || !instance.sound()) {
+      return rules;
+    }
+    Schema self = InstanceRules.selfOf(instance.spec());
+    for (int i = 0; i < written.size(); i++) {
+      FieldPath path = Definition.SCHEMA.key(FIELD).index(i);
+      Optional<String> message =
+          written.path(i).path("message").stringValueOpt().map(String::strip);
+      if (message.filter(text -> text.lines().count() != 1).isPresent()) {
+        findings.error(
+            Code.INVALID_VALUE,
+            new Place.Value(path.key("message")),
+            "a rule's message must be one line of text");
+      }
+      written
+          .path(i)
+          .path("rule")
+          .stringValueOpt()
+          .filter(source -> isBare(source, path.key("rule"), findings))
+          .ifPresent(
+              source ->
+                  Rule.parse(source, path.key("rule"), findings)
+                      .filter(workload::admits)
+                      .flatMap(parsed -> Rule.check(parsed, self, findings))
+                      .map(rule -> InstanceRules.of(source, message, rule.usesOldSelf()))
+                      .ifPresent(rules::add));
+    }
+    return rules;
+  }
+
+  private static boolean isBare(String rule, FieldPath path, Findings findings) {
+    boolean bare = !rule.strip().startsWith("${");
+    if (!bare) {
+      findings.error(
+          new Diagnostic(
+                  Code.MISPLACED_EXPRESSION,
+                  new Place.Value(path),
+                  "a rule is written without `${ }`")
+              .withHint("the instance is `self`, as in `self.spec.min <= self.spec.max`"));
+    }
+    return bare;
+  }
+}
