@@ -33,6 +33,8 @@ class ValidationsTest {
         .hasMessageContaining("failed rule: size(self.metadata.name) < 6");
     bed.awaitReady(bed.instance("demo", "{}"));
     assertThatThrownBy(() -> bed.instance("demo", "min: 9")).hasMessageContaining("crossed");
+    assertThatThrownBy(() -> bed.instance("demo", "{min: 9, values: {a: 1}}"))
+        .hasMessageContaining("crossed");
     assertThatThrownBy(() -> bed.instance("demo", "max: 4")).hasMessageContaining("shrinks");
   }
 

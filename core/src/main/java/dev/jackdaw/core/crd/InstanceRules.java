@@ -2,6 +2,7 @@ package dev.jackdaw.core.crd;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.Schema;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -17,24 +18,28 @@ public final class InstanceRules {
   public static final String ALSO_ON_CREATE = "optionalOldSelf";
 
   private static final String FREE_FORM = "x-kubernetes-preserve-unknown-fields";
-  private static final String SAME_SPEC =
-      "(has(self.spec) ? has(OLD.spec) && self.spec == OLD.spec : !has(OLD.spec))";
-  private static final String GUARD =
-      "oldSelf.hasValue() && " + SAME_SPEC.replace("OLD", "oldSelf.value()") + " || (";
-  private static final String GUARD_OF_CHANGE = SAME_SPEC.replace("OLD", "oldSelf") + " || (";
+  private static final String UNLESS_EDITED = "oldSelf.hasValue() || (";
+  private static final String UNLESS_SAME_SPEC =
+      "(has(self.spec) ? has(oldSelf.spec) && self.spec == oldSelf.spec : !has(oldSelf.spec)) || (";
 
   /** On a line of its own, since a rule may end in a comment. */
   private static final String END = "\n)";
 
   private InstanceRules() {}
 
-  /** With {@code judgesChange} the rule reads {@code oldSelf}, and so applies to updates alone. */
-  public static ObjectNode of(String rule, Optional<String> message, boolean judgesChange) {
-    ObjectNode validation =
+  /**
+   * One form for edits, and unless the rule {@code judgesChange}, one for creation. A single form
+   * will not do: the server cannot compare a free-form object with its like in an optional {@code
+   * oldSelf}.
+   */
+  public static List<ObjectNode> of(String rule, Optional<String> message, boolean judgesChange) {
+    ObjectNode onEdit =
         Json.object()
-            .put("rule", (judgesChange ? GUARD_OF_CHANGE : GUARD) + rule.strip() + END)
+            .put("rule", UNLESS_SAME_SPEC + rule.strip() + END)
             .put("message", message.orElseGet(() -> defaultMessage(rule)));
-    return judgesChange ? validation : validation.put(ALSO_ON_CREATE, true);
+    ObjectNode onCreate =
+        onEdit.deepCopy().put("rule", UNLESS_EDITED + rule.strip() + END).put(ALSO_ON_CREATE, true);
+    return judgesChange ? List.of(onEdit) : List.of(onCreate, onEdit);
   }
 
   /** What the API server would say of the rule, were it not guarded. */
@@ -45,7 +50,7 @@ public final class InstanceRules {
   /** Any of a CRD's rules as its author wrote it, so without a guard. */
   public static String asWritten(JsonNode validation) {
     String rule = Json.text(validation.path("rule"));
-    return Stream.of(GUARD, GUARD_OF_CHANGE)
+    return Stream.of(UNLESS_EDITED, UNLESS_SAME_SPEC)
         .filter(guard -> rule.startsWith(guard) && rule.endsWith(END))
         .map(guard -> rule.substring(guard.length(), rule.length() - END.length()))
         .findFirst()

@@ -142,7 +142,12 @@ final class SchemaChanges {
   }
 
   private static List<String> rules(JsonNode schema) {
-    return schema.path(InstanceRules.KEYWORD).valueStream().map(InstanceRules::asWritten).toList();
+    return schema
+        .path(InstanceRules.KEYWORD)
+        .valueStream()
+        .map(InstanceRules::asWritten)
+        .distinct()
+        .toList();
   }
 
   private static String type(JsonNode schema) {

@@ -2,6 +2,7 @@ package dev.jackdaw.core.definition;
 
 import dev.jackdaw.core.crd.InstanceCrd;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.schema.ObjectMeta;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.simpleschema.SimpleSchema;
@@ -12,7 +13,8 @@ import tools.jackson.databind.node.ObjectNode;
  * What an author declared about instances.
  *
  * @param spec the OpenAPI schema of their spec
- * @param sound whether nothing in {@code spec.schema}, its status aside, has been reported
+ * @param sound whether nothing in {@code spec.schema}, its status and rules aside, has been
+ *     reported
  */
 record InstanceSchema(JsonNode spec, boolean namespaced, boolean sound) {
   static InstanceSchema of(Definition definition, Findings findings) {
@@ -37,6 +39,9 @@ record InstanceSchema(JsonNode spec, boolean namespaced, boolean sound) {
   }
 
   private static boolean hasMistakes(Findings findings) {
-    return findings.errors().stream().anyMatch(e -> e.at().path().startsWith(Definition.SCHEMA));
+    FieldPath rules = Definition.SCHEMA.key(Validations.FIELD);
+    return findings.errors().stream()
+        .map(error -> error.at().path())
+        .anyMatch(path -> path.startsWith(Definition.SCHEMA) && !path.startsWith(rules));
   }
 }

@@ -49,7 +49,7 @@ final class Validations {
                       .filter(workload::admits)
                       .flatMap(parsed -> Rule.check(parsed, self, findings))
                       .map(rule -> InstanceRules.of(source, message, rule.usesOldSelf()))
-                      .ifPresent(rules::add));
+                      .ifPresent(rules::addAll));
     }
     return rules;
   }

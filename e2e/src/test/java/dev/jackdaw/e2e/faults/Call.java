@@ -57,9 +57,9 @@ record Call(String method, String uri, Map<String, String> headers, String body)
 
   Subject subject() {
     Optional<Kind> kind = key().map(Key::kind);
-    if (kind.filter(Kind.CHILDREN::contains).isPresent()) {
+    if (kind.filter(it -> it == Kind.UNIT || Kind.CHILDREN.contains(it)).isPresent()) {
       return Subject.CHILD;
-    } else if (kind.filter(Kind.INSTANCES::contains).isPresent()) {
+    } else if (kind.filter(it -> it == Kind.FLEET || Kind.INSTANCES.contains(it)).isPresent()) {
       return Subject.INSTANCE;
     } else if (uri.contains("/leases")) {
       return Subject.LEASE;

@@ -14,6 +14,9 @@ sealed interface Change {
   /** Deletes a definition and then its instances, and creates the definition again. */
   record Reinstall(Kind kind) implements Change {}
 
+  /** Gives the {@link Fleet} a new revision. A bad one is never ready. */
+  record Roll(boolean good) implements Change {}
+
   /** A stranger takes one of the names that the instance would have with this spec. */
   record Squat(Key instance, Spec spec, int dice) implements Change {}
 

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Plays rounds against controllers in a sandbox of its own, and checks the cluster after each. */
@@ -22,6 +23,7 @@ final class Harness implements AutoCloseable {
   private final Model model = new Model();
   private final Traps traps = new Traps();
   private final Outsiders outsiders;
+  private final Fleet fleet;
   private final Users users;
   private final Safety safety;
   private final List<Witness> witnesses;
@@ -31,9 +33,14 @@ final class Harness implements AutoCloseable {
   Harness(History history) {
     rig = Rig.start(history);
     outsiders = new Outsiders(rig);
-    users = new Users(rig, model, outsiders);
+    fleet = new Fleet(history);
+    users = new Users(rig, model, outsiders, fleet);
     safety = new Safety(model, outsiders::deleted, history);
-    witnesses = Kind.CHILDREN.stream().map(kind -> new Witness(kind, rig, safety)).toList();
+    witnesses =
+        Stream.concat(
+                Kind.CHILDREN.stream().map(kind -> new Witness(kind, rig, safety)),
+                Stream.of(new Witness(Kind.UNIT, rig, fleet)))
+            .toList();
     replicas = new Replicas(rig, traps, outsiders);
     Kind.INSTANCES.forEach(users::install);
   }
@@ -56,6 +63,10 @@ final class Harness implements AutoCloseable {
                 && Kind.INSTANCES.stream().allMatch(kind -> rig.admin().list(kind).isPresent()));
     if (round.deployment() == Replicas.Deployment.SHARDED) {
       await(() -> isAtRest(QUIET) && rig.shardHolders() == round.deployment().replicas);
+    }
+    if (round.hasRollout() && rig.admin().get(Fleet.DEFINITION).isEmpty()) {
+      users.launchFleet();
+      settle();
     }
     replicas.injector().setLeaderAtRisk(round.hasGraveFault());
     round.steps().forEach(this::take);
@@ -99,7 +110,11 @@ final class Harness implements AutoCloseable {
   private boolean isInOrder() {
     boolean givenUp = isAtRest(GIVEN_UP);
     Map<Key, JsonNode> cluster = rig.admin().objects(List.of(Kind.values()));
-    List<Violation> violations = Convergence.violations(model, outsiders.strangers(), cluster);
+    List<Violation> violations =
+        Stream.concat(
+                Convergence.violations(model, outsiders.strangers(), cluster).stream(),
+                fleet.violationIn(cluster).stream())
+            .toList();
     if (violations.isEmpty()) {
       return witnesses.stream().allMatch(witness -> witness.hasSeen(cluster));
     }

@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import tools.jackson.databind.JsonNode;
 
 /** A short slice of {@code scripts/faults}, and proof that it can fail. */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
@@ -23,7 +24,9 @@ class HarnessTest {
     var workload = new Workload(SEED);
     try (var harness = new Harness(history)) {
       harness.play(workload.round(Replicas.Deployment.PAIR, 6, Fault.LEADER_PAUSED));
-      harness.play(workload.round(Replicas.Deployment.SINGLE, 6, Fault.KILL_AFTER));
+      harness.play(
+          workload.withRollout(
+              workload.round(Replicas.Deployment.SINGLE, 6, Fault.KILL_AFTER), false));
       harness.play(workload.round(Replicas.Deployment.SINGLE, 6, Fault.SERVER_RESTARTED));
       harness.play(workload.last(Replicas.Deployment.SINGLE));
     } catch (RuntimeException e) {
@@ -40,7 +43,9 @@ class HarnessTest {
     var workload = new Workload(SEED);
 
     try (var harness = new Harness(history)) {
-      harness.play(workload.round(Replicas.Deployment.SHARDED, 6, Fault.LEADER_PAUSED));
+      harness.play(
+          workload.withRollout(
+              workload.round(Replicas.Deployment.SHARDED, 6, Fault.LEADER_PAUSED), true));
       harness.play(workload.last(Replicas.Deployment.SHARDED));
     } catch (RuntimeException e) {
       throw new AssertionError(FaultRun.report(SEED, history, e), e);
@@ -65,6 +70,32 @@ class HarnessTest {
                   assertThat(FaultRun.report(SEED, history, (Violation) violation))
                       .contains("Seed 1 failed", "!! writes ambushed by a stranger: DELETE"));
     }
+  }
+
+  @Test
+  void aRolloutThatMovesOneInstanceTooManyIsCaught() {
+    try (var harness = new Harness(history)) {
+      harness.tamper(HarnessTest::withWiderBatch);
+
+      assertThatThrownBy(() -> harness.play(alone(Round.Step.of(new Change.Roll(false)))))
+          .isInstanceOf(Violation.class)
+          .hasMessageStartingWith("a rollout left its batch");
+    }
+  }
+
+  private static Call withWiderBatch(Call call) {
+    if (!call.isWrite()
+        || !call.uri().contains("/fleets/status")
+        || call.json().at("/status/rollout/batch").size() != Fleet.BATCH) {
+      return call;
+    }
+    JsonNode definition = call.json();
+    definition
+        .withArray("/status/rollout/batch")
+        .addObject()
+        .put("name", "home/fleet5")
+        .put("wasReady", true);
+    return call.withBody(definition);
   }
 
   /** The watch is held back, so that only the answer could have told of the child. */

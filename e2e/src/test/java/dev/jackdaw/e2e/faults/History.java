@@ -56,6 +56,11 @@ final class History {
     }
   }
 
+  synchronized void breach(Violation violation) {
+    add("witness", violation.getMessage());
+    broke(violation);
+  }
+
   synchronized void throwIfBroken() {
     if (breakage != null) {
       throw breakage;

@@ -17,6 +17,8 @@ enum Kind {
   GADGET("parts.example.com", "v1", "Gadget"),
   SHOP("apps.example.com", "v1", "Shop"),
   BLOG("apps.example.com", "v1", "Blog"),
+  FLEET("apps.example.com", "v1", "Fleet"),
+  UNIT("parts.example.com", "v1", "Unit"),
   DEFINITION("kro.run", "v1alpha1", "ResourceGraphDefinition");
 
   static final List<Kind> CHILDREN = List.of(CONFIG_MAP, SECRET, WIDGET, GADGET);

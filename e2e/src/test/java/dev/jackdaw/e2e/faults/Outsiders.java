@@ -50,7 +50,7 @@ final class Outsiders {
    * @param copyLabels whether it wears the labels of the child that it replaces
    */
   synchronized boolean takeName(Key key, boolean copyLabels) {
-    if (strangers.containsKey(key)) {
+    if (strangers.containsKey(key) || !Kind.CHILDREN.contains(key.kind())) {
       return false;
     }
     ObjectNode object = key.blank().set(key.kind().contentField(), Json.object().put(MARK, "mine"));

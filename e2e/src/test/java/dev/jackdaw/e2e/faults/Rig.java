@@ -26,7 +26,9 @@ record Rig(
             "--serviceaccount=default:default")
         .orThrow();
     crds.process().onExit().join();
-    sandbox.install(String.join("\n---\n", crds.stdout(), Kind.WIDGET.crd(), Kind.GADGET.crd()));
+    sandbox.install(
+        String.join(
+            "\n---\n", crds.stdout(), Kind.WIDGET.crd(), Kind.GADGET.crd(), Kind.UNIT.crd()));
     String kubeconfig = Checkout.read(sandbox.kubeconfigFor("default", "default"));
     var _ = sandbox.failure().thenAccept(why -> history.broke(new IllegalStateException(why)));
     return new Rig(sandbox, new Admin(sandbox), kubeconfig, new Traffic(), history);

@@ -5,10 +5,12 @@ import java.util.Optional;
 
 /** A storm of changes and faults, after which the controller must set everything right. */
 record Round(Replicas.Deployment deployment, List<Step> steps) {
+  boolean hasRollout() {
+    return steps.stream().anyMatch(step -> step.change() instanceof Change.Roll);
+  }
+
   boolean hasGraveFault() {
-    return steps.stream()
-        .flatMap(step -> step.traps().stream())
-        .anyMatch(trap -> trap.fault().isGrave());
+    return steps.stream().anyMatch(Step::hasGraveFault);
   }
 
   /**
@@ -19,6 +21,10 @@ record Round(Replicas.Deployment deployment, List<Step> steps) {
   record Step(Change change, List<Trap> traps, Optional<Race> race, int lullMillis) {
     static Step of(Change change, Trap... traps) {
       return new Step(change, List.of(traps), Optional.empty(), 300);
+    }
+
+    boolean hasGraveFault() {
+      return traps.stream().anyMatch(trap -> trap.fault().isGrave());
     }
 
     Step racing(Trap trap, Change second) {

@@ -7,7 +7,7 @@ import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /** What must never happen, even for a moment. It judges each event as a {@link Witness} sees it. */
-final class Safety {
+final class Safety implements Witness.Judge {
   private final Model model;
   private final Predicate<String> deletedByOutsider;
   private final History history;
@@ -24,11 +24,13 @@ final class Safety {
     newUids.clear();
   }
 
-  void created(JsonNode object) {
+  @Override
+  public void created(JsonNode object) {
     newUids.add(Metadata.of(object).uid());
   }
 
-  void changed(Key key, JsonNode before, JsonNode after) {
+  @Override
+  public void changed(Key key, JsonNode before, JsonNode after) {
     if (Outsiders.isStrangers(key.kind(), before)) {
       breach(
           Violation.Rule.SPARES_STRANGERS,
@@ -44,7 +46,8 @@ final class Safety {
     return Integer.parseInt(key.kind().contentOf(object).getOrDefault(Blueprint.KNOB, "-1"));
   }
 
-  void deleted(Key key, JsonNode object) {
+  @Override
+  public void deleted(Key key, JsonNode object) {
     String uid = Metadata.of(object).uid();
     if (deletedByOutsider.test(uid)) {
       return;
@@ -58,8 +61,6 @@ final class Safety {
   }
 
   private void breach(Violation.Rule rule, String detail) {
-    var violation = new Violation(rule, detail);
-    history.add("witness", violation.getMessage());
-    history.broke(violation);
+    history.breach(new Violation(rule, detail));
   }
 }

@@ -7,9 +7,17 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** Carries out changes, on the model first and then on the cluster. */
-record Users(Rig rig, Model model, Outsiders outsiders) {
+record Users(Rig rig, Model model, Outsiders outsiders, Fleet fleet) {
   void install(Kind kind) {
     create(Key.definitionOf(kind), model.blueprint(kind).definition(kind));
+  }
+
+  void launchFleet() {
+    create(Fleet.DEFINITION, fleet.definition());
+    if (!Waits.until(Waits.PATIENCE, () -> rig.admin().list(Kind.FLEET).isPresent())) {
+      throw new Violation(Violation.Rule.CONVERGES, "the kind Fleet is not served");
+    }
+    Fleet.instances().forEach(instance -> create(Key.of(Kind.FLEET, instance), instance));
   }
 
   void make(Change change) {
@@ -32,6 +40,7 @@ record Users(Rig rig, Model model, Outsiders outsiders) {
         model.define(kind, blueprint);
         edit(Key.definitionOf(kind), blueprint.definition(kind));
       }
+      case Change.Roll(var good) -> edit(Fleet.DEFINITION, fleet.roll(good));
       case Change.Reinstall(var kind) -> reinstall(kind);
       case Change.Squat(var instance, var spec, var dice) ->
           pick(model.blueprint(instance.kind()).children(instance, spec), dice)

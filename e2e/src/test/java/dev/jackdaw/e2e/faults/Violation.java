@@ -8,6 +8,7 @@ final class Violation extends RuntimeException {
     SPARES_STRANGERS("a stranger's object changed"),
     KEEPS_WANTED("a wanted object was deleted"),
     LEAVES_IGNORED_FIELDS("an ignored field was reset"),
+    ROLLS_IN_BATCHES("a rollout left its batch"),
     LEAKS_NOTHING("an object leaked"),
     CONVERGES("no convergence"),
     GOES_QUIET("the controller did not go quiet");

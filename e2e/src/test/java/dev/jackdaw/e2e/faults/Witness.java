@@ -21,15 +21,24 @@ import tools.jackson.databind.JsonNode;
 final class Witness implements AutoCloseable {
   private final Kind kind;
   private final Rig rig;
-  private final Safety safety;
+  private final Judge judge;
   private final Map<Key, JsonNode> seen = new ConcurrentHashMap<>();
   private final Thread thread;
   private volatile boolean closed;
 
-  Witness(Kind kind, Rig rig, Safety safety) {
+  /** Hears of each object's life, in order. */
+  interface Judge {
+    void created(JsonNode object);
+
+    void changed(Key key, JsonNode before, JsonNode after);
+
+    void deleted(Key key, JsonNode object);
+  }
+
+  Witness(Kind kind, Rig rig, Judge judge) {
     this.kind = kind;
     this.rig = rig;
-    this.safety = safety;
+    this.judge = judge;
     String since = list();
     thread = Thread.startVirtualThread(() -> follow(since));
   }
@@ -91,15 +100,15 @@ final class Witness implements AutoCloseable {
     JsonNode before = now == null ? seen.remove(key) : seen.put(key, now);
     if (before != null && now != null && Metadata.of(before).uid().equals(Metadata.of(now).uid())) {
       if (!Metadata.of(before).resourceVersion().equals(Metadata.of(now).resourceVersion())) {
-        safety.changed(key, before, now);
+        judge.changed(key, before, now);
       }
       return;
     }
     if (before != null) {
-      safety.deleted(key, before);
+      judge.deleted(key, before);
     }
     if (now != null) {
-      safety.created(now);
+      judge.created(now);
     }
   }
 

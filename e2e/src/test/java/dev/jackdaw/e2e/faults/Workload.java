@@ -37,7 +37,25 @@ final class Workload {
           case 9 -> rounds % 20 == 10 ? Fault.SILENCE_AFTER : pick(KILLS);
           default -> pick(KILLS);
         };
-    return round(place < 7 ? Replicas.Deployment.PAIR : Replicas.Deployment.SINGLE, STEPS, grave);
+    Round round =
+        round(place < 7 ? Replicas.Deployment.PAIR : Replicas.Deployment.SINGLE, STEPS, grave);
+    return withRollout(round, random.nextBoolean());
+  }
+
+  /**
+   * It starts just before the grave fault is set, so that the fault is likely to strike in
+   * mid-batch.
+   */
+  Round withRollout(Round round, boolean good) {
+    var steps = new ArrayList<Round.Step>();
+    for (Round.Step step : round.steps()) {
+      if (step.hasGraveFault()) {
+        var roll = new Change.Roll(good);
+        steps.add(new Round.Step(roll, trapsFor(roll), Optional.empty(), 100));
+      }
+      steps.add(step);
+    }
+    return new Round(round.deployment(), steps);
   }
 
   Round round(Replicas.Deployment deployment, int length, Fault grave) {
@@ -124,7 +142,10 @@ final class Workload {
   }
 
   private List<Trap> trapsFor(Change change) {
-    boolean ofDefinition = change instanceof Change.Redefine || change instanceof Change.Reinstall;
+    boolean ofDefinition =
+        change instanceof Change.Redefine
+            || change instanceof Change.Reinstall
+            || change instanceof Change.Roll;
     var traps = new ArrayList<Trap>();
     for (int count = 1 + random.nextInt(3); count > 0; count--) {
       int roll = random.nextInt(100);
