@@ -275,6 +275,7 @@ crds:
                         generation: {type: integer, format: int64, description: The generation of the spec that was last followed.}
                         paused: {type: boolean, description: Whether someone has paused it.}
                         batchStartedAt: {type: string, format: date-time}
+                        wrapped: {type: boolean, description: Whether it has reached the last name and gone back for the rest.}
                         batch:
                           description: The instances that are being moved.
                           type: array

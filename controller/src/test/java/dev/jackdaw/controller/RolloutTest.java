@@ -205,6 +205,67 @@ class RolloutTest {
   }
 
   @Test
+  void anUndoHoldsThoughTheSpecWasEditedDuringAPause() {
+    start(graph(PATIENT, 1, "good"));
+    bed.define(graph(PATIENT, 2, "bad"));
+    awaitEditions("22111");
+    request("pause");
+    bed.define(graph(PATIENT.replace("1h", "2h"), 2, "bad"));
+
+    request("undo=1");
+
+    awaitPhase("RolledBack");
+    assertThat(editions()).isEqualTo("11111");
+  }
+
+  @Test
+  void anUndoGoesOnInBatchesThroughAnEditOfThePolicy() {
+    start(graph(PATIENT, 1, "good"));
+    bed.define(graph(PATIENT, 2, "slow"));
+    bed.define(graph(PATIENT, 3, "good"));
+    awaitEditions("33333");
+    awaitPhase("Complete");
+    request("undo=2");
+    awaitEditions("22333");
+
+    bed.define(graph(PATIENT.replace("batch: 2", "batch: 1"), 3, "good"));
+    excuse("a", "b");
+
+    awaitEditions("22233");
+  }
+
+  @Test
+  void aRefusedEditDoesNotReleaseTheInstances() {
+    start(graph(PATIENT, 1, "good"));
+    bed.define(graph(PATIENT, 2, "bad"));
+    awaitEditions("22111");
+    bed.submit(graph("", 2, "bad").replace("spec.note", "spec.typo"));
+    bed.awaitCondition(bed.definition, "GraphAccepted", "False");
+
+    request("resume");
+
+    bed.await(bed.definition, "status: {rollout: {phase: Progressing, target: 2}}");
+  }
+
+  @Test
+  void instancesThatBrokeAfterTheirBatchGetTheFixInBatchesToo() {
+    start(graph(PATIENT, 1, "good"));
+    excuse("a", "b", "c", "d");
+    bed.define(graph(PATIENT, 2, "bad"));
+    awaitEditions("22222");
+    List.of("a", "b", "c", "d")
+        .forEach(name -> bed.patch(bed.configMap(name), "data: {excused: null}"));
+    bed.await(
+        bed.definition, "status: {revisions: [{revision: 2, instances: 5, ready: 0, pinned: 0}]}");
+
+    bed.define(graph(PATIENT, 3, "good"));
+    awaitPhase("Complete");
+
+    assertThat(editions()).isEqualTo("33333");
+    TestBed.eventually(() -> assertThat(events()).filteredOn("BatchStarted"::equals).hasSize(5));
+  }
+
+  @Test
   void anUndoWithoutARolloutLastsUntilTheNextEdit() {
     start(graph("", 1, "good"));
     bed.define(graph("", 2, "good"));

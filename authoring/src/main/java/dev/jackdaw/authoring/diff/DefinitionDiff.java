@@ -11,6 +11,7 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.GroupKind;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -130,21 +131,32 @@ final class DefinitionDiff {
     return Stream.of(old, api).flatMap(side -> side.node(id).stream()).anyMatch(Node::isDef);
   }
 
+  private static boolean isOrFeedsSecret(String id, Api api) {
+    var feeding = new HashSet<String>();
+    var found = new HashSet<String>();
+    for (Node node : api.graph().nodes().reversed()) {
+      if (node.type().kind().groupKind().equals(GroupKind.SECRET)
+          || (node.isDef() && feeding.contains(node.id()))) {
+        found.add(node.id());
+        feeding.addAll(node.dependencies());
+      }
+    }
+    return found.contains(id);
+  }
+
   private static List<FieldChange> resource(String id, Api old, Api api, boolean isReached) {
     if (isReached && (old.node(id).isEmpty() || api.node(id).isEmpty())) {
       return List.of();
     }
-    boolean isSecret =
-        Stream.of(old, api)
-            .flatMap(side -> side.node(id).stream())
-            .anyMatch(node -> node.type().kind().groupKind().equals(GroupKind.SECRET));
+    boolean isSecret = isOrFeedsSecret(id, old) || isOrFeedsSecret(id, api);
     return FieldChange.between(written(id, old, isReached), written(id, api, isReached)).stream()
         .map(
             change -> {
               FieldPath path = FieldPath.of("resources", id).resolve(change.path());
               return isSecret
                       && (change.path().isRoot()
-                          || change.path().startsWith(FieldPath.of("template")))
+                          || change.path().startsWith(FieldPath.of("template"))
+                          || change.path().startsWith(FieldPath.of("def")))
                   ? new FieldChange(
                       path, Secrecy.redacted(change.before()), Secrecy.redacted(change.after()))
                   : new FieldChange(path, change.before(), change.after());

@@ -51,12 +51,12 @@ record Batches(RolloutPolicy policy, Fleet fleet, Instant now) {
     if (!failing.isEmpty()) {
       return fail(rollout, failing);
     }
-    List<Mover> next = nextBatch(rollout);
-    return next.isEmpty()
+    Batch next = nextBatch(rollout);
+    return next.movers().isEmpty()
         ? rollout
             .with(new Route(rollout.stable(), target, target))
             .with(Phase.COMPLETE, Batch.NONE, List.of())
-        : rollout.with(Phase.PROGRESSING, new Batch(next, now), List.of());
+        : rollout.with(Phase.PROGRESSING, next, List.of());
   }
 
   private Rollout fail(Rollout rollout, List<Sighting> failing) {
@@ -78,10 +78,11 @@ record Batches(RolloutPolicy policy, Fleet fleet, Instant now) {
   }
 
   /**
-   * Goes on from the last name. Those left behind it, as new ones are, come at the end. Of them
-   * only the Ready do, since one that cannot even be written to would come round for ever.
+   * Goes on from the last name, and then returns for those behind it, such as new ones. From the
+   * second return it takes only the Ready, since one that cannot even be written to would come
+   * round for ever.
    */
-  private List<Mover> nextBatch(Rollout rollout) {
+  private Batch nextBatch(Rollout rollout) {
     List<Mover> out = rollout.batch().movers();
     String last = out.isEmpty() ? "" : out.getLast().name();
     List<Sighting> movable = fleet.movable();
@@ -90,10 +91,17 @@ record Batches(RolloutPolicy policy, Fleet fleet, Instant now) {
             .filter(one -> !one.running().equals(Optional.of(rollout.target())))
             .toList();
     List<Sighting> ahead = unmoved.stream().filter(one -> one.name().compareTo(last) > 0).toList();
-    return (ahead.isEmpty() ? unmoved.stream().filter(Sighting::isReady) : ahead.stream())
-        .limit(policy.batchOf(movable.size()))
-        .map(one -> new Mover(one.name(), one.isReady()))
-        .toList();
+    boolean hasWrapped = rollout.batch().hasWrapped();
+    Stream<Sighting> due =
+        ahead.isEmpty()
+            ? unmoved.stream().filter(one -> !hasWrapped || one.isReady())
+            : ahead.stream();
+    return new Batch(
+        due.limit(policy.batchOf(movable.size()))
+            .map(one -> new Mover(one.name(), one.wasLastReady()))
+            .toList(),
+        now,
+        hasWrapped || ahead.isEmpty());
   }
 
   /** A large fleet may take longer than the deadline, which only gives up on what is not Ready. */

@@ -56,12 +56,17 @@ public record Rollout(
   /** The spec that last chose the target, and the newest revision at that time. */
   public record Followed(long generation, long latest) {}
 
-  /** The instances that are being moved, in the order of their names. */
-  public record Batch(List<Mover> movers, Instant startedAt) {
-    static final Batch NONE = new Batch(List.of(), Instant.EPOCH);
+  /**
+   * The instances that are being moved, in the order of their names.
+   *
+   * @param hasWrapped whether the rollout has reached the last name once, and gone back for those
+   *     behind it
+   */
+  public record Batch(List<Mover> movers, Instant startedAt, boolean hasWrapped) {
+    static final Batch NONE = new Batch(List.of(), Instant.EPOCH, false);
 
     Batch restarted(Instant now) {
-      return new Batch(movers, now);
+      return new Batch(movers, now, hasWrapped);
     }
   }
 
@@ -138,6 +143,9 @@ public record Rollout(
     if (!batch.equals(Batch.NONE)) {
       json.put("batchStartedAt", batch.startedAt().toString());
     }
+    if (batch.hasWrapped()) {
+      json.put("wrapped", true);
+    }
     for (Mover mover : batch.movers()) {
       json.withArrayProperty("batch")
           .addObject()
@@ -172,7 +180,8 @@ public record Rollout(
         json.path("paused").booleanValue(false),
         new Batch(
             movers,
-            json.path("batchStartedAt").stringValueOpt().map(Instant::parse).orElse(Instant.EPOCH)),
+            json.path("batchStartedAt").stringValueOpt().map(Instant::parse).orElse(Instant.EPOCH),
+            json.path("wrapped").booleanValue(false)),
         json.path("failures")
             .valueStream()
             .map(item -> new Failure(Json.text(item.path("name")), Json.text(item.path("reason"))))

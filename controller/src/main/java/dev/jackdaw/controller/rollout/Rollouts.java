@@ -73,6 +73,7 @@ public final class Rollouts implements AutoCloseable {
     boolean inPlay =
         lineage.isStaged() || Rollout.of(definition).isPresent() || request.isPresent();
     if (lineage.revisions().isEmpty() || !(inPlay || served.filter(Served::sawPin).isPresent())) {
+      forget(Metadata.of(definition).name());
       fields.remove("revisions");
       return new Finding(fields, Optional.empty(), served.map(_ -> Set.of()));
     }
@@ -84,7 +85,7 @@ public final class Rollouts implements AutoCloseable {
     var spec = new Followed(Metadata.of(definition).generation(), lineage.latest());
     var steering =
         new Steering(
-            lineage.isStaged(),
+            lineage.isStaged() || (!accepted && Rollout.of(definition).isPresent()),
             Optional.of(spec).filter(_ -> accepted),
             number -> lineage.revision(number).filter(compiles).isPresent(),
             now);

@@ -20,6 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param running the revision that it has recorded
  * @param isReported whether its status speaks of that revision
  * @param isIdle whether it is suspended or being deleted
+ * @param wasLastReady whether it was Ready at its last pass, though it may have been edited since
  * @param trouble why it is not Ready
  */
 record Sighting(
@@ -29,6 +30,7 @@ record Sighting(
     Optional<Long> running,
     boolean isReported,
     boolean isIdle,
+    boolean wasLastReady,
     Optional<String> trouble) {
   private static final int LONGEST_REASON = 400;
 
@@ -42,6 +44,7 @@ record Sighting(
         running,
         running.equals(RevisionMarks.read(metadata, RevisionMarks.REPORTED)),
         metadata.isTerminating() || Report.isSuspended(metadata),
+        unreadiness(instance).isEmpty(),
         troubleOf(instance).map(why -> Messages.shortened(why, LONGEST_REASON)));
   }
 
@@ -77,7 +80,6 @@ record Sighting(
     return isReported && running.equals(Optional.of(revision));
   }
 
-  /** An author's conditions may lack {@code Ready}, and then the state alone decides. */
   private static Optional<String> troubleOf(JsonNode instance) {
     JsonNode conditions = instance.at("/status/conditions");
     long generation = Metadata.of(instance).generation();
@@ -89,7 +91,14 @@ record Sighting(
                 .noneMatch(one -> one.path("observedGeneration").asLong(0) == generation))) {
       return Optional.of("its latest spec has not been reconciled");
     }
-    return conditions
+    return unreadiness(instance);
+  }
+
+  /** An author's conditions may lack {@code Ready}, and then the state alone decides. */
+  private static Optional<String> unreadiness(JsonNode instance) {
+    String state = Json.text(instance.at("/status/state"));
+    return instance
+        .at("/status/conditions")
         .valueStream()
         .map(Condition::from)
         .filter(condition -> condition.type().equals(StoredConditions.READY) && !condition.isMet())

@@ -12,7 +12,8 @@ import java.util.function.LongPredicate;
 /**
  * Decides where a rollout is headed, from the spec and from requests.
  *
- * @param isStaged whether the definition has {@code spec.rollout}
+ * @param isStaged whether the definition has {@code spec.rollout}, or may have had before a refused
+ *     edit
  * @param accepted empty if the spec is refused, and so changes nothing
  * @param isUsable whether a revision exists and compiles
  */
@@ -28,7 +29,7 @@ record Steering(
       case Request.Resume() ->
           followed.filter(_ -> isStaged).map(this::resume).flatMap(this::follow);
       case Request.Undo(var revision) when isUsable.test(revision) ->
-          undo(followed.orElseGet(() -> unstaged(rollout)), revision);
+          undo(followed.map(this::caughtUp).orElseGet(() -> unstaged(rollout)), revision);
       case Request.Undo _ -> followed;
     };
   }
@@ -41,9 +42,18 @@ record Steering(
     if (!isStaged) {
       return Optional.empty();
     }
+    boolean isUndoing =
+        rollout.phase().isUnderWay() && rollout.target() != rollout.followed().latest();
+    if (isUndoing && accepted.get().latest() == rollout.followed().latest()) {
+      return Optional.of(caughtUp(rollout)); // Only the policy has changed.
+    }
     boolean wouldMoveBatch = rollout.paused() && !rollout.batch().movers().isEmpty();
     return Optional.of(
         wouldMoveBatch ? rollout : aim(rollout.with(accepted.get()), accepted.get().latest()));
+  }
+
+  private Rollout caughtUp(Rollout rollout) {
+    return accepted.map(rollout::with).orElse(rollout);
   }
 
   private Rollout unstaged(Rollout dropped) {
@@ -77,7 +87,7 @@ record Steering(
 
   /** The batch stays, so that what a bad revision broke is the first to get the next one. */
   private Rollout aim(Rollout rollout, long target) {
-    Batch batch = rollout.batch().restarted(now);
+    Batch batch = new Batch(rollout.batch().movers(), now, false);
     if (target == rollout.stable()) {
       return rollout.phase().isUnderWay()
           ? rollout.with(Phase.ROLLING_BACK, batch, rollout.failures())

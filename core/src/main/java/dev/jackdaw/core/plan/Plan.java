@@ -103,8 +103,16 @@ public record Plan(
    */
   public Bindings statusBindings(List<Member> members) {
     Map<String, JsonNode> values = new HashMap<>(observed);
+    Budget budget = limits.newBudget();
     for (Node node : graph.nodes()) {
       if (values.containsKey(node.id()) || !isStoppedByFault(node.id())) {
+        continue;
+      }
+      if (node.isDef()) {
+        if (new Renderer(values::get, budget, 1).render(node)
+            instanceof Attempt.Got<List<JsonNode>>(var computed)) {
+          values.put(node.id(), computed.getFirst());
+        }
         continue;
       }
       List<ObjectNode> existing =

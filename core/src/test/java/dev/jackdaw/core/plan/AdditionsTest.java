@@ -8,11 +8,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What the planner makes of {@code def}, {@code dependsOn}, {@code resources} and optional
@@ -163,5 +167,45 @@ class AdditionsTest {
 
   private static JsonNode dataOfLast(Pass pass) {
     return pass.applies().getLast().manifest().path("data");
+  }
+
+  @Test
+  void aFieldThatAnIncludedResourceLacksIsWaitedForUnlessItIsOptionalItself() {
+    for (String read : List.of("data.k", "?data.?k")) {
+      var pass =
+          new Pass(
+              resources(
+                  SCHEMA,
+                  THEME,
+                  configMap(
+                      "app",
+                      "app",
+                      "{k: '${resources.?theme.%s.orValue(\"x\")}'}".formatted(read),
+                      "")));
+
+      assertThat(
+              pass.observing("theme", "{metadata: {name: theme}, data: {}}")
+                  .run("{}")
+                  .outcome("app"))
+          .isInstanceOf(read.contains("?") ? Outcome.Ready.class : Outcome.Waiting.class);
+    }
+  }
+
+  @Test
+  void aStatusValueThatComesThroughADefSurvivesAFault() {
+    var pass = new Pass(resources(SCHEMA, DATABASE, "{id: link, def: {host: '${db.data.host}'}}"));
+    ResourceType type = pass.graph.nodes().getFirst().type();
+    var existing =
+        new Member(
+            new ObjectRef(type, "shop", "db"),
+            (ObjectNode) yaml("data: {host: old}"),
+            "db",
+            1,
+            0,
+            Policies.Deletion.DELETE);
+
+    Plan plan = pass.answering("db", new Result.Refused("denied")).run("{own: true}");
+
+    assertThat(plan.statusBindings(List.of(existing)).valueOf("link")).isEqualTo(yaml("host: old"));
   }
 }
