@@ -50,10 +50,10 @@
         <directory>src/main/resources</directory>
       </resource>
       <resource>
-        <directory>../examples/nginx-app</directory>
+        <directory>../examples</directory>
         <targetPath>dev/jackdaw/cli/demo</targetPath>
         <includes>
-          <include>*.yaml</include>
+          <include>*/*.yaml</include>
         </includes>
       </resource>
     </resources>

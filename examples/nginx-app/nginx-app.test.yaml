@@ -1,6 +1,18 @@
 version: 1
 instance: instance.yaml
 tests:
+  - name: its whole life
+    steps:
+      - observe: &rolledOut
+          deployment:
+            metadata: {generation: 1}
+            status: {observedGeneration: 1, replicas: 2, updatedReplicas: 2, availableReplicas: 2}
+        expect:
+          status: {state: ACTIVE, availableReplicas: 2}
+      - edit: {spec: {ingress: {enabled: true}}}
+        expect:
+          status: {state: ACTIVE, url: "https://hello.default.apps.example.com"}
+
   - name: the Service waits until the Deployment has rolled out
     steps:
       - expect:
@@ -8,10 +20,7 @@ tests:
             deployment: {metadata: {name: hello-nginx}, spec: {replicas: 2}}
           absent: [service]
           waiting: [deployment, service]
-      - observe: &rolledOut
-          deployment:
-            metadata: {generation: 1}
-            status: {observedGeneration: 1, replicas: 2, updatedReplicas: 2, availableReplicas: 2}
+      - observe: *rolledOut
         expect:
           objects:
             service: {spec: {selector: {app.kubernetes.io/instance: hello}}}

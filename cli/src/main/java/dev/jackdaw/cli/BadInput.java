@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The files have mistakes, so the command does nothing but report them. */
-final class BadInput extends RuntimeException {
+public final class BadInput extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final transient List<Problem> problems;
@@ -33,7 +33,7 @@ final class BadInput extends RuntimeException {
   }
 
   /** For a command that has no use for instances. */
-  static List<Api> apisOf(Workspace workspace, boolean asJson) {
+  public static List<Api> apisOf(Workspace workspace, boolean asJson) {
     check(
         workspace.failures(),
         workspace.definitions().isEmpty()

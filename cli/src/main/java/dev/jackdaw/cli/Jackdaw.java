@@ -34,6 +34,7 @@ public final class Jackdaw {
         new SandboxCommand(terminal),
         new ControllerCommand(terminal),
         new ValidateCommand(terminal),
+        new LintCommand(terminal),
         new RenderCommand(terminal),
         new TestCommand(terminal),
         new DiffCommand(terminal),

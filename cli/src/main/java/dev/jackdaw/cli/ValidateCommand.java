@@ -9,6 +9,7 @@ import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Option;
       "%nExample: jackdaw validate apis/ --crds vendor/crds/",
       "%nExit status: 0 no errors; 1 errors; 2 a path or the cluster could not be read."
     })
-final class ValidateCommand implements Callable<Integer> {
+sealed class ValidateCommand implements Callable<Integer> permits LintCommand {
   enum Format {
     TEXT,
     JSON,
@@ -49,7 +50,13 @@ final class ValidateCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Workspace workspace = files.load(terminal);
-    List<Problem> problems = portable ? workspace.problemsUnderKro() : workspace.problems();
+    List<Problem> problems =
+        Stream.of(
+                portable ? workspace.problemsUnderKro() : workspace.problems(),
+                warningsIn(workspace))
+            .flatMap(List::stream)
+            .sorted(Problem.IN_READING_ORDER)
+            .toList();
     terminal
         .out()
         .print(
@@ -62,19 +69,30 @@ final class ValidateCommand implements Callable<Integer> {
 
     workspace.failures().forEach(why -> terminal.err().println("jackdaw: " + Printable.of(why)));
     if (!workspace.definitions().isEmpty()) {
-      terminal.err().println(summary(workspace, problems.size()));
+      terminal.err().println(summary(workspace, problems));
     }
     if (!workspace.failures().isEmpty()) {
       return Exit.FAILED;
     }
-    return problems.isEmpty() ? Exit.OK : Exit.BAD_INPUT;
+    return problems.stream().anyMatch(this::failsOn) ? Exit.BAD_INPUT : Exit.OK;
   }
 
-  private static String summary(Workspace workspace, int errors) {
+  List<Problem> warningsIn(Workspace workspace) {
+    return List.of();
+  }
+
+  boolean failsOn(Problem problem) {
+    return !problem.code().isWarning();
+  }
+
+  private static String summary(Workspace workspace, List<Problem> problems) {
+    long warnings = problems.stream().filter(problem -> problem.code().isWarning()).count();
+    long errors = problems.size() - warnings;
     int others = workspace.others().size();
-    return "%s in %s and %s%s."
+    return "%s%s in %s and %s%s."
         .formatted(
             errors == 0 ? "No errors" : Words.count(errors, "error"),
+            warnings == 0 ? "" : ", and " + Words.count(warnings, "warning") + ",",
             Words.count(workspace.definitions().size(), "definition"),
             Words.count(workspace.instances().size(), "instance"),
             others == 0 ? "" : "; passed over " + Words.count(others, "other document"));

@@ -35,14 +35,6 @@ class AuthoringTest {
   }
 
   @Test
-  void theExamplesPassTheirTestsAndLeaveNothingUnreached() {
-    Transcript run = Transcript.in(Golden.ROOT, "", "test", "examples");
-
-    assertThat(run.exitCode()).as(run.stdout()).isZero();
-    assertThat(run.stdout()).doesNotContain("Not reached");
-  }
-
-  @Test
   void aSnapshotIsRecordedComparedAndDroppedWithItsTest() throws IOException {
     String test =
         "version: 1\ninstance: instance.yaml\ntests:\n- {name: %s, steps: [{expect: {snapshot: true}}]}\n";

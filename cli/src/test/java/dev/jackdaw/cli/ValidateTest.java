@@ -40,7 +40,9 @@ class ValidateTest {
       transcripts.append(golden.expected());
     }
 
-    assertThat(Code.values()).allMatch(code -> transcripts.indexOf("[" + code.id() + "]") >= 0);
+    assertThat(Code.values())
+        .filteredOn(code -> !code.isWarning())
+        .allMatch(code -> transcripts.indexOf("[" + code.id() + "]") >= 0);
   }
 
   @Test
@@ -51,6 +53,7 @@ class ValidateTest {
     assertThat(section.lines().filter(line -> line.startsWith("| `")))
         .containsExactlyInAnyOrderElementsOf(
             Arrays.stream(Code.values())
+                .filter(code -> !code.isWarning())
                 .map(code -> "| `%s` | %s |".formatted(code.id(), code.summary()))
                 .toList());
   }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -73,6 +74,13 @@ public final class Immutables {
         .map("`%s` is immutable"::formatted);
   }
 
+  /** Whether the field is immutable, or is inside one that is. */
+  public boolean isFixed(ResourceType type, FieldPath field) {
+    return BUILT_IN.getOrDefault(type.kind().groupKind().toString(), List.of()).stream()
+            .anyMatch(path -> field.startsWith(FieldPath.of(path.split("\\.", -1))))
+        || ruledUnchanging(field, type, _ -> true).isPresent();
+  }
+
   /** The first immutable field that the changes reach. */
   Optional<FieldPath> brokenBy(List<FieldChange> changes, ResourceType type, JsonNode live) {
     var fixed =
@@ -89,7 +97,8 @@ public final class Immutables {
                         fixed.stream()
                             .map(path -> FieldPath.of(path.split("\\.", -1)))
                             .filter(change.path()::startsWith),
-                        ruledUnchanging(change.path(), type, live).stream())
+                        ruledUnchanging(change.path(), type, path -> !path.in(live).isMissingNode())
+                            .stream())
                     .filter(
                         path ->
                             !(path.equals(change.path())
@@ -99,7 +108,8 @@ public final class Immutables {
   }
 
   /** Such a rule is judged only where there is an old value. */
-  private Optional<FieldPath> ruledUnchanging(FieldPath changed, ResourceType type, JsonNode live) {
+  private Optional<FieldPath> ruledUnchanging(
+      FieldPath changed, ResourceType type, Predicate<FieldPath> hasValue) {
     Optional<Schema> schema = kinds.find(type.kind()).map(KindSchema::schema);
     FieldPath path = FieldPath.ROOT;
     for (FieldPath.Step step : changed.steps()) {
@@ -107,14 +117,14 @@ public final class Immutables {
       schema =
           schema.flatMap(
               outer -> step instanceof FieldPath.Key(var name) ? outer.field(name) : outer.items());
-      if (!path.in(live).isMissingNode() && schema.filter(Immutables::forbidsChange).isPresent()) {
+      if (hasValue.test(path) && schema.filter(Immutables::forbidsChange).isPresent()) {
         return Optional.of(path);
       }
     }
     return Optional.empty();
   }
 
-  private static boolean forbidsChange(Schema schema) {
+  public static boolean forbidsChange(Schema schema) {
     return schema
         .json()
         .path("x-kubernetes-validations")

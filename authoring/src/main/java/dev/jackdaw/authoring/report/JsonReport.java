@@ -26,7 +26,7 @@ public final class JsonReport {
           .put("file", problem.at().file())
           .put("line", problem.at().line())
           .put("column", problem.at().column())
-          .put("severity", "error")
+          .put("severity", problem.code().severity())
           .put("code", problem.code().id())
           .put("message", problem.message())
           .put("hint", problem.hint().orElse(null));

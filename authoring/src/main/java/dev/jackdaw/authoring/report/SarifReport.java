@@ -38,7 +38,7 @@ public final class SarifReport {
               .addObject()
               .put("ruleId", problem.code().id())
               .put("ruleIndex", codes.indexOf(problem.code()))
-              .put("level", "error");
+              .put("level", problem.code().severity());
       result.putObject("message").put("text", text(problem));
       result.putArray("locations").addObject().set("physicalLocation", location(problem.at()));
     }

@@ -18,6 +18,7 @@ public final class TextReport {
 
   private static final String BOLD = "1";
   private static final String RED = "1;31";
+  private static final String YELLOW = "1;33";
   private static final String CYAN = "36";
 
   private final boolean colour;
@@ -31,19 +32,20 @@ public final class TextReport {
   }
 
   private String write(Problem problem) {
+    String tint = problem.code().isWarning() ? YELLOW : RED;
     return "%s %s %s\n%s%s"
         .formatted(
             paint(BOLD, Printable.of(problem.at() + ":")),
-            paint(RED, "error[%s]:".formatted(problem.code().id())),
+            paint(tint, "%s[%s]:".formatted(problem.code().severity(), problem.code().id())),
             Printable.of(problem.message()),
-            excerpt(problem.at()),
+            excerpt(problem.at(), tint),
             problem
                 .hint()
                 .map(hint -> " %s %s\n".formatted(paint(CYAN, "hint:"), Printable.of(hint)))
                 .orElse(""));
   }
 
-  private String excerpt(Span at) {
+  private String excerpt(Span at, String tint) {
     Span line = at.firstLine();
     if (line.start() == line.end()) {
       return "";
@@ -63,7 +65,7 @@ public final class TextReport {
             before + marked + after,
             paint(CYAN, " ".repeat(number.length()) + " |"),
             " ".repeat(width(before)),
-            paint(RED, "^".repeat(Math.max(1, width(marked)))));
+            paint(tint, "^".repeat(Math.max(1, width(marked)))));
   }
 
   private static int wholeCharacter(String text, int offset) {

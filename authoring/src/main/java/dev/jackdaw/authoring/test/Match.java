@@ -3,6 +3,7 @@ package dev.jackdaw.authoring.test;
 import dev.jackdaw.authoring.diff.FieldChange;
 import dev.jackdaw.authoring.render.Trees;
 import dev.jackdaw.authoring.report.Words;
+import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import java.util.List;
@@ -10,10 +11,18 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** Compares part of a value: a map names only some fields, and null means that one is absent. */
-final class Match {
+public final class Match {
   private static final FieldPath CONDITIONS = FieldPath.of("status", "conditions");
 
   private Match() {}
+
+  /**
+   * Whether a value has what a test's document expects at a path. The name is what to call the
+   * value.
+   */
+  public static boolean holds(Document test, FieldPath expected, JsonNode found, FieldPath name) {
+    return of(new Part(test, expected), found, name).isEmpty();
+  }
 
   /** One failure for each place that differs. The name is what to call the value. */
   static List<Failure> of(Part expected, JsonNode found, FieldPath name) {

@@ -1,19 +1,40 @@
 package dev.jackdaw.cli.demo;
 
+import dev.jackdaw.cli.CannotProceed;
 import dev.jackdaw.cli.Exit;
 import dev.jackdaw.cli.Terminal;
 import dev.jackdaw.sandbox.Sandbox;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** {@code jackdaw demo}. */
 @Command(
     name = "demo",
     description = "Starts a sandbox and shows an example at work in it.",
-    footer = "%nExample: jackdaw demo --exit")
+    footer = "%nExample: jackdaw demo order-service --crds vendor/crds/ --exit")
 public final class DemoCommand implements Callable<Integer> {
   private final Terminal terminal;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "NAME",
+      completionCandidates = Example.Names.class,
+      description =
+          "Plays this example's first test, with the operators' part taken from its steps: ${COMPLETION-CANDIDATES}. Default: a guided tour.")
+  private @Nullable String name;
+
+  @Option(
+      names = "--crds",
+      paramLabel = "PATH",
+      description = "A file or folder with the CRDs that the example uses. May be repeated.")
+  private List<Path> crds = new ArrayList<>();
 
   @Option(names = "--exit", description = "Delete the instance and end, instead of staying up.")
   boolean exit;
@@ -24,12 +45,42 @@ public final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (name == null && !crds.isEmpty()) {
+      throw new CannotProceed("--crds needs an example's NAME.");
+    }
+    Optional<Script> script =
+        Optional.ofNullable(name)
+            .map(Example::named)
+            .map(example -> Script.of(example, crds, terminal));
     var stage = new Stage(terminal);
     stage.scene("Jackdaw, on a real Kubernetes control plane");
     stage.aside(LocalCluster.NO_CONTAINERS);
     try (Sandbox sandbox =
-            stage.step("etcd, the API server and the controller manager are up", Sandbox::start);
-        LocalCluster cluster =
+        stage.step("etcd, the API server and the controller manager are up", Sandbox::start)) {
+      script.ifPresentOrElse(
+          chosen -> rehearse(chosen, sandbox, stage), () -> tour(sandbox, stage));
+    }
+    stage.scene("Every step succeeded. The sandbox is gone.");
+    return Exit.OK;
+  }
+
+  private void rehearse(Script script, Sandbox sandbox, Stage stage) {
+    try (LocalCluster cluster =
+            stage.step(
+                "Jackdaw's controller is running, with only the example's role",
+                () -> LocalCluster.confinedTo(script.role(), sandbox));
+        Rehearsal rehearsal = new Rehearsal(script, sandbox, stage)) {
+      rehearsal.play();
+      if (!exit) {
+        cluster.handOver(stage, rehearsal.suggestions());
+        throw cluster.awaitFailure();
+      }
+      rehearsal.deleteTheInstance();
+    }
+  }
+
+  private void tour(Sandbox sandbox, Stage stage) {
+    try (LocalCluster cluster =
             stage.step("Jackdaw's controller is running", () -> LocalCluster.on(sandbox));
         Tour tour = new Tour(stage, cluster)) {
       tour.defineTheApi();
@@ -42,7 +93,5 @@ public final class DemoCommand implements Callable<Integer> {
       }
       tour.deleteTheInstance();
     }
-    stage.scene("Every step succeeded. The sandbox is gone.");
-    return Exit.OK;
   }
 }

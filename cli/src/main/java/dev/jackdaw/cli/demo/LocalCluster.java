@@ -1,17 +1,21 @@
 package dev.jackdaw.cli.demo;
 
+import dev.jackdaw.authoring.rbac.Roles;
 import dev.jackdaw.cli.CannotProceed;
 import dev.jackdaw.controller.Controller;
 import dev.jackdaw.controller.OwnCrds;
 import dev.jackdaw.controller.Settings;
 import dev.jackdaw.controller.telemetry.LogSettings;
 import dev.jackdaw.controller.telemetry.Logs;
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Jackdaw's CRDs and its controller, running in this process, on a sandbox. */
 record LocalCluster(Sandbox sandbox, ApiServer api, Controller controller, Path log)
@@ -19,6 +23,31 @@ record LocalCluster(Sandbox sandbox, ApiServer api, Controller controller, Path 
   static final String NO_CONTAINERS = "No container runs here: pods are only marked ready.";
 
   static LocalCluster on(Sandbox sandbox) {
+    return on(sandbox, sandbox.kubeconfig());
+  }
+
+  /**
+   * The controller has no rights but those of this ClusterRole, and those that it needs whatever
+   * the definitions are.
+   */
+  static LocalCluster confinedTo(JsonNode role, Sandbox sandbox) {
+    sandbox.kubectl("create", "serviceaccount", "jackdaw").orThrow();
+    for (JsonNode granted : List.of(Roles.base(), role)) {
+      String name = Metadata.of(granted).name();
+      sandbox.kubectl().runWithInput(granted.toString(), "apply", "-f", "-").orThrow();
+      sandbox
+          .kubectl(
+              "create",
+              "clusterrolebinding",
+              name,
+              "--clusterrole=" + name,
+              "--serviceaccount=default:jackdaw")
+          .orThrow();
+    }
+    return on(sandbox, sandbox.kubeconfigFor("default", "jackdaw"));
+  }
+
+  private static LocalCluster on(Sandbox sandbox, Path kubeconfig) {
     Path log = sandbox.folder().resolve("controller.log");
     try {
       Logs.sendTo(log, LogSettings.DEFAULTS);
@@ -26,7 +55,7 @@ record LocalCluster(Sandbox sandbox, ApiServer api, Controller controller, Path 
       throw new CannotProceed("cannot write the controller's log to " + log, e);
     }
     sandbox.install(OwnCrds.yaml());
-    ApiServer api = ApiServer.connect(Connection.to(sandbox.kubeconfig()));
+    ApiServer api = ApiServer.connect(Connection.to(kubeconfig));
     return new LocalCluster(sandbox, api, Controller.start(api, Settings.defaults()), log);
   }
 
@@ -36,6 +65,14 @@ record LocalCluster(Sandbox sandbox, ApiServer api, Controller controller, Path 
     return List.of(
         "export KUBECONFIG=" + Shell.quote(sandbox.kubeconfig().toString()),
         "export PATH=" + Shell.quote(binaries.toString()) + ":\"$PATH\"");
+  }
+
+  /** Tells the user how to go on alone. */
+  void handOver(Stage stage, List<String> suggestions) {
+    stage.scene("Your turn. In another terminal:");
+    Stream.concat(shellSetUp().stream(), suggestions.stream()).forEach(stage::suggestion);
+    stage.aside("\nThe controller logs to " + log);
+    stage.aside("Ctrl-C stops the sandbox and removes its data.");
   }
 
   /** A signal ends the JVM, and the sandbox with it, so this comes back only with bad news. */

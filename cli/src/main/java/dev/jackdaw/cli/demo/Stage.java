@@ -1,12 +1,16 @@
 package dev.jackdaw.cli.demo;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.jackdaw.cli.Terminal;
 import dev.jackdaw.cli.Terminal.Style;
+import dev.jackdaw.sandbox.Sandbox;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** How the demo looks: paced and animated on a terminal, and plain lines anywhere else. */
 final class Stage {
@@ -39,8 +43,20 @@ final class Stage {
     text.lines().forEach(line -> print(terminal.paint(Style.DIM, line)));
   }
 
+  void apply(Example example, String file, Sandbox sandbox) {
+    command(
+        "kubectl apply -f " + example.path(file),
+        () -> sandbox.kubectl().runWithInput(example.file(file), "apply", "-f", "-").orThrow());
+  }
+
+  String kubectl(Sandbox sandbox, String... arguments) {
+    return command(
+        "kubectl " + Stream.of(arguments).map(Shell::quote).collect(joining(" ")),
+        () -> sandbox.kubectl(arguments).orThrow());
+  }
+
   /** Shows a command, runs it and returns its output. */
-  String command(String line, Supplier<String> run) {
+  private String command(String line, Supplier<String> run) {
     print(terminal.paint(Style.DIM, "$ ") + terminal.paint(Style.CYAN, line));
     String output = run.get();
     clockStarted = System.nanoTime();

@@ -1,21 +1,13 @@
 package dev.jackdaw.cli.demo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The demo's scenes. Each acts through kubectl, and ticks off only what it then sees happen. */
@@ -60,7 +52,7 @@ final class Tour implements AutoCloseable {
 
   void createAnInstance() {
     stage.scene("2. A developer asks for one");
-    stage.aside(example("instance.yaml").indent(2));
+    stage.aside(Example.NGINX_APP.file("instance.yaml").indent(2));
     apply("instance.yaml");
     see("The Deployment is created", DEPLOYMENT, Watched::exists);
     see(
@@ -103,17 +95,14 @@ final class Tour implements AutoCloseable {
   }
 
   void handOver() {
-    stage.scene("Your turn. In another terminal:");
-    cluster.shellSetUp().forEach(stage::suggestion);
-    Stream.of(
+    cluster.handOver(
+        stage,
+        List.of(
             "kubectl get nginxapps,deployments,services,ingresses",
             "kubectl explain nginxapp.spec",
             "kubectl patch nginxapp hello --type=merge -p 'spec: {replicas: 4}'",
             "kubectl delete service " + CHILD + " && kubectl get services",
-            "kubectl delete nginxapp hello")
-        .forEach(stage::suggestion);
-    stage.aside("\nThe controller logs to " + cluster.log());
-    stage.aside("Ctrl-C stops the sandbox and removes its data.");
+            "kubectl delete nginxapp hello"));
   }
 
   private JsonNode see(String outcome, ObjectRef ref, Predicate<JsonNode> condition) {
@@ -124,30 +113,16 @@ final class Tour implements AutoCloseable {
     return watches.computeIfAbsent(ref, _ -> new Watched(cluster.api(), ref));
   }
 
-  /** The program carries its own copy of the example, so that it can run from anywhere. */
   private void apply(String file) {
-    stage.command(
-        "kubectl apply -f examples/nginx-app/" + file,
-        () ->
-            cluster.sandbox().kubectl().runWithInput(example(file), "apply", "-f", "-").orThrow());
+    stage.apply(Example.NGINX_APP, file, cluster.sandbox());
   }
 
   private String kubectl(String... arguments) {
-    return stage.command(
-        "kubectl " + Stream.of(arguments).map(Shell::quote).collect(joining(" ")),
-        () -> cluster.sandbox().kubectl(arguments).orThrow());
+    return stage.kubectl(cluster.sandbox(), arguments);
   }
 
   private static int count(JsonNode object, String pointer) {
     return object.at(pointer).asInt(0);
-  }
-
-  private static String example(String file) {
-    try (InputStream in = requireNonNull(Tour.class.getResourceAsStream(file))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static ObjectRef ref(ApiKind kind, String plural, String namespace, String name) {

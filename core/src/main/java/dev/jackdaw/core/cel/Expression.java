@@ -12,9 +12,12 @@ import dev.jackdaw.core.cel.value.JsonOutput;
 import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.cel.value.Stored;
 import dev.jackdaw.core.cel.value.TypeValue;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,7 @@ public final class Expression {
   private final Type type;
   private final Type field;
   private final boolean yieldsConditions;
+  private final Optional<String> doubt;
 
   Expression(
       String source,
@@ -43,7 +47,9 @@ public final class Expression {
       Map<String, Scope.Variable> variables,
       Type type,
       Type field,
-      boolean yieldsConditions) {
+      boolean yieldsConditions,
+      Optional<String> doubt) {
+    this.doubt = doubt;
     this.source = source;
     this.pieces = pieces;
     this.literals = literals;
@@ -68,6 +74,19 @@ public final class Expression {
 
   public StaticType type() {
     return new StaticType(type);
+  }
+
+  /** Why its result may not fit its field, though it is accepted. */
+  public Optional<String> doubt() {
+    return doubt;
+  }
+
+  /**
+   * What it comes to if its variables are these terms. It is parsed again, since a controller never
+   * asks.
+   */
+  public Term term(Function<String, Term> variables) {
+    return Terms.of(Source.parse(source, FieldPath.ROOT, new Findings()).orElseThrow(), variables);
   }
 
   /** The result as JSON. A condition comes back as an object of four strings. */

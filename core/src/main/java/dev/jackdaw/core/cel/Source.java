@@ -3,6 +3,7 @@ package dev.jackdaw.core.cel;
 import dev.jackdaw.core.cel.check.ConditionCalls;
 import dev.jackdaw.core.cel.syntax.Parsed;
 import dev.jackdaw.core.cel.syntax.Pieces;
+import dev.jackdaw.core.cel.syntax.Scanner;
 import dev.jackdaw.core.cel.syntax.Snippet;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
@@ -10,6 +11,7 @@ import dev.jackdaw.core.document.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /** A string with expressions in it, parsed but not yet typed. */
@@ -30,6 +32,18 @@ public final class Source {
 
   public static boolean hasExpression(String text) {
     return Pieces.anyIn(text);
+  }
+
+  /** The offset of the first opening that never closes, and so is text (E1). */
+  public static OptionalInt unclosedIn(String text) {
+    return Scanner.KRO.scan(text).unclosed().stream()
+        .mapToInt(Integer::intValue)
+        .filter(
+            open ->
+                Pieces.parse(text, FieldPath.ROOT, new Findings()).orElse(List.of()).stream()
+                    .map(Parsed::snippet)
+                    .noneMatch(piece -> piece.start() - 2 <= open && open < piece.end()))
+        .findFirst();
   }
 
   /** Empty once the mistakes are reported. */

@@ -4,6 +4,7 @@ import dev.cel.common.ast.CelExpr;
 import dev.jackdaw.core.cel.check.Checked;
 import dev.jackdaw.core.cel.check.Checker;
 import dev.jackdaw.core.cel.check.ConditionCalls;
+import dev.jackdaw.core.cel.check.Doubts;
 import dev.jackdaw.core.cel.check.Fit;
 import dev.jackdaw.core.cel.check.Fitting;
 import dev.jackdaw.core.cel.check.LiteralArguments;
@@ -103,7 +104,8 @@ final class SourceCheck {
             variables,
             type,
             target,
-            scope.hasRuntime()));
+            scope.hasRuntime(),
+            source.isStandalone() ? Doubts.of(checked.getFirst(), target) : Optional.empty()));
   }
 
   private void resolve(Mention mention) {

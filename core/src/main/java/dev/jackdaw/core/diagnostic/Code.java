@@ -1,6 +1,8 @@
 package dev.jackdaw.core.diagnostic;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The kinds of mistake. Scripts match on {@link #id()}, so a code is never renamed. */
 public enum Code {
@@ -37,7 +39,28 @@ public enum Code {
   // Rendering and testing.
   NO_DEFINITION("An instance has no definition among the files"),
   RENDER_FAILED("A resource or a status cannot be computed for an instance"),
-  TEST_FAILED("A test's expectation is not met");
+  TEST_FAILED("A test's expectation is not met"),
+
+  // Warnings, which must come last.
+  SELECTOR_MATCHES_NOTHING("A selector matches no pod of the graph"),
+  SELECTOR_TOO_WIDE("A selector takes in pods that it should not"),
+  REPLICAS_CONTESTED("A template sets the count that an autoscaler manages"),
+  DANGLING_REFERENCE("A field names an object that nothing makes"),
+  MISSING_EDGE("A field repeats another resource's name instead of reading it"),
+  SANDBOX_KILLS_WORKLOAD("A Tetragon policy kills the workload that it guards"),
+  TENANT_CHOSEN_HOST("An input chooses a host or an ingress class"),
+  CATCH_ALL_ROUTE("A route on a shared gateway matches the same requests for every instance"),
+  SHARED_NAME("Two instances can want one name"),
+  BARE_NAME("Something that holds data is named exactly as the instance"),
+  EDITABLE_IDENTITY("An editable input reaches a field that cannot change, or the name of data"),
+  UNRETAINED_DATA("Data is destroyed with the instance"),
+  ROLLOUT_BLIND_READINESS("A Deployment stays ready through a rollout that fails"),
+  CROSSED_BOUNDS("Inputs can put a minimum above its maximum"),
+  UNUSED_INPUT("Nothing reads an input"),
+  EXPOSED_SECRET("A credential is published, or can be computed"),
+  UNCLOSED_EXPRESSION("An expression never closes, and so is text"),
+  DOUBTFUL_TYPE("A result cannot fit its field, though kro accepts it"),
+  WEAK_SECRET("A credential comes from random.seededString");
 
   private final String summary;
 
@@ -51,5 +74,18 @@ public enum Code {
 
   public String summary() {
     return summary;
+  }
+
+  public boolean isWarning() {
+    return compareTo(SELECTOR_MATCHES_NOTHING) >= 0;
+  }
+
+  public String severity() {
+    return isWarning() ? "warning" : "error";
+  }
+
+  /** The rules of {@code lint}. */
+  public static List<Code> warnings() {
+    return Stream.of(values()).filter(Code::isWarning).toList();
   }
 }

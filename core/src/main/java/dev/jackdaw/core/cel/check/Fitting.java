@@ -140,7 +140,7 @@ public final class Fitting {
   }
 
   /** What a node may yield: either side of a choice or of a join, or the step of a loop. */
-  private static Stream<CelExpr> branches(CelExpr node) {
+  static Stream<CelExpr> branches(CelExpr node) {
     if (node.getKind() == CelExpr.ExprKind.Kind.COMPREHENSION) {
       CelComprehension loop = node.comprehension();
       return branches(

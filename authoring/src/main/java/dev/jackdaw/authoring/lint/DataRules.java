@@ -1,0 +1,136 @@
+package dev.jackdaw.authoring.lint;
+
+import dev.jackdaw.authoring.diff.Immutables;
+import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.graph.Policies;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Edits and deletions that cost more than their author expects. */
+final class DataRules {
+  private static final Map<String, List<String>> KEEPING_ANNOTATIONS =
+      Map.of(
+          "services.k8s.aws/deletion-policy", List.of("retain"),
+          "services.k8s.aws/read-only", List.of("true"),
+          "cnrm.cloud.google.com/deletion-policy", List.of("abandon"),
+          "serviceoperator.azure.com/reconcile-policy", List.of("detach-on-delete", "skip"));
+  private static final List<String> PROTECTIONS =
+      List.of(
+          "deletionProtection",
+          "deletionProtectionEnabled",
+          "forProvider.deletionProtection",
+          "forProvider.deletionProtectionEnabled",
+          "settings.deletionProtectionEnabled");
+
+  private DataRules() {}
+
+  static void check(Outline outline) {
+    var immutables = new Immutables(outline.kinds());
+    for (Resource resource : outline.written()) {
+      Optional<CloudKind> holder = CloudKind.of(resource).filter(CloudKind::holdsData);
+      var told = new HashSet<Term.Read>();
+      holder.ifPresent(kind -> renamable(resource, kind, told, outline));
+      if (resource.node().policies().update() != Policies.Update.RECREATE) {
+        frozen(resource, immutables, told, outline);
+      }
+      holder
+          .filter(
+              kind ->
+                  !Set.of(CloudKind.QUEUE, CloudKind.VOLUME).contains(kind.data())
+                      && !mayBeKept(resource))
+          .ifPresent(
+              kind ->
+                  outline.warn(
+                      Code.UNRETAINED_DATA,
+                      resource.manifest().key("kind"),
+                      "this %s is destroyed when its instance is deleted, or stops rendering it"
+                          .formatted(kind.data()),
+                      "give `%s` the `deletionPolicy: Orphan`, or its operator's own way to retain it"
+                          .formatted(resource.id())));
+    }
+  }
+
+  private static void renamable(
+      Resource resource, CloudKind kind, Set<Term.Read> told, Outline outline) {
+    kind.nameOf(resource)
+        .ifPresent(
+            name ->
+                editable(name, outline)
+                    .filter(input -> surelyFeeds(input, name.term()) && told.add(input))
+                    .forEach(
+                        input ->
+                            outline.warn(
+                                Code.EDITABLE_IDENTITY,
+                                name,
+                                "`%s` can be edited, and names this %s: an edit leaves its data behind, or fails"
+                                    .formatted(Inputs.nameOf(input), kind.data()),
+                                "mark the input `immutable=true`")));
+  }
+
+  private static boolean surelyFeeds(Term.Read input, Term value) {
+    return value
+        .within(
+            part ->
+                part instanceof Term.Call(var function, _) && function.equals(Term.LOOP)
+                    ? List.of()
+                    : part.parts())
+        .contains(input);
+  }
+
+  /** An input that is also in the object's name makes a new object, and so breaks nothing. */
+  private static void frozen(
+      Resource resource, Immutables immutables, Set<Term.Read> told, Outline outline) {
+    List<Term.Read> naming =
+        Stream.of(resource.name().term(), resource.namespace())
+            .flatMap(part -> part.reads().stream())
+            .toList();
+    int depth = resource.manifest().path().steps().size();
+    resource
+        .manifest()
+        .leaves()
+        .filter(field -> !(field.term() instanceof Term.Constant) && !resource.leavesAlone(field))
+        .filter(
+            field ->
+                immutables.isFixed(
+                    resource.node().type(),
+                    new FieldPath(
+                        field.path().steps().subList(depth, field.path().steps().size()))))
+        .forEach(
+            field ->
+                editable(field, outline)
+                    .filter(input -> naming.stream().noneMatch(input::overlaps) && told.add(input))
+                    .forEach(
+                        input ->
+                            outline.warn(
+                                Code.EDITABLE_IDENTITY,
+                                field,
+                                "`%s` can be edited, but this field cannot: the edit is accepted, and then fails on every pass"
+                                    .formatted(Inputs.nameOf(input)),
+                                "mark the input `immutable=true`, put it in the object's name, or use `updatePolicy: Recreate`")));
+  }
+
+  private static Stream<Term.Read> editable(Spot field, Outline outline) {
+    return Inputs.in(field.term()).stream()
+        .filter(input -> input.path().size() > 1 && outline.inputs().isEditable(input));
+  }
+
+  private static boolean mayBeKept(Resource resource) {
+    Spot spec = resource.at("spec");
+    Spot managed = spec.key("managementPolicies");
+    return resource.node().policies().deletion() == Policies.Deletion.ORPHAN
+        || spec.key("deletionPolicy").mayBe("Orphan")
+        || (managed.isPresent()
+            && managed.items().stream().map(Spot::text).noneMatch(Set.of("*", "Delete")::contains))
+        || PROTECTIONS.stream().anyMatch(field -> spec.at(field).mayBe("true"))
+        || KEEPING_ANNOTATIONS.entrySet().stream()
+            .anyMatch(
+                entry ->
+                    entry.getValue().stream().anyMatch(resource.annotation(entry.getKey())::mayBe));
+  }
+}

@@ -1,0 +1,95 @@
+package dev.jackdaw.authoring.lint;
+
+import dev.jackdaw.core.cel.Source;
+import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Template;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Expressions that are not what they seem, and inputs that none reads. */
+final class ExpressionRules {
+  private ExpressionRules() {}
+
+  static void check(Outline outline) {
+    for (Resource resource : outline.resources()) {
+      FieldPath manifest = resource.manifest().path();
+      unclosed(resource.id(), manifest, manifest.in(outline.api().definition()), outline);
+      for (Template.Computed hole : resource.node().template().holes()) {
+        hole.expression()
+            .doubt()
+            .ifPresent(
+                why ->
+                    outline.warn(
+                        resource.id(),
+                        new Diagnostic(
+                                Code.DOUBTFUL_TYPE,
+                                new Place.Value(manifest.resolve(hole.path())),
+                                why + ", so the API server will refuse the object")
+                            .withHint(
+                                "kro does not check this; correct the value to fit the field")));
+      }
+    }
+    FieldPath status = outline.status().getFirst().path();
+    unclosed("status", status, status.in(outline.api().definition()), outline);
+    List<Term.Read> reads =
+        Stream.concat(
+                outline.status().stream(),
+                outline.resources().stream()
+                    .flatMap(
+                        one ->
+                            Stream.of(List.of(one.manifest()), one.includeWhen(), one.forEach())
+                                .flatMap(List::stream)))
+            .flatMap(spot -> spot.term().reads().stream())
+            .distinct()
+            .toList();
+    unused(new Term.Read(Graph.INSTANCE, List.of("spec")), reads, outline);
+  }
+
+  private static void unclosed(String subject, FieldPath path, JsonNode value, Outline outline) {
+    Source.unclosedIn(Json.text(value))
+        .ifPresent(
+            offset ->
+                outline.warn(
+                    subject,
+                    new Diagnostic(
+                            Code.UNCLOSED_EXPRESSION,
+                            new Place.Within(path, offset, offset + 2),
+                            "this `${` never closes, so it goes into the object as text")
+                        .withHint(
+                            "add the missing `}` or quote; for the text itself, write ${\"${\"}")));
+    value.forEachEntry((key, entry) -> unclosed(subject, path.key(key), entry, outline));
+    for (int i = 0; value.isArray() && i < value.size(); i++) {
+      unclosed(subject, path.index(i), value.path(i), outline);
+    }
+  }
+
+  /** Of a map of inputs that is wholly unread, only the map is named. */
+  private static void unused(Term.Read holder, List<Term.Read> reads, Outline outline) {
+    for (String key : outline.inputs().schemaOf(holder).path("properties").propertyNames()) {
+      var input = (Term.Read) holder.get(key);
+      List<Term.Read> near = reads.stream().filter(input::overlaps).toList();
+      if (!near.isEmpty()) {
+        unused(input, near, outline);
+      } else if (!outline.inputs().isNamedInCrd(input)) {
+        FieldPath at =
+            FieldPath.of("spec", "schema")
+                .resolve(FieldPath.of(input.path().toArray(String[]::new)));
+        outline.warn(
+            Inputs.nameOf(input),
+            new Diagnostic(
+                    Code.UNUSED_INPUT,
+                    new Place.Key(at),
+                    "nothing reads `%s`, so setting it has no effect"
+                        .formatted(Inputs.nameOf(input)))
+                .withHint("use it in a template, or remove it"));
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.jackdaw.authoring.lint;
+
+import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Runs every rule over the definitions that compile. A rule that cannot decide says nothing. */
+public final class Linter {
+  private static final List<Consumer<Outline>> RULES =
+      List.of(
+          SelectorRules::check,
+          ReferenceRules::check,
+          ScalingRules::check,
+          RoutingRules::check,
+          SandboxRule::check,
+          NamingRules::check,
+          DataRules::check,
+          SecretRules::check,
+          ExpressionRules::check);
+
+  private Linter() {}
+
+  /**
+   * Less those that are silenced. A mistake in a definition's own silences is an error among them.
+   */
+  public static List<Problem> warnings(Workspace workspace, List<Silence> everywhere) {
+    return workspace.definitions().parallelStream()
+        .flatMap(
+            definition ->
+                definition.api().stream()
+                    .flatMap(
+                        api ->
+                            check(new Outline(api, workspace.kinds()), everywhere)
+                                .map(warning -> Problem.in(definition.document(), warning))))
+        .distinct()
+        .toList();
+  }
+
+  private static Stream<Diagnostic> check(Outline outline, List<Silence> everywhere) {
+    var mistakes = new Findings();
+    var silences = new ArrayList<>(everywhere);
+    silences.addAll(Silence.declaredIn(outline, mistakes));
+    RULES.forEach(rule -> rule.accept(outline));
+    return Stream.concat(
+        mistakes.errors().stream(),
+        outline.warnings().stream()
+            .filter(warning -> silences.stream().noneMatch(silence -> silence.covers(warning)))
+            .map(Warning::diagnostic));
+  }
+}

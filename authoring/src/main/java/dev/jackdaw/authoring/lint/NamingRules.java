@@ -1,0 +1,139 @@
+package dev.jackdaw.authoring.lint;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.diagnostic.Code;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Names that two instances, or an instance and a person, may both come to use. */
+final class NamingRules {
+  /** Their names are dictated by what they serve. */
+  private static final Set<String> DICTATED =
+      Set.of("CustomResourceDefinition", "APIService", "Namespace");
+
+  private NamingRules() {}
+
+  static void check(Outline outline) {
+    List<Resource> written = outline.written();
+    Set<Term> chosenWhole =
+        written.stream()
+            .flatMap(resource -> globalName(resource).stream())
+            .map(Spot::term)
+            .filter(
+                name ->
+                    name instanceof Term.Read read
+                        && Inputs.isInput(read)
+                        && outline.inputs().lacksDefault(read))
+            .collect(toSet());
+    for (Resource resource : written) {
+      Spot name = resource.name();
+      if (isSameForAll(resource)) {
+        outline.warn(
+            Code.SHARED_NAME,
+            name,
+            "every instance%s wants this one %s, and only the first will get it"
+                .formatted(
+                    resource.node().type().namespaced() && outline.isNamespaced()
+                        ? " in a namespace"
+                        : "",
+                    resource.kind()),
+            "build the name from ${schema.metadata.name}, or make it an externalRef if it is meant to be shared");
+      } else {
+        globalName(resource)
+            .ifPresent(
+                global ->
+                    collision(global.term(), chosenWhole, outline)
+                        .ifPresent(
+                            why ->
+                                outline.warn(
+                                    Code.SHARED_NAME,
+                                    global,
+                                    "this name %s, so two instances can come to manage one %s"
+                                        .formatted(why, resource.kind()),
+                                    "join the namespace and the name with `_` or `.`, or add a hash of `namespace + \"/\" + name`")));
+      }
+      bare(resource, outline);
+    }
+  }
+
+  private static boolean isSameForAll(Resource resource) {
+    return resource.name().isPresent()
+        && resource.node().forEach().isEmpty()
+        && !resource.kind().equals("CustomResourceDefinition")
+        && Likeness.isShared(resource.name().term())
+        && Likeness.isShared(resource.namespace());
+  }
+
+  /** A name that must differ from those of other namespaces. */
+  private static Optional<Spot> globalName(Resource resource) {
+    return CloudKind.of(resource)
+        .filter(CloudKind::isAccountWide)
+        .flatMap(kind -> kind.nameOf(resource))
+        .or(
+            () ->
+                Optional.of(resource.name())
+                    .filter(
+                        _ ->
+                            !resource.node().type().namespaced()
+                                && !DICTATED.contains(resource.kind())));
+  }
+
+  /**
+   * A name that a user must choose whole is theirs to keep unique, and so are those built from it.
+   */
+  private static Optional<String> collision(Term name, Set<Term> chosenWhole, Outline outline) {
+    List<Term> pieces = name.pieces();
+    if (name instanceof Term.Constant) {
+      return Optional.of("is the same for every instance");
+    }
+    boolean isDecidable =
+        Likeness.isPlain(name)
+            && name.reads().stream()
+                .allMatch(
+                    read ->
+                        Inputs.isInput(read)
+                            || read.equals(Likeness.NAME)
+                            || read.equals(Likeness.NAMESPACE));
+    if (!outline.isNamespaced() || !isDecidable || !Collections.disjoint(pieces, chosenWhole)) {
+      return Optional.empty();
+    }
+    if (!pieces.contains(Likeness.NAMESPACE)) {
+      return Optional.of("lacks the namespace");
+    }
+    if (Likeness.isShared(name)) {
+      return Optional.of("is the same for every instance in a namespace");
+    }
+    List<Term> variable = pieces.stream().filter(Term.Read.class::isInstance).toList();
+    String between =
+        Likeness.describe(
+            Term.joined(
+                pieces.subList(
+                    pieces.indexOf(variable.getFirst()),
+                    pieces.lastIndexOf(variable.getLast()) + 1)));
+    return Optional.of("joins the namespace with `-`, which makes `a-b`/`c` and `a`/`b-c` alike")
+        .filter(_ -> between.replaceAll("\\$\\{[^}]*}", "").matches("[-a-z0-9]*"));
+  }
+
+  private static void bare(Resource resource, Outline outline) {
+    CloudKind.of(resource)
+        .filter(kind -> kind.holdsData() && !kind.data().equals(CloudKind.KEY))
+        .ifPresent(
+            kind ->
+                Stream.concat(Stream.of(resource.name()), kind.nameOf(resource).stream())
+                    .filter(name -> name.term().equals(Likeness.NAME))
+                    .findFirst()
+                    .ifPresent(
+                        name ->
+                            outline.warn(
+                                Code.BARE_NAME,
+                                name,
+                                "the %s is named exactly as the instance, so it may be mistaken for one that somebody made by hand"
+                                    .formatted(kind.data()),
+                                "add a suffix that is peculiar to this API")));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.jackdaw.authoring.lint;
+
+import dev.jackdaw.core.cel.Term;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The pods of one template in the graph.
+ *
+ * @param added those of its controller's labels whose values are known
+ * @param isFollower whether they are the non-leaders of a LeaderWorkerSet that has a template for
+ *     its leaders
+ */
+record Pods(Resource owner, Spot template, Map<String, Term> added, boolean isFollower) {
+  static final String WORKER_INDEX = "leaderworkerset.sigs.k8s.io/worker-index";
+
+  private static final String SET = "LeaderWorkerSet.leaderworkerset.x-k8s.io";
+  private static final Term ANY = new Term.Call("any", List.of());
+  private static final Map<String, String> TEMPLATES =
+      Map.of(
+          "Deployment.apps",
+          "spec.template",
+          "ReplicaSet.apps",
+          "spec.template",
+          "StatefulSet.apps",
+          "spec.template",
+          "DaemonSet.apps",
+          "spec.template",
+          "Rollout.argoproj.io",
+          "spec.template",
+          "Job.batch",
+          "spec.template",
+          "CronJob.batch",
+          "spec.jobTemplate.spec.template");
+  private static final String OF_JOBS = "controller-uid|job-name|batch\\.kubernetes\\.io/.*";
+private static final String OF_STATEFUL_SETS = "controller-revision-hash|(statefulset|apps)\\.kubernetes\\.io/pod-.*";
+
+/** By kind, the keys of the labels that its controller adds. */
+private static final Map<String, String> GENERATED = Map.of(
+"Deployment", "pod-template-hash", "Rollout", "rollouts-pod-template-hash", "DaemonSet", "controller-revision-hash|pod-template-generation",
+"Job", OF_JOBS, "CronJob", OF_JOBS, "StatefulSet", OF_STATEFUL_SETS, "Pod", "kro\\.run/.*",
+"LeaderWorkerSet", OF_STATEFUL_SETS + "|leaderworkerset\\.sigs\\.k8s\\.io/.*");
+
+static boolean isWorkload(Resource resource) {
+    return TEMPLATES.containsKey(resource.groupKind())
+        || Set.of("Pod", SET).contains(resource.groupKind());
+  }
+
+  static boolean isSet(Resource resource) {
+    return resource.groupKind().equals(SET);
+  }
+
+  static List<Pods> in(Outline outline) {
+    return outline.written().stream().filter(Pods::isWorkload).flatMap(Pods::of).toList();
+  }
+
+  private static Stream<Pods> of(Resource workload) {
+    if (!isSet(workload)) {
+      String path = TEMPLATES.get(workload.groupKind());
+      return Stream.of(
+          new Pods(
+              workload, path == null ? workload.manifest() : workload.at(path), Map.of(), false));
+    }
+    Spot group = workload.at("spec.leaderWorkerTemplate");
+    Function<Term, Map<String, Term>> added =
+        index ->
+            Map.of("leaderworkerset.sigs.k8s.io/name", workload.name().term(), WORKER_INDEX, index);
+    if (!group.key("leaderTemplate").isPresent()) {
+      return Stream.of(new Pods(workload, group.key("workerTemplate"), added.apply(ANY), false));
+    }
+    var leaders = new Pods(workload, group.key("leaderTemplate"), added.apply(Term.of("0")), false);
+    return group.key("size").textOr("1").equals("1")
+        ? Stream.of(leaders)
+        : Stream.of(
+            leaders, new Pods(workload, group.key("workerTemplate"), added.apply(ANY), true));
+  }
+
+  Term label(String key) {
+    Term written = template.at("metadata.labels").key(key).term();
+    return added.getOrDefault(
+        key, written instanceof Term.Absent && key.matches(GENERATED.getOrDefault(owner.kind(), "")) ? ANY : written);
+  }
+
+  boolean mayHave(String key, Term value) {
+    return !(isFollower && key.equals(WORKER_INDEX) && value.constant().equals("0"))
+        && !Likeness.differ(label(key), value);
+  }
+}

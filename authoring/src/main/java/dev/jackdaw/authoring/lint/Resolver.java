@@ -1,0 +1,153 @@
+package dev.jackdaw.authoring.lint;
+
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Template;
+import dev.jackdaw.core.schema.GroupKind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Turns templates into terms. What one resource reads of another's template, or of a def, is put in
+ * its place.
+ */
+final class Resolver {
+  private final Api api;
+  private final Map<String, Term> variables = new HashMap<>();
+  private final Set<String> excludable = new HashSet<>();
+
+  Resolver(Api api) {
+    this.api = api;
+    variables.put(Graph.INSTANCE, new Term.Read(Graph.INSTANCE, List.of()));
+  }
+
+  /** Takes the nodes in their order. */
+  Resource resolve(Node node) {
+    FieldPath at = api.pathOf(node);
+    Function<String, Term> graph = this::variable;
+    List<Spot> forEach =
+        spots(
+            node.id(),
+            at.key("forEach"),
+            node.forEach().stream().map(Node.Dimension::items).toList(),
+            graph);
+    var iterators = new HashMap<String, Term>();
+    for (int i = 0; i < forEach.size(); i++) {
+      iterators.put(node.forEach().get(i).iterator(), forEach.get(i).term().get(Term.ITEM));
+    }
+    Term manifest = termOf(node.template(), name -> iterators.getOrDefault(name, variable(name)));
+    variables.put(node.id(), seenFromOutside(node, manifest));
+    if (node.optional()
+        || !node.includeWhen().isEmpty()
+        || node.dependencies().stream()
+            .anyMatch(id -> excludable.contains(id) && !node.dispensable().contains(id))) {
+      excludable.add(node.id());
+    }
+    return new Resource(
+        node,
+        at,
+        new Spot(node.id(), at.key(node.form().field()), manifest),
+        spots(node.id(), at.key("includeWhen"), node.includeWhen(), graph),
+        spots(
+            node.id(),
+            at.key("readyWhen"),
+            node.readyWhen(),
+            name -> new Term.Read(name, List.of())),
+        forEach,
+        excludable.contains(node.id()));
+  }
+
+  /** The status fields, and each condition. */
+  List<Spot> status() {
+    FieldPath at = FieldPath.of("spec", "schema", "status");
+    var spots =
+        new ArrayList<>(
+            spots("status", at.key("conditions"), api.graph().conditions(), this::variable));
+    spots.addFirst(new Spot("status", at, termOf(api.graph().status(), this::variable)));
+    return spots;
+  }
+
+  private Term variable(String name) {
+    return variables.getOrDefault(name, new Term.Absent());
+  }
+
+  private Term seenFromOutside(Node node, Term manifest) {
+    Term live = new Term.Read(node.id(), List.of());
+    if (node.isDef()) {
+      return manifest;
+    }
+    if (node.form().isList() || !(opened(manifest, live) instanceof Term.Fields object)) {
+      return live;
+    }
+    if (node.type().kind().groupKind().equals(GroupKind.SECRET)) {
+      object.entries().put("data", live.get("data")); // So that whatever reads it is known to.
+    }
+    if (object.get("metadata") instanceof Term.Fields metadata && api.type().namespaced()) {
+      metadata.entries().putIfAbsent("namespace", Likeness.NAMESPACE);
+    }
+    return object;
+  }
+
+  /** A copy in which the keys that are not written come from the live object. */
+  private static Term opened(Term written, Term live) {
+    return switch (written) {
+      case Term.Fields(var entries, _) -> {
+        var copy = new LinkedHashMap<String, Term>();
+        entries.forEach((key, entry) -> copy.put(key, opened(entry, live.get(key))));
+        yield new Term.Fields(copy, live);
+      }
+      case Term.Items(var items) ->
+          new Term.Items(items.stream().map(item -> opened(item, live.get(Term.ITEM))).toList());
+      default -> written;
+    };
+  }
+
+  private static List<Spot> spots(
+      String subject,
+      FieldPath list,
+      List<Expression> expressions,
+      Function<String, Term> variables) {
+    return IntStream.range(0, expressions.size())
+        .mapToObj(i -> new Spot(subject, list.index(i), expressions.get(i).term(variables)))
+        .toList();
+  }
+
+  private static Term termOf(Template template, Function<String, Term> variables) {
+    return switch (template) {
+      case Template.Computed(_, var expression) -> expression.term(variables);
+      case Template.Sequence(var items) ->
+          new Term.Items(items.stream().map(item -> termOf(item, variables)).toList());
+      case Template.Mapping(var entries) ->
+          fields(entries.entrySet(), entry -> termOf(entry, variables));
+      case Template.Literal(var value) -> termOf(value);
+    };
+  }
+
+  private static Term termOf(JsonNode value) {
+    if (value.isObject()) {
+      return fields(value.properties(), Resolver::termOf);
+    }
+    if (value.isArray()) {
+      return new Term.Items(value.valueStream().map(Resolver::termOf).toList());
+    }
+    return value.isNull() || value.isMissingNode() ? new Term.Absent() : new Term.Constant(value);
+  }
+
+  private static <T> Term fields(Set<Map.Entry<String, T>> entries, Function<T, Term> convert) {
+    var terms = new LinkedHashMap<String, Term>();
+    entries.forEach(entry -> terms.put(entry.getKey(), convert.apply(entry.getValue())));
+    return new Term.Fields(terms, new Term.Absent());
+  }
+}

@@ -1,0 +1,82 @@
+package dev.jackdaw.authoring.lint;
+
+import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.graph.FieldPattern;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Policies;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One node, with its references followed.
+ *
+ * @param declaration where it is written
+ * @param mayBeExcluded by its own condition, or by that of a resource which it needs
+ */
+record Resource(
+    Node node,
+    FieldPath declaration,
+    Spot manifest,
+    List<Spot> includeWhen,
+    List<Spot> readyWhen,
+    List<Spot> forEach,
+    boolean mayBeExcluded) {
+  String id() {
+    return node.id();
+  }
+
+  String kind() {
+    return node.type().kind().kind();
+  }
+
+  String group() {
+    return node.type().kind().group();
+  }
+
+  /** For example {@code Deployment.apps}. */
+  String groupKind() {
+    return node.type().kind().groupKind().toString();
+  }
+
+  Spot at(String keys) {
+    return manifest.at(keys);
+  }
+
+  List<Spot> each(String keys) {
+    return manifest.each(keys);
+  }
+
+  Spot name() {
+    return at("metadata.name");
+  }
+
+  /** The instance's, unless it names another. */
+  Term namespace() {
+    Spot given = at("metadata.namespace");
+    return given.isPresent() ? given.term() : Likeness.NAMESPACE;
+  }
+
+  Spot annotation(String key) {
+    return at("metadata.annotations").key(key);
+  }
+
+  /** Whether a change of this field is never sent. */
+  boolean leavesAlone(Spot field) {
+    List<String> keys = field.keys().reversed();
+    List<String> inManifest = keys.subList(manifest.keys().size(), keys.size());
+    return node.policies().update() == Policies.Update.CREATE_ONLY
+        || node.policies().ignored().stream()
+            .map(
+                pattern ->
+                    pattern.steps().stream()
+                        .flatMap(
+                            step ->
+                                step instanceof FieldPattern.Key(var name)
+                                    ? Stream.of(name)
+                                    : Stream.empty())
+                        .toList())
+            .anyMatch(ignored -> Collections.indexOfSubList(inManifest, ignored) == 0);
+  }
+}

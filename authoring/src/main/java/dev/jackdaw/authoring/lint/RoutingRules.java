@@ -1,0 +1,106 @@
+package dev.jackdaw.authoring.lint;
+
+import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.diagnostic.Code;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Ways for one instance to take traffic that is meant for another. */
+final class RoutingRules {
+  private static final String GATEWAY_API = ".gateway.networking.k8s.io";
+
+  private RoutingRules() {}
+
+  static void check(Outline outline) {
+    for (Resource ingress : outline.written("Ingress.networking.k8s.io")) {
+      Stream.of("spec.rules[].host", "spec.tls[].hosts[]")
+          .flatMap(field -> ingress.each(field).stream())
+          .forEach(host -> chosenHost(host, outline));
+      freeInput(ingress.at("spec.ingressClassName").term(), outline)
+          .ifPresent(
+              input ->
+                  outline.warn(
+                      Code.TENANT_CHOSEN_HOST,
+                      ingress.at("spec.ingressClassName"),
+                      "`%s` chooses the class, so an instance can publish itself through any ingress controller"
+                          .formatted(Inputs.nameOf(input)),
+                      "fix the class, or make the input an enum"));
+    }
+    for (Resource route :
+        outline.written(
+            "HTTPRoute" + GATEWAY_API, "GRPCRoute" + GATEWAY_API, "TLSRoute" + GATEWAY_API)) {
+      route.each("spec.hostnames[]").forEach(host -> chosenHost(host, outline));
+      catchAll(route, outline);
+    }
+  }
+
+  private static void chosenHost(Spot host, Outline outline) {
+    host.term().alternatives().stream()
+        .flatMap(name -> freeInput(unconfined(name), outline).stream())
+        .findFirst()
+        .ifPresent(
+            input ->
+                outline.warn(
+                    Code.TENANT_CHOSEN_HOST,
+                    host,
+                    "`%s` chooses the host, so an instance can claim one that another namespace uses"
+                        .formatted(Inputs.nameOf(input)),
+                    "build it as ${schema.metadata.name}.${schema.metadata.namespace}.<your domain>"));
+  }
+
+  /**
+   * Less what stands before the namespace's own label, which can reach no other namespace's hosts.
+   */
+  private static Term unconfined(Term host) {
+    List<Term> pieces = host.pieces();
+    int namespace = pieces.lastIndexOf(Likeness.NAMESPACE);
+    return namespace >= 0 && namespace < pieces.size() - 1
+        ? Term.joined(pieces.subList(namespace, pieces.size()))
+        : host;
+  }
+
+  private static Optional<Term.Read> freeInput(Term term, Outline outline) {
+    return term.alternatives().stream()
+        .flatMap(one -> one.pieces().stream())
+        .flatMap(piece -> piece.alternatives().stream())
+        .flatMap(
+            piece ->
+                piece instanceof Term.Read read && Inputs.isInput(read)
+                    ? Stream.of(read)
+                    : Stream.empty())
+        .filter(input -> outline.isNamespaced() && !outline.inputs().schemaOf(input).has("enum"))
+        .findFirst();
+  }
+
+  private static void catchAll(Resource route, Outline outline) {
+    boolean isPeculiar =
+        Stream.concat(
+                route.each("spec.hostnames").stream(), route.each("spec.rules[].matches").stream())
+            .anyMatch(match -> !match.term().reads().isEmpty());
+    if (isPeculiar || !outline.written("Gateway" + GATEWAY_API).isEmpty()) {
+      return;
+    }
+    route.each("spec.parentRefs[]").stream()
+        .filter(
+            parent ->
+                parent.key("kind").textOr("Gateway").equals("Gateway")
+                    && !parent.term().reads().contains(Likeness.NAME))
+        .filter(
+            parent ->
+                parent.key("namespace").isPresent()
+                    && !parent.key("namespace").term().equals(route.namespace()))
+        .filter(
+            parent ->
+                parent.term() instanceof Term.Fields
+                    && parent.key("sectionName").term().reads().isEmpty())
+        .findFirst()
+        .ifPresent(
+            parent ->
+                outline.warn(
+                    Code.CATCH_ALL_ROUTE,
+                    parent,
+                    "every instance claims the same requests on this shared gateway, and only the oldest gets them",
+                    "add `hostnames` built from the instance's name and namespace"));
+  }
+}

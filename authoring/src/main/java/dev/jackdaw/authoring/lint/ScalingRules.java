@@ -1,0 +1,179 @@
+package dev.jackdaw.authoring.lint;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jackdaw.authoring.diff.Immutables;
+import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.crd.InstanceRules;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.Schema;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Counts of replicas: who sets them, their bounds, and which of them show readiness. */
+final class ScalingRules {
+  private static final Pattern MINIMUM = Pattern.compile("min(imum)?([A-Z].*)?");
+
+  private ScalingRules() {}
+
+  static void check(Outline outline) {
+    outline
+        .written("HorizontalPodAutoscaler.autoscaling")
+        .forEach(scaler -> contested(scaler, outline));
+    outline.resources().stream()
+        .filter(resource -> resource.groupKind().equals("Deployment.apps"))
+        .forEach(deployment -> blind(deployment, outline));
+    outline
+        .written()
+        .forEach(
+            resource ->
+                resource.manifest().all().forEach(holder -> bounds(resource, holder, outline)));
+  }
+
+  private static void contested(Resource scaler, Outline outline) {
+    Spot target = scaler.at("spec.scaleTargetRef");
+    for (Resource workload : outline.written()) {
+      Spot replicas = workload.at("spec.replicas");
+      if (workload.kind().equals(target.key("kind").text())
+          && workload.name().term().equals(target.key("name").term())
+          && workload.at("spec").term() instanceof Term.Fields
+          && !workload.leavesAlone(replicas)
+          && mayBeSetWith(replicas.term(), scaler)
+          && !excludeEachOther(workload, scaler)) {
+        outline.warn(
+            Code.REPLICAS_CONTESTED,
+            replicas,
+            "`%s` scales this workload, and every count that it sets will be undone"
+                .formatted(scaler.id()),
+            "add `ignoreFields: [spec.replicas]` to `%s`, or leave the field out"
+                .formatted(workload.id()));
+      }
+    }
+  }
+
+  /**
+   * A choice between a count and none is taken to follow the autoscaler, unless it is known to go
+   * the other way.
+   */
+  private static boolean mayBeSetWith(Term replicas, Resource scaler) {
+    if (replicas instanceof Term.Call(var function, var choice)
+        && function.equals(Term.CHOICE)
+        && scaler.includeWhen().stream()
+            .anyMatch(condition -> condition.term().equals(choice.getFirst()))) {
+      return mayBeSetWith(choice.get(1), scaler);
+    }
+    return !replicas.alternatives().contains(new Term.Absent());
+  }
+
+  /** Two different conditions on one input are taken to be opposites. */
+  private static boolean excludeEachOther(Resource one, Resource other) {
+    return one.includeWhen().stream()
+        .map(Spot::term)
+        .anyMatch(
+            own ->
+                other.includeWhen().stream()
+                    .map(Spot::term)
+                    .anyMatch(theirs -> !own.equals(theirs) && own.reads().equals(theirs.reads())));
+  }
+
+  private static void blind(Resource deployment, Outline outline) {
+    Function<Spot, Set<String>> words =
+        condition ->
+            condition.term().within(Term::parts).stream()
+                .flatMap(
+                    term ->
+                        term instanceof Term.Read read
+                            ? read.path().stream()
+                            : Stream.of(term.constant()))
+                .collect(toSet());
+    if (deployment.readyWhen().stream()
+        .map(words)
+        .allMatch(
+            said ->
+                Collections.disjoint(
+                    said, Set.of("updatedReplicas", "Progressing", "NewReplicaSetAvailable")))) {
+      deployment.readyWhen().stream()
+          .filter(
+              condition ->
+                  !Collections.disjoint(
+                      words.apply(condition),
+                      Set.of("availableReplicas", "readyReplicas", "Available")))
+          .findFirst()
+          .ifPresent(
+              condition ->
+                  outline.warn(
+                      Code.ROLLOUT_BLIND_READINESS,
+                      condition,
+                      "the old pods count as available, so this stays true through a rollout that fails",
+                      "also compare `status.updatedReplicas`, and `status.observedGeneration` with `metadata.generation`"));
+    }
+  }
+
+  private static void bounds(Resource resource, Spot holder, Outline outline) {
+    if (!(holder.term() instanceof Term.Fields(var entries, _))) {
+      return;
+    }
+    for (String key : entries.keySet().stream().filter(MINIMUM.asMatchPredicate()).toList()) {
+      String opposite = "max" + key.substring("min".length());
+      Term floor = holder.key(key).term();
+      Term ceiling = holder.key(opposite).term();
+      if (mayCross(floor, ceiling, outline.inputs())
+          && resource.includeWhen().stream()
+              .noneMatch(
+                  condition ->
+                      condition.term().reads().containsAll(holder.key(key).term().reads()))) {
+        outline.warn(
+            Code.CROSSED_BOUNDS,
+            holder.key(key),
+            "an instance can make `%s` greater than `%s`, and will be accepted, to fail only at this resource"
+                .formatted(key, opposite),
+            "order them with a rule in `validations`, or use the smaller of the two here");
+      }
+    }
+  }
+
+  private static boolean mayCross(Term floor, Term ceiling, Inputs inputs) {
+    if (floor instanceof Term.Read low
+        && ceiling instanceof Term.Read high
+        && (low.equals(high) || inputs.isRuledWith(low, high))) {
+      return false;
+    }
+    // Nobody asks for at most nothing, so an unbounded ceiling is taken to start at 1.
+    Optional<Double> highest = extreme(floor, inputs, "maximum", Double.POSITIVE_INFINITY);
+    Optional<Double> lowest = extreme(ceiling, inputs, "minimum", 1);
+    return (floor instanceof Term.Read || ceiling instanceof Term.Read)
+        && highest.isPresent()
+        && lowest.isPresent()
+        && highest.get() > lowest.get();
+  }
+
+  private static Optional<Double> extreme(
+      Term term, Inputs inputs, String keyword, double unbounded) {
+    if (term instanceof Term.Constant(var value)) {
+      return Optional.of(value).filter(JsonNode::isNumber).map(JsonNode::asDouble);
+    }
+    JsonNode schema =
+        term instanceof Term.Read read && Inputs.isInput(read)
+            ? inputs.schemaOf(read)
+            : Json.object();
+    if (!Set.of("integer", "number").contains(Json.text(schema.path("type")))
+        || (schema.has(InstanceRules.KEYWORD) && !Immutables.forbidsChange(Schema.of(schema)))) {
+      return Optional.empty();
+    }
+    Comparator<Double> order =
+        keyword.equals("maximum") ? Comparator.naturalOrder() : Comparator.reverseOrder();
+    return schema
+        .path("enum")
+        .valueStream()
+        .map(JsonNode::asDouble)
+        .max(order)
+        .or(() -> Optional.of(schema.path(keyword).doubleValue(unbounded)));
+  }
+}

@@ -1,0 +1,151 @@
+package dev.jackdaw.authoring.lint;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.graph.Graph;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Credentials that are published, or that can be guessed. */
+final class SecretRules {
+  private static final Pattern CREDENTIAL =
+      Pattern.compile("(?i).*(password|passwd|secret|token|api[-_]?key|private[-_]?key)");
+  private static final Pattern NOT_A_CREDENTIAL =
+      Pattern.compile("(?i).*(name|user|host|bucket|url|id|suffix|requestToken)");
+
+  /** Functions whose result gives nothing of their operands away. */
+  private static final Pattern OPAQUE =
+      Pattern.compile("hash\\..*|has|hasValue|size|_[=!<>]=?_|@in|random\\..*");
+
+  private SecretRules() {}
+
+  static void check(Outline outline) {
+    Set<String> secrets =
+        outline.resources().stream()
+            .filter(resource -> resource.groupKind().equals("Secret"))
+            .map(Resource::id)
+            .collect(toSet());
+    outline.status().stream()
+        .flatMap(Spot::leaves)
+        .forEach(field -> exposed(field, "the instance's status", secrets, outline));
+    for (Resource resource : outline.written()) {
+      resource
+          .manifest()
+          .leaves()
+          .filter(field -> !(field.term() instanceof Term.Constant))
+          .forEach(
+              field ->
+                  publicPlace(resource, field)
+                      .ifPresent(place -> exposed(field, place, secrets, outline)));
+      credentials(resource).forEach(field -> seeded(field, outline));
+    }
+  }
+
+  private static Optional<String> publicPlace(Resource resource, Spot field) {
+    List<String> keys = field.keys().reversed();
+    if (Collections.indexOfSubList(keys, List.of("metadata", "labels")) >= 0) {
+      return Optional.of("a label");
+    }
+    if (Collections.indexOfSubList(keys, List.of("metadata", "annotations")) >= 0) {
+      return Optional.of("an annotation");
+    }
+    return Optional.of("a ConfigMap").filter(_ -> resource.groupKind().equals("ConfigMap"));
+  }
+
+  private static void exposed(Spot field, String place, Set<String> secrets, Outline outline) {
+    shownBy(field.term())
+        .flatMap(
+            term ->
+                term instanceof Term.Read read && secrets.contains(read.variable()) && isData(read)
+                    ? Stream.of(read)
+                    : Stream.empty())
+        .findFirst()
+        .ifPresent(
+            read ->
+                outline.warn(
+                    Code.EXPOSED_SECRET,
+                    field,
+                    "data of the Secret `%s` is copied into %s, which many more people can read"
+                        .formatted(read.variable(), place),
+                    "pass on the Secret's name, or a hash of its data"));
+  }
+
+  private static boolean isData(Term.Read read) {
+    return read.path().stream()
+        .dropWhile(key -> key.matches("\\*|\\d+"))
+        .findFirst()
+        .filter(key -> key.equals("data"))
+        .isPresent();
+  }
+
+  /** The parts that can be read back from the value. */
+  private static Stream<Term> shownBy(Term value) {
+    return value
+        .within(
+            term ->
+                switch (term) {
+                  case Term.Call(var function, var parts) when function.equals(Term.CHOICE) ->
+                      parts.subList(1, parts.size());
+                  case Term.Call(var function, _) when OPAQUE.matcher(function).matches() ->
+                      List.of();
+                  default -> term.parts();
+                })
+        .stream();
+  }
+
+  private static Stream<Spot> credentials(Resource resource) {
+    Stream<Spot> named =
+        resource
+            .manifest()
+            .leaves()
+            .filter(
+                field -> {
+                  List<String> keys = field.keys();
+                  boolean isInSecret =
+                      resource.groupKind().equals("Secret") && !keys.contains("metadata");
+                  return (isInSecret || CREDENTIAL.matcher(keys.getFirst()).matches())
+                      && !NOT_A_CREDENTIAL.matcher(keys.getFirst()).matches();
+                });
+    Stream<Spot> variables =
+        resource
+            .manifest()
+            .all()
+            .filter(
+                variable -> CREDENTIAL.matcher(variable.term().get("name").constant()).matches())
+            .map(variable -> variable.key("value"));
+    return Stream.concat(named, variables);
+  }
+
+  private static void seeded(Spot field, Outline outline) {
+    field.term().within(Term::parts).stream()
+        .filter(
+            term ->
+                term instanceof Term.Call(var function, _)
+                    && function.equals("random.seededString"))
+        .findFirst()
+        .ifPresent(
+            call -> {
+              String hint =
+                  "have the operator or a generator make the credential, and refer to its Secret";
+              outline.warn(
+                  Code.WEAK_SECRET,
+                  field,
+                  "`random.seededString` repeats after eight characters, so this has about 41 bits whatever its length",
+                  hint);
+              List<Term.Read> seed = call.parts().getLast().reads();
+              if (seed.stream().allMatch(read -> read.variable().equals(Graph.INSTANCE))) {
+                outline.warn(
+                    Code.EXPOSED_SECRET,
+                    field,
+                    "anyone who can read the instance can compute this credential",
+                    hint);
+              }
+            });
+  }
+}

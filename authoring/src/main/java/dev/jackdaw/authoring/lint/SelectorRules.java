@@ -1,0 +1,97 @@
+package dev.jackdaw.authoring.lint;
+
+import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.diagnostic.Code;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/** Selectors that take in too few pods, or too many. */
+final class SelectorRules {
+  private SelectorRules() {}
+
+  static void check(Outline outline) {
+    List<Pods> all = Pods.in(outline);
+    boolean knowsEveryPod =
+        !all.isEmpty()
+            && !outline.hasUnseenObjects()
+            && outline.resources().stream()
+                .noneMatch(
+                    resource -> resource.node().form().isExternal() && Pods.isWorkload(resource));
+    outline.written().stream()
+        .flatMap(resource -> Selector.of(resource).stream())
+        .filter(selector -> !selector.isEmpty())
+        .forEach(
+            selector -> {
+              List<Pods> selected = all.stream().filter(selector::maySelect).toList();
+              if (!selected.isEmpty()) {
+                tooWide(selector, selected, outline);
+              } else if (knowsEveryPod
+                  && !Pods.isWorkload(selector.owner())
+                  && !isChosenElsewhere(selector, all)) {
+                matchesNothing(selector, all, outline);
+              }
+            });
+  }
+
+  /** By an input or a reference that has no part in the graph's own pods. */
+  private static boolean isChosenElsewhere(Selector selector, List<Pods> all) {
+    return selector.whole().term().reads().stream()
+        .filter(read -> !read.equals(Likeness.NAME) && !read.equals(Likeness.NAMESPACE))
+        .anyMatch(
+            read ->
+                all.stream()
+                    .noneMatch(
+                        pods ->
+                            pods.template().at("metadata.labels").term().reads().contains(read)
+                                || pods.owner().name().term().reads().contains(read)));
+  }
+
+  private static void matchesNothing(Selector selector, List<Pods> all, Outline outline) {
+    Pods nearest =
+        Collections.min(all, Comparator.comparingInt(pods -> selector.unmetBy(pods).size()));
+    Spot unmet = selector.unmetBy(nearest).getFirst();
+    String key =
+        selector.labels().contains(unmet) ? unmet.keys().getFirst() : unmet.key("key").text();
+    Term theirs = nearest.label(key);
+    outline.warn(
+        Code.SELECTOR_MATCHES_NOTHING,
+        unmet,
+        "no pod of this graph has these labels, so the %s will act on none"
+            .formatted(selector.owner().kind()),
+        "the pods of `%s` have %s; share one set of labels, through a reference or a def"
+            .formatted(
+                nearest.owner().id(),
+                theirs instanceof Term.Absent
+                    ? "no `%s`".formatted(key)
+                    : "`%s: %s`".formatted(key, Likeness.describe(theirs))));
+  }
+
+  private static void tooWide(Selector selector, List<Pods> selected, Outline outline) {
+    if (Likeness.isShared(selector.whole().term())
+        && Likeness.isShared(selector.owner().namespace())) {
+      outline.warn(
+          Code.SELECTOR_TOO_WIDE,
+          selector.whole(),
+          "this selector is the same for every instance, so it takes in the pods of others in the namespace",
+          "add a label that holds ${schema.metadata.name}, here and on the pods");
+    }
+    if (selector.owner().kind().equals(Selector.POOL)) {
+      selected.stream()
+          .filter(Pods::isFollower)
+          .filter(
+              pods ->
+                  selector.labels().stream()
+                      .allMatch(label -> pods.label(label.keys().getFirst()).equals(label.term())))
+          .findFirst()
+          .ifPresent(
+              followers ->
+                  outline.warn(
+                      Code.SELECTOR_TOO_WIDE,
+                      selector.whole(),
+                      "the pool takes in the workers of `%s`, which serve no requests"
+                          .formatted(followers.owner().id()),
+                      "select only the leaders, with `%s: \"0\"`".formatted(Pods.WORKER_INDEX)));
+    }
+  }
+}

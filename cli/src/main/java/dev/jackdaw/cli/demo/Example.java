@@ -1,0 +1,60 @@
+package dev.jackdaw.cli.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.authoring.workspace.Inputs;
+import dev.jackdaw.cli.CannotProceed;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.List;
+
+/** An example, of which the program carries a copy so that it can run from anywhere. */
+record Example(String name) {
+  static final Example NGINX_APP = new Example("nginx-app");
+
+  private static final List<String> NAMES =
+      List.of(
+          "nginx-app",
+          "order-service",
+          "disaggregated-llm-service",
+          "ai-inference-stack",
+          "eks-cluster-stack",
+          "model-storage");
+
+  /** For the help, and for completion. */
+  static final class Names implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return NAMES.iterator();
+    }
+  }
+
+  static Example named(String name) {
+    if (!NAMES.contains(name)) {
+      throw new CannotProceed(
+          "there is no example `%s`. There are %s."
+              .formatted(Printable.of(name), String.join(", ", NAMES)));
+    }
+    return new Example(name);
+  }
+
+  String path(String file) {
+    return "examples/" + name + "/" + file;
+  }
+
+  String file(String file) {
+    try (InputStream in = requireNonNull(Example.class.getResourceAsStream(name + "/" + file))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  Inputs read(String file) {
+    return Inputs.of(path(file), file(file));
+  }
+}

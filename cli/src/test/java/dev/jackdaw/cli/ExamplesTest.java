@@ -1,0 +1,108 @@
+package dev.jackdaw.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Yaml;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
+
+/** The examples with no cluster, against the real CRDs where those are beside the checkout. */
+class ExamplesTest {
+  private static final Path CRDS = Golden.ROOT.resolveSibling("shared/corpus/crds");
+  private static final JsonNode TRAPS =
+      Yaml.parse(read("cli/src/test/resources/dev/jackdaw/cli/traps.yaml")).getFirst();
+
+  static Collection<String> names() {
+    return TRAPS.propertyNames();
+  }
+
+  @ParameterizedTest
+  @MethodSource("names")
+  void itIsCleanAndItsTestsReachEverything(String name) {
+    Transcript lint = run(name, "", "lint", "examples/" + name, "--strict");
+    Transcript test = run(name, "", "test", "examples/" + name);
+
+    assertThat(lint.exitCode()).as(lint.stdout()).isZero();
+    assertThat(test.exitCode()).as(test.stdout()).isZero();
+    assertThat(test.stdout()).doesNotContain("Not reached");
+  }
+
+  @ParameterizedTest
+  @MethodSource("names")
+  void itsRoleAndItsReadmeAreCurrent(String name) {
+    String folder = "examples/" + name;
+    boolean isPortable = run(name, "", "validate", folder, "--portable").exitCode() == 0;
+
+    assertThat(read(folder + "/role.yaml")).isEqualTo(run(name, "", "rbac", folder).stdout());
+    assertThat(read(folder + "/README.md"))
+        .contains(run(name, "", "graph", folder, "-o", "mermaid").stdout())
+        .contains(isPortable ? "It also runs on kro" : "It does not run on kro");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> eachTrapIsCaughtAtItsLine() {
+    return TRAPS
+        .propertyStream()
+        .flatMap(
+            example ->
+                example
+                    .getValue()
+                    .valueStream()
+                    .map(
+                        trap ->
+                            dynamicTest(
+                                example.getKey() + ": " + trap.path("code").asString(),
+                                () -> spring(example.getKey(), trap))));
+  }
+
+  private static void spring(String name, JsonNode trap) {
+    String text = read("examples/" + name + "/definition.yaml");
+    List<String> edits = Json.texts(trap.path("edits"));
+    for (int i = 0; i < edits.size(); i += 2) {
+      assertThat(text).contains(edits.get(i));
+      text =
+          text.replaceFirst(
+              Pattern.quote(edits.get(i)), Matcher.quoteReplacement(edits.get(i + 1)));
+    }
+    long line = text.substring(0, text.indexOf(trap.path("at").asString()) + 1).lines().count();
+
+    String report = run(name, text, "lint", "-").stdout();
+
+    assertThat(report)
+        .containsPattern(
+            "<stdin>:%s:\\d+: \\w+\\[%s]".formatted(line, trap.path("code").asString()));
+  }
+
+  private static Transcript run(String example, String stdin, String... arguments) {
+    boolean hasCrds = Files.isDirectory(CRDS);
+    assumeTrue(hasCrds || example.equals("nginx-app"), CRDS + " is absent");
+    return Transcript.in(
+        Golden.ROOT,
+        stdin,
+        Stream.concat(Stream.of(arguments), Stream.of("--crds=" + CRDS).filter(_ -> hasCrds))
+            .toArray(String[]::new));
+  }
+
+  private static String read(String file) {
+    try {
+      return Files.readString(Golden.ROOT.resolve(file));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

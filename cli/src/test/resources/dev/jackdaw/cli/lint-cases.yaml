@@ -1,0 +1,132 @@
+# Each case is what is under a definition's `spec`. NAME and SPACE stand for the instance's name and namespace.
+# A line draws the warnings that its comment names, and no other line draws any.
+--- # selectors that match, count a controller's labels, or cannot be judged
+schema: {spec: {target: string, labels: "map[string]string"}}
+resources:
+  - id: job
+    template: {apiVersion: batch/v1, kind: Job, metadata: {name: "NAME"}, spec: {template: {metadata: {labels: {app: "NAME-job"}}}}}
+  - {id: a, template: {apiVersion: v1, kind: Service, metadata: {name: "NAME-a"}, spec: {selector: {job-name: "NAME"}}}}
+  - {id: b, template: {apiVersion: v1, kind: Service, metadata: {name: "NAME-b"}, spec: {selector: {other: "${schema.spec.target}"}}}}
+  - {id: c, template: {apiVersion: v1, kind: Service, metadata: {name: "NAME-c"}, spec: {selector: "${schema.spec.labels}"}}}
+  - {id: d, template: {apiVersion: v1, kind: Service, metadata: {name: "NAME-d"}, spec: {selector: {app: '${schema.metadata.name + "-" + "job"}'}}}}
+  - {id: e, template: {apiVersion: v1, kind: Service, metadata: {name: "NAME-e"}, spec: {selector: {app: '${"%s-web".format([schema.metadata.name])}'}}}} # selector-matches-nothing
+  - {id: f, template: {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: "NAME"}, spec: {podSelector: {}}}}
+  - {id: g, template: {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: "NAME"}, spec: {selector: {matchExpressions: [{key: app, operator: In, values: ["NAME"]}]}}}} # selector-matches-nothing
+--- # a selector of pods that an operator makes
+resources:
+  - {id: pod, template: {apiVersion: v1, kind: Pod, metadata: {name: "NAME"}}}
+  - {id: release, template: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: "NAME"}}}
+  - {id: service, template: {apiVersion: v1, kind: Service, metadata: {name: "NAME"}, spec: {selector: {app: "NAME"}}}}
+--- # fixed names and selectors in a namespace of the instance's own
+resources:
+  - {id: home, template: {apiVersion: v1, kind: Namespace, metadata: {name: "NAME-home"}}}
+  - {id: pod, template: {apiVersion: v1, kind: Pod, metadata: {name: web, namespace: "${home.metadata.name}", labels: {app: web}}}}
+  - {id: service, template: {apiVersion: v1, kind: Service, metadata: {name: web, namespace: "NAME-home"}, spec: {selector: {app: web}}}} # missing-edge
+--- # pools over sets
+resources:
+  - id: single
+    template: {apiVersion: leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet, metadata: {name: "NAME-one"}, spec: {leaderWorkerTemplate: {size: 1, leaderTemplate: {}, workerTemplate: {}}}}
+  - id: group
+    template: {apiVersion: leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet, metadata: {name: "NAME-two"}, spec: {leaderWorkerTemplate: {size: 2, leaderTemplate: {}, workerTemplate: {}}}}
+  - {id: a, template: {apiVersion: inference.networking.k8s.io/v1, kind: InferencePool, metadata: {name: "NAME-a"}, spec: {selector: {matchLabels: {leaderworkerset.sigs.k8s.io/name: "NAME-one"}}}}}
+  - {id: b, template: {apiVersion: inference.networking.k8s.io/v1, kind: InferencePool, metadata: {name: "NAME-b"}, spec: {selector: {matchLabels: {leaderworkerset.sigs.k8s.io/name: "NAME-two"}}}}} # selector-too-wide
+  - {id: c, template: {apiVersion: inference.networking.k8s.io/v1, kind: InferencePool, metadata: {name: "NAME-c"}, spec: {endpointPickerRef: {name: "NAME-epp", failureMode: FailOpen}}}}
+  - {id: d, template: {apiVersion: inference.networking.k8s.io/v1, kind: InferencePool, metadata: {name: "NAME-d"}, spec: {endpointPickerRef: {name: "NAME-epp"}}}} # dangling-reference
+  - {id: e, template: {apiVersion: inference.networking.k8s.io/v1, kind: InferencePool, metadata: {name: "NAME-e"}, spec: {endpointPickerRef: {name: shared}}}}
+--- # replicas beside an autoscaler
+schema: {spec: {auto: boolean}}
+resources:
+  - {id: a, template: {apiVersion: apps/v1, kind: Deployment, metadata: {name: "NAME-a"}, spec: {replicas: "${schema.spec.auto ? omit() : 2}"}}}
+  - {id: b, template: {apiVersion: apps/v1, kind: Deployment, metadata: {name: "NAME-b"}, spec: {replicas: "${schema.spec.auto ? 2 : omit()}"}}} # replicas-contested
+  - {id: c, template: {apiVersion: apps/v1, kind: Deployment, metadata: {name: "NAME-c"}, spec: {replicas: 2}}}
+  - {id: d, includeWhen: ["${schema.spec.auto}"], template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-a"}, spec: {scaleTargetRef: {kind: Deployment, name: "NAME-a"}}}}
+  - {id: e, includeWhen: ["${schema.spec.auto}"], template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-b"}, spec: {scaleTargetRef: {kind: Deployment, name: "NAME-b"}}}}
+  - {id: f, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-c"}, spec: {scaleTargetRef: {kind: StatefulSet, name: "NAME-c"}}}} # dangling-reference
+--- # repeated names that need no edge, or can have none
+schema: {spec: {extra: boolean}}
+resources:
+  - {id: maybe, includeWhen: ["${schema.spec.extra}"], template: {apiVersion: v1, kind: Secret, metadata: {name: "NAME"}}}
+  - {id: first, template: {apiVersion: v1, kind: ServiceAccount, metadata: {name: "NAME"}}}
+  - {id: later, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME"}, data: {uid: "${pod.metadata.uid}"}}}
+  - id: pod
+    dependsOn: [first]
+    template: {apiVersion: v1, kind: Pod, metadata: {name: "NAME", labels: {serviceAccountName: "NAME"}}, spec: {serviceAccountName: "NAME", volumes: [{name: a, secret: {secretName: "NAME"}}, {name: b, configMap: {name: "NAME"}}]}}
+  - {id: home, externalRef: {apiVersion: v1, kind: Namespace, metadata: {name: "SPACE"}}}
+  - {id: note, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME-note", namespace: "SPACE"}}}
+--- # sandboxes
+resources:
+  - {id: pod, template: {apiVersion: v1, kind: Pod, metadata: {name: "NAME", labels: {app: "NAME"}}, spec: {containers: [{name: a, command: [python3]}]}}}
+  - id: rules
+    def:
+      sound: [{call: sys_execve, selectors: [{matchActions: [{action: Sigkill}], matchBinaries: [{operator: NotIn, values: [/usr/bin/python3]}]}]}]
+      script: [{call: sys_execve, selectors: [{matchActions: [{action: Sigkill}], matchBinaries: [{operator: NotIn, values: [/usr/bin/python3, /app/run.sh]}]}]}]
+  - {id: a, template: {apiVersion: cilium.io/v1alpha1, kind: TracingPolicyNamespaced, metadata: {name: "NAME-a"}, spec: {kprobes: "${rules.sound}"}}}
+  - {id: b, template: {apiVersion: cilium.io/v1alpha1, kind: TracingPolicyNamespaced, metadata: {name: "NAME-b"}, spec: {kprobes: "${rules.script}"}}} # sandbox-kills-workload
+  - {id: c, template: {apiVersion: cilium.io/v1alpha1, kind: TracingPolicyNamespaced, metadata: {name: "NAME-c"}, spec: {kprobes: "${rules.script}", options: [{name: policy-mode, value: monitor}]}}}
+--- # hosts and routes
+schema: {spec: {zone: 'string | enum="a,b"', hosts: "[]string", own: boolean, host: string}}
+resources:
+  - {id: a, template: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: "NAME-a"}, spec: {hostnames: ["${schema.spec.zone}.example.com"]}}}
+  - {id: b, template: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: "NAME-b"}, spec: {hostnames: "${schema.spec.hosts}"}}} # tenant-chosen-host
+  - {id: c, template: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: "NAME-c"}, spec: {hostnames: ["${schema.spec.own ? schema.spec.host : 'a.example.com'}"]}}} # tenant-chosen-host
+  - {id: d, template: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: "NAME-d"}, spec: {hostnames: ["SPACE.${schema.spec.host}"]}}} # tenant-chosen-host
+  - {id: e, template: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: "NAME-e"}, spec: {parentRefs: [{name: g, namespace: g}], rules: [{matches: [{path: {value: "/NAME"}}]}]}}}
+  - {id: f, template: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: "NAME-f"}, spec: {parentRefs: [{name: g, namespace: "SPACE"}]}}}
+  - {id: g, template: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: "NAME-g"}, spec: {parentRefs: [{name: g, namespace: g}], hostnames: [a.example.com]}}} # catch-all-route
+--- # cloud names
+schema: {spec: {whole: string | required=true, part: string | default=x}}
+resources:
+  - {id: a, template: {apiVersion: iam.services.k8s.aws/v1alpha1, kind: Role, metadata: {name: "NAME-a"}, spec: {name: "${schema.spec.whole}"}}}
+  - {id: b, template: {apiVersion: iam.services.k8s.aws/v1alpha1, kind: Role, metadata: {name: "NAME-b"}, spec: {name: "${a.spec.name}-b"}}}
+  - {id: c, template: {apiVersion: iam.services.k8s.aws/v1alpha1, kind: Role, metadata: {name: "NAME-c"}, spec: {name: "${schema.spec.part}"}}} # shared-name
+  - {id: d, template: {apiVersion: iam.services.k8s.aws/v1alpha1, kind: Role, metadata: {name: "NAME-d"}, spec: {name: "SPACE_NAME-d"}}}
+  - {id: e, template: {apiVersion: iam.services.k8s.aws/v1alpha1, kind: Role, metadata: {name: "NAME-e"}, spec: {name: "role-${schema.metadata.uid}"}}}
+  - {id: f, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "SPACE-settings"}}} # shared-name
+  - {id: g, externalRef: {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}}
+--- # edits and deletions
+schema: {spec: {image: string, size: string, keep: boolean}}
+resources:
+  - {id: a, template: {apiVersion: batch/v1, kind: Job, metadata: {name: "NAME-a"}, spec: {template: {spec: {containers: [{name: a, image: "${schema.spec.image}"}]}}}}} # editable-identity
+  - {id: b, updatePolicy: Recreate, template: {apiVersion: batch/v1, kind: Job, metadata: {name: "NAME-b"}, spec: {template: {spec: {containers: [{name: a, image: "${schema.spec.image}"}]}}}}}
+  - {id: c, template: {apiVersion: batch/v1, kind: Job, metadata: {name: "NAME-${schema.spec.image}"}, spec: {template: {spec: {containers: [{name: a, image: "${schema.spec.image}"}]}}}}}
+  - {id: d, template: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: "NAME-${schema.spec.size}"}}} # editable-identity
+  - {id: e, template: {apiVersion: kms.services.k8s.aws/v1alpha1, kind: Key, metadata: {name: "NAME-e", annotations: {services.k8s.aws/deletion-policy: "${schema.spec.keep ? 'retain' : 'delete'}"}}}}
+  - {id: f, template: {apiVersion: kms.services.k8s.aws/v1alpha1, kind: Key, metadata: {name: "NAME-f", annotations: {services.k8s.aws/deletion-policy: delete}}}} # unretained-data
+--- # bounds
+schema:
+  spec:
+    low: integer | maximum=3
+    high: integer | minimum=3
+    free: integer
+    range: {least: integer, most: integer}
+resources:
+  - {id: a, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-a"}, spec: {minReplicas: "${schema.spec.low}", maxReplicas: "${schema.spec.high}"}}}
+  - {id: b, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-b"}, spec: {minReplicas: 1, maxReplicas: "${schema.spec.free}"}}}
+  - {id: c, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-c"}, spec: {minReplicas: "${schema.spec.free}", maxReplicas: 10}}} # crossed-bounds
+  - {id: d, def: {range: "${schema.spec.range}"}}
+  - {id: e, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-e"}, spec: {minReplicas: "${d.range.least}", maxReplicas: "${d.range.most}"}}} # crossed-bounds
+--- # inputs
+schema:
+  spec:
+    log-level: string
+    inCondition: boolean
+    partly:
+      used: string
+      idle: string # unused-input
+    wholly: # unused-input
+      idle: string
+resources:
+  - {id: a, includeWhen: ["${schema.spec.inCondition}"], template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME"}, data: {a: "${schema.spec.log__dash__level}", b: "${cel.bind(p, schema.spec.partly, p.used)}"}}}
+--- # secrets
+resources:
+  - {id: login, template: {apiVersion: v1, kind: Secret, metadata: {name: "NAME"}, stringData: {key: text, suffix: "${random.seededString(5, schema.metadata.uid)}"}}}
+  - {id: link, def: {url: "https://a:${string(login.data.key)}@example.com"}}
+  - {id: a, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME-a"}, data: {url: "${link.url}"}}} # exposed-secret
+  - {id: b, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME-b"}, data: {hash: "${base64.encode(hash.sha256(link.url))}", set: "${has(login.data.key) ? 'yes' : 'no'}"}}}
+  - {id: c, template: {apiVersion: v1, kind: Pod, metadata: {name: "NAME", annotations: {key: "${string(resources.?login.data.key.orValue(b''))}"}}}} # exposed-secret
+  - {id: d, template: {apiVersion: v1, kind: Pod, metadata: {name: "NAME-d"}, spec: {containers: [{name: a, env: [{name: DB_PASSWORD, value: "${random.seededString(16, schema.metadata.uid)}"}]}]}}} # exposed-secret weak-secret
+--- # expressions
+resources:
+  - {id: a, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME-a"}, data: {a: "${'say \"hi'}", b: '${"${"}'}}}
+  - {id: b, template: {apiVersion: v1, kind: Pod, metadata: {name: "NAME-b"}, spec: {securityContext: "NAME"}}} # doubtful-type
+  - {id: c, template: {apiVersion: v1, kind: Pod, metadata: {name: "NAME-c"}, spec: {containers: [{name: a, args: "${schema.metadata.labels}"}]}}} # doubtful-type
