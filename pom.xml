@@ -16,6 +16,7 @@
   <modules>
     <module>sandbox</module>
     <module>core</module>
+    <module>crossplane</module>
     <module>kube</module>
     <module>controller</module>
     <module>authoring</module>
@@ -69,6 +70,11 @@
       <dependency>
         <groupId>dev.jackdaw</groupId>
         <artifactId>jackdaw-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jackdaw</groupId>
+        <artifactId>jackdaw-crossplane</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -248,7 +254,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:JSpecifyExperimental=true</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:JSpecifyExperimental=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

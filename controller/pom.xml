@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.jackdaw</groupId>
+      <artifactId>jackdaw-crossplane</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jackdaw</groupId>
       <artifactId>jackdaw-kube</artifactId>
     </dependency>
     <dependency>

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# Finds the JDK, Maven, Kubernetes and Helm, and installs what is missing from conda-forge into the
-# user's cache. Sourced by ./jackdaw and scripts/test. Written for bash 3.2 and BSD tools.
+# Finds the JDK, Maven, Kubernetes, Helm and Node.js, and installs what is missing from conda-forge
+# into the user's cache. Sourced by ./jackdaw and scripts/test.
+# Written for bash 3.2 and BSD tools.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/jackdaw
 java_release=25
@@ -107,4 +108,28 @@ need_helm() {
   [[ -z ${JACKDAW_HELM_BIN:-} ]] || return 0
   provide helm-4 "Helm 4" "set JACKDAW_HELM_BIN to the program" kubernetes-helm=4
   export JACKDAW_HELM_BIN=$cache/helm-4/bin/helm
+}
+
+# The composition function that tests and the benchmark call, with Crossplane's SDK beside it.
+need_test_function() {
+  local source=e2e/src/test/function version
+  if may_use_installed && has npm && version=$(node --version 2>/dev/null) && [[ $version =~ ^v[2-9][0-9]\. ]]; then
+    JACKDAW_NODE_BIN=$(command -v node)
+  else
+    provide node-22 "Node.js 22" "put Node.js 20 or later on the PATH" nodejs=22
+    JACKDAW_NODE_BIN=$cache/node-22/bin/node
+  fi
+  local folder
+  folder=$cache/function-$(cksum <$source/package-lock.json | cut -d' ' -f1)
+  with_lock "$folder.lock" install_test_function "$source" "$folder"
+  export JACKDAW_NODE_BIN JACKDAW_TEST_FUNCTION=$folder/function.mjs
+}
+
+install_test_function() {
+  mkdir -p "$2" && cp "$1"/* "$2"
+  [[ ! -f $2/.complete ]] || return 0
+  say "Installing Crossplane's TypeScript SDK into $2 (once)..."
+  (cd "$2" && PATH=${JACKDAW_NODE_BIN%/*}:$PATH npm ci --ignore-scripts --no-audit --no-fund --loglevel=error) \
+    </dev/null >&2 || fail "could not install the SDK: see the errors above."
+  : >"$2/.complete"
 }

@@ -63,3 +63,9 @@ tests:
       - edit: {spec: {minReplicas: 9}}
         expect:
           rejected: minReplicas must not exceed maxReplicas
+
+  - name: it cannot ask for more GPUs than its nodes have
+    steps:
+      - edit: {spec: {gpuType: g5.xlarge}}
+        expect:
+          rejected: fewer GPUs

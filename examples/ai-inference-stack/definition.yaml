@@ -23,6 +23,8 @@ spec:
     validations:
       - rule: self.spec.minReplicas <= self.spec.maxReplicas
         message: minReplicas must not exceed maxReplicas
+      - rule: 'self.spec.gpus <= (self.spec.gpuType == "g5.xlarge" ? 1 : self.spec.gpuType.endsWith(".12xlarge") ? 4 : 8)'
+        message: that gpuType has fewer GPUs than gpus asks for
       - rule: self.spec.database.storageGiB >= oldSelf.spec.database.storageGiB
         message: RDS cannot shrink a database's storage
     status:
@@ -45,6 +47,7 @@ spec:
       def:
         name: ${schema.metadata.name}-inference
         # S3 and RDS take no underscore. Not the UID, or an instance that is created again would lose its data.
+        # Make the prefix your cluster's own: a bucket's name is global.
         cloudName: inference-${random.seededString(12, schema.metadata.namespace + "/" + schema.metadata.name)}
         account: ${schema.spec.?serviceAccountName.or(resources.?platform.data.serviceAccountName).value()}
         subnetGroup: ${schema.spec.database.?subnetGroup.or(resources.?platform.data.subnetGroup).value()}

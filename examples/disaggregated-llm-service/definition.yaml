@@ -44,6 +44,8 @@ spec:
       def:
         gateway: {name: inference-gateway, namespace: gateway-system}
         host: ${schema.metadata.name}.${schema.metadata.namespace}.llm.example.com
+        # Private and pod ranges, then EKS Pod Identity and NodeLocal DNS.
+        reachable: [127.0.0.0/8, 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, 100.64.0.0/10, "::1/128", "fc00::/7", 169.254.170.23/32, 169.254.20.10/32]
         devices:
           - name: gpus
             exactly:
@@ -129,7 +131,7 @@ spec:
                 - matchArgs:
                     - index: 0
                       operator: NotDAddr
-                      values: [127.0.0.0/8, 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, "::1/128", "fc00::/7"]
+                      values: ${platform.reachable}
                   matchActions:
                     - action: Sigkill
 
@@ -174,8 +176,10 @@ spec:
                             name: ${cloudEnv.metadata.name}
                       env:
                         - {name: HOME, value: /cache}
-                        # The sandbox would kill a server that reported its usage.
+                        # The sandbox would kill a server that tried any of these.
                         - {name: VLLM_NO_USAGE_STATS, value: "1"}
+                        - {name: HF_HUB_OFFLINE, value: "1"}
+                        - {name: AWS_EC2_METADATA_DISABLED, value: "true"}
                       resources:
                         claims: [{name: devices}]
                       securityContext:

@@ -12,5 +12,5 @@ spec:
   loraAdapters:
     - name: support
       versions:
-        - {name: v1, path: acme/support-lora-v1, weight: 90}
-        - {name: v2, path: acme/support-lora-v2, weight: 10}
+        - {name: v1, path: /adapters/support-v1, weight: 90}
+        - {name: v2, path: /adapters/support-v2, weight: 10}

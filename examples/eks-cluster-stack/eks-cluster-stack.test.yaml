@@ -30,7 +30,7 @@ tests:
             nodegroup: {spec: {scalingConfig: {minSize: 5, maxSize: 5}}}
           status: {state: ACTIVE}
 
-  - name: the nodes are not upgraded while the control plane is
+  - name: the nodes are left alone while the control plane reports an upgrade
     steps:
       - observe: *running
       - edit: {spec: {version: "1.35"}}

@@ -10,7 +10,7 @@ spec:
     spec:
       modelBucketPrefix: string | required=true immutable=true pattern="^[a-z0-9][-a-z0-9]*$" minLength=3 maxLength=40
       serviceAccountName: string | required=true pattern="^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$" description="The one account that may read the models"
-      oidcProviderARN: string | required=true pattern="^arn:aws[-a-z]*:iam::[0-9]{12}:oidc-provider/.+$"
+      oidcProviderARN: string | required=true immutable=true pattern="^arn:aws[-a-z]*:iam::[0-9]{12}:oidc-provider/.+$"
       region: string | default="ap-northeast-2" immutable=true
     status:
       bucketArn: ${bucket.status.atProvider.arn}
@@ -22,8 +22,8 @@ spec:
     - id: app
       def:
         name: ${schema.metadata.name}-models
-        # Crossplane's default name would ignore the namespace.
-        tag: ${random.seededString(12, schema.metadata.namespace + "/" + schema.metadata.name)}
+        # Crossplane's default name would ignore the namespace and the cluster.
+        tag: ${random.seededString(12, schema.spec.oidcProviderARN + "/" + schema.metadata.namespace + "/" + schema.metadata.name)}
         issuer: ${schema.spec.oidcProviderARN.split(":oidc-provider/")[1]}
 
     - id: bucket

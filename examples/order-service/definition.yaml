@@ -20,6 +20,7 @@ spec:
 
   resources:
     - id: queue
+      deletionPolicy: Orphan
       readyWhen:
         - ${queue.status.conditions.exists(c, c.type == "ACK.ResourceSynced" && c.status == "True")}
         - ${queue.status.queueURL != ""}

@@ -30,7 +30,6 @@ rules:
   - watch
   - create
   - patch
-  - delete
 - apiGroups:
   - dynamodb.services.k8s.aws
   resources:

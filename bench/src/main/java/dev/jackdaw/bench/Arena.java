@@ -75,6 +75,10 @@ final class Arena implements AutoCloseable {
     return kubeconfig;
   }
 
+  Sandbox sandbox() {
+    return sandbox;
+  }
+
   ApiServer admin() {
     return admin;
   }

@@ -20,6 +20,7 @@ enum Workload {
   CLUTTER,
   SHARDS,
   AUTHORING,
+  COMPOSITES,
   KRO_TUNING;
 
   static final int SMALLEST = 20;
@@ -32,6 +33,7 @@ enum Workload {
       case WAITING -> List.of(JACKDAW, KRO_DEFAULT);
       case NEWCOMER -> List.of(JACKDAW, KRO_TUNED);
       case APPLY -> List.of(FLOOR);
+      case COMPOSITES -> List.of(JACKDAW, FLOOR);
       case RESTART, SCALE, CLUTTER, SHARDS, AUTHORING -> List.of(JACKDAW);
       case KRO_TUNING ->
           Stream.concat(
@@ -55,6 +57,7 @@ enum Workload {
       case SCALE -> new Growth(trial).scale();
       case CLUTTER -> new Growth(trial).clutter();
       case AUTHORING -> new Authoring(trial).measure();
+      case COMPOSITES -> new Composites(trial).measure();
       case SHARDS -> new Growth(trial).shards();
     }
   }

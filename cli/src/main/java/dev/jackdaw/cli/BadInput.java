@@ -33,13 +33,22 @@ public final class BadInput extends RuntimeException {
   }
 
   /** For a command that has no use for instances. */
-  public static List<Api> apisOf(Workspace workspace, boolean asJson) {
+  static void checkSchemas(Workspace workspace, boolean asJson) {
     check(
         workspace.failures(),
-        workspace.definitions().isEmpty()
+        workspace.definitions().isEmpty() && workspace.composites().isEmpty()
             ? workspace.problemsWithUndefined(Set.of())
             : workspace.problemsBeyondInstances(),
         asJson);
+  }
+
+  /** For one that has none for Compositions either. */
+  public static List<Api> apisOf(Workspace workspace, boolean asJson) {
+    checkSchemas(workspace, asJson);
+    if (workspace.definitions().isEmpty()) {
+      throw new CannotProceed(
+          "this command needs a ResourceGraphDefinition: what a Composition makes is known only by running it.");
+    }
     return workspace.apis();
   }
 

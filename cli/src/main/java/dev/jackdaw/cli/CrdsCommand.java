@@ -1,17 +1,33 @@
 package dev.jackdaw.cli;
 
 import dev.jackdaw.controller.OwnCrds;
+import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "crds",
     description = "Prints Jackdaw's own CRDs.",
     footer = "%nExample: jackdaw crds | kubectl apply --server-side -f -")
-record CrdsCommand(Terminal terminal) implements Callable<Integer> {
+final class CrdsCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Option(
+      names = "--crossplane",
+      description = "Adds Crossplane's kinds, for a cluster in which Crossplane has never been.")
+  private boolean crossplane;
+
+  CrdsCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
   @Override
   public Integer call() {
-    terminal.out().print(OwnCrds.yaml());
+    terminal
+        .out()
+        .print(
+            OwnCrds.yaml() + (crossplane ? "---\n" + Manifests.yaml(CrossplaneKinds.crds()) : ""));
     return Exit.OK;
   }
 }

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.toSet;
 import dev.jackdaw.authoring.diff.Diff;
 import dev.jackdaw.authoring.diff.DiffReport;
 import dev.jackdaw.authoring.diff.OlderFiles;
+import dev.jackdaw.authoring.diff.OlderXrs;
 import dev.jackdaw.authoring.diff.Prediction;
+import dev.jackdaw.authoring.diff.XrDiff;
 import dev.jackdaw.authoring.render.Observed;
 import dev.jackdaw.authoring.render.Offline;
 import dev.jackdaw.authoring.report.JsonReport;
@@ -13,12 +15,18 @@ import dev.jackdaw.authoring.report.TextReport;
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.cli.controller.FunctionFlags;
 import dev.jackdaw.cli.live.LiveCluster;
 import dev.jackdaw.cli.live.LiveDefinitions;
+import dev.jackdaw.cli.live.LiveXrs;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.nio.file.Files;
@@ -27,6 +35,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -85,13 +95,18 @@ final class DiffCommand implements Callable<Integer> {
 
   @Mixin private LimitOptions limits = new LimitOptions();
 
+  @Mixin private FunctionFlags functions = new FunctionFlags();
+
   DiffCommand(Terminal terminal) {
     this.terminal = terminal;
   }
 
   @Override
   public Integer call() {
-    Diff diff = from.isEmpty() ? againstCluster() : againstFiles();
+    Diff diff;
+    try (var running = new RunningFunctions(functions, terminal)) {
+      diff = from.isEmpty() ? againstCluster(running) : againstFiles(running);
+    }
     var report = new DiffReport(diff);
     switch (format) {
       case TEXT -> report.lines().forEach(line -> terminal.out().println(painted(line)));
@@ -104,11 +119,11 @@ final class DiffCommand implements Callable<Integer> {
     return diff.isEmpty() ? Exit.OK : Exit.BAD_INPUT;
   }
 
-  private Diff againstFiles() {
+  private Diff againstFiles(RunningFunctions running) {
     String home = WorkspaceOptions.namespace(namespace);
     Workspace newer = files.load(terminal);
     Workspace older = files.load(from, terminal);
-    check(newer, Set.of(), !older.apis().isEmpty());
+    check(newer, Set.of(), !older.apis().isEmpty() || !older.composites().isEmpty());
     check(older, Set.of(), true);
     showInstanceProblems(newer);
     List<ObjectNode> now = written(newer, home);
@@ -132,17 +147,34 @@ final class DiffCommand implements Callable<Integer> {
     var before = new OlderFiles(older.apis(), then, new Offline(observed, true), limits.limits());
     Diff diff =
         Prediction.of(
-            before,
-            new Prediction.After(newer.apis(), now, true),
-            removed,
-            newer.kinds(),
-            limits.limits(),
-            (_, _, _) -> {});
+                before,
+                new Prediction.After(newer.apis(), now, true),
+                removed,
+                newer.kinds(),
+                limits.limits(),
+                (_, _, _) -> {})
+            .and(ofXrs(older, newer, observed, running));
     observed.unusedRemark().ifPresent(notes::add);
     for (String note : notes) {
       diff = diff.noting(note);
     }
     return diff;
+  }
+
+  private Diff ofXrs(
+      Workspace older, Workspace newer, Observed observed, RunningFunctions running) {
+    String home = WorkspaceOptions.namespace(namespace);
+    List<ObjectNode> then = xrs(older.xrs().isEmpty() && areFiles(from) ? newer : older, home);
+    var before = new OlderXrs(running.composerOf(older), then, observed);
+    return XrDiff.of(
+        before,
+        running.composerOf(newer),
+        Stream.concat(older.xrs().stream(), newer.xrs().stream())
+            .map(xr -> xr.kind().type())
+            .distinct()
+            .toList(),
+        xrs(newer, home),
+        !(newer.xrs().isEmpty() && areFiles(files.paths())));
   }
 
   /** Where one file held both, a newer one with only the definition has dropped the instances. */
@@ -151,7 +183,7 @@ final class DiffCommand implements Callable<Integer> {
         .noneMatch(one -> one.document().file().equals(one.definition().document().file()));
   }
 
-  private Diff againstCluster() {
+  private Diff againstCluster(RunningFunctions running) {
     if (!observedPaths.isEmpty()) {
       throw new CannotProceed("--observed needs --from: a cluster has its own live state.");
     }
@@ -163,13 +195,11 @@ final class DiffCommand implements Callable<Integer> {
       Workspace workspace = files.load(terminal, discovery);
       check(workspace, definitions.kinds(), false);
       showInstanceProblems(workspace);
-      List<ObjectNode> instances =
-          written(workspace, only.isEmpty() ? server.defaultNamespace() : only).stream()
-              .filter(
-                  one ->
-                      only.isEmpty()
-                          || Set.of("", only).contains(Json.text(one.at("/metadata/namespace"))))
-              .toList();
+      String home = only.isEmpty() ? server.defaultNamespace() : only;
+      Predicate<ObjectNode> isInScope =
+          one ->
+              only.isEmpty() || Set.of("", only).contains(Json.text(one.at("/metadata/namespace")));
+      List<ObjectNode> instances = written(workspace, home).stream().filter(isInScope).toList();
       var cluster =
           new LiveCluster(
               server,
@@ -177,12 +207,19 @@ final class DiffCommand implements Callable<Integer> {
               definitions,
               new LiveCluster.Scope(only, adoption, limits.limits()));
       return Prediction.of(
-          cluster,
-          new Prediction.After(workspace.apis(), instances, false),
-          List.of(),
-          workspace.kinds(),
-          limits.limits(),
-          this::showProgress);
+              cluster,
+              new Prediction.After(workspace.apis(), instances, false),
+              List.of(),
+              workspace.kinds(),
+              limits.limits(),
+              this::showProgress)
+          .and(
+              XrDiff.of(
+                  new LiveXrs(server, discovery, cluster),
+                  running.composerOf(workspace),
+                  xrTypes(workspace),
+                  xrs(workspace, home).stream().filter(isInScope).toList(),
+                  false));
     }
   }
 
@@ -218,6 +255,21 @@ final class DiffCommand implements Callable<Integer> {
 
   private static List<ObjectNode> written(Workspace workspace, String namespace) {
     return workspace.instances().stream().map(instance -> instance.writtenIn(namespace)).toList();
+  }
+
+  private static List<ObjectNode> xrs(Workspace workspace, String namespace) {
+    return workspace.xrs().stream().map(xr -> xr.storedIn(namespace)).toList();
+  }
+
+  private static List<ResourceType> xrTypes(Workspace workspace) {
+    Stream<ApiKind> composed =
+        workspace.composites().compositions().stream()
+            .map(document -> new Composition(document.root()).composes());
+    return Stream.concat(composed, workspace.xrs().stream().map(xr -> xr.kind().type().kind()))
+        .distinct()
+        .flatMap(kind -> workspace.kinds().find(kind).stream())
+        .map(KindSchema::type)
+        .toList();
   }
 
   private String painted(String line) {

@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "explain",
-    description = "Draws a live instance as a tree, with what blocks it.",
+    description = "Draws a live instance or XR as a tree, with what blocks it.",
     footer = {
       "%nExample: jackdaw explain nginxapp/hello -n shop --watch",
       "%nExit status: 0 it was drawn, in whatever state; 1 there is no such kind or instance; 2 the cluster could not be read."

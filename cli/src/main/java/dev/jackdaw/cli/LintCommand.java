@@ -33,7 +33,7 @@ final class LintCommand extends ValidateCommand {
   }
 
   @Override
-  List<Problem> warningsIn(Workspace workspace) {
+  List<Problem> findingsIn(Workspace workspace) {
     return Linter.warnings(workspace, ignored.stream().map(LintCommand::silence).toList());
   }
 

@@ -1,7 +1,9 @@
 package dev.jackdaw.cli;
 
+import dev.jackdaw.authoring.rbac.CompositeRules;
 import dev.jackdaw.authoring.rbac.Roles;
 import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.authoring.workspace.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -70,12 +72,21 @@ final class RbacCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    Workspace workspace = files.load(terminal);
+    BadInput.checkSchemas(workspace, format == Format.JSON);
     var roles =
         new Roles(
-            BadInput.apisOf(files.load(terminal), format == Format.JSON), defaultAccount, name);
+            workspace.apis(),
+            new CompositeRules(workspace.composites(), workspace.kinds()),
+            defaultAccount,
+            name);
     var objects = new ArrayList<>(List.of(roles.controller()));
     if (base) {
-      objects.addFirst(Roles.base());
+      objects.addAll(
+          0,
+          workspace.composites().isEmpty()
+              ? List.of(Roles.base())
+              : List.of(Roles.base(), Roles.crossplaneBase()));
     }
     if (accounts) {
       roles

@@ -1,5 +1,6 @@
 package dev.jackdaw.cli;
 
+import dev.jackdaw.authoring.composite.XrRendering;
 import dev.jackdaw.authoring.render.Observed;
 import dev.jackdaw.authoring.render.Offline;
 import dev.jackdaw.authoring.render.Rendering;
@@ -14,6 +15,7 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.crossplane.pipeline.Remark;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,10 +31,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 @Command(
     name = "render",
-    description = "Prints each instance's children, with no cluster.",
+    description =
+        "Prints each instance's children, or an XR and what it composes, with no cluster.",
     footer = {
       "%nExample: jackdaw render definition.yaml instance.yaml --observed live.yaml",
-      "%nExit status: 0 rendered, though some may wait; 1 errors; 2 a path could not be read."
+      "%nExit status: 0 rendered, though some may wait; 1 errors; 2 a path could not be read, or a function reached."
     })
 final class RenderCommand implements Callable<Integer> {
   enum Format {
@@ -45,7 +48,7 @@ final class RenderCommand implements Callable<Integer> {
   @Mixin private WorkspaceOptions files = new WorkspaceOptions();
 
   @Option(
-      names = "--observed",
+      names = {"--observed", "--observed-resources"},
       paramLabel = "PATH",
       description =
           "Live state and referenced objects, merged over what is rendered. May be repeated.")
@@ -71,6 +74,8 @@ final class RenderCommand implements Callable<Integer> {
 
   @Mixin private LimitOptions limits = new LimitOptions();
 
+  @Mixin private XrRenderOptions pipelines = new XrRenderOptions();
+
   RenderCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -82,7 +87,10 @@ final class RenderCommand implements Callable<Integer> {
     Workspace workspace = files.load(terminal);
     BadInput.check(workspace.failures(), workspace.problemsWithUndefined(Set.of()), json);
     Observed observed = WorkspaceOptions.observed(observedPaths, terminal, json);
-    if (workspace.instances().isEmpty()) {
+    if (workspace.definitions().isEmpty() && workspace.xrs().isEmpty()) {
+      throw new CannotProceed("there is no XR to render: give one among the paths.");
+    }
+    if (workspace.instances().isEmpty() && workspace.xrs().isEmpty()) {
       Document first = workspace.definitions().getFirst().document();
       var error =
           new Diagnostic(
@@ -107,10 +115,13 @@ final class RenderCommand implements Callable<Integer> {
     List<Problem> problems = renderings.stream().flatMap(one -> one.problems().stream()).toList();
     BadInput.check(List.of(), problems, json);
 
+    List<XrRendering> composed = pipelines.render(workspace, home, observed, terminal, json);
     List<ObjectNode> objects =
-        renderings.stream()
-            .flatMap(one -> one.pass().applied().stream())
-            .map(Step.Apply::manifest)
+        Stream.concat(
+                renderings.stream()
+                    .flatMap(one -> one.pass().applied().stream())
+                    .map(Step.Apply::manifest),
+                composed.stream().flatMap(pipelines::documentsOf))
             .toList();
     terminal
         .out()
@@ -121,6 +132,10 @@ final class RenderCommand implements Callable<Integer> {
           "assumed: an instance that names no namespace is in `default`; -n chooses another");
     }
     renderings.forEach(this::remarkOn);
+    composed.stream()
+        .flatMap(one -> one.run().remarks().stream())
+        .filter(Remark::isWarning)
+        .forEach(remark -> terminal.remark("warning: " + remark.message()));
     observed.unusedRemark().ifPresent(terminal::remark);
     return Exit.OK;
   }

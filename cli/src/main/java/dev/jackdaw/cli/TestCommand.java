@@ -4,6 +4,8 @@ import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.authoring.test.Suite;
 import dev.jackdaw.authoring.test.SuiteReport;
+import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.cli.controller.FunctionFlags;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,6 +59,8 @@ final class TestCommand implements Callable<Integer> {
 
   @Mixin private LimitOptions limits = new LimitOptions();
 
+  @Mixin private FunctionFlags functions = new FunctionFlags();
+
   TestCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -86,13 +90,18 @@ final class TestCommand implements Callable<Integer> {
   }
 
   private int run() {
-    Suite suite =
-        Suite.run(
-            files.loadWithNeighboursOf(Suite::isTestFile, terminal),
-            terminal.workingDirectory(),
-            name -> name.contains(filter),
-            update,
-            limits.limits());
+    Workspace workspace = files.loadWithNeighboursOf(Suite::isTestFile, terminal);
+    Suite suite;
+    try (var running = new RunningFunctions(functions, terminal)) {
+      suite =
+          Suite.run(
+              workspace,
+              terminal.workingDirectory(),
+              name -> name.contains(filter),
+              update,
+              limits.limits(),
+              running.composerOf(workspace));
+    }
     var report = new SuiteReport(suite);
     terminal
         .out()

@@ -1,5 +1,6 @@
 package dev.jackdaw.cli;
 
+import dev.jackdaw.authoring.lint.CompositionRules;
 import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.report.SarifReport;
@@ -53,7 +54,7 @@ sealed class ValidateCommand implements Callable<Integer> permits LintCommand {
     List<Problem> problems =
         Stream.of(
                 portable ? workspace.problemsUnderKro() : workspace.problems(),
-                warningsIn(workspace))
+                findingsIn(workspace))
             .flatMap(List::stream)
             .sorted(Problem.IN_READING_ORDER)
             .toList();
@@ -68,7 +69,7 @@ sealed class ValidateCommand implements Callable<Integer> permits LintCommand {
     terminal.out().flush();
 
     workspace.failures().forEach(why -> terminal.err().println("jackdaw: " + Printable.of(why)));
-    if (!workspace.definitions().isEmpty()) {
+    if (!workspace.definitions().isEmpty() || !workspace.composites().isEmpty()) {
       terminal.err().println(summary(workspace, problems));
     }
     if (!workspace.failures().isEmpty()) {
@@ -77,8 +78,8 @@ sealed class ValidateCommand implements Callable<Integer> permits LintCommand {
     return problems.stream().anyMatch(this::failsOn) ? Exit.BAD_INPUT : Exit.OK;
   }
 
-  List<Problem> warningsIn(Workspace workspace) {
-    return List.of();
+  List<Problem> findingsIn(Workspace workspace) {
+    return CompositionRules.check(workspace.composites());
   }
 
   boolean failsOn(Problem problem) {
@@ -88,13 +89,17 @@ sealed class ValidateCommand implements Callable<Integer> permits LintCommand {
   private static String summary(Workspace workspace, List<Problem> problems) {
     long warnings = problems.stream().filter(problem -> problem.code().isWarning()).count();
     long errors = problems.size() - warnings;
+    int compositions = workspace.composites().compositions().size();
     int others = workspace.others().size();
     return "%s%s in %s and %s%s."
         .formatted(
             errors == 0 ? "No errors" : Words.count(errors, "error"),
             warnings == 0 ? "" : ", and " + Words.count(warnings, "warning") + ",",
-            Words.count(workspace.definitions().size(), "definition"),
-            Words.count(workspace.instances().size(), "instance"),
+            Words.count(
+                    workspace.definitions().size() + workspace.composites().xrds().size(),
+                    "definition")
+                + (compositions == 0 ? "" : ", " + Words.count(compositions, "Composition")),
+            Words.count(workspace.instances().size() + workspace.xrs().size(), "instance"),
             others == 0 ? "" : "; passed over " + Words.count(others, "other document"));
   }
 }

@@ -1,15 +1,20 @@
 package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.render.Observed;
+import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.controller.FeatureGates;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.document.Reading;
 import dev.jackdaw.core.plan.Addressing;
 import dev.jackdaw.core.schema.BuiltInKinds;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,6 +108,15 @@ final class WorkspaceOptions {
     var observed = new Observed(inputs);
     BadInput.check(inputs.failures(), observed.problems(), asJson);
     return observed;
+  }
+
+  /** A file that need not hold Kubernetes objects. */
+  static Reading reading(Path file, Terminal terminal) {
+    try (InputStream text = Files.newInputStream(terminal.workingDirectory().resolve(file))) {
+      return Reading.of(file.toString(), text, _ -> true);
+    } catch (IOException e) {
+      throw new CannotProceed(Printable.of(Inputs.failure(file.toString(), e)), e);
+    }
   }
 
   /** The value of {@code -n}. */

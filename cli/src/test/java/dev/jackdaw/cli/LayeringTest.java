@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class LayeringTest {
   /** Each may use those before it. */
   private static final List<String> MODULES =
-      List.of("sandbox", "core", "kube", "controller", "authoring", "api", "cli");
+      List.of("sandbox", "core", "crossplane", "kube", "controller", "authoring", "api", "cli");
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -47,6 +47,7 @@ class LayeringTest {
     confine("dev.cel..", "dev.jackdaw.core.cel..");
     confine("io.fabric8..", "dev.jackdaw.kube..");
     confine("okhttp3..", "dev.jackdaw.kube..");
+    confine("io.grpc..", "dev.jackdaw.crossplane.function..");
     confine("picocli..", "dev.jackdaw.cli..");
   }
 

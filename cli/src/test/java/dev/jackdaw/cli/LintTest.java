@@ -38,8 +38,13 @@ class LintTest {
         .map(golden -> dynamicTest(golden.name(), golden.folder().toUri(), golden::check));
   }
 
+  /** That of Compositions has a golden case. */
+  static Stream<Code> rulesOfGraphs() {
+    return Code.warnings().stream().filter(rule -> rule != Code.DOUBTFUL_COMPOSITION);
+  }
+
   @ParameterizedTest
-  @MethodSource("dev.jackdaw.core.diagnostic.Code#warnings")
+  @MethodSource("rulesOfGraphs")
   void theManualHasAFaultAndItsFixForEachRule(Code rule) throws IOException {
     String section =
         Files.readString(Golden.ROOT.resolve("docs/lint.md"))

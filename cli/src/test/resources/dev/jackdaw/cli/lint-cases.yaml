@@ -130,3 +130,41 @@ resources:
   - {id: a, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME-a"}, data: {a: "${'say \"hi'}", b: '${"${"}'}}}
   - {id: b, template: {apiVersion: v1, kind: Pod, metadata: {name: "NAME-b"}, spec: {securityContext: "NAME"}}} # doubtful-type
   - {id: c, template: {apiVersion: v1, kind: Pod, metadata: {name: "NAME-c"}, spec: {containers: [{name: a, args: "${schema.metadata.labels}"}]}}} # doubtful-type
+--- # a namespace that is not a label of its own confines no host
+schema: {spec: {site: string}}
+resources:
+  - id: ingress
+    template:
+      apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata: {name: "NAME"}
+      spec:
+        rules:
+          - host: ${schema.spec.site}-SPACE.example.com # tenant-chosen-host
+--- # a Secret's keys are not its data, and an account elsewhere is not the graph's
+resources:
+  - {id: secret, externalRef: {apiVersion: v1, kind: Secret, metadata: {name: "NAME"}}}
+  - {id: keys, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME"}, data: {keys: "${secret.data.map(k, k).join(',')}"}}}
+  - {id: account, template: {apiVersion: v1, kind: ServiceAccount, metadata: {name: "NAME"}}}
+  - id: binding
+    template:
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: "NAME"}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
+      subjects: [{kind: ServiceAccount, name: "NAME", namespace: other}]
+--- # a Job for each generation is never edited, and an omitted label selects nothing out
+schema: {spec: {image: string, strict: boolean}}
+resources:
+  - id: job
+    template:
+      apiVersion: batch/v1
+      kind: Job
+      metadata: {name: "NAME-${string(schema.metadata.generation)}"}
+      spec: {template: {metadata: {labels: {app: "NAME"}}, spec: {containers: [{name: job, image: "${schema.spec.image}"}]}}}
+  - id: service
+    template:
+      apiVersion: v1
+      kind: Service
+      metadata: {name: "NAME"}
+      spec: {selector: {app: "NAME", tier: "${schema.spec.strict ? 'c' : omit()}"}}

@@ -1,5 +1,7 @@
 package dev.jackdaw.controller;
 
+import dev.jackdaw.controller.composite.Engine;
+import dev.jackdaw.controller.composite.EngineKeeper;
 import dev.jackdaw.controller.definition.DefinitionController;
 import dev.jackdaw.controller.instance.InstanceController;
 import dev.jackdaw.controller.queue.QueueMetrics;
@@ -12,6 +14,7 @@ import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The running controller: definitions become APIs, and their instances are kept converged. */
@@ -19,8 +22,11 @@ public final class Controller implements AutoCloseable {
   private final Meters meters;
   private final InstanceController instances;
   private final DefinitionController definitions;
+  private final Optional<Engine.Parts> engineParts;
   private final Duration shutdownTimeout;
   private final AtomicBoolean stopped = new AtomicBoolean();
+
+  private volatile Optional<EngineKeeper> crossplane = Optional.empty();
 
   private Controller(ApiServer api, Settings settings, Meters meters, Share share) {
     this.meters = meters;
@@ -31,6 +37,20 @@ public final class Controller implements AutoCloseable {
     definitions =
         new DefinitionController(
             api, discovery, instances.kinds(), clock, settings, share, meters, queues);
+    engineParts =
+        settings
+            .crossplane()
+            .map(
+                functions ->
+                    new Engine.Parts(
+                        api,
+                        discovery,
+                        instances.watches(),
+                        share,
+                        settings,
+                        functions,
+                        clock,
+                        queues.meter("composite")));
     shutdownTimeout = settings.shutdownTimeout();
   }
 
@@ -48,6 +68,9 @@ public final class Controller implements AutoCloseable {
     var controller = new Controller(api, settings, metrics.newMeters(), share);
     try {
       controller.definitions.start();
+      controller.crossplane =
+          controller.engineParts.map(parts -> new EngineKeeper(parts, controller.meters));
+      controller.crossplane.ifPresent(EngineKeeper::start);
     } catch (ApiException e) {
       controller.close();
       throw e;
@@ -71,6 +94,7 @@ public final class Controller implements AutoCloseable {
     if (!stopped.getAndSet(true)) {
       Instant deadline = Instant.now().plus(limit);
       definitions.stop(deadline);
+      crossplane.ifPresent(keeper -> keeper.stop(deadline));
       instances.stop(deadline);
       meters.close();
     }

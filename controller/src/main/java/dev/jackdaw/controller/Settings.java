@@ -1,5 +1,6 @@
 package dev.jackdaw.controller;
 
+import dev.jackdaw.controller.composite.FunctionSettings;
 import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.graph.Policies.Adoption;
@@ -18,6 +19,7 @@ import java.util.Optional;
  * @param conditionMetrics whether each instance's conditions are exported as metrics
  * @param adoption for a resource that has no {@code adoptionPolicy}
  * @param defaultServiceAccount for a definition that has no {@code serviceAccountName}
+ * @param crossplane present if Crossplane's XRs are reconciled too
  */
 public record Settings(
     int definitionWorkers,
@@ -32,7 +34,8 @@ public record Settings(
     boolean conditionEvents,
     boolean conditionMetrics,
     Adoption adoption,
-    Optional<String> defaultServiceAccount) {
+    Optional<String> defaultServiceAccount,
+    Optional<FunctionSettings> crossplane) {
 
   public static Settings defaults() {
     return new Settings(
@@ -48,6 +51,7 @@ public record Settings(
         false,
         false,
         Adoption.REFUSE,
+        Optional.empty(),
         Optional.empty());
   }
 }

@@ -187,7 +187,8 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
             options,
             options,
             adoption,
-            defaultAccount));
+            defaultAccount,
+            Optional.empty()));
   }
 
   /** Creates or replaces this test's definition, and waits until it is ready. */

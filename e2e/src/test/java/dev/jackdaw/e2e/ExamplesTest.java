@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.sandbox.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The examples on a real API server, with the real CRDs. No cloud or GPU operator runs, so statuses
@@ -53,19 +55,7 @@ class ExamplesTest {
   void theModelServerWaitsForTheSecretThatItsStorageMakes() {
     assumeTrue(Files.isDirectory(CRDS), CRDS + " is absent");
     Namespace namespace = Cluster.shared().newNamespace();
-    Sandbox.shared()
-        .install(
-            Stream.of(
-                    "s3.aws.m.upbound.io/buckets",
-                    "kms.aws.m.upbound.io/keys",
-                    "iam.aws.m.upbound.io/roles",
-                    "cilium.io/tracingpoliciesnamespaced",
-                    "leaderworkerset.x-k8s.io/leaderworkersets",
-                    "gateway.networking.k8s.io/httproutes",
-                    "inference.networking.k8s.io/inferencepools",
-                    "inference.networking.x-k8s.io/inferenceobjectives")
-                .map(file -> Checkout.read(CRDS.resolve(file + ".yaml")))
-                .collect(joining("\n---\n")));
+    Sandbox.shared().install(crdsOfBothTiers());
     for (String example : List.of("disaggregated-llm-service", "model-storage")) {
       namespace.define(Checkout.read("examples/" + example + "/definition.yaml"));
       namespace.apply(Checkout.read("examples/" + example + "/instance.yaml"));
@@ -105,17 +95,40 @@ class ExamplesTest {
     namespace.await("ingress/web", "spec: {ingressClassName: nginx}");
   }
 
+  static String crdsOfBothTiers() {
+    return Stream.of(
+            "s3.aws.m.upbound.io/buckets",
+            "kms.aws.m.upbound.io/keys",
+            "iam.aws.m.upbound.io/roles",
+            "cilium.io/tracingpoliciesnamespaced",
+            "leaderworkerset.x-k8s.io/leaderworkersets",
+            "gateway.networking.k8s.io/httproutes",
+            "inference.networking.k8s.io/inferencepools",
+            "inference.networking.x-k8s.io/inferenceobjectives")
+        .map(file -> Checkout.read(CRDS.resolve(file + ".yaml")))
+        .collect(joining("\n---\n"));
+  }
+
+  /** Writes the statuses that the example's own test observes. */
+  static void playOperatorsOfTheModelServer(Namespace namespace) {
+    JsonNode serving =
+        Yaml.parse(
+                Checkout.read(
+                    "examples/disaggregated-llm-service/disaggregated-llm-service.test.yaml"))
+            .getFirst()
+            .at("/tests/0/steps/2/observe");
+    for (List<String> object :
+        List.of(
+            List.of("workers", "leaderworkerset/chat-llm"),
+            List.of("route", "httproute/chat-llm"),
+            List.of("adapterRoutes", "httproute/chat-llm.support"))) {
+      namespace.await(object.getLast(), "{}");
+      namespace.setStatus(
+          object.getLast(), serving.path(object.getFirst()).path("status").toString());
+    }
+  }
+
   private static void reportSynced(Namespace namespace, String kind) {
-    String condition =
-        "{type: %s, status: 'True', reason: Test, lastTransitionTime: '2026-01-01T00:00:00Z'}";
-    namespace.await(kind + "/weights-models", "{}");
-    namespace.kubectl(
-        "patch",
-        kind + "/weights-models",
-        "--subresource=status",
-        "--type=merge",
-        "-p",
-        "status: {atProvider: {arn: '%s'}, conditions: [%s, %s]}"
-            .formatted(kind, condition.formatted("Ready"), condition.formatted("Synced")));
+    namespace.reportSynced(kind + "/weights-models", kind);
   }
 }

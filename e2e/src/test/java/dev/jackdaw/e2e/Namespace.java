@@ -37,6 +37,21 @@ public record Namespace(Kubectl client, String name) {
     kubectl("patch", object, "--type=merge", "-p", mergePatch);
   }
 
+  /** Writes what a Crossplane provider would, once the object exists. */
+  void reportSynced(String object, String arn) {
+    String condition =
+        "{type: %s, status: 'True', reason: Test, lastTransitionTime: '2026-01-01T00:00:00Z'}";
+    await(object, "{}");
+    setStatus(
+        object,
+        "{atProvider: {arn: '%s'}, conditions: [%s, %s]}"
+            .formatted(arn, condition.formatted("Ready"), condition.formatted("Synced")));
+  }
+
+  void setStatus(String object, String status) {
+    kubectl("patch", object, "--subresource=status", "--type=merge", "-p", "status: " + status);
+  }
+
   /** A missing node if there is no such object. */
   JsonNode get(String object) {
     String json = kubectl("get", object, "--ignore-not-found", "-o", "json");

@@ -25,10 +25,6 @@ public record Diff(List<Group> groups, Map<String, List<ObjectRef>> notes, int i
   }
 
   static Diff of(List<Change> ofDefinitions, List<InstanceDiff> instances) {
-    var grouped = new LinkedHashMap<Change.What, List<Change>>();
-    Stream.concat(ofDefinitions.stream(), withRivalsRefused(instances).stream())
-        .forEach(
-            change -> grouped.computeIfAbsent(change.what(), _ -> new ArrayList<>()).add(change));
     var notes = new LinkedHashMap<String, List<ObjectRef>>();
     for (InstanceDiff instance : instances) {
       instance.notes.stream()
@@ -36,13 +32,34 @@ public record Diff(List<Group> groups, Map<String, List<ObjectRef>> notes, int i
           .forEach(
               note -> notes.computeIfAbsent(note, _ -> new ArrayList<>()).add(instance.instance));
     }
+    return grouping(
+        Stream.concat(ofDefinitions.stream(), withRivalsRefused(instances).stream()).toList(),
+        notes,
+        (int) instances.stream().map(one -> one.instance).distinct().count());
+  }
+
+  static Diff grouping(List<Change> changes, Map<String, List<ObjectRef>> notes, int instances) {
+    var grouped = new LinkedHashMap<Change.What, List<Change>>();
+    changes.forEach(
+        change -> grouped.computeIfAbsent(change.what(), _ -> new ArrayList<>()).add(change));
     return new Diff(
         grouped.entrySet().stream()
             .map(group -> new Group(group.getKey(), List.copyOf(group.getValue())))
             .sorted(Comparator.comparing(group -> group.what().action()))
             .toList(),
         notes,
-        (int) instances.stream().map(one -> one.instance).distinct().count());
+        instances);
+  }
+
+  public Diff and(Diff other) {
+    var both = new LinkedHashMap<>(notes);
+    both.putAll(other.notes);
+    return grouping(
+        Stream.concat(groups.stream(), other.groups.stream())
+            .flatMap(group -> group.changes().stream())
+            .toList(),
+        both,
+        instances + other.instances);
   }
 
   /** Only one instance can have an object. Of two newcomers it may be either. */

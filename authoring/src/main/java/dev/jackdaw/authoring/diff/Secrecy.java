@@ -25,10 +25,23 @@ final class Secrecy {
 
   /** With {@code isFedSecret}, the instance's own spec may hold such a value. */
   Secrecy(List<Plan> plans, boolean isFedSecret) {
-    this.isFedSecret = isFedSecret;
+    this(
+        plans,
+        isFedSecret,
+        plans.stream().map(plan -> SecretValues.in(plan.graph(), plan.observed()::get)).toList());
+  }
+
+  private Secrecy(List<Plan> plans, boolean isFedSecret, List<SecretValues> values) {
     this.plans = plans;
-    values =
-        plans.stream().map(plan -> SecretValues.in(plan.graph(), plan.observed()::get)).toList();
+    this.isFedSecret = isFedSecret;
+    this.values = values;
+  }
+
+  /** Where there is no plan to trace a value by. */
+  static FieldChange masked(FieldChange change, SecretValues known, boolean whole) {
+    var secrecy = new Secrecy(List.of(), false, List.of(known));
+    return new FieldChange(
+        change.path(), secrecy.mask(change.before(), whole), secrecy.mask(change.after(), whole));
   }
 
   String mask(String text) {

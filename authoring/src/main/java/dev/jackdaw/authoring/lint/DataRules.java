@@ -4,6 +4,7 @@ import dev.jackdaw.authoring.diff.Immutables;
 import dev.jackdaw.core.cel.Term;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Policies;
 import java.util.HashSet;
 import java.util.List;
@@ -90,6 +91,10 @@ final class DataRules {
         Stream.of(resource.name().term(), resource.namespace())
             .flatMap(part -> part.reads().stream())
             .toList();
+    if (naming.stream()
+        .anyMatch(read -> read.startsWith(Graph.INSTANCE, "metadata", "generation"))) {
+      return;
+    }
     int depth = resource.manifest().path().steps().size();
     resource
         .manifest()

@@ -29,16 +29,20 @@ public final class Linter {
    * Less those that are silenced. A mistake in a definition's own silences is an error among them.
    */
   public static List<Problem> warnings(Workspace workspace, List<Silence> everywhere) {
-    return workspace.definitions().parallelStream()
-        .flatMap(
-            definition ->
-                definition.api().stream()
-                    .flatMap(
-                        api ->
-                            check(new Outline(api, workspace.kinds()), everywhere)
-                                .map(warning -> Problem.in(definition.document(), warning))))
-        .distinct()
-        .toList();
+    Stream<Problem> ofCompositions =
+        CompositionRules.check(workspace.composites()).stream()
+            .filter(found -> !everywhere.contains(new Silence(found.code(), "")));
+    Stream<Problem> ofGraphs =
+        workspace.definitions().parallelStream()
+            .flatMap(
+                definition ->
+                    definition.api().stream()
+                        .flatMap(
+                            api ->
+                                check(new Outline(api, workspace.kinds()), everywhere)
+                                    .map(warning -> Problem.in(definition.document(), warning))))
+            .distinct();
+    return Stream.concat(ofGraphs, ofCompositions).toList();
   }
 
   private static Stream<Diagnostic> check(Outline outline, List<Silence> everywhere) {

@@ -55,7 +55,7 @@ final class NamingRules {
                                     global,
                                     "this name %s, so two instances can come to manage one %s"
                                         .formatted(why, resource.kind()),
-                                    "join the namespace and the name with `_` or `.`, or add a hash of `namespace + \"/\" + name`")));
+                                    "add a hash of `namespace + \"/\" + name`, or join the two with `_` or `.` if the name allows it")));
       }
       bare(resource, outline);
     }

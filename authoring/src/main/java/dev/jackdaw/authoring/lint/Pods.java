@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -37,15 +36,30 @@ record Pods(Resource owner, Spot template, Map<String, Term> added, boolean isFo
           "CronJob.batch",
           "spec.jobTemplate.spec.template");
   private static final String OF_JOBS = "controller-uid|job-name|batch\\.kubernetes\\.io/.*";
-private static final String OF_STATEFUL_SETS = "controller-revision-hash|(statefulset|apps)\\.kubernetes\\.io/pod-.*";
+  private static final String OF_STATEFUL_SETS =
+      "controller-revision-hash|(statefulset|apps)\\.kubernetes\\.io/pod-.*";
 
-/** By kind, the keys of the labels that its controller adds. */
-private static final Map<String, String> GENERATED = Map.of(
-"Deployment", "pod-template-hash", "Rollout", "rollouts-pod-template-hash", "DaemonSet", "controller-revision-hash|pod-template-generation",
-"Job", OF_JOBS, "CronJob", OF_JOBS, "StatefulSet", OF_STATEFUL_SETS, "Pod", "kro\\.run/.*",
-"LeaderWorkerSet", OF_STATEFUL_SETS + "|leaderworkerset\\.sigs\\.k8s\\.io/.*");
+  /** By kind, the keys of the labels that its controller adds. */
+  private static final Map<String, String> GENERATED =
+      Map.of(
+          "Deployment",
+          "pod-template-hash",
+          "Rollout",
+          "rollouts-pod-template-hash",
+          "DaemonSet",
+          "controller-revision-hash|pod-template-generation",
+          "Job",
+          OF_JOBS,
+          "CronJob",
+          OF_JOBS,
+          "StatefulSet",
+          OF_STATEFUL_SETS,
+          "Pod",
+          "kro\\.run/.*",
+          "LeaderWorkerSet",
+          OF_STATEFUL_SETS + "|leaderworkerset\\.sigs\\.k8s\\.io/.*");
 
-static boolean isWorkload(Resource resource) {
+  static boolean isWorkload(Resource resource) {
     return TEMPLATES.containsKey(resource.groupKind())
         || Set.of("Pod", SET).contains(resource.groupKind());
   }
@@ -82,7 +96,10 @@ static boolean isWorkload(Resource resource) {
   Term label(String key) {
     Term written = template.at("metadata.labels").key(key).term();
     return added.getOrDefault(
-        key, written instanceof Term.Absent && key.matches(GENERATED.getOrDefault(owner.kind(), "")) ? ANY : written);
+        key,
+        written instanceof Term.Absent && key.matches(GENERATED.getOrDefault(owner.kind(), ""))
+            ? ANY
+            : written);
   }
 
   boolean mayHave(String key, Term value) {

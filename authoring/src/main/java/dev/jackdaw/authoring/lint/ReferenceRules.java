@@ -37,7 +37,11 @@ final class ReferenceRules {
           dangling(referral, ofKind, outline);
         }
         List<Resource> named =
-            ofKind.stream().filter(target -> nameOf(target, referral).isPresent()).toList();
+            ofKind.stream()
+                .filter(
+                    target ->
+                        nameOf(target, referral).isPresent() && !isElsewhere(target, referral))
+                .toList();
         if (named.size() == 1
             && isUnordered(referral, named.getFirst(), outline)
             && told.add(named.getFirst().id())) {
@@ -100,6 +104,14 @@ final class ReferenceRules {
             field ->
                 referral.name().isPresent()
                     && target.at(field).term().equals(referral.name().term()));
+  }
+
+  private static boolean isElsewhere(Resource target, Referral referral) {
+    Spot named = referral.holder().key("namespace");
+    return target.node().type().namespaced()
+        && named.isPresent()
+        && !referral.name().keys().getFirst().equals("namespace")
+        && !named.term().equals(target.namespace());
   }
 
   private static boolean isUnordered(Referral referral, Resource target, Outline outline) {

@@ -55,7 +55,9 @@ final class RoutingRules {
   private static Term unconfined(Term host) {
     List<Term> pieces = host.pieces();
     int namespace = pieces.lastIndexOf(Likeness.NAMESPACE);
-    return namespace >= 0 && namespace < pieces.size() - 1
+    boolean startsLabel =
+        namespace == 0 || (namespace > 0 && pieces.get(namespace - 1).constant().endsWith("."));
+    return startsLabel && namespace < pieces.size() - 1
         ? Term.joined(pieces.subList(namespace, pieces.size()))
         : host;
   }
@@ -77,7 +79,7 @@ final class RoutingRules {
     boolean isPeculiar =
         Stream.concat(
                 route.each("spec.hostnames").stream(), route.each("spec.rules[].matches").stream())
-            .anyMatch(match -> !match.term().reads().isEmpty());
+            .anyMatch(match -> !Likeness.isShared(match.term()));
     if (isPeculiar || !outline.written("Gateway" + GATEWAY_API).isEmpty()) {
       return;
     }

@@ -94,6 +94,14 @@ final class SecretRules {
                       parts.subList(1, parts.size());
                   case Term.Call(var function, _) when OPAQUE.matcher(function).matches() ->
                       List.of();
+                  // A loop over the data yields its keys.
+                  case Term.Call(var function, var parts) when function.equals(Term.LOOP) ->
+                      parts.stream()
+                          .filter(
+                              part ->
+                                  !(part instanceof Term.Read read
+                                      && read.path().equals(List.of("data"))))
+                          .toList();
                   default -> term.parts();
                 })
         .stream();

@@ -40,7 +40,12 @@ record Selector(Resource owner, Spot whole, List<Spot> labels, List<Spot> expres
             new Selector(
                 owner,
                 whole,
-                labels.children().stream().filter(Spot::isPresent).toList(),
+                labels.children().stream()
+                    .filter(
+                        label ->
+                            label.isPresent()
+                                && !label.term().alternatives().contains(new Term.Absent()))
+                    .toList(),
                 whole.key("matchExpressions").children()))
         : Optional.empty();
   }

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -20,7 +22,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param defaultAccount the controller's {@code --default-service-account}, or empty
  * @param givenName for the ClusterRoles; empty to name them after the definitions
  */
-public record Roles(List<Api> apis, String defaultAccount, String givenName) {
+public record Roles(
+    List<Api> apis, CompositeRules composites, String defaultAccount, String givenName) {
   private static final String AGGREGATE = "rbac.kro.run/aggregate-to-controller";
 
   /** What the controller needs whatever the definitions are. */
@@ -64,7 +67,15 @@ public record Roles(List<Api> apis, String defaultAccount, String givenName) {
     return aggregated(role("ClusterRole", "jackdaw-base", rules));
   }
 
-  /** What the controller needs besides that. */
+  /**
+   * The same for {@code --enable-crossplane}. It is apart, so that applying the other again takes
+   * nothing away.
+   */
+  public static ObjectNode crossplaneBase() {
+    return aggregated(role("ClusterRole", "jackdaw-crossplane-base", CompositeRules.base()));
+  }
+
+  /** What the controller needs besides those. */
   public ObjectNode controller() {
     var rules = new Rules();
     for (Api api : apis) {
@@ -81,23 +92,25 @@ public record Roles(List<Api> apis, String defaultAccount, String givenName) {
             "list",
             "watch");
         if (accountOf(api).isEmpty() && node.form().isWritten()) {
-          allowWrites(node, rules);
+          allowWrites(node, api, rules);
         }
       }
       if (!accountOf(api).isEmpty()) {
         rules.allow("", "serviceaccounts", accountOf(api), "get", "impersonate");
       }
     }
+    composites.addTo(rules);
     return aggregated(role("ClusterRole", name(), rules));
   }
 
   /** For those who create instances. */
   public ObjectNode users() {
     var rules = new Rules();
-    apis.forEach(
-        api ->
-            rules.allow(
-                api.type(), "", "get", "list", "watch", "create", "update", "patch", "delete"));
+    Stream.concat(apis.stream().map(Api::type), composites.xrTypes().stream())
+        .forEach(
+            type ->
+                rules.allow(
+                    type, "", "get", "list", "watch", "create", "update", "patch", "delete"));
     return role("ClusterRole", name() + ":user", rules);
   }
 
@@ -130,19 +143,21 @@ public record Roles(List<Api> apis, String defaultAccount, String givenName) {
 
   /** Sentences on what these roles allow that a reader might miss. */
   public List<String> warnings() {
-    return apis.stream()
-        .flatMap(
-            api ->
-                api.graph().nodes().stream()
-                    .filter(
-                        node ->
-                            node.form().isWritten()
-                                && node.type().kind().group().equals(Rules.GROUP))
-                    .map(
-                        node ->
-                            "resource %s of %s is a %s, so its writer can grant rights that it does not hold"
-                                .formatted(node.id(), api.name(), node.type().kind().kind())))
-        .toList();
+    Stream<String> ofGraphs =
+        apis.stream()
+            .flatMap(
+                api ->
+                    api.graph().nodes().stream()
+                        .filter(
+                            node ->
+                                node.form().isWritten()
+                                    && node.type().kind().group().equals(Rules.GROUP)
+                                    && knownRights(node, api).isEmpty())
+                        .map(
+                            node ->
+                                "resource %s of %s is a %s, so its writer can grant rights that it does not hold"
+                                    .formatted(node.id(), api.name(), node.type().kind().kind())));
+    return Stream.concat(ofGraphs, composites.warnings()).toList();
   }
 
   private List<ObjectNode> account(Api api, String namespace) {
@@ -155,7 +170,7 @@ public record Roles(List<Api> apis, String defaultAccount, String givenName) {
     for (Node node : api.graph().nodes()) {
       Supplier<Rules> there = () -> rules.computeIfAbsent(scopeOf(node, home), _ -> new Rules());
       switch (node.form()) {
-        case SINGLE, COLLECTION -> allowWrites(node, there.get());
+        case SINGLE, COLLECTION -> allowWrites(node, api, there.get());
         case EXTERNAL -> there.get().allow(node.type(), literal(node, "metadata", "name"), "get");
         case EXTERNAL_COLLECTION -> there.get().allow(node.type(), "", "list");
         case DEF -> {}
@@ -200,12 +215,17 @@ public record Roles(List<Api> apis, String defaultAccount, String givenName) {
     return named.isEmpty() ? home : named;
   }
 
-  private static void allowWrites(Node node, Rules rules) {
+  private static void allowWrites(Node node, Api api, Rules rules) {
     rules.allow(node.type(), "", "get", "create", "patch");
     if (node.policies().deletion() == Policies.Deletion.DELETE) {
       rules.allow(node.type(), "", "delete");
     }
     if (!node.type().kind().group().equals(Rules.GROUP)) {
+      return;
+    }
+    Optional<JsonNode> handedOut = knownRights(node, api);
+    if (handedOut.isPresent()) {
+      rules.allowAll(handedOut.get());
       return;
     }
     // Without these the API server lets nobody hand out a right that they lack.
@@ -223,6 +243,35 @@ public record Roles(List<Api> apis, String defaultAccount, String givenName) {
     }
   }
 
+  /**
+   * The rules of a role, or of the role of this graph that a binding names, if they are constant.
+   */
+  private static Optional<JsonNode> knownRights(Node node, Api api) {
+    Optional<Node> role =
+        node.type().plural().endsWith("roles")
+            ? Optional.of(node)
+            : at(node.template(), "roleRef", "name").stream()
+                .flatMap(name -> name.holes().stream())
+                .findFirst()
+                .flatMap(
+                    hole ->
+                        api.graph().nodes().stream()
+                            .filter(
+                                other ->
+                                    hole.expression()
+                                        .source()
+                                        .replaceAll("[${}\\s]", "")
+                                        .equals(other.id() + ".metadata.name"))
+                            .findFirst());
+    return role.flatMap(found -> at(found.template(), "rules"))
+        .flatMap(
+            rules ->
+                rules instanceof Template.Literal(var value)
+                    ? Optional.<JsonNode>of(value)
+                    : Optional.<JsonNode>empty())
+        .filter(Rules::canHold);
+  }
+
   private String accountOf(Api api) {
     return api.definition().path("spec").path(AccountFields.NAME).stringValue(defaultAccount);
   }
@@ -231,7 +280,8 @@ public record Roles(List<Api> apis, String defaultAccount, String givenName) {
     if (!givenName.isEmpty()) {
       return givenName;
     }
-    List<String> names = apis.stream().map(Api::name).sorted().toList();
+    List<String> names =
+        Stream.concat(apis.stream().map(Api::name), composites.names().stream()).sorted().toList();
     return "jackdaw:"
         + names.getFirst()
         + (names.size() == 1 ? "" : "-and-%s-more".formatted(names.size() - 1));

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -41,6 +42,35 @@ final class Rules {
 
   Rules allow(ResourceType type, String name, String... wanted) {
     return allow(type.kind().group(), type.plural(), name, wanted);
+  }
+
+  /** Whether {@link #allowAll} can repeat these rules of a role. */
+  static boolean canHold(JsonNode rules) {
+    return rules
+        .valueStream()
+        .allMatch(
+            rule ->
+                !rule.has("nonResourceURLs") && ORDER.containsAll(Json.texts(rule.path("verbs"))));
+  }
+
+  void allowAll(JsonNode rules) {
+    for (JsonNode rule : rules) {
+      List<String> names =
+          rule.path("resourceNames").isEmpty()
+              ? List.of("")
+              : Json.texts(rule.path("resourceNames"));
+      for (String group : Json.texts(rule.path("apiGroups"))) {
+        for (String resource : Json.texts(rule.path("resources"))) {
+          names.forEach(
+              name ->
+                  allow(
+                      group,
+                      resource,
+                      name,
+                      Json.texts(rule.path("verbs")).toArray(String[]::new)));
+        }
+      }
+    }
   }
 
   /** A rule for a name leaves out what the rule for every object allows. */

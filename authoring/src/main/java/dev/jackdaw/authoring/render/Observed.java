@@ -1,5 +1,7 @@
 package dev.jackdaw.authoring.render;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.Problem;
@@ -14,6 +16,7 @@ import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.crossplane.model.Xr;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -80,6 +84,34 @@ public final class Observed implements Surroundings {
       }
     }
     return List.copyOf(found.values());
+  }
+
+  public List<ObjectNode> where(Predicate<JsonNode> isWanted) {
+    return documents.entrySet().stream()
+        .filter(entry -> isWanted.test(entry.getValue().root()))
+        .map(entry -> use(entry.getKey(), StandIn.of((ObjectNode) entry.getValue().root())))
+        .toList();
+  }
+
+  /** By their keys. One that does not say whose it is counts for every XR. */
+  public Map<String, ObjectNode> composedBy(Xr xr) {
+    Predicate<Metadata> isIts =
+        metadata ->
+            metadata.annotations().has(Xr.KEY)
+                && metadata.labels().path(Xr.LABEL).stringValue(xr.root()).equals(xr.root())
+                && (xr.namespace().isEmpty()
+                    || metadata
+                        .json()
+                        .path("namespace")
+                        .stringValue(xr.namespace())
+                        .equals(xr.namespace()));
+    return where(object -> isIts.test(Metadata.of(object))).stream()
+        .collect(
+            toMap(
+                object -> Metadata.of(object).annotation(Xr.KEY),
+                object -> object,
+                (first, _) -> first,
+                TreeMap::new));
   }
 
   private ObjectNode use(ObjectRef.Identity object, ObjectNode content) {

@@ -1,15 +1,12 @@
 package dev.jackdaw.authoring.test;
 
 import dev.jackdaw.authoring.diff.Immutables;
-import dev.jackdaw.authoring.render.Pass;
 import dev.jackdaw.authoring.render.Trees;
 import dev.jackdaw.core.admission.ObjectCheck;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Json;
-import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
-import dev.jackdaw.core.status.InstanceStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,28 +16,20 @@ import tools.jackson.databind.node.ObjectNode;
 final class Scenario {
   private final TestCase test;
   private final Immutables immutables;
-  private final Limits limits;
   private final Snapshots snapshots;
-  private final Coverage coverage;
-  private final Stage stage;
-  private final String namespace;
+  private final Cast cast;
 
   /** As written until the API server has accepted it, and as stored from then on. */
   private ObjectNode instance;
 
   private long generation;
 
-  Scenario(
-      TestCase test, Immutables immutables, Limits limits, Snapshots snapshots, Coverage coverage) {
+  Scenario(TestCase test, Cast cast, Immutables immutables, Snapshots snapshots) {
     this.test = test;
+    this.cast = cast;
     this.immutables = immutables;
-    this.limits = limits;
     this.snapshots = snapshots;
-    this.coverage = coverage;
     instance = test.instance().deepCopy();
-    String given = Json.text(instance.at("/metadata/namespace"));
-    namespace = given.isEmpty() ? "default" : given;
-    stage = new Stage(namespace);
   }
 
   List<Failure> play() {
@@ -72,17 +61,12 @@ final class Scenario {
             .toList();
       }
     }
-    step.key("observe").entries().forEach((id, state) -> stage.observe(id, state.value()));
-    Pass pass = stage.converge(test.api().graph(), instance, limits);
-    InstanceStatus status = pass.status(stage.members());
-    instance = Json.object().setAll(instance).set("status", status.json());
-    coverage.note(test.api(), pass, status);
-
-    var expectations = new Expectations(test.api(), stage, pass, status);
-    var failures = new ArrayList<>(expectations.of(step));
+    Cast.Scene scene = cast.play(step, instance);
+    instance = Json.object().setAll(instance).set("status", scene.status());
+    var failures = new ArrayList<>(scene.failures());
     Part snapshot = step.key("expect").key("snapshot");
     if (snapshot.isPresent() && failures.isEmpty()) {
-      snapshots.check(test, number, snapshot, expectations.snapshot()).ifPresent(failures::add);
+      snapshots.check(test, number, snapshot, scene.snapshot()).ifPresent(failures::add);
     }
     return failures;
   }
@@ -93,16 +77,16 @@ final class Scenario {
         edit.isPresent()
             ? (ObjectNode) Trees.patch(instance, edit.value()).deepCopy()
             : instance.deepCopy();
-    ResourceType type = test.api().type();
+    ResourceType type = test.kind().type();
     if (type.namespaced()
         && next.get("metadata") instanceof ObjectNode metadata
         && !metadata.hasNonNull("namespace")) {
-      metadata.put("namespace", namespace);
+      metadata.put("namespace", test.namespace());
     }
     if (generation > 0 && !ObjectRef.of(type, next).equals(ObjectRef.of(type, instance))) {
       return List.of("an edit cannot change the name or the namespace");
     }
-    ObjectCheck check = ObjectCheck.of(next.without("status"), test.api().kind());
+    ObjectCheck check = ObjectCheck.of(next.without("status"), test.kind());
     if (check.errors().isEmpty()) {
       var stored = (ObjectNode) check.stored();
       Optional<String> refusal =

@@ -14,21 +14,55 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import tools.jackson.databind.JsonNode;
 
 /** Holds a test's steps against its definition, since a misspelt id or field could not fail. */
 final class StepCheck {
   private final Api api;
   private final Catalog kinds;
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<Problem> problems;
 
-  StepCheck(Api api, Catalog kinds) {
+  private StepCheck(Api api, Catalog kinds, List<Problem> problems) {
     this.api = api;
     this.kinds = kinds;
+    this.problems = problems;
   }
 
-  List<Problem> of(TestCase test) {
-    test.steps().forEach(this::check);
+  static List<Problem> of(TestCase test, Catalog kinds) {
+    var problems = new ArrayList<Problem>();
+    for (Part step : test.steps()) {
+      Part expect = step.key("expect");
+      BiConsumer<Part, String> refuse =
+          (part, why) -> {
+            if (part.isPresent()) {
+              problems.add(part.problemOfKey(Code.INVALID_VALUE, why, Optional.empty()));
+            }
+          };
+      refuse.accept(
+          step.key("edit").key("status"), "an instance's status is the controller's to write");
+      if (expect.value().size() > 1
+          || step.key("observe").isPresent()
+          || step.key("provide").isPresent()) {
+        refuse.accept(
+            expect.key("rejected"),
+            "a rejection changes nothing, so its step can observe and expect nothing else");
+      }
+      test.kind()
+          .schema()
+          .property("status")
+          .ifPresent(status -> problems.addAll(unfit(expect.key("status"), status, "the status")));
+      if (test.api().isPresent()) {
+        refuse.accept(
+            step.key("provide"), "this is for XRs; a graph's references are observed by their ids");
+        new StepCheck(test.api().get(), kinds, problems).checkIds(step);
+      } else {
+        refuse.accept(expect.key("excluded"), "a pipeline excludes nothing; use `absent`");
+        step.key("observe").entries().values().stream()
+            .filter(state -> !state.value().isObject())
+            .forEach(state -> refuse.accept(state, "this takes a map of the object's fields"));
+      }
+    }
     Part last = test.steps().getLast();
     if (!last.key("expect").isPresent()) {
       problems.add(
@@ -40,20 +74,11 @@ final class StepCheck {
     return problems;
   }
 
-  private void check(Part step) {
+  private void checkIds(Part step) {
     step.key("observe")
         .entries()
         .forEach(
             (id, state) -> node(id, state, true).ifPresent(node -> checkObserved(node, state)));
-    if (step.key("edit").key("status").isPresent()) {
-      problems.add(
-          step.key("edit")
-              .key("status")
-              .problemOfKey(
-                  Code.INVALID_VALUE,
-                  "an instance's status is the controller's to write",
-                  Optional.empty()));
-    }
     Part expect = step.key("expect");
     expect.key("excluded").items().forEach(id -> node(id.text(), id, false));
     expect
@@ -70,20 +95,6 @@ final class StepCheck {
     }
     expect.key("waiting").items().forEach(id -> node(id.text(), id, false));
     expect.key("failed").entries().forEach((id, why) -> node(id, why, true));
-    api.kind()
-        .schema()
-        .property("status")
-        .ifPresent(status -> checkFields(expect.key("status"), status, "the status"));
-    if (expect.key("rejected").isPresent()
-        && (expect.value().size() > 1 || step.key("observe").isPresent())) {
-      problems.add(
-          expect
-              .key("rejected")
-              .problemOfKey(
-                  Code.INVALID_VALUE,
-                  "a rejection changes nothing, so its step can observe and expect nothing else",
-                  Optional.empty()));
-    }
   }
 
   private void checkObserved(Node node, Part state) {
@@ -139,7 +150,9 @@ final class StepCheck {
                 objects
                     .oneOrMany()
                     .forEach(
-                        one -> checkFields(one, kind.schema(), "a " + node.type().kind().kind())));
+                        one ->
+                            problems.addAll(
+                                unfit(one, kind.schema(), "a " + node.type().kind().kind()))));
   }
 
   private void checkValueNames(Node def, Part expected) {
@@ -155,9 +168,10 @@ final class StepCheck {
             });
   }
 
-  private void checkFields(Part part, Schema schema, String subject) {
-    ShapeCheck.partial(part.value(), schema, part.path(), subject)
-        .forEach(error -> problems.add(Problem.in(part.document(), error)));
+  private static List<Problem> unfit(Part part, Schema schema, String subject) {
+    return ShapeCheck.partial(part.value(), schema, part.path(), subject).stream()
+        .map(error -> Problem.in(part.document(), error))
+        .toList();
   }
 
   private Optional<Node> rendered(String id, Part at, boolean isKey) {

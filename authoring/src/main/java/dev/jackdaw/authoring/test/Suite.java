@@ -1,5 +1,6 @@
 package dev.jackdaw.authoring.test;
 
+import dev.jackdaw.authoring.composite.Composer;
 import dev.jackdaw.authoring.diff.Immutables;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
@@ -51,7 +52,8 @@ public record Suite(
       Path directory,
       Predicate<String> chosen,
       boolean updates,
-      Limits limits) {
+      Limits limits,
+      Composer composer) {
     // An invalid instance may be just what a test wants, and a test can name the missing kind.
     List<Problem> fatal =
         workspace.problemsBeyondInstances().stream()
@@ -80,13 +82,16 @@ public record Suite(
       if (chosen.test(test.name())) {
         int line =
             test.part().document().locate(new Place.Value(test.part().key("name").path())).line();
+        Cast cast =
+            test.api()
+                .<Cast>map(api -> new GraphCast(api, new Stage(test.namespace()), limits, coverage))
+                .orElseGet(() -> new PipelineCast(composer));
         var scenario =
             new Scenario(
                 test,
+                cast,
                 new Immutables(workspace.kinds()),
-                limits,
-                Objects.requireNonNull(byFile.get(test.file())),
-                coverage);
+                Objects.requireNonNull(byFile.get(test.file())));
         verdicts.add(new Verdict(test.file(), line, test.name(), scenario.play()));
       }
     }

@@ -1,11 +1,14 @@
 package dev.jackdaw.authoring.test;
 
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.KindSchema;
 import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One test, whose form has been checked. */
-record TestCase(Part part, Api api, ObjectNode instance) {
+/** One test, whose form has been checked. That of an XR has no {@code api}. */
+record TestCase(Part part, KindSchema kind, Optional<Api> api, ObjectNode instance) {
   String name() {
     return part.key("name").text();
   }
@@ -16,5 +19,10 @@ record TestCase(Part part, Api api, ObjectNode instance) {
 
   List<Part> steps() {
     return part.key("steps").items();
+  }
+
+  String namespace() {
+    String given = Json.text(instance.at("/metadata/namespace"));
+    return given.isEmpty() ? "default" : given;
   }
 }

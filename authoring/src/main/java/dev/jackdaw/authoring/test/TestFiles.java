@@ -13,6 +13,7 @@ import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.Schema;
 import java.io.IOException;
 import java.io.InputStream;
@@ -90,14 +91,17 @@ final class TestFiles {
         continue;
       }
       instanceAt(instance)
-          .flatMap(object -> apiOf(object, instance).map(api -> new TestCase(test, api, object)))
+          .flatMap(
+              object ->
+                  kindOf(object, instance)
+                      .map(kind -> new TestCase(test, kind, defining(object), object)))
           .ifPresent(this::add);
     }
   }
 
   private void add(TestCase test) {
     tests.add(test);
-    problems.addAll(new StepCheck(test.api(), workspace.kinds()).of(test));
+    problems.addAll(StepCheck.of(test, workspace.kinds()));
   }
 
   private Optional<ObjectNode> instanceAt(Part instance) {
@@ -123,7 +127,7 @@ final class TestFiles {
     List<JsonNode> all =
         file.documents().stream().map(Document::root).filter(JsonNode::isObject).toList();
     List<JsonNode> found =
-        all.size() == 1 ? all : all.stream().filter(one -> defining(one).isPresent()).toList();
+        all.size() == 1 ? all : all.stream().filter(one -> known(one).isPresent()).toList();
     if (found.size() == 1 || !file.problems().isEmpty()) {
       return found.stream().findFirst().map(ObjectNode.class::cast);
     }
@@ -132,14 +136,18 @@ final class TestFiles {
             Code.INVALID_VALUE, "this file must hold one instance, and holds " + found.size()));
   }
 
-  private Optional<Api> apiOf(ObjectNode object, Part instance) {
+  private Optional<KindSchema> kindOf(ObjectNode object, Part instance) {
     ApiKind kind = ApiKind.of(object);
     String message =
         kind.kind().isEmpty() || kind.version().isEmpty()
             ? "an instance needs `apiVersion` and `kind`"
             : "no definition among the files makes the kind %s (%s)"
                 .formatted(kind.kind(), kind.apiVersion());
-    return defining(object).or(() -> mistake(instance.problem(Code.NO_DEFINITION, message)));
+    return known(object).or(() -> mistake(instance.problem(Code.NO_DEFINITION, message)));
+  }
+
+  private Optional<KindSchema> known(JsonNode object) {
+    return defining(object).map(Api::kind).or(() -> workspace.composites().kindOf(object));
   }
 
   private Optional<Api> defining(JsonNode object) {

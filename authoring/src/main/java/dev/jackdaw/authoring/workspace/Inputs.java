@@ -63,18 +63,20 @@ public record Inputs(
   }
 
   public boolean hasDefinition() {
-    return documents.stream().anyMatch(Definitions::isDefinition);
+    return documents.stream()
+        .anyMatch(one -> Definitions.isDefinition(one) || Composites.isCrossplanes(one));
   }
 
-  /** Only the definitions and CRDs, and the mistakes that may hide one. */
+  /** Only what defines or composes a kind, and the mistakes that may hide one. */
   public Inputs onlySchemas() {
     return new Inputs(
-        names,
-        documents.stream()
-            .filter(one -> Definitions.isDefinition(one) || Kinds.isCrd(one))
-            .toList(),
-        problems,
-        failures);
+        names, documents.stream().filter(Inputs::isSchema).toList(), problems, failures);
+  }
+
+  static boolean isSchema(Document document) {
+    return Definitions.isDefinition(document)
+        || Kinds.isCrd(document)
+        || Composites.isCrossplanes(document);
   }
 
   private static <T> List<T> both(List<T> first, List<T> second) {
@@ -120,6 +122,9 @@ public record Inputs(
   private static Stream<ApiKind> kindsNamedBy(Document document) {
     if (Definitions.isDefinition(document)) {
       return Compiler.kindsUsedBy(document.root()).stream();
+    }
+    if (Composites.isCrossplanes(document)) {
+      return Composites.kindsNamedBy(document);
     }
     return Kinds.isCrd(document) ? Stream.empty() : Stream.of(ApiKind.of(document.root()));
   }
@@ -170,7 +175,7 @@ public record Inputs(
     }
   }
 
-  private static String failure(String name, IOException cause) {
+  public static String failure(String name, IOException cause) {
     String reason =
         switch (cause) {
           case NoSuchFileException _ -> "no such file or folder";

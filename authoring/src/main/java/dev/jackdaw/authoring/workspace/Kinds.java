@@ -45,8 +45,12 @@ final class Kinds implements Catalog {
             Problem.in(crd, new Diagnostic(Code.MISSING_FIELD, new Place.Key(path), message)));
       }
     }
-    Crds.kinds(crd.root()).forEach(kind -> supplied.putIfAbsent(kind.type().kind(), kind));
+    Crds.kinds(crd.root()).forEach(this::addIfAbsent);
     return Optional.empty();
+  }
+
+  void addIfAbsent(KindSchema kind) {
+    supplied.putIfAbsent(kind.type().kind(), kind);
   }
 
   /** A definition's kind replaces a CRD of it, which may be from an older revision. */

@@ -34,6 +34,7 @@ final class Undefined {
       boolean suspect =
           groups.contains(kind.group())
               || (workspace.instances().isEmpty()
+                  && workspace.xrs().isEmpty()
                   && !Metadata.of(document.root()).name().isEmpty()
                   && kind.group().contains("."));
       if (definedElsewhere.contains(kind.groupKind())

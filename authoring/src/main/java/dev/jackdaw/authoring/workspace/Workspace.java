@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * Definitions, instances and CRDs that were given together, compiled and checked.
  *
  * @param definitions each after those whose kinds it uses
- * @param others the documents that are neither a definition, an instance of one, nor a CRD
+ * @param others the documents that are none of these, and no CRD
  * @param problems every mistake, by file and position
  * @param failures a sentence for each path that could not be read at all
  * @param kinds those of the files, over those that are served
@@ -28,6 +28,8 @@ import java.util.stream.Stream;
 public record Workspace(
     List<Definition> definitions,
     List<Instance> instances,
+    Composites composites,
+    List<Composite> xrs,
     List<Document> others,
     List<Problem> problems,
     List<String> failures,
@@ -51,28 +53,45 @@ public record Workspace(
         .filter(Kinds::isCrd)
         .forEach(crd -> kinds.addCrd(crd).ifPresent(problems::add));
 
+    var composites = new Composites(inputs.documents(), kinds);
+    problems.addAll(composites.problems());
+    var _ = new Composites(crds.documents(), kinds); // An XRD supplies a kind, as a CRD does.
     var definitions = new Definitions(inputs.documents(), kinds, options);
     problems.addAll(definitions.problems());
 
     var instances = new ArrayList<Instance>();
     var others = new ArrayList<Document>();
-    var strays = new Strays(definitions.declaredKinds(), kinds);
+    var xrs = new ArrayList<Composite>();
+    var strays =
+        new Strays(
+            Stream.concat(definitions.declaredKinds().stream(), composites.declaredKinds().stream())
+                .toList(),
+            kinds);
     for (Document document : inputs.documents()) {
       Optional<Definition> definition = definitions.of(ApiKind.of(document.root()));
+      Optional<Composite> xr = composites.xr(document);
       if (definition.isPresent()) {
         instances.add(Instance.of(document, definition.get()));
-      } else if (!Kinds.isCrd(document) && !Definitions.isDefinition(document)) {
+      } else if (xr.isPresent()) {
+        xrs.add(xr.get());
+      } else if (!Inputs.isSchema(document)) {
         strays.check(document).ifPresentOrElse(problems::add, () -> others.add(document));
       }
     }
     instances.forEach(instance -> problems.addAll(instance.problems()));
 
-    if (definitions.all().isEmpty() && problems.isEmpty() && failures.isEmpty()) {
+    xrs.forEach(xr -> problems.addAll(xr.problems()));
+    if (definitions.all().isEmpty()
+        && composites.isEmpty()
+        && problems.isEmpty()
+        && failures.isEmpty()) {
       problems.add(nothingToCheck(inputs.names()));
     }
     return new Workspace(
         definitions.all(),
         List.copyOf(instances),
+        composites,
+        List.copyOf(xrs),
         List.copyOf(others),
         inOrder(problems.stream()),
         failures,
@@ -95,7 +114,10 @@ public record Workspace(
   /** The problems that are no instance's own. */
   public List<Problem> problemsBeyondInstances() {
     Set<Problem> theirs =
-        instances.stream().flatMap(instance -> instance.problems().stream()).collect(toSet());
+        Stream.concat(
+                instances.stream().map(Instance::problems), xrs.stream().map(Composite::problems))
+            .flatMap(List::stream)
+            .collect(toSet());
     return problems.stream().filter(problem -> !theirs.contains(problem)).toList();
   }
 

@@ -22,6 +22,7 @@ properties:
             properties:
               edit: &map {type: object, minProperties: 1, x-kubernetes-preserve-unknown-fields: true}
               observe: *map
+              provide: {type: array, items: *map}
               expect:
                 type: object
                 minProperties: 1

@@ -29,6 +29,7 @@ public final class ControllerCommand implements Callable<Integer> {
 
   @Mixin ProcessFlags process = new ProcessFlags();
   @Mixin ReconcileFlags reconcile = new ReconcileFlags();
+  @Mixin CrossplaneFlags crossplane = new CrossplaneFlags();
   @Mixin LogFlags logs = new LogFlags();
   @Mixin InertFlags inert = new InertFlags();
 
@@ -70,7 +71,7 @@ public final class ControllerCommand implements Callable<Integer> {
     return process.options(
         terminal.workingDirectory(),
         "jackdaw/" + version.orElse("unpackaged"),
-        reconcile.settings(gates));
+        reconcile.settings(gates, crossplane.settings(terminal.workingDirectory())));
   }
 
   private static void runUntilSignalled(ControllerProcess controller) {

@@ -1,6 +1,7 @@
 package dev.jackdaw.cli.controller;
 
 import dev.jackdaw.controller.Settings;
+import dev.jackdaw.controller.composite.FunctionSettings;
 import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Compiler;
@@ -105,7 +106,7 @@ final class ReconcileFlags {
       description = "The account that instances act as, where their definition names none.")
   String defaultServiceAccount = "";
 
-  Settings settings(FeatureGates gates) {
+  Settings settings(FeatureGates gates, Optional<FunctionSettings> crossplane) {
     if (!defaultServiceAccount.isEmpty() && !AccountFields.isName(defaultServiceAccount)) {
       throw new IllegalArgumentException(
           "--default-service-account must be an account's bare name: its namespace is the instance's");
@@ -133,7 +134,8 @@ final class ReconcileFlags {
         gates.isOn(FeatureGates.CONDITION_EVENTS),
         gates.isOn(FeatureGates.CONDITION_METRICS),
         adoption,
-        Optional.of(defaultServiceAccount).filter(name -> !name.isEmpty()));
+        Optional.of(defaultServiceAccount).filter(name -> !name.isEmpty()),
+        crossplane);
   }
 
   static int positive(String flag, int value) {

@@ -1,5 +1,4 @@
 package dev.jackdaw.cli.demo;
-import java.util.stream.Collectors;
 
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Inputs;
@@ -20,6 +19,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 

@@ -82,6 +82,9 @@ public final class Explanation {
   private Branch draw(String id, ObjectRef ref, ObjectNode instance) {
     visited.add(ref.identity());
     GroupKind kind = ref.type().kind().groupKind();
+    if (!definitions.kinds().contains(kind)) {
+      return new XrTree(server, discovery, this::object).of(id, ref, instance);
+    }
     LiveDefinitions.Running running = definitions.running(ref.type(), instance);
     Optional<Api> api = running.api();
     var glance =
@@ -212,14 +215,20 @@ public final class Explanation {
   }
 
   private Branch object(String id, Member member, State state, List<String> details) {
-    boolean terminating = Metadata.of(member.object()).isTerminating();
-    if (definitions.kinds().contains(member.ref().identity().kind())
-        && !visited.contains(member.ref().identity())) {
-      Branch nested = instance(id, member.ref(), member.object());
+    return object(id, member.ref(), member.object(), state, details);
+  }
+
+  private Branch object(
+      String id, ObjectRef ref, ObjectNode live, State state, List<String> details) {
+    boolean terminating = Metadata.of(live).isTerminating();
+    GroupKind kind = ref.identity().kind();
+    if ((definitions.kinds().contains(kind) || definitions.isXr(kind))
+        && !visited.contains(ref.identity())) {
+      Branch nested = instance(id, ref, live);
       State shown = (terminating || state == State.READY) ? nested.state() : state;
       return Branch.of(
           id,
-          member.ref(),
+          ref,
           shown,
           Stream.concat(details.stream(), nested.details().stream()).toList(),
           nested.children());
@@ -227,11 +236,11 @@ public final class Explanation {
     return terminating
         ? Branch.of(
             id,
-            member.ref(),
+            ref,
             State.DELETING,
-            Stream.concat(details.stream(), Stream.of(heldBy(member.object()))).toList(),
+            Stream.concat(details.stream(), Stream.of(heldBy(live))).toList(),
             List.of())
-        : Branch.of(id, member.ref(), state, details, List.of());
+        : Branch.of(id, ref, state, details, List.of());
   }
 
   private static String heldBy(JsonNode object) {

@@ -1,5 +1,6 @@
 package dev.jackdaw.cli.live;
 
+import com.google.common.base.Suppliers;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.controller.apply.ApplySet;
 import dev.jackdaw.controller.definition.DefinitionController;
@@ -16,10 +17,11 @@ import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.crossplane.model.CrossplaneKinds;
+import dev.jackdaw.crossplane.model.Xrd;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Selection;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -37,6 +40,7 @@ public final class LiveDefinitions {
   private final ApiServer server;
   private final Compiler compiler;
   private final Map<GroupKind, ObjectNode> byKind = new LinkedHashMap<>();
+  private final Supplier<List<Xrd>> xrds = Suppliers.memoize(this::readXrds);
   private final Map<GroupKind, Lineage> lineages = new ConcurrentHashMap<>();
   private final Map<String, Optional<Api>> compiled = new ConcurrentHashMap<>();
 
@@ -85,21 +89,46 @@ public final class LiveDefinitions {
 
   /** The kinds that kubectl would take this word for: a kind, a plural or a short name. */
   public List<ResourceType> named(String word) {
-    var found = new ArrayList<ResourceType>();
-    for (ObjectNode definition : byKind.values()) {
-      ResourceType type = Compiler.typeDeclaredBy(definition).orElseThrow();
-      Stream<String> names =
-          Stream.concat(
-              Stream.of(type.kind().kind(), type.plural()),
-              Json.texts(definition.at("/spec/schema/shortNames")).stream());
-      if (names.anyMatch(
-          name ->
-              word.equalsIgnoreCase(name)
-                  || word.equalsIgnoreCase(name + "." + type.kind().group()))) {
-        found.add(type);
+    Stream<ResourceType> ofGraphs =
+        byKind.values().stream()
+            .flatMap(
+                definition ->
+                    Compiler.typeDeclaredBy(definition)
+                        .filter(
+                            type -> isCalled(word, type, definition.at("/spec/schema/shortNames")))
+                        .stream());
+    Stream<ResourceType> ofXrs =
+        xrds.get().stream()
+            .filter(xrd -> isCalled(word, xrd.type(), xrd.spec().at("/names/shortNames")))
+            .map(Xrd::type);
+    return Stream.concat(ofGraphs, ofXrs).toList();
+  }
+
+  private static boolean isCalled(String word, ResourceType type, JsonNode shortNames) {
+    return Stream.concat(
+            Stream.of(type.kind().kind(), type.plural()), Json.texts(shortNames).stream())
+        .anyMatch(
+            name ->
+                word.equalsIgnoreCase(name)
+                    || word.equalsIgnoreCase(name + "." + type.kind().group()));
+  }
+
+  boolean isXr(GroupKind kind) {
+    return xrds.get().stream().anyMatch(xrd -> xrd.type().kind().groupKind().equals(kind));
+  }
+
+  /** Someone who may not read them has no need to. */
+  private List<Xrd> readXrds() {
+    try {
+      return listIfServed(server, Selection.all(CrossplaneKinds.XRD)).stream()
+          .map(Xrd::new)
+          .toList();
+    } catch (ApiException e) {
+      if (!e.isForbidden()) {
+        throw e;
       }
+      return List.of();
     }
-    return found;
   }
 
   Optional<ObjectNode> definitionOf(GroupKind kind) {

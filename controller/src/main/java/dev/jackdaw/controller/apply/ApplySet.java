@@ -46,7 +46,7 @@ public final class ApplySet implements Ownership {
   private static final String DELETION_POLICY = "jackdaw.dev/deletion-policy";
   private static final String ORPHAN = "Orphan";
   private static final String RELEASED_BY = "jackdaw.dev/released-by";
-  private static final String ADOPTABLE = "jackdaw.dev/adoptable";
+  public static final String ADOPTABLE = "jackdaw.dev/adoptable";
 
   /** The releases of kro whose children have no part-of label. */
   private static final Pattern BEFORE_APPLY_SETS = Pattern.compile("v?0\\.[1-4]\\..*");

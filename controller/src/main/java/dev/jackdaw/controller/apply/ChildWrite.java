@@ -124,7 +124,7 @@ record ChildWrite(Step.Apply step, Ownership ownership, Receipts receipts, Reque
   private Result replace(ObjectNode live) {
     ObjectNode successor = marked(ignoredIn(live).successor(step.manifest()), live);
     requests.rehearseCreate(successor);
-    return requests.delete(live)
+    return requests.delete(live, false)
         ? Children.observed(requests.create(successor))
         : new Result.Terminating(ref());
   }

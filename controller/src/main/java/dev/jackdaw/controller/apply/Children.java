@@ -117,6 +117,19 @@ public final class Children {
     return cached(ref).filter(live -> isOurs(ref, live)).map(Children::observed);
   }
 
+  /**
+   * Whatever has the name, whoever's it is. One that the cache lacks is asked for, since it may
+   * only have lost its label.
+   */
+  public Optional<ObjectNode> find(ObjectRef ref) {
+    return cached(ref)
+        .or(
+            () ->
+                references.follows(ref)
+                    ? references.follow(ref)
+                    : readAgain(ref, Optional.empty()));
+  }
+
   /** The owner's objects of one kind, in any namespace. None if it is no longer served. */
   public List<Member> members(GroupKind kind) {
     confirmDoubtfulWrites(kind);
@@ -134,8 +147,14 @@ public final class Children {
 
   /** Asks for the member's deletion, and says whether it is gone already. */
   public boolean delete(Member member) {
-    return !Metadata.of(member.object()).isTerminating()
-        && requests(member).delete(member.object());
+    if (Metadata.of(member.object()).isTerminating()) {
+      return false;
+    }
+    Requests requests = requests(member);
+    return ownership.deletesInForeground()
+        ? requests.delete(
+            requests.patch(member.object(), ownership.unmark(member, List.of())), true)
+        : requests.delete(member.object(), false);
   }
 
   /** Leaves those to release in place, no longer the owner's. */
@@ -241,8 +260,6 @@ public final class Children {
   }
 
   private WatchCache cache(ResourceType type) {
-    String label = ownership.label();
-    var source = new Source(Selection.all(type).labelled(label), label, ownership.fieldManager());
-    return subscriber.read(source, ownership.id());
+    return subscriber.read(ownership.source(type), ownership.id());
   }
 }

@@ -1,9 +1,11 @@
 package dev.jackdaw.controller.apply;
 
+import dev.jackdaw.controller.watch.Source;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.Member;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.Selection;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
@@ -24,8 +26,18 @@ public interface Ownership {
   /** The label that every child has, by which children are watched. */
   String label();
 
-  /** That label's value on this owner's children. */
+  /** The topic of this owner's children in their {@link #source}. */
   String id();
+
+  /** The watch that all owners of this sort share for a kind. */
+  default Source source(ResourceType type) {
+    return new Source(Selection.all(type).labelled(label()), label(), fieldManager());
+  }
+
+  /** Whether a child is unmarked first, and then stays until its own dependents have gone. */
+  default boolean deletesInForeground() {
+    return false;
+  }
 
   /** The manifest to apply: the rendered one with this owner's marks. */
   ObjectNode mark(Step.Apply step, Optional<ObjectNode> live);

@@ -79,9 +79,10 @@ record Requests(
   }
 
   /** Asks for the object's deletion, and says whether it is gone already. */
-  boolean delete(ObjectNode live) {
+  boolean delete(ObjectNode live, boolean inForeground) {
     String uid = Metadata.of(live).uid();
-    Optional<ObjectNode> lingering = call(api -> deleteAsMarked(api, Metadata.of(live)));
+    Optional<ObjectNode> lingering =
+        call(api -> deleteAsMarked(api, Metadata.of(live), inForeground));
     LOG.atDebug().addKeyValue("object", ref).log("Deleted");
     lingering.ifPresentOrElse(
         cache::wrote,
@@ -96,9 +97,9 @@ record Requests(
    * A deletion that lands late must not take an object that has since been released or made {@code
    * Orphan}. Other changes, such as to its status, only cost another attempt.
    */
-  private Optional<ObjectNode> deleteAsMarked(ApiServer api, Metadata seen) {
+  private Optional<ObjectNode> deleteAsMarked(ApiServer api, Metadata seen, boolean inForeground) {
     try {
-      return api.deleteAsSeen(ref, seen);
+      return api.deleteAsSeen(ref, seen, inForeground);
     } catch (ApiException e) {
       if (!e.isConflict()) {
         throw e;
@@ -112,7 +113,7 @@ record Requests(
                     || !now.annotations().equals(seen.annotations())) {
                   throw e;
                 }
-                return api.deleteAsSeen(ref, now);
+                return api.deleteAsSeen(ref, now, inForeground);
               });
     }
   }

@@ -94,6 +94,10 @@ public final class InstanceController implements Work<ObjectRef> {
     return kinds;
   }
 
+  public SharedWatches watches() {
+    return watches;
+  }
+
   public void stop(Instant deadline) {
     queue.stop(deadline);
     kinds.close();

@@ -8,6 +8,7 @@ import dev.jackdaw.controller.revision.Revisions;
 import dev.jackdaw.controller.telemetry.Endpoint;
 import dev.jackdaw.controller.telemetry.Metrics;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -85,8 +86,19 @@ public final class ControllerProcess {
   }
 
   /** Checked on a standby too, which should not look healthy until the moment that it is needed. */
-  private static void requireOwnCrds(ApiServer server) throws CannotRun {
-    for (ResourceType type : List.of(DefinitionController.TYPE, Revisions.TYPE)) {
+  private void requireOwnCrds(ApiServer server) throws CannotRun {
+    require(server, "crds", List.of(DefinitionController.TYPE, Revisions.TYPE));
+    if (options.settings().crossplane().isPresent()) {
+      require(
+          server,
+          "crds --crossplane",
+          List.of(CrossplaneKinds.XRD, CrossplaneKinds.COMPOSITION, CrossplaneKinds.REVISION));
+    }
+  }
+
+  private static void require(ApiServer server, String command, List<ResourceType> types)
+      throws CannotRun {
+    for (ResourceType type : types) {
       try {
         server.list(Selection.all(type).named("any"));
       } catch (ApiException e) {
@@ -94,8 +106,8 @@ public final class ControllerProcess {
           throw e;
         }
         throw new CannotRun(
-            "the cluster at %s has no %s: run `jackdaw crds | kubectl apply --server-side -f -`"
-                .formatted(server.address(), type.resource()));
+            "the cluster at %s has no %s: run `jackdaw %s | kubectl apply --server-side -f -`"
+                .formatted(server.address(), type.resource(), command));
       }
     }
   }

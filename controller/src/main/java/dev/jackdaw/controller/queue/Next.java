@@ -19,7 +19,7 @@ public record Next(Trigger trigger, Duration delay) {
     DELAY
   }
 
-  static Next after(Duration delay) {
+  public static Next after(Duration delay) {
     return new Next(Trigger.DELAY, delay);
   }
 

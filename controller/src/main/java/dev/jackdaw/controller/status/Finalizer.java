@@ -18,12 +18,20 @@ public final class Finalizer {
   }
 
   public static ObjectNode adding(JsonNode object) {
-    ObjectNode patch = removing(object);
-    patch.withObjectProperty("metadata").withArrayProperty("finalizers").add(KroNames.FINALIZER);
+    return adding(object, KroNames.FINALIZER);
+  }
+
+  public static ObjectNode adding(JsonNode object, String finalizer) {
+    ObjectNode patch = removing(object, finalizer);
+    patch.withObjectProperty("metadata").withArrayProperty("finalizers").add(finalizer);
     return patch;
   }
 
   public static ObjectNode removing(JsonNode object) {
+    return removing(object, KroNames.FINALIZER);
+  }
+
+  public static ObjectNode removing(JsonNode object, String finalizer) {
     Metadata metadata = Metadata.of(object);
     ObjectNode patch = Json.object();
     ArrayNode others =
@@ -31,9 +39,7 @@ public final class Finalizer {
             .putObject("metadata")
             .put("resourceVersion", metadata.resourceVersion())
             .putArray("finalizers");
-    metadata.finalizers().stream()
-        .filter(name -> !name.equals(KroNames.FINALIZER))
-        .forEach(others::add);
+    metadata.finalizers().stream().filter(name -> !name.equals(finalizer)).forEach(others::add);
     return patch;
   }
 }

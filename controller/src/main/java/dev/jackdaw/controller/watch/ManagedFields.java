@@ -1,7 +1,7 @@
 package dev.jackdaw.controller.watch;
 
 import dev.jackdaw.core.document.Json;
-import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -13,7 +13,8 @@ public final class ManagedFields {
 
   /** The fields that the manager last applied, in the {@code FieldsV1} form, or a missing node. */
   public static JsonNode appliedBy(String manager, JsonNode object) {
-    return applyEntry(manager, object)
+    return applyEntries(manager, object)
+        .findFirst()
         .map(entry -> entry.path("fieldsV1"))
         .orElse(Json.NODES.missingNode());
   }
@@ -21,8 +22,8 @@ public final class ManagedFields {
   /** The object with no entry but the manager's own. */
   public static ObjectNode keeping(String manager, ObjectNode object) {
     ObjectNode trimmed = without(object);
-    applyEntry(manager, object)
-        .ifPresent(entry -> trimmed.withObjectProperty("metadata").putArray(KEY).add(entry));
+    applyEntries(manager, object)
+        .forEach(entry -> trimmed.withObjectProperty("metadata").withArrayProperty(KEY).add(entry));
     return trimmed;
   }
 
@@ -34,14 +35,17 @@ public final class ManagedFields {
     return copy;
   }
 
-  private static Optional<JsonNode> applyEntry(String manager, JsonNode object) {
+  private static Stream<JsonNode> applyEntries(String manager, JsonNode object) {
     return object
         .path("metadata")
         .path(KEY)
         .valueStream()
-        .filter(entry -> Json.text(entry.path("manager")).equals(manager))
+        .filter(
+            entry ->
+                manager.endsWith("/")
+                    ? Json.text(entry.path("manager")).startsWith(manager)
+                    : Json.text(entry.path("manager")).equals(manager))
         .filter(entry -> Json.text(entry.path("operation")).equals("Apply"))
-        .filter(entry -> !entry.has("subresource"))
-        .findFirst();
+        .filter(entry -> !entry.has("subresource"));
   }
 }

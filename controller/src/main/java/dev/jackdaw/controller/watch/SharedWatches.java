@@ -110,7 +110,9 @@ public final class SharedWatches implements AutoCloseable {
       implements WatchCache.Listener {
 
     String topicOf(ObjectNode object) {
-      return Metadata.of(object).label(topicLabel);
+      return topicLabel.equals(Source.CONTROLLER)
+          ? Metadata.of(object).controllerUid()
+          : Metadata.of(object).label(topicLabel);
     }
 
     @Override

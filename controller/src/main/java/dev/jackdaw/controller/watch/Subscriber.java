@@ -63,6 +63,11 @@ public final class Subscriber {
     wake.run();
   }
 
+  /** For a pass that is put off, and so reads nothing. */
+  public synchronized void keepAll() {
+    readThisPass.addAll(held.keySet());
+  }
+
   /** Lets go of every source that has not been read since the last call. */
   public synchronized void endPass() {
     for (var entry : Map.copyOf(held).entrySet()) {

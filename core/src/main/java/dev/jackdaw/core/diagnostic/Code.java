@@ -60,7 +60,8 @@ public enum Code {
   EXPOSED_SECRET("A credential is published, or can be computed"),
   UNCLOSED_EXPRESSION("An expression never closes, and so is text"),
   DOUBTFUL_TYPE("A result cannot fit its field, though kro accepts it"),
-  WEAK_SECRET("A credential comes from random.seededString");
+  WEAK_SECRET("A credential comes from random.seededString"),
+  DOUBTFUL_COMPOSITION("A Composition is valid, but is unlikely to do what was meant");
 
   private final String summary;
 

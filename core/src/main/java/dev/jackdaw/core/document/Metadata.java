@@ -52,4 +52,14 @@ public record Metadata(JsonNode json) {
   public String annotation(String key) {
     return Json.text(annotations().path(key));
   }
+
+  /** The UID of the owner that controls it. */
+  public String controllerUid() {
+    return json.path("ownerReferences")
+        .valueStream()
+        .filter(owner -> owner.path("controller").booleanValue(false))
+        .map(owner -> Json.text(owner.path("uid")))
+        .findFirst()
+        .orElse("");
+  }
 }

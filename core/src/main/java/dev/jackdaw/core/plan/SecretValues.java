@@ -7,6 +7,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.schema.GroupKind;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -31,12 +32,18 @@ public final class SecretValues {
   }
 
   public static SecretValues in(Graph graph, Bindings bindings) {
-    return new SecretValues(
+    return of(
         graph.nodes().stream()
             .filter(node -> node.type().kind().groupKind().equals(GroupKind.SECRET))
             .map(node -> bindings.valueOf(node.id()))
             .filter(Objects::nonNull)
             .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
+            .toList());
+  }
+
+  public static SecretValues of(Collection<? extends JsonNode> secrets) {
+    return new SecretValues(
+        secrets.stream()
             .flatMap(
                 secret ->
                     Stream.concat(

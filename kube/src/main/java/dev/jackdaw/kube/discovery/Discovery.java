@@ -50,6 +50,16 @@ public final class Discovery implements Catalog {
     return group(kind.group()).flatMap(group -> group.preferred(kind.kind()));
   }
 
+  /**
+   * How the kind is addressed at this version, without its schema being read. The version may not
+   * be served.
+   */
+  public Optional<ResourceType> typeOf(ApiKind kind) {
+    return resolve(kind.groupKind())
+        .filter(_ -> NAME.matcher(kind.version()).matches())
+        .map(served -> new ResourceType(kind, served.plural(), served.namespaced()));
+  }
+
   /** Forgets a group, and remembers nothing of it until the change has had time to be published. */
   public void invalidate(String group) {
     long settledAt = System.nanoTime() + PUBLISHING_LAG.toNanos();

@@ -163,6 +163,14 @@ public final class ApiServer implements AutoCloseable {
     return write(Request.apply(Paths.of(ref) + query, body));
   }
 
+  /** The same, for the status. */
+  public ObjectNode applyStatus(ObjectRef ref, ObjectNode body, String manager) {
+    return write(
+        Request.apply(
+            Paths.of(ref) + "/status?" + Paths.parameter("fieldManager", manager) + "force=true",
+            body));
+  }
+
   /** Stores nothing, and says whether the apply would change a field that another manager set. */
   public boolean wouldOverrule(ObjectRef ref, ObjectNode body, String manager) {
     String query = "?" + Paths.parameter("fieldManager", manager) + "dryRun=All";
@@ -225,17 +233,21 @@ public final class ApiServer implements AutoCloseable {
    * @return the object if it lingers, terminating; empty if it is gone or was not found
    */
   public Optional<ObjectNode> delete(ObjectRef ref, String uid) {
-    return deleteIf(ref, Json.object().put("uid", uid));
+    return deleteIf(ref, Json.object().put("uid", uid), false);
   }
 
   /** The same, but any change to the object since it was read is a conflict too. */
-  public Optional<ObjectNode> deleteAsSeen(ObjectRef ref, Metadata seen) {
+  public Optional<ObjectNode> deleteAsSeen(ObjectRef ref, Metadata seen, boolean inForeground) {
     return deleteIf(
-        ref, Json.object().put("uid", seen.uid()).put("resourceVersion", seen.resourceVersion()));
+        ref,
+        Json.object().put("uid", seen.uid()).put("resourceVersion", seen.resourceVersion()),
+        inForeground);
   }
 
-  private Optional<ObjectNode> deleteIf(ObjectRef ref, ObjectNode preconditions) {
-    ObjectNode options = Json.object().put("propagationPolicy", "Background");
+  private Optional<ObjectNode> deleteIf(
+      ObjectRef ref, ObjectNode preconditions, boolean inForeground) {
+    ObjectNode options =
+        Json.object().put("propagationPolicy", inForeground ? "Foreground" : "Background");
     options.set("preconditions", preconditions);
     return unlessNotFound(() -> write(Request.json("DELETE", Paths.of(ref), options)))
         .filter(ApiServer::lingers);

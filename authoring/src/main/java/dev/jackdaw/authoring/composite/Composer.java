@@ -1,0 +1,134 @@
+package dev.jackdaw.authoring.composite;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.jackdaw.authoring.workspace.Composites;
+import dev.jackdaw.core.crd.Plural;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.crossplane.model.Choice;
+import dev.jackdaw.crossplane.model.Composition;
+import dev.jackdaw.crossplane.model.Xr;
+import dev.jackdaw.crossplane.model.Xrd;
+import dev.jackdaw.crossplane.pipeline.Composed;
+import dev.jackdaw.crossplane.pipeline.Pipeline;
+import dev.jackdaw.crossplane.pipeline.Run;
+import dev.jackdaw.crossplane.pipeline.Surroundings;
+import dev.jackdaw.crossplane.wire.Wire;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Runs the Compositions of some files for an XR, as {@code crossplane render} does. */
+public record Composer(Composites composites, Catalog kinds, Caller caller) {
+  private static final int MOST_ROUNDS = 6;
+
+  /** Reaches a function that is running. */
+  public interface Caller {
+    Wire.Response call(String function, Wire.Request request);
+  }
+
+  /** Where required resources and credentials come from. */
+  public interface Supply {
+    List<ObjectNode> find(Surroundings.Query query);
+  }
+
+  /**
+   * As the engine would choose. Where one Composition is given, that is the one, whatever the XR
+   * names.
+   */
+  public Choice choose(Xr xr) {
+    ApiKind kind = ApiKind.of(xr.object());
+    List<Composition> fitting = candidatesFor(kind);
+    return fitting.size() == 1
+        ? new Choice.Made(fitting.getFirst())
+        : Choice.ofComposition(
+            xr, composites.xrdOf(kind).map(Xrd::spec).orElse(Json.object()), fitting);
+  }
+
+  public List<Composition> candidatesFor(ApiKind kind) {
+    return composites.compositions().stream()
+        .map(document -> new Composition(document.root()))
+        .filter(one -> one.composes().equals(kind))
+        .toList();
+  }
+
+  /** One reconcile. */
+  public XrRendering once(
+      Choice choice, Xr given, Map<String, ObjectNode> observed, Supply supply, JsonNode context) {
+    Xr xr = given.withUid();
+    return new XrRendering(
+        xr,
+        switch (choice) {
+          case Choice.Made(var composition) ->
+              Pipeline.run(composition, xr, observed, context, new World(this, supply));
+          case Choice.None(var why) -> Run.failed(why);
+        });
+  }
+
+  /**
+   * Reconciles until nothing changes. A failure ends it, and leaves the objects as they were.
+   *
+   * @param objects what the XR has, by key, which is kept current
+   * @param live what an object becomes once it is applied
+   */
+  public XrRendering settle(
+      Choice choice,
+      Xr first,
+      Map<String, ObjectNode> objects,
+      Function<Composed, ObjectNode> live,
+      Supply supply) {
+    Xr xr = first;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+      XrRendering rendering = once(choice, xr, objects, supply, Json.object());
+      if (rendering.failure().isPresent()) {
+        return rendering;
+      }
+      Map<String, ObjectNode> next =
+          rendering.resources().stream().collect(toMap(Composed::key, live));
+      Xr reported = rendering.reported();
+      if (next.equals(objects) && reported.equals(xr)) {
+        return rendering;
+      }
+      objects.clear();
+      objects.putAll(next);
+      xr = reported;
+    }
+    return new XrRendering(
+        xr, Run.failed("it still changes after %s reconciles".formatted(MOST_ROUNDS)));
+  }
+
+  private record World(Composer composer, Supply supply) implements Surroundings {
+    @Override
+    public Wire.Response call(String function, Wire.Request request) {
+      return composer.caller.call(function, request);
+    }
+
+    @Override
+    public List<ObjectNode> find(Query query) {
+      return supply.find(query);
+    }
+
+    @Override
+    public Optional<Schema> schemaOf(ApiKind kind) {
+      return composer.kinds.find(kind).map(KindSchema::schema);
+    }
+
+    @Override
+    public Optional<ResourceType> typeOf(ApiKind kind, boolean seemsNamespaced) {
+      return Optional.of(
+          composer
+              .kinds
+              .find(kind)
+              .map(KindSchema::type)
+              .orElseGet(() -> new ResourceType(kind, Plural.of(kind.kind()), seemsNamespaced)));
+    }
+  }
+}

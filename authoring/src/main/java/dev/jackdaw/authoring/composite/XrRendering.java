@@ -1,0 +1,92 @@
+package dev.jackdaw.authoring.composite;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.crossplane.model.Xr;
+import dev.jackdaw.crossplane.pipeline.Composed;
+import dev.jackdaw.crossplane.pipeline.Run;
+import dev.jackdaw.crossplane.pipeline.XrConditions;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What one reconcile of an XR comes to. */
+public record XrRendering(Xr xr, Run run) {
+  /** Crossplane's own, so that outputs can be compared. */
+  private static final Instant TIME = Instant.parse("2024-01-01T00:00:00Z");
+
+  private static final String OUTPUT = "render.crossplane.io/v1beta1";
+
+  public Optional<Run.Failed> failure() {
+    return run.verdict() instanceof Run.Failed failed ? Optional.of(failed) : Optional.empty();
+  }
+
+  /** In the order of their keys. */
+  public List<Composed> resources() {
+    return desired().map(desired -> List.copyOf(desired.resources().values())).orElse(List.of());
+  }
+
+  public List<String> unready() {
+    return desired().map(Run.Desired::unready).orElse(List.of());
+  }
+
+  public ObjectNode status() {
+    ObjectNode status = Json.object();
+    desired()
+        .<JsonNode>map(Run.Desired::status)
+        .orElse(xr.object().path("status"))
+        .forEachEntry(status::set);
+    ArrayNode conditions =
+        XrConditions.merged(xr.object(), XrConditions.of(run, new TreeMap<>(), xr.object()), TIME)
+            .deepCopy();
+    conditions.forEach(condition -> ((ObjectNode) condition).remove("observedGeneration"));
+    return status.set("conditions", conditions);
+  }
+
+  /** The whole XR as the engine would leave it. */
+  public Xr reported() {
+    return new Xr(withResults(xr.object().deepCopy()));
+  }
+
+  /** The XR with only what the engine writes. */
+  public ObjectNode summary() {
+    return withResults(xr.blank());
+  }
+
+  public List<ObjectNode> results() {
+    return run.remarks().stream()
+        .map(
+            remark ->
+                Json.object()
+                    .put("apiVersion", OUTPUT)
+                    .put("kind", "Result")
+                    .put("severity", remark.isWarning() ? "Warning" : "Normal")
+                    .put("reason", remark.reason())
+                    .put("message", remark.message()))
+        .toList();
+  }
+
+  public ObjectNode context() {
+    return Json.object()
+        .put("apiVersion", OUTPUT)
+        .put("kind", "Context")
+        .set("fields", desired().map(Run.Desired::context).orElse(Json.object()));
+  }
+
+  private ObjectNode withResults(ObjectNode object) {
+    desired()
+        .ifPresent(
+            desired ->
+                object
+                    .withObject("/spec/crossplane", JsonNode.OverwriteMode.ALL, false)
+                    .set("resourceRefs", xr.refsTo(desired.refs())));
+    return object.set("status", status());
+  }
+
+  private Optional<Run.Desired> desired() {
+    return run.verdict() instanceof Run.Desired desired ? Optional.of(desired) : Optional.empty();
+  }
+}

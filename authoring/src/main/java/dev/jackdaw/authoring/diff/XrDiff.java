@@ -1,0 +1,287 @@
+package dev.jackdaw.authoring.diff;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.jackdaw.authoring.composite.Composer;
+import dev.jackdaw.authoring.composite.XrRendering;
+import dev.jackdaw.authoring.render.Trees;
+import dev.jackdaw.core.admission.ObjectCheck;
+import dev.jackdaw.core.crd.Plural;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.SecretValues;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.crossplane.model.Choice;
+import dev.jackdaw.crossplane.model.Composition;
+import dev.jackdaw.crossplane.model.CrossplaneKinds;
+import dev.jackdaw.crossplane.model.Xr;
+import dev.jackdaw.crossplane.model.Xrd;
+import dev.jackdaw.crossplane.pipeline.Composed;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What would happen to XRs and their objects, found by running the pipeline of each side. */
+public final class XrDiff {
+  private final Side before;
+  private final Composer after;
+  private final Immutables immutables;
+  private final List<Change> changes = new ArrayList<>();
+  private final Map<String, List<ObjectRef>> notes = new LinkedHashMap<>();
+
+  /** How things stand: in older files, or in a cluster. */
+  public interface Side extends Composer.Supply {
+    /** An XRD or a Composition. */
+    Optional<JsonNode> stored(ResourceType type, String name);
+
+    List<ObjectNode> xrs(ResourceType type);
+
+    /** The XR once this has been applied to it. */
+    ObjectNode edited(ObjectRef ref, ObjectNode stored, ObjectNode written);
+
+    Standing standingOf(Xr xr);
+  }
+
+  /**
+   * What an XR has.
+   *
+   * @param choice what it runs
+   * @param objects by their keys
+   */
+  public record Standing(Xr xr, Choice choice, Map<String, ObjectNode> objects) {}
+
+  private XrDiff(Side before, Composer after) {
+    this.before = before;
+    this.after = after;
+    immutables = new Immutables(after.kinds());
+  }
+
+  /**
+   * The XRs that were written, and all others of these types. Those go if {@code deletesTheRest}.
+   */
+  public static Diff of(
+      Side before,
+      Composer after,
+      Collection<ResourceType> types,
+      List<ObjectNode> written,
+      boolean deletesTheRest) {
+    var diff = new XrDiff(before, after);
+    after.composites().xrds().forEach(xrd -> diff.compareSpec(CrossplaneKinds.XRD, xrd.root()));
+    after
+        .composites()
+        .compositions()
+        .forEach(composition -> diff.compareSpec(CrossplaneKinds.COMPOSITION, composition.root()));
+    int compared = 0;
+    for (ResourceType type : types) {
+      Map<ObjectRef, ObjectNode> then = byRef(type, before.xrs(type));
+      Map<ObjectRef, ObjectNode> now = byRef(type, written);
+      for (ObjectRef ref :
+          Stream.concat(then.keySet().stream(), now.keySet().stream()).distinct().toList()) {
+        Optional<ObjectNode> stored = Optional.ofNullable(then.get(ref));
+        Optional<ObjectNode> next =
+            Optional.ofNullable(now.get(ref))
+                .map(edit -> stored.map(old -> before.edited(ref, old, edit)).orElse(edit))
+                .or(() -> stored.filter(_ -> !deletesTheRest));
+        diff.compare(ref, stored.map(Xr::new).map(before::standingOf), next.map(Xr::new));
+        compared++;
+      }
+    }
+    return Diff.grouping(diff.changes, diff.notes, compared);
+  }
+
+  private static Map<ObjectRef, ObjectNode> byRef(ResourceType type, List<ObjectNode> objects) {
+    return objects.stream()
+        .filter(one -> ApiKind.of(one).groupKind().equals(type.kind().groupKind()))
+        .collect(
+            toMap(
+                one -> ObjectRef.of(type, one), one -> one, (_, last) -> last, LinkedHashMap::new));
+  }
+
+  private void compareSpec(ResourceType type, JsonNode written) {
+    String name = Metadata.of(written).name();
+    Function<JsonNode, JsonNode> specOf =
+        object ->
+            Json.object()
+                .set(
+                    "spec",
+                    ObjectCheck.of(
+                            object, CrossplaneKinds.schemaOf(ApiKind.of(object)).orElseThrow())
+                        .stored()
+                        .path("spec"));
+    Optional<List<FieldChange>> fields =
+        before
+            .stored(type, name)
+            .map(old -> FieldChange.between(specOf.apply(old), specOf.apply(written)));
+    if (fields.filter(List::isEmpty).isEmpty()) {
+      ApiKind kind =
+          type.equals(CrossplaneKinds.XRD)
+              ? new Xrd(written).type().kind()
+              : new Composition(written).composes();
+      var what =
+          new Change.What(
+              fields.isPresent() ? Action.DEFINE : Action.CREATE,
+              name,
+              "",
+              kind.kind(),
+              "by this " + type.kind().kind(),
+              fields.orElse(List.of()));
+      changes.add(new Change(what, Optional.empty(), Optional.empty()));
+    }
+  }
+
+  private void compare(ObjectRef ref, Optional<Standing> standing, Optional<Xr> next) {
+    Map<String, ObjectNode> live = standing.map(Standing::objects).orElse(Map.of());
+    if (next.isEmpty()) {
+      live.forEach(
+          (key, object) ->
+              add(ref, Action.DELETE, key, refTo(object), "its XR is deleted", List.of()));
+      return;
+    }
+    if (next.get().isPaused()) {
+      note(ref, "paused, so its changes come only when it is resumed");
+    }
+    var secrets = new ArrayList<JsonNode>(live.values());
+    Composer.Supply supply =
+        query -> {
+          List<ObjectNode> found = before.find(query);
+          secrets.addAll(found);
+          return found;
+        };
+    // The present manifests are a truer baseline than the objects, to which the server has added.
+    Optional<XrRendering> old =
+        standing.map(known -> after.once(known.choice(), known.xr(), live, supply, Json.object()));
+    XrRendering now =
+        after.once(choiceFor(ref, next.get(), standing), next.get(), live, supply, Json.object());
+    SecretValues hidden = SecretValues.of(secrets.stream().filter(XrDiff::isSecret).toList());
+    if (now.failure().isPresent()) {
+      String why = hidden.mask(now.failure().get().why());
+      if (old.flatMap(XrRendering::failure).equals(now.failure())) {
+        note(ref, "fails, before and after: " + why);
+      } else {
+        changes.add(
+            new Change(
+                new Change.What(
+                    Action.FAIL,
+                    ref.type().resource(),
+                    "",
+                    ref.type().kind().kind(),
+                    why,
+                    List.of()),
+                Optional.of(ref),
+                Optional.empty()));
+      }
+      return;
+    }
+    Map<String, ObjectNode> baseline =
+        old.stream()
+            .flatMap(one -> one.resources().stream())
+            .collect(toMap(Composed::key, Composed::manifest));
+    now.resources().forEach(composed -> compareObject(ref, composed, live, baseline, hidden));
+    Set<ObjectRef.Identity> wanted =
+        now.resources().stream().map(composed -> composed.ref().identity()).collect(toSet());
+    live.forEach(
+        (key, object) -> {
+          if (!wanted.contains(refTo(object).identity())) {
+            add(ref, Action.DELETE, key, refTo(object), "the pipeline leaves it out", List.of());
+          }
+        });
+  }
+
+  /** An XR keeps its Composition, and under the policy Manual its revision too. */
+  private Choice choiceFor(ObjectRef ref, Xr xr, Optional<Standing> standing) {
+    boolean isHeld =
+        Choice.isManual(xr, Json.object()) && xr.machinery().has("compositionRevisionRef");
+    Optional<Choice> running = standing.map(Standing::choice).filter(Choice.Made.class::isInstance);
+    boolean namesAnother =
+        !xr.compositionName().isEmpty()
+            && after.candidatesFor(ref.type().kind()).stream()
+                .noneMatch(one -> one.name().equals(xr.compositionName()));
+    if (running.isPresent() && (isHeld || namesAnother)) {
+      note(
+          ref,
+          isHeld
+              ? "held on its revision by the policy Manual"
+              : "its Composition is not among the files, so it is shown on the one that it runs");
+      return running.get();
+    }
+    return after.choose(xr);
+  }
+
+  private void compareObject(
+      ObjectRef xr,
+      Composed composed,
+      Map<String, ObjectNode> live,
+      Map<String, ObjectNode> baseline,
+      SecretValues hidden) {
+    ObjectNode object = live.get(composed.key());
+    if (object == null || !refTo(object).identity().equals(composed.ref().identity())) {
+      add(xr, Action.CREATE, composed.key(), composed.ref(), "", List.of());
+      return;
+    }
+    JsonNode was =
+        baseline.containsKey(composed.key())
+            ? baseline.get(composed.key())
+            : Trees.project(object, composed.manifest());
+    List<FieldChange> fields = FieldChange.between(was, composed.manifest());
+    if (!fields.isEmpty()) {
+      Optional<FieldPath> fixed = immutables.brokenBy(fields, composed.ref().type(), object);
+      add(
+          xr,
+          fixed.isPresent() ? Action.FAIL : Action.UPDATE,
+          composed.key(),
+          composed.ref(),
+          fixed.map("`%s` is immutable"::formatted).orElse(""),
+          fields.stream()
+              .map(
+                  field ->
+                      Secrecy.masked(
+                          field,
+                          hidden,
+                          isSecret(object) && !field.path().startsWith(FieldPath.of("metadata"))))
+              .toList());
+    }
+  }
+
+  private static boolean isSecret(JsonNode object) {
+    return ApiKind.of(object).groupKind().equals(GroupKind.SECRET);
+  }
+
+  private static ObjectRef refTo(JsonNode object) {
+    ApiKind kind = ApiKind.of(object);
+    return ObjectRef.of(
+        new ResourceType(kind, Plural.of(kind.kind()), object.at("/metadata/namespace").isString()),
+        object);
+  }
+
+  private void add(
+      ObjectRef xr,
+      Action action,
+      String key,
+      ObjectRef object,
+      String reason,
+      List<FieldChange> fields) {
+    changes.add(
+        new Change(
+            new Change.What(
+                action, xr.type().resource(), key, object.type().kind().kind(), reason, fields),
+            Optional.of(xr),
+            Optional.of(object)));
+  }
+
+  private void note(ObjectRef xr, String note) {
+    notes.computeIfAbsent(note, _ -> new ArrayList<>()).add(xr);
+  }
+}

@@ -1,0 +1,153 @@
+package dev.jackdaw.authoring.lint;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jackdaw.authoring.workspace.Composites;
+import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Spelling;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.crossplane.model.Composition;
+import dev.jackdaw.crossplane.model.Declarations;
+import dev.jackdaw.crossplane.model.Xrd;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** What is wrong between Crossplane's documents, though an API server takes each of them. */
+public final class CompositionRules {
+  private static final FieldPath PIPELINE = FieldPath.of("spec", "pipeline");
+  private static final Pattern STRING_DATA = Pattern.compile("\\bstringData\\b");
+  private static final Pattern WHOLE_SPEC =
+      Pattern.compile("\\.spec\\b(?!\\.)|[fF]romFieldPath\":\"spec\"");
+
+  private final Composites composites;
+  private final List<Problem> found = new ArrayList<>();
+
+  private CompositionRules(Composites composites) {
+    this.composites = composites;
+  }
+
+  /**
+   * Errors and warnings. Only {@code validate} and {@code lint} stop for these, so a legacy XR
+   * still renders.
+   */
+  public static List<Problem> check(Composites composites) {
+    var rules = new CompositionRules(composites);
+    composites.xrds().forEach(rules::checkXrd);
+    composites.compositions().forEach(rules::checkComposition);
+    return rules.found;
+  }
+
+  private void checkXrd(Document document) {
+    var xrd = new Xrd(document.root());
+    xrd.legacy().ifPresent(error -> found.add(Problem.in(document, error)));
+    List<JsonNode> steps =
+        composites.compositions().stream()
+            .map(one -> new Composition(one.root()))
+            .filter(one -> one.composes().equals(xrd.type().kind()))
+            .flatMap(one -> one.steps().stream())
+            .toList();
+    if (steps.isEmpty() || !steps.stream().allMatch(Declarations::isLegible)) {
+      return;
+    }
+    String text = steps.stream().map(step -> step.path("input").toString()).collect(joining());
+    int version =
+        xrd.spec()
+            .path("versions")
+            .valueStream()
+            .map(one -> Json.text(one.path("name")))
+            .toList()
+            .indexOf(xrd.type().kind().version());
+    FieldPath fields =
+        FieldPath.of("spec", "versions")
+            .index(version)
+            .resolve(FieldPath.of("schema", "openAPIV3Schema", "properties"));
+    if (!WHOLE_SPEC.matcher(text).find()) {
+      unmentioned(
+          document,
+          fields.key("spec"),
+          text,
+          "no Composition reads `spec.%s`, so setting it does nothing",
+          "use it, or remove it");
+    }
+    unmentioned(
+        document,
+        fields.key("status"),
+        text,
+        "no Composition writes `status.%s`, so whatever reads it waits for ever",
+        "write it, or remove it");
+  }
+
+  private void unmentioned(Document xrd, FieldPath part, String text, String message, String hint) {
+    FieldPath fields = part.key("properties");
+    fields.in(xrd.root()).propertyNames().stream()
+        .filter(name -> !text.contains(name) && !Set.of("conditions", "crossplane").contains(name))
+        .forEach(
+            name ->
+                report(
+                    xrd,
+                    Code.DOUBTFUL_COMPOSITION,
+                    new Place.Key(fields.key(name)),
+                    message.formatted(name),
+                    hint));
+  }
+
+  private void checkComposition(Document document) {
+    var composition = new Composition(document.root());
+    composites
+        .xrdOf(composition.composes())
+        .map(xrd -> xrd.type().kind())
+        .filter(kind -> !kind.equals(composition.composes()))
+        .ifPresent(
+            kind ->
+                report(
+                    document,
+                    Code.INVALID_VALUE,
+                    new Place.Value(FieldPath.of("spec", "compositeTypeRef", "apiVersion")),
+                    "only the XRD's referenceable version is composed",
+                    "write `%s`".formatted(kind.apiVersion())));
+    for (int i = 0; i < composition.steps().size(); i++) {
+      checkStep(document, PIPELINE.index(i));
+    }
+  }
+
+  private void checkStep(Document document, FieldPath step) {
+    List<String> declared =
+        composites.functions().stream().map(one -> Metadata.of(one.root()).name()).toList();
+    String function = Composition.functionOf(step.in(document.root()));
+    if (!declared.contains(function)) {
+      // Where none is declared, they may all be elsewhere.
+      report(
+          document,
+          declared.isEmpty() ? Code.DOUBTFUL_COMPOSITION : Code.UNKNOWN_IDENTIFIER,
+          new Place.Value(step.key("functionRef").key("name")),
+          "no Function among the files is named `%s`".formatted(function),
+          Spelling.hint(function, declared)
+              .orElse("declare it under exactly this name, and add its file to the paths"));
+    }
+    FieldPath template = step.resolve(FieldPath.of("input", "inline", "template"));
+    STRING_DATA
+        .matcher(Json.text(template.in(document.root())))
+        .results()
+        .forEach(
+            word ->
+                report(
+                    document,
+                    Code.DOUBTFUL_COMPOSITION,
+                    new Place.Within(template, word.start(), word.end()),
+                    "a key that is dropped from `stringData` stays in the Secret",
+                    "use `data`, with `b64enc`"));
+  }
+
+  private void report(Document document, Code code, Place at, String message, String hint) {
+    found.add(Problem.in(document, new Diagnostic(code, at, message).withHint(hint)));
+  }
+}

@@ -1,0 +1,163 @@
+package dev.jackdaw.authoring.workspace;
+
+import dev.jackdaw.core.admission.ObjectCheck;
+import dev.jackdaw.core.crd.Plural;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.crossplane.model.Composition;
+import dev.jackdaw.crossplane.model.CrossplaneKinds;
+import dev.jackdaw.crossplane.model.Declarations;
+import dev.jackdaw.crossplane.model.Xrd;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The XRDs, Compositions, Functions and XRs of a workspace. */
+public final class Composites {
+  private static final List<ResourceType> OWN =
+      List.of(CrossplaneKinds.XRD, CrossplaneKinds.COMPOSITION, CrossplaneKinds.FUNCTION);
+  private static final Place API_VERSION = new Place.Value(FieldPath.of("apiVersion"));
+  private static final Schema ANYTHING =
+      Schema.of(
+          Json.object().put("type", "object").put("x-kubernetes-preserve-unknown-fields", true));
+
+  private final List<Document> sound = new ArrayList<>();
+  private final List<Problem> problems = new ArrayList<>();
+  private final Map<ApiKind, KindSchema> defined = new LinkedHashMap<>();
+
+  /** Adds the XRDs' kinds to the others, so that a graph can use them. */
+  Composites(List<Document> inputs, Kinds kinds) {
+    inputs.stream().filter(Composites::isCrossplanes).forEach(this::check);
+    for (Document document : xrds()) {
+      var xrd = new Xrd(document.root());
+      Crds.kinds(xrd.crd()).forEach(kind -> defined.putIfAbsent(kind.type().kind(), kind));
+      if (xrd.legacy().isEmpty()) {
+        Crds.kinds(xrd.crd()).forEach(kinds::addIfAbsent);
+      }
+    }
+  }
+
+  static boolean isCrossplanes(Document document) {
+    return OWN.stream().anyMatch(type -> is(document, type));
+  }
+
+  static Stream<ApiKind> kindsNamedBy(Document document) {
+    var composition = new Composition(document.root());
+    return Stream.of(
+            List.of(composition.composes()),
+            Declarations.composedBy(composition),
+            Declarations.readBy(composition))
+        .flatMap(List::stream);
+  }
+
+  public List<Document> xrds() {
+    return all(CrossplaneKinds.XRD);
+  }
+
+  public List<Document> compositions() {
+    return all(CrossplaneKinds.COMPOSITION);
+  }
+
+  public List<Document> functions() {
+    return all(CrossplaneKinds.FUNCTION);
+  }
+
+  public boolean isEmpty() {
+    return xrds().isEmpty() && compositions().isEmpty();
+  }
+
+  public Optional<Xrd> xrdOf(ApiKind kind) {
+    return xrds().stream()
+        .map(document -> new Xrd(document.root()))
+        .filter(xrd -> xrd.type().kind().groupKind().equals(kind.groupKind()))
+        .findFirst();
+  }
+
+  /**
+   * Empty if the object is no XR. One that has only a Composition may hold anything, and its scope
+   * is as written.
+   */
+  public Optional<KindSchema> kindOf(JsonNode object) {
+    ApiKind kind = ApiKind.of(object);
+    if (compositions().stream()
+            .anyMatch(document -> new Composition(document.root()).composes().equals(kind))
+        && xrdOf(kind).isEmpty()) {
+      var type =
+          new ResourceType(
+              kind, Plural.of(kind.kind()), object.at("/metadata/namespace").isString());
+      return Optional.of(new KindSchema(type, ANYTHING));
+    }
+    return Optional.ofNullable(defined.get(kind));
+  }
+
+  /** A legacy XR has fields that only Crossplane knows, so it just gets its defaults. */
+  Optional<Composite> xr(Document document) {
+    return kindOf(document.root())
+        .map(
+            kind -> {
+              ObjectCheck check = ObjectCheck.of(document.root(), kind);
+              boolean isLegacy = xrdOf(kind.type().kind()).flatMap(Xrd::legacy).isPresent();
+              return new Composite(
+                  document,
+                  kind,
+                  check.stored(),
+                  isLegacy
+                      ? List.of()
+                      : check.errors().stream().map(error -> Problem.in(document, error)).toList());
+            });
+  }
+
+  List<ApiKind> declaredKinds() {
+    return List.copyOf(defined.keySet());
+  }
+
+  List<Problem> problems() {
+    return problems;
+  }
+
+  private void check(Document document) {
+    ApiKind kind = ApiKind.of(document.root());
+    ResourceType type = OWN.stream().filter(own -> is(document, own)).findFirst().orElseThrow();
+    List<Diagnostic> errors =
+        CrossplaneKinds.schemaOf(kind)
+            .map(schema -> ObjectCheck.of(document.root(), schema).errors())
+            .orElseGet(
+                () ->
+                    List.of(
+                        new Diagnostic(
+                                Code.UNSERVED_KIND,
+                                API_VERSION,
+                                "%s is not served as `%s`"
+                                    .formatted(kind.kind(), kind.apiVersion()))
+                            .withHint(
+                                "write `apiVersion: %s`".formatted(type.kind().apiVersion()))));
+    if (errors.isEmpty() && type.equals(CrossplaneKinds.XRD)) {
+      errors = new Xrd(document.root()).mistakes();
+    }
+    errors.forEach(error -> problems.add(Problem.in(document, error)));
+    if (errors.isEmpty()) {
+      sound.add(document);
+    }
+  }
+
+  private List<Document> all(ResourceType type) {
+    return sound.stream().filter(document -> is(document, type)).toList();
+  }
+
+  private static boolean is(Document document, ResourceType type) {
+    return ApiKind.of(document.root()).groupKind().equals(type.kind().groupKind());
+  }
+}

@@ -1,0 +1,88 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.authoring.composite.Composer;
+import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.authoring.workspace.Composites;
+import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.cli.controller.FunctionFlags;
+import dev.jackdaw.controller.composite.FunctionSettings;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.crossplane.function.CannotCompose;
+import dev.jackdaw.crossplane.function.Functions;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Reaches functions for a command with no cluster. It starts none, and connects only when one is
+ * called.
+ */
+final class RunningFunctions implements AutoCloseable {
+  private static final String RUNTIME = "render.crossplane.io/runtime";
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(dns:///)?(localhost|127(\\.[0-9]{1,3}){3}|\\[::1]):[0-9]+");
+
+  private final FunctionSettings settings;
+  private final boolean mayLeaveMachine;
+  private final Functions functions;
+
+  RunningFunctions(FunctionFlags flags, Terminal terminal) {
+    try {
+      settings = flags.settings(terminal.workingDirectory(), Optional.empty());
+    } catch (IllegalArgumentException e) {
+      throw new CannotProceed(String.valueOf(e.getMessage()), e);
+    }
+    mayLeaveMachine = flags.isInsecure() || settings.certificates().isPresent();
+    functions = settings.open();
+  }
+
+  /** A function that gives no answer is no fault of the files, and so ends the command. */
+  Composer composerOf(Workspace workspace) {
+    return new Composer(
+        workspace.composites(),
+        workspace.kinds(),
+        (name, request) -> {
+          try {
+            return functions.run(name, addressOf(name, workspace.composites()), request);
+          } catch (CannotCompose e) {
+            throw new CannotProceed(
+                Printable.of("the function %s: %s".formatted(name, e.getMessage())), e);
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    functions.close();
+  }
+
+  private String addressOf(String name, Composites composites) {
+    String address =
+        Optional.ofNullable(settings.addresses().get(name))
+            .or(
+                () ->
+                    composites.functions().stream()
+                        .map(document -> Metadata.of(document.root()))
+                        .filter(
+                            declared ->
+                                declared.name().equals(name)
+                                    && declared.annotation(RUNTIME).equals("Development"))
+                        .map(
+                            declared ->
+                                declared
+                                    .annotations()
+                                    .path(RUNTIME + "-development-target")
+                                    .stringValue("localhost:9443"))
+                        .findFirst())
+            .orElseThrow(
+                () ->
+                    new CannotCompose(
+                        "start it, and give its address with --function %s=HOST:PORT"
+                            .formatted(name)));
+    if (!mayLeaveMachine && !LOOPBACK.matcher(address).matches()) {
+      throw new CannotCompose(
+          "%s is not this machine, so give --function-tls-dir, or --insecure-functions for plaintext"
+              .formatted(address));
+    }
+    return address;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.jackdaw.cli.controller;
+
+import dev.jackdaw.controller.composite.FunctionSettings;
+import java.nio.file.Path;
+import java.util.Optional;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags for Crossplane's compositions. */
+final class CrossplaneFlags {
+  @Option(
+      names = "--enable-crossplane",
+      arity = "0..1",
+      paramLabel = "BOOL",
+      description = "Also reconciles Crossplane v2's XRDs, Compositions and XRs.")
+  boolean enabled;
+
+  @Mixin FunctionFlags functions = new FunctionFlags();
+
+  Optional<FunctionSettings> settings(Path workingDirectory) {
+    if (!enabled && !functions.addresses().isEmpty()) {
+      throw new IllegalArgumentException("--function needs --enable-crossplane");
+    }
+    // Where Crossplane itself has them.
+    Path usual = Path.of(System.getenv().getOrDefault("TLS_CLIENT_CERTS_DIR", "/tls/client"));
+    return Optional.of(functions.settings(workingDirectory, Optional.of(usual)))
+        .filter(_ -> enabled);
+  }
+}

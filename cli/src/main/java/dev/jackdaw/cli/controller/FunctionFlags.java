@@ -1,0 +1,76 @@
+package dev.jackdaw.cli.controller;
+
+import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.controller.composite.FunctionSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say how composition functions are reached. */
+public final class FunctionFlags {
+  @Option(
+      names = "--function",
+      paramLabel = "NAME=HOST:PORT",
+      description = "Where a composition function listens. May be repeated.")
+  List<String> given = new ArrayList<>();
+
+  @Option(
+      names = "--function-tls-dir",
+      paramLabel = "FOLDER",
+      description = "Has ca.crt, tls.crt and tls.key, for mutual TLS with functions.")
+  @Nullable Path certificates;
+
+  @Option(
+      names = "--insecure-functions",
+      arity = "0..1",
+      paramLabel = "BOOL",
+      description = "Calls functions in plaintext.")
+  boolean insecure;
+
+  @Option(
+      names = "--function-timeout",
+      paramLabel = "TIME",
+      converter = GoFlags.Time.class,
+      description = "How long one call may take. Default: 20s.")
+  Duration timeout = Duration.ofSeconds(20);
+
+  public boolean isInsecure() {
+    return insecure;
+  }
+
+  /** Throws an {@link IllegalArgumentException} if a flag is wrong. */
+  public FunctionSettings settings(Path workingDirectory, Optional<Path> usualCertificates) {
+    if (!timeout.isPositive()) {
+      throw new IllegalArgumentException("--function-timeout must be positive");
+    }
+    if (insecure && certificates != null) {
+      throw new IllegalArgumentException(
+          "give --insecure-functions or --function-tls-dir, not both");
+    }
+    return new FunctionSettings(
+        addresses(),
+        Optional.ofNullable(certificates)
+            .map(workingDirectory::resolve)
+            .or(() -> usualCertificates)
+            .filter(_ -> !insecure),
+        timeout);
+  }
+
+  Map<String, String> addresses() {
+    var addresses = new HashMap<String, String>();
+    for (String flag : given) {
+      if (!flag.matches("[^=]+=(dns:///)?[\\w.:\\[\\]-]+:[0-9]{1,5}")) {
+        throw new IllegalArgumentException(
+            "--function takes NAME=HOST:PORT, not `%s`".formatted(Printable.of(flag)));
+      }
+      addresses.put(flag.substring(0, flag.indexOf('=')), flag.substring(flag.indexOf('=') + 1));
+    }
+    return addresses;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.jackdaw.controller.composite;
+
+import dev.jackdaw.controller.watch.Source;
+import dev.jackdaw.controller.watch.Subscriber;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.crossplane.function.CannotCompose;
+import dev.jackdaw.crossplane.function.Functions;
+import dev.jackdaw.crossplane.pipeline.Surroundings;
+import dev.jackdaw.crossplane.wire.Wire;
+import dev.jackdaw.kube.discovery.Discovery;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a pipeline sees of the cluster. Whatever it reads is watched, and wakes its XR. */
+record ClusterSurroundings(
+    Discovery discovery, Subscriber subscriber, FunctionFinder finder, Functions functions)
+    implements Surroundings {
+  @Override
+  public Wire.Response call(String function, Wire.Request request) {
+    return functions.run(function, finder.addressOf(function), request);
+  }
+
+  @Override
+  public List<ObjectNode> find(Query query) {
+    ResourceType type =
+        discovery
+            .typeOf(query.kind())
+            .orElseThrow(
+                () ->
+                    new CannotCompose(
+                        "it requires the kind %s, which is not served".formatted(query.kind())));
+    return Selections.of(query, type)
+        .map(selection -> subscriber.read(new Source(selection, "", Engine.SOURCE), "").all())
+        .orElse(List.of());
+  }
+
+  @Override
+  public Optional<Schema> schemaOf(ApiKind kind) {
+    return discovery.find(kind).map(KindSchema::schema);
+  }
+
+  @Override
+  public Optional<ResourceType> typeOf(ApiKind kind, boolean seemsNamespaced) {
+    return discovery.typeOf(kind);
+  }
+}

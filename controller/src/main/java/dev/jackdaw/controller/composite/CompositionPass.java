@@ -1,0 +1,76 @@
+package dev.jackdaw.controller.composite;
+
+import dev.jackdaw.controller.queue.Next;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.crossplane.model.Composition;
+import dev.jackdaw.crossplane.pipeline.XrConditions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Gives a Composition's present content the highest revision, and says of each revision whether it
+ * can run.
+ */
+record CompositionPass(
+    Engine.Parts parts, Library library, ServedXrs served, FunctionFinder functions) {
+  static final String VALID = "ValidPipeline";
+
+  /** Empty if it has gone. */
+  Optional<Next> run(String name) {
+    Optional<Composition> composition = library.composition(name);
+    composition
+        .filter(found -> parts.share().leads() && !Metadata.of(found.object()).isTerminating())
+        .ifPresent(
+            found -> {
+              issue(found);
+              library.revisionsOf(found).forEach(this::judge);
+            });
+    served.wakeUsersOf(name);
+    return composition.map(_ -> Next.ON_EVENT);
+  }
+
+  private void issue(Composition composition) {
+    List<Composition> revisions = library.revisionsOf(composition);
+    long highest = revisions.stream().mapToLong(Composition::revision).max().orElse(0);
+    Optional<Composition> same =
+        revisions.stream()
+            .filter(composition::isHeldBy)
+            .max(Comparator.comparingLong(Composition::revision));
+    if (same.isEmpty()) {
+      library.revisions().create(composition.newRevision(highest + 1));
+    } else if (same.get().revision() < highest) {
+      var renumbered = (ObjectNode) same.get().object();
+      renumbered.withObjectProperty("spec").put("revision", highest + 1);
+      library.revisions().update(renumbered);
+    }
+  }
+
+  private void judge(Composition revision) {
+    List<String> unfit =
+        revision.steps().stream()
+            .map(Composition::functionOf)
+            .distinct()
+            .filter(functions::cannotCompose)
+            .toList();
+    Condition verdict =
+        unfit.isEmpty()
+            ? Condition.met(VALID, VALID, "")
+            : Condition.unmet(
+                VALID,
+                "MissingCapabilities",
+                "these functions lack the composition capability: " + String.join(", ", unfit));
+    library
+        .revisions()
+        .writeStatus(
+            (ObjectNode) revision.object(),
+            Json.object()
+                .set(
+                    "conditions",
+                    XrConditions.merged(
+                        revision.object(), List.of(verdict), parts.clock().instant())));
+  }
+}

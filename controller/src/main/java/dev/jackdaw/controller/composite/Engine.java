@@ -1,0 +1,133 @@
+package dev.jackdaw.controller.composite;
+
+import dev.jackdaw.controller.Settings;
+import dev.jackdaw.controller.queue.Ending;
+import dev.jackdaw.controller.queue.Next;
+import dev.jackdaw.controller.queue.QueueMetrics;
+import dev.jackdaw.controller.queue.Work;
+import dev.jackdaw.controller.queue.WorkQueue;
+import dev.jackdaw.controller.telemetry.Events;
+import dev.jackdaw.controller.watch.SharedWatches;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.crossplane.function.Functions;
+import dev.jackdaw.crossplane.model.Composition;
+import dev.jackdaw.crossplane.model.CrossplaneKinds;
+import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.lease.Share;
+import dev.jackdaw.kube.rest.ApiServer;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Watches XRDs, Compositions and XRs, and gives each a pass when it is due. */
+public final class Engine implements Work<ObjectRef> {
+  static final String SOURCE = "jackdaw/composite";
+
+  /** Far more than one function is allowed to hold. The API server's own bound is elsewhere. */
+  private static final int WORKERS = 512;
+
+  private final Parts parts;
+  private final BooleanSupplier isAlone;
+  private final WorkQueue<ObjectRef> queue;
+  private final Functions functions;
+  private final Library library;
+  private final ServedXrs served;
+  private final Map<ObjectRef, XrMemory> memories = new ConcurrentHashMap<>();
+  private final Thread starter;
+
+  /** What it shares with the rest of the controller. */
+  public record Parts(
+      ApiServer api,
+      Discovery discovery,
+      SharedWatches watches,
+      Share share,
+      Settings settings,
+      FunctionSettings functions,
+      Clock clock,
+      QueueMetrics.Meter meter) {
+    Events events() {
+      return new Events(api, clock);
+    }
+  }
+
+  /** {@code isAlone} is asked before each pass, and again before an XR's writes. */
+  Engine(Parts parts, BooleanSupplier isAlone) {
+    this.parts = parts;
+    this.isAlone = isAlone;
+    queue = new WorkQueue<>("composite", WORKERS, parts.settings().backoff(), this, parts.meter());
+    functions = parts.functions().open();
+    served = new ServedXrs(parts.api(), parts.share(), queue::add);
+    library = new Library(parts.api(), this::changed);
+    starter = Thread.startVirtualThread(() -> library.whenListed(queue::start));
+  }
+
+  void stop(Instant deadline) {
+    starter.interrupt();
+    queue.stop(deadline);
+    library.close();
+    served.close();
+    functions.close();
+    memories.values().forEach(memory -> memory.subscriber.leaveAll());
+  }
+
+  @Override
+  public Next pass(ObjectRef ref) {
+    if (!isAlone.getAsBoolean()) {
+      return Next.BACK_OFF;
+    }
+    XrMemory memory =
+        memories.computeIfAbsent(
+            ref, _ -> new XrMemory(parts.watches().subscriber(() -> queue.add(ref))));
+    Optional<Next> next;
+    if (ref.type().equals(CrossplaneKinds.XRD)) {
+      next = new XrdPass(parts, library.xrds(), served, memory).run(ref.name());
+    } else if (ref.type().equals(CrossplaneKinds.COMPOSITION)) {
+      next =
+          new CompositionPass(
+                  parts, library, served, new FunctionFinder(parts.functions(), memory.subscriber))
+              .run(ref.name());
+    } else {
+      next =
+          served
+              .find(ref)
+              .map(found -> new XrPass(parts, library, functions, found, memory, isAlone).run());
+    }
+    memory.subscriber.endPass();
+    if (next.isEmpty()) {
+      memories.remove(ref);
+      memory.subscriber.leaveAll();
+    }
+    return next.orElse(Next.ON_EVENT);
+  }
+
+  @Override
+  public Object laneOf(ObjectRef ref) {
+    return List.of(ref.type(), ref.namespace());
+  }
+
+  @Override
+  public long progress() {
+    return parts.api().requestsEnded();
+  }
+
+  @Override
+  public void ended(
+      ObjectRef ref, Ending ending, double seconds) {} // The queue's own metrics say enough.
+
+  private void changed(ResourceType type, ObjectNode object) {
+    String name =
+        type.equals(CrossplaneKinds.REVISION)
+            ? Metadata.of(object).label(Composition.NAME_LABEL)
+            : Metadata.of(object).name();
+    queue.add(
+        new ObjectRef(
+            type.equals(CrossplaneKinds.XRD) ? type : CrossplaneKinds.COMPOSITION, "", name));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.jackdaw.controller.composite;
+
+import dev.jackdaw.controller.watch.Source;
+import dev.jackdaw.controller.watch.Subscriber;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.crossplane.function.CannotCompose;
+import dev.jackdaw.crossplane.model.CrossplaneKinds;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.Selection;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Finds a function by its flag, or else by its active FunctionRevision, whose changes then wake the
+ * asker.
+ */
+record FunctionFinder(FunctionSettings settings, Subscriber subscriber) {
+  private static final Source REVISIONS =
+      new Source(Selection.all(CrossplaneKinds.FUNCTION_REVISION), "", Engine.SOURCE);
+
+  String addressOf(String function) {
+    return Optional.ofNullable(settings.addresses().get(function))
+        .or(
+            () ->
+                active(function)
+                    .flatMap(revision -> revision.at("/status/endpoint").stringValueOpt()))
+        .filter(address -> !address.isEmpty())
+        .orElseThrow(
+            () ->
+                new CannotCompose(
+                    "no active FunctionRevision has an endpoint for it, and there is no --function %s=HOST:PORT"
+                        .formatted(function)));
+  }
+
+  /** One of which nothing is known gets the benefit of the doubt, and fails when it is called. */
+  boolean cannotCompose(String function) {
+    return !settings.addresses().containsKey(function)
+        && active(function)
+            .map(revision -> Json.texts(revision.at("/status/capabilities")))
+            .filter(
+                capabilities ->
+                    !capabilities.isEmpty()
+                        && capabilities.stream().noneMatch("composition"::equalsIgnoreCase))
+            .isPresent();
+  }
+
+  private Optional<ObjectNode> active(String function) {
+    try {
+      return subscriber.read(REVISIONS, "").all().stream()
+          .filter(
+              revision ->
+                  Metadata.of(revision).label("pkg.crossplane.io/package").equals(function)
+                      && Json.text(revision.at("/spec/desiredState")).equals("Active"))
+          .findFirst();
+    } catch (ApiException e) {
+      if (!e.isNotFound() && !e.isForbidden()) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package dev.jackdaw.controller.composite;
+
+import dev.jackdaw.controller.apply.Digest;
+import dev.jackdaw.controller.apply.Receipts;
+import dev.jackdaw.controller.watch.Subscriber;
+import dev.jackdaw.crossplane.pipeline.Remark;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What is carried from one pass over an object to the next. Losing it costs at most a write that
+ * stores nothing.
+ */
+final class XrMemory {
+  final Subscriber subscriber;
+  final Receipts receipts = new Receipts();
+  final Breaker breaker = new Breaker();
+
+  /** Of what was last applied, together with what came of it. */
+  Optional<Digest> applied = Optional.empty();
+
+  /** Empty before the first pass. */
+  Optional<List<Remark>> remarks = Optional.empty();
+
+  XrMemory(Subscriber subscriber) {
+    this.subscriber = subscriber;
+  }
+}

@@ -1,0 +1,251 @@
+package dev.jackdaw.controller.composite;
+
+import dev.jackdaw.controller.queue.Next;
+import dev.jackdaw.controller.queue.Retries;
+import dev.jackdaw.controller.telemetry.Events;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.status.StoredConditions;
+import dev.jackdaw.crossplane.function.Functions;
+import dev.jackdaw.crossplane.model.Choice;
+import dev.jackdaw.crossplane.model.Composition;
+import dev.jackdaw.crossplane.model.Xr;
+import dev.jackdaw.crossplane.pipeline.Remark;
+import dev.jackdaw.crossplane.pipeline.Run;
+import dev.jackdaw.crossplane.pipeline.XrConditions;
+import dev.jackdaw.kube.rest.ApiException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One reconcile of one XR. When nothing has changed it calls its functions, and makes no request.
+ */
+final class XrPass {
+  private static final Logger LOG = LoggerFactory.getLogger(XrPass.class);
+  private static final int MOST_EVENTS = 20;
+  private static final Pattern INTERVAL =
+      Pattern.compile("(?=.*[1-9])([0-9]{1,4}h)?([0-9]{1,5}m)?([0-9]{1,5}s)?");
+
+  private final Engine.Parts parts;
+  private final Library library;
+  private final ServedXrs.Found found;
+  private final XrMemory memory;
+  private final BooleanSupplier isAlone;
+  private final XrRecord record;
+  private final Retries retries;
+  private final Composing composing;
+  private final List<Remark> remarks = new ArrayList<>();
+
+  XrPass(
+      Engine.Parts parts,
+      Library library,
+      Functions functions,
+      ServedXrs.Found found,
+      XrMemory memory,
+      BooleanSupplier isAlone) {
+    this.parts = parts;
+    this.library = library;
+    this.found = found;
+    this.memory = memory;
+    this.isAlone = isAlone;
+    record = new XrRecord(found, memory, parts.clock());
+    retries = new Retries(parts.settings().requeueInterval());
+    var world =
+        new ClusterSurroundings(
+            parts.discovery(),
+            memory.subscriber,
+            new FunctionFinder(parts.functions(), memory.subscriber),
+            functions);
+    composing = new Composing(parts, record, memory, world, retries);
+  }
+
+  Next run() {
+    Xr xr = record.xr();
+    if (xr.isPaused()) {
+      record.report(List.of(XrConditions.PAUSED));
+      return Next.ON_EVENT;
+    }
+    if (xr.metadata().isTerminating()) {
+      return release();
+    }
+    Optional<Duration> delay =
+        memory.breaker.delay(parts.clock().instant(), xr.metadata().generation());
+    if (delay.isPresent()) {
+      memory.subscriber.keepAll();
+      return Next.after(delay.get());
+    }
+    Next next;
+    try {
+      next =
+          switch (choose()) {
+            case Choice.Made(var revision) -> compose(revision);
+            case Choice.None(var why) -> fail(List.of(XrConditions.error(why)), why, Next.ON_EVENT);
+          };
+    } catch (ApiException e) {
+      if (e.isConflict()) {
+        throw e;
+      }
+      String why = retries.explain(e);
+      next = fail(List.of(XrConditions.error(why)), why, Next.ON_EVENT);
+    }
+    tell(!record.xr().metadata().resourceVersion().equals(xr.metadata().resourceVersion()));
+    return next.or(retries.next()).or(memory.breaker.next(parts.clock().instant()));
+  }
+
+  /** No function runs. The garbage collector takes its objects. */
+  private Next release() {
+    List<String> finalizers = record.xr().metadata().finalizers();
+    if (!finalizers.contains(Xr.FINALIZER)) {
+      return Next.ON_EVENT;
+    }
+    if (finalizers.size() > 1) {
+      record.report(List.of(XrConditions.DELETING));
+    }
+    record.letGo();
+    return Next.NOW;
+  }
+
+  private Choice choose() {
+    Xr xr = record.withDefaults();
+    Choice composition = Choice.ofComposition(xr, found.xrd().spec(), library.candidatesFor(xr));
+    if (!(composition instanceof Choice.Made(var chosen))) {
+      record.claim(Optional.empty(), Optional.empty());
+      return composition;
+    }
+    if (!chosen.name().equals(xr.compositionName())) {
+      remarks.add(
+          new Remark(false, "SelectComposition", "Selected the Composition " + chosen.name()));
+    }
+    Choice revision = Choice.ofRevision(xr, found.xrd().spec(), library.revisionsOf(chosen));
+    record.claim(
+        Optional.of(chosen),
+        revision instanceof Choice.Made(var made) ? Optional.of(made) : Optional.empty());
+    if (revision instanceof Choice.Made(var made)) {
+      Optional<Condition> valid =
+          new StoredConditions(made.object(), Instant.EPOCH).get(CompositionPass.VALID);
+      if (valid.filter(Condition::isMet).isEmpty()) {
+        return new Choice.None(
+            "the revision %s has no valid pipeline: %s"
+                .formatted(
+                    made.name(),
+                    valid.map(Condition::message).orElse("it has not been checked yet")));
+      }
+    }
+    return revision;
+  }
+
+  private Next compose(Composition revision) {
+    Composing.Round round = composing.run(revision, this::isStillDue);
+    if (round.hasChanged()) {
+      round =
+          composing.run(
+              revision,
+              this::isStillDue); // Our own writes raise no event, and readiness may follow from
+      // them.
+    }
+    remarks.addAll(round.run().remarks());
+    round
+        .unsynced()
+        .forEach(
+            (key, why) ->
+                remarks.add(
+                    Remark.warning(
+                        "cannot apply composed resource \"%s\": %s".formatted(key, why))));
+    var conditions =
+        new ArrayList<>(XrConditions.of(round.run(), round.unsynced(), record.xr().object()));
+    conditions.add(XrConditions.responsive(memory.breaker.isOpen(parts.clock().instant())));
+    return switch (round.run().verdict()) {
+      case Run.Failed(_, var why) -> fail(conditions, why, Next.BACK_OFF);
+      case Run.Desired desired -> {
+        JsonNode before = fieldsOfStatus();
+        record.report(desired.status(), conditions);
+        yield round.hasChanged() || !before.equals(fieldsOfStatus())
+            ? Next.NOW
+            : afterRest(desired);
+      }
+    };
+  }
+
+  /** An answer for an XR that has since been edited, paused or deleted must not cost an object. */
+  private boolean isStillDue() {
+    ObjectRef ref = record.ref();
+    return isAlone.getAsBoolean()
+        && found
+            .xrs()
+            .cache()
+            .get(ref.namespace(), ref.name())
+            .map(Xr::new)
+            .filter(
+                now ->
+                    !now.isPaused()
+                        && now.metadata().uid().equals(record.xr().metadata().uid())
+                        && now.metadata().generation() == record.xr().metadata().generation())
+            .isPresent();
+  }
+
+  private JsonNode fieldsOfStatus() {
+    ObjectNode fields = Json.object();
+    record.xr().object().path("status").forEachEntry(fields::set);
+    return fields.without("conditions");
+  }
+
+  private Next afterRest(Run.Desired desired) {
+    return Optional.of(record.xr().metadata().annotation("crossplane.io/poll-interval"))
+        .filter(INTERVAL.asMatchPredicate())
+        .map(text -> Duration.parse("PT" + text))
+        .or(desired::ttl)
+        .map(
+            rest ->
+                Next.after(
+                    Duration.ofMillis(
+                        (long)
+                            (rest.toMillis() * ThreadLocalRandom.current().nextDouble(0.9, 1.1)))))
+        .orElse(Next.ON_EVENT);
+  }
+
+  private Next fail(List<Condition> conditions, String why, Next next) {
+    remarks.add(Remark.warning(why));
+    record.report(conditions);
+    return next;
+  }
+
+  /**
+   * Each remark is one Event, until it stops being made. A new process that changes nothing repeats
+   * none.
+   */
+  private void tell(boolean hasWritten) {
+    List<Remark> told = memory.remarks.orElse(hasWritten ? List.of() : remarks);
+    remarks.stream()
+        .distinct()
+        .filter(remark -> !told.contains(remark))
+        .limit(MOST_EVENTS)
+        .forEach(
+            remark -> {
+              if (remark.isWarning()) {
+                LOG.atWarn()
+                    .addKeyValue("xr", record.ref())
+                    .addKeyValue("detail", remark.message())
+                    .log("An XR has a warning");
+              }
+              parts
+                  .events()
+                  .send(
+                      record.ref(),
+                      record.xr().metadata(),
+                      Engine.SOURCE,
+                      new Events.Event(remark.isWarning(), remark.reason(), remark.message()));
+            });
+    memory.remarks = Optional.of(List.copyOf(remarks));
+  }
+}

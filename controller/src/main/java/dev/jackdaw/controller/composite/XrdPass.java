@@ -1,0 +1,191 @@
+package dev.jackdaw.controller.composite;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jackdaw.controller.apply.Digest;
+import dev.jackdaw.controller.queue.Next;
+import dev.jackdaw.controller.queue.Retries;
+import dev.jackdaw.controller.status.Finalizer;
+import dev.jackdaw.controller.watch.CachedKind;
+import dev.jackdaw.controller.watch.Source;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.status.StoredConditions;
+import dev.jackdaw.crossplane.model.Owners;
+import dev.jackdaw.crossplane.model.Xrd;
+import dev.jackdaw.crossplane.pipeline.XrConditions;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.Selection;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Makes an XRD a served kind, or takes that kind away again. Only the leader writes. */
+record XrdPass(Engine.Parts parts, CachedKind xrds, ServedXrs served, XrMemory memory) {
+  private static final ResourceType CRD =
+      new ResourceType(Crds.KIND, "customresourcedefinitions", false);
+  private static final String ESTABLISHED = "Established";
+
+  /** Empty if it has gone. */
+  Optional<Next> run(String name) {
+    Optional<ObjectNode> stored = xrds.cache().get("", name);
+    if (stored.isEmpty()) {
+      served.stop(name);
+    }
+    return stored.map(this::reconcile);
+  }
+
+  private Next reconcile(ObjectNode stored) {
+    var xrd = new Xrd(stored);
+    var retries = new Retries(parts.settings().requeueInterval());
+    if (xrd.legacy().isPresent()) {
+      report(stored, Condition.unmet(ESTABLISHED, "Unsupported", xrd.legacy().get().describe()));
+      return Next.ON_EVENT;
+    }
+    Condition found;
+    try {
+      Optional<ObjectNode> crd = crd(xrd);
+      if (Metadata.of(stored).isTerminating()) {
+        return withdraw(stored, crd.filter(one -> Owners.controls(stored, one)), retries);
+      }
+      found = establish(stored, crd);
+    } catch (ApiException e) {
+      if (e.isConflict()) {
+        throw e;
+      }
+      found = Condition.unmet(ESTABLISHED, "ReconcileError", retries.explain(e));
+    }
+    report(xrds.cache().get("", xrd.name()).orElse(stored), found);
+    return retries.next();
+  }
+
+  private Condition establish(ObjectNode stored, Optional<ObjectNode> crd) {
+    var xrd = new Xrd(stored);
+    if (!xrd.mistakes().isEmpty()) {
+      return Condition.unmet(
+          ESTABLISHED,
+          "InvalidDefinition",
+          xrd.mistakes().stream().map(Diagnostic::describe).collect(joining("; ")));
+    }
+    if (crd.isPresent() && !Owners.controls(stored, crd.get())) {
+      return Condition.unmet(
+          ESTABLISHED,
+          "ReconcileError",
+          "the CRD %s exists, and this XRD does not control it".formatted(xrd.name()));
+    }
+    // First, so that an edit which the server refuses stops no XR.
+    boolean isServed = crd.filter(found -> serve(xrd, found)).isPresent();
+    if (parts.share().leads()) {
+      if (!Metadata.of(stored).finalizers().contains(Xrd.FINALIZER)) {
+        xrds.patch(stored, Finalizer.adding(stored, Xrd.FINALIZER));
+      }
+      write(xrd.crd(), crd);
+    }
+    return isServed
+        ? Condition.met(ESTABLISHED, "WatchingCompositeResource", "")
+        : Condition.unknown(ESTABLISHED, "Establishing", "waiting for its CRD");
+  }
+
+  private boolean serve(Xrd xrd, ObjectNode crd) {
+    boolean isUsable =
+        new StoredConditions(crd, Instant.EPOCH)
+                .get(ESTABLISHED)
+                .filter(Condition::isMet)
+                .isPresent()
+            && Crds.kinds(crd).stream().anyMatch(kind -> kind.type().equals(xrd.type()));
+    if (isUsable) {
+      served.serve(xrd, Metadata.of(crd).uid());
+    }
+    return isUsable;
+  }
+
+  private void write(ObjectNode wanted, Optional<ObjectNode> crd) {
+    Function<JsonNode, Optional<Digest>> receipt =
+        live ->
+            Optional.of(
+                Digest.of(
+                    Json.array()
+                        .add(wanted)
+                        .add(Metadata.of(live).uid())
+                        .add(Metadata.of(live).generation())));
+    if (crd.isPresent() && receipt.apply(crd.get()).equals(memory.applied)) {
+      return;
+    }
+    ObjectNode guarded = wanted.deepCopy();
+    // Only this very CRD, or else only if there is none.
+    guarded
+        .withObjectProperty("metadata")
+        .put(
+            crd.isPresent() ? "uid" : "resourceVersion",
+            crd.map(live -> Metadata.of(live).uid()).orElse("1"));
+    memory.applied =
+        receipt.apply(parts.api().apply(ObjectRef.of(CRD, wanted), guarded, Engine.SOURCE));
+  }
+
+  /** Its XRs go first, then their CRD, and then the XRD itself. */
+  private Next withdraw(ObjectNode stored, Optional<ObjectNode> crd, Retries retries) {
+    var xrd = new Xrd(stored);
+    boolean isServed = crd.filter(found -> serve(xrd, found)).isPresent();
+    if (!parts.share().leads() || !Metadata.of(stored).finalizers().contains(Xrd.FINALIZER)) {
+      return Next.ON_EVENT;
+    }
+    List<ObjectNode> left =
+        isServed ? parts.api().list(Selection.all(xrd.type())).items() : List.of();
+    left.stream()
+        .filter(xr -> !Metadata.of(xr).isTerminating())
+        .forEach(xr -> parts.api().delete(ObjectRef.of(xrd.type(), xr), Metadata.of(xr).uid()));
+    if (!left.isEmpty()) {
+      report(
+          stored,
+          Condition.unmet(
+              ESTABLISHED,
+              "TerminatingCompositeResource",
+              "waiting for %s of its XRs to go".formatted(left.size())));
+      retries.poll();
+    } else if (crd.isEmpty()) {
+      xrds.patch(stored, Finalizer.removing(stored, Xrd.FINALIZER));
+      served.stop(xrd.name());
+    } else if (!Metadata.of(crd.get()).isTerminating()) {
+      parts.api().delete(ObjectRef.of(CRD, crd.get()), Metadata.of(crd.get()).uid());
+    }
+    return retries.next();
+  }
+
+  private Optional<ObjectNode> crd(Xrd xrd) {
+    return memory
+        .subscriber
+        .read(new Source(Selection.all(CRD).named(xrd.name()), "", Engine.SOURCE), "")
+        .get("", xrd.name());
+  }
+
+  private void report(ObjectNode stored, Condition found) {
+    if (!parts.share().leads()) {
+      return;
+    }
+    ObjectNode status = Json.object();
+    stored.path("status").forEachEntry(status::set);
+    status.set("conditions", XrConditions.merged(stored, List.of(found), parts.clock().instant()));
+    if (found.isMet()) {
+      ApiKind kind = new Xrd(stored).type().kind();
+      status.set(
+          "controllers",
+          stored.at("/status/controllers").isObject()
+              ? stored.at("/status/controllers").deepCopy()
+              : Json.object());
+      status
+          .withObject("/controllers/compositeResourceType")
+          .put("apiVersion", kind.apiVersion())
+          .put("kind", kind.kind());
+    }
+    xrds.writeStatus(stored, status);
+  }
+}

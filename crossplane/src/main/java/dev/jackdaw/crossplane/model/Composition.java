@@ -1,0 +1,77 @@
+package dev.jackdaw.crossplane.model;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ApiKind;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A Composition, or one of its revisions. */
+public record Composition(JsonNode object) {
+  public static final String NAME_LABEL = "crossplane.io/composition-name";
+
+  private static final String HASH_LABEL = "crossplane.io/composition-hash";
+  private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+  public String name() {
+    return Metadata.of(object).name();
+  }
+
+  public ApiKind composes() {
+    return ApiKind.of(object.at("/spec/compositeTypeRef"));
+  }
+
+  public List<JsonNode> steps() {
+    return object.at("/spec/pipeline").valueStream().toList();
+  }
+
+  public static String functionOf(JsonNode step) {
+    return Json.text(step.at("/functionRef/name"));
+  }
+
+  /** 0 for a Composition itself. */
+  public long revision() {
+    return object.at("/spec/revision").asLong(0);
+  }
+
+  public boolean hasLabels(JsonNode wanted) {
+    return wanted
+        .propertyStream()
+        .allMatch(
+            label -> label.getValue().equals(Metadata.of(object).labels().path(label.getKey())));
+  }
+
+  /** By content, since only Crossplane can compute the hashes of the revisions that it made. */
+  public boolean isHeldBy(Composition revision) {
+    return Json.same(content(), revision.content());
+  }
+
+  public ObjectNode newRevision(long number) {
+    ObjectNode content = content();
+    String hash = Sha256.hex(content.toString());
+    ApiKind kind = CrossplaneKinds.REVISION.kind();
+    ObjectNode revision =
+        Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.kind()).setAll(content);
+    revision.withObjectProperty("spec").put("revision", number);
+    ObjectNode metadata =
+        revision.withObjectProperty("metadata").put("name", name() + "-" + hash.substring(0, 7));
+    metadata
+        .withObjectProperty("labels")
+        .put(NAME_LABEL, name())
+        .put(HASH_LABEL, hash.substring(0, 63));
+    metadata.putArray("ownerReferences").add(Owners.controlling(object));
+    return revision;
+  }
+
+  private ObjectNode content() {
+    ObjectNode content = Json.object().set("spec", object.path("spec").deepCopy());
+    content.withObjectProperty("spec").remove("revision");
+    for (String marks : List.of("labels", "annotations")) {
+      ObjectNode kept = content.withObjectProperty("metadata").putObject(marks);
+      object.path("metadata").path(marks).forEachEntry(kept::set);
+      kept.remove(List.of(NAME_LABEL, HASH_LABEL, LAST_APPLIED));
+    }
+    return content;
+  }
+}

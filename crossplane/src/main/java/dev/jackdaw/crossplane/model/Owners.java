@@ -1,0 +1,27 @@
+package dev.jackdaw.crossplane.model;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ApiKind;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Controller references, by which Crossplane knows what is whose. */
+public final class Owners {
+  private Owners() {}
+
+  public static ObjectNode controlling(JsonNode owner) {
+    ApiKind kind = ApiKind.of(owner);
+    return Json.object()
+        .put("apiVersion", kind.apiVersion())
+        .put("kind", kind.kind())
+        .put("name", Metadata.of(owner).name())
+        .put("uid", Metadata.of(owner).uid())
+        .put("controller", true)
+        .put("blockOwnerDeletion", true);
+  }
+
+  public static boolean controls(JsonNode owner, JsonNode object) {
+    return Metadata.of(object).controllerUid().equals(Metadata.of(owner).uid());
+  }
+}

@@ -1,0 +1,142 @@
+package dev.jackdaw.crossplane.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A composite resource, and the names that follow from it. */
+public record Xr(ObjectNode object) {
+  public static final String FINALIZER = "composite.apiextensions.crossplane.io";
+  public static final String MANAGER = "apiextensions.crossplane.io/composite";
+  public static final String COMPOSED_MANAGERS = "apiextensions.crossplane.io/composed/";
+  public static final String LABEL = "crossplane.io/composite";
+  public static final String KEY = "crossplane.io/composition-resource-name";
+
+  private static final int LONGEST_PREFIX = 51;
+
+  /** An item of {@code resourceRefs}. The namespace is empty in those of a namespaced XR. */
+  public record Ref(ApiKind kind, String namespace, String name) {}
+
+  public Metadata metadata() {
+    return Metadata.of(object);
+  }
+
+  /** Empty at cluster scope. */
+  public String namespace() {
+    return Json.text(object.at("/metadata/namespace"));
+  }
+
+  /** {@code spec.crossplane}. */
+  public JsonNode machinery() {
+    return object.at("/spec/crossplane");
+  }
+
+  public String compositionName() {
+    return Json.text(machinery().at("/compositionRef/name"));
+  }
+
+  public boolean isPaused() {
+    return metadata().annotation("crossplane.io/paused").equals("true");
+  }
+
+  /** The name of the outermost XR. */
+  public String root() {
+    return metadata().labels().path(LABEL).stringValue(metadata().name());
+  }
+
+  public List<Ref> refs() {
+    return machinery()
+        .path("resourceRefs")
+        .valueStream()
+        .map(
+            ref ->
+                new Ref(
+                    ApiKind.of(ref), Json.text(ref.path("namespace")), Json.text(ref.path("name"))))
+        .filter(ref -> !ref.name().isEmpty())
+        .toList();
+  }
+
+  /** The {@code resourceRefs} that name these objects. */
+  public ArrayNode refsTo(Collection<ObjectRef> composed) {
+    ArrayNode refs = Json.array();
+    composed.stream()
+        .sorted(
+            Comparator.comparing(
+                ref ->
+                    ref.type().kind().apiVersion()
+                        + ref.type().kind().kind()
+                        + ref.name()
+                        + ref.namespace()))
+        .forEach(
+            ref -> {
+              ObjectNode item =
+                  refs.addObject()
+                      .put("apiVersion", ref.type().kind().apiVersion())
+                      .put("kind", ref.type().kind().kind())
+                      .put("name", ref.name());
+              if (namespace().isEmpty() && !ref.namespace().isEmpty()) {
+                item.put("namespace", ref.namespace());
+              }
+            });
+    return refs;
+  }
+
+  /** One for each XR, so that a second cannot take an object by applying it. */
+  public String composedManager() {
+    return COMPOSED_MANAGERS + Sha256.hex(metadata().name() + ApiKind.of(object).groupKind());
+  }
+
+  public String generatedName(String prefix, String key) {
+    String start = prefix.endsWith("-") ? prefix : prefix + "-";
+    return (start.length() > LONGEST_PREFIX ? start.substring(0, LONGEST_PREFIX - 1) + "-" : start)
+        + Sha256.hex(metadata().uid() + key).substring(0, 12);
+  }
+
+  /** With nothing but its address. */
+  public ObjectNode blank() {
+    ObjectNode blank = Json.object().setAll(object).retain("apiVersion", "kind");
+    blank.putObject("metadata").setAll((ObjectNode) metadata().json()).retain("name", "namespace");
+    return blank;
+  }
+
+  /**
+   * With the UID that {@code crossplane render} gives one that has none, since generated names
+   * follow from it.
+   */
+  @SuppressWarnings("deprecation") // A version 5 UUID is defined by SHA-1.
+  public Xr withUid() {
+    if (!metadata().uid().isEmpty()) {
+      return this;
+    }
+    ApiKind kind = ApiKind.of(object);
+    String name =
+        "%s/%s, Kind=%s\0%s\0%s"
+            .formatted(kind.group(), kind.version(), kind.kind(), namespace(), metadata().name());
+    ByteBuffer hash =
+        ByteBuffer.wrap(
+            Hashing.sha1()
+                .newHasher()
+                .putBytes(new byte[16])
+                .putString(name, UTF_8)
+                .hash()
+                .asBytes());
+    var uid =
+        new UUID(
+            (hash.getLong() & ~0xF000L) | 0x5000L, (hash.getLong() & (-1L >>> 2)) | Long.MIN_VALUE);
+    ObjectNode copy = object.deepCopy();
+    copy.withObjectProperty("metadata").put("uid", uid.toString());
+    return new Xr(copy);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.jackdaw.crossplane.pipeline;
+
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What came of a pipeline. */
+public record Run(Verdict verdict, List<Remark> remarks, List<Condition> conditions) {
+  /** Whether it says what should exist. */
+  public sealed interface Verdict {}
+
+  /**
+   * It does.
+   *
+   * @param status the XR's own fields, without conditions
+   * @param ready present if a function has overruled the resources' readiness
+   * @param ttl how long this holds, if a function has said
+   */
+  public record Desired(
+      SortedMap<String, Composed> resources,
+      ObjectNode status,
+      Optional<Boolean> ready,
+      ObjectNode context,
+      Optional<Duration> ttl)
+      implements Verdict {
+    public List<String> unready() {
+      return resources.values().stream().filter(one -> !one.isReady()).map(Composed::key).toList();
+    }
+
+    public List<ObjectRef> refs() {
+      return resources.values().stream().map(Composed::ref).toList();
+    }
+  }
+
+  /** The step is empty if none is to blame. */
+  public record Failed(String step, String why) implements Verdict {}
+
+  public static Run failed(String why) {
+    return new Run(new Failed("", why), List.of(), List.of());
+  }
+}

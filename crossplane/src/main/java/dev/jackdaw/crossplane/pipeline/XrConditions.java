@@ -1,0 +1,138 @@
+package dev.jackdaw.crossplane.pipeline;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.status.StoredConditions;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeSet;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An XR's conditions, in Crossplane's words. */
+public final class XrConditions {
+  public static final String SYNCED = "Synced";
+  public static final Condition PAUSED =
+      Condition.unmet(
+          SYNCED,
+          "ReconcilePaused",
+          "Reconciliation, deletion included, is paused by the annotation crossplane.io/paused");
+  public static final Condition DELETING = Condition.unmet(StoredConditions.READY, "Deleting", "");
+
+  /** Those that no function may set. */
+  static final Set<String> RESERVED =
+      Set.of(StoredConditions.READY, SYNCED, "Healthy", "UpToDate", "Responsive");
+
+  private static final int KEYS_SHOWN = 3;
+  private static final String UNREADY = "Unready resources: ";
+
+  private XrConditions() {}
+
+  /**
+   * What a run has found.
+   *
+   * @param unsynced why each of these resources could not be applied
+   */
+  public static List<Condition> of(Run run, SortedMap<String, String> unsynced, JsonNode xr) {
+    var found = new ArrayList<>(run.conditions());
+    switch (run.verdict()) {
+      case Run.Failed(_, var why) -> {
+        Set<String> reported = found.stream().map(Condition::type).collect(toSet());
+        xr.at("/status/conditions")
+            .valueStream()
+            .map(Condition::from)
+            .map(Condition::type)
+            .filter(type -> !RESERVED.contains(type) && !reported.contains(type))
+            .forEach(
+                type ->
+                    found.add(
+                        Condition.unknown(
+                            type,
+                            "FatalError",
+                            "The pipeline failed before it reported this condition")));
+        found.add(error("cannot compose resources: " + why));
+      }
+      case Run.Desired desired -> {
+        found.add(
+            unsynced.isEmpty()
+                ? Condition.met(SYNCED, "ReconcileSuccess", "")
+                : error("Unsynced resources: " + listed(unsynced.keySet())));
+        var unready = new TreeSet<>(desired.unready());
+        unready.addAll(unsynced.keySet());
+        found.add(
+            desired.ready().orElse(unready.isEmpty())
+                ? Condition.met(StoredConditions.READY, "Available", "")
+                : Condition.unmet(
+                    StoredConditions.READY,
+                    "Creating",
+                    unready.isEmpty()
+                        ? "The pipeline says that it is not ready"
+                        : UNREADY + listed(unready)));
+      }
+    }
+    return found;
+  }
+
+  /**
+   * What an XR's Ready says of one resource. Empty if it does not tell, since it names only the
+   * first few.
+   */
+  public static Optional<Boolean> saysReady(Condition ready, String key) {
+    if (ready.isMet() || !ready.message().startsWith(UNREADY)) {
+      return Optional.of(true).filter(_ -> ready.isMet());
+    }
+    List<String> named =
+        List.of(ready.message().substring(UNREADY.length()).split(", (and )?", -1));
+    return Optional.of(!named.contains(key))
+        .filter(isReady -> !isReady || named.size() <= KEYS_SHOWN);
+  }
+
+  public static Condition error(String why) {
+    return Condition.unmet(SYNCED, "ReconcileError", why);
+  }
+
+  public static Condition responsive(boolean isThrottled) {
+    return isThrottled
+        ? Condition.unmet(
+            "Responsive",
+            "WatchCircuitOpen",
+            "It changes too often, so it is reconciled only now and then")
+        : Condition.met("Responsive", "WatchCircuitClosed", "");
+  }
+
+  /** The stored conditions, with these in place of those of their types. */
+  public static ArrayNode merged(JsonNode object, List<Condition> found, Instant now) {
+    var stored = new StoredConditions(object, now);
+    var byType = new LinkedHashMap<String, JsonNode>();
+    stored
+        .where(_ -> true)
+        .forEach(condition -> byType.put(Json.text(condition.path("type")), condition));
+    for (Condition condition : found) {
+      ObjectNode stamped = stored.stamp(condition);
+      byType.put(
+          condition.type(), condition.message().isEmpty() ? stamped.without("message") : stamped);
+    }
+    return Json.array().addAll(byType.values());
+  }
+
+  private static String listed(Collection<String> keys) {
+    var shown = new ArrayList<>(keys.stream().limit(KEYS_SHOWN).toList());
+    if (keys.size() >= KEYS_SHOWN) {
+      shown.add(
+          "and "
+              + (keys.size() > KEYS_SHOWN
+                  ? (keys.size() - KEYS_SHOWN) + " more"
+                  : shown.removeLast()));
+    }
+    return String.join(", ", shown);
+  }
+}
