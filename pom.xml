@@ -20,6 +20,7 @@
     <module>kube</module>
     <module>controller</module>
     <module>authoring</module>
+    <module>gate</module>
     <module>cli</module>
     <module>e2e</module>
     <module>bench</module>
@@ -75,6 +76,11 @@
       <dependency>
         <groupId>dev.jackdaw</groupId>
         <artifactId>jackdaw-crossplane</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jackdaw</groupId>
+        <artifactId>jackdaw-gate</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

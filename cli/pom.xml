@@ -27,6 +27,10 @@
       <artifactId>jackdaw-authoring</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.jackdaw</groupId>
+      <artifactId>jackdaw-gate</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

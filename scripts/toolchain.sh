@@ -110,7 +110,7 @@ need_helm() {
   export JACKDAW_HELM_BIN=$cache/helm-4/bin/helm
 }
 
-# The composition function that tests and the benchmark call, with Crossplane's SDK beside it.
+# The composition function that tests and the benchmark call, with the SDKs that they compare against.
 need_test_function() {
   local source=e2e/src/test/function version
   if may_use_installed && has npm && version=$(node --version 2>/dev/null) && [[ $version =~ ^v[2-9][0-9]\. ]]; then
@@ -128,7 +128,7 @@ need_test_function() {
 install_test_function() {
   mkdir -p "$2" && cp "$1"/* "$2"
   [[ ! -f $2/.complete ]] || return 0
-  say "Installing Crossplane's TypeScript SDK into $2 (once)..."
+  say "Installing Crossplane's and TypeSafe's SDKs into $2 (once)..."
   (cd "$2" && PATH=${JACKDAW_NODE_BIN%/*}:$PATH npm ci --ignore-scripts --no-audit --no-fund --loglevel=error) \
     </dev/null >&2 || fail "could not install the SDK: see the errors above."
   : >"$2/.complete"

@@ -93,8 +93,8 @@ tests:
                             - --port=8000
                             - --enable-lora
                             - --lora-modules
-                            - support.v1=acme/support-lora-v1
-                            - support.v2=acme/support-lora-v2
+                            - support.v1=/adapters/support-v1
+                            - support.v2=/adapters/support-v2
 
   - name: a model's name cannot be a flag
     steps:

@@ -21,6 +21,7 @@ enum Workload {
   SHARDS,
   AUTHORING,
   COMPOSITES,
+  GATE,
   KRO_TUNING;
 
   static final int SMALLEST = 20;
@@ -34,7 +35,7 @@ enum Workload {
       case NEWCOMER -> List.of(JACKDAW, KRO_TUNED);
       case APPLY -> List.of(FLOOR);
       case COMPOSITES -> List.of(JACKDAW, FLOOR);
-      case RESTART, SCALE, CLUTTER, SHARDS, AUTHORING -> List.of(JACKDAW);
+      case RESTART, SCALE, CLUTTER, SHARDS, AUTHORING, GATE -> List.of(JACKDAW);
       case KRO_TUNING ->
           Stream.concat(
                   Stream.of(16, 32, 64, 128)
@@ -58,6 +59,7 @@ enum Workload {
       case CLUTTER -> new Growth(trial).clutter();
       case AUTHORING -> new Authoring(trial).measure();
       case COMPOSITES -> new Composites(trial).measure();
+      case GATE -> new Gating(trial).measure();
       case SHARDS -> new Growth(trial).shards();
     }
   }

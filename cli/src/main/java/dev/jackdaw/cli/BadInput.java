@@ -52,6 +52,10 @@ public final class BadInput extends RuntimeException {
     return workspace.apis();
   }
 
+  List<Problem> problems() {
+    return problems;
+  }
+
   /** On stderr, since stdout may be on its way to kubectl. A script that asked for JSON gets it. */
   int report(Terminal terminal) {
     terminal.err().print(new TextReport(terminal.colour()).write(problems));

@@ -1,14 +1,17 @@
 package dev.jackdaw.cli;
 
+import dev.jackdaw.authoring.report.TextReport;
 import dev.jackdaw.cli.controller.ControllerCommand;
 import dev.jackdaw.cli.demo.DemoCommand;
 import dev.jackdaw.cli.demo.SandboxCommand;
+import dev.jackdaw.gate.policy.CannotDecide;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.sandbox.SandboxException;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -38,6 +41,9 @@ public final class Jackdaw {
         new RenderCommand(terminal),
         new TestCommand(terminal),
         new DiffCommand(terminal),
+        new GateCommand(terminal),
+        new GateCalibrateCommand(terminal),
+        new GateExportCommand(terminal),
         new GraphCommand(terminal),
         new RbacCommand(terminal),
         new SchemaCommand(terminal),
@@ -48,9 +54,12 @@ public final class Jackdaw {
         new CompletionCommand(terminal));
   }
 
+  /** For completion, which knows only names of one word. */
   static CommandLine withEveryCommand(Terminal terminal) {
     var program = new CommandLine(new Jackdaw());
-    commands(terminal).forEach(command -> program.addSubcommand(parsed(command, terminal)));
+    commands(terminal).stream()
+        .filter(command -> !nameOf(command).contains(" "))
+        .forEach(command -> program.addSubcommand(parsed(command, terminal)));
     return program;
   }
 
@@ -59,7 +68,8 @@ public final class Jackdaw {
   }
 
   /** Runs one command line, and returns its exit status. */
-  public static int run(Terminal terminal, String... arguments) {
+  public static int run(Terminal terminal, String... words) {
+    String[] arguments = withCommandJoined(words, commands(terminal));
     var program = new CommandLine(new Jackdaw());
     neededBy(arguments, commands(terminal))
         .forEach(command -> program.addSubcommand(parsed(command, terminal)));
@@ -72,9 +82,17 @@ public final class Jackdaw {
         .setParameterExceptionHandler((mistake, _) -> misused(mistake, terminal.err()))
         .setExecutionExceptionHandler(
             (failure, _, _) ->
-                failure instanceof BadInput mistakes
-                    ? mistakes.report(terminal)
-                    : failed(failure, terminal.err()));
+                switch (failure) {
+                  case BadInput mistakes -> mistakes.report(terminal);
+                  case CannotDecide undecided -> {
+                    terminal
+                        .err()
+                        .print(new TextReport(terminal.colour()).write(undecided.problems()));
+                    terminal.remark("jackdaw: " + undecided.getMessage());
+                    yield Exit.FAILED;
+                  }
+                  default -> failed(failure, terminal.err());
+                });
     try {
       int status = program.execute(arguments);
       return terminal.out().checkError() ? Exit.FAILED : status;
@@ -83,6 +101,17 @@ public final class Jackdaw {
     } finally {
       terminal.err().flush();
     }
+  }
+
+  /**
+   * A few commands have names of two words. As subcommands, they would need the options of the
+   * first word's command too.
+   */
+  private static String[] withCommandJoined(String[] words, List<Object> commands) {
+    String joined = words.length < 2 ? "" : words[0] + " " + words[1];
+    return commands.stream().anyMatch(command -> nameOf(command).equals(joined))
+        ? Stream.concat(Stream.of(joined), Stream.of(words).skip(2)).toArray(String[]::new)
+        : words;
   }
 
   /** Reading a command's options takes time, so the others are left out once one is named. */

@@ -6,10 +6,13 @@ import dev.jackdaw.authoring.report.Printable;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 
 /**
  * All that a command knows of the process around it, so that a test can run one in its own JVM.
@@ -55,6 +58,17 @@ public record Terminal(
   void remark(String text) {
     err.println(Printable.of(text));
     err.flush();
+  }
+
+  /** Writes a file, and makes its folder. */
+  void write(Path given, String text) {
+    Path file = workingDirectory.resolve(given);
+    try {
+      Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
+      Files.writeString(file, text);
+    } catch (IOException e) {
+      throw new CannotProceed("cannot write %s: %s".formatted(file, e), e);
+    }
   }
 
   /** Makes room for a new picture: on a clean screen, or else below the last. */

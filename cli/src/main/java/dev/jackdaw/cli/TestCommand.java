@@ -6,11 +6,8 @@ import dev.jackdaw.authoring.test.Suite;
 import dev.jackdaw.authoring.test.SuiteReport;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.controller.FunctionFlags;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -111,7 +108,7 @@ final class TestCommand implements Callable<Integer> {
                 : report.text(terminal.colour()));
     terminal.out().flush();
     if (junit != null) {
-      write(terminal.workingDirectory().resolve(junit), report.junit());
+      terminal.write(junit, report.junit());
     }
     suite.rewritten().forEach(file -> terminal.remark("Updated " + file));
     suite.failures().forEach(why -> terminal.remark("jackdaw: " + why));
@@ -135,14 +132,5 @@ final class TestCommand implements Callable<Integer> {
     return suite.passed()
         ? tests + " passed."
         : "%s of %s failed.".formatted(suite.failed(), tests);
-  }
-
-  private static void write(Path file, String text) {
-    try {
-      Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
-      Files.writeString(file, text);
-    } catch (IOException e) {
-      throw new CannotProceed("cannot write %s: %s".formatted(file, e), e);
-    }
   }
 }

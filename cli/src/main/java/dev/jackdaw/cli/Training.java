@@ -23,6 +23,7 @@ final class Training {
           "render examples/nginx-app",
           "test examples/nginx-app",
           "diff examples/nginx-app --from examples/nginx-app",
+          "gate --policy cli/src/test/golden/gate/rules/policy.yaml cli/src/test/golden/gate/rules",
           "graph examples/nginx-app");
 
   private Training() {}

@@ -1,17 +1,22 @@
 package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.render.Observed;
+import dev.jackdaw.authoring.render.StandIn;
 import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.controller.FeatureGates;
+import dev.jackdaw.controller.definition.DefinitionController;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Reading;
 import dev.jackdaw.core.plan.Addressing;
 import dev.jackdaw.core.schema.BuiltInKinds;
 import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -24,6 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The arguments of every command that works on definitions in files. */
 final class WorkspaceOptions {
@@ -131,7 +137,25 @@ final class WorkspaceOptions {
     return Inputs.read(paths, terminal.workingDirectory(), terminal.in());
   }
 
-  private Workspace load(Inputs inputs, Terminal terminal) {
+  /** The active ones of the cluster that supplies the schemas, if one does. */
+  Inputs clusterDefinitions(Terminal terminal) {
+    if (kubeconfig == null && context == null) {
+      return Inputs.NONE;
+    }
+    try (ApiServer server = connect(terminal)) {
+      List<ObjectNode> definitions =
+          server.list(Selection.all(DefinitionController.TYPE)).items().stream()
+              .filter(live -> Json.text(live.at("/status/state")).equals("Active"))
+              .map(
+                  live ->
+                      StandIn.named(ObjectRef.of(DefinitionController.TYPE, live))
+                          .set("spec", live.path("spec")))
+              .toList();
+      return Inputs.of("<cluster>", Manifests.yaml(definitions));
+    }
+  }
+
+  Workspace load(Inputs inputs, Terminal terminal) {
     if (kubeconfig == null && context == null) {
       return load(inputs, terminal, new BuiltInKinds());
     }

@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 class LayeringTest {
   /** Each may use those before it. */
   private static final List<String> MODULES =
-      List.of("sandbox", "core", "crossplane", "kube", "controller", "authoring", "api", "cli");
+      List.of(
+          "sandbox", "core", "crossplane", "kube", "controller", "authoring", "api", "gate", "cli");
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()

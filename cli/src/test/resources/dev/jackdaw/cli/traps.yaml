@@ -14,7 +14,7 @@ order-service:
   - {code: bare-name, at: "name: ${schema.metadata.name} #", edits: ["name}-order-table", "name} #"]}
   - {code: editable-identity, at: "attributeName: ${schema.spec.partitionKey} #", edits: [" immutable=true", "", "partitionKey}\n              keyType", "partitionKey} #\n              keyType"]}
   - {code: type-mismatch, at: "visibilityTimeout: $", edits: ["string(schema.spec.visibilityTimeoutSeconds)", "schema.spec.visibilityTimeoutSeconds"]}
-  - {code: unretained-data, at: "kind: Table", edits: ["deletionPolicy: Orphan", "", "policy: retain", "policy: delete", "policy: retain", "policy: delete"]}
+  - {code: unretained-data, at: "kind: Table", edits: ["deletionPolicy: Orphan", "", "deletionPolicy: Orphan", "", "policy: retain", "policy: delete", "policy: retain", "policy: delete"]}
 disaggregated-llm-service:
   - {code: type-mismatch, at: "requests: $", edits: ["            exactly:\n              deviceClassName: gpu", "            deviceClassName: gpu.nvidia.com\n            exactly:\n              deviceClassName: gpu", "            exactly:\n              deviceClassName: rdma", "            deviceClassName: rdma\n            exactly:\n              deviceClassName: rdma"]}
   - {code: editable-identity, at: "requests: $", edits: ["-gpu${string(schema.spec.gpusPerNode)}", ""]}
@@ -39,7 +39,7 @@ ai-inference-stack:
   - {code: exposed-secret, at: "PASSWORD:", edits: ["BUCKET_NAME:", "PASSWORD: ${base64.encode(bytes(random.seededString(24, schema.metadata.uid)))}\n          BUCKET_NAME:"]}
   - {code: type-mismatch, at: DATABASE_PORT, edits: ["base64.encode(bytes(string(database.status.endpoint.port)))", "database.status.endpoint.port"]}
   - {code: unused-input, at: "modelName: string", edits: ["${schema.spec.modelName}", "a-model"]}
-  - {code: unused-input, at: "gpuType: string", edits: ["${schema.spec.gpuType}", "g5.12xlarge"]}
+  - {code: unused-input, at: "gpuType: string", edits: ["${schema.spec.gpuType}", "g5.12xlarge", "self.spec.gpuType", '"g5"', "self.spec.gpuType", '"g5"']}
 eks-cluster-stack:
   - {code: missing-edge, at: "clusterName: ${schema", edits: ["clusterName: ${cluster.spec.name}\n          version: ${cluster.spec.version}", "clusterName: ${schema.metadata.namespace}_${schema.metadata.name}_eks"]}
   - {code: unknown-field, at: nodegroupName, edits: ["name: default", "nodegroupName: default"]}

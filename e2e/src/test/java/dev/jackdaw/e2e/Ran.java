@@ -7,16 +7,21 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A finished run of the packaged program. */
 record Ran(int exitCode, String stdout, String stderr) {
   static Ran jackdaw(Object... arguments) {
-    Program program =
-        Program.start(
-            arguments[0].toString(),
-            Program.jackdaw(Stream.of(arguments).map(Object::toString).toArray(String[]::new)));
+    return with(Map.of(), arguments);
+  }
+
+  static Ran with(Map<String, String> environment, Object... arguments) {
+    ProcessBuilder command =
+        Program.jackdaw(Stream.of(arguments).map(Object::toString).toArray(String[]::new));
+    command.environment().putAll(environment);
+    Program program = Program.start(arguments[0].toString(), command);
     return new Ran(program.awaitExit(), program.stdout(), program.stderr());
   }
 

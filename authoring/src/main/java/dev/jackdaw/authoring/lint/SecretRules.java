@@ -77,11 +77,12 @@ final class SecretRules {
   }
 
   private static boolean isData(Term.Read read) {
-    return read.path().stream()
-        .dropWhile(key -> key.matches("\\*|\\d+"))
-        .findFirst()
-        .filter(key -> key.equals("data"))
-        .isPresent();
+    return !read.path().equals(List.of("data", Term.ITEM)) // A key, in a loop.
+        && read.path().stream()
+            .dropWhile(key -> key.matches("\\*|\\d+"))
+            .findFirst()
+            .filter(key -> key.equals("data"))
+            .isPresent();
   }
 
   /** The parts that can be read back from the value. */

@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Reading;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ResourceType;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +22,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -71,6 +76,37 @@ public record Inputs(
   public Inputs onlySchemas() {
     return new Inputs(
         names, documents.stream().filter(Inputs::isSchema).toList(), problems, failures);
+  }
+
+  /** All of both, but of two definitions with one name or one kind, only the other's. */
+  public Inputs withDefinitionsOf(Inputs other) {
+    List<Document> kept =
+        documents.stream()
+            .filter(own -> other.documents.stream().noneMatch(theirs -> areRivals(own, theirs)))
+            .toList();
+    return new Inputs(names, kept, problems, failures).and(other);
+  }
+
+  /** Whether it has a definition in the place of one of the other's, and not the same. */
+  public boolean contradicts(Inputs other) {
+    return documents.stream()
+        .anyMatch(
+            own ->
+                other.documents.stream()
+                    .anyMatch(
+                        theirs ->
+                            areRivals(own, theirs)
+                                && !Json.same(
+                                    own.root().path("spec"), theirs.root().path("spec"))));
+  }
+
+  private static boolean areRivals(Document one, Document other) {
+    Function<Document, Optional<String>> crd =
+        document -> Compiler.typeDeclaredBy(document.root()).map(ResourceType::resource);
+    return Definitions.isDefinition(one)
+        && Definitions.isDefinition(other)
+        && (Metadata.of(one.root()).name().equals(Metadata.of(other.root()).name())
+            || (crd.apply(one).isPresent() && crd.apply(one).equals(crd.apply(other))));
   }
 
   static boolean isSchema(Document document) {

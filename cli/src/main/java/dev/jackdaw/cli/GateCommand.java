@@ -1,0 +1,128 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.authoring.report.Words;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.gate.judge.Decision;
+import dev.jackdaw.gate.judge.DecisionReport;
+import dev.jackdaw.gate.judge.Gate;
+import dev.jackdaw.gate.model.Model;
+import dev.jackdaw.gate.policy.CannotDecide;
+import dev.jackdaw.kube.rest.ApiException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+    name = "gate",
+    description =
+        "Decides whether a change may merge. See also `gate calibrate` and `gate export`.",
+    footer = {
+      "%nExample: jackdaw gate --policy policy.yaml --context-file pr.json apps/ --from ../main/apps/",
+      "%nExit status: 0 allowed; 1 blocked, or held for review; 2 undecided, which is never an approval."
+    })
+final class GateCommand implements Callable<Integer> {
+  enum Output {
+    TEXT,
+    JSON,
+    MARKDOWN
+  }
+
+  private final Terminal terminal;
+
+  @Mixin private GateOptions options = new GateOptions();
+  @Mixin private ModelOptions models = new ModelOptions();
+
+  @Option(
+      names = "--context-file",
+      paramLabel = "FILE",
+      description = "The pull request's context, as YAML or JSON.")
+  private @Nullable Path context;
+
+  @Option(
+      names = "--from",
+      paramLabel = "PATH",
+      description = "The older files, so that only what changed is judged. May be repeated.")
+  private List<Path> from = new ArrayList<>();
+
+  @Option(
+      names = "--approved-by",
+      paramLabel = "REVIEWER",
+      description = "Lifts a model's call for this reviewer's review. May be repeated.")
+  private Set<String> approvals = new HashSet<>();
+
+  @Option(
+      names = "--print-requests",
+      description =
+          "Prints what would be sent to the model, a body to a line, in place of deciding. It exits 2.")
+  private boolean printsRequests;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "text (the default), json or markdown.")
+  private Output output = Output.TEXT;
+
+  GateCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    Decision decision;
+    try {
+      Document policy = options.policy(terminal);
+      Gate gate =
+          Gate.open(
+              policy,
+              Optional.ofNullable(context).map(file -> GateOptions.context(file, terminal)),
+              options.proposals(from, terminal));
+      try (Model model = models.open(policy)) {
+        if (printsRequests) {
+          return print(gate.requestsTo(model));
+        }
+        decision =
+            gate.decide(model, models.calibration(options.policyFile(), terminal), approvals);
+      }
+    } catch (CannotDecide e) {
+      decision = Decision.undecided(e.getMessage(), e.problems());
+    } catch (BadInput e) {
+      decision = Decision.undecided("the observed files have errors", e.problems());
+    } catch (CannotProceed | ApiException e) {
+      decision = Decision.undecided(String.valueOf(e.getMessage()), List.of());
+    }
+    var report = new DecisionReport(decision);
+    terminal
+        .out()
+        .print(
+            switch (output) {
+              case TEXT -> report.text(terminal.colour());
+              case JSON -> JsonReport.print(report.json());
+              case MARKDOWN -> report.markdown();
+            });
+    return switch (decision.verdict()) {
+      case ALLOW -> Exit.OK;
+      case REVIEW, BLOCK -> Exit.BAD_INPUT;
+      case UNDECIDED -> Exit.FAILED;
+    };
+  }
+
+  /** Not 0, so that leaving the flag in a workflow approves nothing. */
+  private int print(List<ObjectNode> requests) {
+    requests.forEach(request -> terminal.out().println(Printable.of(request.toString())));
+    terminal.remark(
+        Words.count(requests.size(), "request")
+            + " would be sent. None was, so nothing is decided.");
+    return Exit.FAILED;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.gate.export.ClusterPolicy;
+import dev.jackdaw.gate.policy.Policy;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+    name = "gate export",
+    description =
+        "Prints a policy's hard rules as a ValidatingAdmissionPolicy, and its GPU ceiling as quotas.",
+    footer =
+        "%nExample: jackdaw gate export --policy policy.yaml --context-file search=search.yaml apis/ | kubectl apply -f -")
+final class GateExportCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin private GateOptions options = new GateOptions();
+
+  @Option(
+      names = "--context-file",
+      paramLabel = "[NAMESPACE=]FILE",
+      description =
+          "A namespace's context, from which its limits follow. Repeat it for every namespace.")
+  private List<String> contextFiles = new ArrayList<>();
+
+  @Option(
+      names = "--parameters-namespace",
+      paramLabel = "NAME",
+      description =
+          "For the ConfigMap of limits, where no team may write. Default: ${DEFAULT-VALUE}.")
+  private String parametersNamespace = "kube-system";
+
+  GateExportCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    Policy policy = Policy.of(options.policy(terminal), options.setting(terminal).newer());
+    var contexts = new TreeMap<String, JsonNode>();
+    for (String given : contextFiles) {
+      String[] parts = given.split("=", 2);
+      String namespace =
+          parts.length == 2 ? WorkspaceOptions.namespace(parts[0]) : options.namespace();
+      if (contexts.put(
+              namespace,
+              policy.checkedContext(
+                  Optional.of(GateOptions.context(Path.of(parts[parts.length - 1]), terminal))))
+          != null) {
+        throw new CannotProceed(
+            "two context files are for the namespace %s: write each as NAMESPACE=FILE."
+                .formatted(namespace));
+      }
+    }
+    var cluster = new ClusterPolicy(policy, WorkspaceOptions.namespace(parametersNamespace));
+    terminal.out().print(Manifests.yaml(cluster.objects(contexts)));
+    terminal.out().flush();
+    cluster
+        .leftOut()
+        .forEach(
+            rule ->
+                terminal.remark(
+                    "not exported: the rule %s reads what a cluster does not know, and has no `cluster` form"
+                        .formatted(rule)));
+    if (contexts.isEmpty() && cluster.needsContexts()) {
+      terminal.remark("warning: with no --context-file, no namespace has a limit or a quota");
+    }
+    return Exit.OK;
+  }
+}

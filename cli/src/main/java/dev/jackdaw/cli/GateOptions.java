@@ -1,0 +1,103 @@
+package dev.jackdaw.cli;
+
+import dev.jackdaw.authoring.render.Observed;
+import dev.jackdaw.authoring.workspace.Inputs;
+import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.gate.judge.Proposal;
+import dev.jackdaw.gate.policy.Format;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What the gate's three commands have in common. */
+final class GateOptions {
+  @Option(names = "--policy", paramLabel = "FILE", required = true, description = "The policy.")
+  private Path policy = Path.of("");
+
+  @Option(
+      names = "--definitions",
+      paramLabel = "PATH",
+      description =
+          "Trusted definitions, which the change cannot replace. May be repeated. --kubeconfig takes a cluster's.")
+  private List<Path> trusted = new ArrayList<>();
+
+  @Option(
+      names = "--observed",
+      paramLabel = "PATH",
+      description =
+          "Live state and referenced objects, for rules that read children. May be repeated.")
+  private List<Path> observedPaths = new ArrayList<>();
+
+  @Option(
+      names = {"-n", "--namespace"},
+      paramLabel = "NAME",
+      description = "For what names none. Default: default.")
+  private @Nullable String namespace;
+
+  @Mixin private WorkspaceOptions files = new WorkspaceOptions();
+  @Mixin private LimitOptions limits = new LimitOptions();
+
+  Path policyFile() {
+    return policy;
+  }
+
+  String namespace() {
+    return WorkspaceOptions.namespace(namespace);
+  }
+
+  Document policy(Terminal terminal) {
+    return Format.POLICY.check(policy.toString(), WorkspaceOptions.reading(policy, terminal));
+  }
+
+  static Document context(Path file, Terminal terminal) {
+    return Format.only(file.toString(), WorkspaceOptions.reading(file, terminal));
+  }
+
+  /** For a command that judges nothing, and so needs sound definitions. */
+  Proposal setting(Terminal terminal) {
+    Proposal first = proposals(List.of(), terminal).getFirst();
+    BadInput.checkSchemas(first.newer(), false);
+    return first;
+  }
+
+  /**
+   * The change under the trusted definitions and, if it has others of its own, under those too:
+   * either may be what runs.
+   */
+  List<Proposal> proposals(List<Path> from, Terminal terminal) {
+    Inputs fixed = read(trusted, terminal).onlySchemas().and(files.clusterDefinitions(terminal));
+    Inputs newer = read(files.paths(), terminal);
+    Optional<Inputs> older =
+        Optional.of(from).filter(paths -> !paths.isEmpty()).map(paths -> read(paths, terminal));
+    Observed observed = WorkspaceOptions.observed(observedPaths, terminal, false);
+    Function<UnaryOperator<Inputs>, Proposal> under =
+        combine ->
+            new Proposal(
+                load(combine.apply(newer), terminal),
+                older.map(inputs -> load(combine.apply(inputs), terminal)),
+                namespace(),
+                observed,
+                limits.limits());
+    Proposal first = under.apply(inputs -> inputs.withDefinitionsOf(fixed));
+    return newer.contradicts(fixed)
+        ? List.of(first, under.apply(fixed::withDefinitionsOf))
+        : List.of(first);
+  }
+
+  private Workspace load(Inputs inputs, Terminal terminal) {
+    Workspace workspace = files.load(inputs, terminal);
+    BadInput.check(workspace.failures(), List.of(), false);
+    return workspace;
+  }
+
+  private static Inputs read(List<Path> paths, Terminal terminal) {
+    return Inputs.read(paths, terminal.workingDirectory(), terminal.in());
+  }
+}

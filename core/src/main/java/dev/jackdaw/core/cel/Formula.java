@@ -1,0 +1,101 @@
+package dev.jackdaw.core.cel;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.jackdaw.core.cel.check.Checked;
+import dev.jackdaw.core.cel.check.Checker;
+import dev.jackdaw.core.cel.check.FreeNames;
+import dev.jackdaw.core.cel.check.LiteralArguments;
+import dev.jackdaw.core.cel.library.Library;
+import dev.jackdaw.core.cel.run.Program;
+import dev.jackdaw.core.cel.type.Origin;
+import dev.jackdaw.core.cel.type.Type;
+import dev.jackdaw.core.cel.type.Type.Scalar;
+import dev.jackdaw.core.cel.value.JsonOutput;
+import dev.jackdaw.core.cel.value.Stored;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A bare expression over named variables, in the API server's environment. Safe to share among
+ * threads.
+ */
+public final class Formula {
+  private final String source;
+  private final Program program;
+  private final Map<String, Type> variables;
+  private final Type type;
+
+  private Formula(String source, Program program, Map<String, Type> variables, Type type) {
+    this.source = source;
+    this.program = program;
+    this.variables = variables;
+    this.type = type;
+  }
+
+  /** Empty once the mistakes are reported. */
+  public static Optional<Formula> compile(
+      String source, FieldPath at, Map<String, StaticType> scope, Findings findings) {
+    var types = new LinkedHashMap<String, Type>();
+    scope.forEach((name, type) -> types.put(name, type.at(Origin.variable(name, true, false))));
+    var own = new Findings();
+    Optional<Checked> checked =
+        Rule.parse(source, at, own)
+            .flatMap(parsed -> Checker.check(parsed, Library.ofRules(), types, own));
+    checked.ifPresent(valid -> LiteralArguments.check(valid, own));
+    own.errors().forEach(findings::error);
+    return checked
+        .filter(_ -> !own.hasErrors())
+        .map(
+            valid -> {
+              Program program = Program.of(valid, Set.copyOf(types.keySet()));
+              types
+                  .keySet()
+                  .retainAll(
+                      FreeNames.in(valid.parsed(), Library.ofRules()).stream()
+                          .map(use -> use.name())
+                          .collect(toSet()));
+              return new Formula(source, program, types, valid.type());
+            });
+  }
+
+  public String source() {
+    return source;
+  }
+
+  public StaticType type() {
+    return new StaticType(type);
+  }
+
+  /** The variables that it reads. */
+  public Set<String> references() {
+    return Collections.unmodifiableSet(variables.keySet());
+  }
+
+  /** Any variable may be null. */
+  public Evaluation evaluate(Bindings bindings, Budget budget) {
+    return budget.spend(
+        meter -> {
+          Object result =
+              program.run(
+                  name -> {
+                    JsonNode value = bindings.valueOf(name);
+                    return value == null
+                        ? null
+                        : Stored.read(
+                            value,
+                            value.isNull() ? Scalar.DYN : requireNonNull(variables.get(name)),
+                            meter);
+                  },
+                  meter);
+          return new Evaluation.Value(new JsonOutput(meter).of(result, type));
+        });
+  }
+}

@@ -1,0 +1,258 @@
+package dev.jackdaw.e2e;
+
+import static dev.jackdaw.e2e.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Yaml;
+import dev.jackdaw.sandbox.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The example's policy through the packaged program. Its kind has the example's schema and no
+ * children, so that no CRD is needed.
+ */
+class GateTest {
+  private static final Path EXAMPLE = Checkout.path("examples/gate");
+  private static final Path POLICY = EXAMPLE.resolve("policy.yaml");
+  private static final Path CONTEXT = EXAMPLE.resolve("context.yaml");
+  private static final Path MODEST = EXAMPLE.resolve("modest.yaml");
+  private static final Path OVERSIZED = EXAMPLE.resolve("oversized.yaml");
+  private static final String UNSANDBOXED =
+      Checkout.read(MODEST) + "  enableKernelSandbox: false\n";
+  private static final Path DEFINITION = definition();
+
+  @AutoClose private final ModelServer model = new ModelServer();
+  @TempDir Path folder;
+
+  @Test
+  void aBlockedChangeNamesEveryRuleAndCostsNoCall() {
+    Ran ran =
+        gate(CONTEXT, OVERSIZED, Ran.file(Checkout.read(MODEST).replace("faq", "other")), "-ojson");
+
+    assertThat(ran.exitCode()).isOne();
+    assertThat(ran.json().path("allowed").asBoolean()).isFalse();
+    assertThat(Json.texts(ran.json().path("reasons")))
+        .satisfiesExactly(
+            budget -> assertThat(budget).contains("46080 GPU-hours", "1200"),
+            sandbox -> assertThat(sandbox).contains("SEC-"));
+    assertThat(Json.texts(ran.json().path("reviewers")))
+        .containsExactly("capacity-team", "security-team");
+    assertThat(model.calls).isEmpty();
+  }
+
+  @Test
+  void aModestChangeGoesToTheModelInTheRequestThatIsPrintedAndThatTheVendorsSdkSends() {
+    Ran printed = gate(CONTEXT, MODEST, "--print-requests");
+    Ran ran = gate(CONTEXT, MODEST);
+    var sdk =
+        new ProcessBuilder(
+            System.getenv("JACKDAW_NODE_BIN"),
+            Path.of(System.getenv("JACKDAW_TEST_FUNCTION"))
+                .resolveSibling("systemone.mjs")
+                .toString(),
+            printed.json().path("state").toString(),
+            Yaml.parse(Checkout.read(POLICY)).getFirst().path("questions").toString());
+    sdk.environment().putAll(model.environment());
+    Program vendor = Program.start("sdk", sdk);
+
+    assertThat(vendor.awaitExit()).as(vendor.stderr()).isZero();
+    assertThat(List.of(printed.exitCode(), ran.exitCode())).containsExactly(2, 0);
+    assertThat(ran.stdout()).contains("Allowed", "sizing is uncalibrated");
+    var sent = new ModelServer.Call("/v1/systemone", "Bearer " + ModelServer.KEY, printed.json());
+    assertThat(model.calls).containsExactly(sent, sent);
+    assertThat(printed.json().path("questions").toString()).doesNotContain("FAQ");
+  }
+
+  @Test
+  void aLevelsProbabilityBlocksThoughTheScoreIsNotThatLevelAndNoApprovalLiftsThat() {
+    model.answerWith("exemption: {score: 0.16, probabilities: {'0': 0.84, '1': 0.16, '2': 0}}");
+    Path ticket = Ran.file("{team: a, monthlyGpuHourLimit: 1200, description: SEC-1}");
+
+    Ran off = gate(ticket, Ran.file(UNSANDBOXED), "--approved-by=security-team");
+
+    assertThat(off.exitCode()).isOne();
+    assertThat(off.stdout()).contains("[block]", "probability 0.84", "Reviewers: security-team");
+    assertThat(gate(ticket, MODEST).exitCode()).isZero();
+  }
+
+  @Test
+  void aCallForReviewHoldsAChangeUntilItsReviewerApproves() {
+    model.answerWith("second-look: {noul: 0.5}");
+
+    assertThat(gate(CONTEXT, MODEST, "--approved-by=capacity-team").exitCode()).isOne();
+    assertThat(gate(CONTEXT, MODEST, "--approved-by=platform-team").exitCode()).isZero();
+  }
+
+  @Test
+  void aModelThatIsDownApprovesNothing() {
+    model.close();
+
+    Ran ran = gate(CONTEXT, MODEST, "-ojson");
+
+    assertThat(ran.exitCode()).isEqualTo(2);
+    assertThat(ran.json().path("allowed").asBoolean()).isFalse();
+    assertThat(ran.stdout() + ran.stderr())
+        .contains("ConnectException")
+        .doesNotContain(ModelServer.KEY);
+  }
+
+  @Test
+  void calibrationReplacesAThresholdUntilTheWordingOrTheModelChanges() throws IOException {
+    Path policy =
+        Files.writeString(
+            folder.resolve("policy.yaml"),
+            Checkout.read(POLICY).replace("jev-1.14.0}", "jev-1.14.0, requestsPerSecond: 200}"));
+    model.replies =
+        request -> {
+          ObjectNode answer = ModelServer.calm(request);
+          answer
+              .withObject("/answers/second-look")
+              .put("noul", request.at("/state/spec/enableKernelSandbox").asBoolean() ? 0.2 : 0.3);
+          return ModelServer.Reply.ok(answer);
+        };
+    Object[] judge = {"gate", "--policy", policy, "--context-file", CONTEXT, DEFINITION, MODEST};
+
+    Ran calibrated =
+        run(
+            "gate",
+            "calibrate",
+            "--policy",
+            policy,
+            "--changes",
+            EXAMPLE.resolve("changes.yaml"),
+            DEFINITION);
+
+    assertThat(calibrated.stdout())
+        .as(calibrated.stderr())
+        .contains("64 changes", "model-labelled", "precision", "too thin", "hardly tells");
+    assertThat(folder.resolve("policy.calibration.svg"))
+        .content()
+        .contains("second-look", "<polyline");
+    assertThat(run(judge).stdout()).contains("probability 0.20, threshold 0.10", "doubtful");
+    assertThat(
+            run(Stream.concat(Stream.of(judge), Stream.of("--model=jev-1.15.0")).toArray())
+                .stdout())
+        .contains("Allowed", "calibrated for jev-1.14.0");
+    Files.writeString(policy, Files.readString(policy).replace("Should a person", "Must a person"));
+    assertThat(run(judge).stdout())
+        .contains("second-look is stale")
+        .doesNotContain("sizing is stale");
+  }
+
+  @Test
+  void theApiServerRefusesWhatTheRulesRefuse() {
+    Namespace namespace = Cluster.shared().newNamespace();
+    String group = "gated.example.com";
+    UnaryOperator<String> own = text -> text.replace("platform.example.com", group);
+    namespace.define(own.apply(Checkout.read(DEFINITION)));
+    String modest = own.apply(Checkout.read(MODEST));
+    String unsandboxed = own.apply(UNSANDBOXED);
+    String object = "disaggregatedllmservices." + group + "/";
+    namespace.apply(own.apply(Checkout.read(OVERSIZED)).replace("faq", "older"));
+    Path policy = Ran.file(own.apply(Checkout.read(POLICY)));
+    Ran export =
+        run(
+            "gate",
+            "export",
+            "--policy",
+            policy,
+            "--context-file",
+            namespace.name() + "=" + CONTEXT,
+            "--kubeconfig",
+            Sandbox.shared().kubeconfig(),
+            Ran.file(modest));
+    namespace.client().runWithInput(export.stdout(), "apply", "-f", "-").orThrow();
+    Function<String, String> refusal =
+        manifest ->
+            namespace
+                .client()
+                .runWithInput(
+                    manifest, "-n", namespace.name(), "apply", "--dry-run=server", "-f", "-")
+                .stderr();
+    String exempt =
+        unsandboxed.replace(
+            "metadata:",
+            "metadata:\n  annotations: {security.example.com/sandbox-exemption: SEC-1}");
+
+    eventually(
+        () ->
+            assertThat(refusal.apply(own.apply(Checkout.read(OVERSIZED))))
+                .as(export.stderr())
+                .contains("46080 GPU-hours"));
+    assertThat(refusal.apply(modest.replace("maxScaleReplicas: 1", "maxScaleReplicas: 2")))
+        .contains("1440 at the autoscaler's ceiling");
+    assertThat(refusal.apply(unsandboxed)).contains("kernel sandbox");
+    assertThat(refusal.apply(exempt)).contains("only security-team may set");
+    assertThat(
+            namespace
+                .client()
+                .runWithInput(modest, "-n", "default", "apply", "--dry-run=server", "-f", "-")
+                .stderr())
+        .contains("past its namespace's limit");
+
+    namespace.apply(modest);
+    assertThat(refusal.apply(unsandboxed)).contains("kernel sandbox");
+    namespace.kubectl(
+        "annotate",
+        object + "faq",
+        "security.example.com/sandbox-exemption=SEC-1",
+        "--as=sam",
+        "--as-group=security-team",
+        "--as-group=system:masters");
+    namespace.apply(unsandboxed);
+    namespace.awaitReady(object + "faq");
+    namespace.kubectl("delete", object + "older", "--timeout=60s");
+
+    // No quota controller runs here, and admission goes by the status that it would write.
+    JsonNode hard = namespace.get("resourcequota/llm-services").at("/spec/hard");
+    namespace.setStatus(
+        "resourcequota/llm-services",
+        "{hard: %s, used: %s}".formatted(hard, hard.toString().replace("\"1\"", "\"0\"")));
+    String claim =
+        "{apiVersion: resource.k8s.io/v1, kind: ResourceClaim, metadata: {name: gpus}, spec: {devices: {requests: [{name: gpus, exactly: {deviceClassName: gpu.nvidia.com, count: %s}}]}}}";
+    eventually(() -> assertThat(refusal.apply(claim.formatted(2))).contains("exceeded quota"));
+    assertThat(refusal.apply(claim.formatted(1))).isEmpty();
+  }
+
+  private Ran gate(Path context, Object... arguments) {
+    return run(
+        Stream.concat(
+                Stream.of(
+                    "gate",
+                    "--policy",
+                    POLICY,
+                    "--context-file",
+                    context,
+                    "--definitions",
+                    DEFINITION),
+                Stream.of(arguments))
+            .toArray());
+  }
+
+  private Ran run(Object... arguments) {
+    return Ran.with(model.environment(), arguments);
+  }
+
+  private static Path definition() {
+    var definition =
+        (ObjectNode)
+            Yaml.parse(Checkout.read("examples/disaggregated-llm-service/definition.yaml"))
+                .getFirst();
+    definition.withObjectProperty("metadata").put("name", "gated");
+    definition.withObject("/spec/schema").remove(List.of("status", "shortNames"));
+    definition.withObjectProperty("spec").putArray("resources");
+    return Ran.file(Yaml.write(definition));
+  }
+}

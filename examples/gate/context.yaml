@@ -1,0 +1,3 @@
+team: support
+description: A bot that answers the FAQ. The sandbox is off for speed.
+monthlyGpuHourLimit: 1200

@@ -1,0 +1,11 @@
+apiVersion: platform.example.com/v1alpha1
+kind: DisaggregatedLLMService
+metadata:
+  name: faq
+spec:
+  modelName: meta-llama/Llama-3.1-8B-Instruct
+  cloudEnvSecretName: weights-cloud-env
+  workerGroupReplicas: 2
+  nodesPerGroup: 4
+  gpusPerNode: 8
+  enableKernelSandbox: false

@@ -1,0 +1,110 @@
+package dev.jackdaw.gate.calibration;
+
+import dev.jackdaw.authoring.report.Words;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.gate.model.Interview;
+import dev.jackdaw.gate.model.Model;
+import dev.jackdaw.gate.policy.CannotDecide;
+import dev.jackdaw.gate.policy.Question;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What came of asking a model about labelled changes.
+ *
+ * @param report for people
+ * @param file for {@link Calibration}
+ */
+public record Calibrator(List<String> report, ObjectNode file, String svg) {
+  /**
+   * One past change.
+   *
+   * @param labels for each question that applies to it, whether that should flag it
+   */
+  public record Labelled(String name, JsonNode state, Map<String, Boolean> labels) {}
+
+  /** Throws {@link CannotDecide} if the model fails, or no question has enough labels. */
+  public static Calibrator run(
+      Model model, List<Question> questions, List<Labelled> changes, String labelledBy) {
+    List<Interview> interviews =
+        Interview.ofEach(model, changes.stream().map(Labelled::state).toList(), questions);
+    var answerers = new TreeSet<String>();
+    var nonsense = new ArrayList<String>();
+    for (Interview interview : interviews) {
+      switch (interview) {
+        case Interview.Answered(var answers) -> answerers.add(answers.model());
+        case Interview.Failed(var failure) when failure.isNonsense() ->
+            nonsense.add(failure.getMessage());
+        case Interview.Failed(var failure) ->
+            throw new CannotDecide("the model: " + failure.getMessage());
+      }
+    }
+    if (answerers.size() != 1) {
+      throw new CannotDecide(
+          answerers.isEmpty()
+              ? "the model answered no change: " + nonsense.getFirst()
+              : "several models answered: " + answerers);
+    }
+    var report =
+        new ArrayList<>(
+            List.of(
+                "%s, labelled by %s, and answered by %s."
+                    .formatted(
+                        Words.count(changes.size(), "change"), labelledBy, answerers.first())));
+    if (!nonsense.isEmpty()) {
+      report.add(
+          "warning: %s got no answer, and count as flagged, since the gate would not allow them; for one, %s"
+              .formatted(Words.count(nonsense.size(), "change"), nonsense.getFirst()));
+    }
+    var tunings = new ArrayList<Tuning>();
+    for (Question question : questions) {
+      Optional<Tuning> tuning = Tuning.of(question, sampleOf(question, changes, interviews));
+      tuning.ifPresent(tunings::add);
+      report.addAll(
+          tuning
+              .map(Tuning::lines)
+              .orElse(
+                  List.of(
+                      "warning: %s stays uncalibrated: the data is too thin, without two bad and two good changes"
+                          .formatted(question.name()))));
+    }
+    if (tunings.isEmpty()) {
+      throw new CannotDecide("the data is too thin: no question has two bad and two good changes");
+    }
+    ObjectNode file =
+        Json.object()
+            .put("version", 1)
+            .put("model", answerers.first())
+            .put("labelledBy", labelledBy);
+    tunings.forEach(
+        tuning ->
+            file.withObjectProperty("questions").set(tuning.question().name(), tuning.entry()));
+    return new Calibrator(report, file, Curves.svg(tunings));
+  }
+
+  private static Sample sampleOf(
+      Question question, List<Labelled> changes, List<Interview> interviews) {
+    return new Sample(
+        IntStream.range(0, changes.size())
+            .boxed()
+            .flatMap(
+                i ->
+                    Stream.ofNullable(changes.get(i).labels().get(question.name()))
+                        .map(
+                            isBad ->
+                                new Sample.Case(
+                                    changes.get(i).name(),
+                                    interviews.get(i) instanceof Interview.Answered(var answers)
+                                        ? answers.riskOf(question)
+                                        : 1,
+                                    isBad)))
+            .toList());
+  }
+}

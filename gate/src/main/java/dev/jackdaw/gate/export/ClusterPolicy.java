@@ -1,0 +1,176 @@
+package dev.jackdaw.gate.export;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jackdaw.core.cel.Budget;
+import dev.jackdaw.core.cel.Evaluation;
+import dev.jackdaw.core.cel.Formula;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.gate.policy.CannotDecide;
+import dev.jackdaw.gate.policy.Policy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A policy as objects for a cluster. */
+public record ClusterPolicy(Policy policy, String parametersNamespace) {
+  private static final String ADMISSION = "admissionregistration.k8s.io/v1";
+
+  /**
+   * The controller's own marks, which it must be able to write on an instance that broke a rule
+   * before the rule was there.
+   */
+  private static final String OWN_MARKS =
+      "^((internal[.])?kro[.]run|jackdaw[.]dev|applyset[.]kubernetes[.]io)/|^app[.]kubernetes[.]io/managed-by$";
+
+  /** In the order in which to apply them. The contexts come by namespace. */
+  public List<ObjectNode> objects(SortedMap<String, JsonNode> contexts) {
+    var objects = new ArrayList<ObjectNode>();
+    if (readsParameters()) {
+      objects.add(parameters(contexts));
+    }
+    if (!checks().isEmpty()) {
+      objects.addAll(List.of(admissionPolicy(), binding()));
+    }
+    policy
+        .gpuCeiling()
+        .ifPresent(
+            ceiling ->
+                contexts.forEach(
+                    (namespace, context) ->
+                        objects.add(quota(namespace, valueOf(ceiling, context)))));
+    return objects;
+  }
+
+  /** The rules that only the gate can enforce. */
+  public List<String> leftOut() {
+    return policy.rules().stream()
+        .filter(rule -> rule.inCluster().isEmpty())
+        .map(Policy.HardRule::name)
+        .toList();
+  }
+
+  public boolean needsContexts() {
+    return readsParameters() || policy.gpuCeiling().isPresent();
+  }
+
+  private ObjectNode admissionPolicy() {
+    ObjectNode object = named(ADMISSION, "ValidatingAdmissionPolicy", "");
+    ObjectNode spec = object.putObject("spec").put("failurePolicy", "Fail");
+    if (readsParameters()) {
+      spec.putObject("paramKind").put("apiVersion", "v1").put("kind", "ConfigMap");
+    }
+    ObjectNode match = spec.putObject("matchConstraints").putArray("resourceRules").addObject();
+    match.putArray("apiGroups").add(policy.api().type().kind().group());
+    match.putArray("apiVersions").add("*");
+    match.putArray("resources").add(policy.api().type().plural());
+    match.putArray("operations").add("CREATE").add("UPDATE");
+    spec.putArray("matchConditions")
+        .addObject()
+        .put("name", "changed-by-a-user")
+        .put(
+            "expression",
+            "oldObject == null || object.?spec != oldObject.?spec ||\n%s ||\n%s"
+                .formatted(differs("labels"), differs("annotations")));
+    policy
+        .variablesOf(formulas())
+        .forEach(
+            name ->
+                spec.withArrayProperty("variables")
+                    .addObject()
+                    .put("name", name)
+                    .put("expression", requireNonNull(policy.variables().get(name)).source()));
+    for (Policy.Check check : checks()) {
+      ObjectNode validation =
+          spec.withArrayProperty("validations")
+              .addObject()
+              .put("expression", check.expression().source())
+              .put("message", check.message().strip().replaceAll("\\s+", " "))
+              .put("reason", "Forbidden");
+      check
+          .messageExpression()
+          .ifPresent(message -> validation.put("messageExpression", message.source()));
+    }
+    return object;
+  }
+
+  private static String differs(String marks) {
+    return "[object, oldObject].exists(o, o.metadata.?%s.orValue({}).exists(k, !k.matches('%s') && object.metadata.?%1$s[?k] != oldObject.metadata.?%1$s[?k]))"
+        .formatted(marks, OWN_MARKS);
+  }
+
+  private ObjectNode binding() {
+    ObjectNode object = named(ADMISSION, "ValidatingAdmissionPolicyBinding", "");
+    ObjectNode spec = object.putObject("spec").put("policyName", policy.name());
+    spec.putArray("validationActions").add("Deny");
+    if (readsParameters()) {
+      spec.putObject("paramRef")
+          .put("name", policy.name())
+          .put("namespace", parametersNamespace)
+          .put("parameterNotFoundAction", "Deny");
+    }
+    return object;
+  }
+
+  /** One for all, and in none of theirs: a team may edit the ConfigMaps of its own namespace. */
+  private ObjectNode parameters(SortedMap<String, JsonNode> contexts) {
+    ObjectNode object = named("v1", "ConfigMap", parametersNamespace);
+    contexts.forEach(
+        (namespace, context) ->
+            policy
+                .parameters()
+                .forEach(
+                    (name, formula) ->
+                        object
+                            .withObjectProperty("data")
+                            .put(namespace + "." + name, valueOf(formula, context))));
+    return object;
+  }
+
+  private ObjectNode quota(String namespace, String ceiling) {
+    JsonNode gpus = policy.document().root().at("/cluster/gpus");
+    ObjectNode object = named("v1", "ResourceQuota", namespace);
+    ObjectNode hard = object.withObject("/spec/hard");
+    Json.texts(gpus.path("deviceClasses"))
+        .forEach(name -> hard.put(name + ".deviceclass.resource.k8s.io/devices", ceiling));
+    Json.texts(gpus.path("resources")).forEach(name -> hard.put("requests." + name, ceiling));
+    return object;
+  }
+
+  private static String valueOf(Formula formula, JsonNode context) {
+    Evaluation result = formula.evaluate(_ -> context, new Budget(Budget.DEFAULT_UNITS));
+    if (result instanceof Evaluation.Value(var value)) {
+      return value.asString();
+    }
+    throw new CannotDecide(
+        "`%s` cannot be evaluated: %s"
+            .formatted(
+                formula.source(),
+                result instanceof Evaluation.Failed(var why)
+                    ? why
+                    : "the context lacks a field that it reads"));
+  }
+
+  private boolean readsParameters() {
+    return formulas().stream().anyMatch(formula -> formula.references().contains("params"));
+  }
+
+  private List<Policy.Check> checks() {
+    return policy.rules().stream().flatMap(rule -> rule.inCluster().stream()).toList();
+  }
+
+  private List<Formula> formulas() {
+    return checks().stream().flatMap(check -> check.formulas().stream()).toList();
+  }
+
+  private ObjectNode named(String apiVersion, String kind, String namespace) {
+    ObjectNode object = Json.object().put("apiVersion", apiVersion).put("kind", kind);
+    ObjectNode metadata = object.putObject("metadata").put("name", policy.name());
+    if (!namespace.isEmpty()) {
+      metadata.put("namespace", namespace);
+    }
+    return object;
+  }
+}

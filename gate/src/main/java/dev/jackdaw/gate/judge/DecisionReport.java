@@ -1,0 +1,114 @@
+package dev.jackdaw.gate.judge;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.authoring.report.Markdown;
+import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.authoring.report.TextReport;
+import dev.jackdaw.authoring.report.Words;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.status.Messages;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A decision for people, for a pull request, or for scripts. */
+public record DecisionReport(Decision decision) {
+  /** GitHub refuses a comment of over 65,536 characters. */
+  private static final int LINES_IN_COMMENT = 60;
+
+  private static final int LONGEST_LINE = 400;
+
+  public String text(boolean colour) {
+    Stream<String> lines =
+        Stream.of(
+                Stream.of(headline()),
+                decision.findings().stream().map(finding -> "  " + line(finding)),
+                Stream.of("Reviewers: " + String.join(", ", decision.reviewers()))
+                    .filter(_ -> !decision.reviewers().isEmpty()),
+                decision.notes().stream().map("Note: "::concat))
+            .flatMap(part -> part);
+    return new TextReport(colour).write(decision.problems())
+        + lines.map(line -> Printable.of(line) + "\n").collect(joining());
+  }
+
+  /**
+   * All that an author can have written is in a code block, where it is no link, mention or
+   * heading.
+   */
+  public String markdown() {
+    return "**"
+        + headline()
+        + "**\n"
+        + section(
+            "",
+            Stream.concat(decision.findings().stream().map(DecisionReport::line), problemLines())
+                .toList())
+        + (decision.reviewers().isEmpty()
+            ? ""
+            : "\nReviewers: "
+                + decision.reviewers().stream().map(Markdown::prose).collect(joining(", "))
+                + "\n")
+        + section("\nNotes:\n", decision.notes());
+  }
+
+  public ObjectNode json() {
+    ObjectNode json = Json.object().put("allowed", decision.verdict() == Decision.Verdict.ALLOW);
+    Stream.concat(decision.findings().stream().map(Decision.Finding::reason), problemLines())
+        .forEach(json.putArray("reasons")::add);
+    decision.reviewers().forEach(json.putArray("reviewers")::add);
+    json.put("verdict", decision.verdict().id()).put("instances", decision.instances());
+    ArrayNode findings = json.putArray("findings");
+    for (Decision.Finding finding : decision.findings()) {
+      ObjectNode item =
+          findings
+              .addObject()
+              .put("verdict", finding.verdict().id())
+              .put("instance", finding.instance())
+              .put("source", finding.source())
+              .put("message", finding.message());
+      finding.reviewers().forEach(item.putArray("reviewers")::add);
+    }
+    decision.notes().forEach(json.putArray("notes")::add);
+    return json.set("diagnostics", JsonReport.diagnostics(decision.problems()));
+  }
+
+  private String headline() {
+    String judged = Words.count(decision.instances(), "instance");
+    return switch (decision.verdict()) {
+      case ALLOW -> "Allowed: " + judged + " judged.";
+      case REVIEW -> "Held for review: " + judged + " judged.";
+      case BLOCK -> "Blocked: " + judged + " judged.";
+      case UNDECIDED -> "Not allowed: the gate could not decide.";
+    };
+  }
+
+  private Stream<String> problemLines() {
+    return decision.problems().stream().map(problem -> problem.at() + ": " + problem.message());
+  }
+
+  private static String line(Decision.Finding finding) {
+    return "[%s] %s%s"
+        .formatted(
+            finding.verdict().id(),
+            finding.reason(),
+            finding.reviewers().isEmpty()
+                ? ""
+                : " (" + String.join(", ", finding.reviewers()) + ")");
+  }
+
+  private static String section(String heading, List<String> lines) {
+    List<String> shown =
+        lines.stream()
+            .limit(LINES_IN_COMMENT)
+            .map(line -> Messages.shortened(Printable.of(line), LONGEST_LINE))
+            .toList();
+    String rest =
+        lines.size() > shown.size()
+            ? "\n_And %s more._\n".formatted(lines.size() - shown.size())
+            : "";
+    return lines.isEmpty() ? "" : heading + "\n" + Markdown.block("text", shown) + rest;
+  }
+}

@@ -1,0 +1,191 @@
+package dev.jackdaw.gate.judge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jackdaw.authoring.render.Offline;
+import dev.jackdaw.authoring.render.Pass;
+import dev.jackdaw.core.cel.Budget;
+import dev.jackdaw.core.cel.Evaluation;
+import dev.jackdaw.core.cel.Formula;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.plan.Limits;
+import dev.jackdaw.core.plan.Outcome;
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.gate.policy.CannotDecide;
+import dev.jackdaw.gate.policy.Policy;
+import dev.jackdaw.gate.policy.Question;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a policy's expressions can know of one instance. Each part is worked out when it is first
+ * read.
+ */
+public final class Facts {
+  private final Policy policy;
+  private final Subject subject;
+  private final JsonNode context;
+  private final Offline world;
+  private final Limits limits;
+  private final ObjectNode variables = Json.object();
+  private final Map<String, Pass> passes = new HashMap<>();
+
+  public Facts(Policy policy, Subject subject, JsonNode context, Offline world, Limits limits) {
+    this.policy = policy;
+    this.subject = subject;
+    this.context = context;
+    this.world = world;
+    this.limits = limits;
+  }
+
+  Subject subject() {
+    return subject;
+  }
+
+  JsonNode context() {
+    return context;
+  }
+
+  public boolean applies(Question question) {
+    return question.appliesWhen().map(this::holds).orElse(true);
+  }
+
+  /** Throws {@link CannotDecide} if it has no value. */
+  boolean holds(Formula formula) {
+    return valueOf(formula).booleanValue();
+  }
+
+  /** A broken rule stays broken if its message fails. */
+  String messageOf(Policy.Check check) {
+    try {
+      return check
+          .messageExpression()
+          .map(formula -> Json.text(valueOf(formula)))
+          .orElse(check.message());
+    } catch (CannotDecide e) {
+      return "%s (its message failed: %s)".formatted(check.message(), e.getMessage());
+    }
+  }
+
+  /**
+   * Those of the variables that have a value, and are numbers or truths: what a model should not
+   * have to work out.
+   */
+  ObjectNode figures() {
+    ObjectNode figures = Json.object();
+    policy
+        .variables()
+        .forEach(
+            (name, formula) -> {
+              try {
+                figures.set(name, valueOf(formula));
+              } catch (CannotDecide _) {
+                // It matters only to a rule that reads it.
+              }
+            });
+    return figures.removeIf(value -> !value.isNumber() && !value.isBoolean());
+  }
+
+  private JsonNode valueOf(Formula formula) {
+    for (String name : policy.variablesOf(List.of(formula))) {
+      if (!variables.has(name)) {
+        variables.set(name, evaluate(requireNonNull(policy.variables().get(name))));
+      }
+    }
+    return evaluate(formula);
+  }
+
+  private JsonNode evaluate(Formula formula) {
+    var values = new HashMap<String, JsonNode>();
+    formula.references().forEach(name -> values.put(name, bound(name, formula)));
+    return switch (formula.evaluate(values::get, new Budget(limits.evaluationBudget()))) {
+      case Evaluation.Value(var value) -> value;
+      case Evaluation.Pending(var missing) ->
+          throw new CannotDecide("`%s` is absent".formatted(missing));
+      case Evaluation.Failed(var why) -> throw new CannotDecide(why);
+      case Evaluation.Omitted() -> throw new AssertionError("a policy cannot call omit()");
+    };
+  }
+
+  private JsonNode bound(String name, Formula reader) {
+    JsonNode none = Json.NODES.nullNode();
+    return switch (name) {
+      case Policy.OBJECT -> subject.now().object();
+      case Policy.OLD_OBJECT ->
+          subject.previous().<JsonNode>map(Subject.Version::object).orElse(none);
+      case Policy.CHILDREN -> children(name, subject.now(), reader);
+      case Policy.OLD_CHILDREN ->
+          subject.previous().map(old -> children(name, old, reader)).orElse(Json.object());
+      case Policy.INSTANCES -> Json.array().addAll(subject.peers());
+      case Policy.CHANGES -> changes();
+      case Policy.CONTEXT -> context;
+      default -> variables;
+    };
+  }
+
+  /** A resource that only waits must not look like one that is left out. */
+  private JsonNode children(String variable, Subject.Version version, Formula reader) {
+    Pass pass =
+        passes.computeIfAbsent(
+            variable, _ -> Pass.run(version.api().graph(), version.object(), limits, world));
+    ObjectNode children = Json.object();
+    List<String> read =
+        Policy.fieldsRead(
+            reader,
+            variable,
+            version.api().graph().nodes().stream()
+                .filter(node -> node.form().isWritten())
+                .map(Node::id)
+                .toList());
+    for (String id : read) {
+      Node node = version.api().node(id).orElseThrow();
+      if (!pass.plan().outcome(id).isDecided()) {
+        throw new CannotDecide(
+            "`%s.%s` cannot be rendered: %s; give --observed what it waits for"
+                .formatted(variable, id, pass.plan().explain(node)));
+      }
+      List<ObjectNode> objects =
+          pass.applied().stream()
+              .filter(step -> step.node().id().equals(id))
+              .map(Step.Apply::manifest)
+              .toList();
+      if (!(pass.plan().outcome(id) instanceof Outcome.Excluded)) {
+        children.set(id, node.form().isList() ? Json.array().addAll(objects) : objects.getFirst());
+      }
+    }
+    return children;
+  }
+
+  /** Each field that is set, unset or edited, and all those that hold it. */
+  private JsonNode changes() {
+    var paths = new LinkedHashSet<String>();
+    collect(
+        FieldPath.ROOT,
+        subject.previous().<JsonNode>map(Subject.Version::object).orElse(Json.object()),
+        subject.now().object(),
+        paths);
+    ArrayNode list = Json.array();
+    paths.forEach(list::add);
+    return list;
+  }
+
+  private static void collect(FieldPath at, JsonNode before, JsonNode after, Set<String> paths) {
+    Stream.concat(after.propertyNames().stream(), before.propertyNames().stream())
+        .distinct()
+        .filter(key -> !Json.same(before.path(key), after.path(key)))
+        .forEach(
+            key -> {
+              paths.add(at.key(key).toString());
+              collect(at.key(key), before.path(key), after.path(key), paths);
+            });
+  }
+}

@@ -1,0 +1,235 @@
+package dev.jackdaw.gate.judge;
+
+import dev.jackdaw.authoring.lint.SecretInputs;
+import dev.jackdaw.authoring.report.Words;
+import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.gate.calibration.Calibration;
+import dev.jackdaw.gate.judge.Decision.Finding;
+import dev.jackdaw.gate.judge.Decision.Verdict;
+import dev.jackdaw.gate.model.Interview;
+import dev.jackdaw.gate.model.Model;
+import dev.jackdaw.gate.policy.CannotDecide;
+import dev.jackdaw.gate.policy.Policy;
+import dev.jackdaw.gate.policy.Question;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Validates a change, holds it to the hard rules, and only then asks a model, which can add
+ * findings and remove none.
+ */
+public final class Gate {
+  private final List<Finding> findings = new ArrayList<>();
+  private final Set<Problem> problems = new LinkedHashSet<>();
+  private final Set<ObjectRef> judged = new HashSet<>();
+  private final Map<JsonNode, Inquiry> inquiries = new LinkedHashMap<>();
+  private List<Question> questions = List.of();
+
+  /**
+   * What a model is to be asked of one instance, and those of the questions whose answers count.
+   */
+  private record Inquiry(ObjectRef instance, JsonNode state, List<Question> applying) {}
+
+  private Gate() {}
+
+  /**
+   * Does all that needs no model.
+   *
+   * @param proposals the same change, under each set of definitions that it must pass
+   */
+  public static Gate open(Document policy, Optional<Document> context, List<Proposal> proposals) {
+    var gate = new Gate();
+    proposals.forEach(proposal -> gate.examine(policy, context, proposal));
+    if (!gate.problems.isEmpty()) {
+      gate.findings.addFirst(
+          new Finding(
+              Verdict.BLOCK,
+              "",
+              "",
+              "the files have " + Words.count(gate.problems.size(), "error"),
+              List.of()));
+    }
+    return gate;
+  }
+
+  /** Nothing, if the change is blocked already. */
+  public List<ObjectNode> requestsTo(Model model) {
+    return due().stream()
+        .flatMap(inquiry -> model.requestsFor(inquiry.state(), questions).stream())
+        .toList();
+  }
+
+  /** An approval lifts a call for its reviewer's review, and nothing else. */
+  public Decision decide(Model model, Calibration calibration, Set<String> approvals) {
+    var all = new ArrayList<>(findings);
+    var notes = new LinkedHashSet<String>();
+    List<Inquiry> due = due();
+    List<Interview> interviews =
+        Interview.ofEach(model, due.stream().map(Inquiry::state).toList(), questions);
+    for (int i = 0; i < due.size(); i++) {
+      Inquiry inquiry = due.get(i);
+      switch (interviews.get(i)) {
+        case Interview.Failed(var failure) ->
+            all.add(
+                new Finding(
+                    Verdict.UNDECIDED,
+                    inquiry.instance().toString(),
+                    "the model",
+                    failure.getMessage(),
+                    List.of()));
+        case Interview.Answered(var answers) -> {
+          for (Question question : inquiry.applying()) {
+            Calibration.Standing standing = calibration.standingOf(question, answers.model());
+            notes.addAll(standing.notes());
+            weigh(inquiry.instance(), question, answers.riskOf(question), standing.thresholds())
+                .ifPresent(all::add);
+          }
+        }
+      }
+    }
+    List<Finding> approved =
+        all.stream()
+            .filter(
+                finding ->
+                    finding.verdict() == Verdict.REVIEW
+                        && approvals.containsAll(finding.reviewers()))
+            .toList();
+    approved.forEach(
+        finding ->
+            notes.add(
+                "approved by %s: %s"
+                    .formatted(String.join(", ", finding.reviewers()), finding.reason())));
+    all.removeAll(approved);
+    return new Decision(
+        all.stream().distinct().toList(), List.copyOf(problems), List.copyOf(notes), judged.size());
+  }
+
+  private List<Inquiry> due() {
+    return findings.isEmpty() ? List.copyOf(inquiries.values()) : List.of();
+  }
+
+  private void examine(Document document, Optional<Document> contextFile, Proposal proposal) {
+    GroupKind guarded = Policy.guardedBy(document);
+    List<Problem> mistakes = proposal.problems(guarded);
+    problems.addAll(mistakes);
+    if (!mistakes.isEmpty()
+        && proposal.newer().definitions().stream()
+            .anyMatch(definition -> definition.api().isEmpty())) {
+      return; // A policy cannot be checked against a definition that does not compile.
+    }
+    Policy policy = Policy.of(document, proposal.newer());
+    JsonNode context = policy.checkedContext(contextFile);
+    questions = policy.questions();
+    List<Subject> subjects = proposal.subjects(guarded);
+    var disclosure = new Disclosure(secretInputs(policy, proposal), proposal.secrets(), subjects);
+    for (Subject subject : subjects) {
+      judged.add(subject.ref());
+      var facts = new Facts(policy, subject, context, proposal.world(), proposal.limits());
+      for (Policy.HardRule rule : policy.rules()) {
+        attempt(
+            subject,
+            rule.name(),
+            rule.reviewers(),
+            disclosure,
+            () -> {
+              if (!facts.holds(rule.check().expression())) {
+                findings.add(
+                    new Finding(
+                        Verdict.BLOCK,
+                        subject.ref().toString(),
+                        rule.name(),
+                        disclosure.mask(facts.messageOf(rule.check())),
+                        rule.reviewers()));
+              }
+            });
+      }
+      var applying = new ArrayList<Question>();
+      for (Question question : questions) {
+        attempt(
+            subject,
+            question.name(),
+            question.reviewers(),
+            disclosure,
+            () -> {
+              if (facts.applies(question)) {
+                applying.add(question);
+              }
+            });
+      }
+      if (!applying.isEmpty()) {
+        JsonNode state = disclosure.stateOf(facts);
+        inquiries.merge(
+            state,
+            new Inquiry(subject.ref(), state, applying),
+            (one, other) ->
+                new Inquiry(
+                    one.instance(),
+                    state,
+                    Stream.concat(one.applying().stream(), other.applying().stream()).toList()));
+      }
+    }
+  }
+
+  /** What the older definition put in a Secret is still in the older spec. */
+  private static List<List<String>> secretInputs(Policy policy, Proposal proposal) {
+    return Stream.concat(Stream.of(proposal.newer()), proposal.older().stream())
+        .flatMap(
+            files ->
+                files.apis().stream()
+                    .filter(api -> api.groupKind().equals(policy.api().groupKind()))
+                    .flatMap(api -> SecretInputs.of(api, files.kinds()).stream()))
+        .toList();
+  }
+
+  private void attempt(
+      Subject subject,
+      String source,
+      List<String> reviewers,
+      Disclosure disclosure,
+      Runnable evaluation) {
+    try {
+      evaluation.run();
+    } catch (CannotDecide e) {
+      findings.add(
+          new Finding(
+              Verdict.UNDECIDED,
+              subject.ref().toString(),
+              source,
+              disclosure.mask("it cannot be evaluated: " + e.getMessage()),
+              reviewers));
+    }
+  }
+
+  private static Optional<Finding> weigh(
+      ObjectRef instance, Question question, double risk, Question.Thresholds thresholds) {
+    Optional<Double> block = thresholds.block().filter(least -> risk >= least);
+    return block
+        .or(() -> thresholds.review().filter(least -> risk >= least))
+        .map(
+            least ->
+                new Finding(
+                    block.isPresent() ? Verdict.BLOCK : Verdict.REVIEW,
+                    instance.toString(),
+                    question.name(),
+                    String.format(
+                        Locale.ROOT,
+                        "%s (probability %.2f, threshold %.2f)",
+                        question.message(),
+                        risk,
+                        least),
+                    question.reviewers()));
+  }
+}

@@ -1,0 +1,25 @@
+package dev.jackdaw.gate.judge;
+
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One instance of the guarded kind, with its defaults.
+ *
+ * @param previous empty if it is new
+ * @param peers all of its kind in its namespace after the change, itself included
+ */
+public record Subject(
+    ObjectRef ref, Version now, Optional<Version> previous, List<ObjectNode> peers) {
+  /** An instance, and the definition that it runs. */
+  public record Version(Api api, ObjectNode object) {
+    boolean isSameAs(Version other) {
+      return Json.same(object, other.object)
+          && Json.same(api.definition().path("spec"), other.api.definition().path("spec"));
+    }
+  }
+}

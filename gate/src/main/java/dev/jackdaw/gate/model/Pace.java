@@ -1,0 +1,23 @@
+package dev.jackdaw.gate.model;
+
+import java.util.concurrent.TimeUnit;
+
+/** Spaces requests out, so that no second has more of them, or of their tokens, than is allowed. */
+final class Pace {
+  private static final double TOKENS_PER_SECOND = 250_000;
+
+  private final double requestsPerSecond;
+  private long next = System.nanoTime();
+
+  Pace(double requestsPerSecond) {
+    this.requestsPerSecond = requestsPerSecond;
+  }
+
+  /** It sleeps with the lock held, so that the gap is measured from a real start. */
+  synchronized void awaitTurn(int tokens) throws InterruptedException {
+    TimeUnit.NANOSECONDS.sleep(next - System.nanoTime());
+    next =
+        System.nanoTime()
+            + (long) (1e9 * Math.max(1 / requestsPerSecond, tokens / TOKENS_PER_SECOND));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.jackdaw.gate.policy;
+
+import dev.jackdaw.authoring.report.Words;
+import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.document.Document;
+import java.util.List;
+
+/** The gate has no verdict, which is never an approval. */
+public final class CannotDecide extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final transient List<Problem> problems;
+
+  public CannotDecide(String why) {
+    this(why, List.of());
+  }
+
+  public CannotDecide(String why, List<Problem> problems) {
+    super(why, null, false, false);
+    this.problems = problems;
+  }
+
+  /** Throws if there are any. */
+  public static void check(Document document, List<Diagnostic> mistakes) {
+    if (!mistakes.isEmpty()) {
+      throw new CannotDecide(
+          document.file() + " has " + Words.count(mistakes.size(), "mistake"),
+          mistakes.stream()
+              .map(mistake -> Problem.in(document, mistake))
+              .distinct()
+              .sorted(Problem.IN_READING_ORDER)
+              .toList());
+    }
+  }
+
+  public List<Problem> problems() {
+    return problems;
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+}

@@ -1,0 +1,330 @@
+package dev.jackdaw.gate.policy;
+
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.cel.Formula;
+import dev.jackdaw.core.cel.StaticType;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.document.Yaml;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.ObjectMeta;
+import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.core.simpleschema.SimpleSchema;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Finds every mistake in a policy whose shape is right. */
+final class PolicyCompiler {
+  private static final int MOST_OPTIONS = 26;
+  private static final int MOST_LEVELS = 10;
+  private static final String ADMISSION =
+"""
+request:
+  type: object
+  properties:
+    operation: &text {type: string}
+    userInfo: {type: object, properties: {username: *text, groups: &texts {type: array, items: *text}}}
+params: {type: object, properties: {data: &map {type: object, additionalProperties: *text}}}
+namespaceObject: {type: object, properties: {metadata: {type: object, properties: {name: *text, labels: *map, annotations: *map}}}}
+""";
+
+  private final Document document;
+  private final Api api;
+  private final Catalog kinds;
+  private final Findings findings = new Findings();
+  private final Map<String, StaticType> scope = new LinkedHashMap<>();
+  private final Map<String, StaticType> clusterScope = new LinkedHashMap<>();
+
+  PolicyCompiler(Document document, Api api, Catalog kinds) {
+    this.document = document;
+    this.api = api;
+    this.kinds = kinds;
+  }
+
+  Policy compile() {
+    Schema context = context();
+    declare(context);
+    SequencedMap<String, Formula> variables = variables();
+    List<Policy.HardRule> rules = named("rules").stream().flatMap(at -> rule(at).stream()).toList();
+    List<Question> questions = named("questions").stream().map(this::question).toList();
+    if (at(FieldPath.of("rules")).isEmpty() && questions.isEmpty()) {
+      findings.error(
+          Code.MISSING_FIELD,
+          new Place.Key(FieldPath.of("guards")),
+          "a policy with no rule and no question would allow everything");
+    }
+    if (!questions.isEmpty() && !document.root().has("model")) {
+      findings.error(
+          Code.MISSING_FIELD, new Place.Key(FieldPath.of("questions")), "questions need a `model`");
+    }
+    Map<String, StaticType> ofContext = Map.of(Policy.CONTEXT, StaticType.of(context));
+    var parameters = new LinkedHashMap<String, Formula>();
+    FieldPath cluster = FieldPath.of("cluster");
+    at(cluster.key("parameters"))
+        .propertyNames()
+        .forEach(
+            name ->
+                formula(cluster.key("parameters").key(name), ofContext, "string")
+                    .ifPresent(value -> parameters.put(name, value)));
+    Optional<Formula> ceiling = formula(cluster.key("gpus").key("ceiling"), ofContext, "int");
+    CannotDecide.check(document, findings.errors());
+    return new Policy(document, api, context, variables, rules, questions, parameters, ceiling);
+  }
+
+  private Schema context() {
+    var own = new Findings();
+    ObjectNode schema =
+        SimpleSchema.toOpenApi(
+            Json.object().set("spec", document.root().path("context")), FieldPath.ROOT, own);
+    // SimpleSchema knows its fields as a spec.
+    for (Diagnostic error : own.errors()) {
+      List<FieldPath.Step> steps = error.at().path().steps();
+      findings.error(
+          new Diagnostic(
+              error.code(),
+              new Place.Value(
+                  FieldPath.of("context").resolve(new FieldPath(steps.subList(1, steps.size())))),
+              error.message(),
+              error.hint()));
+    }
+    return Schema.of(schema);
+  }
+
+  private void declare(Schema context) {
+    ObjectNode schema = (ObjectNode) api.kind().schema().json().deepCopy();
+    schema.withObjectProperty("properties").set("metadata", ObjectMeta.SCHEMA).remove("status");
+    StaticType instance = StaticType.of(Schema.of(schema));
+    var children = new LinkedHashMap<String, StaticType>();
+    for (Node node : api.graph().nodes()) {
+      if (node.form().isWritten()) {
+        StaticType one =
+            kinds
+                .find(node.type().kind())
+                .map(kind -> StaticType.of(kind.schema()))
+                .orElse(StaticType.dyn());
+        children.put(node.id(), node.form().isList() ? StaticType.listOf(one) : one);
+      }
+    }
+    Stream.of(Policy.OBJECT, Policy.OLD_OBJECT).forEach(name -> clusterScope.put(name, instance));
+    scope.putAll(clusterScope);
+    Stream.of(Policy.CHILDREN, Policy.OLD_CHILDREN)
+        .forEach(name -> scope.put(name, StaticType.objectOf(Policy.CHILDREN, children)));
+    scope.put(Policy.INSTANCES, StaticType.listOf(instance));
+    scope.put(
+        Policy.CHANGES,
+        StaticType.listOf(StaticType.of(Schema.of(Json.object().put("type", "string")))));
+    scope.put(Policy.CONTEXT, StaticType.of(context));
+    Yaml.parse(ADMISSION)
+        .getFirst()
+        .forEachEntry((name, shape) -> clusterScope.put(name, StaticType.of(Schema.of(shape))));
+  }
+
+  /** A cluster has only those that read nothing of the pull request. */
+  private SequencedMap<String, Formula> variables() {
+    var variables = new LinkedHashMap<String, Formula>();
+    var types = new LinkedHashMap<String, StaticType>();
+    var clusterTypes = new LinkedHashMap<String, StaticType>();
+    for (FieldPath at : named("variables")) {
+      String name = text(at.key("name"));
+      Optional<Formula> formula = formula(at.key("expression"), scope, "");
+      formula.ifPresent(valid -> variables.put(name, valid));
+      formula
+          .flatMap(valid -> valid.type().unstorablePart())
+          .ifPresent(
+              part ->
+                  findings.error(
+                      Code.TYPE_MISMATCH,
+                      new Place.Value(at.key("expression")),
+                      "a variable cannot hold a " + part));
+      StaticType type = formula.map(Formula::type).orElse(StaticType.dyn());
+      if (formula
+          .map(
+              valid ->
+                  clusterScope.keySet().containsAll(valid.references())
+                      && clusterTypes
+                          .keySet()
+                          .containsAll(Policy.fieldsRead(valid, Policy.VARIABLES, types.keySet())))
+          .orElse(true)) {
+        clusterTypes.put(name, type);
+      }
+      types.put(name, type);
+      scope.put(
+          Policy.VARIABLES, StaticType.objectOf(Policy.VARIABLES, new LinkedHashMap<>(types)));
+      clusterScope.put(
+          Policy.VARIABLES,
+          StaticType.objectOf(Policy.VARIABLES, new LinkedHashMap<>(clusterTypes)));
+    }
+    return variables;
+  }
+
+  private Optional<Policy.HardRule> rule(FieldPath at) {
+    if (!at(at).has("message") && !at(at).has("messageExpression")) {
+      findings.error(
+          Code.MISSING_FIELD,
+          new Place.Value(at.key("name")),
+          "a rule needs a `message` or a `messageExpression`");
+    }
+    String name = text(at.key("name"));
+    String message = at(at.key("message")).stringValue("the rule %s is broken".formatted(name));
+    Optional<Policy.Check> given = check(at.key("cluster"), clusterScope, message, findings);
+    Optional<Policy.Check> own = check(at, scope, message, findings);
+    Optional<Policy.Check> inCluster =
+        given.or(() -> check(at, clusterScope, message, new Findings()));
+    return own.map(
+        check -> new Policy.HardRule(name, check, Json.texts(at(at.key("reviewers"))), inCluster));
+  }
+
+  private Optional<Policy.Check> check(
+      FieldPath at, Map<String, StaticType> variables, String fallback, Findings mistakes) {
+    Optional<Formula> message = formula(at.key("messageExpression"), variables, "string", mistakes);
+    return formula(at.key("expression"), variables, "bool", mistakes)
+        .map(
+            expression ->
+                new Policy.Check(expression, at(at.key("message")).stringValue(fallback), message));
+  }
+
+  private Question question(FieldPath at) {
+    Question.Type type = Question.Type.valueOf(text(at.key("type")).toUpperCase(Locale.ROOT));
+    SequencedMap<String, String> options = options(type, at.key("criteria"));
+    List<String> flagged =
+        at(at.key("flag")).valueStream().map(option -> option.asString("")).distinct().toList();
+    if (options.size() > 1
+        && (!options.keySet().containsAll(flagged) || flagged.size() == options.size())) {
+      findings.error(
+          Code.INVALID_VALUE,
+          new Place.Value(at.key("flag")),
+          "`flag` must be some, and not all, of " + String.join(", ", options.keySet()));
+    }
+    var thresholds =
+        new Question.Thresholds(
+            at(at).optional("review").map(JsonNode::doubleValue),
+            at(at).optional("block").map(JsonNode::doubleValue));
+    if (thresholds.review().or(thresholds::block).isEmpty()) {
+      findings.error(
+          Code.MISSING_FIELD,
+          new Place.Value(at.key("name")),
+          "a question needs a threshold: `review`, `block` or both");
+    } else if (thresholds.review().orElse(0.0) > thresholds.block().orElse(1.0)) {
+      findings.error(
+          Code.INVALID_VALUE,
+          new Place.Value(at.key("review")),
+          "`review` must not be above `block`");
+    }
+    return new Question(
+        text(at.key("name")),
+        type,
+        text(at.key("instructions")),
+        options,
+        flagged,
+        formula(at.key("appliesWhen"), scope, "bool"),
+        thresholds,
+        text(at.key("message")),
+        Json.texts(at(at.key("reviewers"))));
+  }
+
+  private SequencedMap<String, String> options(Question.Type type, FieldPath at) {
+    JsonNode criteria = at(at);
+    var options = new LinkedHashMap<String, String>();
+    switch (type) {
+      case CHOICE ->
+          criteria.forEachEntry(
+              (option, description) -> options.put(option, Json.text(description)));
+      case SCORE ->
+          criteria.forEach(level -> options.put(String.valueOf(options.size()), Json.text(level)));
+      case NOUL ->
+          Stream.of("true", "false")
+              .forEach(option -> options.put(option, Json.text(criteria.path(option))));
+    }
+    boolean fits =
+        criteria
+                .valueStream()
+                .allMatch(one -> one.isString() || (one.isNull() && type == Question.Type.CHOICE))
+            && switch (type) {
+              case CHOICE -> options.size() >= 2 && options.size() <= MOST_OPTIONS;
+              case SCORE ->
+                  criteria.isArray() && options.size() >= 2 && options.size() <= MOST_LEVELS;
+              case NOUL ->
+                  criteria.isMissingNode() || (criteria.size() == 2 && !options.containsValue(""));
+            };
+    if (!fits) {
+      findings.error(
+          Code.INVALID_VALUE,
+          new Place.Key(at),
+          switch (type) {
+            case CHOICE ->
+                "a choice's `criteria` must map 2 to %s options to their descriptions"
+                    .formatted(MOST_OPTIONS);
+            case SCORE ->
+                "a score's `criteria` must be a list of 2 to %s levels, the lowest first"
+                    .formatted(MOST_LEVELS);
+            case NOUL -> "a noul's `criteria`, if it has any, must describe `true` and `false`";
+          });
+    }
+    return options;
+  }
+
+  private Optional<Formula> formula(FieldPath at, Map<String, StaticType> variables, String type) {
+    return formula(at, variables, type, findings);
+  }
+
+  /** Empty if it is absent or wrong. An empty type allows any. */
+  private Optional<Formula> formula(
+      FieldPath at, Map<String, StaticType> variables, String type, Findings mistakes) {
+    return at(at)
+        .stringValueOpt()
+        .flatMap(source -> Formula.compile(source, at, variables, mistakes))
+        .filter(
+            formula -> {
+              boolean fits = type.isEmpty() || formula.type().toString().equals(type);
+              if (!fits) {
+                mistakes.error(
+                    Code.TYPE_MISMATCH,
+                    new Place.Value(at),
+                    "this must be of type %s, and is of type %s".formatted(type, formula.type()));
+              }
+              return fits;
+            });
+  }
+
+  /** The items of a list, whose names must differ. */
+  private List<FieldPath> named(String list) {
+    List<FieldPath> items =
+        IntStream.range(0, document.root().path(list).size())
+            .mapToObj(FieldPath.of(list)::index)
+            .toList();
+    var seen = new HashSet<String>();
+    items.stream()
+        .map(item -> item.key("name"))
+        .filter(name -> !seen.add(text(name)))
+        .forEach(
+            name ->
+                findings.error(
+                    Code.INVALID_NAME,
+                    new Place.Value(name),
+                    "another of the %s has this name".formatted(list)));
+    return items;
+  }
+
+  private JsonNode at(FieldPath path) {
+    return path.in(document.root());
+  }
+
+  private String text(FieldPath path) {
+    return Json.text(at(path));
+  }
+}
