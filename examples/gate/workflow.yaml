@@ -36,9 +36,10 @@ jobs:
           TYPESAFE_API_KEY: ${{ secrets.TYPESAFE_API_KEY }}
         run: |
           : >comment.md
-          # A link could lead the gate to any file on the runner.
-          if [[ $(find head/teams head/apis -type l) ]]; then
-            echo "**Blocked: teams/ and apis/ may hold no symbolic link.**" >comment.md
+          # A link could lead the gate to any file on the runner, and a submodule would look empty.
+          modes=$(git -C head ls-files --format='%(objectmode)' teams apis)
+          if [[ ! -d head/teams || $modes =~ 1[26]0000 ]]; then
+            echo "**Blocked: teams/ must exist, and neither it nor apis/ may hold a link or a submodule.**" >comment.md
             exit 1
           fi
           status=0

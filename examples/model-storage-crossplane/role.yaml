@@ -1,7 +1,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: jackdaw:model-store-and-1-more
+  name: jackdaw:model-store
   labels:
     rbac.kro.run/aggregate-to-controller: "true"
 rules:

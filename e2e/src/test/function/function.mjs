@@ -69,6 +69,7 @@ const faults = {
   garbage: (response) => (response.raw = Buffer.from([0xff, 0xff, 0xff])),
   empty: (response) => (response.raw = Buffer.alloc(0)),
   kindless: (response) => (response.desired.resources.a = sdk.Resource.fromJSON({ resource: { data: {} } })),
+  fickle: (response) => (response.desired.resources[`k${calls++}`] = configMap({})),
   restless: (response) =>
     sdk.requireResource(response, "next", { apiVersion: "v1", kind: "ConfigMap", matchName: `n${calls++}` }),
 };

@@ -17,7 +17,9 @@ metadata: {name: misnamed}
 spec:
   group: example.com
   names: {kind: Shelf, plural: shelves}
-  versions: [{name: v1, served: true, referenceable: false}]
+  versions:
+    - {name: v1, served: true, referenceable: false}
+    - {name: v2, served: true, referenceable: false, schema: {openAPIV3Schema: {properties: {spec: {type: strng}}}}}
 ---
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition

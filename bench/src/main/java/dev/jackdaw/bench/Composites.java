@@ -1,5 +1,7 @@
 package dev.jackdaw.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jackdaw.controller.apply.Concurrently;
 import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.core.schema.ResourceType;
@@ -41,7 +43,8 @@ record Composites(Trial trial) {
   private void compose(Arena arena, int size) throws IOException {
     Process function =
         new ProcessBuilder(
-                System.getenv("JACKDAW_NODE_BIN"), System.getenv("JACKDAW_TEST_FUNCTION"))
+                requireNonNull(System.getenv("JACKDAW_NODE_BIN")),
+                requireNonNull(System.getenv("JACKDAW_TEST_FUNCTION")))
             .start();
     try (BufferedReader port = function.inputReader()) {
       String[] flags = {
@@ -71,7 +74,7 @@ record Composites(Trial trial) {
             title(size),
             Fleet.secondsOf(
                 () -> {
-                  var _ = Concurrently.map(numbers, i -> arena.admin().create(type, xr(i)));
+                  var _ = Concurrently.map(numbers, i -> arena.admin().create(type, xr(type, i)));
                   ready.await(size);
                 }));
       }
@@ -101,8 +104,11 @@ record Composites(Trial trial) {
     return "XRs: %s to Ready (s)".formatted(size);
   }
 
-  private static ObjectNode xr(int number) {
-    ObjectNode xr = Arena.named("x" + number);
+  private static ObjectNode xr(ResourceType type, int number) {
+    ObjectNode xr =
+        Arena.named("x" + number)
+            .put("apiVersion", type.kind().apiVersion())
+            .put("kind", type.kind().kind());
     xr.withObjectProperty("metadata").put("namespace", Fleet.home(number));
     IntStream.range(0, Blueprint.FLAT.children())
         .forEach(i -> xr.withArray("/spec/keys").add("c" + i));

@@ -23,7 +23,9 @@ import java.util.stream.IntStream;
  * time to answer.
  */
 record Gating(Trial trial) {
-  private static final Duration MODEL = Duration.ofMillis(3000);
+  private static final Duration MODEL = Duration.ofSeconds(3);
+  private static final String CRDS =
+      System.getenv().getOrDefault("JACKDAW_CRDS", "../shared/corpus/crds");
   private static final int MANY = 50;
   private static final byte[] ANSWER =
 """
@@ -35,6 +37,10 @@ record Gating(Trial trial) {
           .getBytes(UTF_8);
 
   void measure() {
+    if (!Files.isDirectory(Contender.root().resolve(CRDS))) {
+      System.err.println("  Left out: set JACKDAW_CRDS to a folder with the example's CRDs.");
+      return;
+    }
     var arrivals = new CopyOnWriteArrayList<Long>();
     try {
       HttpServer server =
@@ -82,7 +88,7 @@ record Gating(Trial trial) {
                 "--policy=examples/gate/policy.yaml",
                 "--context-file=examples/gate/context.yaml",
                 "--definitions=examples/disaggregated-llm-service/definition.yaml",
-                "--crds=" + System.getenv().getOrDefault("JACKDAW_CRDS", "../shared/corpus/crds"),
+                "--crds=" + CRDS,
                 file.toAbsolutePath().toString())
             .directory(root.toFile())
             .redirectErrorStream(true)

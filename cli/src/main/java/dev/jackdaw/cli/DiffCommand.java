@@ -147,13 +147,15 @@ final class DiffCommand implements Callable<Integer> {
     var before = new OlderFiles(older.apis(), then, new Offline(observed, true), limits.limits());
     Diff diff =
         Prediction.of(
-                before,
-                new Prediction.After(newer.apis(), now, true),
-                removed,
-                newer.kinds(),
-                limits.limits(),
-                (_, _, _) -> {})
-            .and(ofXrs(older, newer, observed, running));
+            before,
+            new Prediction.After(newer.apis(), now, true),
+            removed,
+            newer.kinds(),
+            limits.limits(),
+            (_, _, _) -> {});
+    if (running.areWantedBy(newer, format == Format.JSON)) {
+      diff = diff.and(ofXrs(older, newer, observed, running));
+    }
     observed.unusedRemark().ifPresent(notes::add);
     for (String note : notes) {
       diff = diff.noting(note);
@@ -167,14 +169,15 @@ final class DiffCommand implements Callable<Integer> {
     List<ObjectNode> then = xrs(older.xrs().isEmpty() && areFiles(from) ? newer : older, home);
     var before = new OlderXrs(running.composerOf(older), then, observed);
     return XrDiff.of(
-        before,
-        running.composerOf(newer),
-        Stream.concat(older.xrs().stream(), newer.xrs().stream())
-            .map(xr -> xr.kind().type())
-            .distinct()
-            .toList(),
-        xrs(newer, home),
-        !(newer.xrs().isEmpty() && areFiles(files.paths())));
+            before,
+            running.composerOf(newer),
+            Stream.concat(older.xrs().stream(), newer.xrs().stream())
+                .map(xr -> xr.kind().type())
+                .distinct()
+                .toList(),
+            xrs(newer, home),
+            !(newer.xrs().isEmpty() && areFiles(files.paths())))
+        .and(XrDiff.ofRemovals(older.composites(), newer.composites()));
   }
 
   /** Where one file held both, a newer one with only the definition has dropped the instances. */
@@ -206,14 +209,17 @@ final class DiffCommand implements Callable<Integer> {
               discovery,
               definitions,
               new LiveCluster.Scope(only, adoption, limits.limits()));
-      return Prediction.of(
+      Diff diff =
+          Prediction.of(
               cluster,
               new Prediction.After(workspace.apis(), instances, false),
               List.of(),
               workspace.kinds(),
               limits.limits(),
-              this::showProgress)
-          .and(
+              this::showProgress);
+      return !running.areWantedBy(workspace, format == Format.JSON)
+          ? diff
+          : diff.and(
               XrDiff.of(
                   new LiveXrs(server, discovery, cluster),
                   running.composerOf(workspace),

@@ -106,7 +106,7 @@ final class GateCommand implements Callable<Integer> {
         .out()
         .print(
             switch (output) {
-              case TEXT -> report.text(terminal.colour());
+              case TEXT -> report.text();
               case JSON -> JsonReport.print(report.json());
               case MARKDOWN -> report.markdown();
             });

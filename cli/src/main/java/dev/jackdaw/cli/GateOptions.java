@@ -98,6 +98,6 @@ final class GateOptions {
   }
 
   private static Inputs read(List<Path> paths, Terminal terminal) {
-    return Inputs.read(paths, terminal.workingDirectory(), terminal.in());
+    return Inputs.readAll(paths, terminal.workingDirectory(), terminal.in());
   }
 }

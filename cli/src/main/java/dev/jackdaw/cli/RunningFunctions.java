@@ -9,6 +9,7 @@ import dev.jackdaw.controller.composite.FunctionSettings;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.crossplane.function.CannotCompose;
 import dev.jackdaw.crossplane.function.Functions;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -21,11 +22,13 @@ final class RunningFunctions implements AutoCloseable {
   private static final Pattern LOOPBACK =
       Pattern.compile("(dns:///)?(localhost|127(\\.[0-9]{1,3}){3}|\\[::1]):[0-9]+");
 
+  private final Terminal terminal;
   private final FunctionSettings settings;
   private final boolean mayLeaveMachine;
   private final Functions functions;
 
   RunningFunctions(FunctionFlags flags, Terminal terminal) {
+    this.terminal = terminal;
     try {
       settings = flags.settings(terminal.workingDirectory(), Optional.empty());
     } catch (IllegalArgumentException e) {
@@ -33,6 +36,27 @@ final class RunningFunctions implements AutoCloseable {
     }
     mayLeaveMachine = flags.isInsecure() || settings.certificates().isPresent();
     functions = settings.open();
+  }
+
+  /**
+   * Beside graphs, XRs are passed over unless some function has an address. If they are not, their
+   * files must be sound.
+   */
+  boolean areWantedBy(Workspace workspace, boolean asJson) {
+    boolean areWanted =
+        workspace.definitions().isEmpty()
+            || !settings.addresses().isEmpty()
+            || workspace.composites().functions().stream()
+                .anyMatch(
+                    document ->
+                        Metadata.of(document.root()).annotation(RUNTIME).equals("Development"));
+    if (areWanted) {
+      BadInput.check(List.of(), workspace.problemsOfComposites(), asJson);
+    } else if (!workspace.composites().isEmpty()) {
+      terminal.remark(
+          "passed over: XRDs, Compositions and XRs, since no function has an address; see --function");
+    }
+    return areWanted;
   }
 
   /** A function that gives no answer is no fault of the files, and so ends the command. */

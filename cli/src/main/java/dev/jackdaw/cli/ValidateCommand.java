@@ -54,8 +54,10 @@ sealed class ValidateCommand implements Callable<Integer> permits LintCommand {
     List<Problem> problems =
         Stream.of(
                 portable ? workspace.problemsUnderKro() : workspace.problems(),
+                workspace.problemsOfComposites(),
                 findingsIn(workspace))
             .flatMap(List::stream)
+            .distinct()
             .sorted(Problem.IN_READING_ORDER)
             .toList();
     terminal

@@ -69,14 +69,14 @@ final class XrRenderOptions {
   /** In the order of the workspace's XRs. Throws {@link BadInput} if a pipeline fails. */
   List<XrRendering> render(
       Workspace workspace, String home, Observed observed, Terminal terminal, boolean asJson) {
-    if (workspace.xrs().isEmpty()) {
-      return List.of();
-    }
     Observed supply = WorkspaceOptions.observed(provided, terminal, asJson);
     ObjectNode context = context(terminal, asJson);
     var renderings = new ArrayList<XrRendering>();
     var problems = new ArrayList<Problem>();
     try (var running = new RunningFunctions(functions, terminal)) {
+      if (!running.areWantedBy(workspace, asJson)) {
+        return List.of();
+      }
       Composer composer = running.composerOf(workspace);
       for (Composite written : workspace.xrs()) {
         var xr = new Xr(written.storedIn(home));

@@ -188,7 +188,8 @@ class AuthoringTest {
 
     write("completion.sh", run("completion", "bash").stdout());
     assertThat(complete("jackdaw ''")).containsAll(commands);
-    assertThat(complete("jackdaw render --obs")).containsExactly("--observed");
+    assertThat(complete("jackdaw render --obs"))
+        .containsExactly("--observed", "--observed-resources");
     assertThat(complete("jackdaw graph -o me")).containsExactly("mermaid");
   }
 

@@ -128,7 +128,7 @@ context: {description: string}
 model: {api: systemone, name: jev-1.14.0}
 questions: [{name: odd, type: noul, instructions: "Odd?", flag: [true], review: 0.5, message: odd, reviewers: [platform]}]
 """);
-    write("old.yaml", APP.formatted("one", "licence: old-hidden"));
+    write("old.yaml", APP.formatted("one", "licence: old-hidden, tier: visible"));
     write(
         "apps.yaml",
         APP.formatted("one", "licence: new-hidden, apiToken: named-hidden, tier: visible")
@@ -145,6 +145,89 @@ questions: [{name: odd, type: noul, instructions: "Odd?", flag: [true], review: 
 
     assertThat(run.stdout())
         .contains("previousSpec", "visible", "I set [redacted] and [redacted]")
+        .doesNotContain("hidden");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        ".hidden.yaml|kind: App, metadata: {name: big}, spec: {gpus: 9}",
+        "a.yaml|kind: App, items: [{metadata: {name: big}, spec: {gpus: 9}}]",
+        "a.yaml|kind: AppList, items: [{kind: \"\", metadata: {name: big}, spec: {gpus: 9}}]"
+      })
+  void whateverKubectlWouldApplyIsJudged(String file, String fields) throws IOException {
+    Files.createDirectory(folder.resolve("apps"));
+    write("apps/" + file, "{apiVersion: kro.run/v1, %s}".formatted(fields));
+
+    assertThat(gate("definition.yaml", "apps").stdout()).contains("App default/big: team-total");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ConfigMap, cannot be rendered", "Unheard, does not compile"})
+  void aWrapperThatCannotBeLookedIntoDecidesNothing(String kind, String words) throws IOException {
+    write(
+        "outer.yaml",
+"""
+apiVersion: kro.run/v1alpha1
+kind: ResourceGraphDefinition
+metadata: {name: outer}
+spec:
+  schema: {apiVersion: v1, kind: Outer}
+  resources:
+    - {id: site, externalRef: {apiVersion: v1, kind: %s, optional: true, metadata: {name: site}}}
+    - {id: app, template: {apiVersion: kro.run/v1, kind: App, metadata: {name: inner}, spec: {gpus: 9, tier: "${site.data.tier}"}}}
+"""
+            .formatted(kind));
+    write(
+        "apps.yaml", "{apiVersion: kro.run/v1, kind: Outer, metadata: {name: wrapper}, spec: {}}");
+
+    assertThat(
+            gate(
+                    "--definitions=definition.yaml",
+                    "--definitions=outer.yaml",
+                    "apps.yaml",
+                    "--from=definition.yaml")
+                .stdout())
+        .contains("[undecided]", words);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "oldObject == null || variables.total < 2; 0",
+        "variables.total < 2; 2",
+        "!has(variables.total); 2",
+        "variables.?total.orValue(0) < 2; 2"
+      })
+  void aVariableThatFailsMattersOnlyWhereItIsNeededAndIsNeverAbsent(String rule, int status)
+      throws IOException {
+    write(
+        "policy.yaml",
+        policy()
+            .replace("instances.map(one, one.spec.gpus).sum()", "oldObject.spec.gpus")
+            .replace("variables.total <= 8", '"' + rule + '"'));
+    write("apps.yaml", APP.formatted("one", ""));
+
+    assertThat(gate("definition.yaml", "apps.yaml").exitCode()).isEqualTo(status);
+  }
+
+  @Test
+  void anErrorHidesNoBrokenRuleAndQuotesNoLine() throws IOException {
+    write(
+        "apps.yaml",
+        APP.formatted("big", "gpus: 9")
+            + "---\n"
+            + APP.formatted("typo", "apiToken: hidden, gpu: 1")
+            + "---\n"
+            + definition()
+                .replace("name: app}", "name: other}")
+                .replace("App", "Other")
+                .replace("held.licence", "held.none"));
+
+    assertThat(gate("definition.yaml", "apps.yaml").stdout())
+        .contains("2 errors", "9 GPUs")
         .doesNotContain("hidden");
   }
 

@@ -145,7 +145,7 @@ resources:
 resources:
   - {id: secret, externalRef: {apiVersion: v1, kind: Secret, metadata: {name: "NAME"}}}
   - {id: keys, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME"}, data: {keys: "${secret.data.map(k, k).join(',')}"}}}
-  - {id: values, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME-v"}, data: {all: "${secret.data.map(k, secret.data[k]).join(',')}"}}} # exposed-secret
+  - {id: values, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME-v"}, data: {all: "${secret.data.map(k, string(secret.data[k])).join(',')}"}}} # exposed-secret
   - {id: account, template: {apiVersion: v1, kind: ServiceAccount, metadata: {name: "NAME"}}}
   - id: binding
     template:

@@ -248,6 +248,33 @@ data: {value: plain, edition: first}
   }
 
   @Test
+  void aKeyThatIsWantedAgainComesBackOnceItsOldObjectHasGone() {
+    String object = "configmap/" + Metadata.of(ready("keys: [a]").get("a")).name();
+    namespace.patch(object, "metadata: {finalizers: [example.com/hold]}");
+    ready("keys: []");
+
+    namespace.apply(Puppet.xr("x", "keys: [a]"));
+    assertThat(namespace.awaitCondition(XR, "Synced", "False")).isEqualTo("Unsynced resources: a");
+    namespace.patch(object, "metadata: {finalizers: null}");
+
+    namespace.awaitReady(XR);
+    assertThat(objects()).containsOnlyKeys("a");
+  }
+
+  @Test
+  void anXrThatNeverComesToRestIsSlowedDown() {
+    namespace.apply(Puppet.xr("x", "fault: fickle"));
+    namespace.awaitCondition(XR, "Responsive", "False");
+    long slowed = Metadata.of(namespace.get(XR)).generation();
+
+    namespace.apply(Puppet.xr("other", "keys: [a]"));
+    namespace.awaitReady("bundle/other");
+
+    assertThat(Metadata.of(namespace.get(XR)).generation()).isEqualTo(slowed);
+    namespace.kubectl("delete", XR);
+  }
+
+  @Test
   void aPausedXrIsNeitherChangedNorDeleted() {
     Map<String, JsonNode> before = ready("keys: [a]");
     namespace.kubectl("annotate", XR, "crossplane.io/paused=true");

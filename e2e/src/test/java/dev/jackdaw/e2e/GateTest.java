@@ -96,6 +96,20 @@ class GateTest {
   }
 
   @Test
+  void textThatASecretHidesFromTheModelHoldsTheChange() {
+    Ran ran =
+        gate(
+            CONTEXT,
+            MODEST,
+            Ran.file(
+                "{apiVersion: v1, kind: Secret, metadata: {name: blind}, stringData: {a: Llama-3.1-8B}}"));
+
+    assertThat(ran.exitCode()).isOne();
+    assertThat(ran.stdout()).contains("the model saw only part");
+    assertThat(model.calls.toString()).contains("meta-llama/[redacted]-Instruct");
+  }
+
+  @Test
   void aModelThatIsDownApprovesNothing() {
     model.close();
 

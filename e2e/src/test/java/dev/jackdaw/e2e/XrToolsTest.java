@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -166,6 +167,41 @@ tests:
             "[redacted]")
         .doesNotContain("hunter");
     assertThat(Ran.jackdaw("diff", older, "--from", older, puppet.flag()).exitCode()).isZero();
+  }
+
+  @Test
+  void diffReportsARemovedXrdAnImmutableFieldAndAnUnknownComposition() {
+    String files = Puppet.BUNDLE + "---\n" + Puppet.xr("x", "keys: [a]");
+    UnaryOperator<String> diff =
+        newer ->
+            Ran.jackdaw("diff", Ran.file(newer), "--from", Ran.file(files), puppet.flag()).stdout();
+
+    assertThat(diff.apply(Puppet.composition("bundle"))).contains("deletes every XR");
+    assertThat(
+            diff.apply(
+                files
+                    .replace("  group:", "  scope: Cluster\n  group:")
+                    .replace("keys: [a]", "keys: []")))
+        .contains("`spec.scope` is immutable");
+    assertThat(diff.apply(files.replace("keys: [a]", "crossplane: {compositionRef: {name: nope}}")))
+        .contains("would fail", "nope");
+  }
+
+  @Test
+  void besideAGraphCrossplanesFilesStopNothingUnlessAFunctionIsGiven() {
+    Path old =
+        Ran.file(
+            Puppet.BUNDLE
+                + "---\n"
+                + Puppet.xr("x", "")
+                + "\n---\n"
+                + Puppet.composition("old").replace("pipeline:", "resources:"));
+    Path graph = Checkout.path("examples/nginx-app");
+
+    assertThat(Ran.jackdaw("render", graph, old).stdout())
+        .isEqualTo(Ran.jackdaw("render", graph).stdout());
+    assertThat(Ran.jackdaw("render", graph, old, puppet.flag()).stderr())
+        .contains("no field `resources`");
   }
 
   @Test

@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.toSet;
 import dev.jackdaw.authoring.composite.Composer;
 import dev.jackdaw.authoring.composite.XrRendering;
 import dev.jackdaw.authoring.render.Trees;
+import dev.jackdaw.authoring.workspace.Composites;
 import dev.jackdaw.core.admission.ObjectCheck;
 import dev.jackdaw.core.crd.Plural;
+import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -36,6 +38,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What would happen to XRs and their objects, found by running the pipeline of each side. */
 public final class XrDiff {
+  private static final List<String> FIXED = List.of("group", "names", "scope", "compositeTypeRef");
+
   private final Side before;
   private final Composer after;
   private final Immutables immutables;
@@ -110,6 +114,44 @@ public final class XrDiff {
                 one -> ObjectRef.of(type, one), one -> one, (_, last) -> last, LinkedHashMap::new));
   }
 
+  /** Those that only the older files have. */
+  public static Diff ofRemovals(Composites older, Composites newer) {
+    Function<Composites, Stream<JsonNode>> all =
+        files ->
+            Stream.concat(files.xrds().stream(), files.compositions().stream()).map(Document::root);
+    Function<JsonNode, List<String>> identity =
+        object -> List.of(ApiKind.of(object).kind(), Metadata.of(object).name());
+    Set<List<String>> kept = all.apply(newer).map(identity).collect(toSet());
+    return Diff.grouping(
+        all.apply(older)
+            .filter(object -> !kept.contains(identity.apply(object)))
+            .map(
+                object ->
+                    new Change(
+                        new Change.What(
+                            Action.BREAK,
+                            Metadata.of(object).name(),
+                            "",
+                            kindOf(object).kind(),
+                            isXrd(object)
+                                ? "the XRD is removed, which deletes every XR"
+                                : "the Composition is removed",
+                            List.of()),
+                        Optional.empty(),
+                        Optional.empty()))
+            .toList(),
+        Map.of(),
+        0);
+  }
+
+  private static boolean isXrd(JsonNode object) {
+    return ApiKind.of(object).kind().equals(CrossplaneKinds.XRD.kind().kind());
+  }
+
+  private static ApiKind kindOf(JsonNode definer) {
+    return isXrd(definer) ? new Xrd(definer).type().kind() : new Composition(definer).composes();
+  }
+
   private void compareSpec(ResourceType type, JsonNode written) {
     String name = Metadata.of(written).name();
     Function<JsonNode, JsonNode> specOf =
@@ -126,17 +168,23 @@ public final class XrDiff {
             .stored(type, name)
             .map(old -> FieldChange.between(specOf.apply(old), specOf.apply(written)));
     if (fields.filter(List::isEmpty).isEmpty()) {
-      ApiKind kind =
-          type.equals(CrossplaneKinds.XRD)
-              ? new Xrd(written).type().kind()
-              : new Composition(written).composes();
+      Optional<FieldPath> fixed =
+          fields.stream()
+              .flatMap(List::stream)
+              .map(FieldChange::path)
+              .filter(
+                  path ->
+                      FIXED.stream()
+                          .anyMatch(field -> path.startsWith(FieldPath.of("spec", field))))
+              .findFirst();
+      ApiKind kind = kindOf(written);
       var what =
           new Change.What(
-              fields.isPresent() ? Action.DEFINE : Action.CREATE,
+              fixed.isPresent() ? Action.BREAK : fields.isPresent() ? Action.DEFINE : Action.CREATE,
               name,
               "",
               kind.kind(),
-              "by this " + type.kind().kind(),
+              fixed.map("`%s` is immutable"::formatted).orElse("by this " + type.kind().kind()),
               fields.orElse(List.of()));
       changes.add(new Change(what, Optional.empty(), Optional.empty()));
     }
@@ -165,6 +213,10 @@ public final class XrDiff {
         standing.map(known -> after.once(known.choice(), known.xr(), live, supply, Json.object()));
     XrRendering now =
         after.once(choiceFor(ref, next.get(), standing), next.get(), live, supply, Json.object());
+    Stream.concat(old.stream(), Stream.of(now))
+        .flatMap(one -> one.resources().stream())
+        .map(Composed::manifest)
+        .forEach(secrets::add);
     SecretValues hidden = SecretValues.of(secrets.stream().filter(XrDiff::isSecret).toList());
     if (now.failure().isPresent()) {
       String why = hidden.mask(now.failure().get().why());
@@ -209,7 +261,15 @@ public final class XrDiff {
         !xr.compositionName().isEmpty()
             && after.candidatesFor(ref.type().kind()).stream()
                 .noneMatch(one -> one.name().equals(xr.compositionName()));
-    if (running.isPresent() && (isHeld || namesAnother)) {
+    boolean namesTheSame =
+        standing
+            .filter(known -> known.xr().compositionName().equals(xr.compositionName()))
+            .isPresent();
+    if (namesAnother && !namesTheSame) {
+      return new Choice.None(
+          "the Composition \"%s\" is not among the files".formatted(xr.compositionName()));
+    }
+    if (running.isPresent() && namesTheSame && (isHeld || namesAnother)) {
       note(
           ref,
           isHeld

@@ -1,25 +1,48 @@
 package dev.jackdaw.authoring.lint;
 
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.cel.Term;
-import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.GroupKind;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 
-/** The inputs of an API that end up in a Secret. */
+/** The inputs of an API that end up in a Secret: its own, or that of an instance which it makes. */
 public final class SecretInputs {
   private SecretInputs() {}
 
   /** Each is a path from the instance's root, in which {@link Term#ITEM} stands for any item. */
-  public static List<List<String>> of(Api api, Catalog kinds) {
-    return new Outline(api, kinds)
-        .written("Secret").stream()
-            .flatMap(
-                secret ->
-                    Stream.of("data", "stringData")
-                        .flatMap(field -> Inputs.in(secret.at(field).term()).stream()))
-            .map(Term.Read::path)
-            .distinct()
-            .toList();
+  public static List<List<String>> of(Api api, Workspace workspace) {
+    return of(api, workspace, new HashMap<>());
+  }
+
+  private static List<List<String>> of(
+      Api api, Workspace workspace, Map<GroupKind, List<List<String>>> known) {
+    List<List<String>> earlier = known.putIfAbsent(api.groupKind(), List.of());
+    if (earlier != null) {
+      return earlier;
+    }
+    var inputs = new LinkedHashSet<List<String>>();
+    for (Resource resource : new Outline(api, workspace.kinds()).written()) {
+      GroupKind kind = resource.node().type().kind().groupKind();
+      List<List<String>> fields =
+          kind.equals(GroupKind.SECRET)
+              ? List.of(List.of("data"), List.of("stringData"))
+              : workspace.apis().stream()
+                  .filter(inner -> inner.groupKind().equals(kind))
+                  .flatMap(inner -> of(inner, workspace, known).stream())
+                  .toList();
+      for (List<String> field : fields) {
+        Term value = resource.manifest().term();
+        for (String key : field) {
+          value = value.get(key);
+        }
+        Inputs.in(value).forEach(read -> inputs.add(read.path()));
+      }
+    }
+    known.put(api.groupKind(), List.copyOf(inputs));
+    return List.copyOf(inputs);
   }
 }

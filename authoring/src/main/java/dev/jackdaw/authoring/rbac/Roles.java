@@ -281,7 +281,9 @@ public record Roles(
       return givenName;
     }
     List<String> names =
-        Stream.concat(apis.stream().map(Api::name), composites.names().stream()).sorted().toList();
+        (apis.isEmpty() ? composites.names().stream() : apis.stream().map(Api::name))
+            .sorted()
+            .toList();
     return "jackdaw:"
         + names.getFirst()
         + (names.size() == 1 ? "" : "-and-%s-more".formatted(names.size() - 1));

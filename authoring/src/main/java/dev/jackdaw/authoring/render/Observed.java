@@ -49,6 +49,10 @@ public final class Observed implements Surroundings {
     return List.copyOf(problems);
   }
 
+  public boolean isEmpty() {
+    return documents.isEmpty();
+  }
+
   /** What nothing has asked for so far, which may be misnamed. */
   public Optional<String> unusedRemark() {
     List<String> unused =

@@ -51,7 +51,12 @@ public record Inputs(
    * @param directory where relative paths start; messages name them as they were given
    */
   public static Inputs read(List<Path> paths, Path directory, InputStream stdin) {
-    return read(paths, directory, stdin, _ -> true);
+    return read(paths, new Search(directory, Inputs::isHidden), stdin, _ -> true);
+  }
+
+  /** With hidden files too, which kubectl would apply. */
+  public static Inputs readAll(List<Path> paths, Path directory, InputStream stdin) {
+    return read(paths, new Search(directory, ".git"::equals), stdin, _ -> true);
   }
 
   /** Reads a text that is in no file. */
@@ -126,7 +131,8 @@ public record Inputs(
   public Inputs readCrds(List<Path> paths, Path directory, InputStream stdin) {
     Set<String> groups =
         documents.stream().flatMap(Inputs::kindsNamedBy).map(ApiKind::group).collect(toSet());
-    return read(paths, directory, stdin, text -> mentionsAny(groups, text));
+    return read(
+        paths, new Search(directory, Inputs::isHidden), stdin, text -> mentionsAny(groups, text));
   }
 
   /**
@@ -166,8 +172,7 @@ public record Inputs(
   }
 
   private static Inputs read(
-      List<Path> paths, Path directory, InputStream stdin, Predicate<String> wanted) {
-    var search = new Search(directory);
+      List<Path> paths, Search search, InputStream stdin, Predicate<String> wanted) {
     var read = new ArrayList<Inputs>();
     for (Path path : paths) {
       if (path.toString().equals(STDIN)) {
@@ -180,7 +185,10 @@ public record Inputs(
         search.files.parallelStream()
             .map(
                 file ->
-                    of(nameOf(file), () -> Files.newInputStream(directory.resolve(file)), wanted))
+                    of(
+                        nameOf(file),
+                        () -> Files.newInputStream(search.directory.resolve(file)),
+                        wanted))
             .toList());
     return new Inputs(
         paths.stream().map(Inputs::nameOf).toList(),
@@ -188,6 +196,10 @@ public record Inputs(
         read.stream().flatMap(one -> one.problems.stream()).toList(),
         Stream.concat(search.failures.stream(), read.stream().flatMap(one -> one.failures.stream()))
             .toList());
+  }
+
+  private static boolean isHidden(String name) {
+    return name.startsWith(".");
   }
 
   private static String nameOf(Path path) {
@@ -230,7 +242,10 @@ public record Inputs(
     private final Set<Path> seen = new HashSet<>();
     private final Path directory;
 
-    Search(Path directory) {
+    private final Predicate<String> isSkipped;
+
+    Search(Path directory, Predicate<String> isSkipped) {
+      this.isSkipped = isSkipped;
       this.directory = directory;
     }
 
@@ -246,7 +261,7 @@ public record Inputs(
           Path prefix = given.toString().equals(".") ? Path.of("") : given;
           try (Stream<Path> entries = Files.list(path)) {
             entries
-                .filter(Search::isWanted)
+                .filter(this::isWanted)
                 .sorted()
                 .toList()
                 .forEach(entry -> visit(prefix.resolve(path.relativize(entry))));
@@ -259,9 +274,9 @@ public record Inputs(
       }
     }
 
-    private static boolean isWanted(Path entry) {
+    private boolean isWanted(Path entry) {
       String name = String.valueOf(entry.getFileName());
-      return !name.startsWith(".")
+      return !isSkipped.test(name)
           && (Files.isDirectory(entry) || MANIFEST.matcher(name).matches());
     }
   }

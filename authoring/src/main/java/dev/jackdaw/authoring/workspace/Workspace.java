@@ -54,7 +54,6 @@ public record Workspace(
         .forEach(crd -> kinds.addCrd(crd).ifPresent(problems::add));
 
     var composites = new Composites(inputs.documents(), kinds);
-    problems.addAll(composites.problems());
     var _ = new Composites(crds.documents(), kinds); // An XRD supplies a kind, as a CRD does.
     var definitions = new Definitions(inputs.documents(), kinds, options);
     problems.addAll(definitions.problems());
@@ -80,7 +79,9 @@ public record Workspace(
     }
     instances.forEach(instance -> problems.addAll(instance.problems()));
 
-    xrs.forEach(xr -> problems.addAll(xr.problems()));
+    if (definitions.all().isEmpty()) {
+      problems.addAll(problemsOf(composites, xrs));
+    }
     if (definitions.all().isEmpty()
         && composites.isEmpty()
         && problems.isEmpty()
@@ -104,6 +105,20 @@ public record Workspace(
         Stream.concat(
             problems.stream(),
             definitions.stream().flatMap(d -> d.portabilityProblems().stream())));
+  }
+
+  /**
+   * Those of Crossplane's documents. Beside a graph they are not among {@link #problems}, since its
+   * author may run another Crossplane.
+   */
+  public List<Problem> problemsOfComposites() {
+    return problemsOf(composites, xrs);
+  }
+
+  private static List<Problem> problemsOf(Composites composites, List<Composite> xrs) {
+    return inOrder(
+        Stream.concat(
+            composites.problems().stream(), xrs.stream().flatMap(xr -> xr.problems().stream())));
   }
 
   /** The definitions that compile. */

@@ -29,8 +29,12 @@ final class Breaker {
       openUntil = now.plus(OPEN);
     }
     lastPass = now;
-    generation = currentGeneration;
     return Optional.empty();
+  }
+
+  /** After a pass, whose own writes of the references are no edit. */
+  void leftAt(long currentGeneration) {
+    generation = currentGeneration;
   }
 
   boolean isOpen(Instant now) {

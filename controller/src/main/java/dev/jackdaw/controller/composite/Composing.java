@@ -61,13 +61,7 @@ record Composing(
             control);
     List<Member> members =
         Selections.composedBy(record.xr(), parts.discovery()).stream()
-            .flatMap(
-                ref ->
-                    children
-                        .find(ref)
-                        .filter(control::mayObserve)
-                        .map(live -> control.asMember(ref.type(), live))
-                        .stream())
+            .flatMap(ref -> observe(ref, children, control).stream())
             .toList();
     Optional<Member> keyless =
         members.stream().filter(member -> member.nodeId().isEmpty()).findFirst();
@@ -108,6 +102,24 @@ record Composing(
         run, List.copyOf(desired.resources().values()), observed, children, !unwanted.isEmpty());
   }
 
+  /** A reference may name a version that a provider has since ceased to serve. */
+  private Optional<Member> observe(ObjectRef ref, Children children, Control control) {
+    try {
+      return children
+          .find(ref)
+          .filter(control::mayObserve)
+          .map(live -> control.asMember(ref.type(), live));
+    } catch (ApiException e) {
+      ResourceType served =
+          parts
+              .discovery()
+              .resolve(ref.identity().kind())
+              .filter(type -> e.isNotFound() && !type.equals(ref.type()))
+              .orElseThrow(() -> e);
+      return observe(new ObjectRef(served, ref.namespace(), ref.name()), children, control);
+    }
+  }
+
   private Round apply(
       Run run,
       List<Composed> resources,
@@ -121,6 +133,9 @@ record Composing(
       String key = resources.get(i).key();
       if (results.get(i) instanceof Result.Refused(var why)) {
         unsynced.put(key, why);
+      } else if (results.get(i) instanceof Result.Terminating) {
+        unsynced.put(key, "it is still being deleted");
+        retries.poll(); // It has lost the label that it was watched by.
       } else if (results.get(i) instanceof Result.Observed(var stored)) {
         hasChanged |= !stored.getFirst().equals(observed.get(key));
       }

@@ -104,10 +104,13 @@ public record Control(Xr xr, Adoption defaultAdoption) implements Ownership {
     return claimOn(live) instanceof Claim.Nobodys
         && metadata.label(Xr.LABEL).equals(xr.root())
         && metadata.annotations().has(Xr.KEY)
-        && Json.text(live.at("/metadata/namespace")).equals(xr.namespace())
         && xr.refs().stream()
             .anyMatch(
-                ref -> ref.name().equals(metadata.name()) && ref.kind().equals(ApiKind.of(live)));
+                ref ->
+                    ref.name().equals(metadata.name())
+                        && ref.kind().groupKind().equals(ApiKind.of(live).groupKind())
+                        && Json.text(live.at("/metadata/namespace"))
+                            .equals(xr.namespace().isEmpty() ? ref.namespace() : xr.namespace()));
   }
 
   @Override

@@ -37,7 +37,7 @@ public final class EngineKeeper {
     meters.sampled(
         "jackdaw_crossplane_standing_down",
         "1 while a Crossplane holds its Lease.",
-        gauge -> gauge.call(rivals.any().isPresent() ? 1 : 0));
+        gauge -> gauge.call(rivals.any().isPresent() || rivals.isBlind() ? 1 : 0));
   }
 
   public void start() {
@@ -74,7 +74,12 @@ public final class EngineKeeper {
             .map(
                 one ->
                     "Crossplane (%s) holds the Lease %s/%s, so no XR is reconciled here: stop it, or drop --enable-crossplane"
-                        .formatted(one.holder(), one.namespace(), LEASE));
+                        .formatted(one.holder(), one.namespace(), LEASE))
+            .or(
+                () ->
+                    Optional.of(
+                            "it cannot tell whether a Crossplane runs: let it list and watch leases in every namespace")
+                        .filter(_ -> rivals.isBlind()));
     if (rival.isPresent()) {
       engine.ifPresent(running -> running.stop(Instant.now()));
       engine = Optional.empty();

@@ -13,7 +13,6 @@ import dev.jackdaw.crossplane.model.Xr;
 import dev.jackdaw.kube.cache.WatchCache;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
-import dev.jackdaw.kube.rest.Selection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -108,14 +107,10 @@ final class Library implements AutoCloseable {
       Function<ObjectNode, String> index,
       BiConsumer<ResourceType, ObjectNode> changed) {
     var options = new WatchCache.Options(WatchCache.Options.PLAIN.reduce(), index);
-    return new CachedKind(
+    return CachedKind.watching(
         api,
         type,
-        WatchCache.start(
-            api,
-            Selection.all(type),
-            options,
-            (before, after) ->
-                changed.accept(type, requireNonNull(after == null ? before : after))));
+        options,
+        (before, after) -> changed.accept(type, requireNonNull(after == null ? before : after)));
   }
 }

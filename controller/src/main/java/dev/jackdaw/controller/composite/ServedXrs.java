@@ -12,7 +12,6 @@ import dev.jackdaw.crossplane.model.Xrd;
 import dev.jackdaw.kube.cache.WatchCache;
 import dev.jackdaw.kube.lease.Share;
 import dev.jackdaw.kube.rest.ApiServer;
-import dev.jackdaw.kube.rest.Selection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -111,14 +110,11 @@ final class ServedXrs implements AutoCloseable {
   private CachedKind watch(ResourceType type) {
     WatchCache.Options options =
         WatchCache.Options.PLAIN.keeping(xr -> share.covers(Metadata.of(xr).uid()));
-    return new CachedKind(
+    return CachedKind.watching(
         api,
         type,
-        WatchCache.start(
-            api,
-            Selection.all(type),
-            options,
-            (before, after) ->
-                wake.accept(ObjectRef.of(type, requireNonNull(after == null ? before : after)))));
+        options,
+        (before, after) ->
+            wake.accept(ObjectRef.of(type, requireNonNull(after == null ? before : after))));
   }
 }

@@ -92,6 +92,9 @@ final class XrPass {
             case Choice.Made(var revision) -> compose(revision);
             case Choice.None(var why) -> fail(List.of(XrConditions.error(why)), why, Next.ON_EVENT);
           };
+    } catch (Functions.Busy _) {
+      memory.subscriber.keepAll();
+      return Next.after(Duration.ofSeconds(1));
     } catch (ApiException e) {
       if (e.isConflict()) {
         throw e;
@@ -100,7 +103,10 @@ final class XrPass {
       next = fail(List.of(XrConditions.error(why)), why, Next.ON_EVENT);
     }
     tell(!record.xr().metadata().resourceVersion().equals(xr.metadata().resourceVersion()));
-    return next.or(retries.next()).or(memory.breaker.next(parts.clock().instant()));
+    memory.breaker.leftAt(record.xr().metadata().generation());
+    // A rest must not put off a retry.
+    boolean mustRetry = !retries.next().equals(Next.ON_EVENT) && !next.equals(Next.NOW);
+    return (mustRetry ? retries.next() : next).or(memory.breaker.next(parts.clock().instant()));
   }
 
   /** No function runs. The garbage collector takes its objects. */

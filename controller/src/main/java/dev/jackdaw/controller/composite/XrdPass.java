@@ -76,7 +76,7 @@ record XrdPass(Engine.Parts parts, CachedKind xrds, ServedXrs served, XrMemory m
           "InvalidDefinition",
           xrd.mistakes().stream().map(Diagnostic::describe).collect(joining("; ")));
     }
-    if (crd.isPresent() && !Owners.controls(stored, crd.get())) {
+    if (crd.isPresent() && !Owners.controls(stored, crd.get()) && !wasRestored(crd.get())) {
       return Condition.unmet(
           ESTABLISHED,
           "ReconcileError",
@@ -93,6 +93,12 @@ record XrdPass(Engine.Parts parts, CachedKind xrds, ServedXrs served, XrMemory m
     return isServed
         ? Condition.met(ESTABLISHED, "WatchingCompositeResource", "")
         : Condition.unknown(ESTABLISHED, "Establishing", "waiting for its CRD");
+  }
+
+  /** A backup brings back an XRD's CRD, but not its owner. */
+  private static boolean wasRestored(ObjectNode crd) {
+    return Metadata.of(crd).controllerUid().isEmpty()
+        && Json.texts(crd.at("/spec/names/categories")).contains("composite");
   }
 
   private boolean serve(Xrd xrd, ObjectNode crd) {

@@ -191,7 +191,7 @@ public final class ServedKinds {
               }
               return share.covers(ApplySet.idOf(ObjectRef.of(type, instance)));
             });
-    return new CachedKind(api, type, WatchCache.start(api, Selection.all(type), options, listener));
+    return CachedKind.watching(api, type, options, listener);
   }
 
   private final class Listener implements WatchCache.Listener {

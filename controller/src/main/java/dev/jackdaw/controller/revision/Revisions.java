@@ -17,7 +17,6 @@ import dev.jackdaw.core.status.StoredConditions;
 import dev.jackdaw.kube.cache.WatchCache;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
-import dev.jackdaw.kube.rest.Selection;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;
@@ -51,8 +50,7 @@ public final class Revisions {
             Stream.of(before, after)
                 .filter(Objects::nonNull)
                 .forEach(object -> changed.accept(new Revision(object).definitionName()));
-    this.stored =
-        new CachedKind(api, TYPE, WatchCache.start(api, Selection.all(TYPE), options, listener));
+    this.stored = CachedKind.watching(api, TYPE, options, listener);
     this.clock = clock;
   }
 

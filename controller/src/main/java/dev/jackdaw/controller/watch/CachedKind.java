@@ -7,10 +7,17 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.WatchCache;
 import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Selection;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes to one of our own kinds, each fed back to its cache so that the next pass sees it. */
 public record CachedKind(ApiServer api, ResourceType type, WatchCache cache) {
+  /** Starts a cache of every object of the type. */
+  public static CachedKind watching(
+      ApiServer api, ResourceType type, WatchCache.Options options, WatchCache.Listener listener) {
+    return new CachedKind(api, type, WatchCache.start(api, Selection.all(type), options, listener));
+  }
+
   public ObjectNode create(ObjectNode object) {
     return noted(api.create(type, object));
   }

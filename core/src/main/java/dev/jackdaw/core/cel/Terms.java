@@ -1,5 +1,7 @@
 package dev.jackdaw.core.cel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.ast.CelExpr.CelCall;
@@ -85,9 +87,7 @@ final class Terms {
         ? new Term.Call(Term.ONE_OF, List.of(variables.apply(field), new Term.Absent()))
         : of(operand)
             .get(
-                ESCAPE
-                    .matcher(field)
-                    .replaceAll(word -> ESCAPED.getOrDefault(word.group(1), word.group(1))));
+                ESCAPE.matcher(field).replaceAll(word -> unescaped(requireNonNull(word.group(1)))));
   }
 
   private Term call(CelCall call) {
@@ -173,5 +173,9 @@ final class Terms {
       case NULL_VALUE -> new Term.Absent();
       default -> new Term.Call(constant.toString(), List.of());
     };
+  }
+
+  private static String unescaped(String word) {
+    return ESCAPED.getOrDefault(word, word);
   }
 }

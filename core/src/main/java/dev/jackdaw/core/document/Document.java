@@ -33,20 +33,23 @@ public final class Document {
         .toList();
   }
 
-  /** The API server leaves the kind out of the items of, say, a {@code DeploymentList}. */
+  /**
+   * The API server leaves the kind out of the items of, say, a {@code DeploymentList}, and kubectl
+   * fills it in.
+   */
   private Written withKindOfList(Written item) {
     String listKind = Json.text(root().path("kind"));
     if (!(item.value() instanceof ObjectNode object)
-        || object.has("kind")
-        || object.has("apiVersion")
-        || !listKind.matches(".+List")) {
+        || !Json.text(object.path("kind")).isEmpty()
+        || !Json.text(object.path("apiVersion")).isEmpty()
+        || listKind.matches("(List)?")) {
       return item;
     }
-    return item.withValue(
+    ObjectNode kind =
         Json.object()
             .put("apiVersion", Json.text(root().path("apiVersion")))
-            .put("kind", listKind.substring(0, listKind.length() - "List".length()))
-            .setAll(object));
+            .put("kind", listKind.replaceFirst("List$", ""));
+    return item.withValue(kind.deepCopy().setAll(object).setAll(kind));
   }
 
   /** Where a place was written or, if it is absent, its nearest parent that was. */

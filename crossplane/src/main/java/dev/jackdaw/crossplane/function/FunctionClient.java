@@ -31,6 +31,7 @@ final class FunctionClient {
   private static final int DEEPEST_ANSWER = 600;
 
   private static final int CALLS_AT_ONCE = 32;
+  private static final int MOST_WAITING = 96;
   private static final Duration SHORTEST_LIFE = Duration.ofMillis(500);
   private static final MethodDescriptor<byte[], byte[]> V1 = method("v1");
   private static final MethodDescriptor<byte[], byte[]> V1_BETA1 = method("v1beta1");
@@ -104,6 +105,9 @@ final class FunctionClient {
    * Nobody queues for a function that has stopped answering, so it can hold up only a few passes.
    */
   private void awaitTurn() {
+    if (turns.getQueueLength() >= MOST_WAITING) {
+      throw new Functions.Busy();
+    }
     try {
       while (!turns.tryAcquire(1, TimeUnit.SECONDS)) {
         if (lastOutcome == Status.Code.DEADLINE_EXCEEDED) {

@@ -24,6 +24,18 @@ public final class Functions implements AutoCloseable {
   private final Duration timeout;
   private final Map<String, FunctionClient> clients = new ConcurrentHashMap<>();
 
+  /**
+   * So many wait for one function that a further caller should come back later, and not hold a
+   * worker.
+   */
+  public static final class Busy extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Busy() {
+      super(null, null, false, false);
+    }
+  }
+
   /** Our side of mutual TLS. */
   public record Tls(List<KeyManager> keys, List<TrustManager> trust) {}
 

@@ -1,5 +1,7 @@
 package dev.jackdaw.crossplane.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
 import java.util.Comparator;
@@ -63,13 +65,16 @@ public final class Declarations {
     return API_VERSION
         .matcher(document)
         .results()
-        .min(Comparator.comparingInt(line -> line.group(1).length()))
+        .min(Comparator.comparingInt(line -> line.end(1) - line.start(1)))
         .flatMap(
             version ->
                 Pattern.compile("(?m)^" + version.group(1) + "kind: *[\"']?(\\w+)[\"']? *$")
                     .matcher(document)
                     .results()
                     .findFirst()
-                    .map(kind -> ApiKind.of(version.group(2), kind.group(1))));
+                    .map(
+                        kind ->
+                            ApiKind.of(
+                                requireNonNull(version.group(2)), requireNonNull(kind.group(1)))));
   }
 }

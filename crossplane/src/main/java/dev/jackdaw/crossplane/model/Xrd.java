@@ -11,6 +11,7 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,6 +20,8 @@ public record Xrd(JsonNode object) {
   public static final String FINALIZER = "defined.apiextensions.crossplane.io";
 
   private static final FieldPath SPEC = FieldPath.of("spec");
+  private static final List<String> TYPES =
+      List.of("object", "array", "string", "integer", "number", "boolean");
 
   public String name() {
     return Metadata.of(object).name();
@@ -85,6 +88,7 @@ public record Xrd(JsonNode object) {
           "exactly one version must be referenceable, and it must be served");
     }
     for (int i = 0; i < spec().path("versions").size(); i++) {
+      checkTypes(SPEC.key("versions").index(i).key("schema").key("openAPIV3Schema"), findings);
       if (!spec().path("versions").path(i).at("/schema/openAPIV3Schema").isObject()) {
         findings.error(
             Code.MISSING_FIELD,
@@ -93,6 +97,23 @@ public record Xrd(JsonNode object) {
       }
     }
     return findings.errors();
+  }
+
+  private void checkTypes(FieldPath at, Findings findings) {
+    JsonNode schema = at.in(object);
+    if (schema.has("type") && !TYPES.contains(Json.text(schema.path("type")))) {
+      findings.error(
+          Code.UNKNOWN_TYPE,
+          new Place.Value(at.key("type")),
+          "a type must be one of " + String.join(", ", TYPES));
+    }
+    schema
+        .path("properties")
+        .propertyNames()
+        .forEach(name -> checkTypes(at.key("properties").key(name), findings));
+    Stream.of("items", "additionalProperties")
+        .filter(schema::has)
+        .forEach(key -> checkTypes(at.key(key), findings));
   }
 
   public ObjectNode crd() {

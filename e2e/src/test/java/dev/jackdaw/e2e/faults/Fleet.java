@@ -25,15 +25,6 @@ final class Fleet implements Witness.Judge {
       IntStream.range(0, 6).mapToObj(n -> "fleet" + n).toList();
   private static final String PINNED = "pinned";
   private static final String FIRST = "good1";
-  private static final String SPEC =
-      """
-      rollout: {batch: %s, progressDeadline: %s, onFailure: Rollback}
-      schema: {group: apps.example.com, apiVersion: v1, kind: Fleet}
-      resources:
-        - id: unit
-          readyWhen: ["${unit.spec.edition.startsWith('good')}"]
-          template: {apiVersion: parts.example.com/v1, kind: Unit, metadata: {name: "${schema.metadata.name}"}, spec: {edition: %s}}
-      """;
 
   private final History history;
   private final Map<String, String> editions = new HashMap<>();
@@ -61,7 +52,17 @@ final class Fleet implements Witness.Judge {
         .blank()
         .set(
             "spec",
-            Yaml.parse(SPEC.formatted(BATCH, isGood(newest) ? "1h" : "3s", newest)).getFirst());
+            Yaml.parse(
+                    """
+      rollout: {batch: %s, progressDeadline: %s, onFailure: Rollback}
+      schema: {group: apps.example.com, apiVersion: v1, kind: Fleet}
+      resources:
+        - id: unit
+          readyWhen: ["${unit.spec.edition.startsWith('good')}"]
+          template: {apiVersion: parts.example.com/v1, kind: Unit, metadata: {name: "${schema.metadata.name}"}, spec: {edition: %s}}
+      """
+                        .formatted(BATCH, isGood(newest) ? "1h" : "3s", newest))
+                .getFirst());
   }
 
   synchronized ObjectNode roll(boolean good) {

@@ -2,6 +2,7 @@ package dev.jackdaw.gate.calibration;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.gate.policy.Question;
+import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
@@ -26,23 +27,33 @@ public record Calibration(JsonNode json) {
     } else if (!Json.text(entry.path("wording")).equals(question.wording())) {
       fault = "stale: the question has been reworded";
     } else {
-      return new Standing(
-          new Question.Thresholds(
-              entry.optional("review").map(JsonNode::doubleValue),
-              entry
-                  .optional("block")
-                  .map(JsonNode::doubleValue)
-                  .filter(_ -> question.thresholds().block().isPresent())),
-          Json.texts(entry.path("doubts")).stream()
-              .map(
-                  doubt ->
-                      "the calibration of %s is doubtful: %s".formatted(question.name(), doubt))
-              .toList());
+      return measured(question, entry);
     }
     return new Standing(
         question.thresholds(),
         List.of(
             "the threshold of %s is %s, so the policy's own applies"
                 .formatted(question.name(), fault)));
+  }
+
+  /** It moves the policy's thresholds, and neither adds one nor takes one away. */
+  private static Standing measured(Question question, JsonNode entry) {
+    Question.Thresholds own = question.thresholds();
+    var notes = new ArrayList<String>();
+    Json.texts(entry.path("doubts"))
+        .forEach(
+            doubt ->
+                notes.add(
+                    "the calibration of %s is doubtful: %s".formatted(question.name(), doubt)));
+    if (own.block().isPresent() && !entry.has("block")) {
+      notes.add(
+          "the threshold at which %s blocks is uncalibrated, so the policy's own applies"
+              .formatted(question.name()));
+    }
+    return new Standing(
+        new Question.Thresholds(
+            own.review().map(entry.path("review")::asDouble),
+            own.block().map(entry.path("block")::asDouble)),
+        notes);
   }
 }

@@ -74,7 +74,7 @@ record Tuning(Question question, Sample heldOut, double review, Optional<Double>
       lines.add(
           block
               .map(least -> line("block", least))
-              .orElse("  block never: no threshold is precise enough"));
+              .orElse("  block stays the policy's: no threshold is precise enough"));
     }
     doubts().forEach(doubt -> lines.add("  warning: " + doubt));
     return lines;

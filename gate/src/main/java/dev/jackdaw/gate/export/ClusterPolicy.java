@@ -23,7 +23,9 @@ public record ClusterPolicy(Policy policy, String parametersNamespace) {
    * before the rule was there.
    */
   private static final String OWN_MARKS =
-      "^((internal[.])?kro[.]run|jackdaw[.]dev|applyset[.]kubernetes[.]io)/|^app[.]kubernetes[.]io/managed-by$";
+      "^(applyset[.]kubernetes[.]io/|internal[.]kro[.]run/|app[.]kubernetes[.]io/managed-by$"
+          + "|kro[.]run/(owned|kro-version|node-id|resource-graph-definition-|instance-|collection-)"
+          + "|jackdaw[.]dev/(created-once|reported-revision|revision|released-by)$)";
 
   /** In the order in which to apply them. The contexts come by namespace. */
   public List<ObjectNode> objects(SortedMap<String, JsonNode> contexts) {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.authoring.report.Markdown;
 import dev.jackdaw.authoring.report.Printable;
-import dev.jackdaw.authoring.report.TextReport;
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.status.Messages;
@@ -21,17 +20,18 @@ public record DecisionReport(Decision decision) {
 
   private static final int LONGEST_LINE = 400;
 
-  public String text(boolean colour) {
+  /** It quotes no line of a file, which might hold a secret. */
+  public String text() {
     Stream<String> lines =
         Stream.of(
+                problemLines(),
                 Stream.of(headline()),
                 decision.findings().stream().map(finding -> "  " + line(finding)),
                 Stream.of("Reviewers: " + String.join(", ", decision.reviewers()))
                     .filter(_ -> !decision.reviewers().isEmpty()),
                 decision.notes().stream().map("Note: "::concat))
             .flatMap(part -> part);
-    return new TextReport(colour).write(decision.problems())
-        + lines.map(line -> Printable.of(line) + "\n").collect(joining());
+    return lines.map(line -> Printable.of(line) + "\n").collect(joining());
   }
 
   /**
@@ -86,7 +86,15 @@ public record DecisionReport(Decision decision) {
   }
 
   private Stream<String> problemLines() {
-    return decision.problems().stream().map(problem -> problem.at() + ": " + problem.message());
+    return decision.problems().stream()
+        .map(
+            problem ->
+                "%s: error[%s]: %s%s"
+                    .formatted(
+                        problem.at(),
+                        problem.code().id(),
+                        problem.message(),
+                        problem.hint().map(" (%s)"::formatted).orElse("")));
   }
 
   private static String line(Decision.Finding finding) {

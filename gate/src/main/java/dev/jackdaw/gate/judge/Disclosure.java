@@ -16,17 +16,20 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Disclosure {
   private static final Pattern CREDENTIAL =
       Pattern.compile(
-          "(?i).*(password|passwd|passphrase|secret|token|credentials?|(api|access|private|secret)[-_]?key)");
+          "(?i).*((password|passwd|passphrase|secret|credential|(api|access|private|secret)[-_]?key)s?|token|(api|access|auth)[-_]?tokens|password[-_]?hash)");
 
   private final List<List<String>> secretInputs;
   private final SecretValues values;
 
   /**
-   * The values of these Secrets, and of the subjects' secret inputs, are masked wherever they
-   * appear.
+   * The values of these Secrets, of the subjects' secret inputs and of the context's, are masked
+   * wherever they appear.
    */
   public Disclosure(
-      List<List<String>> secretInputs, List<? extends JsonNode> secrets, List<Subject> subjects) {
+      List<List<String>> secretInputs,
+      List<? extends JsonNode> secrets,
+      List<Subject> subjects,
+      JsonNode context) {
     this.secretInputs = secretInputs;
     ObjectNode inputs = Json.object();
     Consumer<JsonNode> note =
@@ -39,11 +42,21 @@ public final class Disclosure {
           .forEach(
               version -> redacted(version.object().path("spec"), List.of("spec"), false, note));
     }
+    var _ = redacted(context, List.of(), false, note);
     values = SecretValues.of(Stream.concat(secrets.stream(), Stream.of(inputs)).toList());
   }
 
   /** Annotations and labels stay behind, since kubectl keeps a whole copy of an object in one. */
   public JsonNode stateOf(Facts facts) {
+    return masked(redactedStateOf(facts));
+  }
+
+  /** Whether a secret's value is also in other text, which a model then sees only in part. */
+  boolean hidesMore(Facts facts) {
+    return !stateOf(facts).equals(redactedStateOf(facts));
+  }
+
+  private JsonNode redactedStateOf(Facts facts) {
     Subject subject = facts.subject();
     ObjectNode state =
         Json.object()
@@ -52,10 +65,9 @@ public final class Disclosure {
             .put("name", subject.ref().name());
     state.set("spec", specOf(subject.now()));
     subject.previous().ifPresent(old -> state.set("previousSpec", specOf(old)));
-    return masked(
-        state
-            .set("figures", facts.figures())
-            .set("context", redacted(facts.context(), List.of(), false, _ -> {})));
+    return state
+        .set("figures", facts.figures())
+        .set("context", redacted(facts.context(), List.of(), false, _ -> {}));
   }
 
   String mask(String text) {
@@ -113,7 +125,7 @@ public final class Disclosure {
   private JsonNode masked(JsonNode value) {
     if (value.isObject()) {
       ObjectNode copy = Json.object();
-      value.forEachEntry((key, inner) -> copy.set(mask(key), masked(inner)));
+      value.forEachEntry((key, inner) -> copy.set(key, masked(inner)));
       return copy;
     }
     if (value.isArray()) {

@@ -2,7 +2,6 @@ package dev.jackdaw.gate.judge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jackdaw.authoring.render.Offline;
 import dev.jackdaw.authoring.render.Pass;
 import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.cel.Evaluation;
@@ -20,7 +19,10 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -31,15 +33,19 @@ import tools.jackson.databind.node.ObjectNode;
  * read.
  */
 public final class Facts {
+  private static final Pattern TAKES_FOR_ABSENT =
+      Pattern.compile("has\\s*\\([\\s(]*variables|\\bvariables\\b(?!\\s*\\.\\s*\\w)");
+
   private final Policy policy;
   private final Subject subject;
   private final JsonNode context;
-  private final Offline world;
+  private final Pass.World world;
   private final Limits limits;
   private final ObjectNode variables = Json.object();
+  private final Map<String, CannotDecide> failures = new HashMap<>();
   private final Map<String, Pass> passes = new HashMap<>();
 
-  public Facts(Policy policy, Subject subject, JsonNode context, Offline world, Limits limits) {
+  public Facts(Policy policy, Subject subject, JsonNode context, Pass.World world, Limits limits) {
     this.policy = policy;
     this.subject = subject;
     this.context = context;
@@ -95,13 +101,28 @@ public final class Facts {
     return figures.removeIf(value -> !value.isNumber() && !value.isBoolean());
   }
 
+  /** As in a cluster, a variable that fails matters only where its value is needed. */
   private JsonNode valueOf(Formula formula) {
-    for (String name : policy.variablesOf(List.of(formula))) {
-      if (!variables.has(name)) {
-        variables.set(name, evaluate(requireNonNull(policy.variables().get(name))));
+    List<String> needed = policy.variablesOf(List.of(formula));
+    for (String name : needed) {
+      if (!variables.has(name) && !failures.containsKey(name)) {
+        try {
+          variables.set(name, valueOf(requireNonNull(policy.variables().get(name))));
+        } catch (CannotDecide e) {
+          failures.put(name, e);
+        }
       }
     }
-    return evaluate(formula);
+    Optional<CannotDecide> cause =
+        needed.stream().map(failures::get).filter(Objects::nonNull).findFirst();
+    if (cause.isPresent() && TAKES_FOR_ABSENT.matcher(formula.source()).find()) {
+      throw cause.get();
+    }
+    try {
+      return evaluate(formula);
+    } catch (CannotDecide e) {
+      throw cause.orElse(e);
+    }
   }
 
   private JsonNode evaluate(Formula formula) {

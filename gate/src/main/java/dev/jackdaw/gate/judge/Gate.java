@@ -33,6 +33,10 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Gate {
   private final List<Finding> findings = new ArrayList<>();
+
+  /** These do not keep the model from being asked. */
+  private final List<Finding> cautions = new ArrayList<>();
+
   private final Set<Problem> problems = new LinkedHashSet<>();
   private final Set<ObjectRef> judged = new HashSet<>();
   private final Map<JsonNode, Inquiry> inquiries = new LinkedHashMap<>();
@@ -75,6 +79,7 @@ public final class Gate {
   /** An approval lifts a call for its reviewer's review, and nothing else. */
   public Decision decide(Model model, Calibration calibration, Set<String> approvals) {
     var all = new ArrayList<>(findings);
+    all.addAll(cautions);
     var notes = new LinkedHashSet<String>();
     List<Inquiry> due = due();
     List<Interview> interviews =
@@ -125,16 +130,15 @@ public final class Gate {
     GroupKind guarded = Policy.guardedBy(document);
     List<Problem> mistakes = proposal.problems(guarded);
     problems.addAll(mistakes);
-    if (!mistakes.isEmpty()
-        && proposal.newer().definitions().stream()
-            .anyMatch(definition -> definition.api().isEmpty())) {
+    if (!mistakes.isEmpty() && proposal.cannotCompile(guarded)) {
       return; // A policy cannot be checked against a definition that does not compile.
     }
     Policy policy = Policy.of(document, proposal.newer());
     JsonNode context = policy.checkedContext(contextFile);
     questions = policy.questions();
     List<Subject> subjects = proposal.subjects(guarded);
-    var disclosure = new Disclosure(secretInputs(policy, proposal), proposal.secrets(), subjects);
+    var disclosure =
+        new Disclosure(secretInputs(policy, proposal), proposal.secrets(), subjects, context);
     for (Subject subject : subjects) {
       judged.add(subject.ref());
       var facts = new Facts(policy, subject, context, proposal.world(), proposal.limits());
@@ -171,6 +175,18 @@ public final class Gate {
       }
       if (!applying.isEmpty()) {
         JsonNode state = disclosure.stateOf(facts);
+        if (disclosure.hidesMore(facts)) {
+          cautions.add(
+              new Finding(
+                  Verdict.REVIEW,
+                  subject.ref().toString(),
+                  "",
+                  "a secret's value is also in its spec or its context, so the model saw only part of that",
+                  applying.stream()
+                      .flatMap(question -> question.reviewers().stream())
+                      .distinct()
+                      .toList()));
+        }
         inquiries.merge(
             state,
             new Inquiry(subject.ref(), state, applying),
@@ -190,7 +206,7 @@ public final class Gate {
             files ->
                 files.apis().stream()
                     .filter(api -> api.groupKind().equals(policy.api().groupKind()))
-                    .flatMap(api -> SecretInputs.of(api, files.kinds()).stream()))
+                    .flatMap(api -> SecretInputs.of(api, files).stream()))
         .toList();
   }
 

@@ -36,7 +36,7 @@ public final class PastChanges {
     this.file = file;
     this.policy = policy;
     this.setting = setting;
-    secretInputs = SecretInputs.of(policy.api(), setting.newer().kinds());
+    secretInputs = SecretInputs.of(policy.api(), setting.newer());
   }
 
   /** Throws {@link CannotDecide} if one has a mistake. */
@@ -92,7 +92,8 @@ public final class PastChanges {
     return Optional.of(
         new Calibrator.Labelled(
             Json.text(change.path("name")),
-            new Disclosure(secretInputs, setting.secrets(), List.of(subject)).stateOf(facts),
+            new Disclosure(secretInputs, setting.secrets(), List.of(subject), context)
+                .stateOf(facts),
             labels));
   }
 

@@ -10,8 +10,10 @@ import dev.jackdaw.authoring.render.Observed;
 import dev.jackdaw.authoring.render.Offline;
 import dev.jackdaw.authoring.render.Pass;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Instance;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
@@ -95,6 +97,7 @@ public record Proposal(
    * applied, and is left out.
    */
   List<Subject> subjects(GroupKind guarded) {
+    requireDefinitionsOfChanges();
     List<Subject.Version> all = new Search(newer, guarded, true).found;
     Map<ObjectRef.Identity, Subject.Version> before =
         older.stream()
@@ -117,8 +120,18 @@ public record Proposal(
         .toList();
   }
 
-  Offline world() {
-    return new Offline(observed, true);
+  boolean cannotCompile(GroupKind kind) {
+    return newer.definitions().stream()
+        .anyMatch(
+            definition ->
+                definition.api().isEmpty()
+                    && Compiler.typeDeclaredBy(definition.document().root())
+                        .filter(type -> type.kind().groupKind().equals(kind))
+                        .isPresent());
+  }
+
+  Pass.World world() {
+    return new Unassuming(new Offline(observed, true), !observed.isEmpty());
   }
 
   /** All that are among the files. */
@@ -130,6 +143,26 @@ public record Proposal(
     return Stream.concat(written, observed.where(_ -> true).stream())
         .filter(object -> ApiKind.of(object).groupKind().equals(GroupKind.SECRET))
         .toList();
+  }
+
+  /**
+   * There is no telling what an instance makes if its definition does not compile, however long
+   * that has been so.
+   */
+  private void requireDefinitionsOfChanges() {
+    Set<JsonNode> old =
+        older.stream()
+            .flatMap(files -> files.instances().stream())
+            .map(instance -> instance.document().root())
+            .collect(toSet());
+    for (Instance instance : newer.instances()) {
+      if (instance.definition().api().isEmpty() && !old.contains(instance.document().root())) {
+        throw new CannotDecide(
+            "the instance at %s cannot be looked into, since its definition does not compile"
+                .formatted(instance.document()),
+            newer.problemsBeyondInstances());
+      }
+    }
   }
 
   private static ObjectRef refOf(Subject.Version version) {

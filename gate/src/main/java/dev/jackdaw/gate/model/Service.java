@@ -122,9 +122,7 @@ final class Service implements AutoCloseable {
         why = "it did not answer within %s s".formatted(limits.timeout().toMillis() / 1000.0);
       } catch (ExecutionException e) {
         why =
-            "the call to %s failed: %s"
-                .formatted(
-                    quote(request.uri().getAuthority()), quote(String.valueOf(e.getCause())));
+            "the call to %s failed: %s".formatted(quote(base), quote(String.valueOf(e.getCause())));
       }
       if (attempt == RETRIES) {
         broken = Optional.of(NoAnswer.failure("%s, after %s tries".formatted(why, RETRIES + 1)));
@@ -175,8 +173,8 @@ final class Service implements AutoCloseable {
               .header("Accept", "application/json");
       if (address.getUserInfo() != null
           || (!key.isEmpty()
-              && !address.getScheme().equalsIgnoreCase("https")
-              && !LOOPBACK.matcher(address.getHost()).matches())) {
+              && !"https".equalsIgnoreCase(address.getScheme())
+              && !LOOPBACK.matcher(String.valueOf(address.getHost())).matches())) {
         throw NoAnswer.failure(
             "a key goes only in %s_API_KEY, and only over https or to this machine"
                 .formatted(prefix));
@@ -193,11 +191,7 @@ final class Service implements AutoCloseable {
   private String detailIn(String body) {
     return quote(
         parse(body)
-            .map(
-                json ->
-                    json.findValue("message") instanceof JsonNode message && message.isString()
-                        ? message.stringValue()
-                        : json.toString())
+            .map(json -> json.findPath("message").stringValue(json.toString()))
             .orElse(body));
   }
 

@@ -39,7 +39,7 @@ class TuningTest {
   }
 
   @Test
-  void oneThatCannotNeverBlocksAndSaysSo() {
+  void oneThatCannotGetsNoThresholdToBlockAndIsDoubted() {
     Tuning tuning = Tuning.of(QUESTION, sample(20, 0.4, 0.4)).orElseThrow();
 
     assertThat(tuning.block()).isEmpty();

@@ -62,6 +62,11 @@ public final class Rivals implements AutoCloseable {
         .map(seen -> new Rival(seen.getKey(), seen.getValue().lease().holder()));
   }
 
+  /** Whether it may not list Leases, and so would miss a rival. */
+  public boolean isBlind() {
+    return leases.fault().filter(ApiException::isForbidden).isPresent();
+  }
+
   private void changed(@Nullable ObjectNode before, @Nullable ObjectNode after) {
     var lease = new Lease(after != null ? after : Objects.requireNonNull(before));
     String namespace = lease.ref().namespace();

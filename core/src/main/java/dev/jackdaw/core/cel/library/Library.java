@@ -1,12 +1,16 @@
 package dev.jackdaw.core.cel.library;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** The functions that one kind of expression may call. */
 public final class Library {
   private final Map<String, List<Overload>> functions;
+  private final Set<String> qualifiers;
 
   private Library(Consumer<Declarations> own) {
     var all = new Declarations();
@@ -24,6 +28,11 @@ public final class Library {
     Url.declare(all);
     own.accept(all);
     functions = all.functions();
+    qualifiers =
+        functions.keySet().stream()
+            .filter(name -> name.contains("."))
+            .map(name -> name.substring(0, name.lastIndexOf('.')))
+            .collect(toUnmodifiableSet());
   }
 
   /** What a definition's expressions have. */
@@ -52,10 +61,9 @@ public final class Library {
    * Whether {@code qualifier.function(...)} is meant as a global function, though perhaps misspelt.
    */
   public boolean isQualifier(String qualifier, String function) {
-    String prefix = qualifier + ".";
-    return functions.containsKey(prefix + function)
-        || (overloads(function).stream().noneMatch(Overload::member)
-            && functions.keySet().stream().anyMatch(name -> name.startsWith(prefix)));
+    return qualifiers.contains(qualifier)
+        && (functions.containsKey(qualifier + "." + function)
+            || overloads(function).stream().noneMatch(Overload::member));
   }
 
   private static final class OfDefinitions {

@@ -1,0 +1,45 @@
+package dev.jackdaw.gate.judge;
+
+import dev.jackdaw.authoring.render.Offline;
+import dev.jackdaw.authoring.render.Pass;
+import dev.jackdaw.core.plan.Result;
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Where nothing has been observed, a lookup waits: that it would find nothing is not known. */
+record Unassuming(Offline files, boolean isObserved) implements Pass.World {
+  private static final Result UNKNOWN = new Result.Withheld("nothing has been observed");
+
+  @Override
+  public Result apply(Step.Apply step) {
+    return files.apply(step);
+  }
+
+  @Override
+  public Result read(Step.Read step) {
+    return isObserved ? files.read(step) : UNKNOWN;
+  }
+
+  @Override
+  public Result read(Step.Select step) {
+    return isObserved ? files.read(step) : UNKNOWN;
+  }
+
+  @Override
+  public boolean assumesReady(ObjectRef object) {
+    return files.assumesReady(object);
+  }
+
+  @Override
+  public Optional<ObjectNode> get(ObjectRef ref) {
+    return files.get(ref);
+  }
+
+  @Override
+  public List<ObjectNode> select(Step.Select step) {
+    return files.select(step);
+  }
+}
