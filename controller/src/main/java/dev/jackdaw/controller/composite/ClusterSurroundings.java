@@ -7,7 +7,6 @@ import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.crossplane.function.CannotCompose;
-import dev.jackdaw.crossplane.function.Functions;
 import dev.jackdaw.crossplane.pipeline.Surroundings;
 import dev.jackdaw.crossplane.wire.Wire;
 import dev.jackdaw.kube.discovery.Discovery;
@@ -17,11 +16,15 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What a pipeline sees of the cluster. Whatever it reads is watched, and wakes its XR. */
 record ClusterSurroundings(
-    Discovery discovery, Subscriber subscriber, FunctionFinder finder, Functions functions)
+    Discovery discovery, Subscriber subscriber, FunctionFinder finder, Caller caller)
     implements Surroundings {
+  interface Caller {
+    Wire.Response call(String function, String address, Wire.Request request);
+  }
+
   @Override
   public Wire.Response call(String function, Wire.Request request) {
-    return functions.run(function, finder.addressOf(function), request);
+    return caller.call(function, finder.addressOf(function), request);
   }
 
   @Override

@@ -30,8 +30,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Engine implements Work<ObjectRef> {
   static final String SOURCE = "jackdaw/composite";
 
-  /** Far more than one function is allowed to hold. The API server's own bound is elsewhere. */
-  private static final int WORKERS = 512;
+  /** A pass that waits for a function is not counted, and each function bounds those. */
+  private static final int WORKERS = 64;
 
   private final Parts parts;
   private final BooleanSupplier isAlone;
@@ -94,10 +94,12 @@ public final class Engine implements Work<ObjectRef> {
                   parts, library, served, new FunctionFinder(parts.functions(), memory.subscriber))
               .run(ref.name());
     } else {
+      ClusterSurroundings.Caller caller =
+          (name, address, request) -> queue.aside(ref, () -> functions.run(name, address, request));
       next =
           served
               .find(ref)
-              .map(found -> new XrPass(parts, library, functions, found, memory, isAlone).run());
+              .map(found -> new XrPass(parts, library, caller, found, memory, isAlone).run());
     }
     memory.subscriber.endPass();
     if (next.isEmpty()) {

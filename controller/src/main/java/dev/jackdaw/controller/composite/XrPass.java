@@ -50,7 +50,7 @@ final class XrPass {
   XrPass(
       Engine.Parts parts,
       Library library,
-      Functions functions,
+      ClusterSurroundings.Caller caller,
       ServedXrs.Found found,
       XrMemory memory,
       BooleanSupplier isAlone) {
@@ -66,7 +66,7 @@ final class XrPass {
             parts.discovery(),
             memory.subscriber,
             new FunctionFinder(parts.functions(), memory.subscriber),
-            functions);
+            caller);
     composing = new Composing(parts, record, memory, world, retries);
   }
 
@@ -154,11 +154,8 @@ final class XrPass {
   private Next compose(Composition revision) {
     Composing.Round round = composing.run(revision, this::isStillDue);
     if (round.hasChanged()) {
-      round =
-          composing.run(
-              revision,
-              this::isStillDue); // Our own writes raise no event, and readiness may follow from
-      // them.
+      // Our own writes raise no event, and readiness may follow from them.
+      round = composing.run(revision, this::isStillDue);
     }
     remarks.addAll(round.run().remarks());
     round

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -79,6 +80,21 @@ public final class WorkQueue<K> {
     if (!running.containsKey(key)) {
       joinLane(key);
       dispatch();
+    }
+  }
+
+  /** For a key's own pass, which does not count against the limit until the answer has come. */
+  public <T> T aside(K key, Supplier<T> answer) {
+    synchronized (this) {
+      hanging.add(key);
+      dispatch();
+    }
+    try {
+      return answer.get();
+    } finally {
+      synchronized (this) {
+        hanging.remove(key);
+      }
     }
   }
 

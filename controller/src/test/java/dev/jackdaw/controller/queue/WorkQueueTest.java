@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
@@ -77,6 +78,40 @@ class WorkQueueTest {
     progressing = false;
     await().until(() -> passes.contains("second"));
     release.release(2);
+  }
+
+  @Test
+  void aPassCountsAgainstTheLimitExceptWhileItStandsAside() {
+    var answer = new Semaphore(0);
+    var release = new Semaphore(0);
+    var answered = new AtomicBoolean();
+    progressing = true;
+    create(
+        1,
+        key -> {
+          if (key.equals("caller")) {
+            answered.set(
+                queue.aside(
+                    key,
+                    () -> {
+                      answer.acquireUninterruptibly();
+                      return true;
+                    }));
+            release.acquireUninterruptibly();
+          }
+          return Next.ON_EVENT;
+        });
+    List.of("caller", "second").forEach(queue::add);
+
+    queue.start();
+
+    await().until(() -> passes.contains("second"));
+    answer.release();
+    await().untilTrue(answered);
+    queue.add("third");
+    assertThat(queue.depth()).isEqualTo(1);
+    release.release();
+    await().until(() -> passes.contains("third"));
   }
 
   @Test

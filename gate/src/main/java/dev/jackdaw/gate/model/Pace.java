@@ -6,6 +6,9 @@ import java.util.concurrent.TimeUnit;
 final class Pace {
   private static final double TOKENS_PER_SECOND = 250_000;
 
+  /** The server counts arrivals, and a request that is slow to connect crowds the next ones. */
+  private static final double HEADROOM = 1.1;
+
   private final double requestsPerSecond;
   private long next = System.nanoTime();
 
@@ -18,6 +21,6 @@ final class Pace {
     TimeUnit.NANOSECONDS.sleep(next - System.nanoTime());
     next =
         System.nanoTime()
-            + (long) (1e9 * Math.max(1 / requestsPerSecond, tokens / TOKENS_PER_SECOND));
+            + (long) (1e9 * HEADROOM * Math.max(1 / requestsPerSecond, tokens / TOKENS_PER_SECOND));
   }
 }
