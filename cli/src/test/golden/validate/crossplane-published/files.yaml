@@ -39,3 +39,11 @@ spec:
 apiVersion: pkg.crossplane.io/v1
 kind: Function
 metadata: {name: function-auto-ready}
+---
+apiVersion: apiextensions.crossplane.io/v1
+kind: Compositon
+metadata: {name: misspelt}
+---
+apiVersion: apiextensions.crossplane.io/v1
+kind: CompositionRevision
+metadata: {name: passed-over}

@@ -27,7 +27,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The XRDs, Compositions, Functions and XRs of a workspace. */
 public final class Composites {
-  private static final List<ResourceType> OWN =
+  static final List<ResourceType> OWN =
       List.of(CrossplaneKinds.XRD, CrossplaneKinds.COMPOSITION, CrossplaneKinds.FUNCTION);
   private static final Place API_VERSION = new Place.Value(FieldPath.of("apiVersion"));
   private static final Schema ANYTHING =

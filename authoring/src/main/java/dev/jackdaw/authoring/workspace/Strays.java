@@ -11,6 +11,7 @@ import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,6 +20,10 @@ import java.util.stream.Stream;
 final class Strays {
   private static final Place KIND = new Place.Value(FieldPath.of("kind"));
   private static final Place API_VERSION = new Place.Value(FieldPath.of("apiVersion"));
+
+  private static final List<ApiKind> FIXED =
+      Stream.concat(Stream.of(Definitions.KIND), Composites.OWN.stream().map(ResourceType::kind))
+          .toList();
 
   private final List<ApiKind> checked;
   private final Catalog catalog;
@@ -66,7 +71,7 @@ final class Strays {
       return Optional.of(
           new Diagnostic(Code.UNSERVED_KIND, at, message).withHint("write " + versions));
     }
-    return checked.stream()
+    return Stream.concat(checked.stream(), FIXED.stream())
         .filter(known -> known.group().equals(kind.group()) && isSlipFor(kind, known))
         .findFirst()
         .map(
@@ -79,7 +84,7 @@ final class Strays {
   /** An instance's kind that is merely similar may belong to a definition that was not given. */
   private static boolean isSlipFor(ApiKind written, ApiKind known) {
     return known.kind().equalsIgnoreCase(written.kind())
-        || (known.equals(Definitions.KIND)
+        || (FIXED.contains(known)
             && Spelling.closest(written.kind(), List.of(known.kind())).isPresent());
   }
 }
