@@ -46,7 +46,7 @@ function compose(request, response) {
 function judge(request, response) {
   for (const [key, desired] of Object.entries(response.desired.resources)) {
     const live = request.observed.resources[key]?.resource;
-    desired.ready = live && !live.metadata.labels.unready ? sdk.Ready.READY_TRUE : sdk.Ready.READY_FALSE;
+    desired.ready = live && !live.metadata.labels?.unready ? sdk.Ready.READY_TRUE : sdk.Ready.READY_FALSE;
   }
   const leaked = Object.keys(request.credentials).length > 0;
   response.conditions = ["Judged", "Ready"].map((type) =>
