@@ -10,7 +10,6 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.simulate.FieldChange;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -162,8 +161,7 @@ final class DefinitionDiff {
     var feeding = new HashSet<String>();
     var found = new HashSet<String>();
     for (Node node : api.graph().nodes().reversed()) {
-      if (node.type().kind().groupKind().equals(GroupKind.SECRET)
-          || (node.isDef() && feeding.contains(node.id()))) {
+      if (node.type().isSecret() || (node.isDef() && feeding.contains(node.id()))) {
         found.add(node.id());
         feeding.addAll(node.dependencies());
       }

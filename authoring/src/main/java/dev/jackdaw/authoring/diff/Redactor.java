@@ -9,7 +9,6 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Template;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.SecretValues;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.simulate.FieldChange;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,7 +96,7 @@ final class Redactor {
                                     || (!name.equals(Graph.INSTANCE) && !harmless.contains(name))))
             .map(Template.Computed::path);
     Stream<String> fields =
-        node.type().kind().groupKind().equals(GroupKind.SECRET)
+        node.type().isSecret()
             ? Stream.of("data", "stringData", PartialRender.ITEMS)
             : Stream.of(PartialRender.ITEMS);
     return Stream.concat(computed, fields.map(FieldPath::of));

@@ -14,7 +14,6 @@ import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.prune.PruneGuard;
 import dev.jackdaw.core.prune.PrunePlan.Removal;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.FieldChange;
@@ -266,7 +265,7 @@ public final class XrDiff {
       SecretValues hidden) {
     List<FieldChange> fields = FieldChange.between(live.applied(), manifest);
     Optional<FieldPath> fixed = immutables.brokenBy(fields, spec.ref().type(), live.object());
-    boolean isSecret = spec.ref().identity().kind().equals(GroupKind.SECRET);
+    boolean isSecret = spec.ref().type().isSecret();
     var masked = new ArrayList<FieldChange>();
     for (FieldChange field : fields) {
       boolean isContent = !field.path().startsWith(FieldPath.of("metadata"));

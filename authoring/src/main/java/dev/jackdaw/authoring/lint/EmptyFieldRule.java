@@ -86,7 +86,7 @@ final class EmptyFieldRule {
 
   private static Term written(Resource source, Term.Read field) {
     TermLocation location = source.at(String.join(".", field.path()));
-    boolean isSecretData = source.groupKind().equals("Secret") && field.path().contains("data");
+    boolean isSecretData = source.isSecret() && field.path().contains("data");
     return isSecretData && source.at("stringData").isPresent()
         ? source.at("stringData").term()
         : location.term();

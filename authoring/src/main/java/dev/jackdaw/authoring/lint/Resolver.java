@@ -7,7 +7,6 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Template;
-import dev.jackdaw.core.schema.GroupKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -91,7 +90,7 @@ final class Resolver {
     if (node.form().isList() || !(opened(manifest, live) instanceof Term.Fields object)) {
       return live;
     }
-    if (node.type().kind().groupKind().equals(GroupKind.SECRET)) {
+    if (node.type().isSecret()) {
       object.entries().put("data", live.get("data")); // So that whatever reads it is known to.
     }
     if (object.get("metadata") instanceof Term.Fields metadata && api.type().namespaced()) {

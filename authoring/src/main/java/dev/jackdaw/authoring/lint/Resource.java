@@ -37,6 +37,10 @@ record Resource(
     return node.type().kind().groupKind().toString();
   }
 
+  boolean isSecret() {
+    return node.type().isSecret();
+  }
+
   TermLocation at(String keys) {
     return manifest.at(keys);
   }

@@ -28,7 +28,7 @@ public final class SecretInputs {
     for (Resource resource : new LintContext(api, workspace.kinds()).written()) {
       GroupKind kind = resource.node().type().kind().groupKind();
       List<List<String>> fields =
-          kind.equals(GroupKind.SECRET)
+          resource.isSecret()
               ? List.of(List.of("data"), List.of("stringData"))
               : workspace.apis().stream()
                   .filter(inner -> inner.groupKind().equals(kind))

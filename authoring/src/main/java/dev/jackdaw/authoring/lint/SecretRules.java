@@ -27,10 +27,7 @@ final class SecretRules {
 
   static void check(LintContext context) {
     Set<String> secrets =
-        context.resources().stream()
-            .filter(resource -> resource.groupKind().equals("Secret"))
-            .map(Resource::id)
-            .collect(toSet());
+        context.resources().stream().filter(Resource::isSecret).map(Resource::id).collect(toSet());
     context.status().stream()
         .flatMap(TermLocation::leaves)
         .forEach(field -> exposed(field, "the instance's status", secrets, context));
@@ -110,8 +107,7 @@ final class SecretRules {
             .filter(
                 field -> {
                   List<String> keys = field.keys();
-                  boolean isInSecret =
-                      resource.groupKind().equals("Secret") && !keys.contains("metadata");
+                  boolean isInSecret = resource.isSecret() && !keys.contains("metadata");
                   return (isInSecret || CREDENTIAL.matcher(keys.getFirst()).matches())
                       && !NOT_A_CREDENTIAL.matcher(keys.getFirst()).matches();
                 });

@@ -37,7 +37,7 @@ public final class ServedKinds {
       Set.of(
           new ResourceType(
               ApiKind.of("v1", "PersistentVolumeClaim"), "persistentvolumeclaims", true),
-          new ResourceType(ApiKind.of("v1", "Secret"), "secrets", true));
+          new ResourceType(ApiKind.SECRET, "secrets", true));
 
   private final ApiServer api;
   private final ShardAssignment share;

@@ -3,7 +3,7 @@ package dev.jackdaw.controller.instance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.child.Inventory;
-import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.ApiKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class LateCreateTrackerTest {
-  private static final Inventory SECRETS = new Inventory(Set.of(GroupKind.SECRET), Set.of());
+  private static final Inventory SECRETS = new Inventory(Set.of(ApiKind.SECRET.groupKind()), Set.of());
 
   private final List<Duration> alarms = new ArrayList<>();
   private Instant now = Instant.EPOCH;
@@ -26,8 +26,8 @@ class LateCreateTrackerTest {
     assertThat(alarms).isEmpty();
 
     lateCreates.notice(Inventory.EMPTY, false);
-    assertThat(lateCreates.kindsOutside(Inventory.EMPTY)).containsExactly(GroupKind.SECRET);
-    assertThat(lateCreates.kindsOutside(Inventory.EMPTY)).containsExactly(GroupKind.SECRET);
+    assertThat(lateCreates.kindsOutside(Inventory.EMPTY)).containsExactly(ApiKind.SECRET.groupKind());
+    assertThat(lateCreates.kindsOutside(Inventory.EMPTY)).containsExactly(ApiKind.SECRET.groupKind());
     assertThat(alarms).hasSize(1);
 
     now = now.plus(alarms.getFirst());
@@ -42,6 +42,6 @@ class LateCreateTrackerTest {
 
     lateCreates.notice(SECRETS, true);
 
-    assertThat(lateCreates.kindsOutside(Inventory.EMPTY)).containsExactly(GroupKind.SECRET);
+    assertThat(lateCreates.kindsOutside(Inventory.EMPTY)).containsExactly(ApiKind.SECRET.groupKind());
   }
 }

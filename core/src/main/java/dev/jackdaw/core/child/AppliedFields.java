@@ -2,7 +2,6 @@ package dev.jackdaw.core.child;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.GroupKind;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
@@ -53,7 +52,7 @@ public final class AppliedFields {
   public AppliedFields(String manager, ObjectNode live) {
     this.fields = ManagedFields.appliedBy(manager, live);
     this.stored = live;
-    this.live = ApiKind.of(live).groupKind().equals(GroupKind.SECRET) ? withStringData(live) : live;
+    this.live = ApiKind.of(live).isSecret() ? withStringData(live) : live;
   }
 
   /** The object with none but the manager's fields: applying it would change nothing. */

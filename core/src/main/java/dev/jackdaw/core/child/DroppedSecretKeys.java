@@ -2,7 +2,6 @@ package dev.jackdaw.core.child;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.GroupKind;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -19,8 +18,7 @@ final class DroppedSecretKeys {
   static Optional<IgnoredFields.HandOver> claim(ChildManifests manifests) {
     ObjectNode live = manifests.live().object();
     ObjectNode wanted = manifests.spec().manifest();
-    if (manifests.owner().keepsDroppedSecretKeys()
-        || !ApiKind.of(wanted).groupKind().equals(GroupKind.SECRET)) {
+    if (manifests.owner().keepsDroppedSecretKeys() || !ApiKind.of(wanted).isSecret()) {
       return Optional.empty();
     }
     String manager = manifests.owner().fieldManager();

@@ -3,7 +3,6 @@ package dev.jackdaw.core.child;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.GroupKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +21,7 @@ public final class FieldConflicts {
 
   public FieldConflicts(ObjectNode manifest, ObjectNode live) {
     ObjectNode compared = Json.object().setAll(manifest);
-    if (ApiKind.of(live).groupKind().equals(GroupKind.SECRET)) {
+    if (ApiKind.of(live).isSecret()) {
       // Listing only the keys that differ would let an instance test guesses at their values.
       for (String map : List.of("data", "stringData")) {
         manifest.path(map).propertyNames().stream()

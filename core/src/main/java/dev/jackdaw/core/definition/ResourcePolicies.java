@@ -9,7 +9,6 @@ import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.graph.Policies.Adoption;
 import dev.jackdaw.core.graph.Policies.Deletion;
 import dev.jackdaw.core.graph.Policies.Update;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KindSchema;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +58,7 @@ record ResourcePolicies(DefinitionSpec.Resource resource, Findings findings) {
   }
 
   private List<FieldPattern> ignored(KindSchema kind) {
-    boolean isSecret = kind.type().kind().groupKind().equals(GroupKind.SECRET);
+    boolean isSecret = kind.type().isSecret();
     return DefinitionSpec.Entry.allOf(resource.json().path(IGNORED), resource.path().key(IGNORED))
         .stream()
         .flatMap(entry -> FieldPatterns.read(entry, kind.schema(), findings).stream())

@@ -14,7 +14,6 @@ import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Node.Form;
 import dev.jackdaw.core.graph.Template;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
@@ -109,7 +108,7 @@ final class TypeCheck {
   /** Whether the resource may hold a Secret's value. Those that it reads were noted before it. */
   private boolean noteSecrets(ParsedResource resource, ResourceType type) {
     boolean holds =
-        type.kind().groupKind().equals(GroupKind.SECRET)
+        type.isSecret()
             || Stream.concat(
                     resource.holes().stream().map(TemplateWalk.Hole::source),
                     resource.forEach().stream().map(ParsedResource.Dimension::items))

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.jackdaw.core.cel.Bindings;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
-import dev.jackdaw.core.schema.GroupKind;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.Comparator;
@@ -34,7 +33,7 @@ public final class SecretValues {
   public static SecretValues in(Graph graph, Bindings bindings) {
     return of(
         graph.nodes().stream()
-            .filter(node -> node.type().kind().groupKind().equals(GroupKind.SECRET))
+            .filter(node -> node.type().isSecret())
             .map(node -> bindings.valueOf(node.id()))
             .filter(Objects::nonNull)
             .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))

@@ -4,6 +4,7 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.ManagedChild;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
 import java.util.Optional;
 import java.util.Set;
@@ -28,7 +29,7 @@ public record PruneGuard(
 
   private static final Set<GroupKind> BUILT_IN_WITH_DATA =
       Set.of(
-          GroupKind.SECRET,
+          ApiKind.SECRET.groupKind(),
           GroupKind.NAMESPACE,
           new GroupKind("", "PersistentVolumeClaim"),
           new GroupKind("", "PersistentVolume"),

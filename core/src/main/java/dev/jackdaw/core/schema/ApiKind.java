@@ -5,6 +5,8 @@ import tools.jackson.databind.JsonNode;
 
 /** A group, version and kind. The core group is the empty string. */
 public record ApiKind(String group, String version, String kind) {
+  public static final ApiKind SECRET = new ApiKind("", "v1", "Secret");
+
   public static ApiKind of(String apiVersion, String kind) {
     int slash = apiVersion.indexOf('/');
     return new ApiKind(
@@ -21,6 +23,10 @@ public record ApiKind(String group, String version, String kind) {
 
   public GroupKind groupKind() {
     return new GroupKind(group, kind);
+  }
+
+  public boolean isSecret() {
+    return groupKind().equals(SECRET.groupKind());
   }
 
   /** For example {@code apps/v1 Deployment}. */

@@ -2,7 +2,6 @@ package dev.jackdaw.core.schema;
 
 /** A kind, whichever version it is read at. The core group is the empty string. */
 public record GroupKind(String group, String kind) {
-  public static final GroupKind SECRET = new GroupKind("", "Secret");
   public static final GroupKind NAMESPACE = new GroupKind("", "Namespace");
 
   /** Reads the form that {@link #toString()} writes. */

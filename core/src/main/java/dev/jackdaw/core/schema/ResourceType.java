@@ -6,4 +6,8 @@ public record ResourceType(ApiKind kind, String plural, boolean namespaced) {
   public String resource() {
     return kind.group().isEmpty() ? plural : plural + "." + kind.group();
   }
+
+  public boolean isSecret() {
+    return kind.isSecret();
+  }
 }

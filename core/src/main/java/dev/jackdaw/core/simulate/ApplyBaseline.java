@@ -4,7 +4,6 @@ import dev.jackdaw.core.child.AppliedFields;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.GroupKind;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -46,7 +45,7 @@ record ApplyBaseline(ObjectNode live, String manager) {
   /** Others may own a key of {@code stringData} under {@code data}, where the server stores it. */
   private boolean survives(FieldPath field) {
     return isOthers(field)
-        || (isSecret()
+        || (ApiKind.of(live).isSecret()
             && field.startsWith(FieldPath.of("stringData"))
             && field.steps().getLast() instanceof FieldPath.Key(var key)
             && isOthers(FieldPath.of("data", key)));
@@ -82,14 +81,10 @@ record ApplyBaseline(ObjectNode live, String manager) {
   }
 
   private ObjectNode readable() {
-    return isSecret() && isReal() ? AppliedFields.withStringData(live) : live;
+    return ApiKind.of(live).isSecret() && isReal() ? AppliedFields.withStringData(live) : live;
   }
 
   private boolean isReal() {
     return live.at("/metadata/managedFields").isArray();
-  }
-
-  private boolean isSecret() {
-    return ApiKind.of(live).groupKind().equals(GroupKind.SECRET);
   }
 }

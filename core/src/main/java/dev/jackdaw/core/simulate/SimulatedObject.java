@@ -6,7 +6,6 @@ import dev.jackdaw.core.admission.EmptyFields;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.Base64;
 import java.util.UUID;
@@ -44,7 +43,7 @@ public final class SimulatedObject {
   }
 
   private static ObjectNode withEncodedData(ObjectNode manifest) {
-    if (!ApiKind.of(manifest).groupKind().equals(GroupKind.SECRET) || !manifest.has("stringData")) {
+    if (!ApiKind.of(manifest).isSecret() || !manifest.has("stringData")) {
       return manifest;
     }
     ObjectNode secret = manifest.deepCopy();

@@ -42,7 +42,7 @@ public final class DeclaredResources {
             step ->
                 Stream.concat(
                     step.at("/requirements/requiredResources").valueStream().map(ApiKind::of),
-                    step.path("credentials").valueStream().map(_ -> ApiKind.of("v1", "Secret"))))
+                    step.path("credentials").valueStream().map(_ -> ApiKind.SECRET)))
         .distinct()
         .toList();
   }

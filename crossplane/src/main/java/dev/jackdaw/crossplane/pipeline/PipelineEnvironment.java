@@ -51,7 +51,7 @@ public interface PipelineEnvironment {
     }
 
     static Query secret(String namespace, String name) {
-      return new Query(ApiKind.of("v1", "Secret"), namespace, name, new TreeMap<>());
+      return new Query(ApiKind.SECRET, namespace, name, new TreeMap<>());
     }
 
     /** An object with no namespace is in every one. */

@@ -3,7 +3,6 @@ package dev.jackdaw.crossplane.pipeline;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.SecretValues;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.crossplane.wire.Wire;
@@ -30,9 +29,7 @@ final class PipelineReads implements PipelineEnvironment {
 
   /** For objects that the functions have seen or made without asking. */
   void note(Collection<ObjectNode> objects) {
-    objects.stream()
-        .filter(object -> ApiKind.of(object).groupKind().equals(GroupKind.SECRET))
-        .forEach(secrets::add);
+    objects.stream().filter(object -> ApiKind.of(object).isSecret()).forEach(secrets::add);
   }
 
   List<ObjectNode> secrets() {

@@ -166,7 +166,7 @@ public record ChangeSet(
     Stream<JsonNode> written =
         workspaces().flatMap(loaded -> loaded.others().stream()).map(Document::root);
     return Stream.concat(written, observed.where(_ -> true).stream())
-        .filter(object -> ApiKind.of(object).groupKind().equals(GroupKind.SECRET))
+        .filter(object -> ApiKind.of(object).isSecret())
         .toList();
   }
 
