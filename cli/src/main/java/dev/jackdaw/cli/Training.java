@@ -2,7 +2,10 @@ package dev.jackdaw.cli;
 
 import dev.jackdaw.cli.support.Exit;
 import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.controller.telemetry.LogSettings;
+import dev.jackdaw.controller.telemetry.Logs;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -36,6 +39,7 @@ final class Training {
     Path here = Terminal.ofThisProcess().workingDirectory();
     var terminal = new Terminal(InputStream.nullInputStream(), nowhere, nowhere, here, false);
     COMMAND_LINES.forEach(line -> Jackdaw.run(terminal, line.split(" ", -1)));
+    Logs.sendTo(OutputStream.nullOutputStream(), LogSettings.DEFAULTS); // Loads Logback.
     System.exit(Exit.OK); // As the program does, which loads the JDK's logging.
   }
 }

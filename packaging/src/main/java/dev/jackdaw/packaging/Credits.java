@@ -35,6 +35,8 @@ final class Credits {
         protobuf-java: Copyright 2008 Google Inc.
         antlr4-runtime: Copyright (c) 2012-2022 The ANTLR Project
         re2j: Copyright (c) 2009 The Go Authors
+      Logback, Copyright QOS.ch, is used unmodified under EPL-2.0, one of the two licences that it offers.
+      Its source is at https://github.com/qos-ch/logback.
 
       The libraries in app/lib/ follow, and then the texts of their licences and notices.
 

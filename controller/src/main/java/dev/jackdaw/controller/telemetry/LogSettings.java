@@ -19,16 +19,4 @@ public record LogSettings(
     CONSOLE,
     JSON
   }
-
-  boolean writes(Level candidate) {
-    return reaches(candidate, level);
-  }
-
-  boolean tracesStackAt(Level candidate) {
-    return reaches(candidate, stackTraceLevel);
-  }
-
-  private static boolean reaches(Level candidate, Optional<Level> threshold) {
-    return threshold.isPresent() && candidate.toInt() >= threshold.get().toInt();
-  }
 }
