@@ -1,12 +1,11 @@
 package dev.jackdaw.cli;
 
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -16,14 +15,12 @@ import picocli.CommandLine.Parameters;
     name = "completion",
     description = "Prints a script that completes commands and options in bash or zsh.",
     footer = "%nExample: source <(jackdaw completion bash)")
-final class CompletionCommand implements Callable<Integer> {
+final class CompletionCommand extends Subcommand {
   /** One script serves both. */
   enum Shell {
     BASH,
     ZSH
   }
-
-  private final Terminal terminal;
 
   @SuppressWarnings("UnusedVariable") // It refuses the shells that the script does not suit.
   @Parameters(
@@ -32,17 +29,13 @@ final class CompletionCommand implements Callable<Integer> {
       description = "Names the shell, which is bash or zsh.")
   private Shell shell = Shell.BASH;
 
-  CompletionCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public Integer call() {
     CommandLine program = Jackdaw.withEveryCommand(terminal);
     // The script goes a word at a time, so to it these are subcommands.
     Objects.requireNonNull(program.getSubcommands().get("gate"))
-        .addSubcommand("calibrate", new GateCalibrateCommand(terminal))
-        .addSubcommand("export", new GateExportCommand(terminal));
+        .addSubcommand("calibrate", new GateCalibrateCommand())
+        .addSubcommand("export", new GateExportCommand());
     offerLowerCase(program.getCommandSpec());
     terminal.print(AutoComplete.bash("jackdaw", program));
     return Exit.OK;

@@ -11,6 +11,7 @@ import dev.jackdaw.cli.controller.FunctionFlags;
 import dev.jackdaw.cli.support.BadInput;
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.cli.support.Terminal;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.graph.Policies;
@@ -25,7 +26,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,7 +39,7 @@ import picocli.CommandLine.Option;
       "%nExample: jackdaw diff apis/ --from ../main/apis/ -o markdown",
       "%nThe exit status is 0 if nothing would change, 1 if something would change or the files have errors, and 2 if a path or the cluster could not be read."
     })
-final class DiffCommand implements Callable<Integer> {
+final class DiffCommand extends Subcommand {
   enum Format {
     TEXT,
     MARKDOWN,
@@ -47,8 +47,6 @@ final class DiffCommand implements Callable<Integer> {
   }
 
   private static final int PROGRESS_STEP = 250;
-
-  private final Terminal terminal;
 
   @Mixin private WorkspaceOptions files = new WorkspaceOptions();
 
@@ -105,10 +103,6 @@ final class DiffCommand implements Callable<Integer> {
 
   @Mixin private FunctionFlags functions = new FunctionFlags();
 
-  DiffCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public Integer call() {
     Diff diff;
@@ -118,8 +112,8 @@ final class DiffCommand implements Callable<Integer> {
     var report = new DiffReport(diff);
     switch (format) {
       case TEXT -> report.lines().forEach(line -> terminal.out().println(painted(line)));
-      case MARKDOWN -> terminal.out().print(report.markdown());
-      case JSON -> terminal.out().print(JsonReport.print(report.json()));
+      case MARKDOWN -> terminal.print(report.markdown());
+      case JSON -> terminal.print(JsonReport.print(report.json()));
     }
     terminal.out().flush();
     report.notes().forEach(terminal::remark);

@@ -2,6 +2,7 @@ package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.cli.support.Exit;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.cli.support.Terminal;
 import dev.jackdaw.inspect.live.LiveInstance;
 import dev.jackdaw.inspect.live.TreeRow;
@@ -9,7 +10,6 @@ import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,11 +22,8 @@ import picocli.CommandLine.Option;
       "%nExample: jackdaw explain nginxapp/hello -n shop --watch",
       "%nThe exit status is 0 if the tree was printed, whatever state the instance is in, 1 if there is no such kind or instance, and 2 if the cluster could not be read."
     })
-final class ExplainCommand implements Callable<Integer> {
-
+final class ExplainCommand extends Subcommand {
   private static final Duration REFRESH = Duration.ofSeconds(1);
-
-  private final Terminal terminal;
 
   @Mixin private InstanceSubject subject = new InstanceSubject();
 
@@ -38,10 +35,6 @@ final class ExplainCommand implements Callable<Integer> {
   @Mixin private TextOrJson output = new TextOrJson();
 
   @Mixin private LimitOptions limits = new LimitOptions();
-
-  ExplainCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

@@ -4,7 +4,7 @@ import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Yaml;
@@ -16,7 +16,6 @@ import dev.jackdaw.gate.policy.GateFileFormat;
 import dev.jackdaw.gate.policy.Policy;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,9 +25,7 @@ import picocli.CommandLine.Option;
     description =
         "Chooses the thresholds for a policy's model from changes that you have labelled. It uses half of the changes to choose them, and the other half to measure them.",
     footer = "%nExample: jackdaw gate calibrate --policy policy.yaml --changes changes.yaml apis/")
-final class GateCalibrateCommand implements Callable<Integer> {
-  private final Terminal terminal;
-
+final class GateCalibrateCommand extends Subcommand {
   @Mixin private GateOptions options = new GateOptions();
   @Mixin private ModelOptions models = new ModelOptions();
 
@@ -38,10 +35,6 @@ final class GateCalibrateCommand implements Callable<Integer> {
       required = true,
       description = "Reads the labelled changes from this file.")
   private Path changes = Path.of("");
-
-  GateCalibrateCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

@@ -6,7 +6,7 @@ import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.cli.support.BadInput;
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.gate.judge.Decision;
 import dev.jackdaw.gate.judge.DecisionReport;
@@ -20,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,14 +34,12 @@ import tools.jackson.databind.node.ObjectNode;
       "%nExample: jackdaw gate --policy policy.yaml --context-file pr.json apps/ --from ../main/apps/",
       "%nThe exit status is 0 if the change is allowed, 1 if it is blocked or needs a review, and 2 if the gate could not decide. Never treat 2 as an approval."
     })
-final class GateCommand implements Callable<Integer> {
+final class GateCommand extends Subcommand {
   enum Output {
     TEXT,
     JSON,
     MARKDOWN
   }
-
-  private final Terminal terminal;
 
   @Mixin private GateOptions options = new GateOptions();
   @Mixin private ModelOptions models = new ModelOptions();
@@ -79,10 +76,6 @@ final class GateCommand implements Callable<Integer> {
       paramLabel = "FORMAT",
       description = "Sets the output format to text (the default), json or markdown.")
   private Output output = Output.TEXT;
-
-  GateCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

@@ -2,7 +2,7 @@ package dev.jackdaw.cli;
 
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.gate.export.ClusterPolicy;
 import dev.jackdaw.gate.policy.Policy;
@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,9 +22,7 @@ import tools.jackson.databind.JsonNode;
         "Prints a policy's hard rules as a ValidatingAdmissionPolicy, and its GPU limit as ResourceQuotas, so that a cluster can enforce them.",
     footer =
         "%nExample: jackdaw gate export --policy policy.yaml --context-file search=search.yaml apis/ | kubectl apply -f -")
-final class GateExportCommand implements Callable<Integer> {
-  private final Terminal terminal;
-
+final class GateExportCommand extends Subcommand {
   @Mixin private GateOptions options = new GateOptions();
 
   @Option(
@@ -41,10 +38,6 @@ final class GateExportCommand implements Callable<Integer> {
       description =
           "Puts the ConfigMap that holds the limits in this namespace. Choose a namespace that no team may write to. The default is ${DEFAULT-VALUE}.")
   private String parametersNamespace = "kube-system";
-
-  GateExportCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

@@ -6,9 +6,8 @@ import dev.jackdaw.authoring.graph.Page;
 import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.cli.support.BadInput;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,7 +17,7 @@ import picocli.CommandLine.Option;
     description =
         "Prints each definition's resources in the order in which they are created, with their dependencies.",
     footer = "%nExample: jackdaw graph definition.yaml -o html > graph.html")
-final class GraphCommand implements Callable<Integer> {
+final class GraphCommand extends Subcommand {
   enum Format {
     TEXT,
     MERMAID,
@@ -27,8 +26,6 @@ final class GraphCommand implements Callable<Integer> {
     JSON
   }
 
-  private final Terminal terminal;
-
   @Mixin private WorkspaceOptions files = new WorkspaceOptions();
 
   @Option(
@@ -36,10 +33,6 @@ final class GraphCommand implements Callable<Integer> {
       paramLabel = "FORMAT",
       description = "Sets the output format to text (the default), mermaid, dot, html or json.")
   private Format format = Format.TEXT;
-
-  GraphCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

@@ -6,6 +6,7 @@ import dev.jackdaw.cli.demo.SandboxCommand;
 import dev.jackdaw.cli.support.BadInput;
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.cli.support.Terminal;
 import dev.jackdaw.gate.policy.CannotDecide;
 import dev.jackdaw.inspect.Refusal;
@@ -34,38 +35,34 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Jackdaw {
   private Jackdaw() {}
 
-  /** In the order of the help. Each is a {@code Callable} that returns an {@link Exit} status. */
-  static List<Object> commands(Terminal terminal) {
+  /** In the order in which the help lists them. */
+  static List<Object> commands() {
     return List.of(
-        new DemoCommand(terminal, Jackdaw::run),
-        new SandboxCommand(terminal),
-        new ControllerCommand(terminal),
-        new ValidateCommand(terminal),
-        new LintCommand(terminal),
-        new RenderCommand(terminal),
-        new TestCommand(terminal),
-        new DiffCommand(terminal),
-        new GateCommand(terminal),
-        new GateCalibrateCommand(terminal),
-        new GateExportCommand(terminal),
-        new GraphCommand(terminal),
-        new RbacCommand(terminal),
-        new SchemaCommand(terminal),
-        new ExplainCommand(terminal),
+        new DemoCommand(Jackdaw::run),
+        new SandboxCommand(),
+        new ControllerCommand(),
+        new ValidateCommand(),
+        new LintCommand(),
+        new RenderCommand(),
+        new TestCommand(),
+        new DiffCommand(),
+        new GateCommand(),
+        new GateCalibrateCommand(),
+        new GateExportCommand(),
+        new GraphCommand(),
+        new RbacCommand(),
+        new SchemaCommand(),
+        new ExplainCommand(),
         new RolloutCommand(),
         new PruneCommand(),
-        new PortabilityCommand(terminal),
-        new CrdsCommand(terminal),
-        new CompletionCommand(terminal));
+        new PortabilityCommand(),
+        new CrdsCommand(),
+        new CompletionCommand());
   }
 
   /** For completion, which knows only names of one word. */
   static CommandLine withEveryCommand(Terminal terminal) {
-    var program = new CommandLine(new Jackdaw());
-    commands(terminal).stream()
-        .filter(command -> !nameOf(command).contains(" "))
-        .forEach(command -> program.addSubcommand(parsed(command, terminal)));
-    return program;
+    return parser(commands().stream().filter(one -> !nameOf(one).contains(" ")).toList(), terminal);
   }
 
   public static void main(String[] arguments) {
@@ -74,10 +71,9 @@ public final class Jackdaw {
 
   /** Runs one command line, and returns its exit status. */
   public static int run(Terminal terminal, String... words) {
-    String[] arguments = withCommandJoined(words, commands(terminal));
-    var program = new CommandLine(new Jackdaw());
-    neededBy(arguments, commands(terminal))
-        .forEach(command -> program.addSubcommand(parsed(command, terminal)));
+    List<Object> commands = commands();
+    String[] arguments = withCommandJoined(words, commands);
+    CommandLine program = parser(neededBy(arguments, commands), terminal);
     program
         .setOut(terminal.out())
         .setErr(terminal.err())
@@ -129,14 +125,10 @@ public final class Jackdaw {
     return named.isEmpty() ? commands : named;
   }
 
-  static CommandLine parsed(Object command, Terminal terminal) {
-    var line = new CommandLine(command);
-    if (command instanceof RolloutCommand) {
-      RolloutCommand.subcommands(terminal).forEach(line::addSubcommand);
-    } else if (command instanceof PruneCommand) {
-      PruneCommand.subcommands(terminal).forEach(line::addSubcommand);
-    }
-    return line;
+  private static CommandLine parser(List<Object> commands, Terminal terminal) {
+    var program = new CommandLine(new Jackdaw());
+    commands.forEach(command -> program.addSubcommand(Subcommand.parser(command, terminal)));
+    return program;
   }
 
   private static String nameOf(Object command) {

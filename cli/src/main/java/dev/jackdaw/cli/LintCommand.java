@@ -6,7 +6,6 @@ import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.support.CannotProceed;
-import dev.jackdaw.cli.support.Terminal;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -31,10 +30,6 @@ final class LintCommand extends ValidateCommand {
       description =
           "Turns off a rule everywhere, or only for the resource with this ID. You can repeat this option.")
   private List<String> ignored = new ArrayList<>();
-
-  LintCommand(Terminal terminal) {
-    super(terminal);
-  }
 
   @Override
   List<Problem> findingsIn(Workspace workspace) {

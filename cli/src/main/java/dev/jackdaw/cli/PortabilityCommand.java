@@ -2,6 +2,7 @@ package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.cli.support.Exit;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.cli.support.Terminal;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -10,7 +11,6 @@ import dev.jackdaw.inspect.portability.PortabilityFinding;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,9 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
       "%nExample: jackdaw portability --context production",
       "%nThe exit status is 0 if nothing relies on Jackdaw, 1 if something does, and 2 if the cluster could not be read."
     })
-final class PortabilityCommand implements Callable<Integer> {
-
-  private final Terminal terminal;
+final class PortabilityCommand extends Subcommand {
 
   @Mixin private ClusterOptions cluster = new ClusterOptions();
 
@@ -38,10 +36,6 @@ final class PortabilityCommand implements Callable<Integer> {
   private String namespace = "";
 
   @Mixin private TextOrJson output = new TextOrJson();
-
-  PortabilityCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

@@ -1,8 +1,7 @@
 package dev.jackdaw.cli;
 
-import dev.jackdaw.cli.controller.GoFlags;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.inspect.prune.ApiDefinition;
 import dev.jackdaw.inspect.prune.Pending;
 import dev.jackdaw.inspect.prune.PendingFinder;
@@ -11,7 +10,6 @@ import dev.jackdaw.inspect.prune.PruneReport;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,11 +17,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Decides about the objects that are held now, or else about leftovers, and about no others. */
-abstract sealed class PruneDecisionCommand implements Callable<Integer> {
+abstract sealed class PruneDecisionCommand extends Subcommand {
   private static final String EXIT =
       "%nThe exit status is 0 if the controller has accepted the decision, or nothing was waiting. It is 1 if there is no such definition or instance, you answered no, an object was skipped, or no controller responded in time. It is 2 if the cluster could not be reached or refused a request.";
 
-  private final Terminal terminal;
   private final PruneDecision.Choice choice;
 
   @Parameters(
@@ -48,14 +45,12 @@ abstract sealed class PruneDecisionCommand implements Callable<Integer> {
   @Option(
       names = "--timeout",
       paramLabel = "DURATION",
-      converter = GoFlags.Time.class,
       description = "Sets how long to wait for the controller to respond. The default is 30s.")
   private Duration timeout = Duration.ofSeconds(30);
 
   private int status = Exit.OK;
 
-  private PruneDecisionCommand(Terminal terminal, PruneDecision.Choice choice) {
-    this.terminal = terminal;
+  private PruneDecisionCommand(PruneDecision.Choice choice) {
     this.choice = choice;
   }
 
@@ -122,8 +117,8 @@ abstract sealed class PruneDecisionCommand implements Callable<Integer> {
           "Allows the controller to delete, replace or overwrite the objects that are now waiting for approval.",
       footer = {"%nExample: jackdaw prune approve store --instance orders -n shop", EXIT})
   static final class Approve extends PruneDecisionCommand {
-    Approve(Terminal terminal) {
-      super(terminal, PruneDecision.Choice.APPROVE);
+    Approve() {
+      super(PruneDecision.Choice.APPROVE);
     }
   }
 
@@ -133,8 +128,8 @@ abstract sealed class PruneDecisionCommand implements Callable<Integer> {
           "Keeps the objects that are now waiting for approval permanently, as `deletionPolicy: Orphan` does.",
       footer = {"%nExample: jackdaw prune release store --instance orders -n shop", EXIT})
   static final class Release extends PruneDecisionCommand {
-    Release(Terminal terminal) {
-      super(terminal, PruneDecision.Choice.RELEASE);
+    Release() {
+      super(PruneDecision.Choice.RELEASE);
     }
   }
 }

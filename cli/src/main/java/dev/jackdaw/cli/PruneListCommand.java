@@ -1,12 +1,11 @@
 package dev.jackdaw.cli;
 
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.inspect.prune.ApiDefinition;
 import dev.jackdaw.inspect.prune.PendingFinder;
 import dev.jackdaw.inspect.prune.PruneReport;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,9 +19,7 @@ import picocli.CommandLine.Parameters;
       "%nExample: jackdaw prune list store -n shop",
       "%nThe exit status is 0 whether or not any objects were found, 1 if there is no such definition, and 2 if the cluster or one of the kinds could not be read."
     })
-final class PruneListCommand implements Callable<Integer> {
-  private final Terminal terminal;
-
+final class PruneListCommand extends Subcommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "DEFINITION",
@@ -31,10 +28,6 @@ final class PruneListCommand implements Callable<Integer> {
   private @Nullable String name;
 
   @Mixin private PruneOptions options = new PruneOptions();
-
-  PruneListCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

@@ -44,7 +44,7 @@ final class PruneOptions {
 
   void print(PruneReport report, boolean withApprovals, Terminal terminal) {
     if (output.isJson()) {
-      terminal.out().print(JsonReport.print(report.json()));
+      terminal.print(JsonReport.print(report.json()));
     } else {
       for (String line : report.lines(withApprovals)) {
         terminal

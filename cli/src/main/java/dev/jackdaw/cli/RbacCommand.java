@@ -7,11 +7,10 @@ import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.support.BadInput;
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,13 +21,11 @@ import picocli.CommandLine.Option;
     description =
         "Prints a ClusterRole with only the permissions that the controller needs for these definitions.",
     footer = "%nExample: jackdaw rbac definition.yaml --users | kubectl apply -f -")
-final class RbacCommand implements Callable<Integer> {
+final class RbacCommand extends Subcommand {
   enum Format {
     YAML,
     JSON
   }
-
-  private final Terminal terminal;
 
   @Mixin private WorkspaceOptions files = new WorkspaceOptions();
 
@@ -73,10 +70,6 @@ final class RbacCommand implements Callable<Integer> {
       paramLabel = "FORMAT",
       description = "Sets the output format to yaml (the default) or json.")
   private Format format = Format.YAML;
-
-  RbacCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

@@ -10,7 +10,7 @@ import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.support.BadInput;
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.simulate.Assumptions;
@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,13 +35,11 @@ import tools.jackson.databind.node.ObjectNode;
       "%nExample: jackdaw render definition.yaml instance.yaml --observed live.yaml",
       "%nThe exit status is 0 if the files were rendered, even if some resources are still waiting, 1 if there are errors, and 2 if a path could not be read or a function could not be reached."
     })
-final class RenderCommand implements Callable<Integer> {
+final class RenderCommand extends Subcommand {
   enum Format {
     YAML,
     JSON
   }
-
-  private final Terminal terminal;
 
   @Mixin private WorkspaceOptions files = new WorkspaceOptions();
 
@@ -76,10 +73,6 @@ final class RenderCommand implements Callable<Integer> {
   @Mixin private LimitOptions limits = new LimitOptions();
 
   @Mixin private XrRenderOptions pipelines = new XrRenderOptions();
-
-  RenderCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

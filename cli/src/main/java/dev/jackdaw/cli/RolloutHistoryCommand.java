@@ -2,11 +2,10 @@ package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.inspect.rollout.HistoryView;
 import dev.jackdaw.inspect.rollout.RolloutClient;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,9 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
       "%nExample: jackdaw rollout history nginx-app --revision 2",
       "%nThe exit status is 0 on success, 1 if there is no such definition or revision, and 2 if the cluster could not be read."
     })
-final class RolloutHistoryCommand implements Callable<Integer> {
-  private final Terminal terminal;
-
+final class RolloutHistoryCommand extends Subcommand {
   @Mixin private RolloutSubject subject = new RolloutSubject();
 
   @Option(
@@ -33,10 +30,6 @@ final class RolloutHistoryCommand implements Callable<Integer> {
   private @Nullable Long revision;
 
   @Mixin private TextOrJson output = new TextOrJson();
-
-  RolloutHistoryCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

@@ -2,26 +2,19 @@ package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.inspect.rollout.PinClient;
 import dev.jackdaw.kube.rest.ApiServer;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** Pins or unpins one instance. */
-abstract sealed class RolloutPinCommand implements Callable<Integer> {
+abstract sealed class RolloutPinCommand extends Subcommand {
   private static final String EXIT =
       "%nThe exit status is 0 on success, 1 if the request is not possible, and 2 if the cluster could not be reached.";
 
-  private final Terminal terminal;
-
   @Mixin private InstanceSubject subject = new InstanceSubject();
-
-  RolloutPinCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   abstract String change(PinClient pin);
 
@@ -44,10 +37,6 @@ abstract sealed class RolloutPinCommand implements Callable<Integer> {
         description = "Gives the number of the revision, as `rollout history` lists it.")
     private long revision;
 
-    Pin(Terminal terminal) {
-      super(terminal);
-    }
-
     @Override
     String change(PinClient pin) {
       return pin.pin(revision);
@@ -59,10 +48,6 @@ abstract sealed class RolloutPinCommand implements Callable<Integer> {
       description = "Removes an instance's pin, so that it follows the definition's rollout again.",
       footer = {"%nExample: jackdaw rollout unpin nginxapp/hello -n shop", EXIT})
   static final class Unpin extends RolloutPinCommand {
-    Unpin(Terminal terminal) {
-      super(terminal);
-    }
-
     @Override
     String change(PinClient pin) {
       return pin.unpin();

@@ -1,37 +1,28 @@
 package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.report.Printable;
-import dev.jackdaw.cli.controller.GoFlags;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.inspect.rollout.RolloutClient;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Leaves a request on a definition, and waits for the controller to answer it. */
-abstract sealed class RolloutRequestCommand implements Callable<Integer> {
+abstract sealed class RolloutRequestCommand extends Subcommand {
   private static final String EXIT =
       "%nThe exit status is 0 if the controller has accepted the request, 1 if the request is not possible or no controller responded in time, and 2 if the cluster could not be reached.";
-
-  private final Terminal terminal;
 
   @Mixin private RolloutSubject subject = new RolloutSubject();
 
   @Option(
       names = "--timeout",
       paramLabel = "DURATION",
-      converter = GoFlags.Time.class,
       description = "Sets how long to wait for the controller to respond. The default is 30s.")
   private Duration timeout = Duration.ofSeconds(30);
-
-  RolloutRequestCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   abstract String send(RolloutClient rollout, Duration timeout);
 
@@ -47,10 +38,6 @@ abstract sealed class RolloutRequestCommand implements Callable<Integer> {
           "Pauses a rollout. No more batches start, for this revision or a later one, until you resume it.",
       footer = {"%nExample: jackdaw rollout pause nginx-app", EXIT})
   static final class Pause extends RolloutRequestCommand {
-    Pause(Terminal terminal) {
-      super(terminal);
-    }
-
     @Override
     String send(RolloutClient rollout, Duration timeout) {
       return rollout.pause(timeout);
@@ -62,10 +49,6 @@ abstract sealed class RolloutRequestCommand implements Callable<Integer> {
       description = "Continues a paused rollout, or retries a revision that failed or was undone.",
       footer = {"%nExample: jackdaw rollout resume nginx-app", EXIT})
   static final class Resume extends RolloutRequestCommand {
-    Resume(Terminal terminal) {
-      super(terminal);
-    }
-
     @Override
     String send(RolloutClient rollout, Duration timeout) {
       return rollout.resume(timeout);
@@ -84,10 +67,6 @@ abstract sealed class RolloutRequestCommand implements Callable<Integer> {
         description =
             "Returns to this revision. The default is the revision that instances are leaving, or that they last left.")
     private @Nullable Long revision;
-
-    Undo(Terminal terminal) {
-      super(terminal);
-    }
 
     @Override
     String send(RolloutClient rollout, Duration timeout) {

@@ -2,15 +2,14 @@ package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.authoring.report.Printable;
-import dev.jackdaw.cli.controller.GoFlags;
 import dev.jackdaw.cli.support.Exit;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.cli.support.Terminal;
 import dev.jackdaw.inspect.Refusal;
 import dev.jackdaw.inspect.rollout.RolloutView;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,9 +22,7 @@ import picocli.CommandLine.Option;
       "%nExample: jackdaw rollout status nginx-app --timeout 15m",
       "%nThe exit status is 0 if the rollout is complete (or, with --watch=false, still in progress), 1 if it failed, was rolled back or timed out, or the definition's spec was rejected, and 2 if the cluster could not be read."
     })
-final class RolloutStatusCommand implements Callable<Integer> {
-  private final Terminal terminal;
-
+final class RolloutStatusCommand extends Subcommand {
   @Mixin private RolloutSubject subject = new RolloutSubject();
 
   @Option(
@@ -40,7 +37,6 @@ final class RolloutStatusCommand implements Callable<Integer> {
   @Option(
       names = "--timeout",
       paramLabel = "DURATION",
-      converter = GoFlags.Time.class,
       description =
           "Fails if the rollout has not ended after this time, such as 90s or 15m. By default there is no limit.")
   private Duration timeout = Duration.ZERO;
@@ -59,10 +55,6 @@ final class RolloutStatusCommand implements Callable<Integer> {
   private TextOrJson.Format format = TextOrJson.Format.TEXT;
 
   private String shown = "";
-
-  RolloutStatusCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

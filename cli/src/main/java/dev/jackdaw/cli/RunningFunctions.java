@@ -30,18 +30,14 @@ final class RunningFunctions implements AutoCloseable {
 
   RunningFunctions(FunctionFlags flags, Terminal terminal) {
     this.terminal = terminal;
-    try {
-      settings = flags.settings(terminal.workingDirectory(), Optional.empty());
-    } catch (IllegalArgumentException e) {
-      throw new CannotProceed(String.valueOf(e.getMessage()), e);
-    }
+    settings = flags.settings(terminal.workingDirectory(), Optional.empty());
     mayLeaveMachine = flags.isInsecure() || settings.certificates().isPresent();
     functions = settings.open();
   }
 
   /**
-   * Beside graphs, XRs are passed over unless some function has an address. If they are not, their
-   * files must be sound.
+   * Whether to render XRs. If the files also hold ResourceGraphDefinitions, XRs are skipped unless
+   * some function has an address. Throws {@link BadInput} if XRs are wanted and have errors.
    */
   boolean areWantedBy(Workspace workspace, boolean asJson) {
     boolean areWanted =
@@ -52,7 +48,7 @@ final class RunningFunctions implements AutoCloseable {
       BadInput.check(List.of(), workspace.problemsOfComposites(), asJson);
     } else if (!workspace.composites().isEmpty()) {
       terminal.remark(
-          "passed over: XRDs, Compositions and XRs, since no function has an address; see --function");
+          "skipped the XRDs, Compositions and XRs, because no function has an address; see --function");
     }
     return areWanted;
   }

@@ -9,9 +9,8 @@ import dev.jackdaw.authoring.schema.Starter;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.cli.support.BadInput;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,7 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
     description =
         "Prints the CRD that a definition generates, or describes the same API in another format.",
     footer = "%nExample: jackdaw schema definition.yaml -o instance > instance.yaml")
-final class SchemaCommand implements Callable<Integer> {
+final class SchemaCommand extends Subcommand {
   enum Format {
     CRD,
     JSON,
@@ -30,8 +29,6 @@ final class SchemaCommand implements Callable<Integer> {
     INSTANCE,
     MARKDOWN
   }
-
-  private final Terminal terminal;
 
   @Mixin private WorkspaceOptions files = new WorkspaceOptions();
 
@@ -41,10 +38,6 @@ final class SchemaCommand implements Callable<Integer> {
       description =
           "Sets the output format. Use crd (the default) for the CRD as YAML, json for the CRD as JSON, jsonschema for a schema that editors can use, instance for a commented instance to start from, or markdown for a reference page.")
   private Format format = Format.CRD;
-
-  SchemaCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

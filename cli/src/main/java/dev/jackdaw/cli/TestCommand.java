@@ -8,10 +8,9 @@ import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.controller.FunctionFlags;
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,11 +23,8 @@ import picocli.CommandLine.Option;
       "%nExample: jackdaw test examples/nginx-app --junit report.xml",
       "%nThe exit status is 0 if all tests passed, 1 if a test failed or is invalid, or no test was found, and 2 if a file could not be read or written."
     })
-final class TestCommand implements Callable<Integer> {
-
+final class TestCommand extends Subcommand {
   private static final Duration POLL = Duration.ofMillis(300);
-
-  private final Terminal terminal;
 
   @Mixin private WorkspaceOptions files = new WorkspaceOptions();
 
@@ -59,10 +55,6 @@ final class TestCommand implements Callable<Integer> {
   @Mixin private LimitOptions limits = new LimitOptions();
 
   @Mixin private FunctionFlags functions = new FunctionFlags();
-
-  TestCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {

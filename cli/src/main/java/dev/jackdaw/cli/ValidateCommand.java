@@ -9,9 +9,8 @@ import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,14 +23,12 @@ import picocli.CommandLine.Option;
       "%nExample: jackdaw validate apis/ --crds vendor/crds/",
       "%nThe exit status is 0 if there are no errors, 1 if there are errors, and 2 if a path or the cluster could not be read."
     })
-sealed class ValidateCommand implements Callable<Integer> permits LintCommand {
+sealed class ValidateCommand extends Subcommand permits LintCommand {
   enum Format {
     TEXT,
     JSON,
     SARIF
   }
-
-  private final Terminal terminal;
 
   @Mixin private WorkspaceOptions files = new WorkspaceOptions();
 
@@ -46,10 +43,6 @@ sealed class ValidateCommand implements Callable<Integer> permits LintCommand {
       description =
           "Also rejects features that only Jackdaw has, and anything else that kro 0.9.4 would reject.")
   private boolean portable;
-
-  ValidateCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {
@@ -91,7 +84,6 @@ sealed class ValidateCommand implements Callable<Integer> permits LintCommand {
     long warnings = problems.stream().filter(problem -> problem.code().isWarning()).count();
     long errors = problems.size() - warnings;
     int compositions = workspace.composites().compositions().size();
-    int others = workspace.others().size();
     return "%s%s in %s and %s%s."
         .formatted(
             errors == 0 ? "No errors" : Words.count(errors, "error"),
@@ -101,6 +93,16 @@ sealed class ValidateCommand implements Callable<Integer> permits LintCommand {
                     "definition")
                 + (compositions == 0 ? "" : ", " + Words.count(compositions, "Composition")),
             Words.count(workspace.instances().size() + workspace.xrs().size(), "instance"),
-            others == 0 ? "" : "; passed over " + Words.count(others, "other document"));
+            skipped(workspace.others().size()));
+  }
+
+  private static String skipped(int documents) {
+    String what =
+        documents == 1
+            ? "is not a definition, an instance or a CRD"
+            : "are not definitions, instances or CRDs";
+    return documents == 0
+        ? ""
+        : "; skipped %s that %s".formatted(Words.count(documents, "document"), what);
   }
 }

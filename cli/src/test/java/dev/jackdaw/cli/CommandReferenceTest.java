@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.cli.support.Terminal;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,8 +58,8 @@ class CommandReferenceTest {
     var terminal =
         new Terminal(InputStream.nullInputStream(), nowhere, nowhere, Golden.ROOT, false);
     List<CommandSpec> commands =
-        Jackdaw.commands(terminal).stream()
-            .flatMap(command -> leaves(Jackdaw.parsed(command, terminal)))
+        Jackdaw.commands().stream()
+            .flatMap(command -> leaves(Subcommand.parser(command, terminal)))
             .filter(command -> !command.usageMessage().hidden())
             .toList();
     List<Row> shared = shared(commands);

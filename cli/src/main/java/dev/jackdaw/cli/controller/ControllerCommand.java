@@ -2,18 +2,17 @@ package dev.jackdaw.cli.controller;
 
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.GoFlags;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.controller.lifecycle.CannotRun;
 import dev.jackdaw.controller.lifecycle.ControllerProcess;
 import dev.jackdaw.controller.lifecycle.ProcessOptions;
 import dev.jackdaw.controller.telemetry.Logs;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code jackdaw controller}. */
 @Command(
     name = "controller",
     description = "Runs the controller against a cluster.",
@@ -24,12 +23,9 @@ import picocli.CommandLine.Option;
     abbreviateSynopsis = true,
     sortOptions = false,
     preprocessor = GoFlags.class)
-public final class ControllerCommand implements Callable<Integer> {
-  private final Terminal terminal;
-
+public final class ControllerCommand extends Subcommand {
   @Mixin ProcessFlags process = new ProcessFlags();
   @Mixin ReconcileFlags reconcile = new ReconcileFlags();
-  @Mixin CrossplaneFlags crossplane = new CrossplaneFlags();
   @Mixin LogFlags logs = new LogFlags();
   @Mixin InertFlags inert = new InertFlags();
 
@@ -39,10 +35,6 @@ public final class ControllerCommand implements Callable<Integer> {
       description =
           "Turns optional features on or off. Separate them with commas. For example, CELOmitFunction=true allows omit().")
   String featureGates = "";
-
-  public ControllerCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {
@@ -72,7 +64,7 @@ public final class ControllerCommand implements Callable<Integer> {
     return process.options(
         terminal.workingDirectory(),
         "jackdaw/" + version.orElse("unpackaged"),
-        reconcile.settings(gates, crossplane.settings(terminal.workingDirectory())));
+        reconcile.settings(gates, terminal.workingDirectory()));
   }
 
   private static void runUntilSignalled(ControllerProcess controller) {

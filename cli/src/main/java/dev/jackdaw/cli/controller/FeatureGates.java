@@ -1,5 +1,6 @@
 package dev.jackdaw.cli.controller;
 
+import dev.jackdaw.cli.support.GoFlags;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package dev.jackdaw.cli.controller;
 
 import dev.jackdaw.authoring.report.Printable;
+import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.controller.config.FunctionSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,7 +39,6 @@ public final class FunctionFlags {
   @Option(
       names = "--function-timeout",
       paramLabel = "TIME",
-      converter = GoFlags.Time.class,
       description =
           "Limits how long one call to a composition function may take. The default is 20s.")
   Duration timeout = Duration.ofSeconds(20);
@@ -47,14 +47,13 @@ public final class FunctionFlags {
     return insecure;
   }
 
-  /** Throws an {@link IllegalArgumentException} if a flag is wrong. */
+  /** Throws {@link CannotProceed} if a flag is wrong. */
   public FunctionSettings settings(Path workingDirectory, Optional<Path> usualCertificates) {
     if (!timeout.isPositive()) {
-      throw new IllegalArgumentException("--function-timeout must be positive");
+      throw new CannotProceed("--function-timeout must be positive");
     }
     if (insecure && certificates != null) {
-      throw new IllegalArgumentException(
-          "give --insecure-functions or --function-tls-dir, not both");
+      throw new CannotProceed("give --insecure-functions or --function-tls-dir, not both");
     }
     Optional<Path> folder =
         certificates == null
@@ -67,7 +66,7 @@ public final class FunctionFlags {
     var addresses = new HashMap<String, String>();
     for (String flag : given) {
       if (!flag.matches("[^=]+=(dns:///)?[\\w.:\\[\\]-]+:[0-9]{1,5}")) {
-        throw new IllegalArgumentException(
+        throw new CannotProceed(
             "--function takes NAME=HOST:PORT, not `%s`".formatted(Printable.of(flag)));
       }
       addresses.put(flag.substring(0, flag.indexOf('=')), flag.substring(flag.indexOf('=') + 1));

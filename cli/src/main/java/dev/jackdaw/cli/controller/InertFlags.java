@@ -17,7 +17,7 @@ final class InertFlags {
   @Option(names = "--client-qps", hidden = true)
   double rate;
 
-  @Option(names = "--rgd-progress-requeue-delay", converter = GoFlags.Time.class, hidden = true)
+  @Option(names = "--rgd-progress-requeue-delay", hidden = true)
   Duration delay = Duration.ZERO;
 
   @Option(

@@ -1,5 +1,6 @@
 package dev.jackdaw.cli.controller;
 
+import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.controller.telemetry.LogSettings;
 import dev.jackdaw.controller.telemetry.LogSettings.Encoder;
 import dev.jackdaw.controller.telemetry.TimeEncoding;
@@ -66,7 +67,7 @@ final class LogFlags {
       case "debug", "1" -> Optional.of(Level.DEBUG);
       case String number when number.matches("[1-9]\\d*") -> Optional.of(Level.TRACE);
       default ->
-          throw new IllegalArgumentException(
+          throw new CannotProceed(
               "%s must be debug, info, error, panic or a number from 1 up, not '%s'"
                   .formatted(flag, text));
     };

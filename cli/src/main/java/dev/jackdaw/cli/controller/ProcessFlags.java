@@ -1,5 +1,7 @@
 package dev.jackdaw.cli.controller;
 
+import dev.jackdaw.cli.support.CannotProceed;
+import dev.jackdaw.cli.support.GoFlags;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.lifecycle.ProcessOptions;
 import dev.jackdaw.kube.lease.LeaseTiming;
@@ -65,7 +67,6 @@ final class ProcessFlags {
   @Option(
       names = "--leader-election-lease-duration",
       paramLabel = "TIME",
-      converter = GoFlags.Time.class,
       description =
           "Sets how long other replicas wait before they replace a leader that has stopped renewing the Lease. The default is 15s.")
   Duration leaseDuration = LeaseTiming.DEFAULTS.duration();
@@ -73,7 +74,6 @@ final class ProcessFlags {
   @Option(
       names = "--leader-election-renew-deadline",
       paramLabel = "TIME",
-      converter = GoFlags.Time.class,
       description =
           "Sets how long the leader keeps working when it cannot renew the Lease. The default is 10s.")
   Duration renewDeadline = LeaseTiming.DEFAULTS.renewDeadline();
@@ -81,7 +81,6 @@ final class ProcessFlags {
   @Option(
       names = "--leader-election-retry-period",
       paramLabel = "TIME",
-      converter = GoFlags.Time.class,
       description =
           "Sets the time between attempts to acquire or renew the Lease. The default is 2s.")
   Duration retryPeriod = LeaseTiming.DEFAULTS.retryPeriod();
@@ -95,15 +94,14 @@ final class ProcessFlags {
 
   ProcessOptions options(Path workingDirectory, String userAgent, Settings settings) {
     if (shards < 1 || shards > MOST_SHARDS) {
-      throw new IllegalArgumentException("--shards must be from 1 to " + MOST_SHARDS);
+      throw new CannotProceed("--shards must be from 1 to " + MOST_SHARDS);
     }
     if (shards > 1 && !leaderElect) {
-      throw new IllegalArgumentException("--shards needs --leader-elect");
+      throw new CannotProceed("--shards needs --leader-elect");
     }
     // A follower learns of the leader's renewal up to two lists late, and must not pause meanwhile.
     if (shards > 1 && renewDeadline.compareTo(retryPeriod.multipliedBy(3)) <= 0) {
-      throw new IllegalArgumentException(
-          "--shards needs a renew deadline of more than three retry periods");
+      throw new CannotProceed("--shards needs a renew deadline of more than three retry periods");
     }
     return new ProcessOptions(
         new Connection(

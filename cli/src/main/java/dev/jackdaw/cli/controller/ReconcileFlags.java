@@ -1,5 +1,6 @@
 package dev.jackdaw.cli.controller;
 
+import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.controller.config.FunctionSettings;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.queue.Backoff;
@@ -9,10 +10,12 @@ import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.graph.Policies.Adoption;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.prune.PruneGuard;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that become the controller's {@link Settings}. */
@@ -37,7 +40,6 @@ final class ReconcileFlags {
   @Option(
       names = "--dynamic-controller-rate-limiter-min-delay",
       paramLabel = "TIME",
-      converter = GoFlags.Time.class,
       description =
           "Sets how long to wait before retrying a reconcile that has failed once. The default is 200ms.")
   Duration firstRetry = DEFAULTS.backoff().first();
@@ -45,7 +47,6 @@ final class ReconcileFlags {
   @Option(
       names = "--dynamic-controller-rate-limiter-max-delay",
       paramLabel = "TIME",
-      converter = GoFlags.Time.class,
       description =
           "Sets the longest wait before retrying a reconcile that keeps failing. The default is 30s.")
   Duration longestRetry = DEFAULTS.backoff().longest();
@@ -53,7 +54,6 @@ final class ReconcileFlags {
   @Option(
       names = "--instance-requeue-interval",
       paramLabel = "TIME",
-      converter = GoFlags.Time.class,
       description =
           "Sets how long to wait before retrying a write that the API server forbade. The default is 3s.")
   Duration requeueInterval = DEFAULTS.requeueInterval();
@@ -61,7 +61,6 @@ final class ReconcileFlags {
   @Option(
       names = "--graceful-shutdown-timeout",
       paramLabel = "TIME",
-      converter = GoFlags.Time.class,
       description =
           "Sets how long a shutdown waits for running reconciles to finish. The default is 60s.")
   Duration shutdownTimeout = DEFAULTS.shutdownTimeout();
@@ -137,9 +136,20 @@ final class ReconcileFlags {
           "Names the service account that manages an instance's objects when the definition names none.")
   String defaultServiceAccount = "";
 
-  Settings settings(FeatureGates gates, Optional<FunctionSettings> crossplane) {
+  @Option(
+      names = "--enable-crossplane",
+      arity = "0..1",
+      paramLabel = "BOOL",
+      description =
+          "Also reconciles Crossplane v2's CompositeResourceDefinitions (XRDs), Compositions and composite resources (XRs).")
+  boolean enableCrossplane;
+
+  @Mixin FunctionFlags functions = new FunctionFlags();
+
+  Settings settings(FeatureGates gates, Path workingDirectory) {
+    Optional<FunctionSettings> crossplane = crossplane(workingDirectory);
     if (!defaultServiceAccount.isEmpty() && !AccountFields.isName(defaultServiceAccount)) {
-      throw new IllegalArgumentException(
+      throw new CannotProceed(
           "--default-service-account takes a name without a namespace, because the account is looked up in each instance's namespace");
     }
     positive("--max-rendered-bytes", Long.signum(maxRenderedBytes));
@@ -170,9 +180,19 @@ final class ReconcileFlags {
         crossplane);
   }
 
+  private Optional<FunctionSettings> crossplane(Path workingDirectory) {
+    if (!enableCrossplane && !functions.addresses().isEmpty()) {
+      throw new CannotProceed("--function needs --enable-crossplane");
+    }
+    // Crossplane itself keeps its certificates here.
+    Path usual = Path.of(System.getenv().getOrDefault("TLS_CLIENT_CERTS_DIR", "/tls/client"));
+    FunctionSettings settings = functions.settings(workingDirectory, Optional.of(usual));
+    return enableCrossplane ? Optional.of(settings) : Optional.empty();
+  }
+
   static int positive(String flag, int value) {
     if (value <= 0) {
-      throw new IllegalArgumentException(flag + " must be greater than 0");
+      throw new CannotProceed(flag + " must be greater than 0");
     }
     return value;
   }

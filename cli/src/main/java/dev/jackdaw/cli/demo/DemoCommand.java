@@ -2,26 +2,24 @@ package dev.jackdaw.cli.demo;
 
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.cli.support.Terminal;
 import dev.jackdaw.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code jackdaw demo}. */
 @Command(
     name = "demo",
     description = "Starts a local Kubernetes control plane, and shows an example running in it.",
     footer = "%nExample: jackdaw demo order-service --crds vendor/crds/ --exit")
-public final class DemoCommand implements Callable<Integer> {
-  private final Terminal terminal;
+public final class DemoCommand extends Subcommand {
   private final ToIntBiFunction<Terminal, String[]> program;
 
   @Parameters(
@@ -46,9 +44,8 @@ public final class DemoCommand implements Callable<Integer> {
   boolean exit;
 
   /** The demo runs other commands through {@code program}, which returns their exit status. */
-  public DemoCommand(Terminal terminal, ToIntBiFunction<Terminal, String[]> program) {
+  public DemoCommand(ToIntBiFunction<Terminal, String[]> program) {
     this.program = program;
-    this.terminal = terminal;
   }
 
   @Override
@@ -89,8 +86,8 @@ public final class DemoCommand implements Callable<Integer> {
 
   private void tour(Sandbox sandbox, DemoDisplay display) {
     try (LocalCluster cluster =
-            display.step("Jackdaw's controller is running", () -> LocalCluster.on(sandbox));
-        Tour tour = new Tour(display, cluster)) {
+        display.step("Jackdaw's controller is running", () -> LocalCluster.on(sandbox))) {
+      var tour = new Tour(display, cluster);
       tour.defineTheApi();
       tour.createAnInstance();
       tour.editByHand();

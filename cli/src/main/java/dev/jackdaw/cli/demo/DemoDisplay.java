@@ -12,9 +12,12 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Stream;
@@ -25,6 +28,8 @@ final class DemoDisplay {
   private static final String ERASE_LINE = "\r\033[K";
   private static final Duration FRAME = Duration.ofMillis(80);
   private static final Duration TIME_TO_READ = Duration.ofMillis(1200);
+  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration POLL = Duration.ofMillis(50);
 
   private final Terminal terminal;
   private final ToIntBiFunction<Terminal, String[]> program;
@@ -121,6 +126,23 @@ final class DemoDisplay {
       String time = terminal.paint(Style.DIM, String.format(Locale.ROOT, "%5.1f s", seconds));
       print("%s %-62s %s".formatted(mark, outcome, time));
     }
+  }
+
+  /** A step that polls until the condition holds. If it gives up, it quotes {@code state}. */
+  void await(String outcome, BooleanSupplier condition, Supplier<String> state) {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    step(
+        outcome,
+        () -> {
+          while (!condition.getAsBoolean()) {
+            if (Instant.now().isAfter(deadline)) {
+              throw new CannotProceed(
+                  "the demo gave up after %d s. %s".formatted(PATIENCE.toSeconds(), state.get()));
+            }
+            LockSupport.parkNanos(POLL.toNanos());
+          }
+          return true;
+        });
   }
 
   private void spinUntil(CompletableFuture<Boolean> finished, String outcome) {

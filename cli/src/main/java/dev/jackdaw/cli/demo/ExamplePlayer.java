@@ -3,7 +3,6 @@ package dev.jackdaw.cli.demo;
 import static java.util.stream.Collectors.joining;
 
 import dev.jackdaw.authoring.test.Match;
-import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -15,10 +14,7 @@ import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.kube.rest.ListOptions;
 import dev.jackdaw.sandbox.Sandbox;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -29,9 +25,6 @@ import tools.jackson.databind.node.ArrayNode;
  * it expects.
  */
 final class ExamplePlayer implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(90);
-  private static final Duration POLL = Duration.ofMillis(100);
-
   private final Script script;
   private final Sandbox sandbox;
   private final DemoDisplay display;
@@ -62,7 +55,7 @@ final class ExamplePlayer implements AutoCloseable {
     var definition = new ObjectRef(KroKinds.DEFINITION, "", script.api().name());
     await(
         instance.type().kind().kind() + " is a new kind",
-        () -> admin.get(definition).filter(Watched::isReady).isPresent());
+        () -> admin.get(definition).filter(LocalCluster::isReady).isPresent());
     display.scene("A developer asks for one");
     display.aside(script.example().file("instance.yaml").indent(2));
     apply("instance.yaml");
@@ -152,21 +145,13 @@ final class ExamplePlayer implements AutoCloseable {
   }
 
   private void await(String outcome, BooleanSupplier condition) {
-    Instant deadline = Instant.now().plus(PATIENCE);
-    display.step(
+    display.await(
         outcome,
         () -> {
-          for (operators.reconcile(); !condition.getAsBoolean(); operators.reconcile()) {
-            if (Instant.now().isAfter(deadline)) {
-              String status =
-                  admin.get(instance).map(live -> live.path("status").toString()).orElse("");
-              throw new CannotProceed(
-                  "the demo gave up after %d s. %s".formatted(PATIENCE.toSeconds(), status));
-            }
-            LockSupport.parkNanos(POLL.toNanos());
-          }
-          return true;
-        });
+          operators.reconcile();
+          return condition.getAsBoolean();
+        },
+        () -> admin.get(instance).map(live -> live.path("status").toString()).orElse(""));
   }
 
   private void apply(String file) {

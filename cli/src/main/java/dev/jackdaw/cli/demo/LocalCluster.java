@@ -8,6 +8,7 @@ import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.telemetry.LogSettings;
 import dev.jackdaw.controller.telemetry.Logs;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.sandbox.Sandbox;
@@ -57,6 +58,16 @@ record LocalCluster(Sandbox sandbox, ApiServer api, Controller controller, Path 
     sandbox.install(OwnCrds.yaml());
     ApiServer api = ApiServer.connect(Connection.to(kubeconfig));
     return new LocalCluster(sandbox, api, Controller.start(api, Settings.defaults()), log);
+  }
+
+  /** Whether the object is Ready as it is now, and not merely as it was before the last edit. */
+  static boolean isReady(JsonNode object) {
+    return object
+        .at("/status/conditions")
+        .valueStream()
+        .filter(one -> one.path("observedGeneration").asLong(0) == Metadata.of(object).generation())
+        .map(Condition::from)
+        .anyMatch(condition -> condition.type().equals("Ready") && condition.isMet());
   }
 
   /** The lines that point a shell at this cluster, and at a kubectl that suits it. */

@@ -1,12 +1,10 @@
 package dev.jackdaw.cli.demo;
 
-import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.sandbox.Sandbox;
 import java.io.PrintWriter;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
-/** {@code jackdaw sandbox}. */
 @Command(
     name = "sandbox",
     description =
@@ -15,7 +13,7 @@ import picocli.CommandLine.Command;
       "%nIt prints the path of its kubeconfig when it is ready.",
       "%nExample: jackdaw sandbox"
     })
-public record SandboxCommand(Terminal terminal) implements Callable<Integer> {
+public final class SandboxCommand extends Subcommand {
   @Override
   public Integer call() {
     PrintWriter err = terminal.err();

@@ -1,5 +1,6 @@
 package dev.jackdaw.cli.demo;
 
+import dev.jackdaw.core.crd.Plural;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.prune.Hold;
@@ -8,54 +9,32 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** The demo's scenes. Each acts through kubectl, and ticks off only what it then sees happen. */
-final class Tour implements AutoCloseable {
+record Tour(DemoDisplay display, LocalCluster cluster) {
+  private static final String PLATFORM = "platform.example.com/v1alpha1";
   private static final String CHILD = "hello-nginx";
   private static final ObjectRef DEFINITION = new ObjectRef(KroKinds.DEFINITION, "", "nginx-app");
-  private static final ObjectRef INSTANCE =
-      ref(
-          new ApiKind("platform.example.com", "v1alpha1", "NginxApp"),
-          "nginxapps",
-          "default",
-          "hello");
-  private static final ObjectRef DEPLOYMENT =
-      ref(new ApiKind("apps", "v1", "Deployment"), "deployments", "default", CHILD);
-  private static final ObjectRef SERVICE =
-      ref(new ApiKind("", "v1", "Service"), "services", "default", CHILD);
-  private static final ObjectRef INGRESS =
-      ref(new ApiKind("networking.k8s.io", "v1", "Ingress"), "ingresses", "default", CHILD);
-
-  private static final ObjectRef STORE_DEFINITION = new ObjectRef(DEFINITION.type(), "", "store");
-  private static final ObjectRef STORE =
-      ref(new ApiKind("platform.example.com", "v1alpha1", "Store"), "stores", "default", "orders");
-  private static final ObjectRef CLAIM =
-      ref(
-          new ApiKind("", "v1", "PersistentVolumeClaim"),
-          "persistentvolumeclaims",
-          "default",
-          "orders-data");
-
-  private final DemoDisplay display;
-  private final LocalCluster cluster;
-  private final Map<ObjectRef, Watched> watches = new HashMap<>();
-
-  Tour(DemoDisplay display, LocalCluster cluster) {
-    this.display = display;
-    this.cluster = cluster;
-  }
+  private static final ObjectRef INSTANCE = ref(PLATFORM, "NginxApp", "hello");
+  private static final ObjectRef DEPLOYMENT = ref("apps/v1", "Deployment", CHILD);
+  private static final ObjectRef SERVICE = ref("v1", "Service", CHILD);
+  private static final ObjectRef INGRESS = ref("networking.k8s.io/v1", "Ingress", CHILD);
+  private static final ObjectRef STORE_DEFINITION = new ObjectRef(KroKinds.DEFINITION, "", "store");
+  private static final ObjectRef STORE = ref(PLATFORM, "Store", "orders");
+  private static final ObjectRef CLAIM = ref("v1", "PersistentVolumeClaim", "orders-data");
 
   void defineTheApi() {
     display.scene("1. A platform engineer defines an API");
     apply("definition.yaml");
-    JsonNode accepted =
-        see("Its expressions type-check, and NginxApp is a new kind", DEFINITION, Watched::isReady);
-    List<String> order = Json.texts(accepted.at("/status/topologicalOrder"));
+    see(
+        "Its expressions type-check, and NginxApp is a new kind",
+        DEFINITION,
+        LocalCluster::isReady);
+    List<String> order = Json.texts(read(DEFINITION).at("/status/topologicalOrder"));
     display.aside("  The order, inferred from references: " + String.join(" → ", order));
   }
 
@@ -63,18 +42,18 @@ final class Tour implements AutoCloseable {
     display.scene("2. A developer asks for one");
     display.aside(Example.NGINX_APP.file("instance.yaml").indent(2));
     apply("instance.yaml");
-    see("The Deployment is created", DEPLOYMENT, Watched::exists);
+    see("The Deployment is created", DEPLOYMENT, JsonNode::isObject);
     see(
         "2 of 2 replicas are available",
         DEPLOYMENT,
         it -> count(it, "/status/availableReplicas") == 2);
-    see("The Service, which waited for that, is created", SERVICE, Watched::exists);
-    see("NginxApp hello is Ready", INSTANCE, Watched::isReady);
+    see("The Service, which waited for that, is created", SERVICE, JsonNode::isObject);
+    see("NginxApp hello is Ready", INSTANCE, LocalCluster::isReady);
   }
 
   void editByHand() {
     display.scene("3. Someone edits the Deployment by hand");
-    long before = Metadata.of(watched(DEPLOYMENT).now()).generation();
+    long before = Metadata.of(read(DEPLOYMENT)).generation();
     kubectl("scale", "deployment", CHILD, "--replicas=5");
     // One generation for the edit, and one for the repair.
     see(
@@ -87,11 +66,11 @@ final class Tour implements AutoCloseable {
     display.scene("4. The developer switches the Ingress on");
     String patch = "spec: {ingress: {enabled: true}}";
     kubectl("patch", "nginxapp", "hello", "--type=merge", "-p", patch);
-    see("The Ingress is created", INGRESS, Watched::exists);
+    see("The Ingress is created", INGRESS, JsonNode::isObject);
     see(
         "hello is Ready, and reports its URL",
         INSTANCE,
-        it -> Watched.isReady(it) && it.path("status").has("url"));
+        it -> LocalCluster.isReady(it) && it.path("status").has("url"));
     display.output(kubectl("get", "nginxapps"));
   }
 
@@ -99,10 +78,11 @@ final class Tour implements AutoCloseable {
     display.scene("5. A typo in a definition would delete a volume");
     String definition = Example.TOUR.file("store.yaml");
     display.apply("-  # Store, an API with a PersistentVolumeClaim", definition, cluster.sandbox());
-    see("Store is a new kind", STORE_DEFINITION, Watched::isReady);
+    see("Store is a new kind", STORE_DEFINITION, LocalCluster::isReady);
     display.apply("-  # the Store orders", Example.TOUR.file("orders.yaml"), cluster.sandbox());
-    String uid = Metadata.of(see("The claim orders-data is created", CLAIM, Watched::exists)).uid();
-    see("Store orders is Ready", STORE, Watched::isReady);
+    see("The claim orders-data is created", CLAIM, JsonNode::isObject);
+    String uid = Metadata.of(read(CLAIM)).uid();
+    see("Store orders is Ready", STORE, LocalCluster::isReady);
 
     display.apply(
         "-  # the claim's name, misspelt as orders-dtaa",
@@ -150,12 +130,14 @@ final class Tour implements AutoCloseable {
             "kubectl delete nginxapp hello"));
   }
 
-  private JsonNode see(String outcome, ObjectRef ref, Predicate<JsonNode> condition) {
-    return display.step(outcome, () -> watched(ref).await(condition));
+  private void see(String outcome, ObjectRef ref, Predicate<JsonNode> condition) {
+    display.await(
+        outcome, () -> condition.test(read(ref)), () -> ref + ": " + read(ref).path("status"));
   }
 
-  private Watched watched(ObjectRef ref) {
-    return watches.computeIfAbsent(ref, _ -> new Watched(cluster.api(), ref));
+  /** Returns a missing node if the object does not exist. */
+  private JsonNode read(ObjectRef ref) {
+    return cluster.api().get(ref).map(JsonNode.class::cast).orElse(MissingNode.getInstance());
   }
 
   private void apply(String file) {
@@ -170,12 +152,8 @@ final class Tour implements AutoCloseable {
     return object.at(pointer).asInt(0);
   }
 
-  private static ObjectRef ref(ApiKind kind, String plural, String namespace, String name) {
-    return new ObjectRef(new ResourceType(kind, plural, !namespace.isEmpty()), namespace, name);
-  }
-
-  @Override
-  public void close() {
-    watches.values().forEach(Watched::close);
+  private static ObjectRef ref(String apiVersion, String kind, String name) {
+    var type = new ResourceType(ApiKind.of(apiVersion, kind), Plural.of(kind), true);
+    return new ObjectRef(type, "default", name);
   }
 }

@@ -3,6 +3,7 @@ package dev.jackdaw.cli.controller;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.cli.support.GoFlags;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Model.OptionSpec;
 class FlagsManualTest {
   private static final Pattern SPAN = Pattern.compile("`([^`]+)`");
 
-  private final CommandSpec command = new CommandLine(new ControllerCommand(null)).getCommandSpec();
+  private final CommandSpec command = new CommandLine(new ControllerCommand()).getCommandSpec();
 
   /** {@code second} is the next cell: the default, or why the flag has no effect. */
   private record Row(String name, String second) {}
@@ -57,7 +58,7 @@ class FlagsManualTest {
                 // It has no value of its own, so the cell may say in words what stands in.
                 case null -> assertThat(written).as(row.name()).doesNotMatch(".*\\d.*|true|false");
                 case Duration time ->
-                    assertThat(new GoFlags.Time().convert(written)).as(row.name()).isEqualTo(time);
+                    assertThat(GoFlags.duration(written)).as(row.name()).isEqualTo(time);
                 case Object value ->
                     assertThat(written).as(row.name()).isEqualToIgnoringCase(value.toString());
               }
@@ -73,7 +74,7 @@ class FlagsManualTest {
             option -> {
               String written =
                   option.description()[0].replaceFirst(".*The default is (\\w+)\\.", "$1");
-              assertThat(new GoFlags.Time().convert(written))
+              assertThat(GoFlags.duration(written))
                   .as(option.longestName())
                   .isEqualTo(option.initialValue());
             });

@@ -3,6 +3,7 @@ package dev.jackdaw.cli.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.cli.Transcript;
+import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.cli.support.Terminal;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.lifecycle.ProcessOptions;
@@ -23,7 +24,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.slf4j.event.Level;
-import picocli.CommandLine;
 
 class FlagsTest {
   @Test
@@ -154,8 +154,10 @@ class FlagsTest {
   }
 
   private static ControllerCommand parse(String arguments) {
-    var command = new ControllerCommand(new Terminal(null, null, null, Path.of("/here"), false));
-    new CommandLine(command).setCaseInsensitiveEnumValuesAllowed(true).parseArgs(words(arguments));
+    var command = new ControllerCommand();
+    Subcommand.parser(command, new Terminal(null, null, null, Path.of("/here"), false))
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .parseArgs(words(arguments));
     return command;
   }
 

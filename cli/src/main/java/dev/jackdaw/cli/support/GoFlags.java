@@ -1,4 +1,4 @@
-package dev.jackdaw.cli.controller;
+package dev.jackdaw.cli.support;
 
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.Durations;
@@ -14,7 +14,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterPreprocessor;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -55,7 +54,7 @@ public final class GoFlags implements IParameterPreprocessor {
     return false;
   }
 
-  static Optional<Boolean> bool(String text) {
+  public static Optional<Boolean> bool(String text) {
     return switch (text) {
       case "1", "t", "T", "true", "TRUE", "True" -> Optional.of(true);
       case "0", "f", "F", "false", "FALSE", "False" -> Optional.of(false);
@@ -64,28 +63,24 @@ public final class GoFlags implements IParameterPreprocessor {
   }
 
   /** Such as {@code 1m30s} or {@code 0.5s}. */
-  public static final class Time implements ITypeConverter<Duration> {
-    @Override
-    public Duration convert(String text) {
-      try {
-        return Durations.parse(text, new Meter(Long.MAX_VALUE));
-      } catch (CelFailure _) {
-        throw new TypeConversionException(
-            "'%s' is not a duration such as 200ms, 3s or 1m30s".formatted(text));
-      }
+  public static Duration duration(String text) {
+    try {
+      return Durations.parse(text, new Meter(Long.MAX_VALUE));
+    } catch (CelFailure _) {
+      throw new TypeConversionException(
+          "'%s' is not a duration such as 200ms, 3s or 1m30s".formatted(text));
     }
   }
 
   /** {@code host:port}, or {@code :port} for every interface. Empty for {@code 0} or nothing. */
-  static Optional<InetSocketAddress> address(String flag, String text) {
+  public static Optional<InetSocketAddress> address(String flag, String text) {
     if (text.isEmpty() || text.equals("0")) {
       return Optional.empty();
     }
     int colon = text.lastIndexOf(':');
     int port = text.matches(".*:\\d{1,5}") ? Integer.parseInt(text.substring(colon + 1)) : -1;
     if (port < 0 || port > 65_535) {
-      throw new IllegalArgumentException(
-          "%s must be HOST:PORT, :PORT or 0, not '%s'".formatted(flag, text));
+      throw new CannotProceed("%s must be HOST:PORT, :PORT or 0, not '%s'".formatted(flag, text));
     }
     String host = text.substring(0, colon);
     return Optional.of(
