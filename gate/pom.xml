@@ -17,5 +17,10 @@
       <groupId>dev.jackdaw</groupId>
       <artifactId>jackdaw-authoring</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+      <version>3.3.2</version>
+    </dependency>
   </dependencies>
 </project>

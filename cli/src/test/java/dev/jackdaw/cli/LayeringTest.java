@@ -89,6 +89,7 @@ class LayeringTest {
     confine("io.fabric8..", "dev.jackdaw.kube..");
     confine("okhttp3..", "dev.jackdaw.kube..");
     confine("io.grpc..", "dev.jackdaw.functionclient..");
+    confine("dev.failsafe..", "dev.jackdaw.gate.model..");
     confine("picocli..", "dev.jackdaw.cli..");
   }
 

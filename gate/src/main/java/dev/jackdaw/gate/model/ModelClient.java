@@ -2,6 +2,10 @@ package dev.jackdaw.gate.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.failsafe.ExecutionContext;
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
 import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.plan.SecretValues;
@@ -35,11 +39,19 @@ import tools.jackson.databind.node.ObjectNode;
  * it.
  */
 final class ModelClient implements AutoCloseable {
-  private static final int RETRIES = 2;
+  private static final int TRIES = 3;
   private static final Duration FIRST_WAIT = Duration.ofMillis(500);
   private static final Duration LONGEST_ASKED_WAIT = Duration.ofSeconds(60);
   private static final int LARGEST_ANSWER = 1 << 20;
   private static final int BYTES_PER_TOKEN = 3;
+
+  private static final RetryPolicy<HttpResponse<String>> RETRIES =
+      RetryPolicy.<HttpResponse<String>>builder()
+          .handle(TimeoutException.class, ExecutionException.class)
+          .handleResultIf(ModelClient::isTransient)
+          .withMaxAttempts(TRIES)
+          .withDelayFn(ModelClient::waitAfter)
+          .build();
 
   static {
     // Otherwise the JDK's client withholds a proxy's login from a request for a tunnel.
@@ -55,7 +67,7 @@ final class ModelClient implements AutoCloseable {
   private final ProxyEnvironment proxies;
   private Optional<HttpClient> client = Optional.empty();
 
-  /** Once the server has failed for good, what is still queued need not find that out again. */
+  /** Once one request has used up its tries, the requests that are still queued fail at once. */
   private volatile Optional<NoAnswer> broken = Optional.empty();
 
   record Limits(Duration timeout, int concurrency, double requestsPerSecond) {
@@ -81,15 +93,15 @@ final class ModelClient implements AutoCloseable {
 
   JsonNode post(String path, ObjectNode body) {
     HttpRequest request = request(path, body.toString());
-    try {
-      if (broken.isPresent()) {
-        throw broken.get();
-      }
-      return withRetries(request);
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      throw NoAnswer.failure("the call was interrupted");
+    if (broken.isPresent()) {
+      throw broken.get();
     }
+    HttpResponse<String> response = sendWithRetries(request);
+    if (response.statusCode() != 200) {
+      String why = "it answered %s: %s".formatted(response.statusCode(), detailIn(response.body()));
+      throw isTransient(response) ? giveUp(why) : NoAnswer.failure(why);
+    }
+    return parse(response.body()).orElseThrow(() -> NoAnswer.nonsense("its answer is not JSON"));
   }
 
   Limits limits() {
@@ -106,38 +118,42 @@ final class ModelClient implements AutoCloseable {
     client.ifPresent(HttpClient::shutdownNow);
   }
 
-  private JsonNode withRetries(HttpRequest request) throws InterruptedException {
-    for (int attempt = 0; ; attempt++) {
-      Duration wait =
-          Duration.ofMillis(
-              (long)
-                  ((FIRST_WAIT.toMillis() << attempt)
-                      * ThreadLocalRandom.current().nextDouble(0.75, 1)));
-      String why;
-      try {
-        HttpResponse<String> response = send(request);
-        int status = response.statusCode();
-        if (status == 200) {
-          return parse(response.body())
-              .orElseThrow(() -> NoAnswer.nonsense("its answer is not JSON"));
-        }
-        why = "it answered %s: %s".formatted(status, detailIn(response.body()));
-        if (status != 408 && status != 429 && status < 500) {
-          throw NoAnswer.failure(why);
-        }
-        wait = waitAskedBy(response.headers()).orElse(wait);
-      } catch (TimeoutException _) {
-        why = "it did not answer within %s s".formatted(limits.timeout().toMillis() / 1000.0);
-      } catch (ExecutionException e) {
-        why =
-            "the call to %s failed: %s".formatted(quote(base), quote(String.valueOf(e.getCause())));
+  private HttpResponse<String> sendWithRetries(HttpRequest request) {
+    try {
+      return Failsafe.with(RETRIES).get(() -> send(request));
+    } catch (FailsafeException e) {
+      if (e.getCause() instanceof TimeoutException) {
+        throw giveUp(
+            "it did not answer within %s s".formatted(limits.timeout().toMillis() / 1000.0));
       }
-      if (attempt == RETRIES) {
-        broken = Optional.of(NoAnswer.failure("%s, after %s tries".formatted(why, RETRIES + 1)));
-        throw broken.orElseThrow();
+      if (e.getCause() instanceof ExecutionException failed) {
+        String cause = quote(String.valueOf(failed.getCause()));
+        throw giveUp("the call to %s failed: %s".formatted(quote(base), cause));
       }
-      Thread.sleep(wait);
+      Thread.currentThread().interrupt();
+      throw NoAnswer.failure("the call was interrupted");
     }
+  }
+
+  private NoAnswer giveUp(String why) {
+    NoAnswer failure = NoAnswer.failure("%s, after %s tries".formatted(why, TRIES));
+    broken = Optional.of(failure);
+    return failure;
+  }
+
+  private static boolean isTransient(HttpResponse<?> response) {
+    int status = response.statusCode();
+    return status == 408 || status == 429 || status >= 500;
+  }
+
+  /**
+   * Failsafe's own jitter is not used, because it would shorten a wait that the server asked for.
+   */
+  private static Duration waitAfter(ExecutionContext<HttpResponse<String>> tries) {
+    long longest = FIRST_WAIT.toMillis() << (tries.getAttemptCount() - 1);
+    return Optional.ofNullable(tries.getLastResult())
+        .flatMap(response -> waitAskedBy(response.headers()))
+        .orElse(Duration.ofMillis(ThreadLocalRandom.current().nextLong(longest * 3 / 4, longest)));
   }
 
   /** A request's own timeout ends with the headers, and this covers the body too. */
@@ -236,7 +252,7 @@ final class ModelClient implements AutoCloseable {
     }
   }
 
-  static Optional<Duration> waitAskedBy(HttpHeaders headers) {
+  private static Optional<Duration> waitAskedBy(HttpHeaders headers) {
     return headers
         .firstValue("retry-after-ms")
         .flatMap(text -> millis(text, 1))
