@@ -10,9 +10,9 @@ import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Terminal;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.ParsedFile;
-import dev.jackdaw.core.plan.Addressing;
 import dev.jackdaw.core.schema.BuiltInKinds;
 import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.DnsNames;
 import dev.jackdaw.inspect.live.LiveDefinitions;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -124,7 +124,7 @@ final class WorkspaceOptions {
 
   /** The value of {@code -n}. */
   static String namespace(@Nullable String given) {
-    if (given != null && !Addressing.isNamespace(given)) {
+    if (given != null && !DnsNames.isLabel(given)) {
       throw new CannotProceed("--namespace must be a DNS label of at most 63 characters.");
     }
     return Objects.requireNonNullElse(given, "default");

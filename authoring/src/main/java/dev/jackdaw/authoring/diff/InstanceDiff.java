@@ -216,8 +216,7 @@ final class InstanceDiff {
                 : "";
         report.accept(Action.REPLACE, field + " is immutable" + caveat);
       }
-      case Kind.Rejected(var field) ->
-          report.accept(Action.FAIL, field + " is immutable, so the API server would refuse this");
+      case Kind.Rejected rejected -> report.accept(Action.FAIL, rejected.message());
       case Kind.Refused(var cause) -> report.accept(Action.REFUSE, refusalOf(cause));
     }
     hold.ifPresent(held -> holdLast(held, guard));

@@ -30,8 +30,7 @@ public final class ApplyCache {
   boolean isUpToDate(ObjectRef ref, ObjectNode manifest, ObjectNode live, String manager) {
     Metadata metadata = Metadata.of(live);
     LastWrite last = written.get(ref.identity());
-    boolean known = last != null && last.uid().equals(metadata.uid());
-    if (last != null && known && last.manifest().equals(Digest.of(manifest))) {
+    if (last != null && wrote(ref, live) && last.manifest().equals(Digest.of(manifest))) {
       return last.resourceVersion().equals(metadata.resourceVersion())
           || last.fields().equals(new AppliedFields(manager, live).digest());
     }

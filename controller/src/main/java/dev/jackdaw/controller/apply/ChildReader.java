@@ -58,7 +58,7 @@ public final class ChildReader {
   }
 
   /**
-   * Starts following the kind, without which none of it is written.
+   * Starts watching the kind. No object is written unless its kind is watched.
    *
    * @throws ApiException if it cannot be listed and watched
    */
@@ -71,12 +71,7 @@ public final class ChildReader {
    * may only have lost its label.
    */
   public Optional<ObjectNode> find(ObjectRef ref) {
-    return cached(ref)
-        .or(
-            () ->
-                references.follows(ref)
-                    ? references.follow(ref)
-                    : readAgain(ref, Optional.empty()));
+    return cached(ref).or(() -> followOrRead(ref));
   }
 
   /** Whatever has the name and our label, from the controller's cache. For decisions only. */
@@ -96,7 +91,7 @@ public final class ChildReader {
       found.addAll(ours(type, candidates(type, unlabelled)));
     }
     var seen = new HashSet<String>();
-    return found.stream().filter(member -> seen.add(Metadata.of(member.object()).uid())).toList();
+    return found.stream().filter(member -> seen.add(member.uid())).toList();
   }
 
   /** False if its kind was too large to read, so that only its metadata may be known. */
@@ -106,16 +101,14 @@ public final class ChildReader {
 
   /** The restored objects of one kind, which the owner takes back if it wants their names. */
   public List<ManagedChild> reclaimable(GroupKind kind, List<ObjectRef.Identity> unlabelled) {
-    return versionsOf(kind).stream()
-        .limit(1)
-        .flatMap(
-            type ->
-                candidates(type, unlabelled).stream()
-                    .filter(
-                        live ->
-                            !isOurs(ObjectRef.of(type, live), live)
-                                && ownership.isReclaimable(live))
-                    .map(live -> ownership.asMember(type, live)))
+    List<ResourceType> versions = versionsOf(kind);
+    if (versions.isEmpty()) {
+      return List.of();
+    }
+    ResourceType type = versions.getFirst();
+    return candidates(type, unlabelled).stream()
+        .filter(live -> !isOurs(ObjectRef.of(type, live), live) && ownership.isReclaimable(live))
+        .map(live -> ownership.asMember(type, live))
         .toList();
   }
 
@@ -126,7 +119,10 @@ public final class ChildReader {
             live -> !isLabelled(live) && (isOurs(ref, live) || ownership.isReclaimable(live)));
   }
 
-  /** Whoever owns them. None of a kind that the controller cannot list was ever written. */
+  /**
+   * The objects of any owner. Empty if the controller may not list the kind, since it has then
+   * written none.
+   */
   public List<ObjectNode> allIn(String namespace, ResourceType type) {
     return controller.listIfAllowed(ListOptions.all(type).inNamespace(namespace));
   }
@@ -141,6 +137,11 @@ public final class ChildReader {
     return cache(ref.type()).get(ref.namespace(), ref.name());
   }
 
+  /** Spares a request if the object already has a watch of its own. */
+  Optional<ObjectNode> followOrRead(ObjectRef ref) {
+    return references.follows(ref) ? references.follow(ref) : readAgain(ref, Optional.empty());
+  }
+
   Optional<ObjectNode> readAgain(ObjectRef ref, Optional<ObjectNode> known) {
     Optional<ObjectNode> actual = identity.api().get(ref);
     known
@@ -153,17 +154,14 @@ public final class ChildReader {
     // Without our label, only a watch of its own can tell us when it changes.
     if (actual.isPresent()
         && !isWatchedAsOurs(ref, actual.get())
-        && !references
-            .follow(ref)
-            .map(ChildReader::versionOf)
-            .equals(actual.map(ChildReader::versionOf))) {
+        && !versionOf(references.follow(ref)).equals(versionOf(actual))) {
       tracker.noteCacheMismatch();
     }
     return actual;
   }
 
-  private static String versionOf(ObjectNode object) {
-    return Metadata.of(object).resourceVersion();
+  private static Optional<String> versionOf(Optional<ObjectNode> object) {
+    return object.map(live -> Metadata.of(live).resourceVersion());
   }
 
   private void confirmFailedWrites(GroupKind kind) {

@@ -14,15 +14,7 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads objects that carry none of our labels, through watches narrowed to just those objects. */
-public final class ExternalRefReader {
-  private final Identity identity;
-  private final WatchTracker tracker;
-
-  ExternalRefReader(Identity identity, WatchTracker tracker) {
-    this.identity = identity;
-    this.tracker = tracker;
-  }
-
+public record ExternalRefReader(Identity identity, WatchTracker tracker) {
   public StepResult read(Step.Read step) {
     return observed(follow(step.ref()).stream().toList());
   }
@@ -33,8 +25,7 @@ public final class ExternalRefReader {
         ListOptions.all(step.node().type())
             .inNamespace(step.namespace())
             .labelled(step.labelSelector());
-    return observed(
-        tracker.read(new InformerKey(listOptions, "", InformerKey.EVERY_MANAGER), "").all());
+    return observed(tracker.read(keyOf(listOptions), "").all());
   }
 
   Optional<ObjectNode> follow(ObjectRef ref) {
@@ -50,11 +41,12 @@ public final class ExternalRefReader {
     return tracker.holds(named(ref));
   }
 
-  private InformerKey named(ObjectRef ref) {
-    return new InformerKey(
-        ListOptions.all(ref.type()).inNamespace(ref.namespace()).named(ref.name()),
-        "",
-        InformerKey.EVERY_MANAGER);
+  private static InformerKey named(ObjectRef ref) {
+    return keyOf(ListOptions.all(ref.type()).inNamespace(ref.namespace()).named(ref.name()));
+  }
+
+  private static InformerKey keyOf(ListOptions selection) {
+    return new InformerKey(selection, "", InformerKey.EVERY_MANAGER);
   }
 
   private static StepResult observed(List<ObjectNode> objects) {

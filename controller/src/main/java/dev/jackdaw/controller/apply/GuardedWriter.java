@@ -74,9 +74,10 @@ record GuardedWriter(
   }
 
   /**
-   * Whoever restored the object manages every field of it, so none that the template drops would
-   * ever go, and each update would overrule them. Their entry makes way for one of ours that has
-   * only the label. To take over all of it would remove, at our next apply, what others had set.
+   * The tool that restored the object manages all its fields, so a field that the template drops
+   * would never be removed, and each update would conflict with that tool. Its entry in
+   * managedFields is replaced by one of ours that owns only the label. If we took over all its
+   * fields, our next apply would remove values that others had set.
    */
   ObjectNode takeOverFromRestorer(ObjectNode live, String label) {
     ObjectNode patch = Json.object();

@@ -83,7 +83,7 @@ public final class KeptNamespaces {
   /** Why the member must be released and not deleted, if it is a Namespace with something kept. */
   public static Optional<String> reasonToKeep(
       ManagedChild member, ResourceManager resources, Supplier<Set<ResourceType>> childKinds) {
-    Metadata metadata = Metadata.of(member.object());
+    Metadata metadata = member.metadata();
     if (!member.isNamespace()) {
       return Optional.empty();
     }

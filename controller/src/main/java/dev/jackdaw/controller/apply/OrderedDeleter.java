@@ -1,13 +1,11 @@
 package dev.jackdaw.controller.apply;
 
 import dev.jackdaw.core.plan.ManagedChild;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Deletes dependents before what they depend on. */
@@ -25,14 +23,11 @@ public final class OrderedDeleter {
       List<ManagedChild> members,
       ToLongFunction<ManagedChild> waveOf,
       Predicate<ManagedChild> delete) {
-    Map<Long, List<ManagedChild>> waves =
-        members.stream()
-            .collect(
-                Collectors.groupingBy(
-                    waveOf::applyAsLong,
-                    () -> new TreeMap<>(Comparator.reverseOrder()),
-                    Collectors.toList()));
-    for (List<ManagedChild> wave : waves.values()) {
+    var waves = new TreeMap<Long, List<ManagedChild>>();
+    members.forEach(
+        member ->
+            waves.computeIfAbsent(waveOf.applyAsLong(member), _ -> new ArrayList<>()).add(member));
+    for (List<ManagedChild> wave : waves.reversed().values()) {
       List<Boolean> gone = Concurrently.map(wave, delete::test);
       List<ManagedChild> lingering =
           IntStream.range(0, wave.size()).filter(i -> !gone.get(i)).mapToObj(wave::get).toList();

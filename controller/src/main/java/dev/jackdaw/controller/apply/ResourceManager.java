@@ -6,7 +6,6 @@ import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.Ownership;
 import dev.jackdaw.core.child.WriteGuard;
-import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -92,15 +91,16 @@ public final class ResourceManager {
   }
 
   /**
-   * For a child in the {@code history}. No create will find out whether it exists, so it is looked
-   * up by name: without its labels it is not in the cache.
+   * For a child in the {@code history}. It is not created again, so no conflict would reveal that
+   * it exists. It is looked up by name instead, since a child that has lost its labels is not in
+   * the cache.
    */
   public StepResult applyCreatedOnce(ChildSpec spec, CreatedOnce history) {
     ObjectRef ref = spec.ref();
     Optional<ObjectNode> known =
         reader.cached(ref).filter(live -> reader.isWatchedAsOurs(ref, live));
     if (known.isEmpty() && (!applyCache.isGone(ref) || reader.cached(ref).isPresent())) {
-      known = references.follows(ref) ? references.follow(ref) : reader.readAgain(ref, known);
+      known = reader.followOrRead(ref);
     }
     applyCache.noteGone(ref, known.isEmpty());
     return known.isEmpty()
@@ -125,25 +125,18 @@ public final class ResourceManager {
 
   /**
    * Takes our finalizer off a member that someone has deleted, with the controller's own rights. A
-   * namespace that is deleted takes the account along, and would wait for this member for ever.
+   * namespace that is deleted takes the account along, and would wait for this child for ever.
    */
   public void letTerminate(ManagedChild member) {
-    if (Metadata.of(member.object()).isTerminating() && CreatedOnce.awaitsRecord(member.object())) {
-      ObjectRef ref = member.ref();
-      new GuardedWriter(
-              ref,
-              true,
-              ownership.fieldManager(),
-              new Identity.Own(controller),
-              reader.cache(ref.type()),
-              applyCache)
+    if (member.metadata().isTerminating() && CreatedOnce.awaitsRecord(member.object())) {
+      writerFor(member.ref(), true, new Identity.Own(controller))
           .removeFinalizer(member.object(), CreatedOnce.FINALIZER);
     }
   }
 
   /** Asks for the member's deletion, and says whether it is gone already. */
   public boolean delete(ManagedChild member, String cause) {
-    if (Metadata.of(member.object()).isTerminating()) {
+    if (member.metadata().isTerminating()) {
       return false;
     }
     GuardedWriter writer = writerFor(member);
@@ -175,17 +168,17 @@ public final class ResourceManager {
   }
 
   private ChildApplier applier(ChildSpec spec, WriteGuard guard) {
-    return new ChildApplier(
-        spec, ownership, applyCache, writerFor(spec.ref(), spec.sensitive()), guard, beforeRelease);
+    GuardedWriter writer = writerFor(spec.ref(), spec.sensitive(), identity);
+    return new ChildApplier(spec, ownership, applyCache, writer, guard, beforeRelease);
   }
 
   /** A webhook that refuses a deletion may quote the object. */
   private GuardedWriter writerFor(ManagedChild member) {
-    return writerFor(member.ref(), ownership.mayHoldSecret(member));
+    return writerFor(member.ref(), ownership.mayHoldSecret(member), identity);
   }
 
-  private GuardedWriter writerFor(ObjectRef ref, boolean holdsSecret) {
+  private GuardedWriter writerFor(ObjectRef ref, boolean holdsSecret, Identity writer) {
     return new GuardedWriter(
-        ref, holdsSecret, ownership.fieldManager(), identity, reader.cache(ref.type()), applyCache);
+        ref, holdsSecret, ownership.fieldManager(), writer, reader.cache(ref.type()), applyCache);
   }
 }

@@ -7,8 +7,8 @@ import dev.jackdaw.controller.watch.InformerKey;
 import dev.jackdaw.controller.watch.WatchTracker;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.document.Metadata;
-import dev.jackdaw.core.plan.Addressing;
 import dev.jackdaw.core.plan.ManagedChild;
+import dev.jackdaw.core.schema.DnsNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.ControllerRefOwnership;
@@ -71,7 +71,7 @@ record ComposedResources(
             ref ->
                 ref.kind().equals(KeptNamespaces.TYPE.kind())
                     && ownership.xr().namespace().isEmpty())
-        .filter(ref -> Addressing.isNamespace(ref.name()))
+        .filter(ref -> DnsNames.isLabel(ref.name()))
         .flatMap(ref -> observe(new ObjectRef(KeptNamespaces.TYPE, "", ref.name())).stream())
         .filter(namespace -> Owners.controls(ownership.xr().object(), namespace.object()))
         .toList();

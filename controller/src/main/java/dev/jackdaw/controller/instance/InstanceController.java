@@ -194,9 +194,8 @@ public final class InstanceController implements Reconciler<ObjectRef> {
             instance.kind().orphaning(),
             nested,
             settings.adoption(),
-            new ApplySet.Context(
-                instance.kind().revision().map(own -> inputsOf(own).seeded()).orElse(Set.of()),
-                api::get));
+            instance.kind().revision().map(own -> inputsOf(own).seeded()).orElse(Set.of()),
+            api::get);
     Identity identity = identities.of(instance.ref(), instance.kind().account());
     memory.throttle().beginReconcile(UserRequest.of(instance));
     var reporter =

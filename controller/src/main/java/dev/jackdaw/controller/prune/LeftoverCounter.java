@@ -38,6 +38,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JsonPointer;
@@ -136,17 +137,12 @@ public final class LeftoverCounter implements AutoCloseable {
   /** Each kind has the version that the newest revision which renders it uses. */
   private Map<String, Map<GroupKind, ApiKind>> kindsByDefinition() {
     var kinds = new HashMap<String, Map<GroupKind, ApiKind>>();
-    revisions.all().stream()
-        .map(Revision::new)
-        .sorted(Comparator.comparingLong(Revision::number))
-        .forEach(
-            revision -> {
-              String definition = Json.text(revision.object().at("/spec/snapshot/name"));
-              Map<GroupKind, ApiKind> made =
-                  kinds.computeIfAbsent(definition, _ -> new HashMap<>());
-              Leftovers.kindsMadeBy(revision.spec())
-                  .forEach(kind -> made.put(kind.groupKind(), kind));
-            });
+    Stream<Revision> all = revisions.all().stream().map(Revision::new);
+    for (Revision revision : all.sorted(Comparator.comparingLong(Revision::number)).toList()) {
+      String definition = Json.text(revision.object().at("/spec/snapshot/name"));
+      Map<GroupKind, ApiKind> made = kinds.computeIfAbsent(definition, _ -> new HashMap<>());
+      Leftovers.kindsMadeBy(revision.spec()).forEach(kind -> made.put(kind.groupKind(), kind));
+    }
     return kinds;
   }
 

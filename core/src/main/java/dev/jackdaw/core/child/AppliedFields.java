@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -24,11 +25,7 @@ public final class AppliedFields {
   /** A list item that the manager owns some of. */
   private record Item(JsonNode selector, boolean byKey, JsonNode fields) {
     boolean isLive(JsonNode item) {
-      return byKey
-          ? selector
-              .propertyStream()
-              .allMatch(key -> Json.same(key.getValue(), item.path(key.getKey())))
-          : Json.same(selector, item);
+      return selects(item, _ -> false);
     }
 
     JsonNode withKeys(JsonNode values) {
@@ -39,12 +36,13 @@ public final class AppliedFields {
 
     /** The server fills in a defaulted key, such as a port's protocol, which we may not send. */
     boolean isWanted(JsonNode item) {
+      return selects(item, key -> !item.has(key));
+    }
+
+    private boolean selects(JsonNode item, Predicate<String> isSkipped) {
       return byKey
-          ? selector
-              .propertyStream()
-              .allMatch(
-                  key ->
-                      !item.has(key.getKey()) || Json.same(key.getValue(), item.path(key.getKey())))
+          ? selector.propertyNames().stream()
+              .allMatch(key -> isSkipped.test(key) || Json.same(selector.path(key), item.path(key)))
           : Json.same(selector, item);
     }
   }
@@ -86,9 +84,7 @@ public final class AppliedFields {
 
   /** Changes when a field is taken from the manager, or one of its values is edited. */
   public Digest digest() {
-    ArrayNode values = Json.array().add(fields);
-    collect(fields, live, values);
-    return Digest.of(values);
+    return Digest.of(Json.array().add(fields).add(extract(fields, live)));
   }
 
   /**
@@ -105,25 +101,6 @@ public final class AppliedFields {
     return matches(fields, wanted, live);
   }
 
-  private static void collect(JsonNode fields, JsonNode live, ArrayNode values) {
-    if (fields.isEmpty()) {
-      values.add(live.isMissingNode() ? Json.NODES.nullNode() : live);
-    } else if (live.isArray()) {
-      List<Item> owned = items(fields);
-      for (JsonNode item : live) {
-        owned.stream()
-            .filter(candidate -> candidate.isLive(item))
-            .forEach(match -> collect(match.fields(), item, values));
-      }
-    } else {
-      for (var field : fields.properties()) {
-        if (field.getKey().startsWith("f:")) {
-          collect(field.getValue(), live.path(field.getKey().substring(2)), values);
-        }
-      }
-    }
-  }
-
   private static boolean matches(JsonNode fields, JsonNode wanted, JsonNode live) {
     int owned = fields.size() - (fields.has(".") ? 1 : 0);
     if (owned == 0) {
@@ -133,16 +110,11 @@ public final class AppliedFields {
     if (wanted.size() != owned) {
       return false;
     }
-    return wanted.isArray()
-        ? itemsMatch(items(fields), wanted, live)
-        : wanted
-            .propertyStream()
-            .allMatch(
-                field ->
-                    matches(
-                        fields.path("f:" + field.getKey()),
-                        field.getValue(),
-                        live.path(field.getKey())));
+    if (wanted.isArray()) {
+      return itemsMatch(items(fields), wanted, live);
+    }
+    return wanted.propertyNames().stream()
+        .allMatch(key -> matches(fields.path("f:" + key), wanted.path(key), live.path(key)));
   }
 
   private static boolean itemsMatch(List<Item> owned, JsonNode wanted, JsonNode live) {
@@ -165,15 +137,9 @@ public final class AppliedFields {
   }
 
   private static List<Item> items(JsonNode fields) {
-    return fields
-        .propertyStream()
-        .filter(entry -> entry.getKey().startsWith("k:") || entry.getKey().startsWith("v:"))
-        .map(
-            entry ->
-                new Item(
-                    Json.parse(entry.getKey().substring(2)),
-                    entry.getKey().startsWith("k:"),
-                    entry.getValue()))
+    return fields.propertyNames().stream()
+        .filter(key -> key.startsWith("k:") || key.startsWith("v:"))
+        .map(key -> new Item(Json.parse(key.substring(2)), key.startsWith("k:"), fields.path(key)))
         .toList();
   }
 

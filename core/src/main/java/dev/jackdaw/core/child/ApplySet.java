@@ -38,22 +38,13 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ApplySet implements Ownership {
   private static final String MANAGER = "kro.run/applyset";
 
-  private final ObjectRef parent;
   private final String id;
   private final String uid;
   private final List<Node> nodes;
   private final Set<String> orphaning;
   private final ApplySetLabels labels;
   private final Adoption defaultAdoption;
-  private final Context context;
-
-  /**
-   * What only the controller knows.
-   *
-   * @param seeded the ids of the resources whose objects are made from the instance's UID
-   * @param namesake reads the instance of the same kind and name in another namespace
-   */
-  public record Context(Set<String> seeded, Function<ObjectRef, Optional<ObjectNode>> namesake) {}
+  private final RestoredCopies copies;
 
   /**
    * The ApplySet of an instance.
@@ -62,6 +53,8 @@ public final class ApplySet implements Ownership {
    * @param nodes those of its graph, by which a shortened label is read back
    * @param orphaning the ids of resources that are {@code Orphan}, whatever their objects record
    * @param nestedKinds those kinds of child that are themselves instances
+   * @param seeded the ids of the resources whose objects are made from the instance's UID
+   * @param namesake reads the instance of the same kind and name in another namespace
    */
   public ApplySet(
       ResourceType type,
@@ -71,14 +64,15 @@ public final class ApplySet implements Ownership {
       Set<String> orphaning,
       Set<GroupKind> nestedKinds,
       Adoption defaultAdoption,
-      Context context) {
-    this.context = context;
-    this.parent = ObjectRef.of(type, instance);
+      Set<String> seeded,
+      Function<ObjectRef, Optional<ObjectNode>> namesake) {
+    ObjectRef parent = ObjectRef.of(type, instance);
     this.id = idOf(parent);
     this.uid = Metadata.of(instance).uid();
     this.nodes = nodes;
     this.orphaning = orphaning;
-    this.labels = new ApplySetLabels(parent, id, uid, version, nestedKinds, context.seeded());
+    this.labels = new ApplySetLabels(parent, id, uid, version, nestedKinds, seeded);
+    this.copies = new RestoredCopies(parent, namesake);
     this.defaultAdoption = defaultAdoption;
   }
 
@@ -91,14 +85,7 @@ public final class ApplySet implements Ownership {
       Function<ObjectRef, Optional<ObjectNode>> namesake) {
     String version = KroNames.versionOf(instance, KroNames.RELEASE);
     return new ApplySet(
-        type,
-        instance,
-        version,
-        nodes,
-        Set.of(),
-        Set.of(),
-        defaultAdoption,
-        new Context(Set.of(), namesake));
+        type, instance, version, nodes, Set.of(), Set.of(), defaultAdoption, Set.of(), namesake);
   }
 
   public static String idOf(ObjectRef instance) {
@@ -227,11 +214,7 @@ public final class ApplySet implements Ownership {
   @Override
   public boolean isAdoptableCopy(ObjectNode live) {
     Metadata metadata = Metadata.of(live);
-    return metadata.annotation(ADOPTABLE).equals("true") && copies().isCopy(metadata);
-  }
-
-  private RestoredCopies copies() {
-    return new RestoredCopies(parent, context.namesake());
+    return metadata.annotation(ADOPTABLE).equals("true") && copies.isCopy(metadata);
   }
 
   /** Whether it is some instance's Orphan, or was released as one. */
@@ -279,7 +262,7 @@ public final class ApplySet implements Ownership {
     return "belongs to a different ApplySet, that of %s \"%s\" (%s); cannot reassign it to %s"
             .formatted(
                 other.label(INSTANCE_KIND), other.label(INSTANCE_NAME), other.label(PART_OF), id)
-        + (copies().originalOf(other).isPresent()
+        + (copies.originalOf(other).isPresent()
             ? ". If it is a copy restored from the namespace %s, annotate it with %s=true to adopt it"
                 .formatted(other.label(INSTANCE_NAMESPACE), ADOPTABLE)
             : "");

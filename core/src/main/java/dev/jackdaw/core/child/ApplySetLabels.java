@@ -11,11 +11,11 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -135,25 +135,19 @@ public record ApplySetLabels(
             .putNull(MEMBER_OF);
     if (seeded.contains(member.nodeId())) {
       // The instance-id label held the seed. Keep it, so that a new instance does not overwrite it.
-      Seed.of(Metadata.of(member.object()))
+      Seed.of(member.metadata())
           .ifPresent(seed -> annotations.put(Seed.ANNOTATION, seed.toAnnotation()));
     }
-    ArgoCdAnnotations.toRelease(Metadata.of(member.object())).forEach(annotations::putNull);
-    if (member.deletion() == Deletion.ORPHAN) {
+    ArgoCdAnnotations.toRelease(member.metadata()).forEach(annotations::putNull);
+    if (member.isOrphan()) {
       annotations.put(RELEASED_BY, releaseNote(member.object()));
     }
     // Remove references to owners that are leaving, or the garbage collector would delete it.
-    Set<String> leavingUids =
-        Stream.concat(
-                Stream.of(uid), leaving.stream().map(other -> Metadata.of(other.object()).uid()))
-            .collect(Collectors.toSet());
-    List<JsonNode> owners = member.object().at("/metadata/ownerReferences").valueStream().toList();
-    List<JsonNode> others =
-        owners.stream()
-            .filter(owner -> !leavingUids.contains(Json.text(owner.path("uid"))))
-            .toList();
-    if (others.size() < owners.size()) {
-      metadata.putArray("ownerReferences").addAll(others);
+    var leavingUids = new HashSet<>(List.of(uid));
+    leaving.forEach(other -> leavingUids.add(other.uid()));
+    var owners = new ArrayList<>(member.object().at("/metadata/ownerReferences").values());
+    if (owners.removeIf(owner -> leavingUids.contains(Json.text(owner.path("uid"))))) {
+      metadata.putArray("ownerReferences").addAll(owners);
     }
     return patch;
   }

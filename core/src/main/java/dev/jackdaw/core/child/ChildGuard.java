@@ -2,7 +2,6 @@ package dev.jackdaw.core.child;
 
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
-import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.prune.GuardedInputs;
@@ -161,8 +160,6 @@ public final class ChildGuard implements WriteGuard {
   }
 
   private boolean guards(ManagedChild child, String resourceId) {
-    Optional<Node> resource =
-        rules.graph().nodes().stream().filter(node -> node.id().equals(resourceId)).findFirst();
-    return rules.guard().guards(child, resource);
+    return rules.guard().guards(child, rules.graph().node(resourceId));
   }
 }

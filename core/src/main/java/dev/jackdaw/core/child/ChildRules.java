@@ -180,7 +180,10 @@ public final class ChildRules {
     return new ChildDecision.Update(update, List.copyOf(handOvers), requiresVersion);
   }
 
-  /** A create-only child keeps its content, but its deletion and Argo CD go by its metadata. */
+  /**
+   * A create-only child keeps its content. Its metadata is updated, since deletion and Argo CD read
+   * it.
+   */
   private static ChildDecision relabel(ChildManifests manifests) {
     ChildSpec spec = manifests.spec();
     ObjectNode applied = manifests.lastApplied();

@@ -220,7 +220,7 @@ public record CreatedOnce(SortedMap<String, State> states) {
     return switch (progress) {
       case CREATED -> State.CREATED;
       case READY -> State.READY;
-      // For these kinds, ready says as much, and a second write is saved.
+      // For these kinds READY already means completed, which saves a second write.
       case COMPLETED -> RUN_TO_COMPLETION.contains(object.kind()) ? State.READY : State.DONE;
     };
   }

@@ -124,8 +124,9 @@ public record IgnoredFields(List<FieldPattern> patterns, ObjectNode live, JsonNo
   }
 
   /**
-   * Ours may lack a key that the server defaults, such as a port's protocol. It then stands for an
-   * item that none of its siblings names in full.
+   * Finds the item of {@code list} that our item stands for. Ours may lack a key that the server
+   * defaults, such as a port's protocol. It then matches an item that no sibling matches by all its
+   * keys.
    */
   private static JsonNode itemLike(
       JsonNode item, JsonNode siblings, List<String> keys, JsonNode list) {

@@ -1,5 +1,6 @@
 package dev.jackdaw.core.child;
 
+import com.google.common.collect.Sets;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.GroupKind;
@@ -8,7 +9,6 @@ import dev.jackdaw.core.schema.ObjectRef;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,7 +41,7 @@ public record Inventory(Set<GroupKind> kinds, Set<String> namespaces) {
     namespaces = Set.copyOf(namespaces);
   }
 
-  /** The least inventory of this instance that covers these children. */
+  /** The smallest inventory of this instance that covers these children. */
   public static Inventory covering(Collection<ObjectRef.Identity> children, ObjectRef instance) {
     return new Inventory(
         children.stream().map(ObjectRef.Identity::kind).collect(Collectors.toSet()),
@@ -53,14 +53,11 @@ public record Inventory(Set<GroupKind> kinds, Set<String> namespaces) {
 
   /** Whatever the instance lists, whether or not the record as a whole is valid. */
   public static Inventory listedOn(Metadata instance) {
+    Stream<String> kinds = entries(instance, KINDS).filter(entry -> !entry.isEmpty());
+    Stream<String> namespaces = entries(instance, NAMESPACES).filter(entry -> !entry.isEmpty());
     return new Inventory(
-        entries(instance, KINDS)
-            .filter(entry -> !entry.isEmpty())
-            .map(GroupKind::parse)
-            .collect(Collectors.toSet()),
-        entries(instance, NAMESPACES)
-            .filter(entry -> !entry.isEmpty())
-            .collect(Collectors.toSet()));
+        kinds.map(GroupKind::parse).collect(Collectors.toSet()),
+        namespaces.collect(Collectors.toSet()));
   }
 
   public static boolean isAbsentFrom(Metadata instance) {
@@ -116,7 +113,7 @@ public record Inventory(Set<GroupKind> kinds, Set<String> namespaces) {
   }
 
   public Inventory with(Inventory other) {
-    return new Inventory(union(kinds, other.kinds), union(namespaces, other.namespaces));
+    return new Inventory(Sets.union(kinds, other.kinds), Sets.union(namespaces, other.namespaces));
   }
 
   /** The label and annotations that record this inventory on the instance. */
@@ -145,11 +142,5 @@ public record Inventory(Set<GroupKind> kinds, Set<String> namespaces) {
   private static Stream<String> entries(Metadata instance, String annotation) {
     String list = instance.annotation(annotation);
     return list.isEmpty() ? Stream.of() : Arrays.stream(list.split(",", -1)).map(String::strip);
-  }
-
-  private static <T> Set<T> union(Set<T> a, Set<T> b) {
-    var both = new HashSet<>(a);
-    both.addAll(b);
-    return both;
   }
 }

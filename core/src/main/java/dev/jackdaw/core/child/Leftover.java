@@ -14,6 +14,8 @@ import java.util.Optional;
  */
 public record Leftover(
     ManagedChild member, Optional<ObjectRef> instance, String cause, Optional<String> doubt) {
-  /** Stands beside the ids of {@link Hold.Reason}. */
+  /**
+   * The reason that lists and metrics give for a leftover, next to those of {@link Hold.Reason}.
+   */
   public static final String REASON = "leftover";
 }

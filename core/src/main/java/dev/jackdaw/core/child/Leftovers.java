@@ -1,5 +1,8 @@
 package dev.jackdaw.core.child;
 
+import static dev.jackdaw.core.child.ApplySetLabels.INSTANCE_NAME;
+import static dev.jackdaw.core.child.ApplySetLabels.INSTANCE_NAMESPACE;
+
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Policies;
@@ -44,10 +47,11 @@ public final class Leftovers {
     this.orphaning = orphaning;
     for (ObjectNode instance : instances) {
       ObjectRef ref = ObjectRef.of(type, instance);
+      Metadata metadata = Metadata.of(instance);
       Optional<Inventory> inventory =
-          Optional.of(Metadata.of(instance))
-              .filter(metadata -> !Inventory.isAbsentFrom(metadata))
-              .map(Inventory::listedOn);
+          Inventory.isAbsentFrom(metadata)
+              ? Optional.empty()
+              : Optional.of(Inventory.listedOn(metadata));
       boolean isActive =
           Json.text(instance.at("/status/state")).equals(ReconcileReport.State.ACTIVE.name());
       owners.put(ApplySet.idOf(ref), new Owner(ref, inventory, isActive));
@@ -71,17 +75,16 @@ public final class Leftovers {
 
   /** The ApplySet of an instance that may no longer exist. The sets hold resource ids. */
   public static ApplySet applySetOf(ObjectRef instance, Set<String> orphaning, Set<String> seeded) {
-    ObjectNode stub = Json.object();
-    stub.putObject("metadata").put("name", instance.name()).put("namespace", instance.namespace());
     return new ApplySet(
         instance.type(),
-        stub,
+        instance.named(Json.object()),
         KroNames.RELEASE,
         List.of(),
         orphaning,
         Set.of(),
         Policies.Adoption.REFUSE,
-        new ApplySet.Context(seeded, _ -> Optional.empty()));
+        seeded,
+        _ -> Optional.empty());
   }
 
   /**
@@ -106,62 +109,42 @@ public final class Leftovers {
       return Optional.empty();
     }
     Optional<Owner> owner = Optional.ofNullable(owners.get(id));
-    ObjectRef instance =
-        owner
-            .map(Owner::ref)
-            .orElse(
-                new ObjectRef(
-                    type,
-                    metadata.label(ApplySetLabels.INSTANCE_NAMESPACE),
-                    metadata.label(ApplySetLabels.INSTANCE_NAME)));
+    var labelled =
+        new ObjectRef(type, metadata.label(INSTANCE_NAMESPACE), metadata.label(INSTANCE_NAME));
+    ObjectRef instance = owner.map(Owner::ref).orElse(labelled);
     // Labels that disagree are some other ApplySet's, unless the name in them was shortened.
     if (!ApplySet.idOf(instance).equals(id) && instance.name().length() < LONGEST_LABEL) {
       return Optional.empty();
     }
     ApplySet applySet = applySetOf(instance, orphaning, Set.of());
-    boolean wasApplied = ApplySet.wasApplied(child);
-    if (!wasApplied && owner.isPresent()) {
-      // An ACTIVE instance has taken back whatever its graph names.
-      boolean isForgotten =
-          owner.get().isActive()
-              && mayBeRestored(metadata)
-              && owner
-                  .get()
-                  .inventory()
-                  .filter(listed -> listed.reaches(ObjectRef.of(childType, child), instance))
-                  .isPresent();
-      return isForgotten
-          ? Optional.of(
-              new Leftover(
-                  applySet.asMember(childType, child),
-                  Optional.of(instance),
-                  "its instance does not want it, and it has lost its managedFields",
-                  Optional.of("its labels may only be copies")))
-          : Optional.empty();
-    }
-    ObjectRef ref = ObjectRef.of(childType, child);
-    boolean isElsewhere =
-        owner
-            .flatMap(Owner::inventory)
-            .filter(listed -> !listed.reaches(ref, instance))
-            .isPresent();
-    // A copy that was restored under another name is for its own instance to adopt.
-    if (isElsewhere && !wasAppliedInPlace(applySet, child)) {
-      return Optional.empty();
-    }
-    if (accountsFor(id, kind, ref.namespace()) || (!wasApplied && !mayBeRestored(metadata))) {
-      return Optional.empty();
-    }
     ManagedChild member = applySet.asMember(childType, child);
-    return Optional.of(
-        new Leftover(
-            member,
-            Optional.of(instance),
-            owner.isEmpty()
-                ? "its instance does not exist"
-                : "its instance's inventory does not list "
-                    + (isElsewhere ? "its namespace" : kind),
-            doubtOf(member, instance, owner, wasAppliedInPlace(applySet, child))));
+    String namespace = member.ref().namespace();
+    Optional<Inventory> inventory = owner.flatMap(Owner::inventory);
+    boolean isElsewhere = inventory.isPresent() && !inventory.get().reaches(namespace, instance);
+    if (!ApplySet.wasApplied(child)) {
+      if (!mayBeRestored(metadata)) {
+        return Optional.empty();
+      }
+      if (owner.isPresent()) {
+        // An ACTIVE instance has taken back whatever its graph names.
+        String cause = "its instance does not want it, and it has lost its managedFields";
+        Optional<String> doubt = Optional.of("its labels may only be copies");
+        return owner.get().isActive() && inventory.isPresent() && !isElsewhere
+            ? Optional.of(new Leftover(member, Optional.of(instance), cause, doubt))
+            : Optional.empty();
+      }
+    }
+    boolean isInPlace = wasAppliedInPlace(applySet, child);
+    // A copy that was restored under another name is for its own instance to adopt.
+    if ((isElsewhere && !isInPlace) || accountsFor(id, kind, namespace)) {
+      return Optional.empty();
+    }
+    String cause =
+        owner.isEmpty()
+            ? "its instance does not exist"
+            : "its instance's inventory does not list " + (isElsewhere ? "its namespace" : kind);
+    Optional<String> doubt = doubtOf(member, instance, owner, isInPlace);
+    return Optional.of(new Leftover(member, Optional.of(instance), cause, doubt));
   }
 
   /** For a child whose labels a webhook has replaced, and that no instance lists by name. */
@@ -181,8 +164,8 @@ public final class Leftovers {
   }
 
   /**
-   * A backup may lack managedFields. Endpoints take only their Service's labels, and what takes
-   * annotations too, such as a ReplicaSet, has an owner.
+   * A backup may lack managedFields, and so do objects that only copy a child's labels. Endpoints
+   * copy no annotations, and an object that copies them too, such as a ReplicaSet, has an owner.
    */
   private static boolean mayBeRestored(Metadata child) {
     return child.annotations().has(ApplySetLabels.WAVE)
@@ -202,7 +185,7 @@ public final class Leftovers {
   private static Optional<String> doubtOf(
       ManagedChild member, ObjectRef instance, Optional<Owner> owner, boolean wasAppliedInPlace) {
     String namespace = member.ref().namespace();
-    if (member.deletion() == Policies.Deletion.ORPHAN) {
+    if (member.isOrphan()) {
       return Optional.of("its deletionPolicy is Orphan");
     }
     if (CONTAINERS.contains(member.ref().identity().kind())) {

@@ -2,7 +2,7 @@ package dev.jackdaw.core.child;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
-import dev.jackdaw.core.plan.Addressing;
+import dev.jackdaw.core.schema.DnsNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.Optional;
 import java.util.function.Function;
@@ -22,7 +22,7 @@ record RestoredCopies(ObjectRef parent, Function<ObjectRef, Optional<ObjectNode>
     boolean looksCopied =
         parent.type().namespaced()
             && Json.text(child.json().path("namespace")).equals(parent.namespace())
-            && Addressing.isNamespace(elsewhere)
+            && DnsNames.isLabel(elsewhere)
             && !elsewhere.equals(parent.namespace())
             && child.label(ApplySetLabels.PART_OF).equals(ApplySet.idOf(original));
     return looksCopied ? Optional.of(original) : Optional.empty();

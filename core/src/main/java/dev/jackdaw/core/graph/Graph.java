@@ -3,6 +3,7 @@ package dev.jackdaw.core.graph;
 import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A compiled definition: the resources and the status of each instance.
@@ -18,4 +19,8 @@ public record Graph(
 
   /** The variable that holds one object of a collection in {@code readyWhen}. */
   public static final String EACH = "each";
+
+  public Optional<Node> node(String id) {
+    return nodes.stream().filter(node -> node.id().equals(id)).findFirst();
+  }
 }

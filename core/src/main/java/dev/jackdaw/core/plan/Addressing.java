@@ -14,30 +14,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out which objects rendered manifests stand for, and so the steps that a resource needs. */
-public final class Addressing {
+record Addressing(Graph graph, Metadata instance, String instanceNamespace) {
   // No kind allows these names, because a name is a segment of a URL. Kinds add their own rules.
   private static final Pattern UNUSABLE_NAME = Pattern.compile("^\\.{0,2}\\z|[/%]");
 
-  private final Graph graph;
-  private final Metadata instance;
-  private final String instanceNamespace;
-
-  Addressing(Graph graph, Metadata instance, String instanceNamespace) {
-    this.graph = graph;
-    this.instance = instance;
-    this.instanceNamespace = instanceNamespace;
-  }
-
-  public static boolean isNamespace(String name) {
-    return DnsNames.isLabel(name);
-  }
-
   Attempt<List<Step>> steps(Node node, List<JsonNode> manifests) {
-    List<Step.Position> positions =
-        IntStream.range(0, manifests.size())
-            .mapToObj(index -> new Step.Position(index, manifests.size()))
-            .toList();
-    return Attempt.each(positions, at -> step(node, manifests.get(at.index()), at));
+    List<Integer> indexes = IntStream.range(0, manifests.size()).boxed().toList();
+    return Attempt.each(
+        indexes, i -> step(node, manifests.get(i), new Step.Position(i, manifests.size())));
   }
 
   private Attempt<Step> step(Node node, JsonNode manifest, Step.Position position) {
@@ -103,7 +87,7 @@ public final class Addressing {
     if (!metadata.hasNonNull("namespace") || (given.isString() && given.stringValue().isEmpty())) {
       return Attempt.of(byDefault);
     }
-    return isNamespace(Json.text(given))
+    return DnsNames.isLabel(Json.text(given))
         ? Attempt.of(given.stringValue())
         : Attempt.failed("metadata.namespace must be a DNS label of at most 63 characters");
   }

@@ -26,6 +26,14 @@ public record ManagedChild(
   /** The label that holds the size of its collection when it was last applied. */
   public static final String COLLECTION_SIZE = "kro.run/collection-size";
 
+  public Metadata metadata() {
+    return Metadata.of(object);
+  }
+
+  public String uid() {
+    return metadata().uid();
+  }
+
   public boolean isNamespace() {
     return ref.identity().kind().equals(GroupKind.NAMESPACE);
   }
@@ -37,10 +45,10 @@ public record ManagedChild(
 
   /** Whether the other object has an owner reference to this one. */
   public boolean owns(ManagedChild other) {
-    return OwnerReferences.uidsOn(other.object).contains(Metadata.of(object).uid());
+    return OwnerReferences.uidsOn(other.object).contains(uid());
   }
 
-  boolean isOrphan() {
+  public boolean isOrphan() {
     return deletion == Policies.Deletion.ORPHAN;
   }
 

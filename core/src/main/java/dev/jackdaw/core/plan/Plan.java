@@ -78,7 +78,7 @@ public record Plan(
   }
 
   public Optional<Node> node(String id) {
-    return graph.nodes().stream().filter(node -> node.id().equals(id)).findFirst();
+    return graph.node(id);
   }
 
   /** Whether it is known which objects the resource has. One that is not in the graph has none. */

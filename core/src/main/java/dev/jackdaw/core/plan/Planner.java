@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -103,12 +104,6 @@ public final class Planner {
 
   /** Takes one result for each of {@link #steps()}, in the same order. */
   public void advance(List<StepResult> results) {
-    List<Step> all = steps();
-    for (int i = 0; i < all.size(); i++) {
-      if (all.get(i) instanceof Step.Apply apply) {
-        writes.put(apply.ref().identity(), results.get(i));
-      }
-    }
     int next = 0;
     for (NodeSteps part : round) {
       List<Step> steps = part.steps();
@@ -118,6 +113,14 @@ public final class Planner {
     }
     round.clear();
     prepareRound();
+  }
+
+  /** Runs every round, one step at a time. */
+  public Plan finish(Function<Step, StepResult> carryOut) {
+    while (hasSteps()) {
+      advance(steps().stream().map(carryOut).toList());
+    }
+    return plan();
   }
 
   public Plan plan() {
@@ -272,7 +275,11 @@ public final class Planner {
     var live = new ArrayList<ObjectNode>();
     var refusals = new LinkedHashSet<Cause>();
     var delays = new ArrayList<Outcome>();
-    for (StepResult result : results) {
+    for (int i = 0; i < steps.size(); i++) {
+      StepResult result = results.get(i);
+      if (steps.get(i) instanceof Step.Apply apply) {
+        writes.put(apply.ref().identity(), result);
+      }
       switch (result) {
         case StepResult.Observed(var found) -> {
           objects.addAll(found);

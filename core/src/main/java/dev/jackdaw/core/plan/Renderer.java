@@ -49,16 +49,16 @@ record Renderer(Bindings bindings, Budget budget, int maxCollectionSize) {
     if (holes.isEmpty()) {
       return Attempt.of(known);
     }
-    return Attempt.each(
-            holes, hole -> Attempt.evaluate(hole.path(), hole.expression(), scope, budget))
-        .map(
-            results -> {
-              Map<FieldPath, JsonNode> values = new HashMap<>(known);
-              for (int i = 0; i < holes.size(); i++) {
-                values.put(holes.get(i).path(), results.get(i));
-              }
-              return values;
-            });
+    Map<FieldPath, JsonNode> values = new HashMap<>(known);
+    for (Template.Computed hole : holes) {
+      switch (Attempt.evaluate(hole.path(), hole.expression(), scope, budget)) {
+        case Attempt.Got<JsonNode>(var value) -> values.put(hole.path(), value);
+        case Attempt.Stopped<JsonNode>(var outcome) -> {
+          return new Attempt.Stopped<>(outcome);
+        }
+      }
+    }
+    return Attempt.of(values);
   }
 
   /** The product of the dimensions, the last varying fastest. */
@@ -109,22 +109,13 @@ record Renderer(Bindings bindings, Budget budget, int maxCollectionSize) {
       case Template.Computed(var path, _) -> values.getOrDefault(path, Json.NODES.missingNode());
       case Template.Mapping(var entries) -> {
         ObjectNode object = Json.object();
-        entries.forEach(
-            (key, entry) -> {
-              JsonNode value = fill(entry, values);
-              if (!value.isMissingNode()) {
-                object.set(key, value);
-              }
-            });
-        yield object;
+        entries.forEach((key, entry) -> object.set(key, fill(entry, values)));
+        yield object.removeIf(JsonNode::isMissingNode);
       }
       case Template.Sequence(var items) -> {
         ArrayNode array = Json.array();
-        items.stream()
-            .map(item -> fill(item, values))
-            .filter(value -> !value.isMissingNode())
-            .forEach(array::add);
-        yield array;
+        items.forEach(item -> array.add(fill(item, values)));
+        yield array.removeIf(JsonNode::isMissingNode);
       }
     };
   }

@@ -22,7 +22,10 @@ public record StatusFields(ObjectNode values, List<String> errors) {
         List.copyOf(projection.errors()));
   }
 
-  /** Each leaf stands alone. A missing node means that nothing at or below a place resolved. */
+  /**
+   * Each field is evaluated on its own. A missing node means that nothing at or below a place
+   * resolved.
+   */
   private record Projection(Bindings bindings, Budget budget, List<String> errors) {
     JsonNode of(Template template) {
       return switch (template) {

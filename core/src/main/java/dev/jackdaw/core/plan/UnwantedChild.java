@@ -23,7 +23,6 @@ import tools.jackson.databind.JsonNode;
 /** A child that no resource renders, and what stands in the way of removing it. */
 public record UnwantedChild(ManagedChild child, Standing standing) {
   private static final FieldPath NAME = FieldPath.of("metadata", "name");
-  private static final Template NO_NAME = new Template.Literal(Json.NODES.missingNode());
 
   /** How soon it can go. */
   public enum Standing {
@@ -81,7 +80,7 @@ public record UnwantedChild(ManagedChild child, Standing standing) {
   /** An item that was only dropped from a collection has no successor to wait for. */
   private static boolean awaitsSuccessor(ManagedChild child, Plan plan) {
     Optional<Node> node = plan.node(child.nodeId()).filter(found -> found.form().isWritten());
-    Metadata old = Metadata.of(child.object());
+    Metadata old = child.metadata();
     if (node.isEmpty()
         || old.isTerminating()
         || !hasKnownNames(child.nodeId(), plan)
@@ -102,8 +101,8 @@ public record UnwantedChild(ManagedChild child, Standing standing) {
   }
 
   /**
-   * An object that has not been applied again may still point at what its dependencies have since
-   * renamed, and those objects at what theirs have, to any depth.
+   * An object that has not been applied again may still refer to the old objects of its
+   * dependencies, which may refer to the old objects of theirs, to any depth.
    */
   private static Set<String> resourcesStillInUse(
       List<ManagedChild> children, List<ManagedChild> superseded, Plan plan) {
@@ -137,18 +136,16 @@ public record UnwantedChild(ManagedChild child, Standing standing) {
   private static Optional<String> knownName(Node node, Plan plan, Budget budget) {
     Set<String> settled =
         plan.graph().nodes().stream().filter(Node::isDef).map(Node::id).collect(Collectors.toSet());
-    return switch (node.template()
-        .entry("metadata")
-        .flatMap(metadata -> metadata.entry("name"))
-        .orElse(NO_NAME)) {
-      case Template.Literal(var name) -> Optional.of(Json.text(name));
+    Optional<Template> name = node.template().entry("metadata").flatMap(map -> map.entry("name"));
+    return switch (name.orElse(new Template.Literal(Json.NODES.missingNode()))) {
+      case Template.Literal(var value) -> Optional.of(Json.text(value));
       case Template.Computed(var path, var expression)
           when path.equals(NAME)
               && expression.references().stream()
                   .allMatch(id -> id.equals(Graph.INSTANCE) || settled.contains(id))
               && expression.evaluate(plan.observed()::get, budget)
-                  instanceof Evaluation.Value(var name) ->
-          Optional.of(Json.text(name));
+                  instanceof Evaluation.Value(var value) ->
+          Optional.of(Json.text(value));
       default -> Optional.empty();
     };
   }

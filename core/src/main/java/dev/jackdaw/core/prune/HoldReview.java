@@ -47,7 +47,7 @@ public record HoldReview(
 
   /** If it is both approved and released, the object is kept. */
   public Verdict judge(ManagedChild child, Hold.Reason reason, String cause) {
-    String uid = Metadata.of(child.object()).uid();
+    String uid = child.uid();
     Optional<Hold> before = earlier.find(uid, reason);
     boolean followsEdits = reason == Hold.Reason.PRUNE || reason == Hold.Reason.REPLACE;
     Optional<String> edit =

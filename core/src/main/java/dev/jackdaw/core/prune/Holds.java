@@ -87,7 +87,7 @@ public record Holds(List<Hold> listed, int unlisted) {
     return Optional.of((unlisted == 0 ? record : record.put("unlisted", unlisted)).toString());
   }
 
-  Optional<Hold> find(String uid, Hold.Reason reason) {
+  public Optional<Hold> find(String uid, Hold.Reason reason) {
     return listed.stream()
         .filter(hold -> hold.uid().equals(uid) && hold.reason() == reason)
         .findFirst();
@@ -114,10 +114,7 @@ public record Holds(List<Hold> listed, int unlisted) {
   private static Optional<Hold> fromJson(JsonNode json) {
     String namespace = Json.text(json.path("namespace"));
     var type =
-        new ResourceType(
-            ApiKind.of(Json.text(json.path("apiVersion")), Json.text(json.path("kind"))),
-            Json.text(json.path("plural")),
-            !namespace.isEmpty());
+        new ResourceType(ApiKind.of(json), Json.text(json.path("plural")), !namespace.isEmpty());
     return Arrays.stream(Hold.Reason.values())
         .filter(reason -> reason.id().equals(Json.text(json.path("reason"))))
         .findFirst()

@@ -42,12 +42,8 @@ public final class IndirectEdit {
       return IntStream.range(0, applied.size())
           .allMatch(i -> hasKeysOf(applied.path(i), wanted.path(i)));
     }
-    return applied
-        .propertyStream()
-        .allMatch(
-            field ->
-                wanted.has(field.getKey())
-                    && hasKeysOf(field.getValue(), wanted.path(field.getKey())));
+    return applied.propertyNames().stream()
+        .allMatch(key -> wanted.has(key) && hasKeysOf(applied.path(key), wanted.path(key)));
   }
 
   /** Whether any edit after this generation was indirect, or is about to be. */

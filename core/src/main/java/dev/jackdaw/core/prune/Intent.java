@@ -49,7 +49,7 @@ public final class Intent {
 
   /** Whether an earlier reconcile recorded that the child's deletion was requested. */
   boolean hasRequested(ManagedChild child) {
-    String uid = Metadata.of(child.object()).uid();
+    String uid = child.uid();
     return basis
         .filter(known -> known.isOf(metadata) && known.requested().contains(uid))
         .isPresent();

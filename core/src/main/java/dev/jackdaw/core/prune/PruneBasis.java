@@ -5,6 +5,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.RecordAnnotations;
 import dev.jackdaw.core.schema.Schema;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,22 +85,17 @@ public record PruneBasis(
       values.removeAll();
     }
     Optional<PruneBasis> before = on(metadata);
-    Set<String> defaulted =
-        values.propertyNames().stream()
-            .filter(
-                at ->
-                    isDefault(values.path(at), spec, JsonPointer.compile(at))
-                        || before.filter(old -> old.hasDefaulted(at, values.path(at))).isPresent())
-            .collect(Collectors.toSet());
+    var defaulted = new HashSet<String>();
+    for (String at : values.propertyNames()) {
+      if (isDefault(values.path(at), spec, JsonPointer.compile(at))
+          || (before.isPresent() && before.get().hasDefaulted(at, values.path(at)))) {
+        defaulted.add(at);
+      }
+    }
+    String uid = metadata.uid();
     return Optional.of(
         new PruneBasis(
-            metadata.uid(),
-            metadata.generation(),
-            revision,
-            Map.of(),
-            values,
-            defaulted,
-            Set.of()));
+            uid, metadata.generation(), revision, Map.of(), values, defaulted, Set.of()));
   }
 
   /**

@@ -120,14 +120,12 @@ public record PruneGuard(
    */
   public boolean guards(ManagedChild child, Optional<Node> resource) {
     GroupKind kind = child.ref().identity().kind();
-    Optional<Policies.Prune> recorded = recordedOn(Metadata.of(child.object()));
-    return confirming.contains(child.nodeId())
-        || guards(
-            kind,
-            resource
-                .filter(node -> node.type().kind().groupKind().equals(kind))
-                .flatMap(node -> node.policies().prune())
-                .or(() -> recorded));
+    Optional<Policies.Prune> own =
+        resource
+            .filter(node -> node.type().kind().groupKind().equals(kind))
+            .flatMap(node -> node.policies().prune())
+            .or(() -> recordedOn(child.metadata()));
+    return confirming.contains(child.nodeId()) || guards(kind, own);
   }
 
   /** The policy that was recorded on a child. An invalid value counts as Confirm, to be safe. */

@@ -1,6 +1,5 @@
 package dev.jackdaw.core.prune;
 
-import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.PruneCandidates;
@@ -69,10 +68,7 @@ public record PrunePlan(
 
   /** What is left to record once every removal has been made. */
   public PrunePlan carriedOut() {
-    Set<String> gone =
-        removals()
-            .map(removal -> Metadata.of(removal.child().object()).uid())
-            .collect(Collectors.toSet());
+    Set<String> gone = removals().map(removal -> removal.child().uid()).collect(Collectors.toSet());
     return new PrunePlan(
         List.of(),
         List.of(),

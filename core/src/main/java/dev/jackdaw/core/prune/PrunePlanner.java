@@ -1,6 +1,5 @@
 package dev.jackdaw.core.prune;
 
-import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
@@ -47,17 +46,15 @@ final class PrunePlanner {
             .filter(resource -> !plan.isDecided(resource))
             .collect(Collectors.toCollection(HashSet::new));
     for (UnwantedChild one : unwanted) {
+      ManagedChild child = one.child();
       if (one.standing() != UnwantedChild.Standing.UNDECIDED) {
-        ManagedChild child = one.child();
-        decide(
-            releasable.getOrDefault(child.ref(), child),
-            one.standing(),
-            releasable.containsKey(child.ref()));
+        ObjectRef ref = child.ref();
+        decide(releasable.getOrDefault(ref, child), one.standing(), releasable.containsKey(ref));
       } else {
-        keepEarlierJudgement(one.child());
-        if (isGuarded(one.child())) {
-          unsettled.add(one.child().nodeId());
-          held.add(one.child());
+        keepEarlierJudgement(child);
+        if (isGuarded(child)) {
+          unsettled.add(child.nodeId());
+          held.add(child);
         }
       }
     }
@@ -74,9 +71,9 @@ final class PrunePlanner {
 
   private void decide(ManagedChild child, UnwantedChild.Standing standing, boolean staysInPlace) {
     String cause = whyUnwanted(child);
-    if (!staysInPlace && isGuarded(child) && !Metadata.of(child.object()).isTerminating()) {
+    if (!staysInPlace && isGuarded(child) && !child.metadata().isTerminating()) {
       if (rules.intent().requestsDeletionOf(child)) {
-        requested.add(uidOf(child));
+        requested.add(child.uid());
         cause += ", as the instance's spec asks";
       } else {
         cause += rules.review().indirectCause(child);
@@ -118,10 +115,10 @@ final class PrunePlanner {
    * We cannot tell now whether the child is wanted, so its earlier holds and request carry over.
    */
   private void keepEarlierJudgement(ManagedChild child) {
-    rules.review().earlier().find(uidOf(child), Hold.Reason.PRUNE).ifPresent(holds::add);
-    rules.review().earlier().find(uidOf(child), Hold.Reason.SUPERSEDED).ifPresent(holds::add);
+    rules.review().earlier().find(child.uid(), Hold.Reason.PRUNE).ifPresent(holds::add);
+    rules.review().earlier().find(child.uid(), Hold.Reason.SUPERSEDED).ifPresent(holds::add);
     if (rules.intent().hasRequested(child)) {
-      requested.add(uidOf(child));
+      requested.add(child.uid());
     }
   }
 
@@ -156,9 +153,5 @@ final class PrunePlanner {
     return plan.outcome(child.nodeId()) instanceof Outcome.Excluded
         ? resource + " is left out"
         : resource + " no longer renders it";
-  }
-
-  private static String uidOf(ManagedChild child) {
-    return Metadata.of(child.object()).uid();
   }
 }

@@ -10,9 +10,8 @@ import dev.jackdaw.core.plan.Planner;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.schema.ObjectRef;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,8 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
  * can be run for an earlier spec or another revision.
  */
 public final class Replay {
-  private final Map<ObjectRef.Identity, ObjectNode> manifests = new HashMap<>();
-  private final List<Step.Apply> rendered = new ArrayList<>();
+  private final Map<ObjectRef.Identity, Step.Apply> rendered = new LinkedHashMap<>();
   private final Set<String> dependedOn = new HashSet<>();
   private final Plan plan;
 
@@ -42,35 +40,28 @@ public final class Replay {
   public Replay(Graph graph, JsonNode instance, Limits limits, View cluster) {
     List<Node> nodes = graph.nodes().stream().map(Node::withoutReadyWhen).toList();
     nodes.forEach(node -> dependedOn.addAll(node.dependencies()));
-    Planner planner =
-        Planner.start(
-            new Graph(graph.instanceType(), nodes, graph.status(), graph.conditions()),
-            instance,
-            limits);
-    while (planner.hasSteps()) {
-      planner.advance(planner.steps().stream().map(step -> answer(step, cluster)).toList());
-    }
-    plan = planner.plan();
+    var alwaysReady = new Graph(graph.instanceType(), nodes, graph.status(), graph.conditions());
+    plan = Planner.start(alwaysReady, instance, limits).finish(step -> answer(step, cluster));
   }
 
   public Optional<ObjectNode> manifestOf(ObjectRef ref) {
-    return Optional.ofNullable(manifests.get(ref.identity()));
+    return Optional.ofNullable(rendered.get(ref.identity())).map(Step.Apply::manifest);
   }
 
   public List<ObjectRef> rendered() {
-    return rendered.stream().map(Step.Apply::ref).toList();
+    return rendered.values().stream().map(Step.Apply::ref).toList();
   }
 
   /** The objects that this replay renders and the other certainly does not. */
   List<ObjectRef> renderedButNotBy(Replay other) {
-    return rendered.stream()
+    return rendered.values().stream()
         .filter(step -> !other.renders(step.ref()) && other.plan.isDecided(step.node().id()))
         .map(Step.Apply::ref)
         .toList();
   }
 
   public boolean renders(ObjectRef ref) {
-    return manifests.containsKey(ref.identity());
+    return rendered.containsKey(ref.identity());
   }
 
   /** Like {@link #renders}, but also true if the child's resource could not be rendered. */
@@ -82,8 +73,7 @@ public final class Replay {
     if (!(step instanceof Step.Apply(_, var ref, var manifest, _))) {
       return cluster.read(step);
     }
-    rendered.add((Step.Apply) step);
-    manifests.put(ref.identity(), manifest);
+    rendered.put(ref.identity(), (Step.Apply) step);
     // Read the live child only if another resource depends on it, since it may be too large.
     Optional<ObjectNode> child =
         dependedOn.contains(step.node().id()) ? cluster.child(ref) : Optional.empty();

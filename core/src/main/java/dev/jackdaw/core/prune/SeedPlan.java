@@ -1,6 +1,5 @@
 package dev.jackdaw.core.prune;
 
-import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.prune.HoldReview.Verdict;
 import java.util.ArrayList;
@@ -23,7 +22,7 @@ public record SeedPlan(Optional<Seed> seed, List<Hold> holds) {
     var holds = new ArrayList<Hold>();
     for (ManagedChild child : seeded) {
       Optional<Seed> own =
-          Seed.of(Metadata.of(child.object())).filter(seed -> !seed.uid().equals(instanceUid));
+          Seed.of(child.metadata()).filter(seed -> !seed.uid().equals(instanceUid));
       if (own.isEmpty()) {
         continue;
       }

@@ -40,6 +40,10 @@ public record ChildWrite(
     record Refused(Cause cause) implements Kind {}
 
     /** The API server refuses the write. */
-    record Rejected(FieldPath immutable) implements Kind {}
+    record Rejected(FieldPath immutable) implements Kind {
+      public String message() {
+        return immutable + " is immutable, so the API server would refuse this";
+      }
+    }
   }
 }

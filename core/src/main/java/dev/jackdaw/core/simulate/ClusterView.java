@@ -21,6 +21,10 @@ public interface ClusterView {
 
     record Unknown(Cause cause) implements Lookup {}
 
+    default Optional<ObjectNode> ifFound() {
+      return this instanceof Found(var object) ? Optional.of(object) : Optional.empty();
+    }
+
     static Lookup of(Optional<ObjectNode> object) {
       return object.<Lookup>map(Found::new).orElseGet(Absent::new);
     }

@@ -9,6 +9,7 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.ManagedChild;
+import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.prune.Seed;
 import java.util.ArrayList;
 import java.util.Optional;
@@ -21,18 +22,29 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param applied its last manifest with the ownership metadata, and ignored fields at live values
  */
-record SimulatedLive(ChildSpec spec, ObjectNode object, boolean wasWritten, ObjectNode applied)
+record SimulatedLive(
+    Step.Apply step, ExistingChild child, ObjectNode object, boolean wasWritten, ObjectNode applied)
     implements ChildState.Live {
 
   /** One of the instance's own children. */
-  static SimulatedLive of(ChildSpec spec, ExistingChild child, Ownership owner) {
+  static SimulatedLive of(Step.Apply step, ExistingChild child, Ownership owner) {
     ObjectNode marked = marked(child, owner);
-    var ignored = new ArrayList<>(spec.policies().ignored());
+    var ignored = new ArrayList<>(step.node().policies().ignored());
     child.step().ifPresent(earlier -> ignored.addAll(earlier.node().policies().ignored()));
     ObjectNode applied =
         new IgnoredFields(ignored, child.object(), Trees.project(child.object(), marked))
             .resting(marked);
-    return new SimulatedLive(spec, asStored(child, owner).object(), true, applied);
+    return new SimulatedLive(step, child, asStored(child, owner).object(), true, applied);
+  }
+
+  /** An object that has the name, but is not known to be the instance's child. */
+  static SimulatedLive found(Step.Apply step, ObjectNode object, Ownership owner) {
+    ExistingChild child = ExistingChild.readBack(owner, step.ref().type(), object);
+    return new SimulatedLive(step, child, object, false, child.manifest());
+  }
+
+  ChildSpec spec() {
+    return ChildSpec.of(step);
   }
 
   /** The child with the UID and ownership metadata that a simulated object lacks. */
@@ -72,7 +84,7 @@ record SimulatedLive(ChildSpec spec, ObjectNode object, boolean wasWritten, Obje
 
   /** What an update would send if the template had not changed. */
   ObjectNode unchangedUpdate() {
-    return new IgnoredFields(spec.policies().ignored(), object, applied).update(applied);
+    return new IgnoredFields(spec().policies().ignored(), object, applied).update(applied);
   }
 
   /** A seed is recorded apart from the template, so it is no difference. */

@@ -9,13 +9,11 @@ import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.ChildState;
 import dev.jackdaw.core.child.IgnoredFields;
 import dev.jackdaw.core.child.RenderedDigest;
-import dev.jackdaw.core.child.WriteGuard;
+import dev.jackdaw.core.child.WriteGuard.Replacement;
 import dev.jackdaw.core.document.FieldPath;
-import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
-import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.Cause;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Outcome;
@@ -25,7 +23,6 @@ import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.Holds;
-import dev.jackdaw.core.prune.PruneGuard;
 import dev.jackdaw.core.prune.PrunePlan;
 import dev.jackdaw.core.prune.Seed;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -67,10 +64,7 @@ public final class Simulator {
             instance,
             graph.nodes(),
             view.defaultAdoption(),
-            ref ->
-                view.find(ref) instanceof ClusterView.Lookup.Found(var found)
-                    ? Optional.of(found)
-                    : Optional.empty());
+            ref -> view.find(ref).ifFound());
     view.children().forEach(child -> children.put(child.ref().identity(), child));
   }
 
@@ -82,14 +76,9 @@ public final class Simulator {
 
   private Simulation run(Graph graph, JsonNode instance) {
     JsonNode seeded = seed().map(seed -> seed.shownIn(instance)).orElse(instance);
-    Planner planner = Planner.start(graph, seeded, assume.limits(), this::countsAsReady);
-    while (planner.hasSteps()) {
-      planner.advance(
-          planner.steps().stream()
-              .map(step -> step instanceof Step.Apply apply ? apply(apply) : view.read(step))
-              .toList());
-    }
-    Plan plan = planner.plan();
+    Plan plan =
+        Planner.start(graph, seeded, assume.limits(), this::countsAsReady)
+            .finish(step -> step instanceof Step.Apply apply ? apply(apply) : view.read(step));
     List<String> order = graph.nodes().stream().map(Node::id).toList();
     steps.sort(Comparator.comparingInt(step -> order.indexOf(step.node().id())));
     // An instance that had no children has nothing to prune.
@@ -140,57 +129,51 @@ public final class Simulator {
 
   private StepResult apply(Step.Apply step) {
     steps.add(step);
-    ChildSpec spec = ChildSpec.of(step);
     ExistingChild own = children.get(step.ref().identity());
     if (own != null) {
-      SimulatedLive live = SimulatedLive.of(spec, own, owner);
-      return applyOver(step, own, live, decide(spec, Optional.of(live)));
+      return applyOver(SimulatedLive.of(step, own, owner));
     }
     return switch (view.find(step.ref())) {
       case ClusterView.Lookup.Unknown(var cause) -> new StepResult.Deferred(cause);
-      case ClusterView.Lookup.Absent() -> withoutObject(step, decide(spec, Optional.empty()));
-      case ClusterView.Lookup.Found(var object) -> {
-        ExistingChild found = ExistingChild.readBack(owner, step.ref().type(), object);
-        var live = new SimulatedLive(spec, object, false, found.manifest());
-        yield applyOver(step, found, live, decide(spec, Optional.of(live)));
-      }
+      case ClusterView.Lookup.Absent() -> applyNew(step);
+      case ClusterView.Lookup.Found(var object) ->
+          applyOver(SimulatedLive.found(step, object, owner));
     };
   }
 
-  private ChildDecision decide(ChildSpec spec, Optional<ChildState.Live> live) {
-    var state = new ChildState(live, view.history(), view.isFrozen(spec.resourceId()));
-    return ChildRules.decide(spec, state, owner);
+  private ChildDecision decide(Step.Apply step, Optional<ChildState.Live> live) {
+    var state = new ChildState(live, view.history(), view.isFrozen(step.node().id()));
+    return ChildRules.decide(ChildSpec.of(step), state, owner);
   }
 
-  private StepResult withoutObject(Step.Apply step, ChildDecision decision) {
-    return switch (decision) {
+  private StepResult applyNew(Step.Apply step) {
+    return switch (decide(step, Optional.empty())) {
       case ChildDecision.Completed() -> new StepResult.Completed(step.manifest());
       case ChildDecision.Wait(var cause) -> new StepResult.Deferred(cause);
       case ChildDecision.Refuse(var cause) -> new StepResult.Refused(cause);
-      case ChildDecision.Create _ ->
-          assume.writes() == Assumptions.Writes.NONE
-              ? new StepResult.Deferred(new Cause.NotCreated(step.ref()))
-              : store(
-                  step,
-                  new Kind.Create(),
-                  List.of(),
-                  Optional.empty(),
-                  create(step, step.manifest()));
-      default -> throw new IllegalStateException("needs an object: " + decision.getClass());
+      case ChildDecision.Create _ when assume.writes() == Assumptions.Writes.NONE ->
+          new StepResult.Deferred(new Cause.NotCreated(step.ref()));
+      case ChildDecision.Create _ -> {
+        var made = Optional.of(create(step, step.manifest()));
+        yield store(new ChildWrite(step, new Kind.Create(), List.of(), Optional.empty(), made));
+      }
+      case ChildDecision other ->
+          throw new IllegalStateException("needs an object: " + other.getClass());
     };
   }
 
-  private StepResult applyOver(
-      Step.Apply step, ExistingChild child, SimulatedLive live, ChildDecision decision) {
+  private StepResult applyOver(SimulatedLive live) {
+    Step.Apply step = live.step();
+    ExistingChild child = live.child();
+    ChildDecision decision = decide(step, Optional.of(live));
     boolean isTakeover =
         decision instanceof ChildDecision.Adopt || decision instanceof ChildDecision.Reclaim;
     if (decision instanceof ChildDecision.Wait(var cause)) {
       return new StepResult.Deferred(cause);
     }
     if (decision instanceof ChildDecision.Refuse(var cause)) {
-      writes.add(
-          new ChildWrite(
-              step, new Kind.Refused(cause), List.of(), Optional.empty(), Optional.empty()));
+      var kind = new Kind.Refused(cause);
+      writes.add(new ChildWrite(step, kind, List.of(), Optional.empty(), Optional.empty()));
       return new StepResult.Refused(cause);
     }
     if (isTakeover && assume.writes() == Assumptions.Writes.NONE) {
@@ -202,7 +185,7 @@ public final class Simulator {
     ChildDecision change =
         isTakeover ? ChildRules.afterTakeover(live.spec(), live, owner) : decision;
     if (!(change instanceof ChildDecision.Update(var manifest, _, _))) {
-      return keepContent(step, child, live, change, isTakeover);
+      return keepContent(live, change, isTakeover);
     }
     ObjectNode after = contentOf(step, manifest);
     ObjectNode before = contentOf(step, live.unchangedUpdate());
@@ -211,15 +194,12 @@ public final class Simulator {
       after = SimulatedObject.of(after);
       before = (ObjectNode) Trees.project(child.object(), after);
     } else {
-      ObjectNode stored =
-          view.find(step.ref()) instanceof ClusterView.Lookup.Found(var found)
-              ? found
-              : child.object();
+      ObjectNode stored = view.find(step.ref()).ifFound().orElse(child.object());
       before = new ApplyBaseline(stored, owner.fieldManager()).of(before, after);
     }
     List<FieldChange> fields = FieldChange.between(before, after);
     if (fields.isEmpty()) {
-      return keepContent(step, child, live, change, isTakeover);
+      return keepContent(live, change, isTakeover);
     }
     Optional<FieldPath> immutable = brokenBy(fields, child);
     if (immutable.isPresent()) {
@@ -227,99 +207,72 @@ public final class Simulator {
           decision instanceof ChildDecision.Adopt
               ? Optional.empty()
               : ChildRules.afterRejection(live.spec(), live, owner, _ -> false);
-      return afterRejection(step, child, live, next, fields, immutable.get());
+      return afterRejection(live, next, fields, new Kind.Rejected(immutable.get()));
     }
-    var object =
-        (ObjectNode)
-            Trees.reapply(child.object(), SimulatedObject.of(before), SimulatedObject.of(after));
-    Kind kind = isTakeover ? new Kind.Adopt() : new Kind.Update();
-    return store(step, kind, fields, Optional.of(child), updated(step, child, object));
+    JsonNode object =
+        Trees.reapply(child.object(), SimulatedObject.of(before), SimulatedObject.of(after));
+    return update(
+        live, isTakeover ? new Kind.Adopt() : new Kind.Update(), fields, (ObjectNode) object);
   }
 
-  private StepResult keepContent(
-      Step.Apply step,
-      ExistingChild child,
-      SimulatedLive live,
-      ChildDecision decision,
-      boolean isTakeover) {
-    Optional<ObjectNode> relabelled =
-        switch (decision) {
-          case ChildDecision.Relabel(var manifest) -> Optional.of(manifest);
-          case ChildDecision.Update(var manifest, _, _)
-              when SimulatedLive.differ(
-                  bookkeepingOf(live.unchangedUpdate()), bookkeepingOf(manifest)) ->
-              Optional.of(manifest);
-          default -> Optional.empty();
-        };
-    ExistingChild after = updated(step, child, child.object());
-    if (isTakeover || relabelled.isEmpty()) {
-      return store(
-          step,
-          isTakeover ? new Kind.Adopt() : new Kind.None(),
-          List.of(),
-          Optional.of(child),
-          after);
+  private StepResult keepContent(SimulatedLive live, ChildDecision decision, boolean isTakeover) {
+    ObjectNode object = live.child().object();
+    if (isTakeover) {
+      return update(live, new Kind.Adopt(), List.of(), object);
     }
-    List<FieldChange> fields =
-        FieldChange.between(
-            recordedOn(step, live.applied(), child.member().nodeId()),
-            recordedOn(step, relabelled.get(), step.node().id()));
-    return store(step, new Kind.Relabel(), fields, Optional.of(child), after);
+    var changes = new RelabelChanges(live, owner);
+    return switch (decision) {
+      case ChildDecision.Relabel(var manifest) ->
+          update(live, new Kind.Relabel(), changes.in(manifest), object);
+      case ChildDecision.Update(var manifest, _, _) when changes.anyIn(manifest) ->
+          update(live, new Kind.Relabel(), changes.in(manifest), object);
+      default -> update(live, new Kind.None(), List.of(), object);
+    };
   }
 
   private StepResult afterRejection(
-      Step.Apply step,
-      ExistingChild child,
       SimulatedLive live,
-      Optional<ChildDecision> decision,
+      Optional<ChildDecision> next,
       List<FieldChange> fields,
-      FieldPath immutable) {
-    var rejected =
-        new StepResult.Refused(
-            new Cause.Rejected(immutable + " is immutable, so the API server would refuse this"));
-    if (decision.isEmpty()) {
-      writes.add(
-          new ChildWrite(
-              step, new Kind.Rejected(immutable), fields, Optional.of(child), Optional.empty()));
+      Kind.Rejected why) {
+    Step.Apply step = live.step();
+    ExistingChild child = live.child();
+    var rejected = new StepResult.Refused(new Cause.Rejected(why.message()));
+    if (next.isEmpty()) {
+      writes.add(new ChildWrite(step, why, fields, Optional.of(child), Optional.empty()));
       return rejected;
     }
-    if (!(decision.get() instanceof ChildDecision.Recreate(_, var isKnownChange))) {
-      return store(
-          step,
-          new Kind.None(),
-          List.of(),
-          Optional.of(child),
-          updated(step, child, child.object()));
+    if (!(next.get() instanceof ChildDecision.Recreate(_, var isKnownChange))) {
+      return update(live, new Kind.None(), List.of(), child.object());
     }
+    Replacement verdict = judgeReplacement(live, isKnownChange && !isHeldAsUnknownChange(child));
+    var kind = new Kind.Replace(why.immutable(), verdict);
+    ObjectNode manifest =
+        IgnoredFields.atLiveValues(
+            live.spec().policies().ignored(), step.manifest(), child.object());
+    var write =
+        new ChildWrite(step, kind, fields, Optional.of(child), Optional.of(create(step, manifest)));
+    if (verdict instanceof Replacement.Proceed) {
+      return store(write);
+    }
+    writes.add(write);
+    return verdict instanceof Replacement.Wait(var hold)
+        ? new StepResult.Deferred(new Cause.ReplacementHeld(step.ref(), hold.cause()))
+        : rejected;
+  }
+
+  private Replacement judgeReplacement(SimulatedLive live, boolean isKnownChange) {
+    if (assume.guard().isEmpty()) {
+      return new Replacement.Proceed("");
+    }
+    ExistingChild child = live.child();
     var manifests = new ChildManifests(live.spec(), live, owner);
     Predicate<ObjectNode> isAccepted =
         earlier ->
             brokenBy(FieldChange.between(live.unchangedUpdate(), manifests.update(earlier)), child)
                 .isEmpty();
-    WriteGuard.Replacement verdict =
-        assume
-            .guard()
-            .map(
-                guard ->
-                    guard.replacement(
-                        live.spec(),
-                        SimulatedLive.asStored(child, owner),
-                        isKnownChange && !isHeldAsUnknownChange(child),
-                        isAccepted))
-            .orElseGet(() -> new WriteGuard.Replacement.Proceed(""));
-    var kind = new Kind.Replace(immutable, verdict);
-    ExistingChild successor =
-        create(
-            step,
-            IgnoredFields.atLiveValues(
-                step.node().policies().ignored(), step.manifest(), child.object()));
-    if (verdict instanceof WriteGuard.Replacement.Proceed) {
-      return store(step, kind, fields, Optional.of(child), successor);
-    }
-    writes.add(new ChildWrite(step, kind, fields, Optional.of(child), Optional.of(successor)));
-    return verdict instanceof WriteGuard.Replacement.Wait(var hold)
-        ? new StepResult.Deferred(new Cause.ReplacementHeld(step.ref(), hold.cause()))
-        : rejected;
+    ManagedChild old = SimulatedLive.asStored(child, owner);
+    return assume.guard().get().replacement(live.spec(), old, isKnownChange, isAccepted);
   }
 
   /**
@@ -329,9 +282,7 @@ public final class Simulator {
   private boolean isHeldAsUnknownChange(ExistingChild child) {
     Metadata metadata = Metadata.of(child.object());
     return !metadata.annotations().has(RenderedDigest.ANNOTATION)
-        && holds.listed().stream()
-            .anyMatch(
-                hold -> hold.reason() == Hold.Reason.REPLACE && hold.uid().equals(metadata.uid()));
+        && holds.find(metadata.uid(), Hold.Reason.REPLACE).isPresent();
   }
 
   private Optional<FieldPath> brokenBy(List<FieldChange> fields, ExistingChild child) {
@@ -346,73 +297,40 @@ public final class Simulator {
         step, manifest, view.withObservedState(step, SimulatedObject.of(manifest), true));
   }
 
-  private ExistingChild updated(Step.Apply step, ExistingChild before, ObjectNode object) {
-    Policies policies = step.node().policies();
+  private StepResult update(
+      SimulatedLive live, Kind kind, List<FieldChange> fields, ObjectNode object) {
+    Step.Apply step = live.step();
+    ChildSpec spec = live.spec();
+    ObjectNode last = live.child().manifest();
     ObjectNode manifest =
-        policies.update() == Policies.Update.CREATE_ONLY
-            ? before.manifest()
-            : IgnoredFields.atLiveValues(policies.ignored(), step.manifest(), before.manifest());
-    return childOf(step, manifest, view.withObservedState(step, object, false));
+        spec.isCreateOnly()
+            ? last
+            : IgnoredFields.atLiveValues(spec.policies().ignored(), step.manifest(), last);
+    ExistingChild after = childOf(step, manifest, view.withObservedState(step, object, false));
+    return store(new ChildWrite(step, kind, fields, Optional.of(live.child()), Optional.of(after)));
   }
 
   private static ExistingChild childOf(Step.Apply step, ObjectNode manifest, ObjectNode object) {
-    Node node = step.node();
-    var member =
+    ChildSpec spec = ChildSpec.of(step);
+    var child =
         new ManagedChild(
-            step.ref(),
+            spec.ref(),
             object,
-            node.id(),
-            node.wave(),
-            ChildSpec.of(step).index(),
-            node.policies().deletion());
-    return new ExistingChild(member, manifest, Optional.of(step));
+            spec.resourceId(),
+            spec.wave(),
+            spec.index(),
+            spec.policies().deletion());
+    return new ExistingChild(child, manifest, Optional.of(step));
   }
 
-  private StepResult store(
-      Step.Apply step,
-      Kind kind,
-      List<FieldChange> fields,
-      Optional<ExistingChild> before,
-      ExistingChild after) {
-    writes.add(new ChildWrite(step, kind, fields, before, Optional.of(after)));
-    children.put(step.ref().identity(), after);
+  private StepResult store(ChildWrite write) {
+    ExistingChild after = write.after().orElseThrow();
+    writes.add(write);
+    children.put(after.ref().identity(), after);
     return new StepResult.Observed(List.of(after.object()));
-  }
-
-  /** The labels and annotations that the controller adds to a manifest. */
-  private static ObjectNode bookkeepingOf(ObjectNode marked) {
-    JsonNode content = ApplySetLabels.contentOf(marked).path("metadata");
-    ObjectNode bookkeeping = Json.object();
-    for (String map : List.of("labels", "annotations")) {
-      ObjectNode entries = bookkeeping.withObject("/metadata/" + map);
-      marked.path("metadata").path(map).forEachEntry(entries::set);
-      entries.remove(content.path(map).propertyNames());
-    }
-    return bookkeeping;
   }
 
   private static ObjectNode contentOf(Step.Apply step, ObjectNode marked) {
     return step.ref().named(ApplySetLabels.contentOf(marked));
-  }
-
-  /** What the ownership metadata records, under the names that a definition's author uses. */
-  private ObjectNode recordedOn(Step.Apply step, ObjectNode marked, String id) {
-    ManagedChild member = owner.asMember(step.ref().type(), marked);
-    Metadata metadata = Metadata.of(marked);
-    ObjectNode recorded =
-        Json.object()
-            .put("id", id)
-            .put("order", member.wave())
-            .put("index", member.index())
-            .put("size", metadata.labels().path(ManagedChild.COLLECTION_SIZE).asInt(0))
-            .put(
-                "deletionPolicy",
-                member.deletion() == Policies.Deletion.ORPHAN ? "Orphan" : "Delete");
-    PruneGuard.recordedOn(metadata)
-        .ifPresent(policy -> recorded.put("prunePolicy", policy.toString()));
-    if (metadata.annotations().has(RenderedDigest.ANNOTATION)) {
-      recorded.put("updatePolicy", "Recreate");
-    }
-    return recorded;
   }
 }

@@ -8,6 +8,7 @@ import dev.jackdaw.core.plan.AuthorConditions;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.prune.Holds;
+import dev.jackdaw.core.status.ReconcileReport.Observation;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,11 +36,8 @@ public record InstanceStatus(ObjectNode json, List<String> faults, ArrayNode bui
       Limits limits,
       Instant now) {
     ObjectNode status = Json.object();
-    JsonNode fields =
-        report
-            .observation()
-            .<JsonNode>map(ReconcileReport.Observation::fields)
-            .orElse(instance.path("status"));
+    Optional<Observation> seen = report.observation();
+    JsonNode fields = seen.isPresent() ? seen.get().fields() : instance.path("status");
     fields.forEachEntry(status::set);
     status.put("state", report.state().name());
 
@@ -50,12 +48,9 @@ public record InstanceStatus(ObjectNode json, List<String> faults, ArrayNode bui
             ReconcileReport.PARTS, evaluated(report, stored, Metadata.of(instance)), _ -> false);
     // With no graph to ask, a list that lacks our own conditions is taken to be the author's.
     boolean authored =
-        graph
-            .map(known -> !known.conditions().isEmpty())
-            .orElseGet(
-                () ->
-                    stored.get(ReconcileReport.MANAGED).isEmpty()
-                        && !stored.where(_ -> true).isEmpty());
+        graph.isPresent()
+            ? !graph.get().conditions().isEmpty()
+            : stored.get(ReconcileReport.MANAGED).isEmpty() && !stored.where(_ -> true).isEmpty();
     if (!authored) {
       status.set("conditions", builtIn);
     } else if (report.state() == ReconcileReport.State.DELETING) {
@@ -64,10 +59,7 @@ public record InstanceStatus(ObjectNode json, List<String> faults, ArrayNode bui
       conditions.addAll(stored.where(type -> !type.equals(ReconcileReport.RESOURCES)));
     } else if (graph.isPresent()) {
       Bindings bindings =
-          report
-              .observation()
-              .map(ReconcileReport.Observation::bindings)
-              .orElse(Map.of(Graph.INSTANCE, instance)::get);
+          seen.map(Observation::bindings).orElse(Map.of(Graph.INSTANCE, instance)::get);
       AuthorConditions authors = AuthorConditions.evaluate(graph.get(), bindings, builtIn, limits);
       publish(authors, stored, status);
       faults.addAll(authors.errors());
@@ -79,10 +71,8 @@ public record InstanceStatus(ObjectNode json, List<String> faults, ArrayNode bui
   private static List<Condition> evaluated(
       ReconcileReport report, StoredConditions stored, Metadata instance) {
     var evaluated = new ArrayList<>(report.conditions());
-    if (stored
-            .get(ReconcileReport.RESOURCES)
-            .filter(was -> was.reason().equals(ReconcileReport.SUSPENDED))
-            .isPresent()
+    String lastReason = stored.get(ReconcileReport.RESOURCES).map(Condition::reason).orElse("");
+    if (lastReason.equals(ReconcileReport.SUSPENDED)
         && evaluated.stream().noneMatch(found -> found.type().equals(ReconcileReport.RESOURCES))) {
       evaluated.add(StoredConditions.notEvaluated(ReconcileReport.RESOURCES));
     }
@@ -96,10 +86,8 @@ public record InstanceStatus(ObjectNode json, List<String> faults, ArrayNode bui
       AuthorConditions authors, StoredConditions stored, ObjectNode status) {
     ArrayNode conditions = status.putArray("conditions");
     for (Condition condition : authors.produced()) {
-      conditions.add(
-          stored
-              .stamp(condition)
-              .removeIf(value -> value.isString() && value.stringValue().isEmpty()));
+      ObjectNode stamped = stored.stamp(condition);
+      conditions.add(stamped.removeIf(value -> value.isString() && value.stringValue().isEmpty()));
     }
     if (!authors.complete()) {
       Set<String> produced =

@@ -87,18 +87,15 @@ public record ReconcileReport(
       failures.addAll(waits);
       return failed(failures, observation);
     }
+    if (!waits.isEmpty()) {
+      Condition waiting = Condition.unmet(RESOURCES, reason, Messages.list(waits));
+      return resources(State.IN_PROGRESS, waiting, observation);
+    }
     String pruning =
         pruned.lingering().isEmpty() ? "" : "; pruning is waiting for " + names(pruned.lingering());
-    return waits.isEmpty()
-        ? resources(
-            State.ACTIVE,
-            Condition.met(
-                RESOURCES, "AllResourcesReady", "all resources are created and ready" + pruning),
-            observation)
-        : resources(
-            State.IN_PROGRESS,
-            Condition.unmet(RESOURCES, reason, Messages.list(waits)),
-            observation);
+    String ready = "all resources are created and ready" + pruning;
+    return resources(
+        State.ACTIVE, Condition.met(RESOURCES, "AllResourcesReady", ready), observation);
   }
 
   /** For a failure that concerns no one resource. */
@@ -123,11 +120,7 @@ public record ReconcileReport(
   }
 
   public static ReconcileReport unmanaged(String why) {
-    return new ReconcileReport(
-        State.ERROR,
-        List.of(Condition.unmet(MANAGED, "ManagementFailed", why)),
-        Optional.empty(),
-        true);
+    return stopped(Condition.unmet(MANAGED, "ManagementFailed", why));
   }
 
   public static ReconcileReport unresolved(String definition) {
@@ -138,11 +131,11 @@ public record ReconcileReport(
   }
 
   public static ReconcileReport withoutRevision(String why) {
-    return new ReconcileReport(
-        State.ERROR,
-        List.of(IS_MANAGED, Condition.unmet(RESOLVED, "ResolutionFailed", why)),
-        Optional.empty(),
-        true);
+    return stopped(IS_MANAGED, Condition.unmet(RESOLVED, "ResolutionFailed", why));
+  }
+
+  private static ReconcileReport stopped(Condition... conditions) {
+    return new ReconcileReport(State.ERROR, List.of(conditions), Optional.empty(), true);
   }
 
   public static ReconcileReport deleting(List<ManagedChild> lingering) {
@@ -166,11 +159,8 @@ public record ReconcileReport(
   }
 
   private static ReconcileReport underDeletion(String message, boolean isFailing) {
-    return new ReconcileReport(
-        State.DELETING,
-        List.of(Condition.unknown(RESOURCES, "UnderDeletion", message)),
-        Optional.empty(),
-        isFailing);
+    Condition resources = Condition.unknown(RESOURCES, "UnderDeletion", message);
+    return new ReconcileReport(State.DELETING, List.of(resources), Optional.empty(), isFailing);
   }
 
   private static ReconcileReport resources(

@@ -1,7 +1,7 @@
 package dev.jackdaw.crossplane.model;
 
-import dev.jackdaw.core.plan.Addressing;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.DnsNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.LinkedHashSet;
@@ -26,7 +26,7 @@ public final class XrLookups {
         continue;
       }
       String namespace = xr.namespace().isEmpty() ? ref.namespace() : xr.namespace();
-      if (type.get().namespaced() && Addressing.isNamespace(namespace)) {
+      if (type.get().namespaced() && DnsNames.isLabel(namespace)) {
         composed.add(new ObjectRef(type.get(), namespace, ref.name()));
       } else if (!type.get().namespaced() && xr.namespace().isEmpty()) {
         composed.add(new ObjectRef(type.get(), "", ref.name()));

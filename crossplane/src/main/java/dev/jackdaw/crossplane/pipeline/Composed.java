@@ -4,7 +4,6 @@ import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Policies;
-import dev.jackdaw.core.plan.Addressing;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.DnsNames;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -137,7 +136,7 @@ public record Composed(String key, ObjectRef ref, ObjectNode manifest, boolean i
     }
     if (!type.namespaced()) {
       metadata.remove("namespace");
-    } else if (xr.namespace().isEmpty() && !Addressing.isNamespace(given)) {
+    } else if (xr.namespace().isEmpty() && !DnsNames.isLabel(given)) {
       throw new CannotCompose("a %s needs a valid namespace".formatted(type.kind().kind()));
     } else if (!xr.namespace().isEmpty()) {
       metadata.put("namespace", xr.namespace());
