@@ -2,7 +2,7 @@ package dev.jackdaw.cli.support;
 
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.Durations;
-import dev.jackdaw.core.cel.value.Meter;
+import dev.jackdaw.core.cel.value.Budget;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ public final class GoFlags implements IParameterPreprocessor {
   /** Such as {@code 1m30s} or {@code 0.5s}. */
   public static Duration duration(String text) {
     try {
-      return Durations.parse(text, new Meter(Long.MAX_VALUE));
+      return Durations.parse(text, new Budget(Long.MAX_VALUE));
     } catch (CelFailure _) {
       throw new TypeConversionException(
           "'%s' is not a duration such as 200ms, 3s or 1m30s".formatted(text));

@@ -1,9 +1,9 @@
 package dev.jackdaw.controller.composite;
 
 import com.google.common.collect.Comparators;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.Durations;
-import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.crossplane.model.Xr;
 import dev.jackdaw.crossplane.pipeline.PipelineEvent;
@@ -37,7 +37,7 @@ final class PollInterval {
 
   private static Optional<Duration> parse(String text) {
     try {
-      return Optional.of(Durations.parse(text, new Meter(Long.MAX_VALUE)));
+      return Optional.of(Durations.parse(text, new Budget(Long.MAX_VALUE)));
     } catch (CelFailure _) {
       return Optional.empty();
     }

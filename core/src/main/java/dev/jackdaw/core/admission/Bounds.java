@@ -1,8 +1,7 @@
 package dev.jackdaw.core.admission;
 
-import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.cel.library.Regex;
-import dev.jackdaw.core.cel.value.Meter;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.FieldPath;
@@ -16,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 /** The keywords that narrow a value of the right type, without looking inside it. */
 final class Bounds {
   private final ErrorCollector report;
-  private final Meter matching = new Meter(Budget.DEFAULT_UNITS);
+  private final Budget matching = new Budget(Budget.DEFAULT_UNITS);
 
   Bounds(ErrorCollector report) {
     this.report = report;
@@ -87,7 +86,7 @@ final class Bounds {
       if (!Regex.finds(pattern, text, matching)) {
         refuse(path, "must match `%s`".formatted(pattern));
       }
-    } catch (Meter.LimitExceeded limit) {
+    } catch (Budget.LimitExceeded limit) {
       report.value(Code.LIMIT_EXCEEDED, path, "cannot be matched: " + limit.getMessage());
     }
   }

@@ -1,8 +1,8 @@
 package dev.jackdaw.core.admission;
 
-import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.cel.Evaluation;
 import dev.jackdaw.core.cel.Rule;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.crd.InstanceRules;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;

@@ -12,23 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Function;
 
-/** A string with expressions in it, parsed but not yet typed. */
-public final class CelSource {
+/**
+ * A string with expressions in it, parsed but not yet typed.
+ *
+ * @param mentions the free variables in order of occurrence, {@code runtime} among them
+ */
+public record CelSource(String text, FieldPath path, List<Parsed> pieces, List<Mention> mentions) {
   static final String RUNTIME = "runtime";
-
-  private final String text;
-  private final FieldPath path;
-  private final List<Parsed> pieces;
-  private final List<Mention> mentions;
-
-  private CelSource(String text, FieldPath path, List<Parsed> pieces) {
-    this.text = text;
-    this.path = path;
-    this.pieces = pieces;
-    this.mentions = pieces.stream().flatMap(Mentions::in).toList();
-  }
 
   public static boolean hasExpression(String text) {
     return Pieces.anyIn(text);
@@ -48,26 +39,16 @@ public final class CelSource {
 
   /** Empty once the mistakes are reported. */
   public static Optional<CelSource> parse(String text, FieldPath at, Findings findings) {
-    return Pieces.parse(text, at, findings).map(pieces -> new CelSource(text, at, pieces));
-  }
-
-  public String text() {
-    return text;
-  }
-
-  public FieldPath path() {
-    return path;
+    return Pieces.parse(text, at, findings)
+        .map(
+            pieces ->
+                new CelSource(text, at, pieces, pieces.stream().flatMap(Mentions::in).toList()));
   }
 
   /** Whether the string is exactly one expression, whose value may then be of any type. */
   public boolean isStandalone() {
     Snippet first = pieces.getFirst().snippet();
     return first.start() == 2 && first.end() == text.length() - 1;
-  }
-
-  /** The free variables in order of occurrence. {@code runtime} counts as one. */
-  public List<Mention> mentions() {
-    return mentions;
   }
 
   /** Whether all that is read of an object is its name, namespace or UID. */
@@ -99,28 +80,12 @@ public final class CelSource {
 
   /** Also requires the result to fit a template's field. */
   public Optional<Expression> checkFor(Field field, Scope scope, Findings findings) {
-    return check(scope, findings, check -> check.forField(field));
+    return CelSourceCheck.of(this, scope, Optional.of(field), findings);
   }
 
   /** For a value that other expressions will read back by its own type. */
   public Optional<Expression> checkForReading(Scope scope, Findings findings) {
-    return check(scope, findings, CelSourceCheck::forReading);
-  }
-
-  private Optional<Expression> check(
-      Scope scope, Findings findings, Function<CelSourceCheck, Optional<Expression>> how) {
-    if (findings.isFull()) {
-      return Optional.empty();
-    }
-    var own = new Findings();
-    Optional<Expression> expression = how.apply(new CelSourceCheck(this, scope, own));
-    own.errors().forEach(findings::error);
-    own.differences().forEach(note -> findings.kroRefuses(note.fault(), note.at(), note.message()));
-    return expression;
-  }
-
-  List<Parsed> pieces() {
-    return pieces;
+    return CelSourceCheck.of(this, scope, Optional.empty(), findings);
   }
 
   /** The plain text before each expression, and after the last. */

@@ -11,7 +11,6 @@ import dev.jackdaw.core.cel.check.LiteralArguments;
 import dev.jackdaw.core.cel.library.CelLibrary;
 import dev.jackdaw.core.cel.run.Program;
 import dev.jackdaw.core.cel.syntax.Parsed;
-import dev.jackdaw.core.cel.syntax.Snippet;
 import dev.jackdaw.core.cel.type.ObjectType;
 import dev.jackdaw.core.cel.type.Origin;
 import dev.jackdaw.core.cel.type.Type;
@@ -28,42 +27,34 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 
 /** Types the pieces of one string, then the whole. Its findings are its own, and start empty. */
 final class CelSourceCheck {
   private final CelSource source;
   private final Scope scope;
-  private final Findings findings;
+  private final Findings findings = new Findings();
   private final Map<String, Scope.Variable> variables = new LinkedHashMap<>();
   private final Map<String, Type> types = new HashMap<>();
   private final Map<String, Type> included = new HashMap<>();
 
-  CelSourceCheck(CelSource source, Scope scope, Findings findings) {
+  private CelSourceCheck(CelSource source, Scope scope) {
     this.source = source;
     this.scope = scope;
-    this.findings = findings;
   }
 
-  Optional<Expression> forField(Field field) {
-    Type target =
-        field
-            .schema()
-            .flatMap(Origin.variable(source.path().toString(), true, false)::typeOf)
-            .orElse(Scalar.DYN);
-    return check(
-        (type, roots) -> {
-          requireFit(new Assignability(field.lenient()).of(type, target, roots), type, target);
-          return target;
-        });
+  /** With no field, the result is written as its own type. */
+  static Optional<Expression> of(
+      CelSource source, Scope scope, Optional<Field> field, Findings findings) {
+    if (findings.isFull()) {
+      return Optional.empty();
+    }
+    var check = new CelSourceCheck(source, scope);
+    Optional<Expression> expression = check.run(field);
+    findings.addAll(check.findings);
+    return expression;
   }
 
-  Optional<Expression> forReading() {
-    return check((type, _) -> type);
-  }
-
-  /** {@code destination} takes the result's type and parts, and gives the type to write it as. */
-  private Optional<Expression> check(BiFunction<Type, List<CelExpr>, Type> destination) {
+  private Optional<Expression> run(Optional<Field> field) {
     source.mentions().forEach(this::resolve);
     if (!included.isEmpty()) {
       types.put(Included.NAME, ObjectType.computed(Included.NAME, included));
@@ -83,8 +74,7 @@ final class CelSourceCheck {
       return Optional.empty();
     }
     Type type = hasText ? Scalar.STRING : sum(checked);
-    Type target = destination.apply(type, checked.stream().map(Checked::root).toList());
-
+    Type target = field.isPresent() ? requireFit(field.get(), type, checked) : type;
     if (findings.hasErrors()) {
       return Optional.empty();
     }
@@ -98,7 +88,7 @@ final class CelSourceCheck {
             pieces,
             hasText ? literals : List.of(),
             variables,
-            type,
+            new StaticType(type),
             target,
             scope.hasRuntime(),
             source.isStandalone()
@@ -152,21 +142,16 @@ final class CelSourceCheck {
   private Type sum(List<Checked> pieces) {
     Type sum = pieces.getFirst().type();
     for (Checked piece : pieces.subList(1, pieces.size())) {
+      Parsed addition = Parsed.of("a+b", FieldPath.ROOT, findings).orElseThrow();
       Map<String, Type> operands = Map.of("a", sum, "b", piece.type());
       Optional<Checked> added =
-          Parsed.of(new Snippet("a+b", FieldPath.ROOT, 0, 3), findings)
-              .flatMap(
-                  addition ->
-                      Checker.check(
-                          addition, CelLibrary.ofDefinitions(), operands, new Findings()));
+          Checker.check(addition, CelLibrary.ofDefinitions(), operands, new Findings());
       if (added.isEmpty()) {
         findings.error(
             Code.TYPE_MISMATCH,
             piece.parsed().snippet().place(),
-            "adjacent expressions are joined by +, which does not take "
-                + sum
-                + " and "
-                + piece.type(),
+            "adjacent expressions are joined by +, which does not take %s and %s"
+                .formatted(sum, piece.type()),
             "convert each with `string(...)`");
         return Scalar.DYN;
       }
@@ -175,12 +160,16 @@ final class CelSourceCheck {
     return sum;
   }
 
-  private void requireFit(Fit fit, Type type, Type target) {
+  /** Gives the type of the field. */
+  private Type requireFit(Field field, Type type, List<Checked> pieces) {
+    Origin origin = Origin.variable(source.path().toString(), true, false);
+    Type target = field.schema().flatMap(origin::typeOf).orElse(Scalar.DYN);
+    List<CelExpr> roots = pieces.stream().map(Checked::root).toList();
     Place at =
         source.isStandalone()
             ? source.pieces().getFirst().snippet().place()
             : new Place.Value(source.path());
-    switch (fit) {
+    switch (new Assignability(field.lenient()).of(type, target, roots)) {
       case Fit.Fits _ -> {}
       case Fit.KroRefuses(var why) -> findings.kroRefuses("E6", at, why);
       case Fit.Mismatch(var why) ->
@@ -192,5 +181,6 @@ final class CelSourceCheck {
                   ? Optional.of(conversionHint(type))
                   : Optional.empty());
     }
+    return target;
   }
 }

@@ -1,5 +1,10 @@
 package dev.jackdaw.core.cel;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.jackdaw.core.cel.value.Budget;
+import dev.jackdaw.core.cel.value.CelFailure;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /** The outcome of evaluating an expression. */
@@ -18,4 +23,16 @@ public sealed interface Evaluation {
   record Pending(String missing) implements Evaluation {}
 
   record Failed(String message) implements Evaluation {}
+
+  /** Runs an evaluation, and turns what ends it early into an outcome. */
+  static Evaluation of(Supplier<Evaluation> evaluation) {
+    try {
+      return evaluation.get();
+    } catch (CelFailure failure) {
+      String message = failure.getMessage();
+      return failure.isPending() ? new Pending(message) : new Failed(message);
+    } catch (Budget.LimitExceeded limit) {
+      return new Failed(requireNonNull(limit.getMessage()));
+    }
+  }
 }

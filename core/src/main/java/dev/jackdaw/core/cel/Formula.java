@@ -8,11 +8,12 @@ import dev.jackdaw.core.cel.check.FreeNames;
 import dev.jackdaw.core.cel.check.LiteralArguments;
 import dev.jackdaw.core.cel.library.CelLibrary;
 import dev.jackdaw.core.cel.run.Program;
+import dev.jackdaw.core.cel.syntax.Parsed;
 import dev.jackdaw.core.cel.type.Origin;
 import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.type.Type.Scalar;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.JsonOutput;
-import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.cel.value.Stored;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
@@ -28,20 +29,10 @@ import tools.jackson.databind.JsonNode;
 /**
  * A bare expression over named variables, in the API server's environment. Safe to share among
  * threads.
+ *
+ * @param variables only those that it reads
  */
-public final class Formula {
-  private final String source;
-  private final Program program;
-  private final Map<String, Type> variables;
-  private final Type type;
-
-  private Formula(String source, Program program, Map<String, Type> variables, Type type) {
-    this.source = source;
-    this.program = program;
-    this.variables = variables;
-    this.type = type;
-  }
-
+public record Formula(String source, Program program, Map<String, Type> variables, Type result) {
   /** Empty once the mistakes are reported. */
   public static Optional<Formula> compile(
       String source, FieldPath at, Map<String, StaticType> scope, Findings findings) {
@@ -49,7 +40,7 @@ public final class Formula {
     scope.forEach((name, type) -> types.put(name, type.at(Origin.variable(name, true, false))));
     var own = new Findings();
     Optional<Checked> checked =
-        Rule.parse(source, at, own)
+        Parsed.of(source, at, own)
             .flatMap(parsed -> Checker.check(parsed, CelLibrary.ofRules(), types, own));
     checked.ifPresent(valid -> LiteralArguments.check(valid, own));
     own.errors().forEach(findings::error);
@@ -63,12 +54,8 @@ public final class Formula {
     return Optional.of(new Formula(source, program, types, valid.type()));
   }
 
-  public String source() {
-    return source;
-  }
-
   public StaticType type() {
-    return new StaticType(type);
+    return new StaticType(result);
   }
 
   /** The variables that it reads. */
@@ -78,19 +65,19 @@ public final class Formula {
 
   /** Any variable may be null. */
   public Evaluation evaluate(Bindings bindings, Budget budget) {
-    return budget.spend(
-        meter -> {
-          Object result = program.run(name -> read(name, bindings, meter), meter);
-          return new Evaluation.Value(new JsonOutput(meter).of(result, type));
+    return Evaluation.of(
+        () -> {
+          Object value = program.run(name -> read(name, bindings, budget), budget);
+          return new Evaluation.Value(new JsonOutput(budget).of(value, result));
         });
   }
 
-  private @Nullable Object read(String name, Bindings bindings, Meter meter) {
+  private @Nullable Object read(String name, Bindings bindings, Budget budget) {
     JsonNode value = bindings.valueOf(name);
     if (value == null) {
       return null;
     }
     return Stored.read(
-        value, value.isNull() ? Scalar.DYN : requireNonNull(variables.get(name)), meter);
+        value, value.isNull() ? Scalar.DYN : requireNonNull(variables.get(name)), budget);
   }
 }

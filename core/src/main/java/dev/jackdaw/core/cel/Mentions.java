@@ -45,18 +45,15 @@ final class Mentions {
     for (String key : List.of("name", "namespace", "uid")) {
       objects.forEach(object -> names.add(object + ".metadata." + key));
     }
-    List<CelExpr> reads =
-        pieces.stream()
-            .flatMap(piece -> CelTrees.all(piece.root()).stream())
-            .filter(
-                node ->
-                    !CelTrees.identifier(node).isEmpty()
-                        || CelTrees.selectedField(node).isPresent())
-            .toList();
-    return reads.stream()
-            .filter(node -> !isTest(node) && objects.contains(CelTrees.path(node)))
-            .count()
-        == reads.stream().map(CelTrees::path).filter(names::contains).count();
+    int otherReads = 0;
+    for (CelExpr node : pieces.stream().flatMap(piece -> piece.nodes().stream()).toList()) {
+      if (!CelTrees.identifier(node).isEmpty() || CelTrees.selectedField(node).isPresent()) {
+        String path = CelTrees.path(node);
+        otherReads += !isTest(node) && objects.contains(path) ? 1 : 0;
+        otherReads -= names.contains(path) ? 1 : 0;
+      }
+    }
+    return otherReads == 0;
   }
 
   /**
@@ -73,7 +70,7 @@ final class Mentions {
       return Map.of();
     }
     List<CelExpr> selections =
-        CelTrees.all(piece.root()).stream()
+        piece.nodes().stream()
             .filter(
                 node -> CelTrees.selectedField(node).isPresent() && free.contains(operandOf(node)))
             .toList();

@@ -7,17 +7,16 @@ import dev.jackdaw.core.cel.check.LiteralArguments;
 import dev.jackdaw.core.cel.library.CelLibrary;
 import dev.jackdaw.core.cel.run.Program;
 import dev.jackdaw.core.cel.syntax.Parsed;
-import dev.jackdaw.core.cel.syntax.Snippet;
 import dev.jackdaw.core.cel.type.Origin;
 import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.type.Type.OptionalOf;
 import dev.jackdaw.core.cel.type.Type.Scalar;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.JsonOutput;
 import dev.jackdaw.core.cel.value.Stored;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
-import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.Schema;
 import java.util.Map;
@@ -25,27 +24,26 @@ import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** One of a CRD's {@code x-kubernetes-validations}, in the API server's environment. */
-public final class Rule {
+/**
+ * One of a CRD's {@code x-kubernetes-validations}, in the API server's environment.
+ *
+ * @param usesOldSelf whether it judges a change, so that it does not apply to a new object
+ */
+public record Rule(Program program, Type self, boolean usesOldSelf) {
   private static final String SELF = "self";
   private static final String OLD_SELF = "oldSelf";
-
-  private final Program program;
-  private final Type self;
-  private final boolean usesOldSelf;
-
-  private Rule(Program program, Type self, boolean usesOldSelf) {
-    this.program = program;
-    this.self = self;
-    this.usesOldSelf = usesOldSelf;
-  }
 
   /** Empty once the mistakes are reported, all of them at the given place. */
   public static Optional<Rule> compile(String rule, Schema self, Place at, Findings findings) {
     Type type = typeOf(self);
     var own = new Findings();
+    // A rule with optionalOldSelf sees an optional, and that flag is not passed here.
     Optional<Checked> checked =
-        parse(rule, at.path(), own).flatMap(parsed -> check(parsed, type, own));
+        Parsed.of(rule, at.path(), own)
+            .flatMap(
+                parsed ->
+                    check(parsed, type, type, own)
+                        .or(() -> check(parsed, type, new OptionalOf(type), new Findings())));
     if (checked.isEmpty()) {
       for (Diagnostic error : own.errors()) {
         findings.error(
@@ -53,11 +51,6 @@ public final class Rule {
       }
     }
     return checked.map(valid -> of(valid, type));
-  }
-
-  /** For a rule that is the whole string at the path, so that mistakes can be placed within it. */
-  public static Optional<Parsed> parse(String rule, FieldPath path, Findings findings) {
-    return Parsed.of(new Snippet(rule, path, 0, rule.length()), findings);
   }
 
   /** Empty once the mistakes are reported. */
@@ -82,12 +75,6 @@ public final class Rule {
     return Origin.variable(SELF, false, false).typeOf(self).orElse(Scalar.DYN);
   }
 
-  /** A rule with {@code optionalOldSelf} sees an optional, and its flag is not passed here. */
-  private static Optional<Checked> check(Parsed parsed, Type self, Findings findings) {
-    return check(parsed, self, self, findings)
-        .or(() -> check(parsed, self, new OptionalOf(self), new Findings()));
-  }
-
   private static Optional<Checked> check(
       Parsed parsed, Type self, Type oldSelf, Findings findings) {
     Optional<Checked> checked =
@@ -103,20 +90,15 @@ public final class Rule {
     return checked;
   }
 
-  /** Whether it judges a change, so that it does not apply to a new object. */
-  public boolean usesOldSelf() {
-    return usesOldSelf;
-  }
-
   /** The verdict on a new object. A rule that reads an absent field is pending. */
   public Evaluation evaluate(JsonNode value, Budget budget) {
-    return budget.spend(
-        meter -> {
+    return Evaluation.of(
+        () -> {
           Object verdict =
               program.run(
-                  name -> name.equals(SELF) ? Stored.read(value, self, meter) : Optional.empty(),
-                  meter);
-          return new Evaluation.Value(new JsonOutput(meter).of(verdict, Scalar.BOOL));
+                  name -> name.equals(SELF) ? Stored.read(value, self, budget) : Optional.empty(),
+                  budget);
+          return new Evaluation.Value(new JsonOutput(budget).of(verdict, Scalar.BOOL));
         });
   }
 }

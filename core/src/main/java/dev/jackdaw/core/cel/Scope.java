@@ -12,7 +12,7 @@ public final class Scope {
   /**
    * A variable.
    *
-   * @param raw whether kro reads it as plain JSON, whatever its type (E3)
+   * @param raw whether kro reads it as plain JSON, though it has a type (E3)
    */
   record Variable(String name, Type type, boolean raw) {}
 
@@ -50,9 +50,9 @@ public final class Scope {
     return new Scope(this, null, true);
   }
 
-  private Scope with(String name, StaticType type, boolean plainLists, boolean raw) {
-    return new Scope(
-        this, new Variable(name, type.at(Origin.variable(name, plainLists, false)), raw), runtime);
+  private Scope with(String name, StaticType declared, boolean plainLists, boolean raw) {
+    Type type = declared.at(Origin.variable(name, plainLists, false));
+    return new Scope(this, new Variable(name, type, raw && type != Type.Scalar.DYN), runtime);
   }
 
   boolean hasRuntime() {

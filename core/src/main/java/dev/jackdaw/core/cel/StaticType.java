@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The type of a variable or of an expression's result. Immutable. */
@@ -24,11 +23,11 @@ public final class StaticType {
   private final Type type;
 
   /** Makes the type anew for a variable, since an object's type is named after its path. */
-  private final @Nullable Function<Origin, Type> atOrigin;
+  private final Function<Origin, Type> atOrigin;
 
   StaticType(Type type) {
     this.type = type;
-    this.atOrigin = null;
+    this.atOrigin = _ -> type;
   }
 
   private StaticType(Function<Origin, Type> atOrigin) {
@@ -105,7 +104,7 @@ public final class StaticType {
   }
 
   Type at(Origin origin) {
-    return atOrigin == null ? type : atOrigin.apply(origin);
+    return atOrigin.apply(origin);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.jackdaw.core.definition;
 
 import dev.jackdaw.core.cel.Rule;
+import dev.jackdaw.core.cel.syntax.Parsed;
 import dev.jackdaw.core.crd.InstanceRules;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
@@ -42,7 +43,7 @@ final class Validations {
       }
       String source = written.path(i).path("rule").stringValue(null);
       if (source != null && isBare(source, path.key("rule"), findings)) {
-        Rule.parse(source, path.key("rule"), findings)
+        Parsed.of(source, path.key("rule"), findings)
             .filter(compileBudget::admits)
             .flatMap(parsed -> Rule.check(parsed, self, findings))
             .map(rule -> InstanceRules.of(source, message, rule.usesOldSelf()))

@@ -38,6 +38,11 @@ public final class Findings {
     differences.add(new KroDifference(fault, at, message));
   }
 
+  public void addAll(Findings other) {
+    other.errors.forEach(this::error);
+    differences.addAll(other.differences);
+  }
+
   /** Whether further errors are dropped, so that there is no use in looking for them. */
   public boolean isFull() {
     return errors.size() > MAX_ERRORS;

@@ -1,6 +1,6 @@
 package dev.jackdaw.core.plan;
 
-import dev.jackdaw.core.cel.Budget;
+import dev.jackdaw.core.cel.value.Budget;
 
 /**
  * What one instance may ask for.

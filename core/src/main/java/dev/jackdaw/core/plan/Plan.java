@@ -1,9 +1,9 @@
 package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.cel.Bindings;
-import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.cel.Evaluation;
 import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;

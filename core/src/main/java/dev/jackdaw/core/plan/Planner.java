@@ -1,7 +1,7 @@
 package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.cel.Bindings;
-import dev.jackdaw.core.cel.Budget;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Nesting;

@@ -1,8 +1,8 @@
 package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.cel.Bindings;
-import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ObjectRef;

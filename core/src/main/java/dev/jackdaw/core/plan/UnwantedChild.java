@@ -1,8 +1,8 @@
 package dev.jackdaw.core.plan;
 
 import com.google.common.primitives.Ints;
-import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.cel.Evaluation;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;

@@ -1,7 +1,7 @@
 package dev.jackdaw.core.simpleschema;
 
 import com.google.re2j.PatternSyntaxException;
-import dev.jackdaw.core.cel.value.Meter;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.diagnostic.Spelling;
@@ -171,7 +171,7 @@ final class Markers {
       if (patterns.compiles(marker.value())) {
         schema.put("pattern", marker.value());
       }
-    } catch (Meter.LimitExceeded limit) {
+    } catch (Budget.LimitExceeded limit) {
       findings.error(Code.LIMIT_EXCEEDED, marker.at(), String.valueOf(limit.getMessage()));
     } catch (PatternSyntaxException e) {
       values.refuse(marker, "an RE2 regular expression: " + e.getDescription());

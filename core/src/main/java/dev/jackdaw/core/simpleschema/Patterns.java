@@ -2,7 +2,7 @@ package dev.jackdaw.core.simpleschema;
 
 import com.google.re2j.Pattern;
 import dev.jackdaw.core.cel.library.RegexSize;
-import dev.jackdaw.core.cel.value.Meter;
+import dev.jackdaw.core.cel.value.Budget;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -18,7 +18,7 @@ final class Patterns {
     if (instructions <= MAX_INSTRUCTIONS && !valid.contains(pattern)) {
       instructions += RegexSize.of(pattern);
       if (instructions > MAX_INSTRUCTIONS) {
-        throw new Meter.LimitExceeded(
+        throw new Budget.LimitExceeded(
             "the patterns together exceed the limit of " + MAX_INSTRUCTIONS + " instructions");
       }
       valid.add(Pattern.compile(pattern).pattern());

@@ -8,9 +8,9 @@ import dev.jackdaw.core.cel.syntax.Parsed;
 import dev.jackdaw.core.cel.syntax.Snippet;
 import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.type.Type.Scalar;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.MapValue;
-import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
@@ -37,14 +37,14 @@ final class Bare {
     try {
       return checked.isEmpty()
           ? new Rejected(findings.errors())
-          : Program.of(checked.get(), variables.keySet()).run(variables::get, meter());
+          : Program.of(checked.get(), variables.keySet()).run(variables::get, budget());
     } catch (CelFailure failure) {
       return failure;
     }
   }
 
-  static Meter meter() {
-    return new Meter(Budget.DEFAULT_UNITS);
+  static Budget budget() {
+    return new Budget(Budget.DEFAULT_UNITS);
   }
 
   /** The value in Java's own collections, whose equality tells 1 from 1.0. */

@@ -123,7 +123,7 @@ class ConformanceTest {
       case "type_value" -> new TypeValue(content.text());
       case "list_value" -> content.all("values").stream().map(ConformanceTest::valueOf).toList();
       case "map_value" -> {
-        var map = new BuiltMap(Bare.meter());
+        var map = new BuiltMap(Bare.budget());
         content
             .all("entries")
             .forEach(entry -> map.put(valueOf(entry.get("key")), valueOf(entry.get("value"))));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.document.Json;
 import java.io.IOException;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.jackdaw.core.cel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.diagnostic.KroDifference;

@@ -5,7 +5,7 @@ import static dev.jackdaw.core.plan.Pass.resources;
 import static dev.jackdaw.core.plan.Pass.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jackdaw.core.cel.Budget;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import org.junit.jupiter.api.Test;

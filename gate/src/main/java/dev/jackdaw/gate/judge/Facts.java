@@ -2,9 +2,9 @@ package dev.jackdaw.gate.judge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jackdaw.core.cel.Budget;
 import dev.jackdaw.core.cel.Evaluation;
 import dev.jackdaw.core.cel.Formula;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Node;

@@ -1,9 +1,9 @@
 package dev.jackdaw.core.cel.library;
 
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.Bytes;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.MapValue;
-import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.cel.value.Values;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -14,15 +14,15 @@ import java.util.Optional;
 /** The arguments of a call, whose classes have been checked against the overload's signature. */
 public final class Arguments {
   private final Object[] values;
-  private final Meter meter;
+  private final Budget budget;
 
-  public Arguments(Object[] values, Meter meter) {
+  public Arguments(Object[] values, Budget budget) {
     this.values = values;
-    this.meter = meter;
+    this.budget = budget;
   }
 
-  Meter meter() {
-    return meter;
+  Budget budget() {
+    return budget;
   }
 
   int count() {
@@ -88,14 +88,14 @@ public final class Arguments {
 
   /** Pays for a new string that is at most a few times as long as the arguments. */
   String fresh(String text) {
-    meter.items(2);
-    meter.text(text.length());
+    budget.items(2);
+    budget.text(text.length());
     return text;
   }
 
   /** A list that may be changed, with the items of an argument. */
   List<Object> copy(int index) {
-    meter.items(1L + list(index).size());
+    budget.items(1L + list(index).size());
     return new ArrayList<>(list(index));
   }
 
@@ -106,7 +106,7 @@ public final class Arguments {
 
   /** Pays for taking a string apart. */
   String toParse(int index) {
-    meter.charge(80 + 8L * string(index).length());
+    budget.charge(80 + 8L * string(index).length());
     return string(index);
   }
 }

@@ -10,6 +10,7 @@ import dev.jackdaw.core.cel.type.Type.ListOf;
 import dev.jackdaw.core.cel.type.Type.MapOf;
 import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.cel.type.Type.TypeOf;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.Bytes;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.CelMarker;
@@ -17,7 +18,6 @@ import dev.jackdaw.core.cel.value.Doubles;
 import dev.jackdaw.core.cel.value.Durations;
 import dev.jackdaw.core.cel.value.JsonOutput;
 import dev.jackdaw.core.cel.value.MapValue;
-import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.cel.value.Timestamps;
 import dev.jackdaw.core.cel.value.TypeValue;
 import dev.jackdaw.core.cel.value.Values;
@@ -78,10 +78,10 @@ public final class CelFormat {
   }
 
   private final StringBuilder text = new StringBuilder();
-  private final Meter meter;
+  private final Budget budget;
 
-  private CelFormat(Meter meter) {
-    this.meter = meter;
+  private CelFormat(Budget budget) {
+    this.budget = budget;
   }
 
   /** The clauses of a format. It throws {@link CelFailure} if one is malformed. */
@@ -94,12 +94,12 @@ public final class CelFormat {
         .toList();
   }
 
-  static String apply(String format, List<Object> arguments, Meter meter) {
-    var result = new CelFormat(meter);
+  static String apply(String format, List<Object> arguments, Budget budget) {
+    var result = new CelFormat(budget);
     Iterator<Object> rest = arguments.iterator();
     int done = 0;
     for (Matcher found = CLAUSE.matcher(format); found.find(); done = found.end()) {
-      meter.charge(4);
+      budget.charge(4);
       result.add(format.substring(done, found.start()));
       if (found.group(2) == null) {
         result.add("%");
@@ -130,7 +130,7 @@ public final class CelFormat {
   }
 
   private void add(String more) {
-    meter.append(text, more);
+    budget.append(text, more);
   }
 
   private void add(Clause clause, Object value) {
@@ -167,7 +167,7 @@ public final class CelFormat {
       return Double.toString(value);
     }
     var exact = new BigDecimal(Math.abs(value));
-    meter.charge(10L + exact.precision());
+    budget.charge(10L + exact.precision());
     String sign = Doubles.isNegative(value) ? "-" : "";
     if (clause.verb().equals("f")) {
       return sign + exact.setScale(clause.precision(), RoundingMode.HALF_EVEN).toPlainString();
@@ -181,7 +181,7 @@ public final class CelFormat {
 
   private void addText(Object value, int depth) {
     JsonOutput.requireDepth(depth);
-    meter.charge(4);
+    budget.charge(4);
     switch (value) {
       case List<?> list -> {
         add("[");

@@ -55,15 +55,15 @@ public final class CelOperators {
       ORDERED.forEach(type -> all.intrinsic(false, operator + "(" + type + ", " + type + ") bool"));
     }
     all.global("!_(bool) bool", a -> !a.flag(0));
-    all.global("_==_(T, T) bool", a -> Values.equal(a.get(0), a.get(1), a.meter()));
-    all.global("_!=_(T, T) bool", a -> !Values.equal(a.get(0), a.get(1), a.meter()));
-    all.global("@in(T, list(T)) bool", a -> Values.indexOf(a.list(1), a.get(0), a.meter()) >= 0);
+    all.global("_==_(T, T) bool", a -> Values.equal(a.get(0), a.get(1), a.budget()));
+    all.global("_!=_(T, T) bool", a -> !Values.equal(a.get(0), a.get(1), a.budget()));
+    all.global("@in(T, list(T)) bool", a -> Values.indexOf(a.list(1), a.get(0), a.budget()) >= 0);
     all.global("@in(K, map(K, V)) bool", a -> a.map(1).has(a.get(0)));
 
     all.global(
         "_+_(string, string) string",
         a -> {
-          a.meter().text(18L + a.string(0).length() + a.string(1).length());
+          a.budget().text(18L + a.string(0).length() + a.string(1).length());
           return a.string(0) + a.string(1);
         });
     arithmetic(all, "_+_", Math::addExact, BigInteger::add);
@@ -141,7 +141,7 @@ public final class CelOperators {
   }
 
   private static Object joinBytes(Arguments a) {
-    a.meter().text(18L + a.bytes(0).size() + a.bytes(1).size());
+    a.budget().text(18L + a.bytes(0).size() + a.bytes(1).size());
     return new Bytes(
         ByteBuffer.allocate(a.bytes(0).size() + a.bytes(1).size())
             .put(a.bytes(0).array())
@@ -150,10 +150,10 @@ public final class CelOperators {
   }
 
   private static Object joinLists(Arguments a) {
-    a.meter().items(a.list(1).size());
+    a.budget().items(a.list(1).size());
     List<Object> joined = a.copy(0);
     if (a.list(0) instanceof UnorderedList unordered) {
-      return unordered.union(a.list(1), a.meter());
+      return unordered.union(a.list(1), a.budget());
     }
     joined.addAll(a.list(1));
     return joined;

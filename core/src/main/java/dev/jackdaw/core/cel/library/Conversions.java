@@ -65,7 +65,7 @@ final class Conversions {
         "bytes(string) bytes",
         a -> {
           byte[] utf8 = a.string(0).getBytes(UTF_8);
-          a.meter().text(18L + utf8.length);
+          a.budget().text(18L + utf8.length);
           return new Bytes(utf8);
         });
 
@@ -73,10 +73,10 @@ final class Conversions {
     all.global(
         "timestamp(string) timestamp",
         a -> {
-          a.meter().charge(a.string(0).length());
+          a.budget().charge(a.string(0).length());
           return Timestamps.parse(a.string(0));
         });
-    all.global("duration(string) duration", a -> Durations.parse(a.string(0), a.meter()));
+    all.global("duration(string) duration", a -> Durations.parse(a.string(0), a.budget()));
   }
 
   private static long notNegative(long bits) {
@@ -92,20 +92,20 @@ final class Conversions {
   }
 
   private static Object parseInteger(Arguments a, Pattern form, Function<String, Object> parser) {
-    a.meter().charge(4L + a.string(0).length());
+    a.budget().charge(4L + a.string(0).length());
     if (!form.matcher(a.string(0)).matches()) {
       throw new CelFailure("the text is not a whole number");
     }
     try {
       return parser.apply(a.string(0));
     } catch (NumberFormatException _) {
-      a.meter().charge(100); // Java filled in a stack trace.
+      a.budget().charge(100); // Java filled in a stack trace.
       throw new CelFailure("the number is out of range");
     }
   }
 
   private static double parseReal(Arguments a) {
-    a.meter().charge(4L + 2L * a.string(0).length());
+    a.budget().charge(4L + 2L * a.string(0).length());
     String text = SEPARATOR.matcher(a.string(0)).replaceAll("");
     return switch (Ascii.toLowerCase(text)) {
       case "nan" -> Double.NaN;

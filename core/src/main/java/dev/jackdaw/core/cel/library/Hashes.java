@@ -32,7 +32,7 @@ public final class Hashes {
   }
 
   private static byte[] input(Arguments a, int argument) {
-    a.meter().charge(16 + a.string(argument).length() / 8);
+    a.budget().charge(16 + a.string(argument).length() / 8);
     return a.string(argument).getBytes(UTF_8);
   }
 
@@ -58,7 +58,7 @@ public final class Hashes {
     if (a.integer(0) < 1) {
       throw new CelFailure("the length must be positive");
     }
-    a.meter().text(a.integer(0));
+    a.budget().text(a.integer(0));
     ByteBuffer words = ByteBuffer.wrap(digest("SHA-256", a, 1));
     var text = new StringBuilder();
     for (int i = 0; i < a.integer(0); i++) {

@@ -1,6 +1,7 @@
 package dev.jackdaw.core.cel.library;
 
 import com.google.common.base.CharMatcher;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.BuiltMap;
 import dev.jackdaw.core.cel.value.Bytes;
 import dev.jackdaw.core.cel.value.CelCondition;
@@ -10,7 +11,6 @@ import dev.jackdaw.core.cel.value.Doubles;
 import dev.jackdaw.core.cel.value.Durations;
 import dev.jackdaw.core.cel.value.JsonOutput;
 import dev.jackdaw.core.cel.value.MapValue;
-import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.cel.value.Timestamps;
 import dev.jackdaw.core.cel.value.Values;
 import dev.jackdaw.core.document.Json;
@@ -30,55 +30,55 @@ public final class JsonText {
   private static final long LARGEST_EXACT = (1L << 53) - 1;
 
   private final StringBuilder text = new StringBuilder();
-  private final Meter meter;
+  private final Budget budget;
 
   /** Whether scalars follow protobuf's mapping, as in {@code json.encode}. */
   private final boolean protobuf;
 
-  private JsonText(Meter meter, boolean protobuf) {
-    this.meter = meter;
+  private JsonText(Budget budget, boolean protobuf) {
+    this.budget = budget;
     this.protobuf = protobuf;
   }
 
   static void declare(CelDeclarations all) {
-    all.global("json.marshal(dyn) string", a -> new JsonText(a.meter(), false).write(a.get(0)));
-    all.global("json.encode(dyn) string", a -> new JsonText(a.meter(), true).write(a.get(0)));
+    all.global("json.marshal(dyn) string", a -> new JsonText(a.budget(), false).write(a.get(0)));
+    all.global("json.encode(dyn) string", a -> new JsonText(a.budget(), true).write(a.get(0)));
     all.global("json.unmarshal(string) dyn", JsonText::read);
   }
 
   private static Object read(Arguments a) {
     // A tree can take many times the memory of its text: think of [{},{},{}].
-    a.meter().charge(50 + a.string(0).length() / 2);
-    a.meter().entries(CharMatcher.anyOf("{[,:").countIn(a.string(0)));
+    a.budget().charge(50 + a.string(0).length() / 2);
+    a.budget().entries(CharMatcher.anyOf("{[,:").countIn(a.string(0)));
     try (JsonParser parser = Json.mapper().createParser(a.string(0))) {
       if (parser.nextToken() != null) {
-        Object value = valueAt(parser, a.meter());
+        Object value = valueAt(parser, a.budget());
         if (parser.nextToken() == null) {
           return value;
         }
       }
     } catch (JacksonException _) {
-      a.meter().charge(1000); // Jackson filled in a stack trace. Its message quotes the text.
+      a.budget().charge(1000); // Jackson filled in a stack trace. Its message quotes the text.
     }
     throw new CelFailure("the text is not valid JSON");
   }
 
   /** Read from tokens, because a tree would lose the sign of -0. */
-  private static Object valueAt(JsonParser parser, Meter meter) {
+  private static Object valueAt(JsonParser parser, Budget budget) {
     return switch (parser.currentToken()) {
       case START_OBJECT -> {
-        var map = new BuiltMap(meter);
+        var map = new BuiltMap(budget);
         while (parser.nextToken() != JsonToken.END_OBJECT) {
           String key = wellFormed(parser.currentName());
           parser.nextToken();
-          map.put(key, valueAt(parser, meter));
+          map.put(key, valueAt(parser, budget));
         }
         yield map;
       }
       case START_ARRAY -> {
         var list = new ArrayList<Object>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-          list.add(valueAt(parser, meter));
+          list.add(valueAt(parser, budget));
         }
         yield list;
       }
@@ -112,7 +112,7 @@ public final class JsonText {
 
   private void add(Object value, int depth) {
     JsonOutput.requireDepth(depth);
-    meter.charge(4);
+    budget.charge(4);
     switch (value) {
       case String string -> addString(string);
       case Bytes bytes -> addString(bytes.base64());
@@ -121,9 +121,9 @@ public final class JsonText {
               && !(whole instanceof Double)
               && Math.abs(whole.doubleValue()) > LARGEST_EXACT ->
           addString(whole.toString());
-      case Double real -> meter.append(text, Doubles.json(finite(real)));
-      case Boolean _, Number _ -> meter.append(text, value.toString());
-      case CelMarker.NULL -> meter.append(text, "null");
+      case Double real -> budget.append(text, Doubles.json(finite(real)));
+      case Boolean _, Number _ -> budget.append(text, value.toString());
+      case CelMarker.NULL -> budget.append(text, "null");
       case Duration duration ->
           addString(protobuf ? Durations.text(duration) : Durations.stored(duration));
       case OffsetDateTime time when protobuf -> addString(Timestamps.text(time));
@@ -162,7 +162,7 @@ public final class JsonText {
   }
 
   private void addString(String string) {
-    quote(string, piece -> meter.append(text, piece));
+    quote(string, piece -> budget.append(text, piece));
   }
 
   /** Hands over the string's JSON form in pieces, so that a caller can stop it growing. */

@@ -1,13 +1,13 @@
 package dev.jackdaw.core.cel.library;
 
 import dev.jackdaw.core.cel.type.ObjectType;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.BuiltMap;
 import dev.jackdaw.core.cel.value.Bytes;
 import dev.jackdaw.core.cel.value.CelCondition;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.CelMarker;
 import dev.jackdaw.core.cel.value.MapValue;
-import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.cel.value.TypeValue;
 import dev.jackdaw.core.cel.value.Values;
 import java.util.List;
@@ -24,12 +24,12 @@ final class KroFunctions {
     all.global("base64.encode(bytes) string", a -> a.fresh(a.bytes(0).base64()));
     all.global("base64.decode(string) bytes", a -> Bytes.fromBase64(a.fresh(a.string(0))));
     all.member(
-        "merge(map(K, V), map(K, V)) map(K, V)", a -> merge(a.map(0), a.map(1), false, a.meter()));
+        "merge(map(K, V), map(K, V)) map(K, V)", a -> merge(a.map(0), a.map(1), false, a.budget()));
     all.member(
         "deepMerge(dyn, dyn) dyn",
         a -> {
           if (a.get(0) instanceof MapValue left && a.get(1) instanceof MapValue right) {
-            return merge(left, right, true, a.meter());
+            return merge(left, right, true, a.budget());
           }
           throw new CelFailure("both sides must be maps or objects");
         });
@@ -54,12 +54,12 @@ final class KroFunctions {
     return list;
   }
 
-  private static MapValue merge(MapValue left, MapValue right, boolean deep, Meter meter) {
-    BuiltMap merged = BuiltMap.copyOf(left, meter);
+  private static MapValue merge(MapValue left, MapValue right, boolean deep, Budget budget) {
+    BuiltMap merged = BuiltMap.copyOf(left, budget);
     for (Object key : right.keys()) {
       Object value = right.at(key);
       if (deep && value instanceof MapValue inner && merged.get(key) instanceof MapValue earlier) {
-        value = merge(earlier, inner, true, meter);
+        value = merge(earlier, inner, true, budget);
       }
       merged.put(key, value);
     }
@@ -90,10 +90,10 @@ final class KroFunctions {
         && status.get("conditions") instanceof List<?> conditions) {
       for (Object item : conditions) {
         if (item instanceof MapValue condition
-            && Values.equal(a.string(1), textOf(condition, "type"), a.meter())) {
+            && Values.equal(a.string(1), textOf(condition, "type"), a.budget())) {
           return conditionOf(condition);
         }
-        a.meter().charge(1);
+        a.budget().charge(1);
       }
     }
     return new CelCondition("", "", "", "");

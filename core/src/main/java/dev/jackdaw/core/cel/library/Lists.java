@@ -2,9 +2,9 @@ package dev.jackdaw.core.cel.library;
 
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.UnsignedLong;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.Durations;
-import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.cel.value.TypeValue;
 import dev.jackdaw.core.cel.value.ValueSet;
 import dev.jackdaw.core.cel.value.Values;
@@ -30,7 +30,7 @@ final class Lists {
         a -> {
           int end = a.position(2, a.list(0).size());
           List<Object> slice = a.list(0).subList(a.position(1, end), end);
-          a.meter().items(1L + slice.size());
+          a.budget().items(1L + slice.size());
           return new ArrayList<>(slice);
         });
     all.member("flatten(list(list(T))) list(T)", a -> flatten(a, 1));
@@ -38,13 +38,13 @@ final class Lists {
     all.member("reverse(list(T)) list(T)", a -> a.copy(0).reversed());
     all.member(
         "distinct(list(T)) list(T)",
-        a -> a.list(0).stream().filter(new ValueSet(List.of(), a.meter())::add).toList());
+        a -> a.list(0).stream().filter(new ValueSet(List.of(), a.budget())::add).toList());
     all.member(
-        "indexOf(list(T), T) int", a -> (long) Values.indexOf(a.list(0), a.get(1), a.meter()));
+        "indexOf(list(T), T) int", a -> (long) Values.indexOf(a.list(0), a.get(1), a.budget()));
     all.member(
         "lastIndexOf(list(T), T) int",
         a -> {
-          int fromEnd = Values.indexOf(a.list(0).reversed(), a.get(1), a.meter());
+          int fromEnd = Values.indexOf(a.list(0).reversed(), a.get(1), a.budget());
           return fromEnd < 0 ? -1L : a.list(0).size() - 1L - fromEnd;
         });
     for (String type : CelOperators.ORDERED) {
@@ -66,7 +66,7 @@ final class Lists {
     if (a.integer(0) < 0 || a.integer(0) > MAX_RANGE) {
       throw new CelFailure("the size must be between 0 and the limit of " + MAX_RANGE);
     }
-    a.meter().items(1 + a.integer(0));
+    a.budget().items(1 + a.integer(0));
     return LongStream.range(0, a.integer(0)).<Object>mapToObj(Long::valueOf).toList();
   }
 
@@ -75,15 +75,15 @@ final class Lists {
       throw new CelFailure("the depth must not be negative");
     }
     var flat = new ArrayList<Object>();
-    flatten(a.list(0), levels, flat, a.meter());
+    flatten(a.list(0), levels, flat, a.budget());
     return flat;
   }
 
-  private static void flatten(List<Object> list, long levels, List<Object> flat, Meter meter) {
-    meter.items(1L + list.size());
+  private static void flatten(List<Object> list, long levels, List<Object> flat, Budget budget) {
+    budget.items(1L + list.size());
     for (Object item : list) {
       if (levels > 0 && item instanceof List<?> inner) {
-        flatten(Values.items(inner), levels - 1, flat, meter);
+        flatten(Values.items(inner), levels - 1, flat, budget);
       } else {
         flat.add(item);
       }
@@ -92,8 +92,8 @@ final class Lists {
 
   private static Comparator<Object> order(Arguments a) {
     return (x, y) -> {
-      a.meter().charge(1);
-      a.meter().read(Values.textLength(x));
+      a.budget().charge(1);
+      a.budget().read(Values.textLength(x));
       return Values.compare(x, y);
     };
   }
@@ -105,7 +105,7 @@ final class Lists {
       try {
         return order.compare(x, y);
       } catch (CelFailure _) {
-        a.meter().charge(CelFailure.UNITS);
+        a.budget().charge(CelFailure.UNITS);
         return 0;
       }
     };
@@ -136,7 +136,7 @@ final class Lists {
         a -> {
           T total = zero;
           for (Object item : a.list(0)) {
-            a.meter().charge(1);
+            a.budget().charge(1);
             if (!zero.getClass().isInstance(item)) {
               throw new CelFailure("an item is " + TypeValue.of(item) + ", not " + type);
             }

@@ -63,7 +63,7 @@ record Quantity(BigDecimal amount, boolean compact) implements OpaqueValue, Comp
         a.get(index) instanceof Quantity given
             ? given
             : new Quantity(BigDecimal.valueOf(a.integer(index)), true);
-    a.meter().charge(4L + quantity.amount.precision() + Math.abs(quantity.amount.scale()));
+    a.budget().charge(4L + quantity.amount.precision() + Math.abs(quantity.amount.scale()));
     return quantity;
   }
 

@@ -3,8 +3,8 @@ package dev.jackdaw.core.cel.library;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.CelFailure;
-import dev.jackdaw.core.cel.value.Meter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,33 +46,33 @@ public final class Regex {
   }
 
   /** Whether the pattern matches somewhere in the text. */
-  public static boolean finds(String pattern, String text, Meter meter) {
-    return matcher(pattern, text, meter).find();
+  public static boolean finds(String pattern, String text, Budget budget) {
+    return matcher(pattern, text, budget).find();
   }
 
   private static Matcher matcher(Arguments a) {
-    return matcher(a.string(1), a.string(0), a.meter());
+    return matcher(a.string(1), a.string(0), a.budget());
   }
 
-  private static Matcher matcher(String pattern, String text, Meter meter) {
-    Compiled compiled = meter.once(pattern, Compiled.class, () -> compile(pattern, meter));
-    meter.charge(4 + compiled.size() / 16);
-    return compiled.pattern().matcher(new Metered(text, 1 + compiled.size() / 6, meter));
+  private static Matcher matcher(String pattern, String text, Budget budget) {
+    Compiled compiled = budget.once(pattern, Compiled.class, () -> compile(pattern, budget));
+    budget.charge(4 + compiled.size() / 16);
+    return compiled.pattern().matcher(new Metered(text, 1 + compiled.size() / 6, budget));
   }
 
   /** Why a pattern cannot be used, if it cannot. */
   public static Optional<String> mistakeIn(String pattern) {
     try {
-      compile(pattern, new Meter(Long.MAX_VALUE));
+      compile(pattern, new Budget(Long.MAX_VALUE));
       return Optional.empty();
-    } catch (CelFailure | Meter.LimitExceeded e) {
+    } catch (CelFailure | Budget.LimitExceeded e) {
       return Optional.ofNullable(e.getMessage());
     }
   }
 
-  private static Compiled compile(String pattern, Meter meter) {
+  private static Compiled compile(String pattern, Budget budget) {
     long size = RegexSize.of(pattern);
-    meter.entries(20 + size + 10L * pattern.length());
+    budget.entries(20 + size + 10L * pattern.length());
     try {
       var compiled = Pattern.compile(pattern);
       return new Compiled(compiled, compiled.programSize());
@@ -81,10 +81,11 @@ public final class Regex {
     }
   }
 
-  private record Metered(String text, long unitsPerCharacter, Meter meter) implements CharSequence {
+  private record Metered(String text, long unitsPerCharacter, Budget budget)
+      implements CharSequence {
     @Override
     public char charAt(int index) {
-      meter.charge(unitsPerCharacter);
+      budget.charge(unitsPerCharacter);
       return text.charAt(index);
     }
 

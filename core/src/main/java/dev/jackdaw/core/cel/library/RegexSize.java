@@ -2,7 +2,7 @@ package dev.jackdaw.core.cel.library;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jackdaw.core.cel.value.Meter;
+import dev.jackdaw.core.cel.value.Budget;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -119,7 +119,7 @@ public final class RegexSize {
 
   private static void require(boolean holds, String limit) {
     if (!holds) {
-      throw new Meter.LimitExceeded("a regular expression exceeds the limit of " + limit);
+      throw new Budget.LimitExceeded("a regular expression exceeds the limit of " + limit);
     }
   }
 }

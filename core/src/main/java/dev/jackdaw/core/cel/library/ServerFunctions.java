@@ -16,7 +16,7 @@ final class ServerFunctions {
         a -> containsAll(a, 0, 1) && containsAll(a, 1, 0));
     all.global(
         "sets.intersects(list(T), list(T)) bool",
-        a -> a.list(1).stream().anyMatch(new ValueSet(a.list(0), a.meter())::contains));
+        a -> a.list(1).stream().anyMatch(new ValueSet(a.list(0), a.budget())::contains));
     for (String operator : CelOperators.COMPARISONS.keySet()) {
       for (String types :
           List.of(
@@ -32,6 +32,6 @@ final class ServerFunctions {
   }
 
   private static boolean containsAll(Arguments a, int whole, int part) {
-    return a.list(part).stream().allMatch(new ValueSet(a.list(whole), a.meter())::contains);
+    return a.list(part).stream().allMatch(new ValueSet(a.list(whole), a.budget())::contains);
   }
 }

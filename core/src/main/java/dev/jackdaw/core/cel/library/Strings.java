@@ -17,7 +17,7 @@ final class Strings {
     all.member(
         "contains(string, string) bool",
         a -> {
-          a.meter().search(a.string(0), a.string(1));
+          a.budget().search(a.string(0), a.string(1));
           return a.string(0).contains(a.string(1));
         });
     all.member("startsWith(string, string) bool", a -> a.string(0).startsWith(a.string(1)));
@@ -31,7 +31,7 @@ final class Strings {
     all.global("strings.quote(string) string", a -> a.fresh(quote(a.string(0))));
     all.member(
         "format(string, list(dyn)) string",
-        a -> CelFormat.apply(a.string(0), a.list(1), a.meter()));
+        a -> CelFormat.apply(a.string(0), a.list(1), a.budget()));
     all.member(
         "charAt(string, int) string",
         a -> {
@@ -68,7 +68,7 @@ final class Strings {
   private static long find(Arguments a, boolean forwards) {
     String text = a.string(0);
     String part = a.string(1);
-    a.meter().search(text, part);
+    a.budget().search(text, part);
     int from = forwards ? 0 : text.length();
     if (a.count() > 2) {
       if (a.integer(2) >= length(text)) {
@@ -83,17 +83,17 @@ final class Strings {
   private static String replace(Arguments a) {
     String text = a.string(0);
     String old = a.string(1);
-    a.meter().search(text, old);
+    a.budget().search(text, old);
     var result = new StringBuilder();
     int done = 0;
     int found = text.indexOf(old);
     for (long left = a.limit(3); left > 0 && found >= 0; left--) {
-      a.meter().append(result, text.substring(done, found));
-      a.meter().append(result, a.string(2));
+      a.budget().append(result, text.substring(done, found));
+      a.budget().append(result, a.string(2));
       done = found + old.length();
       found = next(text, old, done);
     }
-    a.meter().append(result, text.substring(done));
+    a.budget().append(result, text.substring(done));
     return result.toString();
   }
 
@@ -108,7 +108,7 @@ final class Strings {
   private static List<Object> split(Arguments a) {
     String text = a.string(0);
     String separator = a.string(1);
-    a.meter().search(text, separator);
+    a.budget().search(text, separator);
     var parts = new ArrayList<Object>();
     if (a.limit(2) == 0 || (text.isEmpty() && separator.isEmpty())) {
       return parts;
@@ -131,8 +131,8 @@ final class Strings {
       if (!(item instanceof String text)) {
         throw new CelFailure("an item is " + TypeValue.of(item) + ", not a string");
       }
-      a.meter().append(result, separator);
-      a.meter().append(result, text);
+      a.budget().append(result, separator);
+      a.budget().append(result, text);
       separator = a.count() > 1 ? a.string(1) : "";
     }
     return result.toString();

@@ -51,7 +51,7 @@ final class Times {
     all.memberWithOptional(
         name + "(timestamp, string) int",
         a -> {
-          a.meter().charge(a.count() > 1 ? 20 : 2);
+          a.budget().charge(a.count() > 1 ? 20 : 2);
           return (long)
               part.applyAsInt(local(a.timestamp(0).toInstant(), a.count() > 1 ? a.string(1) : ""));
         });

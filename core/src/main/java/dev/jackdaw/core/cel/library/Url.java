@@ -6,9 +6,9 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.jackdaw.core.cel.type.Type.Opaque;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.BuiltMap;
 import dev.jackdaw.core.cel.value.MapValue;
-import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.cel.value.OpaqueValue;
 import dev.jackdaw.core.cel.value.Values;
 import java.io.ByteArrayOutputStream;
@@ -49,7 +49,7 @@ record Url(String scheme, String user, String host, String path, String query, S
     part(all, "getPort", Url::port);
     part(all, "getEscapedPath", Url::escapedPath);
     all.member(
-        "getQuery(URL) map(string, list(string))", a -> a.get(0, Url.class).parameters(a.meter()));
+        "getQuery(URL) map(string, list(string))", a -> a.get(0, Url.class).parameters(a.budget()));
   }
 
   private static void part(CelDeclarations all, String name, Function<Url, String> part) {
@@ -142,10 +142,10 @@ record Url(String scheme, String user, String host, String path, String query, S
     return escaped.toString();
   }
 
-  private MapValue parameters(Meter meter) {
-    var parameters = new BuiltMap(meter);
+  private MapValue parameters(Budget budget) {
+    var parameters = new BuiltMap(budget);
     for (String pair : Splitter.on('&').omitEmptyStrings().split(query)) {
-      meter.entries(2);
+      budget.entries(2);
       if (!pair.contains(";") && !BAD_ESCAPE.matcher(pair).find()) {
         List<String> sides =
             Splitter.on('=')

@@ -1,10 +1,10 @@
 package dev.jackdaw.core.cel.run;
 
 import dev.jackdaw.core.cel.library.CelOperators;
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.BuiltMap;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.MapValue;
-import dev.jackdaw.core.cel.value.Meter;
 import dev.jackdaw.core.cel.value.Values;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,7 @@ final class Intrinsics {
     CelStep last = operands.getLast();
     IntPredicate comparison = CelOperators.comparison(site.function());
     if (comparison != null) {
-      return frame -> compare(comparison, first.run(frame), last.run(frame), frame.meter, site);
+      return frame -> compare(comparison, first.run(frame), last.run(frame), frame.budget, site);
     }
     return switch (site.function()) {
       case "_&&_" -> frame -> logic(first, last, false, frame, site);
@@ -34,13 +34,13 @@ final class Intrinsics {
       case "@not_strictly_false" -> frame -> !Boolean.FALSE.equals(first.attempt(frame));
       case "or" ->
           frame -> {
-            frame.meter.charge(1);
+            frame.budget.charge(1);
             Optional<?> value = optional(first.run(frame), site);
             return value.isPresent() ? value : optional(last.run(frame), site);
           };
       case "orValue" ->
           frame -> {
-            frame.meter.charge(1);
+            frame.budget.charge(1);
             Optional<?> value = optional(first.run(frame), site);
             return value.isPresent() ? value.get() : last.run(frame);
           };
@@ -65,9 +65,10 @@ final class Intrinsics {
     throw site.expected("an optional", value);
   }
 
-  private static boolean compare(IntPredicate wanted, Object a, Object b, Meter meter, Site site) {
-    meter.charge(1);
-    meter.read(Values.textLength(a));
+  private static boolean compare(
+      IntPredicate wanted, Object a, Object b, Budget budget, Site site) {
+    budget.charge(1);
+    budget.read(Values.textLength(a));
     try {
       return !Values.isNaN(a) && !Values.isNaN(b) && wanted.test(Values.compare(a, b));
     } catch (CelFailure failure) {
@@ -86,7 +87,7 @@ final class Intrinsics {
   }
 
   private static boolean truth(Object value, Frame frame, Site site) {
-    frame.meter.charge(1);
+    frame.budget.charge(1);
     if (value instanceof Boolean flag) {
       return flag;
     }

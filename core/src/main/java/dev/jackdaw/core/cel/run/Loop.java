@@ -33,7 +33,7 @@ record Loop(
         };
     long index = 0;
     for (Object member : members) {
-      frame.meter.charge(1);
+      frame.budget.charge(1);
       if (paired && over instanceof MapValue map) {
         frame.locals[slot + 1] = member;
         frame.locals[slot + 2] = map.at(member);

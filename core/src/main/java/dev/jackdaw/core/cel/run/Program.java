@@ -3,7 +3,7 @@ package dev.jackdaw.core.cel.run;
 import dev.jackdaw.core.cel.check.Checked;
 import dev.jackdaw.core.cel.library.CelLibrary;
 import dev.jackdaw.core.cel.syntax.Snippet;
-import dev.jackdaw.core.cel.value.Meter;
+import dev.jackdaw.core.cel.value.Budget;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -17,21 +17,21 @@ public record Program(CelStep root, int locals) {
   }
 
   /** Joins the values of a string template's pieces as {@code +} does. */
-  public static Object add(Object left, Object right, Snippet at, Meter meter) {
+  public static Object add(Object left, Object right, Snippet at, Budget budget) {
     var site = new Site("_+_", false, at, at.start());
     return new Call(
             List.of(_ -> left, _ -> right), CelLibrary.ofDefinitions().overloads("_+_"), site)
-        .run(new Frame(meter, 0, _ -> null));
+        .run(new Frame(budget, 0, _ -> null));
   }
 
   /**
-   * The expression's value. It throws {@code CelFailure} or {@link Meter.LimitExceeded} if there is
-   * none.
+   * The expression's value. It throws {@code CelFailure} or {@link Budget.LimitExceeded} if there
+   * is none.
    *
    * @param variables gives a variable's value, or null if it has not been observed
    */
-  public Object run(Function<String, @Nullable Object> variables, Meter meter) {
-    meter.charge(1);
-    return root.run(new Frame(meter, locals, variables));
+  public Object run(Function<String, @Nullable Object> variables, Budget budget) {
+    budget.charge(1);
+    return root.run(new Frame(budget, locals, variables));
   }
 }

@@ -150,7 +150,7 @@ final class Translator {
     Set<Integer> optional = Set.copyOf(node.list().optionalIndices());
     Site site = site(node, "[?...]");
     return frame -> {
-      frame.meter.items(1L + items.size());
+      frame.budget.items(1L + items.size());
       var list = new ArrayList<Object>(items.size());
       for (int i = 0; i < items.size(); i++) {
         Object item = items.get(i).run(frame);
@@ -173,12 +173,12 @@ final class Translator {
     }
     Site site = site(node, "{?...}");
     return frame -> {
-      var map = new BuiltMap(frame.meter);
+      var map = new BuiltMap(frame.budget);
       for (Entry entry : entries) {
         Object key = entry.key().run(frame);
         Object value = entry.value().run(frame);
         if (entry.optional()) {
-          frame.meter.charge(1);
+          frame.budget.charge(1);
           Intrinsics.optional(value, site)
               .ifPresentOrElse(present -> map.put(key, present), () -> map.remove(key));
         } else {

@@ -7,12 +7,18 @@ import dev.cel.common.ast.CelExpr;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
 import java.util.List;
 import java.util.Optional;
 
 /** One expression that parses and is within the limits. */
 public record Parsed(Snippet snippet, CelAbstractSyntaxTree tree, List<CelExpr> nodes) {
+  /** For an expression that is the whole string at the path, with no delimiters. */
+  public static Optional<Parsed> of(String text, FieldPath path, Findings findings) {
+    return of(new Snippet(text, path, 0, text.length()), findings);
+  }
+
   /** Empty once the mistakes are reported. */
   public static Optional<Parsed> of(Snippet snippet, Findings findings) {
     if (snippet.text().isBlank()) {

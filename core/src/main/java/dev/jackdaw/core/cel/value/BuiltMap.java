@@ -7,15 +7,15 @@ import org.jspecify.annotations.Nullable;
 /** A map that an expression makes. It is changed only until it is handed on. */
 public final class BuiltMap implements MapValue {
   private final TreeMap<Object, Object> entries = new TreeMap<>(BuiltMap::compareKeys);
-  private final Meter meter;
+  private final Budget budget;
 
-  public BuiltMap(Meter meter) {
-    this.meter = meter;
-    meter.entries(2);
+  public BuiltMap(Budget budget) {
+    this.budget = budget;
+    budget.entries(2);
   }
 
-  public static BuiltMap copyOf(MapValue map, Meter meter) {
-    var copy = new BuiltMap(meter);
+  public static BuiltMap copyOf(MapValue map, Budget budget) {
+    var copy = new BuiltMap(budget);
     map.keys().forEach(key -> copy.put(key, map.at(key)));
     return copy;
   }
@@ -25,7 +25,7 @@ public final class BuiltMap implements MapValue {
     if (!isKey(key)) {
       throw new CelFailure("a value of type " + TypeValue.of(key) + " cannot be a map key");
     }
-    meter.entries(1);
+    budget.entries(1);
     chargeForFinding(key);
     return entries.put(key, value) == null;
   }
@@ -49,7 +49,7 @@ public final class BuiltMap implements MapValue {
 
   private void chargeForFinding(Object key) {
     long comparisons = (long) Integer.SIZE - Integer.numberOfLeadingZeros(entries.size());
-    meter.read(comparisons * (key instanceof String text ? 8 + text.length() : 8));
+    budget.read(comparisons * (key instanceof String text ? 8 + text.length() : 8));
   }
 
   private static boolean isKey(Object key) {

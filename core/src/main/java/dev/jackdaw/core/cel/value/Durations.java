@@ -40,17 +40,17 @@ public final class Durations {
 
   private Durations() {}
 
-  public static Duration parse(String text, Meter meter) {
-    return parse(text, NANOS, meter);
+  public static Duration parse(String text, Budget budget) {
+    return parse(text, NANOS, budget);
   }
 
   /** A field of format {@code duration} may also count days and weeks. */
-  static Duration parseStored(String text, Meter meter) {
-    return parse(text, STORED_NANOS, meter);
+  static Duration parseStored(String text, Budget budget) {
+    return parse(text, STORED_NANOS, budget);
   }
 
-  private static Duration parse(String text, Map<String, Long> units, Meter meter) {
-    meter.charge(2L * text.length());
+  private static Duration parse(String text, Map<String, Long> units, Budget budget) {
+    budget.charge(2L * text.length());
     long sign = text.startsWith("-") ? -1 : 1;
     int at = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
     if (text.substring(at).equals("0")) {

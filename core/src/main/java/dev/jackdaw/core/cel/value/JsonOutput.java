@@ -31,10 +31,10 @@ public final class JsonOutput {
     }
   }
 
-  private final Meter meter;
+  private final Budget budget;
 
-  public JsonOutput(Meter meter) {
-    this.meter = meter;
+  public JsonOutput(Budget budget) {
+    this.budget = budget;
   }
 
   /**
@@ -59,7 +59,7 @@ public final class JsonOutput {
   /** Refuses a value that is nested too deeply to be written. */
   public static void requireDepth(int depth) {
     if (depth > MAX_DEPTH) {
-      throw new Meter.LimitExceeded("a value is nested deeper than the limit of " + MAX_DEPTH);
+      throw new Budget.LimitExceeded("a value is nested deeper than the limit of " + MAX_DEPTH);
     }
   }
 
@@ -84,14 +84,14 @@ public final class JsonOutput {
     }
     ObjectNode json = Json.object();
     CelCondition.FIELDS.forEach(name -> json.set(name, of(condition.at(name), Scalar.STRING)));
-    meter.entries(6);
+    budget.entries(6);
     return json;
   }
 
   private JsonNode convert(Object value, Type field, int depth) {
     requireDepth(depth);
-    meter.items(1);
-    meter.charge(Values.textLength(value) / 8);
+    budget.items(1);
+    budget.charge(Values.textLength(value) / 8);
     return switch (value) {
       case String text -> Json.NODES.stringNode(text);
       case Long number -> Json.NODES.numberNode(number.longValue());
@@ -118,7 +118,7 @@ public final class JsonOutput {
           Timestamps.stored(time).<JsonNode>map(this::text).orElse(Json.NODES.nullNode());
       case Duration duration -> text(Durations.stored(duration));
       case Bytes bytes when field == Scalar.BYTES -> {
-        meter.text(bytes.size() * 4L / 3);
+        budget.text(bytes.size() * 4L / 3);
         yield Json.NODES.stringNode(bytes.base64());
       }
       case Bytes _ ->
@@ -128,7 +128,7 @@ public final class JsonOutput {
   }
 
   private JsonNode text(String fresh) {
-    meter.entries(2);
+    budget.entries(2);
     return Json.NODES.stringNode(fresh);
   }
 
@@ -145,10 +145,10 @@ public final class JsonOutput {
   }
 
   private JsonNode list(List<Object> list, Type element, int depth) {
-    meter.entries(1);
+    budget.entries(1);
     ArrayNode json = Json.array();
     for (Object item : list) {
-      meter.charge(1);
+      budget.charge(1);
       if (!isOmitted(item)) {
         json.add(convert(item, element, depth + 1));
       }
@@ -157,11 +157,11 @@ public final class JsonOutput {
   }
 
   private JsonNode map(MapValue map, Type field, int depth) {
-    meter.entries(2L + map.size());
+    budget.entries(2L + map.size());
     ObjectNode json = Json.object();
     for (Object key : map.keys()) {
       String name = fieldName(key);
-      meter.charge(name.length() / 8);
+      budget.charge(name.length() / 8);
       Object value = map.at(key);
       if (!isOmitted(value)) {
         json.set(name, convert(value, typeOfEntry(field, name), depth + 1));
@@ -188,8 +188,8 @@ public final class JsonOutput {
   /** Sharing a stored tree is free, but it will be written out once for each time it is used. */
   private JsonNode weighed(JsonNode stored, int depth) {
     requireDepth(depth);
-    meter.charge(2 + Json.text(stored).length() / 8);
-    stored.propertyNames().forEach(name -> meter.charge(name.length() / 8));
+    budget.charge(2 + Json.text(stored).length() / 8);
+    stored.propertyNames().forEach(name -> budget.charge(name.length() / 8));
     stored.forEach(child -> weighed(child, depth + 1));
     return stored;
   }

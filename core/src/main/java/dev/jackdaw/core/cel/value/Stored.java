@@ -25,34 +25,34 @@ public final class Stored {
 
   private Stored() {}
 
-  public static Object read(JsonNode json, Type type, Meter meter) {
+  public static Object read(JsonNode json, Type type, Budget budget) {
     return switch (type) {
-      case Scalar scalar -> scalar(json, scalar, meter);
-      case ObjectType _, MapOf _ when json.isObject() -> new Entries(json, type, meter);
+      case Scalar scalar -> scalar(json, scalar, budget);
+      case ObjectType _, MapOf _ when json.isObject() -> new Entries(json, type, budget);
       case ListOf list when json.isArray() -> {
-        var items = new Items(json, list, meter);
+        var items = new Items(json, list, budget);
         yield list.identity().isPresent() ? new UnorderedList(items, list.identity().get()) : items;
       }
       case OptionalOf(var value) ->
-          json.isNull() ? Optional.empty() : Optional.of(read(json, value, meter));
-      default -> throw contradiction(json, type, meter);
+          json.isNull() ? Optional.empty() : Optional.of(read(json, value, budget));
+      default -> throw contradiction(json, type, budget);
     };
   }
 
-  private static Object scalar(JsonNode json, Scalar type, Meter meter) {
+  private static Object scalar(JsonNode json, Scalar type, Budget budget) {
     Object value =
         switch (type) {
-          case DYN, NULL -> raw(json, meter);
+          case DYN, NULL -> raw(json, budget);
           case STRING -> json.isString() ? json.stringValue() : null;
           case BOOL -> json.isBoolean() ? json.booleanValue() : null;
           case INT -> isWhole(json) ? json.longValue() : null;
           case UINT -> isWhole(json) ? UnsignedLong.fromLongBits(json.longValue()) : null;
           case DOUBLE -> json.isNumber() ? json.numberValue().doubleValue() : null;
           case BYTES, TIMESTAMP, DURATION ->
-              json.isString() ? parse(json.stringValue(), type, meter) : null;
+              json.isString() ? parse(json.stringValue(), type, budget) : null;
         };
     if (value == null) {
-      throw contradiction(json, type, meter);
+      throw contradiction(json, type, budget);
     }
     return value;
   }
@@ -61,30 +61,30 @@ public final class Stored {
     return json.isNumber() && json.canConvertToLong() && json.numberValue().doubleValue() % 1 == 0;
   }
 
-  private static CelFailure contradiction(JsonNode json, Type type, Meter meter) {
+  private static CelFailure contradiction(JsonNode json, Type type, Budget budget) {
     return new CelFailure(
-        "the stored value is " + TypeValue.of(raw(json, meter)) + ", but its schema says " + type);
+        "the stored value is " + TypeValue.of(raw(json, budget)) + ", but its schema says " + type);
   }
 
-  private static Object parse(String text, Type type, Meter meter) {
-    meter.charge(PARSING_UNITS);
-    meter.text(text.length());
+  private static Object parse(String text, Type type, Budget budget) {
+    budget.charge(PARSING_UNITS);
+    budget.text(text.length());
     if (type == Scalar.BYTES) {
       return Bytes.fromBase64(text);
     }
     if (type == Scalar.DURATION) {
-      return Durations.parseStored(text, meter);
+      return Durations.parseStored(text, budget);
     }
     return Timestamps.parse(text.length() == "2006-01-02".length() ? text + "T00:00:00Z" : text);
   }
 
-  private static Object raw(JsonNode json, Meter meter) {
+  private static Object raw(JsonNode json, Budget budget) {
     return switch (json.getNodeType()) {
       case STRING -> json.stringValue();
       case BOOLEAN -> json.booleanValue();
       case NUMBER -> number(json);
-      case OBJECT -> new Entries(json, RAW_MAP, meter);
-      case ARRAY -> new Items(json, RAW_LIST, meter);
+      case OBJECT -> new Entries(json, RAW_MAP, budget);
+      case ARRAY -> new Items(json, RAW_LIST, budget);
       default -> CelMarker.NULL;
     };
   }
@@ -98,27 +98,27 @@ public final class Stored {
     return json.numberValue().doubleValue();
   }
 
-  private static Object member(JsonNode json, Type type, boolean nullable, Meter meter) {
-    meter.charge(1);
+  private static Object member(JsonNode json, Type type, boolean nullable, Budget budget) {
+    budget.charge(1);
     return json.isNull() && nullable && !(type instanceof OptionalOf)
         ? CelMarker.NULL
-        : read(json, type, meter);
+        : read(json, type, budget);
   }
 
   private static final class Items extends AbstractList<Object> implements RandomAccess {
     private final JsonNode json;
     private final ListOf type;
-    private final Meter meter;
+    private final Budget budget;
 
-    Items(JsonNode json, ListOf type, Meter meter) {
+    Items(JsonNode json, ListOf type, Budget budget) {
       this.json = json;
       this.type = type;
-      this.meter = meter;
+      this.budget = budget;
     }
 
     @Override
     public Object get(int index) {
-      return member(json.path(index), type.element(), type.nullable(), meter);
+      return member(json.path(index), type.element(), type.nullable(), budget);
     }
 
     @Override
@@ -128,16 +128,16 @@ public final class Stored {
   }
 
   /** A stored object or map. Taken whole, it goes back to JSON untouched. */
-  record Entries(JsonNode json, Type type, Meter meter) implements MapValue {
+  record Entries(JsonNode json, Type type, Budget budget) implements MapValue {
     @Override
     public @Nullable Object get(Object key) {
       if (!(key instanceof String name)) {
         return null;
       }
-      meter.read(name.length());
+      budget.read(name.length());
       if (type instanceof MapOf map) {
         JsonNode value = json.get(name);
-        return value == null ? null : member(value, map.value(), map.nullable(), meter);
+        return value == null ? null : member(value, map.value(), map.nullable(), budget);
       }
       ObjectType.Member field = ((ObjectType) type).find(name);
       JsonNode value = json.get(field == null ? name : field.key());
@@ -145,7 +145,7 @@ public final class Stored {
         return null;
       }
       Type declared = field == null ? Scalar.DYN : field.type();
-      return value.isNull() ? member(value, declared, true, meter) : read(value, declared, meter);
+      return value.isNull() ? member(value, declared, true, budget) : read(value, declared, budget);
     }
 
     private boolean keepsNulls() {
@@ -154,7 +154,7 @@ public final class Stored {
 
     @Override
     public MapValue untyped() {
-      return new Entries(json, RAW_MAP, meter);
+      return new Entries(json, RAW_MAP, budget);
     }
 
     @Override
@@ -173,7 +173,7 @@ public final class Stored {
     public Collection<Object> keys() {
       var keys = new ArrayList<String>();
       for (Map.Entry<String, JsonNode> entry : json.properties()) {
-        meter.charge(4 + entry.getKey().length() / 8);
+        budget.charge(4 + entry.getKey().length() / 8);
         if (keepsNulls() || !entry.getValue().isNull()) {
           keys.add(entry.getKey());
         }

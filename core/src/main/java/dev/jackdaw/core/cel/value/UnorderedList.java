@@ -30,12 +30,12 @@ public final class UnorderedList extends AbstractList<Object> implements RandomA
   }
 
   /** Replaces items that have the identity of one of the others, and appends the rest. */
-  public UnorderedList union(List<Object> others, Meter meter) {
+  public UnorderedList union(List<Object> others, Budget budget) {
     var merged = new ArrayList<Object>(items);
     var identities = new ArrayList<Object>();
     merged.forEach(item -> identities.add(identity(item)));
     for (Object item : others) {
-      int known = Values.indexOf(identities, identity(item), meter);
+      int known = Values.indexOf(identities, identity(item), budget);
       if (known < 0) {
         merged.add(item);
         identities.add(identity(item));
@@ -46,8 +46,8 @@ public final class UnorderedList extends AbstractList<Object> implements RandomA
     return new UnorderedList(merged, keys);
   }
 
-  boolean hasItemsOf(List<Object> others, Meter meter) {
-    return others.stream().allMatch(new ValueSet(items, meter)::contains);
+  boolean hasItemsOf(List<Object> others, Budget budget) {
+    return others.stream().allMatch(new ValueSet(items, budget)::contains);
   }
 
   private Object identity(Object item) {

@@ -8,23 +8,23 @@ import java.util.Map;
 /** A set under CEL's equality. */
 public final class ValueSet {
   private final Map<Integer, List<Object>> buckets = new HashMap<>();
-  private final Meter meter;
+  private final Budget budget;
 
-  public ValueSet(List<Object> values, Meter meter) {
-    this.meter = meter;
+  public ValueSet(List<Object> values, Budget budget) {
+    this.budget = budget;
     values.forEach(this::add);
   }
 
   /** Adds a value, and says whether it is new. */
   public boolean add(Object value) {
-    meter.entries(2);
+    budget.entries(2);
     List<Object> bucket = buckets.computeIfAbsent(hash(value), _ -> new ArrayList<>(1));
-    return Values.indexOf(bucket, value, meter) < 0 && bucket.add(value);
+    return Values.indexOf(bucket, value, budget) < 0 && bucket.add(value);
   }
 
   public boolean contains(Object value) {
-    meter.charge(2);
-    return Values.indexOf(buckets.getOrDefault(hash(value), List.of()), value, meter) >= 0;
+    budget.charge(2);
+    return Values.indexOf(buckets.getOrDefault(hash(value), List.of()), value, budget) >= 0;
   }
 
   private static int hash(Object value) {

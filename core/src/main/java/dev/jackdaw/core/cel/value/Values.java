@@ -51,35 +51,35 @@ public final class Values {
     return value instanceof Bytes bytes ? bytes.size() : 0;
   }
 
-  public static boolean equal(Object a, Object b, Meter meter) {
-    return equal(a, b, meter, 0);
+  public static boolean equal(Object a, Object b, Budget budget) {
+    return equal(a, b, budget, 0);
   }
 
-  private static boolean equal(Object a, Object b, Meter meter, int depth) {
+  private static boolean equal(Object a, Object b, Budget budget, int depth) {
     if (depth > DEEPEST_COMPARED) {
-      throw new Meter.LimitExceeded(
+      throw new Budget.LimitExceeded(
           "a value is nested deeper than the limit of " + DEEPEST_COMPARED);
     }
-    meter.charge(1);
-    meter.read(Math.min(textLength(a), textLength(b)));
+    budget.charge(1);
+    budget.read(Math.min(textLength(a), textLength(b)));
     return switch (a) {
       case String text -> text.equals(b);
       case Number x -> b instanceof Number y && !isNaN(x) && !isNaN(y) && compareNumbers(x, y) == 0;
       case List<?> x ->
           b instanceof List<?> y
               && x.size() == y.size()
-              && sameItems(items(x), items(y), meter, depth + 1);
+              && sameItems(items(x), items(y), budget, depth + 1);
       case MapValue x ->
-          b instanceof MapValue y && x.size() == y.size() && sameEntries(x, y, meter, depth + 1);
+          b instanceof MapValue y && x.size() == y.size() && sameEntries(x, y, budget, depth + 1);
       case Optional<?> x ->
           b instanceof Optional<?> y
               && ((x.isPresent() && y.isPresent())
-                  ? equal(x.get(), y.get(), meter, depth + 1)
+                  ? equal(x.get(), y.get(), budget, depth + 1)
                   : x.isEmpty() && y.isEmpty());
       case OffsetDateTime x -> b instanceof OffsetDateTime y && x.isEqual(y);
       case CelMarker.OMIT -> throw new CelFailure("omit() cannot be compared");
       case OpaqueValue opaque -> {
-        meter.charge(opaque.weight());
+        budget.charge(opaque.weight());
         if (b != CelMarker.NULL && !TypeValue.of(a).equals(TypeValue.of(b))) {
           throw new CelFailure(TypeValue.of(a) + " cannot be compared with " + TypeValue.of(b));
         }
@@ -89,9 +89,9 @@ public final class Values {
     };
   }
 
-  public static int indexOf(List<Object> list, Object value, Meter meter) {
+  public static int indexOf(List<Object> list, Object value, Budget budget) {
     for (int i = 0; i < list.size(); i++) {
-      if (equal(value, list.get(i), meter)) {
+      if (equal(value, list.get(i), budget)) {
         return i;
       }
     }
@@ -144,21 +144,21 @@ public final class Values {
   }
 
   // Loops, since a stream would take five times the stack for each level.
-  private static boolean sameItems(List<Object> a, List<Object> b, Meter meter, int depth) {
+  private static boolean sameItems(List<Object> a, List<Object> b, Budget budget, int depth) {
     if (a instanceof UnorderedList unordered) {
-      return unordered.hasItemsOf(b, meter);
+      return unordered.hasItemsOf(b, budget);
     }
     for (int i = 0; i < a.size(); i++) {
-      if (!equal(a.get(i), b.get(i), meter, depth)) {
+      if (!equal(a.get(i), b.get(i), budget, depth)) {
         return false;
       }
     }
     return true;
   }
 
-  private static boolean sameEntries(MapValue a, MapValue b, Meter meter, int depth) {
+  private static boolean sameEntries(MapValue a, MapValue b, Budget budget, int depth) {
     for (Object key : a.keys()) {
-      if (!b.has(key) || !equal(a.at(key), b.at(key), meter, depth)) {
+      if (!b.has(key) || !equal(a.at(key), b.at(key), budget, depth)) {
         return false;
       }
     }

@@ -6,10 +6,13 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /**
- * Counts work. A unit is about one operator's time, or at most six bytes that stay allocated, so a
- * limit on units bounds both time and memory.
+ * The work that a series of evaluations may do between them, on one thread. A unit is about one
+ * operator's time, or at most six bytes that stay allocated, so a limit on units bounds both time
+ * and memory.
  */
-public final class Meter {
+public final class Budget {
+  public static final long DEFAULT_UNITS = 20_000_000;
+
   /** The longest string or bytes. No Kubernetes object is half as large. */
   static final int MAX_TEXT = 4_000_000;
 
@@ -36,12 +39,12 @@ public final class Meter {
   private long absences;
   private long unannounced;
 
-  public Meter(long limit) {
+  public Budget(long limit) {
     this(limit, _ -> {});
   }
 
   /** Tells {@code allocating} of the bytes that are about to be kept, a good many at a time. */
-  public Meter(long limit, LongConsumer allocating) {
+  public Budget(long limit, LongConsumer allocating) {
     this.limit = limit;
     this.allocating = allocating;
   }
@@ -71,7 +74,7 @@ public final class Meter {
     used += units;
   }
 
-  /** Makes something costly, such as a compiled pattern, once for all that share this meter. */
+  /** Makes something costly, such as a compiled pattern, once for all that share this budget. */
   public <T> T once(String key, Class<T> type, Supplier<T> maker) {
     return type.cast(paidFor.computeIfAbsent(key, _ -> maker.get()));
   }
