@@ -1,8 +1,8 @@
 package dev.jackdaw.cli.support;
 
+import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.Durations;
-import dev.jackdaw.core.cel.value.Budget;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;

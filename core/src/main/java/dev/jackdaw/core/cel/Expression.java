@@ -102,12 +102,10 @@ public record Expression(
       Piece piece = pieces.get(i);
       Object value = piece.program().run(values, budget);
       if (!(value instanceof String part)) {
+        String where = piece.snippet().describe(piece.snippet().start());
         throw new CelFailure(
-            "an expression inside text must be a string, but this is "
-                + TypeValue.of(value)
-                + " ("
-                + piece.snippet().describe(piece.snippet().start())
-                + ")");
+            "an expression inside text must be a string, but this is %s (%s)"
+                .formatted(TypeValue.of(value), where));
       }
       budget.append(text, literals.get(i));
       budget.append(text, part);

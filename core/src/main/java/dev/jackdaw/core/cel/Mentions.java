@@ -45,15 +45,16 @@ final class Mentions {
     for (String key : List.of("name", "namespace", "uid")) {
       objects.forEach(object -> names.add(object + ".metadata." + key));
     }
-    int otherReads = 0;
+    int objectReads = 0;
+    int nameReads = 0;
     for (CelExpr node : pieces.stream().flatMap(piece -> piece.nodes().stream()).toList()) {
       if (!CelTrees.identifier(node).isEmpty() || CelTrees.selectedField(node).isPresent()) {
         String path = CelTrees.path(node);
-        otherReads += !isTest(node) && objects.contains(path) ? 1 : 0;
-        otherReads -= names.contains(path) ? 1 : 0;
+        objectReads += !isTest(node) && objects.contains(path) ? 1 : 0;
+        nameReads += names.contains(path) ? 1 : 0;
       }
     }
-    return otherReads == 0;
+    return objectReads == nameReads;
   }
 
   /**

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jackdaw.core.cel.library.Hashes;
 import dev.jackdaw.core.cel.library.JsonText;
-import dev.jackdaw.core.cel.value.Doubles;
+import dev.jackdaw.core.document.Doubles;
 import dev.jackdaw.core.document.Json;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -3,6 +3,7 @@ package dev.jackdaw.core.document;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The path from a document's root to one of its values. Keys may hold any character. */
@@ -23,11 +24,7 @@ public record FieldPath(List<Step> steps) {
   }
 
   public static FieldPath of(String... keys) {
-    FieldPath path = ROOT;
-    for (String key : keys) {
-      path = path.key(key);
-    }
-    return path;
+    return new FieldPath(Stream.of(keys).<Step>map(Key::new).toList());
   }
 
   public FieldPath key(String name) {

@@ -2,7 +2,6 @@ package dev.jackdaw.core.document;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -61,7 +60,7 @@ public final class GoYaml {
     } else if (value.isString()) {
       string(value.stringValue(), indent, true);
     } else if (value.isFloatingPointNumber()) {
-      append(Scalars.asGoPrints(BigDecimal.valueOf(value.doubleValue())));
+      append(Doubles.text(value.doubleValue() + 0.0)); // Adding 0 turns -0 to 0.
     } else {
       append(value.isMissingNode() ? "null" : value.toString());
     }

@@ -23,15 +23,16 @@ final class JsonReader {
   }
 
   /** Empty if the text is not JSON, though it may still be YAML in flow style. */
-  static Optional<List<PositionedValue>> read(String text) {
-    try (JsonParser parser = PARSERS.createParser(ObjectReadContext.empty(), text.toCharArray())) {
+  static Optional<List<Document>> read(Source source) {
+    char[] text = source.text().toCharArray();
+    try (JsonParser parser = PARSERS.createParser(ObjectReadContext.empty(), text)) {
       var reader = new JsonReader(parser);
-      var documents = new ArrayList<PositionedValue>();
+      var documents = new ArrayList<Document>();
       while (parser.nextToken() != null) {
         reader.limits.countDocument(reader.tokenStart());
-        documents.add(reader.value(0));
+        documents.add(new Document(source, reader.value(0)));
       }
-      return Optional.of(documents);
+      return Optional.of(List.copyOf(documents));
     } catch (JacksonException notJson) {
       return Optional.empty();
     }

@@ -2,7 +2,6 @@ package dev.jackdaw.core.document;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -34,12 +33,8 @@ public final class Nesting {
           field.getKey().equals("metadata") ? null : pathPast(field.getValue(), LIMIT - 1);
       if (steps != null) {
         steps.add(key(field.getKey()));
-        return Optional.of(
-            String.format(
-                Locale.ROOT,
-                "is nested past the limit of %d levels, under %s",
-                LIMIT,
-                new FieldPath(steps.reversed().subList(0, STEPS_SHOWN))));
+        var under = new FieldPath(steps.reversed().subList(0, STEPS_SHOWN));
+        return Optional.of("is nested past the limit of " + LIMIT + " levels, under " + under);
       }
     }
     return Optional.empty();

@@ -6,7 +6,6 @@ import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
@@ -39,11 +38,10 @@ public record ParsedFile(List<Document> documents, List<Unreadable> problems) {
 
   public static ParsedFile of(Source source) {
     try {
-      Optional<List<PositionedValue>> json =
-          source.text().stripLeading().startsWith("{")
-              ? JsonReader.read(source.text())
-              : Optional.empty();
-      return json.map(tops -> tops.stream().map(top -> new Document(source, top)).toList())
+      if (!source.text().stripLeading().startsWith("{")) {
+        return ofYaml(source);
+      }
+      return JsonReader.read(source)
           .map(documents -> new ParsedFile(documents, List.of()))
           .orElseGet(() -> ofYaml(source));
     } catch (ReadFailure failure) {

@@ -2,7 +2,6 @@ package dev.jackdaw.core.document;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -56,15 +55,8 @@ final class Scalars {
     if (!Float.isFinite(number)) {
       return Float.isNaN(number) ? ".nan" : number > 0 ? ".inf" : "-.inf";
     }
-    return asGoPrints(new BigDecimal(Float.toString(number)));
-  }
-
-  static String asGoPrints(BigDecimal number) {
-    BigDecimal digits = number.stripTrailingZeros();
-    int exponent = digits.precision() - digits.scale() - 1;
-    return exponent < -4 || exponent >= 6
-        ? String.format(Locale.ROOT, "%." + (digits.precision() - 1) + "e", digits)
-        : digits.toPlainString();
+    return Doubles.text(
+        Double.parseDouble(Float.toString(number)) + 0.0); // Adding 0 turns -0 to 0.
   }
 
   private static Optional<JsonNode> number(String text) {

@@ -113,13 +113,7 @@ public record Assignability(boolean lenient) {
     if (target == null) {
       return object.preservesUnknownFields()
           ? FITS
-          : new Fit.Mismatch(
-              "field `"
-                  + key
-                  + "` is not in the schema"
-                  + Spelling.hint(key, object.spellings())
-                      .map(hint -> " (" + hint + ")")
-                      .orElse(""));
+          : new Fit.Mismatch("field `" + key + "` is not in the schema" + hintFor(key, object));
     }
     return target.hidden()
         ? new Fit.KroRefuses("kro does not know the field `" + key + "`, whose schema has no type")
@@ -127,13 +121,17 @@ public record Assignability(boolean lenient) {
   }
 
   private Fit objectToMap(ObjectType from, MapOf to) {
-    return lenient || from.inCollection()
-        ? FITS
-        : from.visible().stream()
-            .map(
-                member ->
-                    of(member.type(), to.value(), List.of()).within("field `" + member.key() + "`"))
-            .reduce(FITS, Fit::and);
+    if (lenient || from.inCollection()) {
+      return FITS;
+    }
+    return from.visible().stream()
+        .map(field -> of(field.type(), to.value(), List.of()).within("field `" + field.key() + "`"))
+        .reduce(FITS, Fit::and);
+  }
+
+  /** A hint in parentheses for a key that the object lacks, or the empty string. */
+  static String hintFor(String key, ObjectType object) {
+    return Spelling.hint(key, object.spellings()).map(" (%s)"::formatted).orElse("");
   }
 
   /** What a node may yield: either side of a choice or of a join, or the step of a loop. */

@@ -36,26 +36,16 @@ import java.util.regex.Pattern;
 final class CelTypes implements CelTypeProvider {
   private static final Map<Scalar, CelType> SCALARS =
       Map.of(
-          Scalar.DYN,
-          SimpleType.DYN,
-          Scalar.NULL,
-          SimpleType.NULL_TYPE,
-          Scalar.BOOL,
-          SimpleType.BOOL,
-          Scalar.INT,
-          SimpleType.INT,
-          Scalar.UINT,
-          SimpleType.UINT,
-          Scalar.DOUBLE,
-          SimpleType.DOUBLE,
-          Scalar.STRING,
-          SimpleType.STRING,
-          Scalar.BYTES,
-          SimpleType.BYTES,
-          Scalar.TIMESTAMP,
-          SimpleType.TIMESTAMP,
-          Scalar.DURATION,
-          SimpleType.DURATION);
+          Scalar.DYN, SimpleType.DYN,
+          Scalar.NULL, SimpleType.NULL_TYPE,
+          Scalar.BOOL, SimpleType.BOOL,
+          Scalar.INT, SimpleType.INT,
+          Scalar.UINT, SimpleType.UINT,
+          Scalar.DOUBLE, SimpleType.DOUBLE,
+          Scalar.STRING, SimpleType.STRING,
+          Scalar.BYTES, SimpleType.BYTES,
+          Scalar.TIMESTAMP, SimpleType.TIMESTAMP,
+          Scalar.DURATION, SimpleType.DURATION);
   private static final Pattern OBJECT_NAME = Pattern.compile("@\\d{1,9}");
 
   private record Miss(ObjectType object, String field) {}
@@ -98,7 +88,7 @@ final class CelTypes implements CelTypeProvider {
       case OPAQUE ->
           parts.isEmpty() ? new Opaque(type.name()) : new OptionalOf(fromCel(parts.getFirst()));
       case TYPE -> new TypeOf(fromCel(((TypeType) type).type()));
-      case STRUCT -> objects.get(Integer.parseInt(type.name().substring(1)));
+      case STRUCT -> objects.get(indexIn(type.name()));
       default ->
           SCALARS.entrySet().stream()
               .filter(entry -> entry.getValue().kind() == type.kind())
@@ -112,10 +102,7 @@ final class CelTypes implements CelTypeProvider {
   String reworded(String message) {
     return OBJECT_NAME
         .matcher(message)
-        .replaceAll(
-            name ->
-                Matcher.quoteReplacement(
-                    objects.get(Integer.parseInt(name.group().substring(1))).toString()))
+        .replaceAll(name -> Matcher.quoteReplacement(objects.get(indexIn(name.group())).toString()))
         .replaceAll("%\\w+", "dyn")
         .replace("optional_type(", "optional(")
         .replace("google.protobuf.Timestamp", "timestamp")
@@ -141,8 +128,12 @@ final class CelTypes implements CelTypeProvider {
   @Override
   public Optional<CelType> findType(String name) {
     return OBJECT_NAME.matcher(name).matches()
-        ? Optional.of(structs.get(Integer.parseInt(name.substring(1))))
+        ? Optional.of(structs.get(indexIn(name)))
         : Optional.empty();
+  }
+
+  private static int indexIn(String objectName) {
+    return Integer.parseInt(objectName.substring(1));
   }
 
   private CelType struct(ObjectType object) {

@@ -23,7 +23,6 @@ import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.cel.type.Type.TypeOf;
 import dev.jackdaw.core.cel.value.TypeValue;
 import dev.jackdaw.core.diagnostic.Findings;
-import dev.jackdaw.core.document.Place;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -75,7 +74,7 @@ public final class Checker {
       for (CelIssue issue : nominal.getErrors()) {
         findings.kroRefuses(
             "E15",
-            placeOf(issue),
+            parsed.placeOf(nodeOf(issue)),
             "kro cannot combine or compare objects from different paths, even if they have the same fields; wrap one in dyn()");
       }
       noteWhatKroRefuses(checked, findings);
@@ -170,9 +169,5 @@ public final class Checker {
         .filter(node -> node.id() == issue.getExprId())
         .findFirst()
         .orElse(parsed.root());
-  }
-
-  private Place placeOf(CelIssue issue) {
-    return parsed.placeOf(nodeOf(issue));
   }
 }

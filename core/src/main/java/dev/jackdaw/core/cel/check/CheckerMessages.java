@@ -1,5 +1,7 @@
 package dev.jackdaw.core.cel.check;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import dev.cel.common.ast.CelExpr;
 import dev.jackdaw.core.cel.library.CelLibrary;
 import dev.jackdaw.core.cel.library.Overload;
@@ -59,12 +61,9 @@ record CheckerMessages(
     }
     Matcher overload = NO_OVERLOAD.matcher(message);
     if (overload.matches() && !CelTrees.function(node).isEmpty()) {
-      String receiver = overload.group(1) == null ? "" : overload.group(1) + ", ";
-      return Optional.of(
-          noOverload(
-              node,
-              overload.group(1) != null,
-              split(types.reworded(receiver + overload.group(2)))));
+      boolean member = overload.group(1) != null;
+      String arguments = (member ? overload.group(1) + ", " : "") + overload.group(2);
+      return Optional.of(noOverload(node, member, split(types.reworded(arguments))));
     }
     Code code = message.contains("field selection") ? Code.UNKNOWN_FIELD : Code.TYPE_MISMATCH;
     String reworded = types.reworded(message);
@@ -177,12 +176,9 @@ record CheckerMessages(
   }
 
   private String nameOf(CelExpr call) {
-    return call.call()
-            .target()
-            .filter(this::isQualifier)
-            .map(target -> CelTrees.identifier(target) + ".")
-            .orElse("")
-        + CelTrees.function(call);
+    Optional<String> qualifier =
+        call.call().target().filter(this::isQualifier).map(CelTrees::identifier);
+    return qualifier.map(name -> name + ".").orElse("") + CelTrees.function(call);
   }
 
   private boolean isQualifier(CelExpr node) {
@@ -194,22 +190,10 @@ record CheckerMessages(
   private static List<String> split(String types) {
     var parts = new ArrayList<String>();
     int depth = 0;
-    int start = 0;
-    for (int i = 0; i < types.length(); i++) {
-      switch (types.charAt(i)) {
-        case '(' -> depth++;
-        case ')' -> depth--;
-        case ',' -> {
-          if (depth == 0) {
-            parts.add(types.substring(start, i).strip());
-            start = i + 1;
-          }
-        }
-        default -> {}
-      }
+    for (String piece : Splitter.on(',').split(types)) {
+      parts.add(depth == 0 ? piece : parts.removeLast() + "," + piece);
+      depth += CharMatcher.is('(').countIn(piece) - CharMatcher.is(')').countIn(piece);
     }
-    parts.add(types.substring(start).strip());
-    parts.removeIf(String::isEmpty);
-    return parts;
+    return parts.stream().map(String::strip).filter(part -> !part.isEmpty()).toList();
   }
 }

@@ -61,13 +61,9 @@ public record ConditionCalls(Parsed parsed, Findings findings) {
             "write the keys of a condition as plain names, without quotes or expressions");
         seen.add(key);
       } else if (!CelCondition.FIELDS.contains(key)) {
-        report(
-            entry.key(),
-            "a condition has no key `"
-                + key
-                + "`; the keys are "
-                + String.join(", ", CelCondition.FIELDS),
-            Spelling.hint(key, CelCondition.FIELDS));
+        String keys = String.join(", ", CelCondition.FIELDS);
+        String message = "a condition has no key `" + key + "`; the keys are " + keys;
+        report(entry.key(), message, Spelling.hint(key, CelCondition.FIELDS));
         Spelling.closest(key, CelCondition.FIELDS).ifPresent(seen::add);
       } else if (!seen.add(key)) {
         report(entry.key(), "this condition already has the key `" + key + "`");

@@ -9,7 +9,6 @@ import dev.jackdaw.core.cel.type.Type.ListOf;
 import dev.jackdaw.core.cel.type.Type.MapOf;
 import dev.jackdaw.core.cel.type.Type.OptionalOf;
 import dev.jackdaw.core.cel.type.Type.Scalar;
-import dev.jackdaw.core.diagnostic.Spelling;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -58,8 +57,8 @@ public final class DoubtfulResults {
     if (object.preservesUnknownFields()) {
       return Stream.empty();
     }
-    Optional<String> hint = Spelling.hint(key.get(), object.spellings()).map(" (%s)"::formatted);
-    return Stream.of("there is no field `%s`%s".formatted(key.get(), hint.orElse("")));
+    return Stream.of(
+        "there is no field `" + key.get() + "`" + Assignability.hintFor(key.get(), object));
   }
 
   private static Optional<String> between(Type result, Type field) {

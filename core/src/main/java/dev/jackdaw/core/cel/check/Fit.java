@@ -9,13 +9,11 @@ public sealed interface Fit {
 
   record Mismatch(String why) implements Fit {}
 
-  /** The worse of the two. */
+  /** The worse of the two, or this one if they are equally bad. */
   default Fit and(Fit other) {
-    return this instanceof Mismatch
-            || other instanceof Fits
-            || (this instanceof KroRefuses && other instanceof KroRefuses)
-        ? this
-        : other;
+    return this instanceof Fits || (this instanceof KroRefuses && other instanceof Mismatch)
+        ? other
+        : this;
   }
 
   /** The same result, with the name of the part in front of its reason. */

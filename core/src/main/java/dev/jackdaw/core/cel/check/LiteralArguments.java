@@ -8,68 +8,60 @@ import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
-import dev.jackdaw.core.document.Place;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Checks the literal formats and patterns that kro checks. Those of {@code matches} it does not.
  */
-public final class LiteralArguments {
-  private LiteralArguments() {}
-
+public record LiteralArguments(Checked checked, Findings findings) {
   public static void check(Checked checked, Findings findings) {
-    for (CelExpr node : checked.parsed().nodes()) {
-      if (Set.of("find", "findAll").contains(CelTrees.function(node))) {
-        CelExpr pattern = node.call().args().getFirst();
-        CelTrees.stringLiteral(pattern)
-            .flatMap(Regex::mistakeIn)
-            .ifPresent(
-                why -> findings.error(Code.INVALID_VALUE, checked.parsed().placeOf(pattern), why));
-      }
-      if (CelTrees.function(node).equals("format")
-          && node.call().args().size() == 1
-          && CelTrees.isList(node.call().args().getFirst())) {
-        List<CelExpr> arguments = node.call().args().getFirst().list().elements();
-        node.call()
-            .target()
-            .filter(format -> CelTrees.stringLiteral(format).isPresent())
-            .ifPresent(format -> check(format, arguments, checked, findings));
-      }
+    checked.parsed().nodes().forEach(new LiteralArguments(checked, findings)::checkCall);
+  }
+
+  private void checkCall(CelExpr node) {
+    String function = CelTrees.function(node);
+    List<CelExpr> operands = CelTrees.children(node);
+    if (function.equals("find") || function.equals("findAll")) {
+      CelExpr pattern = node.call().args().getFirst();
+      CelTrees.stringLiteral(pattern)
+          .flatMap(Regex::mistakeIn)
+          .ifPresent(why -> report(Code.INVALID_VALUE, pattern, why));
+    } else if (function.equals("format")
+        && CelTrees.stringLiteral(operands.getFirst()).isPresent()
+        && CelTrees.isList(operands.getLast())) {
+      checkFormat(operands.getFirst(), operands.getLast().list().elements());
     }
   }
 
-  private static void check(
-      CelExpr format, List<CelExpr> arguments, Checked checked, Findings findings) {
-    Place at = checked.parsed().placeOf(format);
+  private void checkFormat(CelExpr format, List<CelExpr> arguments) {
     try {
       List<CelFormat.Clause> clauses = CelFormat.clauses(format.constant().stringValue());
       if (clauses.size() != arguments.size()) {
-        findings.error(
-            Code.INVALID_VALUE,
-            at,
+        String message =
             "the format takes %s argument(s), but the list has %s"
-                .formatted(clauses.size(), arguments.size()));
+                .formatted(clauses.size(), arguments.size());
+        report(Code.INVALID_VALUE, format, message);
         return;
       }
       for (int i = 0; i < clauses.size(); i++) {
-        checkArgument(clauses.get(i), arguments.get(i), checked, findings);
+        checkArgument(clauses.get(i), arguments.get(i));
       }
     } catch (CelFailure malformed) {
-      findings.error(Code.INVALID_VALUE, at, "bad format: " + malformed.getMessage());
+      report(Code.INVALID_VALUE, format, "bad format: " + malformed.getMessage());
     }
   }
 
-  private static void checkArgument(
-      CelFormat.Clause clause, CelExpr argument, Checked checked, Findings findings) {
+  private void checkArgument(CelFormat.Clause clause, CelExpr argument) {
     Type type = checked.typeOf(argument);
     if (!clause.takes(type)) {
-      findings.error(
-          Code.TYPE_MISMATCH,
-          checked.parsed().placeOf(argument),
-          "the clause %" + clause.verb() + " does not take " + type);
+      report(
+          Code.TYPE_MISMATCH, argument, "the clause %" + clause.verb() + " does not take " + type);
     } else if (CelTrees.isList(argument) || CelTrees.isMap(argument)) {
-      CelTrees.children(argument).forEach(part -> checkArgument(clause, part, checked, findings));
+      CelTrees.children(argument).forEach(part -> checkArgument(clause, part));
     }
+  }
+
+  private void report(Code code, CelExpr node, String message) {
+    findings.error(code, checked.parsed().placeOf(node), message);
   }
 }

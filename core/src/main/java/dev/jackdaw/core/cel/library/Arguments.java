@@ -10,21 +10,11 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The arguments of a call, whose classes have been checked against the overload's signature. */
-public final class Arguments {
-  private final Object[] values;
-  private final Budget budget;
-
-  public Arguments(Object[] values, Budget budget) {
-    this.values = values;
-    this.budget = budget;
-  }
-
-  Budget budget() {
-    return budget;
-  }
-
+@SuppressWarnings("ArrayRecordComponent") // Arguments are never compared.
+public record Arguments(Object[] values, Budget budget) {
   int count() {
     return values.length;
   }
@@ -108,5 +98,12 @@ public final class Arguments {
   String toParse(int index) {
     budget.charge(80 + 8L * string(index).length());
     return string(index);
+  }
+
+  /** The value that a text spells. {@code expected} is what the failure says it should be. */
+  <T> T parse(int index, Function<String, Optional<T>> parser, String expected) {
+    return parser
+        .apply(toParse(index))
+        .orElseThrow(() -> new CelFailure("the text is not " + expected));
   }
 }

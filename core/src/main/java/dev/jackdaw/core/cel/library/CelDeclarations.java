@@ -10,7 +10,6 @@ import dev.jackdaw.core.cel.type.Type.OptionalOf;
 import dev.jackdaw.core.cel.type.Type.Parameter;
 import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.cel.type.Type.TypeOf;
-import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.OpaqueValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,9 +18,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringTokenizer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * parameter of a member function is its receiver.
  */
 final class CelDeclarations {
+  private static final Pattern TOKEN = Pattern.compile("[()]|\\w+");
+
   private final Map<String, List<Overload>> functions = new HashMap<>();
   private final Map<String, Type> named = new HashMap<>();
 
@@ -61,21 +62,16 @@ final class CelDeclarations {
   }
 
   /** Declares a type, a function that makes one from text, and a function that tests the text. */
-  void parsed(
+  <T extends OpaqueValue> void parsed(
       String name,
       Opaque type,
       String maker,
       String test,
       String description,
-      Function<String, Optional<? extends OpaqueValue>> parser) {
+      Function<String, Optional<T>> parser) {
     type(name, type);
     global(test + "(string) bool", a -> parser.apply(a.toParse(0)).isPresent());
-    global(
-        maker + "(string) " + name,
-        a ->
-            parser
-                .apply(a.toParse(0))
-                .orElseThrow(() -> new CelFailure("the text is not " + description)));
+    global(maker + "(string) " + name, a -> a.parse(0, parser, description));
   }
 
   /** Declares the comparisons that Kubernetes gives its own types in place of operators. */
@@ -102,13 +98,7 @@ final class CelDeclarations {
     int open = signature.indexOf('(');
     String name = signature.substring(0, open);
     var rest = new ArrayDeque<String>();
-    for (var tokens = new StringTokenizer(signature.substring(open), "(), ", true);
-        tokens.hasMoreTokens(); ) {
-      String token = tokens.nextToken();
-      if (!token.equals(" ") && !token.equals(",")) {
-        rest.add(token);
-      }
-    }
+    TOKEN.matcher(signature.substring(open)).results().forEach(token -> rest.add(token.group()));
     List<Type> parameters = readTypes(rest);
     functions
         .computeIfAbsent(name, _ -> new ArrayList<>())

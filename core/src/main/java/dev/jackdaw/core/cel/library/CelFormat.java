@@ -14,23 +14,23 @@ import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.Bytes;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.CelMarker;
-import dev.jackdaw.core.cel.value.Doubles;
 import dev.jackdaw.core.cel.value.Durations;
 import dev.jackdaw.core.cel.value.JsonOutput;
 import dev.jackdaw.core.cel.value.MapValue;
 import dev.jackdaw.core.cel.value.Timestamps;
 import dev.jackdaw.core.cel.value.TypeValue;
 import dev.jackdaw.core.cel.value.Values;
+import dev.jackdaw.core.document.Doubles;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -42,37 +42,25 @@ public final class CelFormat {
   private static final int DEFAULT_PRECISION = 6;
   private static final Pattern CLAUSE =
       Pattern.compile("%(?:%|(?:\\.(\\d*+))?+(.?))", Pattern.DOTALL);
-  private static final Set<Scalar> NUMBERS = Set.of(Scalar.INT, Scalar.UINT, Scalar.DOUBLE);
-  private static final Set<Scalar> HEXABLE =
-      Set.of(Scalar.INT, Scalar.UINT, Scalar.STRING, Scalar.BYTES);
-  private static final Map<String, Set<Scalar>> ACCEPTED =
-      Map.of(
-          "s",
-          Set.of(Scalar.values()),
-          "d",
-          NUMBERS,
-          "f",
-          NUMBERS,
-          "e",
-          NUMBERS,
-          "x",
-          HEXABLE,
-          "X",
-          HEXABLE,
-          "b",
-          Set.of(Scalar.INT, Scalar.UINT, Scalar.BOOL),
-          "o",
-          Set.of(Scalar.INT, Scalar.UINT));
 
   /** One {@code %} clause that takes an argument. */
   public record Clause(String verb, int precision) {
     /** Whether a value of this static type may be formatted. */
     public boolean takes(Type type) {
       return switch (type) {
-        case Scalar scalar ->
-            scalar == Scalar.DYN || requireNonNull(ACCEPTED.get(verb)).contains(scalar);
+        case Scalar scalar -> scalar == Scalar.DYN || accepted().contains(scalar);
         case ListOf _, MapOf _, TypeOf _ -> verb.equals("s");
         default -> false;
+      };
+    }
+
+    private Set<Scalar> accepted() {
+      return switch (verb) {
+        case "d", "f", "e" -> EnumSet.of(Scalar.INT, Scalar.UINT, Scalar.DOUBLE);
+        case "x", "X" -> EnumSet.of(Scalar.INT, Scalar.UINT, Scalar.STRING, Scalar.BYTES);
+        case "b" -> EnumSet.of(Scalar.INT, Scalar.UINT, Scalar.BOOL);
+        case "o" -> EnumSet.of(Scalar.INT, Scalar.UINT);
+        default -> EnumSet.allOf(Scalar.class);
       };
     }
   }
@@ -115,7 +103,7 @@ public final class CelFormat {
 
   private static Clause clause(MatchResult found) {
     String verb = requireNonNull(found.group(2));
-    if (!ACCEPTED.containsKey(verb)) {
+    if (verb.isEmpty() || !"sdfexXbo".contains(verb)) {
       throw new CelFailure(
           "a clause is not a percent sign and one of s, d, f, e, x, X, b and o; there are no widths or flags");
     }
@@ -139,7 +127,7 @@ public final class CelFormat {
       addText(value, 0);
       return;
     }
-    if (!requireNonNull(ACCEPTED.get(verb)).contains(Values.scalarOf(value))) {
+    if (!clause.accepted().contains(Values.scalarOf(value))) {
       throw new CelFailure("%" + verb + " does not take " + TypeValue.of(value));
     }
     switch (verb) {
@@ -194,10 +182,8 @@ public final class CelFormat {
       case MapValue map -> {
         add("{");
         String separator = "";
-        for (Object key :
-            map.keys().stream()
-                .sorted(Comparator.comparing(CelFormat::scalarText, Values::compareText))
-                .toList()) {
+        var byText = Comparator.comparing(CelFormat::scalarText, Values::compareText);
+        for (Object key : map.keys().stream().sorted(byText).toList()) {
           add(separator + scalarText(key) + ": ");
           addText(map.at(key), depth + 1);
           separator = ", ";

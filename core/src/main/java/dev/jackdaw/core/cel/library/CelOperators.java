@@ -1,14 +1,12 @@
 package dev.jackdaw.core.cel.library;
 
 import com.google.common.primitives.UnsignedLong;
-import dev.jackdaw.core.cel.value.Bytes;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.Durations;
 import dev.jackdaw.core.cel.value.Timestamps;
 import dev.jackdaw.core.cel.value.UnorderedList;
 import dev.jackdaw.core.cel.value.Values;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,29 +14,21 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.LongBinaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** CEL's operators, and {@code size}. */
 public final class CelOperators {
   static final List<String> ORDERED =
       List.of("int", "uint", "double", "bool", "string", "bytes", "timestamp", "duration");
-  static final Map<String, IntPredicate> COMPARISONS =
+
+  /** What each ordering operator asks of {@link Values#compare}. */
+  public static final Map<String, IntPredicate> COMPARISONS =
       Map.of(
-          "_<_",
-          order -> order < 0,
-          "_<=_",
-          order -> order <= 0,
-          "_>_",
-          order -> order > 0,
-          "_>=_",
-          order -> order >= 0);
+          "_<_", order -> order < 0,
+          "_<=_", order -> order <= 0,
+          "_>_", order -> order > 0,
+          "_>=_", order -> order >= 0);
 
   private CelOperators() {}
-
-  /** What an ordering operator asks of {@link Values#compare}, or null for any other function. */
-  public static @Nullable IntPredicate comparison(String function) {
-    return COMPARISONS.get(function);
-  }
 
   static void declare(CelDeclarations all) {
     all.intrinsic(
@@ -142,11 +132,7 @@ public final class CelOperators {
 
   private static Object joinBytes(Arguments a) {
     a.budget().text(18L + a.bytes(0).size() + a.bytes(1).size());
-    return new Bytes(
-        ByteBuffer.allocate(a.bytes(0).size() + a.bytes(1).size())
-            .put(a.bytes(0).array())
-            .put(a.bytes(1).array())
-            .array());
+    return a.bytes(0).concat(a.bytes(1));
   }
 
   private static Object joinLists(Arguments a) {

@@ -1,7 +1,6 @@
 package dev.jackdaw.core.cel.library;
 
 import dev.jackdaw.core.cel.type.Type.Opaque;
-import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.OpaqueValue;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -26,9 +25,7 @@ record Cidr(Ip ip, int length) implements OpaqueValue {
   }
 
   private static Cidr of(Arguments a, int index) {
-    return a.get(index) instanceof Cidr cidr
-        ? cidr
-        : parse(a.toParse(index)).orElseThrow(() -> new CelFailure("the text is not " + EXAMPLE));
+    return a.get(index) instanceof Cidr cidr ? cidr : a.parse(index, Cidr::parse, EXAMPLE);
   }
 
   static Optional<Cidr> parse(String text) {

@@ -2,21 +2,21 @@ package dev.jackdaw.core.cel.library;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import dev.jackdaw.core.cel.value.Bytes;
 import dev.jackdaw.core.cel.value.CelFailure;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 /** Hashes, and the values that kro derives from a seed. Live objects hold their exact output. */
 public final class Hashes {
-  private static final String ALPHABET = "0123456789abcdefghijklmnopqrstuvwxyz";
 
   private Hashes() {}
 
+  @SuppressWarnings("deprecation") // MD5 is weak, but expressions can ask for it.
   static void declare(CelDeclarations all) {
-    all.global("hash.sha256(string) bytes", a -> new Bytes(digest("SHA-256", a, 0)));
-    all.global("hash.md5(string) bytes", a -> new Bytes(digest("MD5", a, 0)));
+    all.global("hash.sha256(string) bytes", a -> new Bytes(sha256(a, 0)));
+    all.global(
+        "hash.md5(string) bytes", a -> new Bytes(Hashing.md5().hashBytes(input(a, 0)).asBytes()));
     all.global("hash.fnv64a(string) bytes", a -> new Bytes(fnv64a(input(a, 0))));
     all.global("random.seededString(int, string) string", Hashes::seededString);
     all.global(
@@ -27,7 +27,7 @@ public final class Hashes {
           }
           return a.integer(0)
               + Long.remainderUnsigned(
-                  ByteBuffer.wrap(digest("SHA-256", a, 2)).getLong(), a.integer(1) - a.integer(0));
+                  ByteBuffer.wrap(sha256(a, 2)).getLong(), a.integer(1) - a.integer(0));
         });
   }
 
@@ -36,12 +36,8 @@ public final class Hashes {
     return a.string(argument).getBytes(UTF_8);
   }
 
-  private static byte[] digest(String algorithm, Arguments a, int argument) {
-    try {
-      return MessageDigest.getInstance(algorithm).digest(input(a, argument));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has " + algorithm, e);
-    }
+  private static byte[] sha256(Arguments a, int argument) {
+    return Hashing.sha256().hashBytes(input(a, argument)).asBytes();
   }
 
   /** FNV-1a, as eight big-endian bytes. */
@@ -53,18 +49,17 @@ public final class Hashes {
     return ByteBuffer.allocate(Long.BYTES).putLong(hash).array();
   }
 
-  /** It repeats every eight characters (E10). */
+  /** Digits and small letters, which repeat every eight characters (E10). */
   private static String seededString(Arguments a) {
     if (a.integer(0) < 1) {
       throw new CelFailure("the length must be positive");
     }
     a.budget().text(a.integer(0));
-    ByteBuffer words = ByteBuffer.wrap(digest("SHA-256", a, 1));
+    ByteBuffer words = ByteBuffer.wrap(sha256(a, 1));
     var text = new StringBuilder();
     for (int i = 0; i < a.integer(0); i++) {
-      text.append(
-          ALPHABET.charAt(
-              Integer.remainderUnsigned(words.getInt(i % 8 * Integer.BYTES), ALPHABET.length())));
+      int word = words.getInt(i % 8 * Integer.BYTES);
+      text.append(Character.forDigit(Integer.remainderUnsigned(word, 36), 36));
     }
     return text.toString();
   }

@@ -41,24 +41,9 @@ record NamedFormat(String name, Predicate<String> accepts) implements OpaqueValu
 
   private static Map<String, Predicate<String>> tests() {
     Map<String, Predicate<String>> tests = new HashMap<>();
-    Map.<String, Predicate<String>>of(
-            "dns1123Label",
-            DnsNames::isLabel,
-            "dns1123Subdomain",
-            DnsNames::isSubdomain,
-            "dns1035Label",
-            DnsNames::isStrictLabel)
-        .forEach(
-            (name, test) -> {
-              tests.put(name, test);
-              tests.put(
-                  name + "Prefix",
-                  text ->
-                      test.test(
-                          text.length() > 1 && text.endsWith("-")
-                              ? text.substring(0, text.length() - 2) + "a"
-                              : text));
-            });
+    addWithPrefix(tests, "dns1123Label", DnsNames::isLabel);
+    addWithPrefix(tests, "dns1123Subdomain", DnsNames::isSubdomain);
+    addWithPrefix(tests, "dns1035Label", DnsNames::isStrictLabel);
     tests.put("labelValue", DnsNames::isLabelValue);
     tests.put("qualifiedName", DnsNames::isQualifiedName);
     tests.put("uri", text -> Url.parse(text).isPresent());
@@ -67,6 +52,19 @@ record NamedFormat(String name, Predicate<String> accepts) implements OpaqueValu
     tests.put("date", parsing(text -> Timestamps.parse(text + "T00:00:00Z")));
     tests.put("datetime", parsing(text -> Timestamps.parse(Ascii.toUpperCase(text))));
     return tests;
+  }
+
+  /** A prefix may end in a dash, which Kubernetes masks along with the character before it. */
+  private static void addWithPrefix(
+      Map<String, Predicate<String>> tests, String name, Predicate<String> test) {
+    tests.put(name, test);
+    tests.put(
+        name + "Prefix",
+        text ->
+            test.test(
+                text.length() > 1 && text.endsWith("-")
+                    ? text.substring(0, text.length() - 2) + "a"
+                    : text));
   }
 
   private static Predicate<String> parsing(Consumer<String> parser) {

@@ -76,10 +76,7 @@ public record Overload(
     }
     String receiver = member ? names.getFirst() + "." : "";
     String name = function.startsWith("@sortBy") ? "sortBy" : function;
-    return receiver
-        + name
-        + "("
-        + String.join(", ", names.subList(member ? 1 : 0, names.size()))
-        + ")";
+    String arguments = String.join(", ", names.subList(member ? 1 : 0, names.size()));
+    return receiver + name + "(" + arguments + ")";
   }
 }

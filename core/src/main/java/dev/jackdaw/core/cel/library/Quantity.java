@@ -22,19 +22,14 @@ import org.jspecify.annotations.Nullable;
  */
 record Quantity(BigDecimal amount, boolean compact) implements OpaqueValue, Comparable<Quantity> {
   private static final Opaque TYPE = new Opaque("kubernetes.Quantity");
+  private static final String EXAMPLE = "a quantity such as 500m or 2Gi";
   private static final Pattern FORM =
       Pattern.compile(
           "(?<sign>[+-]?)0*+(?<whole>\\d{0,300}+)(?:\\.(?<fraction>\\d{0,300}+))?(?:(?<binary>[KMGTPE])i|[eE](?<power>[+-]?\\d{1,4})|(?<decimal>[numkMGTPE]?))");
   private static final int NANO = 9;
 
   static void declare(CelDeclarations all) {
-    all.parsed(
-        "Quantity",
-        TYPE,
-        "quantity",
-        "isQuantity",
-        "a quantity such as 500m or 2Gi",
-        Quantity::parse);
+    all.parsed("Quantity", TYPE, "quantity", "isQuantity", EXAMPLE, Quantity::parse);
     all.ordered("Quantity", Quantity.class);
     all.global("sign(Quantity) int", a -> (long) of(a, 0).amount.signum());
     all.member("isInteger(Quantity) bool", a -> of(a, 0).isInteger());

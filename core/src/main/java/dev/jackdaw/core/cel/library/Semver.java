@@ -5,7 +5,6 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.UnsignedLong;
 import dev.jackdaw.core.cel.type.Type.Opaque;
-import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.OpaqueValue;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -36,15 +35,13 @@ record Semver(List<UnsignedLong> release, List<String> prerelease)
 
   /** The API server has these forms, and kro does not. */
   static void declareNormalizing(CelDeclarations all) {
-    all.global("isSemver(string, bool) bool", a -> parse(a).isPresent());
+    all.global("isSemver(string, bool) bool", a -> parse(a.toParse(0), a.flag(1)).isPresent());
     all.global(
-        "semver(string, bool) Semver",
-        a -> parse(a).orElseThrow(() -> new CelFailure("the text is not " + EXAMPLE)));
+        "semver(string, bool) Semver", a -> a.parse(0, text -> parse(text, a.flag(1)), EXAMPLE));
   }
 
-  private static Optional<Semver> parse(Arguments a) {
-    String text = a.toParse(0);
-    return a.flag(1) ? normalized(text).flatMap(Semver::parse) : parse(text);
+  private static Optional<Semver> parse(String text, boolean normalize) {
+    return normalize ? normalized(text).flatMap(Semver::parse) : parse(text);
   }
 
   /** Without a leading v or leading zeros, and with the parts that were left out. */

@@ -5,6 +5,8 @@ import java.util.List;
 
 /** The functions that only a CRD's validation rules have. */
 final class ServerFunctions {
+  private static final List<String> NUMBERS = List.of("int", "uint", "double");
+
   private ServerFunctions() {}
 
   static void declare(CelDeclarations all) {
@@ -18,15 +20,11 @@ final class ServerFunctions {
         "sets.intersects(list(T), list(T)) bool",
         a -> a.list(1).stream().anyMatch(new ValueSet(a.list(0), a.budget())::contains));
     for (String operator : CelOperators.COMPARISONS.keySet()) {
-      for (String types :
-          List.of(
-              "int, uint",
-              "int, double",
-              "uint, int",
-              "uint, double",
-              "double, int",
-              "double, uint")) {
-        all.intrinsic(false, operator + "(" + types + ") bool");
+      for (String left : NUMBERS) {
+        NUMBERS.stream()
+            .filter(right -> !right.equals(left))
+            .forEach(
+                right -> all.intrinsic(false, operator + "(" + left + ", " + right + ") bool"));
       }
     }
   }

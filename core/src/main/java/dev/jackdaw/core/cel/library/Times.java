@@ -1,6 +1,7 @@
 package dev.jackdaw.core.cel.library;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.jackdaw.core.cel.value.CelFailure;
 import java.time.Instant;
@@ -8,9 +9,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,19 +31,10 @@ final class Times {
     part(all, "getMinutes", LocalDateTime::getMinute);
     part(all, "getSeconds", LocalDateTime::getSecond);
     part(all, "getMilliseconds", time -> time.get(ChronoField.MILLI_OF_SECOND));
-    Map.of(
-            "getHours",
-            TimeUnit.HOURS,
-            "getMinutes",
-            TimeUnit.MINUTES,
-            "getSeconds",
-            TimeUnit.SECONDS,
-            "getMilliseconds",
-            TimeUnit.MILLISECONDS)
-        .forEach(
-            (name, unit) ->
-                all.member(
-                    name + "(duration) int", a -> a.duration(0).toNanos() / unit.toNanos(1)));
+    all.member("getHours(duration) int", a -> NANOSECONDS.toHours(a.duration(0).toNanos()));
+    all.member("getMinutes(duration) int", a -> NANOSECONDS.toMinutes(a.duration(0).toNanos()));
+    all.member("getSeconds(duration) int", a -> NANOSECONDS.toSeconds(a.duration(0).toNanos()));
+    all.member("getMilliseconds(duration) int", a -> NANOSECONDS.toMillis(a.duration(0).toNanos()));
   }
 
   private static void part(CelDeclarations all, String name, ToIntFunction<LocalDateTime> part) {

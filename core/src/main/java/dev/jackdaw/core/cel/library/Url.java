@@ -109,7 +109,7 @@ record Url(String scheme, String user, String host, String path, String query, S
     String name = PORT.matcher(host).replaceFirst("");
     if (name.startsWith("[") && name.endsWith("]")) {
       String address = name.substring(1, name.length() - 1).replaceFirst("%25.+", "");
-      return address.contains(":") && Ip.parseAny(address).isPresent();
+      return address.contains(":") && Ip.isAddress(address);
     }
     // Outside HTTP, a list of hosts such as a:1,b:2 is allowed.
     boolean mayHoldColons = name.length() < host.length() && !scheme.matches("https?");

@@ -26,7 +26,7 @@ record Access(CelStep operand, CelStep key, Mode mode, String missing, Site site
 
   @Override
   public Object run(Frame frame) {
-    frame.budget.charge(1);
+    frame.budget().charge(1);
     Object container = operand.run(frame);
     boolean optional = mode == Mode.OPTIONAL;
     if (container instanceof Optional<?> wrapped) {
@@ -48,7 +48,7 @@ record Access(CelStep operand, CelStep key, Mode mode, String missing, Site site
       throw site.blame(failure);
     }
     if (found == null) {
-      frame.budget.noteAbsence();
+      frame.budget().noteAbsence();
     }
     if (mode == Mode.TEST) {
       return found != null;

@@ -19,15 +19,15 @@ record Call(List<CelStep> operands, List<Overload> candidates, Site site) implem
       values[i] = operands.get(i).run(frame);
       text += Values.textLength(values[i]);
       if (values[i] instanceof OpaqueValue opaque) {
-        frame.budget.charge(opaque.weight());
+        frame.budget().charge(opaque.weight());
       }
     }
-    frame.budget.charge(1);
-    frame.budget.read(text);
+    frame.budget().charge(1);
+    frame.budget().read(text);
     try {
       for (Overload overload : candidates) {
         if (overload.admits(values)) {
-          return requireNonNull(overload.body()).apply(new Arguments(values, frame.budget));
+          return requireNonNull(overload.body()).apply(new Arguments(values, frame.budget()));
         }
       }
     } catch (CelFailure failure) {

@@ -13,7 +13,7 @@ interface CelStep {
     try {
       return run(frame);
     } catch (CelFailure failure) {
-      frame.budget.charge(CelFailure.UNITS);
+      frame.budget().charge(CelFailure.UNITS);
       return failure;
     }
   }

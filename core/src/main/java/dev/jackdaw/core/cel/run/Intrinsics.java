@@ -22,9 +22,9 @@ final class Intrinsics {
     }
     CelStep first = operands.getFirst();
     CelStep last = operands.getLast();
-    IntPredicate comparison = CelOperators.comparison(site.function());
+    IntPredicate comparison = CelOperators.COMPARISONS.get(site.function());
     if (comparison != null) {
-      return frame -> compare(comparison, first.run(frame), last.run(frame), frame.budget, site);
+      return frame -> compare(comparison, first.run(frame), last.run(frame), frame.budget(), site);
     }
     return switch (site.function()) {
       case "_&&_" -> frame -> logic(first, last, false, frame, site);
@@ -34,13 +34,13 @@ final class Intrinsics {
       case "@not_strictly_false" -> frame -> !Boolean.FALSE.equals(first.attempt(frame));
       case "or" ->
           frame -> {
-            frame.budget.charge(1);
+            frame.budget().charge(1);
             Optional<?> value = optional(first.run(frame), site);
             return value.isPresent() ? value : optional(last.run(frame), site);
           };
       case "orValue" ->
           frame -> {
-            frame.budget.charge(1);
+            frame.budget().charge(1);
             Optional<?> value = optional(first.run(frame), site);
             return value.isPresent() ? value.get() : last.run(frame);
           };
@@ -87,7 +87,7 @@ final class Intrinsics {
   }
 
   private static boolean truth(Object value, Frame frame, Site site) {
-    frame.budget.charge(1);
+    frame.budget().charge(1);
     if (value instanceof Boolean flag) {
       return flag;
     }

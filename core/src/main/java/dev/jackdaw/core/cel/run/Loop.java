@@ -24,7 +24,7 @@ record Loop(
   @Override
   public Object run(Frame frame) {
     Object over = range.run(frame);
-    frame.locals[slot] = start.attempt(frame);
+    frame.locals()[slot] = start.attempt(frame);
     Collection<Object> members =
         switch (over) {
           case List<?> list -> Values.items(list);
@@ -33,18 +33,18 @@ record Loop(
         };
     long index = 0;
     for (Object member : members) {
-      frame.budget.charge(1);
+      frame.budget().charge(1);
       if (paired && over instanceof MapValue map) {
-        frame.locals[slot + 1] = member;
-        frame.locals[slot + 2] = map.at(member);
+        frame.locals()[slot + 1] = member;
+        frame.locals()[slot + 2] = map.at(member);
       } else {
-        frame.locals[slot + 1] = paired ? (Object) index++ : member;
-        frame.locals[slot + 2] = member;
+        frame.locals()[slot + 1] = paired ? (Object) index++ : member;
+        frame.locals()[slot + 2] = member;
       }
       if (Boolean.FALSE.equals(condition.run(frame))) {
         break;
       }
-      frame.locals[slot] = step.attempt(frame);
+      frame.locals()[slot] = step.attempt(frame);
     }
     return result.run(frame);
   }

@@ -21,7 +21,7 @@ public record Program(CelStep root, int locals) {
     var site = new Site("_+_", false, at, at.start());
     return new Call(
             List.of(_ -> left, _ -> right), CelLibrary.ofDefinitions().overloads("_+_"), site)
-        .run(new Frame(budget, 0, _ -> null));
+        .run(new Frame(budget, new Object[0], _ -> null));
   }
 
   /**
@@ -32,6 +32,6 @@ public record Program(CelStep root, int locals) {
    */
   public Object run(Function<String, @Nullable Object> variables, Budget budget) {
     budget.charge(1);
-    return root.run(new Frame(budget, locals, variables));
+    return root.run(new Frame(budget, new Object[locals], variables));
   }
 }

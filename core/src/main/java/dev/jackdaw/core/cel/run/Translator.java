@@ -79,10 +79,10 @@ final class Translator {
     if (local != null) {
       int slot = local;
       return frame -> {
-        if (frame.locals[slot] instanceof CelFailure failure) {
+        if (frame.locals()[slot] instanceof CelFailure failure) {
           throw failure;
         }
-        return frame.locals[slot];
+        return frame.locals()[slot];
       };
     }
     String global = name.startsWith(".") ? name.substring(1) : name;
@@ -91,7 +91,7 @@ final class Translator {
     }
     String missing = CelTrees.path(chain);
     return frame -> {
-      Object value = frame.variables.apply(global);
+      Object value = frame.variables().apply(global);
       if (value == null) {
         throw CelFailure.pending(missing);
       }
@@ -150,7 +150,7 @@ final class Translator {
     Set<Integer> optional = Set.copyOf(node.list().optionalIndices());
     Site site = site(node, "[?...]");
     return frame -> {
-      frame.budget.items(1L + items.size());
+      frame.budget().items(1L + items.size());
       var list = new ArrayList<Object>(items.size());
       for (int i = 0; i < items.size(); i++) {
         Object item = items.get(i).run(frame);
@@ -173,12 +173,12 @@ final class Translator {
     }
     Site site = site(node, "{?...}");
     return frame -> {
-      var map = new BuiltMap(frame.budget);
+      var map = new BuiltMap(frame.budget());
       for (Entry entry : entries) {
         Object key = entry.key().run(frame);
         Object value = entry.value().run(frame);
         if (entry.optional()) {
-          frame.budget.charge(1);
+          frame.budget().charge(1);
           Intrinsics.optional(value, site)
               .ifPresentOrElse(present -> map.put(key, present), () -> map.remove(key));
         } else {

@@ -1,6 +1,7 @@
 package dev.jackdaw.core.cel.syntax;
 
 import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
@@ -52,10 +53,7 @@ public final class Pieces {
   private static List<Parsed> parse(
       String text, FieldPath at, Scanner.Scan scan, Findings findings) {
     if (scan.expressions().size() > MAX_EXPRESSIONS) {
-      findings.error(
-          Code.LIMIT_EXCEEDED,
-          new Place.Value(at),
-          "the string has more than the limit of " + MAX_EXPRESSIONS + " expressions");
+      findings.error(pastLimit(at, MAX_EXPRESSIONS + " expressions"));
       return List.of();
     }
     var pieces = new ArrayList<Parsed>();
@@ -71,10 +69,7 @@ public final class Pieces {
           "inside an expression, name a variable without ${ and }");
     }
     if (scan.unclosed().size() > Scanner.MAX_UNCLOSED) {
-      findings.error(
-          Code.LIMIT_EXCEEDED,
-          new Place.Value(at),
-          "the string has more than the limit of " + Scanner.MAX_UNCLOSED + " ${ that never close");
+      findings.error(pastLimit(at, Scanner.MAX_UNCLOSED + " ${ that never close"));
     } else if (scan.expressions().isEmpty() && scan.nested().isEmpty()) {
       findings.error(
           Code.EXPRESSION_SYNTAX,
@@ -82,5 +77,10 @@ public final class Pieces {
           "the string has no complete ${...} expression");
     }
     return List.copyOf(pieces);
+  }
+
+  private static Diagnostic pastLimit(FieldPath at, String limit) {
+    String message = "the string has more than the limit of " + limit;
+    return new Diagnostic(Code.LIMIT_EXCEEDED, new Place.Value(at), message);
   }
 }

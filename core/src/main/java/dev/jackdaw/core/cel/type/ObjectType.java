@@ -8,7 +8,9 @@ import dev.jackdaw.core.cel.type.Type.MapOf;
 import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.schema.Schemas;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,7 +64,7 @@ public final class ObjectType implements Type {
    */
   public record Member(String key, String name, Type type, boolean hidden) {}
 
-  private record Members(List<Member> all, Map<String, Member> byKey, Map<String, Member> byName) {}
+  private record Members(Map<String, Member> byKey, Map<String, Member> byName) {}
 
   private final Schema schema;
   private final Origin origin;
@@ -97,8 +99,8 @@ public final class ObjectType implements Type {
     return computed;
   }
 
-  List<Member> members() {
-    return members.get().all();
+  Collection<Member> members() {
+    return members.get().byKey().values();
   }
 
   public String path() {
@@ -117,13 +119,13 @@ public final class ObjectType implements Type {
   boolean holdsMoreThanItShows() {
     return preservesUnknownFields()
         || isRecursive()
-        || members.get().all().stream()
+        || members().stream()
             .anyMatch(m -> m.hidden() || !m.name().equals(m.key()) || !isReachable(m));
   }
 
   /** The fields that kro knows. */
   public List<Member> visible() {
-    return members.get().all().stream().filter(m -> !m.hidden() && isReachable(m)).toList();
+    return members().stream().filter(m -> !m.hidden() && isReachable(m)).toList();
   }
 
   /** The field that an expression selects by this name. A reserved word also works bare. */
@@ -142,7 +144,7 @@ public final class ObjectType implements Type {
 
   /** The names to suggest for a misspelt one. */
   public List<String> spellings() {
-    return members.get().all().stream()
+    return members().stream()
         .filter(ObjectType::isReachable)
         .map(m -> RESERVED.contains(m.key()) ? m.key() : m.name())
         .toList();
@@ -153,7 +155,7 @@ public final class ObjectType implements Type {
     Map<String, Member> theirs = other.members.get().byKey();
     return preservesUnknownFields() == other.preservesUnknownFields()
         && members.get().byKey().keySet().equals(theirs.keySet())
-        && members.get().all().stream()
+        && members().stream()
             .allMatch(m -> sameShape(m.type(), requireNonNull(theirs.get(m.key())).type()));
   }
 
@@ -180,7 +182,7 @@ public final class ObjectType implements Type {
   private static Members index(SortedMap<String, Member> byKey) {
     var byName = new HashMap<String, Member>();
     byKey.values().stream().filter(ObjectType::isReachable).forEach(m -> byName.put(m.name(), m));
-    return new Members(List.copyOf(byKey.values()), new HashMap<>(byKey), byName);
+    return new Members(new LinkedHashMap<>(byKey), byName);
   }
 
   private void declare(Schema object, Map<String, Member> byKey) {

@@ -24,11 +24,8 @@ public record Origin(
   }
 
   Origin field(Schema object, String name) {
-    return new Origin(
-        path + "." + name,
-        plainLists,
-        inCollection,
-        Stream.concat(enclosing.stream(), Stream.of(object)).toList());
+    List<Schema> around = Stream.concat(enclosing.stream(), Stream.of(object)).toList();
+    return new Origin(path + "." + name, plainLists, inCollection, around);
   }
 
   Origin member() {

@@ -1,17 +1,13 @@
 package dev.jackdaw.core.cel.value;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** A byte string. Its array is never changed. */
-public final class Bytes implements Comparable<Bytes> {
-  private final byte[] array;
-
-  public Bytes(byte[] array) {
-    this.array = array;
-  }
-
+@SuppressWarnings("ArrayRecordComponent") // Its equality is that of the contents.
+public record Bytes(byte[] array) implements Comparable<Bytes> {
   /** Reads standard base64. Padding is optional but must be right, and line breaks are skipped. */
   public static Bytes fromBase64(String text) {
     try {
@@ -21,8 +17,8 @@ public final class Bytes implements Comparable<Bytes> {
     }
   }
 
-  public byte[] array() {
-    return array;
+  public Bytes concat(Bytes more) {
+    return new Bytes(ByteBuffer.allocate(size() + more.size()).put(array).put(more.array).array());
   }
 
   public int size() {

@@ -1,55 +1,32 @@
 package dev.jackdaw.core.cel.value;
 
-import com.google.common.collect.ImmutableMap;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.jackdaw.core.document.Doubles;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Durations as text, read and written as Go does. Each fits 64 bits of nanoseconds. */
 public final class Durations {
   private static final long SECOND = 1_000_000_000;
-  private static final Map<String, Long> NANOS =
-      Map.of(
-          "ns",
-          1L,
-          "us",
-          1_000L,
-          "µs",
-          1_000L,
-          "μs",
-          1_000L,
-          "ms",
-          1_000_000L,
-          "s",
-          SECOND,
-          "m",
-          60 * SECOND,
-          "h",
-          3600 * SECOND);
-  private static final Map<String, Long> STORED_NANOS =
-      ImmutableMap.<String, Long>builder()
-          .putAll(NANOS)
-          .put("d", 24 * 3600 * SECOND)
-          .put("w", 7 * 24 * 3600 * SECOND)
-          .buildOrThrow();
   private static final Pattern TERM =
       Pattern.compile("(?=\\.?\\d)(\\d*+)(?:\\.(\\d{0,18})\\d*+)?([^\\d.]++)");
 
   private Durations() {}
 
   public static Duration parse(String text, Budget budget) {
-    return parse(text, NANOS, budget);
+    return parse(text, false, budget);
   }
 
   /** A field of format {@code duration} may also count days and weeks. */
   static Duration parseStored(String text, Budget budget) {
-    return parse(text, STORED_NANOS, budget);
+    return parse(text, true, budget);
   }
 
-  private static Duration parse(String text, Map<String, Long> units, Budget budget) {
+  private static Duration parse(String text, boolean stored, Budget budget) {
     budget.charge(2L * text.length());
     long sign = text.startsWith("-") ? -1 : 1;
     int at = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
@@ -59,24 +36,36 @@ public final class Durations {
     long total = 0;
     Matcher term = TERM.matcher(text);
     do {
-      Long unit = term.region(at, text.length()).lookingAt() ? units.get(term.group(3)) : null;
-      if (unit == null) {
+      boolean found = term.region(at, text.length()).lookingAt();
+      long unit = found ? nanosIn(requireNonNull(term.group(3)), stored) : 0;
+      if (unit == 0) {
         throw new CelFailure("the text is not a duration such as 1h30m");
       }
       try {
-        total =
-            Math.addExact(
-                total,
-                Math.multiplyExact(Long.parseLong((sign < 0 ? "-0" : "0") + term.group(1)), unit));
-        total =
-            Math.addExact(
-                total, sign * fraction(Objects.requireNonNullElse(term.group(2), ""), unit));
+        long whole = Long.parseLong((sign < 0 ? "-0" : "0") + term.group(1));
+        long fraction = sign * fraction(requireNonNullElse(term.group(2), ""), unit);
+        total = Math.addExact(Math.addExact(total, Math.multiplyExact(whole, unit)), fraction);
       } catch (ArithmeticException | NumberFormatException _) {
         throw outOfRange();
       }
       at = term.end();
     } while (at < text.length());
     return Duration.ofNanos(total);
+  }
+
+  /** 0 if there is no such unit. */
+  private static long nanosIn(String unit, boolean stored) {
+    return switch (unit) {
+      case "ns" -> 1;
+      case "us", "µs", "μs" -> 1_000;
+      case "ms" -> 1_000_000;
+      case "s" -> SECOND;
+      case "m" -> 60 * SECOND;
+      case "h" -> 3600 * SECOND;
+      case "d" -> stored ? 24 * 3600 * SECOND : 0;
+      case "w" -> stored ? 7 * 24 * 3600 * SECOND : 0;
+      default -> 0;
+    };
   }
 
   private static long fraction(String digits, long unit) {

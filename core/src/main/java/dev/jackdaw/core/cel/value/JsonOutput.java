@@ -5,6 +5,7 @@ import dev.jackdaw.core.cel.type.ObjectType;
 import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.type.Type.ListOf;
 import dev.jackdaw.core.cel.type.Type.MapOf;
+import dev.jackdaw.core.cel.type.Type.OptionalOf;
 import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.document.Json;
 import java.math.BigDecimal;
@@ -18,7 +19,7 @@ import tools.jackson.databind.node.LongNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Turns a result into the JSON that goes into an object. */
-public final class JsonOutput {
+public record JsonOutput(Budget budget) {
   /** The deepest result, so that whatever writes it out later does not run out of stack. */
   static final int MAX_DEPTH = 200;
 
@@ -29,12 +30,6 @@ public final class JsonOutput {
     WholeDouble(long value) {
       super(value);
     }
-  }
-
-  private final Budget budget;
-
-  public JsonOutput(Budget budget) {
-    this.budget = budget;
   }
 
   /**
@@ -102,13 +97,10 @@ public final class JsonOutput {
       case CelCondition _ ->
           throw new CelFailure("a Condition can only be the result of a status.conditions entry");
       case MapValue map -> map(map, field, depth);
-      case Optional<?> optional ->
-          optional.isPresent()
-              ? convert(
-                  optional.get(),
-                  field instanceof Type.OptionalOf(var inner) ? inner : field,
-                  depth + 1)
-              : Json.NODES.nullNode();
+      case Optional<?> optional when optional.isPresent() ->
+          convert(
+              optional.get(), field instanceof OptionalOf(var inner) ? inner : field, depth + 1);
+      case Optional<?> _ -> Json.NODES.nullNode();
       case CelMarker.NULL -> Json.NODES.nullNode();
       case Double real -> real(real);
       case UnsignedLong number when number.longValue() >= 0 ->

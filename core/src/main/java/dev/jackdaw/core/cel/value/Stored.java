@@ -11,6 +11,7 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.RandomAccess;
@@ -30,7 +31,7 @@ public final class Stored {
       case Scalar scalar -> scalar(json, scalar, budget);
       case ObjectType _, MapOf _ when json.isObject() -> new Entries(json, type, budget);
       case ListOf list when json.isArray() -> {
-        var items = new Items(json, list, budget);
+        List<Object> items = items(json, list, budget);
         yield list.identity().isPresent() ? new UnorderedList(items, list.identity().get()) : items;
       }
       case OptionalOf(var value) ->
@@ -84,7 +85,7 @@ public final class Stored {
       case BOOLEAN -> json.booleanValue();
       case NUMBER -> number(json);
       case OBJECT -> new Entries(json, RAW_MAP, budget);
-      case ARRAY -> new Items(json, RAW_LIST, budget);
+      case ARRAY -> items(json, RAW_LIST, budget);
       default -> CelMarker.NULL;
     };
   }
@@ -105,26 +106,19 @@ public final class Stored {
         : read(json, type, budget);
   }
 
-  private static final class Items extends AbstractList<Object> implements RandomAccess {
-    private final JsonNode json;
-    private final ListOf type;
-    private final Budget budget;
+  private static List<Object> items(JsonNode json, ListOf type, Budget budget) {
+    class Items extends AbstractList<Object> implements RandomAccess {
+      @Override
+      public Object get(int index) {
+        return member(json.path(index), type.element(), type.nullable(), budget);
+      }
 
-    Items(JsonNode json, ListOf type, Budget budget) {
-      this.json = json;
-      this.type = type;
-      this.budget = budget;
+      @Override
+      public int size() {
+        return json.size();
+      }
     }
-
-    @Override
-    public Object get(int index) {
-      return member(json.path(index), type.element(), type.nullable(), budget);
-    }
-
-    @Override
-    public int size() {
-      return json.size();
-    }
+    return new Items();
   }
 
   /** A stored object or map. Taken whole, it goes back to JSON untouched. */

@@ -1,30 +1,21 @@
 package dev.jackdaw.core.cel.value;
 
 import com.google.common.base.Ascii;
+import dev.jackdaw.core.cel.type.Type.Scalar;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The result of {@code type(x)}. */
 public record TypeValue(String name) {
   /** The identifiers that denote a type. */
   public static final Set<String> NAMES =
-      Set.of(
-          "bool",
-          "int",
-          "uint",
-          "double",
-          "string",
-          "bytes",
-          "list",
-          "map",
-          "type",
-          "null_type",
-          "optional_type",
-          "google.protobuf.Timestamp",
-          "google.protobuf.Duration",
-          "net.IP",
-          "net.CIDR");
+      Stream.concat(
+              Stream.of(Scalar.values()).filter(type -> type != Scalar.DYN).map(Scalar::celName),
+              Stream.of("list", "map", "type", "optional_type", "net.IP", "net.CIDR"))
+          .collect(Collectors.toUnmodifiableSet());
 
   public static TypeValue of(Object value) {
     return new TypeValue(

@@ -1,6 +1,6 @@
 package dev.jackdaw.core.cel.value;
 
-import java.util.AbstractList;
+import com.google.common.collect.ForwardingList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -9,7 +9,7 @@ import java.util.RandomAccess;
 /**
  * A resource's list of type {@code set} or {@code map}, for which {@code ==} and {@code +} differ.
  */
-public final class UnorderedList extends AbstractList<Object> implements RandomAccess {
+public final class UnorderedList extends ForwardingList<Object> implements RandomAccess {
   private final List<Object> items;
   private final List<String> keys;
 
@@ -20,13 +20,8 @@ public final class UnorderedList extends AbstractList<Object> implements RandomA
   }
 
   @Override
-  public Object get(int index) {
-    return items.get(index);
-  }
-
-  @Override
-  public int size() {
-    return items.size();
+  protected List<Object> delegate() {
+    return items;
   }
 
   /** Replaces items that have the identity of one of the others, and appends the rest. */

@@ -1,4 +1,4 @@
-package dev.jackdaw.core.cel.value;
+package dev.jackdaw.core.document;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -9,7 +9,10 @@ import java.math.MathContext;
 public final class Doubles {
   private Doubles() {}
 
-  /** As {@code string()} gives it: with an exponent below 1e-4 and from 1e6. */
+  /**
+   * As Go's {@code %g} and CEL's {@code string()} give it: with an exponent below 1e-4 and from
+   * 1e6.
+   */
   public static String text(double value) {
     double size = Math.abs(value);
     return Double.isFinite(value) && size != 0 && (size < 1e-4 || size >= 1e6)
