@@ -40,7 +40,6 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <fabric8.version>8.0.0</fabric8.version>
   </properties>
 
   <dependencyManagement>

@@ -18,33 +18,10 @@
       <groupId>dev.jackdaw</groupId>
       <artifactId>jackdaw-core</artifactId>
     </dependency>
-    <!-- Transport and kubeconfig only: of fabric8's 22 model jars, they need core and common. -->
     <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-okhttp</artifactId>
-      <version>${fabric8.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>io.fabric8</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-client-api</artifactId>
-      <version>${fabric8.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>io.fabric8</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-model-core</artifactId>
-      <version>${fabric8.version}</version>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
+      <version>5.5.0</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

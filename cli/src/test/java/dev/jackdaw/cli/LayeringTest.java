@@ -86,7 +86,7 @@ class LayeringTest {
   @Test
   void librariesStayBehindTheirOneImporter() {
     confine("dev.cel..", "dev.jackdaw.core.cel..");
-    confine("io.fabric8..", "dev.jackdaw.kube..");
+    confine("okio..", "dev.jackdaw.kube..");
     confine("okhttp3..", "dev.jackdaw.kube..");
     confine("io.grpc..", "dev.jackdaw.functionclient..");
     confine("dev.failsafe..", "dev.jackdaw.gate.model..");

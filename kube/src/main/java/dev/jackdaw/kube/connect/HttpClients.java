@@ -11,16 +11,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Executors;
 import javax.net.ssl.HostnameVerifier;
 import okhttp3.CipherSuite;
 import okhttp3.ConnectionSpec;
-import okhttp3.Dispatcher;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Response;
 
-/** Builds the HTTP client for a server: threads, sockets, TLS and any proxy. */
+/** Builds the HTTP client for a server: sockets, TLS and any proxy. */
 final class HttpClients {
   /** An unanswered ping fails the connection, and with it every watch that it carries. */
   private static final Duration PING_INTERVAL = Duration.ofSeconds(15);
@@ -31,12 +29,8 @@ final class HttpClients {
 
   /** Only connecting has a time limit here, and nothing is sent twice. */
   static OkHttpClient.Builder to(Cluster cluster, Tls tls) {
-    var dispatcher = new Dispatcher(Executors.newVirtualThreadPerTaskExecutor());
-    dispatcher.setMaxRequests(Integer.MAX_VALUE);
-    dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
     OkHttpClient.Builder client =
         new OkHttpClient.Builder()
-            .dispatcher(dispatcher)
             .retryOnConnectionFailure(false)
             .followSslRedirects(false)
             .addNetworkInterceptor(HttpClients::withoutFollowUp)

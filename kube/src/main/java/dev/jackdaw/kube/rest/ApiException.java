@@ -3,7 +3,6 @@ package dev.jackdaw.kube.rest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jackdaw.core.document.Json;
-import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -12,6 +11,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -85,7 +85,7 @@ public final class ApiException extends RuntimeException {
     return failure;
   }
 
-  static ApiException ofResponse(HttpResponse<?> response, byte[] body) {
+  static ApiException ofResponse(Response response, byte[] body) {
     JsonNode status;
     try {
       status = Json.parse(body);

@@ -5,7 +5,6 @@ import static dev.jackdaw.kube.rest.RetryPolicy.THROTTLED;
 import static dev.jackdaw.kube.rest.RetryPolicy.UNRECEIVED;
 
 import dev.jackdaw.core.document.Json;
-import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -138,18 +137,18 @@ record RequestSender(
 
   private byte[] sendOnce(Request request, WriteGate guard, boolean isRetry) {
     try {
-      HttpResponse<byte[]> response = limiter.run(() -> sendIfAllowed(request, guard, isRetry));
-      if (!response.isSuccessful()) {
-        throw timedOut.failed(request, ApiException.ofResponse(response, response.body()));
+      Transport.Reply reply = limiter.run(() -> sendIfAllowed(request, guard, isRetry));
+      if (!reply.response().isSuccessful()) {
+        throw timedOut.failed(request, ApiException.ofResponse(reply.response(), reply.body()));
       }
       timedOut.succeeded(request);
-      return response.body();
+      return reply.body();
     } catch (InterruptedException e) {
       throw Transport.interrupted(e);
     }
   }
 
-  private HttpResponse<byte[]> sendIfAllowed(Request request, WriteGate guard, boolean isRetry) {
+  private Transport.Reply sendIfAllowed(Request request, WriteGate guard, boolean isRetry) {
     Optional<String> refusal = guard.refusal();
     if (refusal.isPresent()) {
       throw new ApiException(0, "WritesStopped", refusal.get());

@@ -4,28 +4,49 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.MapMaker;
 import dev.jackdaw.kube.connect.ClientConfig;
 import dev.jackdaw.kube.connect.ConfigException;
-import io.fabric8.kubernetes.client.RequestConfigBuilder;
-import io.fabric8.kubernetes.client.http.AsyncBody;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.List;
+import java.util.Collections;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
+import okhttp3.Call;
+import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
+import okhttp3.RequestBody;
+import okhttp3.Response;
 
 /** Authenticated HTTP to one server: each call is one attempt. */
 final class Transport implements AutoCloseable {
-  private final HttpClient client;
+  /** Reads a response's body and closes it, unless the response is a stream. */
+  interface BodyReader {
+    byte[] read(Response response) throws IOException;
+  }
+
+  /** A response, with the part of its body that a {@link BodyReader} has read. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
+  record Reply(Call call, Response response, byte[] body) {}
+
+  private final OkHttpClient client;
+
+  /**
+   * Requests run here, because interrupting a caller inside a write would close a shared socket.
+   */
+  private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+
+  /** OkHttp forgets a call once its response has begun, so {@link #close} needs this record. */
+  private final Set<Call> streams = Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
+
   private final BoundedPages pages = new BoundedPages();
   private final URI server;
   private final ClientConfig config;
@@ -33,7 +54,7 @@ final class Transport implements AutoCloseable {
 
   private Transport(ClientConfig config, String userAgent) {
     this.config = config;
-    client = withoutRetries(config.httpClient(userAgent));
+    client = config.httpClient(userAgent).build();
     server = config.server();
   }
 
@@ -48,24 +69,6 @@ final class Transport implements AutoCloseable {
     }
   }
 
-  private static HttpClient withoutRetries(OkHttpClient.Builder configured) {
-    HttpClient.Factory factory =
-        new OkHttpClientFactory() {
-          @Override
-          protected OkHttpClient.Builder newOkHttpClientBuilder() {
-            return configured;
-          }
-        };
-    return factory
-        .newBuilder()
-        .tag(
-            new RequestConfigBuilder()
-                .withRequestRetryBackoffLimit(0)
-                .withRequestRetryBackoffInterval(1)
-                .build())
-        .build();
-  }
-
   ClientConfig config() {
     return config;
   }
@@ -78,55 +81,47 @@ final class Transport implements AutoCloseable {
     this.observer = observer;
   }
 
-  HttpResponse<byte[]> send(Request request, Duration timeout, boolean isRetry) {
-    if (BoundedPages.isPage(request)) {
-      return pages.fetch(
-          request,
-          (page, collector) ->
-              exchange(
-                  page,
-                  timeout,
-                  isRetry,
-                  () -> collector.receive(client, build(page).forStreaming().build())));
+  Reply send(Request request, Duration timeout, boolean isRetry) {
+    return pages.fetch(
+        request, (sent, reader) -> exchange(sent, newCall(sent), timeout, isRetry, reader));
+  }
+
+  /** Leaves the body of a successful response unread. The timeout covers only its headers. */
+  Reply stream(Request request, Duration timeout) {
+    Call call = newCall(request);
+    streams.add(call);
+    BodyReader errorOnly =
+        response -> response.isSuccessful() ? new byte[0] : response.body().bytes();
+    return exchange(request, call, timeout, false, errorOnly);
+  }
+
+  private Call newCall(Request request) {
+    try {
+      var http = new okhttp3.Request.Builder().url(server + request.path());
+      http.header("Accept", request.accept());
+      if (!request.user().isEmpty()) {
+        http.header("Impersonate-User", request.user());
+      }
+      if (!request.body().isEmpty()) {
+        MediaType type = MediaType.get(request.contentType());
+        http.method(request.method(), RequestBody.create(request.body(), type));
+      }
+      return client.newCall(http.build());
+    } catch (IllegalArgumentException e) { // A user's name that a header cannot hold.
+      throw broken(e);
     }
-    HttpRequest http = build(request).timeout(timeout.toNanos(), NANOSECONDS).build();
-    return exchange(request, timeout, isRetry, () -> client.sendAsync(http, byte[].class));
   }
 
-  /** Returns once the response has begun; the timeout covers only that much. */
-  HttpResponse<AsyncBody> stream(
-      Request request, Duration timeout, AsyncBody.Consumer<List<ByteBuffer>> chunks) {
-    HttpRequest http = build(request).forStreaming().build();
-    return exchange(request, timeout, false, () -> client.consumeBytes(http, chunks));
-  }
-
-  private HttpRequest.Builder build(Request request) {
-    HttpRequest.Builder http =
-        client
-            .newHttpRequestBuilder()
-            .uri(URI.create(server + request.path()))
-            .header("Accept", request.accept());
-    if (!request.user().isEmpty()) {
-      http.header("Impersonate-User", request.user());
-    }
-    return request.body().isEmpty()
-        ? http
-        : http.method(request.method(), request.contentType(), request.body());
-  }
-
-  private <T> HttpResponse<T> exchange(
-      Request request,
-      Duration timeout,
-      boolean isRetry,
-      Supplier<CompletableFuture<HttpResponse<T>>> call) {
+  private Reply exchange(
+      Request request, Call call, Duration timeout, boolean isRetry, BodyReader reader) {
     long start = System.nanoTime();
     int code = 0;
     int received = 0;
     try {
-      HttpResponse<T> response = await(call, timeout);
-      code = response.code();
-      received = response.body() instanceof byte[] bytes ? bytes.length : 0;
-      return response;
+      Reply reply = await(call, reader, timeout);
+      code = reply.response().code();
+      received = reply.body().length;
+      return reply;
     } finally {
       Duration took = Duration.ofNanos(System.nanoTime() - start);
       int sent = request.body().getBytes(UTF_8).length;
@@ -137,40 +132,51 @@ final class Transport implements AutoCloseable {
     }
   }
 
-  private <T> T await(Supplier<CompletableFuture<T>> call, Duration timeout) {
-    CompletableFuture<T> answer;
+  private Reply await(Call call, BodyReader reader, Duration timeout) {
     try {
-      answer = call.get();
-    } catch (RuntimeException e) { // The client is closed.
-      throw broken(e);
-    }
-    try {
-      return answer.get(timeout.toNanos(), NANOSECONDS);
-    } catch (ExecutionException e) {
+      var reply = CompletableFuture.supplyAsync(() -> execute(call, reader), threads);
+      try {
+        return reply.get(timeout.toNanos(), NANOSECONDS);
+      } catch (TimeoutException | InterruptedException e) {
+        call.cancel();
+        var _ = reply.thenAccept(late -> late.response().close());
+        throw e;
+      }
+    } catch (ExecutionException | RejectedExecutionException e) { // Rejected once we are closed.
       throw broken(e);
     } catch (TimeoutException e) {
       throw ApiException.noAnswer(
           "no answer from %s within %d ms".formatted(server, timeout.toMillis()), e);
     } catch (InterruptedException e) {
       throw interrupted(e);
-    } finally {
-      answer.cancel(true);
     }
   }
 
-  ApiException broken(Throwable cause) {
+  private static Reply execute(Call call, BodyReader reader) {
+    try {
+      Response response = call.execute();
+      return new Reply(call, response, reader.read(response));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private ApiException broken(Throwable cause) {
     Throwable root = Throwables.getRootCause(cause);
     String why = Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
     return ApiException.noAnswer("no answer from %s: %s".formatted(server, why), cause);
   }
 
-  static ApiException interrupted(InterruptedException cause) {
+  static ApiException interrupted(Exception cause) {
     Thread.currentThread().interrupt();
     return ApiException.noAnswer("interrupted while waiting for the API server", cause);
   }
 
   @Override
   public void close() {
-    client.close();
+    threads.shutdownNow();
+    client.dispatcher().cancelAll();
+    streams.forEach(Call::cancel);
+    client.connectionPool().evictAll();
   }
 }
