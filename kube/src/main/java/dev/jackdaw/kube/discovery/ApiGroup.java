@@ -6,9 +6,7 @@ import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -22,44 +20,42 @@ final class ApiGroup {
   private final ApiServer server;
   private final String name;
   private final long settledAt;
-  private final CachedDocument<List<ResourceType>> typesByPreference;
-  private final Map<String, CachedDocument<List<ResourceType>>> types = new ConcurrentHashMap<>();
-  private final Map<String, CachedDocument<Optional<Schemas>>> schemas = new ConcurrentHashMap<>();
+  private final CachedDocuments<List<ResourceType>> typesByPreference;
+  private final CachedDocuments<List<ResourceType>> types;
+  private final CachedDocuments<Optional<Schemas>> schemas;
 
   ApiGroup(ApiServer server, String name, long settledAt) {
     this.server = server;
     this.name = name;
     this.settledAt = settledAt;
-    this.typesByPreference = new CachedDocument<>(this::fetchEveryVersion, settledAt);
+    typesByPreference = new CachedDocuments<>(_ -> fetchEveryVersion(), settledAt);
+    types = new CachedDocuments<>(this::fetchTypes, settledAt);
+    schemas = new CachedDocuments<>(this::fetchSchemas, settledAt);
   }
 
   Optional<ResourceType> preferred(String kind) {
-    return typesByPreference.lookUp(served -> first(served, kind));
+    return typesByPreference.lookUp(name, served -> first(served, kind));
   }
 
   Optional<KindSchema> find(ApiKind kind) {
     return types
-        .computeIfAbsent(kind.version(), v -> new CachedDocument<>(() -> fetchTypes(v), settledAt))
-        .lookUp(served -> first(served, kind.kind()))
+        .lookUp(kind.version(), served -> first(served, kind.kind()))
         .flatMap(this::withSchema);
   }
 
   void refresh() {
-    typesByPreference.refresh();
-    types.values().forEach(CachedDocument::refresh);
-    schemas.values().forEach(CachedDocument::refresh);
+    List.of(typesByPreference, types, schemas).forEach(CachedDocuments::refresh);
   }
 
   /** Differs once the group has been forgotten, or any of its schemas has been found changed. */
   String stamp() {
-    return settledAt + "/" + schemas.values().stream().mapToLong(CachedDocument::changes).sum();
+    return settledAt + "/" + schemas.changes();
   }
 
   private Optional<KindSchema> withSchema(ResourceType type) {
+    ApiKind kind = type.kind();
     return schemas
-        .computeIfAbsent(
-            type.kind().version(), v -> new CachedDocument<>(() -> fetchSchemas(v), settledAt))
-        .lookUp(document -> document.flatMap(published -> published.of(type.kind())))
+        .lookUp(kind.version(), document -> document.flatMap(published -> published.of(kind)))
         .map(schema -> new KindSchema(type, schema));
   }
 
