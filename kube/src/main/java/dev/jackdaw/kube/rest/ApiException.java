@@ -31,7 +31,7 @@ public final class ApiException extends RuntimeException {
       Pattern.compile(
           "\\S+ (\"[^\"]*\" )?is forbidden: User \"[^\"]*\" cannot \\w+ resource .*|namespaces \"[^\"]*\" not found");
 
-  /** A webhook picks the status code of its denial, so only this prefix identifies a denial. */
+  /** A webhook picks its denial's code, reason and details. The API server adds this prefix. */
   private static final Pattern DENIAL =
       Pattern.compile("admission webhook \"[^\"]*\" denied the request");
 
@@ -42,6 +42,7 @@ public final class ApiException extends RuntimeException {
   private final String invalidFields;
 
   private boolean isOutage;
+  private boolean isDenial;
   private boolean isOfUnknownOrigin;
   private boolean isServerTimeout;
   private @Nullable Duration retryAfter;
@@ -100,7 +101,10 @@ public final class ApiException extends RuntimeException {
     }
     boolean hasServerHeader = response.header(SERVER_HEADER) != null;
     failure.isServerTimeout = hasServerHeader && (code == 502 || code == 504);
-    if (code != 404 && DENIAL.matcher(Json.text(status.path("message"))).lookingAt()) {
+    failure.isDenial =
+        DENIAL.matcher(Json.text(status.path("message"))).lookingAt()
+            || (code == 404 && hasServerHeader && !reportsAbsence(status));
+    if (failure.isDenial) {
       failure.isOutage = false;
     } else if (code == 404) {
       failure.isOfUnknownOrigin = !hasServerHeader && !status.path("details").has("kind");
@@ -118,6 +122,15 @@ public final class ApiException extends RuntimeException {
       failure.isOutage = true;
     }
     return failure;
+  }
+
+  /**
+   * The 404 for an absent object says so in its Status. The 404 for an unknown path may have none.
+   */
+  private static boolean reportsAbsence(JsonNode status) {
+    return !Json.text(status.path("kind")).equals("Status")
+        || Json.text(status.path("reason")).equals("NotFound")
+        || status.path("details").has("kind");
   }
 
   /** A 504 for a version that the server has not reached, as after etcd was restored. */
@@ -197,6 +210,7 @@ public final class ApiException extends RuntimeException {
   private ApiException reworded(String message) {
     var copy = new ApiException(code, reason, message, invalidFields, null);
     copy.isOutage = isOutage;
+    copy.isDenial = isDenial;
     copy.retryAfter = retryAfter;
     return copy;
   }
@@ -228,7 +242,7 @@ public final class ApiException extends RuntimeException {
 
   /** Whether the API server itself says that the object or its kind is absent. */
   public boolean isNotFound() {
-    return code == 404 && !isOutage;
+    return code == 404 && !isOutage && !isDenial;
   }
 
   public boolean isConflict() {

@@ -240,6 +240,17 @@ class GatewayTest {
   }
 
   @Test
+  void theServers404IsNoAbsenceIfItsStatusGivesAnotherReason() {
+    String status = "{\"kind\": \"Status\", \"reason\": \"NoSuchTeam\"}";
+    gateway.decide(_ -> new Action.Reply(404, status, Map.of("Audit-Id", "1")));
+
+    ApiException failure = failureOf(() -> server.delete(ref, "uid"));
+
+    assertThat(failure.isNotFound()).isFalse();
+    assertThat(failure.isOutage()).isFalse();
+  }
+
+  @Test
   void theServersOwn504IsAnOutageUntilOneWriteKeepsGettingIt() {
     Runnable write = () -> server.apply(ref, object(ref, "{}"), "test");
     Supplier<List<Boolean>> outages =
