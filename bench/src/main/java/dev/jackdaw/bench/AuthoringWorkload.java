@@ -4,7 +4,6 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Yaml;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +23,7 @@ record AuthoringWorkload(Trial trial) {
             expect: {objects: {service: {metadata: {name: app-%1$s-nginx}}}, status: {state: ACTIVE}}
       """;
 
-  void measure() {
+  void measure() throws IOException {
     Path example = Contender.root().resolve("examples/nginx-app");
     time("Render the example", "kind: Service", "render", example.toString());
 
@@ -62,30 +61,22 @@ record AuthoringWorkload(Trial trial) {
     }
   }
 
-  private void time(String title, String expected, String... arguments) {
+  private void time(String title, String expected, String... arguments) throws IOException {
     var command = new ProcessBuilder(Contender.root().resolve("jackdaw").toString());
     command.command().addAll(List.of(arguments));
     for (int i = 0; i < RUNS; i++) {
-      trial.note(title + ": seconds", InstanceSet.secondsOf(() -> run(command, expected)));
-    }
-  }
-
-  private static void run(ProcessBuilder command, String expected) {
-    try (BufferedReader reader = command.redirectErrorStream(true).start().inputReader()) {
-      String output = reader.readAllAsString();
-      if (!output.contains(expected)) {
-        throw new IllegalStateException("expected `%s` in: %s".formatted(expected, output));
+      long start = System.nanoTime();
+      try (BufferedReader reader = command.redirectErrorStream(true).start().inputReader()) {
+        String output = reader.readAllAsString();
+        if (!output.contains(expected)) {
+          throw new IllegalStateException("expected `%s` in: %s".formatted(expected, output));
+        }
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      trial.note(title + ": seconds", (System.nanoTime() - start) / 1e9);
     }
   }
 
-  private Path write(String name, String text) {
-    try {
-      return Files.writeString(trial.logs().resolve(name).toAbsolutePath(), text);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private Path write(String name, String text) throws IOException {
+    return Files.writeString(trial.logs().resolve(name).toAbsolutePath(), text);
   }
 }

@@ -64,14 +64,14 @@ public final class Bench implements Callable<Integer> {
     var results = new Results();
     for (int round = 0; round < rounds; round++) {
       for (Workload workload : workloads.isEmpty() ? Workload.USUAL : workloads) {
-        var contenders = new ArrayList<>(workload.contenders());
+        var contenders = new ArrayList<>(workload.contenders);
         contenders.removeIf(
             one -> !one.isAvailable() || !(only.isEmpty() || only.contains(one.name())));
         Collections.rotate(contenders, round); // Vary which contender runs first.
         for (Contender contender : contenders) {
           System.err.printf(
               "Round %d of %d: %s, %s%n", round + 1, rounds, workload, contender.name());
-          workload.run(new Trial(contender, size, results, out));
+          workload.measurement.run(new Trial(contender, size, results, out));
           // After every run, so that a long benchmark which is cut short leaves what it has.
           Files.writeString(out.resolve("results.md"), remark + results.table());
           Files.writeString(out.resolve("chart.svg"), new Chart(results).svg());

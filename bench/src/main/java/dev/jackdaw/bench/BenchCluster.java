@@ -11,11 +11,9 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
-import dev.jackdaw.kube.rest.ListOptions;
 import dev.jackdaw.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -26,7 +24,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A fresh sandbox with one contender in it. Every contender has the same account and priority. */
@@ -56,14 +56,8 @@ final class BenchCluster implements AutoCloseable {
     this.log = log;
     sandbox.install(OwnCrds.yaml());
     sandbox.kubectl("create", "serviceaccount", "contender").orThrow();
-    sandbox
-        .kubectl(
-            "create",
-            "clusterrolebinding",
-            "contender",
-            "--clusterrole=cluster-admin",
-            "--user=" + USER)
-        .orThrow();
+    String role = "--clusterrole=cluster-admin";
+    sandbox.kubectl("create", "clusterrolebinding", "contender", role, "--user=" + USER).orThrow();
     kubeconfig = sandbox.kubeconfigFor("default", "contender");
     if (contender.program() == Contender.Program.FLOOR) {
       sandbox.install(
@@ -84,24 +78,19 @@ final class BenchCluster implements AutoCloseable {
   }
 
   /** Starts one more process of the contender. */
-  void start(String... flags) {
-    try {
-      int port;
-      try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        port = free.getLocalPort();
-      }
-      var command = new ProcessBuilder(new ArrayList<>(contender.command(kubeconfig, port)));
-      command.command().addAll(List.of(flags));
-      Process process =
-          command
-              .redirectErrorStream(true)
-              .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
-              .start();
-      Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
-      replicas.add(new Replica(process, port));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  void start(String... flags) throws IOException {
+    int port;
+    try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
     }
+    var command = new ProcessBuilder(new ArrayList<>(contender.command(kubeconfig, port)));
+    command.command().addAll(List.of(flags));
+    command
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+    Process process = command.start();
+    Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+    replicas.add(new Replica(process, port));
   }
 
   void stop() {
@@ -112,22 +101,26 @@ final class BenchCluster implements AutoCloseable {
   /** Returns once the definitions' kinds are served. The floor's CRDs are already installed. */
   void define(List<SampleDefinition> samples) {
     if (contender.program() != Contender.Program.FLOOR) {
-      try (var definitions =
-          new WatchCounter(admin, ListOptions.all(KroKinds.DEFINITION), WatchCounter::isReady)) {
-        var _ =
-            Concurrently.map(samples, one -> admin.create(KroKinds.DEFINITION, one.definition()));
+      try (var definitions = WatchCounter.ready(admin, KroKinds.DEFINITION)) {
+        createAll(KroKinds.DEFINITION, samples.size(), i -> samples.get(i).definition());
         definitions.await(samples.size());
       }
     }
   }
 
   void createNamespaces(List<String> names) {
-    List<ObjectNode> missing =
-        names.stream()
-            .filter(namespaces::add)
-            .map(name -> new ObjectRef(NAMESPACE, "", name).named(Json.object()))
-            .toList();
-    var _ = Concurrently.map(missing, namespace -> admin.create(NAMESPACE, namespace));
+    List<String> missing = names.stream().filter(namespaces::add).toList();
+    createAll(
+        NAMESPACE,
+        missing.size(),
+        i -> new ObjectRef(NAMESPACE, "", missing.get(i)).named(Json.object()));
+  }
+
+  /** Creates numbered objects side by side. */
+  void createAll(ResourceType type, int count, IntFunction<ObjectNode> object) {
+    var _ =
+        Concurrently.map(
+            IntStream.range(0, count).boxed().toList(), i -> admin.create(type, object.apply(i)));
   }
 
   /** Waits until the contender makes no requests and uses almost no CPU. */
@@ -174,7 +167,7 @@ final class BenchCluster implements AutoCloseable {
   }
 
   /** The time that kro's requests have spent in its client's rate limiter. */
-  double secondsThrottled() {
+  double secondsThrottled() throws IOException {
     URI metrics =
         URI.create("http://127.0.0.1:%s/metrics".formatted(replicas.getFirst().metricsPort()));
     try (InputStream page = metrics.toURL().openStream()) {
@@ -184,8 +177,6 @@ final class BenchCluster implements AutoCloseable {
         throw new IllegalStateException(metrics + " says nothing of the client's requests");
       }
       return sum(text, "rest_client_rate_limiter_duration_seconds_sum");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

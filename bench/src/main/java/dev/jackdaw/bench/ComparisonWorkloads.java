@@ -1,12 +1,17 @@
 package dev.jackdaw.bench;
 
+import dev.jackdaw.controller.apply.Concurrently;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.rest.ApiServer;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /** The workloads that compare the contenders. */
 record ComparisonWorkloads(Trial trial) {
 
-  void lifecycle() {
+  void lifecycle() throws IOException {
     String create = "Create %,d × 10, independent".formatted(trial.size());
     try (BenchCluster cluster = trial.newCluster()) {
       InstanceSet instances = InstanceSet.prepare(cluster, SampleDefinition.FLAT, trial.size());
@@ -55,7 +60,7 @@ record ComparisonWorkloads(Trial trial) {
     }
   }
 
-  void chain() {
+  void chain() throws IOException {
     String create = "Create %,d × 10, chained".formatted(trial.size() / 5);
     try (BenchCluster cluster = trial.newCluster()) {
       InstanceSet instances =
@@ -67,7 +72,7 @@ record ComparisonWorkloads(Trial trial) {
     }
   }
 
-  void newcomer() {
+  void newcomer() throws IOException {
     try (BenchCluster cluster = trial.newCluster()) {
       InstanceSet instances = InstanceSet.prepare(cluster, SampleDefinition.FLAT, trial.size());
       instances.submitIn("default");
@@ -78,17 +83,41 @@ record ComparisonWorkloads(Trial trial) {
   }
 
   /** The three timings used to tune kro's flags, at a size small enough to try many settings. */
-  void tuning() {
+  void tuning() throws IOException {
     try (BenchCluster cluster = trial.newCluster()) {
       InstanceSet flat = InstanceSet.prepare(cluster, SampleDefinition.FLAT, trial.size() / 5);
       trial.note("Create %,d × 10: seconds".formatted(flat.size()), flat.create());
       cluster.settle();
       trial.note("Delete them: seconds", flat.delete());
       var chain = new InstanceSet(cluster, SampleDefinition.CHAIN, trial.size() / 10);
-      cluster.define(List.of(SampleDefinition.CHAIN));
+
       cluster.settle();
       trial.note("Chain %,d × 10: seconds".formatted(chain.size()), chain.create());
     }
+  }
+
+  /** The CPU that one apply costs a busy API server, to compare with that of planning. */
+  void applyCost() {
+    try (BenchCluster cluster = trial.newCluster()) {
+      apply(cluster, "warm-up", trial.size());
+      double before = cluster.apiServer().cpuSeconds();
+      int count = trial.size() * 3;
+      apply(cluster, "measured", count);
+      double used = cluster.apiServer().cpuSeconds() - before;
+      trial.note("One apply: API server's CPU ms", used * 1000 / count);
+    }
+  }
+
+  private static void apply(BenchCluster cluster, String prefix, int count) {
+    List<ObjectRef> children =
+        IntStream.range(0, count)
+            .mapToObj(i -> new ObjectRef(SampleDefinition.CONFIG_MAP, "default", prefix + i))
+            .toList();
+    ApiServer api = cluster.admin();
+    var _ =
+        Concurrently.map(
+            children,
+            ref -> api.apply(ref, Floor.manifest(ref, prefix, SampleDefinition.VALUE), "bench"));
   }
 
   private void create(BenchCluster cluster, InstanceSet instances, String title) {
@@ -110,7 +139,8 @@ record ComparisonWorkloads(Trial trial) {
     trial.note(title + ": requests an instance", requests.in("create") / instances.size());
   }
 
-  private void noteThrottling(BenchCluster cluster, Requests requests, String title) {
+  private void noteThrottling(BenchCluster cluster, Requests requests, String title)
+      throws IOException {
     trial.note(title + ": answers of 429", requests.inAll(one -> one.code() == 429));
     trial.note(title + ": seconds queued for priority and fairness", cluster.secondsQueued());
     if (trial.contender().program() == Contender.Program.KRO) {

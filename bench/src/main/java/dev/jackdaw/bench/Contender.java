@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A program that keeps instances converged, and how it is started. */
 record Contender(String name, Program program, List<String> flags) {
@@ -18,13 +19,22 @@ record Contender(String name, Program program, List<String> flags) {
   /** The best that the workload {@code kro_tuning} found. */
   static final Contender KRO_TUNED = kro("kro-tuned", 32, "100ms");
 
+  static final List<Contender> ALL = List.of(JACKDAW, FLOOR, KRO_TUNED, KRO_DEFAULT);
+
+  static final List<Contender> KRO_CANDIDATES =
+      Stream.concat(
+              Stream.of(16, 32, 64, 128)
+                  .map(workers -> kro("kro-%s-3s".formatted(workers), workers, "3s")),
+              Stream.of("100ms", "500ms").map(interval -> kro("kro-32-" + interval, 32, interval)))
+          .toList();
+
   enum Program {
     JACKDAW,
     KRO,
     FLOOR
   }
 
-  static Contender kro(String name, int workers, String requeueInterval) {
+  private static Contender kro(String name, int workers, String requeueInterval) {
     return new Contender(
         name,
         Program.KRO,

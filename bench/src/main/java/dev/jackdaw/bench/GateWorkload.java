@@ -4,14 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
@@ -36,39 +34,35 @@ record GateWorkload(Trial trial) {
 """
           .getBytes(UTF_8);
 
-  void measure() {
+  void measure() throws IOException {
     if (!Files.isDirectory(Contender.root().resolve(CRDS))) {
       System.err.println("  Left out: set JACKDAW_CRDS to a folder with the example's CRDs.");
       return;
     }
     var arrivals = new CopyOnWriteArrayList<Long>();
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 100);
+    server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+    server.createContext(
+        "/",
+        exchange -> {
+          arrivals.add(System.nanoTime());
+          LockSupport.parkNanos(MODEL.toNanos());
+          exchange.sendResponseHeaders(200, ANSWER.length);
+          exchange.getResponseBody().write(ANSWER);
+          exchange.close();
+        });
+    server.start();
     try {
-      HttpServer server =
-          HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 100);
-      server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
-      server.createContext(
-          "/",
-          exchange -> {
-            arrivals.add(System.nanoTime());
-            LockSupport.parkNanos(MODEL.toNanos());
-            exchange.sendResponseHeaders(200, ANSWER.length);
-            exchange.getResponseBody().write(ANSWER);
-            exchange.close();
-          });
-      server.start();
-      try {
-        int port = server.getAddress().getPort();
-        var _ = judge(1, port); // The stand-in's own warm-up.
-        trial.note("Gate: beyond the model's time, one instance (s)", judge(1, port));
-        arrivals.clear();
-        trial.note("Gate: beyond the model's time, 50 instances (s)", judge(MANY, port));
-        trial.note("Gate: most requests in flight", mostWithin(arrivals, MODEL));
-        trial.note("Gate: most requests in a second", mostWithin(arrivals, Duration.ofSeconds(1)));
-      } finally {
-        server.stop(0);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      int port = server.getAddress().getPort();
+      var _ = judge(1, port); // The stand-in's own warm-up.
+      trial.note("Gate: beyond the model's time, one instance (s)", judge(1, port));
+      arrivals.clear();
+      trial.note("Gate: beyond the model's time, 50 instances (s)", judge(MANY, port));
+      trial.note("Gate: most requests in flight", mostWithin(arrivals, MODEL));
+      trial.note("Gate: most requests in a second", mostWithin(arrivals, Duration.ofSeconds(1)));
+    } finally {
+      server.stop(0);
     }
   }
 
@@ -93,10 +87,8 @@ record GateWorkload(Trial trial) {
             .directory(root.toFile())
             .redirectErrorStream(true)
             .redirectOutput(trial.logs().resolve("gate.log").toFile());
-    command
-        .environment()
-        .putAll(
-            Map.of("TYPESAFE_BASE_URL", "http://127.0.0.1:" + port, "TYPESAFE_API_KEY", "none"));
+    command.environment().put("TYPESAFE_BASE_URL", "http://127.0.0.1:" + port);
+    command.environment().put("TYPESAFE_API_KEY", "none");
     long start = System.nanoTime();
     if (command.start().onExit().join().exitValue() != 0) {
       throw new IllegalStateException(

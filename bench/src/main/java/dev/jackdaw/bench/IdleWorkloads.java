@@ -5,6 +5,7 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ListOptions;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -25,7 +26,7 @@ record IdleWorkloads(Trial trial) {
       """
       {"loadBalancer": {"ingress": [{"hostname": "example.com"}]}}""";
 
-  void waiting() {
+  void waiting() throws IOException {
     ListOptions instances = ListOptions.all(SampleDefinition.WAITING.type());
     try (BenchCluster cluster = trial.newCluster()) {
       InstanceSet instanceSet =
@@ -41,7 +42,7 @@ record IdleWorkloads(Trial trial) {
       setStatuses(cluster, IRRELEVANT);
       LockSupport.parkNanos(PERIOD.toNanos());
       cluster.begin("ready");
-      try (var ready = new WatchCounter(cluster.admin(), instances, WatchCounter::isReady)) {
+      try (var ready = WatchCounter.ready(cluster.admin(), instances.type())) {
         setStatuses(cluster, READY);
         ready.await(instanceSet.size());
       }
@@ -55,7 +56,7 @@ record IdleWorkloads(Trial trial) {
     }
   }
 
-  void restart() {
+  void restart() throws IOException {
     try (BenchCluster cluster = trial.newCluster()) {
       InstanceSet instanceSet = InstanceSet.prepare(cluster, SampleDefinition.FLAT, trial.size());
       instanceSet.create();

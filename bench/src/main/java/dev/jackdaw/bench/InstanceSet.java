@@ -6,11 +6,14 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The instances of one sample definition, and what a user does to them. Times are in seconds. */
@@ -27,20 +30,21 @@ final class InstanceSet {
   private final List<Integer> numbers;
   private final Map<ObjectRef, String> uids = new ConcurrentHashMap<>();
 
-  /** Creates the namespaces, and no instance yet. */
+  /** Creates the namespaces and the definition, and no instance yet. */
   InstanceSet(BenchCluster cluster, SampleDefinition sample, int size) {
     this.cluster = cluster;
     this.api = cluster.admin();
     this.sample = sample;
     numbers = IntStream.range(0, size).boxed().toList();
     cluster.createNamespaces(numbers.stream().map(InstanceSet::home).distinct().toList());
+    cluster.define(List.of(sample));
   }
 
   /** Starts the contender, and returns once it serves the definition and is idle. */
-  static InstanceSet prepare(BenchCluster cluster, SampleDefinition sample, int size) {
+  static InstanceSet prepare(BenchCluster cluster, SampleDefinition sample, int size)
+      throws IOException {
     cluster.start();
     var instances = new InstanceSet(cluster, sample, size);
-    cluster.define(List.of(sample));
     cluster.settle();
     return instances;
   }
@@ -76,7 +80,7 @@ final class InstanceSet {
 
   /** From the first request until all are ready. */
   double create() {
-    try (var ready = new WatchCounter(api, ListOptions.all(sample.type()), WatchCounter::isReady)) {
+    try (var ready = WatchCounter.ready(api, sample.type())) {
       return ready.secondsUntil(size(), this::submit);
     }
   }
@@ -96,14 +100,11 @@ final class InstanceSet {
   void edit(int count) {
     ObjectNode patch = Json.object();
     patch.putObject("spec").put("first", EDITED);
-    try (var done =
-        new WatchCounter(
-            api,
-            ListOptions.all(sample.type()),
-            one -> Metadata.of(one).generation() > 1 && WatchCounter.isReady(one))) {
-      var _ =
-          Concurrently.map(
-              numbers.subList(size() - count, size()), i -> api.mergePatch(ref(i), patch));
+    Predicate<JsonNode> isDone =
+        one -> Metadata.of(one).generation() > 1 && WatchCounter.isReady(one);
+    try (var done = new WatchCounter(api, ListOptions.all(sample.type()), isDone)) {
+      List<Integer> last = numbers.subList(size() - count, size());
+      var _ = Concurrently.map(last, i -> api.mergePatch(ref(i), patch));
       done.await(count);
     }
   }

@@ -1,14 +1,22 @@
 package dev.jackdaw.bench;
 
-import dev.jackdaw.controller.apply.Concurrently;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,7 +26,7 @@ record ScalingWorkloads(Trial trial) {
   private static final int REPLICAS = 3;
 
   /** Each at two sizes. */
-  void scale() {
+  void scale() throws IOException {
     int size = trial.size();
     for (int count : List.of(size, size * 10)) {
       grow("%,d × 10".formatted(count), SampleDefinition.FLAT, count);
@@ -35,7 +43,7 @@ record ScalingWorkloads(Trial trial) {
     }
   }
 
-  void clutter() {
+  void clutter() throws IOException {
     int size = trial.size();
     notePeak("%,d × 10, alone".formatted(size), _ -> {});
     notePeak(
@@ -44,23 +52,19 @@ record ScalingWorkloads(Trial trial) {
   }
 
   private void addClutter(BenchCluster cluster) {
-    ApiServer api = cluster.admin();
     int size = trial.size();
-    var _ =
-        Concurrently.map(
-            numbers(size * 50),
-            i -> api.create(SampleDefinition.CONFIG_MAP, unrelatedConfigMap(i)));
+    cluster.createAll(SampleDefinition.CONFIG_MAP, size * 50, ScalingWorkloads::unrelatedConfigMap);
     try (var established =
         new WatchCounter(
-            api,
+            cluster.admin(),
             ListOptions.all(Crds.TYPE).labelled("unrelated"),
             crd -> crd.at("/status/acceptedNames/kind").asString("").startsWith("Thing"))) {
-      var _ = Concurrently.map(numbers(size / 2), i -> api.create(Crds.TYPE, unrelatedCrd(i)));
+      cluster.createAll(Crds.TYPE, size / 2, ScalingWorkloads::unrelatedCrd);
       established.await(size / 2);
     }
   }
 
-  void shards() {
+  void shards() throws IOException {
     String title = "%,d × 10, on %s replicas".formatted(trial.size(), REPLICAS);
     try (BenchCluster cluster = trial.newCluster()) {
       for (int i = 0; i < REPLICAS; i++) {
@@ -68,8 +72,8 @@ record ScalingWorkloads(Trial trial) {
             "--leader-elect", "--leader-election-namespace=default", "--shards=" + SHARDS);
       }
       var instances = new InstanceSet(cluster, SampleDefinition.FLAT, trial.size());
-      cluster.define(List.of(SampleDefinition.FLAT));
-      ShardDistribution.awaitFair(cluster.admin(), SHARDS, REPLICAS);
+
+      awaitEvenShards(cluster.admin());
       double live = cluster.liveMegabytes();
       instances.create();
       instances.checkCreated();
@@ -80,7 +84,29 @@ record ScalingWorkloads(Trial trial) {
     }
   }
 
-  private void notePeak(String title, Consumer<BenchCluster> setUp) {
+  private static void awaitEvenShards(ApiServer api) {
+    Instant deadline = Instant.now().plus(Duration.ofMinutes(2));
+    while (!shardsHeld(api).equals(Collections.nCopies(REPLICAS, (long) SHARDS / REPLICAS))) {
+      if (Instant.now().isAfter(deadline)) {
+        throw new IllegalStateException(
+            "the replicas hold these numbers of shards: " + shardsHeld(api));
+      }
+      LockSupport.parkNanos(Duration.ofMillis(250).toNanos());
+    }
+  }
+
+  private static List<Long> shardsHeld(ApiServer api) {
+    var leases = new ResourceType(ApiKind.of("coordination.k8s.io/v1", "Lease"), "leases", true);
+    return List.copyOf(
+        api.list(ListOptions.all(leases).inNamespace("default")).items().stream()
+            .filter(lease -> Metadata.of(lease).name().startsWith("jackdaw-shard-"))
+            .map(lease -> Json.text(lease.at("/spec/holderIdentity")))
+            .filter(holder -> !holder.isEmpty())
+            .collect(Collectors.groupingBy(holder -> holder, Collectors.counting()))
+            .values());
+  }
+
+  private void notePeak(String title, Consumer<BenchCluster> setUp) throws IOException {
     try (BenchCluster cluster = trial.newCluster()) {
       setUp.accept(cluster);
       InstanceSet instances = InstanceSet.prepare(cluster, SampleDefinition.FLAT, trial.size());
@@ -90,20 +116,20 @@ record ScalingWorkloads(Trial trial) {
     }
   }
 
-  private void grow(String title, SampleDefinition sample, int size) {
+  private void grow(String title, SampleDefinition sample, int size) throws IOException {
     try (BenchCluster cluster = trial.newCluster()) {
       warmUp(cluster);
       var instances = new InstanceSet(cluster, sample, size);
-      cluster.define(List.of(sample));
+
       noteCost(cluster, title, instances::create);
       instances.checkCreated();
     }
   }
 
-  private void definitions(int count) {
+  private void definitions(int count) throws IOException {
     List<SampleDefinition> samples =
-        numbers(count).stream()
-            .map(i -> SampleDefinition.flat("App%sKind".formatted(i), 10))
+        IntStream.range(0, count)
+            .mapToObj(i -> SampleDefinition.flat("App%sKind".formatted(i), 10))
             .toList();
     try (BenchCluster cluster = trial.newCluster()) {
       warmUp(cluster);
@@ -115,7 +141,7 @@ record ScalingWorkloads(Trial trial) {
   }
 
   /** Excludes JVM startup, which would dominate a small case and make the large one look better. */
-  private void warmUp(BenchCluster cluster) {
+  private void warmUp(BenchCluster cluster) throws IOException {
     InstanceSet instances = InstanceSet.prepare(cluster, SampleDefinition.CHAIN, trial.size() / 20);
     instances.create();
     instances.delete();
@@ -160,9 +186,5 @@ record ScalingWorkloads(Trial trial) {
           .put("description", "Words. ".repeat(30));
     }
     return crd;
-  }
-
-  private static List<Integer> numbers(int count) {
-    return IntStream.range(0, count).boxed().toList();
   }
 }

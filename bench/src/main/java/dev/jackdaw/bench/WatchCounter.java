@@ -2,6 +2,7 @@ package dev.jackdaw.bench;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
@@ -27,6 +28,10 @@ final class WatchCounter implements AutoCloseable {
         Informer.start(
             api, listOptions, new Informer.Options(this::verdict, _ -> ""), this::changed);
     cache.awaitSynced();
+  }
+
+  static WatchCounter ready(ApiServer api, ResourceType type) {
+    return new WatchCounter(api, ListOptions.all(type), WatchCounter::isReady);
   }
 
   /** {@code Ready=True} at the current generation. */

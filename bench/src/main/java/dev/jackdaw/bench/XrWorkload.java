@@ -3,7 +3,6 @@ package dev.jackdaw.bench;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Joiner;
-import dev.jackdaw.controller.apply.Concurrently;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -14,10 +13,8 @@ import dev.jackdaw.crossplane.model.Xrd;
 import dev.jackdaw.kube.rest.ListOptions;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -26,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
  * creates instances with as many children.
  */
 record XrWorkload(Trial trial) {
-  void measure() {
+  void measure() throws IOException {
     int size = trial.size() / 2;
     try (BenchCluster cluster = trial.newCluster()) {
       if (trial.contender().program() == Contender.Program.FLOOR) {
@@ -36,8 +33,6 @@ record XrWorkload(Trial trial) {
       } else {
         compose(cluster, size);
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 
@@ -58,17 +53,14 @@ record XrWorkload(Trial trial) {
       Path bundle = Contender.root().resolve("e2e/src/test/resources/crossplane/bundle.yaml");
       cluster.sandbox().kubectl("apply", "-f", bundle.toString()).orThrow();
       cluster.sandbox().kubectl("wait", "--for=condition=Established", "xrd", "--all").orThrow();
-      List<Integer> numbers = IntStream.range(0, size).boxed().toList();
-      cluster.createNamespaces(numbers.stream().map(InstanceSet::home).distinct().toList());
+      cluster.createNamespaces(IntStream.range(0, size).mapToObj(InstanceSet::home).toList());
       cluster.settle();
 
       ResourceType type = new Xrd(Yaml.parse(Files.readString(bundle)).getFirst()).type();
       double idle = ProcessUsage.of(function.toHandle()).cpuSeconds();
       cluster.begin("create");
-      try (var ready =
-          new WatchCounter(cluster.admin(), ListOptions.all(type), WatchCounter::isReady)) {
-        Runnable submit =
-            () -> Concurrently.map(numbers, i -> cluster.admin().create(type, xr(type, i)));
+      try (var ready = WatchCounter.ready(cluster.admin(), type)) {
+        Runnable submit = () -> cluster.createAll(type, size, i -> xr(type, i));
         trial.note(title(size), ready.secondsUntil(size, submit));
       }
       trial.note(
