@@ -1,7 +1,5 @@
 package dev.jackdaw.sandbox;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -14,7 +12,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Stands in for the kubelet by marking each new pod ready, which makes Deployments available. */
 final class PodMarker implements AutoCloseable {
-  private static final String PODS = "/api/v1/pods";
+  /** A watch from version 0 begins with an ADDED event for every pod that exists. */
+  private static final String PODS = "/api/v1/pods?watch=true&resourceVersion=0";
 
   private final AdminClient client;
   private final Thread thread;
@@ -29,9 +28,9 @@ final class PodMarker implements AutoCloseable {
     try {
       while (!closed) {
         try {
-          markNewPods(markListedPods());
+          markPods();
         } catch (IOException | UncheckedIOException _) {
-          Thread.sleep(Duration.ofSeconds(1)); // The next list finds whatever was missed.
+          Thread.sleep(Duration.ofSeconds(1)); // The next watch finds whatever was missed.
         }
       }
     } catch (InterruptedException _) {
@@ -39,19 +38,8 @@ final class PodMarker implements AutoCloseable {
     }
   }
 
-  /** Returns the version of the list. */
-  private String markListedPods() throws IOException, InterruptedException {
+  private void markPods() throws IOException, InterruptedException {
     try (Stream<String> lines = client.lines(PODS)) {
-      JsonNode list = JsonMapper.shared().readTree(lines.collect(joining()));
-      for (JsonNode pod : list.path("items")) {
-        mark(pod);
-      }
-      return list.at("/metadata/resourceVersion").asString();
-    }
-  }
-
-  private void markNewPods(String since) throws IOException, InterruptedException {
-    try (Stream<String> lines = client.lines(PODS + "?watch=true&resourceVersion=" + since)) {
       for (Iterator<String> events = lines.iterator(); events.hasNext(); ) {
         JsonNode event = JsonMapper.shared().readTree(events.next());
         if (event.path("type").asString().equals("ADDED")) {

@@ -25,7 +25,7 @@ public final class Sandbox implements AutoCloseable {
   private final Credentials credentials;
   private final ControlPlane controlPlane;
   private final AdminClient client;
-  private final URI server;
+
   private final Options options;
   private final Kubectl kubectl;
   private final PodMarker pods;
@@ -88,8 +88,8 @@ public final class Sandbox implements AutoCloseable {
     credentials = new Credentials(directory.folder());
     controlPlane = new ControlPlane(directory, binaries, credentials);
     client = controlPlane.start(options.audit());
-    server = client.server();
-    kubectl = new Kubectl(binaries.kubectl(), credentials.adminKubeconfig(server));
+
+    kubectl = new Kubectl(binaries.kubectl(), credentials.adminKubeconfig(client.server()));
     pods = new PodMarker(client);
   }
 
@@ -99,7 +99,7 @@ public final class Sandbox implements AutoCloseable {
   }
 
   public URI server() {
-    return server;
+    return client.server();
   }
 
   /** A folder that only this user can read, and that goes with the sandbox. */
@@ -133,7 +133,7 @@ public final class Sandbox implements AutoCloseable {
   public Path kubeconfigFor(String namespace, String serviceAccount) {
     String token =
         kubectl.run("create", "token", serviceAccount, "-n", namespace, "--duration=24h").orThrow();
-    return credentials.kubeconfig(server, serviceAccount, token.strip());
+    return credentials.kubeconfig(server(), serviceAccount, token.strip());
   }
 
   /** A copy of one of the sandbox's kubeconfigs that names another port on loopback. */
@@ -141,7 +141,7 @@ public final class Sandbox implements AutoCloseable {
     try {
       return Files.writeString(
           Files.createTempFile(folder(), "kubeconfig-", ""),
-          Files.readString(direct).replace(server.toString(), "https://127.0.0.1:" + port));
+          Files.readString(direct).replace(server().toString(), "https://127.0.0.1:" + port));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -2,6 +2,7 @@ package dev.jackdaw.kube.cache;
 
 import com.google.common.collect.Lists;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
@@ -96,40 +97,35 @@ public final class Informer implements AutoCloseable {
   private final Health health;
   private final Thread thread;
 
-  private Informer(ApiServer server, ListOptions listOptions, Options options, Listener listener) {
-    this.store = new Store();
-    this.decoder =
-        new EntryDecoder(server, listOptions.type(), options, Reader.UNCOUNTED, Optional.empty());
-    this.health = new Health(() -> server.crdChanges().edits(listOptions.type()));
-    this.thread =
-        Thread.ofVirtual()
-            .name("watch " + listOptions.type().resource())
-            .unstarted(new Reflector(server, listOptions, options, listener, store, health));
-  }
-
-  private Informer(Informer original, EntryDecoder decoder) {
-    this.store = original.store;
+  private Informer(Store store, EntryDecoder decoder, Health health, Thread thread) {
+    this.store = store;
     this.decoder = decoder;
-    this.health = original.health;
-    this.thread = original.thread;
+    this.health = health;
+    this.thread = thread;
   }
 
   /** A view of the same cache that reports every read to this reader. */
   public Informer readBy(Reader reader) {
-    return reader.equals(Reader.UNCOUNTED) ? this : new Informer(this, decoder.readBy(reader));
+    return reader.equals(Reader.UNCOUNTED)
+        ? this
+        : new Informer(store, decoder.readBy(reader), health, thread);
   }
 
   /** A view of the same cache that parses one object at a time, and keeps only this part of it. */
   public Informer projected(UnaryOperator<ObjectNode> part) {
-    return new Informer(this, decoder.projected(part));
+    return new Informer(store, decoder.projected(part), health, thread);
   }
 
   /** Returns at once. The informer retries after every failure until it is closed. */
   public static Informer start(
       ApiServer server, ListOptions listOptions, Options options, Listener listener) {
-    var cache = new Informer(server, listOptions, options, listener);
-    cache.thread.start();
-    return cache;
+    ResourceType type = listOptions.type();
+    var store = new Store();
+    var health = new Health(() -> server.crdChanges().edits(type));
+    var reflector = new Reflector(server, listOptions, options, listener, store, health);
+    var decoder = new EntryDecoder(server, type, options, Reader.UNCOUNTED, Optional.empty());
+    Thread thread = Thread.ofVirtual().name("watch " + type.resource()).start(reflector);
+    return new Informer(store, decoder, health, thread);
   }
 
   /**

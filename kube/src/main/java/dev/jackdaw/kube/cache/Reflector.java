@@ -165,9 +165,7 @@ final class Reflector implements Runnable {
             });
     List<Store.Change> changes = store.listed(listed, Entry.version(resumeFrom));
     health.listed(edits);
-    for (Store.Change change : changes) {
-      notifyListener(() -> listener.changedOnRelist(tree(change.before()), tree(change.after())));
-    }
+    announce(changes, listener::changedOnRelist);
     health.takeDeferred().forEach(Runnable::run);
   }
 
@@ -195,7 +193,7 @@ final class Reflector implements Runnable {
           if (health.isOutdated()) {
             inspectWithoutStoring(event.get());
           } else {
-            announce(take(event.get()));
+            announce(take(event.get()), listener);
           }
         }
       } finally {
@@ -244,9 +242,9 @@ final class Reflector implements Runnable {
         Entry.version(resumeFrom));
   }
 
-  private void announce(List<Store.Change> changes) {
+  private void announce(List<Store.Change> changes, Informer.Listener to) {
     for (Store.Change change : changes) {
-      notifyListener(() -> listener.changed(tree(change.before()), tree(change.after())));
+      notifyListener(() -> to.changed(tree(change.before()), tree(change.after())));
     }
   }
 

@@ -89,14 +89,11 @@ final class Store {
   synchronized List<Change> observed(String key, @Nullable Entry entry, long version) {
     List<Change> changes = new ArrayList<>();
     accept(key, entry, version, changes);
-    advance(version, changes);
-    return changes;
+    return advance(version, changes);
   }
 
   synchronized List<Change> bookmarked(long version) {
-    List<Change> changes = new ArrayList<>();
-    advance(version, changes);
-    return changes;
+    return advance(version, new ArrayList<>());
   }
 
   synchronized List<Change> listed(Map<String, Entry> listed, long version) {
@@ -110,8 +107,7 @@ final class Store {
     Set<String> keys = new TreeSet<>(entries.navigableKeySet());
     keys.addAll(listed.keySet());
     keys.forEach(key -> accept(key, listed.get(key), version, changes));
-    advance(version, changes);
-    return changes;
+    return advance(version, changes);
   }
 
   /** Stores what the stream reports for a key at a version, unless we have written it since. */
@@ -132,11 +128,12 @@ final class Store {
   }
 
   /** If the stream passes a write's version with no event for it, the object is not selected. */
-  private void advance(long version, List<Change> changes) {
+  private List<Change> advance(long version, List<Change> changes) {
     position = version;
     for (String key : List.copyOf(writesByVersion.headMap(version, true).values())) {
       accept(key, null, version, changes);
     }
+    return changes;
   }
 
   private void release(String key) {

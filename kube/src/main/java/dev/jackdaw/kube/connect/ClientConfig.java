@@ -10,23 +10,29 @@ import okhttp3.OkHttpClient;
 
 /** The cluster, user and namespace that kubectl would choose. It never falls back to others. */
 public final class ClientConfig {
+  private static final Section NO_USER = new Section(Json.object(), Path.of(""), "no user");
+
   private final Cluster cluster;
   private final Renewing<Credential> credentials;
   private final Headers impersonation;
   private final String namespace;
   private final Environment environment;
 
+  /** {@code latest} reads the user's entry again. An empty namespace means the default one. */
   private ClientConfig(
       Cluster cluster,
-      Headers impersonation,
-      Renewing<Credential> credentials,
+      Section user,
+      Supplier<Section> latest,
       String namespace,
       Environment environment) {
     this.cluster = cluster;
-    this.impersonation = impersonation;
-    this.credentials = credentials;
-    this.namespace = namespace;
     this.environment = environment;
+    impersonation = Impersonation.of(user);
+    credentials = CredentialSource.of(user, latest, cluster, environment);
+    this.namespace =
+        namespace.isEmpty()
+            ? InCluster.find(environment).flatMap(InCluster::namespace).orElse("default")
+            : namespace;
   }
 
   /**
@@ -88,7 +94,7 @@ public final class ClientConfig {
     Section user =
         needsUser
             ? entryOf(context, "user", kubeconfig)
-            : kubeconfig.entry("user", context.text("user")).orElseGet(ClientConfig::nobody);
+            : kubeconfig.entry("user", context.text("user")).orElse(NO_USER);
     // Pick up a token that is renewed in the file, unless the cluster or impersonation changed.
     Supplier<Section> latest =
         () -> {
@@ -99,12 +105,7 @@ public final class ClientConfig {
               .filter(same -> Impersonation.of(same).equals(Impersonation.of(user)))
               .orElse(user);
         };
-    return new ClientConfig(
-        cluster,
-        Impersonation.of(user),
-        CredentialSource.of(user, latest, cluster, environment),
-        context.has("namespace") ? context.text("namespace") : defaultNamespace(environment),
-        environment);
+    return new ClientConfig(cluster, user, latest, context.text("namespace"), environment);
   }
 
   private static ClientConfig withoutContext(Kubeconfig kubeconfig, Environment environment) {
@@ -119,13 +120,8 @@ public final class ClientConfig {
     Section named =
         new Section(Json.object().put("server", master), Path.of(""), "KUBERNETES_MASTER");
     Cluster cluster = Cluster.of(pod.map(InCluster::cluster).orElse(named), environment);
-    Section user = pod.map(InCluster::user).orElseGet(ClientConfig::nobody);
-    return new ClientConfig(
-        cluster,
-        Headers.of(),
-        CredentialSource.of(user, () -> user, cluster, environment),
-        defaultNamespace(environment),
-        environment);
+    Section user = pod.map(InCluster::user).orElse(NO_USER);
+    return new ClientConfig(cluster, user, () -> user, "", environment);
   }
 
   private static Section entryOf(Section context, String kind, Kubeconfig kubeconfig) {
@@ -134,13 +130,5 @@ public final class ClientConfig {
         .entry(kind, name)
         .orElseThrow(
             () -> context.fault("the kubeconfig has no %s named \"%s\"".formatted(kind, name)));
-  }
-
-  private static String defaultNamespace(Environment environment) {
-    return InCluster.find(environment).flatMap(InCluster::namespace).orElse("default");
-  }
-
-  private static Section nobody() {
-    return new Section(Json.object(), Path.of(""), "no user");
   }
 }

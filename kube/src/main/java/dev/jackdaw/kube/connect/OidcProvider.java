@@ -117,7 +117,7 @@ final class OidcProvider {
           call(
               new Request.Builder().url(endpoint).header("Authorization", login).post(form.build()),
               config);
-      if (!answer.succeeded()) {
+      if (answer.code() != 200) {
         // OAuth has two ways to name the client, and some issuers take only this one.
         form.add("client_id", id);
         if (!secret.isEmpty()) {
@@ -132,12 +132,8 @@ final class OidcProvider {
   }
 
   private record Answer(int code, JsonNode body) {
-    boolean succeeded() {
-      return code == 200;
-    }
-
     JsonNode orThrow(Section config) {
-      if (!succeeded()) {
+      if (code != 200) {
         throw config.fault(
             "cannot renew `id-token`, since the issuer answered %d: log in again".formatted(code));
       }

@@ -39,9 +39,9 @@ public final class Discovery implements Catalog {
   /** Empty also for the moment between a CRD's being established and its schema's publication. */
   @Override
   public Optional<KindSchema> find(ApiKind kind) {
-    return group(kind.group())
-        .filter(_ -> NAME.matcher(kind.version()).matches())
-        .flatMap(group -> group.find(kind));
+    return NAME.matcher(kind.version()).matches()
+        ? group(kind.group()).flatMap(group -> group.find(kind))
+        : Optional.empty();
   }
 
   /** The kind at the most preferred version that has it. */
@@ -55,8 +55,8 @@ public final class Discovery implements Catalog {
    */
   public Optional<ResourceType> typeOf(ApiKind kind) {
     return resolve(kind.groupKind())
-        .filter(_ -> NAME.matcher(kind.version()).matches())
-        .map(served -> new ResourceType(kind, served.plural(), served.namespaced()));
+        .map(served -> new ResourceType(kind, served.plural(), served.namespaced()))
+        .filter(type -> NAME.matcher(type.kind().version()).matches());
   }
 
   /** Forgets a group, and remembers nothing of it until the change has had time to be published. */

@@ -67,15 +67,9 @@ record Lease(ObjectNode object) {
 
   /** Creates or updates the Lease. Empty if anyone has written it since this version was read. */
   Optional<Lease> storeIn(ApiServer server) {
-    try {
-      return Optional.of(
-          new Lease(isStored() ? server.update(ref(), object) : server.create(TYPE, object)));
-    } catch (ApiException e) {
-      if (e.isConflict()) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+    return ApiException.unless(
+        ApiException::isConflict,
+        () -> new Lease(isStored() ? server.update(ref(), object) : server.create(TYPE, object)));
   }
 
   Lease released() {

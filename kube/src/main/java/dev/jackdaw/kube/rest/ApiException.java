@@ -7,8 +7,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import okhttp3.Response;
@@ -72,6 +72,18 @@ public final class ApiException extends RuntimeException {
     }
   }
 
+  /** The call's result, or empty if it fails in the expected way. */
+  public static <T> Optional<T> unless(Predicate<ApiException> isExpected, Supplier<T> call) {
+    try {
+      return Optional.of(call.get());
+    } catch (ApiException e) {
+      if (!isExpected.test(e)) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
   static ApiException noAnswer(String message, @Nullable Throwable cause) {
     return new ApiException(0, NO_ANSWER, message, "", cause);
   }
@@ -116,9 +128,7 @@ public final class ApiException extends RuntimeException {
       failure.isOutage = failure.isOfUnknownOrigin;
     } else if (isAheadOfServer(status)) {
       failure.isOutage = false;
-    } else if (code >= 500
-        && !hasServerHeader
-        && !Json.text(status.path("kind")).equals("Status")) {
+    } else if (code >= 500 && !hasServerHeader && !isStatus(status)) {
       failure.isOutage = true;
     }
     return failure;
@@ -128,9 +138,13 @@ public final class ApiException extends RuntimeException {
    * The 404 for an absent object says so in its Status. The 404 for an unknown path may have none.
    */
   private static boolean reportsAbsence(JsonNode status) {
-    return !Json.text(status.path("kind")).equals("Status")
+    return !isStatus(status)
         || Json.text(status.path("reason")).equals("NotFound")
         || status.path("details").has("kind");
+  }
+
+  private static boolean isStatus(JsonNode body) {
+    return Json.text(body.path("kind")).equals("Status");
   }
 
   /** A 504 for a version that the server has not reached, as after etcd was restored. */
@@ -169,8 +183,8 @@ public final class ApiException extends RuntimeException {
    * Validation, policies and webhooks may all quote what was sent, in any form.
    */
   public ApiException redacted() {
-    Matcher harmless = SAFE_TO_QUOTE.matcher(getMessage());
-    if (code == 0 || ((isForbidden() || isNotFound()) && harmless.matches())) {
+    boolean isHarmless = SAFE_TO_QUOTE.matcher(getMessage()).matches();
+    if (code == 0 || ((isForbidden() || isNotFound()) && isHarmless)) {
       return this;
     }
     String message =
@@ -193,9 +207,9 @@ public final class ApiException extends RuntimeException {
 
   /** The same failure, now known to be the API server's response to this request and no outage. */
   ApiException confirmed() {
-    ApiException verdict = reworded(getMessage());
-    verdict.isOutage = false;
-    return verdict;
+    ApiException copy = reworded(getMessage());
+    copy.isOutage = false;
+    return copy;
   }
 
   /** The same failure, after discovery could not confirm that the API server sent it. */

@@ -5,11 +5,11 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
-import java.net.HttpURLConnection;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -158,14 +158,9 @@ public final class ApiServer implements AutoCloseable {
 
   /** The same, with none either of a kind that the user may not list, or that has no list. */
   public List<ObjectNode> listIfAllowed(ListOptions listOptions) {
-    try {
-      return listIfServed(listOptions);
-    } catch (ApiException e) {
-      if (!e.isForbidden() && e.code() != HttpURLConnection.HTTP_BAD_METHOD) {
-        throw e;
-      }
-      return List.of();
-    }
+    return ApiException.unless(
+            e -> e.isForbidden() || e.code() == 405, () -> listIfServed(listOptions))
+        .orElse(List.of());
   }
 
   /** Opens a watch for the changes after this resourceVersion. */
@@ -211,14 +206,9 @@ public final class ApiServer implements AutoCloseable {
 
   /** A dry run that returns what the apply would store. Empty if that would be invalid. */
   public Optional<ObjectNode> dryRunApply(ObjectRef ref, ObjectNode body, String manager) {
-    try {
-      return Optional.of(apply(Paths.of(ref), body, manager, "force=true&dryRun=All"));
-    } catch (ApiException e) {
-      if (!e.isInvalid()) {
-        throw e;
-      }
-      return Optional.empty();
-    }
+    return ApiException.unless(
+        ApiException::isInvalid,
+        () -> apply(Paths.of(ref), body, manager, "force=true&dryRun=All"));
   }
 
   private ObjectNode apply(String path, ObjectNode body, String manager, String options) {
@@ -240,13 +230,8 @@ public final class ApiServer implements AutoCloseable {
    * checks the name last, after validation and admission.
    */
   public void dryRunCreate(ResourceType type, ObjectNode object) {
-    try {
-      post(type, object, "&dryRun=All");
-    } catch (ApiException e) {
-      if (!e.reason().equals("AlreadyExists")) {
-        throw e;
-      }
-    }
+    ApiException.unless(
+        e -> e.reason().equals("AlreadyExists"), () -> post(type, object, "&dryRun=All"));
   }
 
   private ObjectNode post(ResourceType type, ObjectNode object, String options) {
@@ -310,14 +295,8 @@ public final class ApiServer implements AutoCloseable {
   public String identity() {
     String known = identity;
     if (known == null) {
-      ObjectNode review =
-          Json.object()
-              .put("apiVersion", "authentication.k8s.io/v1")
-              .put("kind", "SelfSubjectReview");
-      String path = "apis/authentication.k8s.io/v1/selfsubjectreviews";
-      known =
-          Json.text(
-              sender.read(Request.json("POST", path, review)).at("/status/userInfo/username"));
+      JsonNode status = review("authentication.k8s.io/v1", "SelfSubjectReview", Json.object());
+      known = Json.text(status.at("/userInfo/username"));
       identity = known;
     }
     return known;
@@ -327,10 +306,7 @@ public final class ApiServer implements AutoCloseable {
   public boolean canI(String verb, ObjectRef target) {
     // The server authorizes a request for a Namespace as a request inside that namespace.
     boolean isNamespace = target.type().resource().equals("namespaces");
-    ObjectNode review =
-        Json.object()
-            .put("apiVersion", "authorization.k8s.io/v1")
-            .put("kind", "SelfSubjectAccessReview");
+    ObjectNode review = Json.object();
     review
         .withObject("/spec/resourceAttributes")
         .put("verb", verb)
@@ -339,11 +315,15 @@ public final class ApiServer implements AutoCloseable {
         .put("resource", target.type().plural())
         .put("namespace", isNamespace ? target.name() : target.namespace())
         .put("name", target.name());
-    String path = "apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
-    return sender
-        .read(Request.json("POST", path, review))
-        .at("/status/allowed")
-        .booleanValue(false);
+    JsonNode status = review("authorization.k8s.io/v1", "SelfSubjectAccessReview", review);
+    return status.path("allowed").booleanValue(false);
+  }
+
+  /** Returns the review's status. A review stores nothing, so it is sent as a read. */
+  private JsonNode review(String apiVersion, String kind, ObjectNode review) {
+    String path = "apis/%s/%ss".formatted(apiVersion, kind.toLowerCase(Locale.ROOT));
+    review.put("apiVersion", apiVersion).put("kind", kind);
+    return sender.read(Request.json("POST", path, review)).path("status");
   }
 
   /** Reads a path that is not an object, such as {@code openapi/v3/api/v1}. Empty for a 404. */
@@ -352,14 +332,7 @@ public final class ApiServer implements AutoCloseable {
   }
 
   private static <T> Optional<T> unlessNotFound(Supplier<T> call) {
-    try {
-      return Optional.of(call.get());
-    } catch (ApiException e) {
-      if (e.isNotFound()) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+    return ApiException.unless(ApiException::isNotFound, call);
   }
 
   @Override

@@ -29,30 +29,24 @@ record RequestSender(
   /** Just over the server's own timeout, so that its more informative error arrives first. */
   private static final Duration TIMEOUT = Duration.ofSeconds(65);
 
-  private RequestSender(
+  static RequestSender open(Connection connection) {
+    return of(Transport.open(connection), connection.maxInFlight(), TIMEOUT, IDEMPOTENT, THROTTLED);
+  }
+
+  private static RequestSender of(
       Transport transport,
       int maxInFlight,
       Duration timeout,
       RetryPolicy reads,
       RetryPolicy writes) {
-    this(
-        transport,
-        new InFlightLimiter(maxInFlight),
-        timeout,
-        reads,
-        writes,
-        "",
-        new AtomicReference<>(OPEN),
-        new TimedOutWrites());
-  }
-
-  static RequestSender open(Connection connection) {
+    var limiter = new InFlightLimiter(maxInFlight);
+    var gate = new AtomicReference<>(OPEN);
     return new RequestSender(
-        Transport.open(connection), connection.maxInFlight(), TIMEOUT, IDEMPOTENT, THROTTLED);
+        transport, limiter, timeout, reads, writes, "", gate, new TimedOutWrites());
   }
 
   RequestSender urgent(Duration timeout) {
-    return new RequestSender(transport, Integer.MAX_VALUE, timeout, UNRECEIVED, UNRECEIVED);
+    return of(transport, Integer.MAX_VALUE, timeout, UNRECEIVED, UNRECEIVED);
   }
 
   RequestSender repeatingWrites() {

@@ -1,8 +1,9 @@
 package dev.jackdaw.kube.rest;
 
+import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
+
 import java.time.Duration;
 import java.time.Instant;
-import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,18 +16,14 @@ final class RetryAfter {
 
   /** Empty if the header is absent or malformed. */
   static Optional<Duration> parse(@Nullable String header, Instant now) {
-    return Optional.ofNullable(header)
-        .flatMap(text -> seconds(text.strip(), now))
-        .map(seconds -> Duration.ofSeconds(Math.clamp(seconds, 0, LONGEST_SECONDS)));
-  }
-
-  private static Optional<Long> seconds(String text, Instant now) {
-    if (text.matches("\\d{1,18}")) {
-      return Optional.of(Long.parseLong(text));
-    }
+    String text = header == null ? "" : header.strip();
     try {
-      Instant due = DateTimeFormatter.RFC_1123_DATE_TIME.parse(text, Instant::from);
-      return Optional.of(due.getEpochSecond() - now.getEpochSecond());
+      long seconds =
+          text.matches("\\d{1,18}")
+              ? Long.parseLong(text)
+              : RFC_1123_DATE_TIME.parse(text, Instant::from).getEpochSecond()
+                  - now.getEpochSecond();
+      return Optional.of(Duration.ofSeconds(Math.clamp(seconds, 0, LONGEST_SECONDS)));
     } catch (DateTimeParseException _) {
       return Optional.empty();
     }
