@@ -87,7 +87,7 @@ public interface Baseline extends ExistingObjects {
   record Snapshot(ClusterView view, Optional<Plan> plan, boolean isComplete) {
     public List<ManagedChild> members() {
       return view.children().stream()
-          .map(ExistingChild::member)
+          .map(ExistingChild::managed)
           .filter(member -> !Metadata.of(member.object()).isTerminating())
           .toList();
     }

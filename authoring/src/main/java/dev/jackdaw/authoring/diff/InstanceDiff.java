@@ -188,7 +188,7 @@ final class InstanceDiff {
               hold.isPresent()));
     }
     var ids = new HashSet<>(Set.of(node.id()));
-    write.before().ifPresent(child -> ids.add(child.member().nodeId()));
+    write.before().ifPresent(child -> ids.add(child.managed().nodeId()));
     boolean traceable = write.before().flatMap(ExistingChild::step).isPresent();
     BiConsumer<Action, String> report =
         (action, reason) ->
@@ -235,7 +235,7 @@ final class InstanceDiff {
   private void prune(Simulation simulation, GuardForecast guard) {
     PrunePlan pruning = simulation.pruning();
     List<ManagedChild> remaining =
-        simulation.members().stream().filter(InstanceDiff::isNotTerminating).toList();
+        simulation.children().stream().filter(InstanceDiff::isNotTerminating).toList();
     var judged = new HashSet<ObjectRef>();
     long stuckWave =
         pruning.toDelete().stream()

@@ -83,7 +83,7 @@ public final class OlderFiles implements Baseline {
     List<ExistingChild> children =
         simulation.writes().stream()
             .flatMap(write -> write.after().stream())
-            .sorted(Comparator.comparingInt(child -> order.indexOf(child.member().nodeId())))
+            .sorted(Comparator.comparingInt(child -> order.indexOf(child.managed().nodeId())))
             .toList();
     return new Snapshot(new Offline(observed, children), Optional.of(simulation.plan()), false);
   }

@@ -94,7 +94,7 @@ record OlderXrs(Composer composer, List<ObjectNode> written, Observed observed)
                   .add(Owners.controlling(ownership.xr().object())));
       ApiKind kind = ApiKind.of(object);
       resources.add(
-          ownership.asMember(
+          ownership.asChild(
               composer.typeOf(kind, object.at("/metadata/namespace").isString()), owned));
     }
     return new XrDiff.State(

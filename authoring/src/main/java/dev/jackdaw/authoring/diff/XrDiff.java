@@ -221,7 +221,9 @@ public final class XrDiff {
                 new Existing(
                     object,
                     earlier
-                        .map(composed -> ownership.mark(composed.asChild(spec.sensitive()), member))
+                        .map(
+                            composed ->
+                                ownership.withOwnership(composed.asChild(spec.sensitive()), member))
                         .orElseGet(() -> (ObjectNode) Trees.project(object, spec.manifest()))));
   }
 

@@ -57,14 +57,14 @@ final class FakeCluster implements ClusterView {
   }
 
   List<ManagedChild> members() {
-    return children.values().stream().map(ExistingChild::member).toList();
+    return children.values().stream().map(ExistingChild::managed).toList();
   }
 
   /** The manifests of the objects that a resource has now. */
   List<ObjectNode> manifestsOf(String id) {
     return children.values().stream()
-        .filter(child -> child.member().nodeId().equals(id))
-        .sorted(Comparator.comparingInt(child -> child.member().index()))
+        .filter(child -> child.managed().nodeId().equals(id))
+        .sorted(Comparator.comparingInt(child -> child.managed().index()))
         .map(ExistingChild::manifest)
         .toList();
   }

@@ -130,7 +130,7 @@ record ChildApplier(
     // If the manifest is valid for a new object, the update changed something immutable. Kinds
     // word that in too many ways to go by the message.
     writer.dryRunCreate(recreate.manifest());
-    ManagedChild old = ownership.asMember(spec.ref().type(), live);
+    ManagedChild old = ownership.asChild(spec.ref().type(), live);
     return switch (guard.replacement(
         spec,
         old,
@@ -140,7 +140,7 @@ record ChildApplier(
           new StepResult.Deferred(new Cause.ReplacementHeld(spec.ref(), hold.cause()));
       case WriteGuard.Replacement.Release(var cause) -> {
         beforeRelease.accept(spec.ref());
-        writer.release(live, ownership.unmark(old.asOrphan(), List.of()), cause);
+        writer.release(live, ownership.disownPatch(old.asOrphan(), List.of()), cause);
         throw refusal;
       }
       case WriteGuard.Replacement.Proceed(var cause) ->

@@ -84,19 +84,19 @@ public final class ChildReader {
    *
    * @param unlabelled the children, of any kind, that have to be looked for by name
    */
-  public List<ManagedChild> members(GroupKind kind, List<ObjectRef.Identity> unlabelled) {
+  public List<ManagedChild> children(GroupKind kind, List<ObjectRef.Identity> unlabelled) {
     confirmFailedWrites(kind);
     var found = new ArrayList<ManagedChild>();
     for (ResourceType type : versionsOf(kind)) {
       found.addAll(ours(type, candidates(type, unlabelled)));
     }
     var seen = new HashSet<String>();
-    return found.stream().filter(member -> seen.add(member.uid())).toList();
+    return found.stream().filter(child -> seen.add(child.uid())).toList();
   }
 
   /** False if its kind was too large to read, so that only its metadata may be known. */
-  public boolean isWhole(ManagedChild member) {
-    return !abridgedKinds.contains(member.ref().identity().kind());
+  public boolean isWhole(ManagedChild child) {
+    return !abridgedKinds.contains(child.ref().identity().kind());
   }
 
   /** The restored objects of one kind, which the owner takes back if it wants their names. */
@@ -108,7 +108,7 @@ public final class ChildReader {
     ResourceType type = versions.getFirst();
     return candidates(type, unlabelled).stream()
         .filter(live -> !isOurs(ObjectRef.of(type, live), live) && ownership.isReclaimable(live))
-        .map(live -> ownership.asMember(type, live))
+        .map(live -> ownership.asChild(type, live))
         .toList();
   }
 
@@ -237,7 +237,7 @@ public final class ChildReader {
   private List<ManagedChild> ours(ResourceType type, List<ObjectNode> objects) {
     return objects.stream()
         .filter(live -> isOurs(ObjectRef.of(type, live), live))
-        .map(live -> ownership.asMember(type, live))
+        .map(live -> ownership.asChild(type, live))
         .toList();
   }
 

@@ -80,11 +80,11 @@ public final class KeptNamespaces {
     api.mergePatch(ObjectRef.of(TYPE, found.get()), patch);
   }
 
-  /** Why the member must be released and not deleted, if it is a Namespace with something kept. */
+  /** Why the child must be released and not deleted, if it is a Namespace with something kept. */
   public static Optional<String> reasonToKeep(
-      ManagedChild member, ResourceManager resources, Supplier<Set<ResourceType>> childKinds) {
-    Metadata metadata = member.metadata();
-    if (!member.isNamespace()) {
+      ManagedChild child, ResourceManager resources, Supplier<Set<ResourceType>> childKinds) {
+    Metadata metadata = child.metadata();
+    if (!child.isNamespace()) {
       return Optional.empty();
     }
     // A kind that cannot be listed must not hide an Orphan of another kind.

@@ -16,17 +16,17 @@ public final class OrderedDeleter {
    * Deletes one wave after another, highest first, and stops at a wave that does not vanish at
    * once.
    *
-   * @param delete says whether the member is gone already
-   * @return the members of that wave that are still there; none if every wave has gone
+   * @param delete says whether the child is gone already
+   * @return the children of that wave that are still there; none if every wave has gone
    */
   public static List<ManagedChild> delete(
-      List<ManagedChild> members,
+      List<ManagedChild> children,
       ToLongFunction<ManagedChild> waveOf,
       Predicate<ManagedChild> delete) {
     var waves = new TreeMap<Long, List<ManagedChild>>();
-    members.forEach(
-        member ->
-            waves.computeIfAbsent(waveOf.applyAsLong(member), _ -> new ArrayList<>()).add(member));
+    children.forEach(
+        child ->
+            waves.computeIfAbsent(waveOf.applyAsLong(child), _ -> new ArrayList<>()).add(child));
     for (List<ManagedChild> wave : waves.reversed().values()) {
       List<Boolean> gone = Concurrently.map(wave, delete::test);
       List<ManagedChild> lingering =

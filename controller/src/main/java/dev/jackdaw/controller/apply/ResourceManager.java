@@ -115,46 +115,46 @@ public final class ResourceManager {
   }
 
   /** Removes the finalizer that kept a create-only child until it was recorded. */
-  public ManagedChild withoutRecordFinalizer(ManagedChild member) {
-    if (!CreatedOnce.awaitsRecord(member.object())) {
-      return member;
+  public ManagedChild withoutRecordFinalizer(ManagedChild child) {
+    if (!CreatedOnce.awaitsRecord(child.object())) {
+      return child;
     }
-    ObjectNode stored = writerFor(member).removeFinalizer(member.object(), CreatedOnce.FINALIZER);
-    return ownership.asMember(member.ref().type(), stored);
+    ObjectNode stored = writerFor(child).removeFinalizer(child.object(), CreatedOnce.FINALIZER);
+    return ownership.asChild(child.ref().type(), stored);
   }
 
   /**
-   * Takes our finalizer off a member that someone has deleted, with the controller's own rights. A
+   * Takes our finalizer off a child that someone has deleted, with the controller's own rights. A
    * namespace that is deleted takes the account along, and would wait for this child for ever.
    */
-  public void letTerminate(ManagedChild member) {
-    if (member.metadata().isTerminating() && CreatedOnce.awaitsRecord(member.object())) {
-      writerFor(member.ref(), true, new Identity.Own(controller))
-          .removeFinalizer(member.object(), CreatedOnce.FINALIZER);
+  public void letTerminate(ManagedChild child) {
+    if (child.metadata().isTerminating() && CreatedOnce.awaitsRecord(child.object())) {
+      writerFor(child.ref(), true, new Identity.Own(controller))
+          .removeFinalizer(child.object(), CreatedOnce.FINALIZER);
     }
   }
 
-  /** Asks for the member's deletion, and says whether it is gone already. */
-  public boolean delete(ManagedChild member, String cause) {
-    if (member.metadata().isTerminating()) {
+  /** Asks for the child's deletion, and says whether it is gone already. */
+  public boolean delete(ManagedChild child, String cause) {
+    if (child.metadata().isTerminating()) {
       return false;
     }
-    GuardedWriter writer = writerFor(member);
+    GuardedWriter writer = writerFor(child);
     boolean inForeground = ownership.deletesInForeground();
     ObjectNode live =
         inForeground
-            ? writer.patch(member.object(), ownership.unmark(member, List.of()))
-            : member.object();
+            ? writer.patch(child.object(), ownership.disownPatch(child, List.of()))
+            : child.object();
     return writer.delete(
-        live, inForeground && !ownership.mayKeepDependents(member), "Deleted", cause);
+        live, inForeground && !ownership.mayKeepDependents(child), "Deleted", cause);
   }
 
   /**
    * Gives the child up without deleting it, and removes its references to owners that are leaving.
    */
-  public void release(ManagedChild member, List<ManagedChild> leaving, String cause) {
-    beforeRelease.accept(member.ref());
-    writerFor(member).release(member.object(), ownership.unmark(member, leaving), cause);
+  public void release(ManagedChild child, List<ManagedChild> leaving, String cause) {
+    beforeRelease.accept(child.ref());
+    writerFor(child).release(child.object(), ownership.disownPatch(child, leaving), cause);
   }
 
   /** Drops what is remembered of any object but these. */
@@ -173,8 +173,8 @@ public final class ResourceManager {
   }
 
   /** A webhook that refuses a deletion may quote the object. */
-  private GuardedWriter writerFor(ManagedChild member) {
-    return writerFor(member.ref(), ownership.mayHoldSecret(member), identity);
+  private GuardedWriter writerFor(ManagedChild child) {
+    return writerFor(child.ref(), ownership.mayHoldSecret(child), identity);
   }
 
   private GuardedWriter writerFor(ObjectRef ref, boolean holdsSecret, Identity writer) {

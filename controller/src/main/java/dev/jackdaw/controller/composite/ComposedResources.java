@@ -108,7 +108,7 @@ record ComposedResources(
     for (ResourceType type : wanted.stream().map(ObjectRef::type).distinct().toList()) {
       cache(type).indexed(ownership.id()).stream()
           .filter(this::wasComposed)
-          .map(live -> ownership.asMember(type, live))
+          .map(live -> ownership.asChild(type, live))
           .forEach(child -> children.putIfAbsent(child.ref().identity(), child));
     }
     return List.copyOf(children.values());
@@ -143,7 +143,7 @@ record ComposedResources(
     if (found.filter(live -> !ownership.mayObserve(live)).isPresent()) {
       found = readAfresh(ref, found.get());
     }
-    return found.filter(ownership::mayObserve).map(live -> ownership.asMember(ref.type(), live));
+    return found.filter(ownership::mayObserve).map(live -> ownership.asChild(ref.type(), live));
   }
 
   /**
@@ -179,7 +179,7 @@ record ComposedResources(
   private ManagedChild patch(ManagedChild child, ObjectNode patch) {
     ObjectNode stored = parts.api().mergePatch(child.ref(), patch);
     cache(child.ref().type()).wrote(stored);
-    return ownership.asMember(child.ref().type(), stored);
+    return ownership.asChild(child.ref().type(), stored);
   }
 
   /** Gives a restored object its controller reference. */

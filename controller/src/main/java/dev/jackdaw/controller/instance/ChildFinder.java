@@ -28,7 +28,7 @@ record ChildFinder(InstanceClient instance, ResourceManager resources) {
   }
 
   List<ManagedChild> within(Inventory inventory, GroupKind kind) {
-    return resources.reader().members(kind, instance.unlabelled()).stream()
+    return resources.reader().children(kind, instance.unlabelled()).stream()
         .filter(child -> inventory.reaches(child.ref(), instance.ref()))
         .toList();
   }

@@ -41,7 +41,7 @@ record RecordRecovery(InstanceClient instance, ResourceManager resources, Requeu
     var found = new ArrayList<ObjectRef.Identity>();
     for (GroupKind kind : writtenKindsOf(graph)) {
       try {
-        resources.reader().members(kind, List.of()).stream()
+        resources.reader().children(kind, List.of()).stream()
             .filter(childFinder::isPlausible)
             .forEach(child -> found.add(child.ref().identity()));
       } catch (ApiException e) {

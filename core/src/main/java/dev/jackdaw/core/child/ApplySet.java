@@ -127,13 +127,13 @@ public final class ApplySet implements Ownership {
   }
 
   @Override
-  public ObjectNode mark(ChildSpec spec, Optional<ObjectNode> live) {
-    return labels.mark(spec, live, live.isPresent() && hadLabelsReplaced(live.get()));
+  public ObjectNode withOwnership(ChildSpec spec, Optional<ObjectNode> live) {
+    return labels.addTo(spec, live, live.isPresent() && hadLabelsReplaced(live.get()));
   }
 
   @Override
-  public ObjectNode unmark(ManagedChild member, List<ManagedChild> leaving) {
-    return labels.unmark(member, leaving);
+  public ObjectNode disownPatch(ManagedChild child, List<ManagedChild> leaving) {
+    return labels.disownPatch(child, leaving);
   }
 
   @Override
@@ -142,10 +142,9 @@ public final class ApplySet implements Ownership {
   }
 
   @Override
-  public boolean mayHoldSecret(ManagedChild member) {
+  public boolean mayHoldSecret(ManagedChild child) {
     return nodes.stream()
-        .filter(
-            node -> node.id().equals(member.nodeId()) && node.type().equals(member.ref().type()))
+        .filter(node -> node.id().equals(child.nodeId()) && node.type().equals(child.ref().type()))
         .findFirst()
         .map(Node::holdsSecret)
         .orElse(true);
@@ -269,7 +268,7 @@ public final class ApplySet implements Ownership {
   }
 
   @Override
-  public ManagedChild asMember(ResourceType type, ObjectNode live) {
+  public ManagedChild asChild(ResourceType type, ObjectNode live) {
     Metadata metadata = Metadata.of(live);
     String memberOf = metadata.annotation(MEMBER_OF);
     String label =

@@ -72,10 +72,10 @@ public record ApplySetLabels(
           KroNames.VERSION,
           KroNames.MANAGED_BY);
 
-  ObjectNode mark(ChildSpec spec, Optional<ObjectNode> live, boolean labelsWereReplaced) {
-    ObjectNode marked = Json.object().setAll(spec.manifest());
-    ObjectNode metadata = (ObjectNode) marked.get("metadata").deepCopy();
-    marked.set("metadata", metadata);
+  ObjectNode addTo(ChildSpec spec, Optional<ObjectNode> live, boolean labelsWereReplaced) {
+    ObjectNode labelled = Json.object().setAll(spec.manifest());
+    ObjectNode metadata = (ObjectNode) labelled.get("metadata").deepCopy();
+    labelled.set("metadata", metadata);
     ObjectNode labels = metadata.withObjectProperty("labels");
     ObjectNode annotations = metadata.withObjectProperty("annotations");
     if (nestedKinds.contains(spec.ref().type().kind().groupKind())) {
@@ -117,10 +117,10 @@ public record ApplySetLabels(
     if (spec.policies().deletion() == Deletion.ORPHAN) {
       annotations.put(DELETION_POLICY, ORPHAN);
     }
-    return marked;
+    return labelled;
   }
 
-  ObjectNode unmark(ManagedChild member, List<ManagedChild> leaving) {
+  ObjectNode disownPatch(ManagedChild child, List<ManagedChild> leaving) {
     ObjectNode patch = Json.object();
     ObjectNode metadata = patch.putObject("metadata");
     LABELS.forEach(metadata.putObject("labels")::putNull);
@@ -133,19 +133,19 @@ public record ApplySetLabels(
             .putNull(ADOPTABLE)
             .putNull(PruneGuard.ANNOTATION)
             .putNull(MEMBER_OF);
-    if (seeded.contains(member.nodeId())) {
+    if (seeded.contains(child.nodeId())) {
       // The instance-id label held the seed. Keep it, so that a new instance does not overwrite it.
-      Seed.of(member.metadata())
+      Seed.of(child.metadata())
           .ifPresent(seed -> annotations.put(Seed.ANNOTATION, seed.toAnnotation()));
     }
-    ArgoCdAnnotations.toRelease(member.metadata()).forEach(annotations::putNull);
-    if (member.isOrphan()) {
-      annotations.put(RELEASED_BY, releaseNote(member.object()));
+    ArgoCdAnnotations.toRelease(child.metadata()).forEach(annotations::putNull);
+    if (child.isOrphan()) {
+      annotations.put(RELEASED_BY, releaseNote(child.object()));
     }
     // Remove references to owners that are leaving, or the garbage collector would delete it.
     var leavingUids = new HashSet<>(List.of(uid));
     leaving.forEach(other -> leavingUids.add(other.uid()));
-    var owners = new ArrayList<>(member.object().at("/metadata/ownerReferences").values());
+    var owners = new ArrayList<>(child.object().at("/metadata/ownerReferences").values());
     if (owners.removeIf(owner -> leavingUids.contains(Json.text(owner.path("uid"))))) {
       metadata.putArray("ownerReferences").addAll(owners);
     }

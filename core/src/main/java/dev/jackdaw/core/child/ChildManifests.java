@@ -11,12 +11,12 @@ public record ChildManifests(ChildSpec spec, ChildState.Live live, Ownership own
 
   /** What to compare with the object, to tell whether it needs an update. */
   public ObjectNode resting(ObjectNode manifest) {
-    return marked(ignored().resting(manifest));
+    return withOwnership(ignored().resting(manifest));
   }
 
   /** What an update applies, which leaves the ignored fields alone. */
   public ObjectNode update(ObjectNode manifest) {
-    return marked(ignored().update(manifest));
+    return withOwnership(ignored().update(manifest));
   }
 
   /** The fields that were last applied, as a manifest of their own. */
@@ -24,8 +24,8 @@ public record ChildManifests(ChildSpec spec, ChildState.Live live, Ownership own
     return spec.ref().named(live.applied());
   }
 
-  ObjectNode marked(ObjectNode manifest) {
-    return owner.mark(spec.withManifest(manifest), Optional.of(live.object()));
+  ObjectNode withOwnership(ObjectNode manifest) {
+    return owner.withOwnership(spec.withManifest(manifest), Optional.of(live.object()));
   }
 
   IgnoredFields ignored() {

@@ -77,7 +77,7 @@ public final class ChildRules {
     // An object that was recorded as Orphan is never deleted, whatever its resource says now.
     // Nor may it be lost over a value that a webhook, a restore or a person has set.
     if (spec.policies().update() != Policies.Update.RECREATE
-        || owner.asMember(spec.ref().type(), live.object()).deletion() != Policies.Deletion.DELETE
+        || owner.asChild(spec.ref().type(), live.object()).deletion() != Policies.Deletion.DELETE
         || overrulesOthers.test(manifests.update(rendered(spec)))) {
       return Optional.empty();
     }
@@ -89,11 +89,11 @@ public final class ChildRules {
     if (rendersTheSame) {
       ObjectNode manifest = manifests.lastApplied();
       manifest.set("metadata", manifests.ignored().resting(rendered(spec)).get("metadata"));
-      return Optional.of(new ChildDecision.Relabel(manifests.marked(manifest)));
+      return Optional.of(new ChildDecision.Relabel(manifests.withOwnership(manifest)));
     }
     return Optional.of(
         new ChildDecision.Recreate(
-            manifests.marked(manifests.ignored().successor(rendered(spec))),
+            manifests.withOwnership(manifests.ignored().successor(rendered(spec))),
             !digest.isEmpty() || live.wasWritten()));
   }
 
@@ -117,7 +117,7 @@ public final class ChildRules {
   }
 
   private static ChildDecision create(ChildSpec spec, Ownership owner) {
-    ObjectNode manifest = owner.mark(spec.withManifest(rendered(spec)), Optional.empty());
+    ObjectNode manifest = owner.withOwnership(spec.withManifest(rendered(spec)), Optional.empty());
     if (spec.isCreateOnly()) {
       manifest.withArray("/metadata/finalizers").add(CreatedOnce.FINALIZER);
     }
@@ -138,7 +138,7 @@ public final class ChildRules {
     }
     ObjectNode adopted =
         spec.isCreateOnly()
-            ? manifests.marked(manifests.lastApplied())
+            ? manifests.withOwnership(manifests.lastApplied())
             : manifests.update(spec.manifest());
     return Optional.of(
         new Cause.Unowned(
@@ -152,7 +152,7 @@ public final class ChildRules {
     ChildSpec spec = manifests.spec();
     Optional<Seed> seed = manifests.live().overlookedSeed();
     if (seed.isPresent()) {
-      ObjectNode manifest = manifests.marked(manifests.lastApplied());
+      ObjectNode manifest = manifests.withOwnership(manifests.lastApplied());
       manifest.withObject("/metadata/annotations").put(Seed.ANNOTATION, seed.get().toAnnotation());
       return new ChildDecision.KeepSeed(manifest);
     }
@@ -172,7 +172,7 @@ public final class ChildRules {
         isTakeover
             || spec.policies().deletion() == Policies.Deletion.ORPHAN
             || ignored.dependsOnLiveValues();
-    ObjectNode update = manifests.marked(ignored.update(rendered(spec)));
+    ObjectNode update = manifests.withOwnership(ignored.update(rendered(spec)));
     var handOvers = new ArrayList<>(ignored.handOvers());
     if (!isTakeover) {
       DroppedSecretKeys.claim(manifests).ifPresent(handOvers::addFirst);
@@ -187,7 +187,7 @@ public final class ChildRules {
   private static ChildDecision relabel(ChildManifests manifests) {
     ChildSpec spec = manifests.spec();
     ObjectNode applied = manifests.lastApplied();
-    ObjectNode manifest = manifests.marked(applied.deepCopy());
+    ObjectNode manifest = manifests.withOwnership(applied.deepCopy());
     ArgoCdAnnotations.protectExisting(
         spec.policies(),
         Metadata.of(spec.manifest()),

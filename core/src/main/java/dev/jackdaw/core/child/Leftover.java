@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param doubt why it must not be deleted because of its labels alone, if there is a reason
  */
 public record Leftover(
-    ManagedChild member, Optional<ObjectRef> instance, String cause, Optional<String> doubt) {
+    ManagedChild child, Optional<ObjectRef> instance, String cause, Optional<String> doubt) {
   /**
    * The reason that lists and metrics give for a leftover, next to those of {@link Hold.Reason}.
    */

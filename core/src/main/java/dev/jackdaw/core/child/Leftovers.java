@@ -117,8 +117,8 @@ public final class Leftovers {
       return Optional.empty();
     }
     ApplySet applySet = applySetOf(instance, orphaning, Set.of());
-    ManagedChild member = applySet.asMember(childType, child);
-    String namespace = member.ref().namespace();
+    ManagedChild managed = applySet.asChild(childType, child);
+    String namespace = managed.ref().namespace();
     Optional<Inventory> inventory = owner.flatMap(Owner::inventory);
     boolean isElsewhere = inventory.isPresent() && !inventory.get().reaches(namespace, instance);
     if (!ApplySet.wasApplied(child)) {
@@ -130,7 +130,7 @@ public final class Leftovers {
         String cause = "its instance does not want it, and it has lost its managedFields";
         Optional<String> doubt = Optional.of("its labels may only be copies");
         return owner.get().isActive() && inventory.isPresent() && !isElsewhere
-            ? Optional.of(new Leftover(member, Optional.of(instance), cause, doubt))
+            ? Optional.of(new Leftover(managed, Optional.of(instance), cause, doubt))
             : Optional.empty();
       }
     }
@@ -143,14 +143,14 @@ public final class Leftovers {
         owner.isEmpty()
             ? "its instance does not exist"
             : "its instance's inventory does not list " + (isElsewhere ? "its namespace" : kind);
-    Optional<String> doubt = doubtOf(member, instance, owner, isInPlace);
-    return Optional.of(new Leftover(member, Optional.of(instance), cause, doubt));
+    Optional<String> doubt = doubtOf(managed, instance, owner, isInPlace);
+    return Optional.of(new Leftover(managed, Optional.of(instance), cause, doubt));
   }
 
   /** For a child whose labels a webhook has replaced, and that no instance lists by name. */
   public static Leftover unlabelled(ResourceType type, ResourceType childType, ObjectNode child) {
     return new Leftover(
-        applySetOf(new ObjectRef(type, "", ""), Set.of(), Set.of()).asMember(childType, child),
+        applySetOf(new ObjectRef(type, "", ""), Set.of(), Set.of()).asChild(childType, child),
         Optional.empty(),
         "an instance made it, a webhook replaced its labels, and no instance lists it",
         Optional.of("nothing on it says which instance made it"));
@@ -183,12 +183,12 @@ public final class Leftovers {
   }
 
   private static Optional<String> doubtOf(
-      ManagedChild member, ObjectRef instance, Optional<Owner> owner, boolean wasAppliedInPlace) {
-    String namespace = member.ref().namespace();
-    if (member.isOrphan()) {
+      ManagedChild managed, ObjectRef instance, Optional<Owner> owner, boolean wasAppliedInPlace) {
+    String namespace = managed.ref().namespace();
+    if (managed.isOrphan()) {
       return Optional.of("its deletionPolicy is Orphan");
     }
-    if (CONTAINERS.contains(member.ref().identity().kind())) {
+    if (CONTAINERS.contains(managed.ref().identity().kind())) {
       return Optional.of("deleting it would delete other objects too");
     }
     if (!namespace.isEmpty()

@@ -50,15 +50,15 @@ public interface Ownership {
   }
 
   /** Whether the child must get to choose what outlives it, before the garbage collector acts. */
-  default boolean mayKeepDependents(ManagedChild member) {
+  default boolean mayKeepDependents(ManagedChild child) {
     return false;
   }
 
   /** The manifest to apply: the rendered one with this owner's labels and annotations. */
-  ObjectNode mark(ChildSpec spec, Optional<ObjectNode> live);
+  ObjectNode withOwnership(ChildSpec spec, Optional<ObjectNode> live);
 
   /** A merge patch that removes those, and any reference to an owner that is about to go. */
-  ObjectNode unmark(ManagedChild member, List<ManagedChild> leaving);
+  ObjectNode disownPatch(ManagedChild child, List<ManagedChild> leaving);
 
   /**
    * Of the fields that our manager applied to an object, those that were another owner's content.
@@ -66,7 +66,7 @@ public interface Ownership {
   ObjectNode inheritedIn(ObjectNode live, ObjectNode applied);
 
   /** Whether the API server's errors about the child may quote a Secret. */
-  boolean mayHoldSecret(ManagedChild member);
+  boolean mayHoldSecret(ManagedChild child);
 
   Claim claimOn(ObjectNode live);
 
@@ -100,5 +100,5 @@ public interface Ownership {
   /** A merge patch that tidies an object which has just been taken, if it needs one. */
   Optional<ObjectNode> afterAdoption(ObjectNode adopted);
 
-  ManagedChild asMember(ResourceType type, ObjectNode live);
+  ManagedChild asChild(ResourceType type, ObjectNode live);
 }

@@ -121,7 +121,7 @@ public record Plan(
   }
 
   /** What to do with the instance's children that no resource wants and nothing else holds back. */
-  public PruneCandidates orphans(List<ManagedChild> children) {
+  public PruneCandidates pruneCandidates(List<ManagedChild> children) {
     List<ManagedChild> free =
         UnwantedChild.among(children, this).stream()
             .filter(unwanted -> unwanted.standing() == UnwantedChild.Standing.FREE)

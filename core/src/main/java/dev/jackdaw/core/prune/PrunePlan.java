@@ -45,7 +45,7 @@ public record PrunePlan(
 
   /** The plan if every deletion is approved. */
   public static PrunePlan unguarded(Plan plan, List<ManagedChild> children) {
-    PruneCandidates free = plan.orphans(children);
+    PruneCandidates free = plan.pruneCandidates(children);
     return new PrunePlan(
         free.toDelete().stream().map(child -> new Removal(child, "")).toList(),
         free.toRelease().stream().map(child -> new Removal(child, "")).toList(),

@@ -16,20 +16,20 @@ import tools.jackson.databind.node.ObjectNode;
  * @param step how that was rendered. If empty, the manifest was read back from the object, and so
  *     includes the ownership labels and annotations
  */
-public record ExistingChild(ManagedChild member, ObjectNode manifest, Optional<Step.Apply> step) {
+public record ExistingChild(ManagedChild managed, ObjectNode manifest, Optional<Step.Apply> step) {
 
   /** Reads a child from a live object, which must have its managedFields. */
   public static ExistingChild readBack(Ownership owner, ResourceType type, ObjectNode live) {
-    ManagedChild member = owner.asMember(type, live);
+    ManagedChild managed = owner.asChild(type, live);
     ObjectNode applied = new AppliedFields(owner.fieldManager(), live).values();
-    return new ExistingChild(member, member.ref().named(applied), Optional.empty());
+    return new ExistingChild(managed, managed.ref().named(applied), Optional.empty());
   }
 
   public ObjectNode object() {
-    return member.object();
+    return managed.object();
   }
 
   public ObjectRef ref() {
-    return member.ref();
+    return managed.ref();
   }
 }

@@ -20,7 +20,7 @@ record RelabelChanges(SimulatedLive live, Ownership owner) {
   /** The changes, under the names that a definition's author uses. */
   List<FieldChange> in(ObjectNode manifest) {
     return FieldChange.between(
-        recordedOn(live.applied(), live.child().member().nodeId()),
+        recordedOn(live.applied(), live.child().managed().nodeId()),
         recordedOn(manifest, live.step().node().id()));
   }
 
@@ -36,7 +36,7 @@ record RelabelChanges(SimulatedLive live, Ownership owner) {
   }
 
   private ObjectNode recordedOn(ObjectNode manifest, String id) {
-    ManagedChild child = owner.asMember(live.step().ref().type(), manifest);
+    ManagedChild child = owner.asChild(live.step().ref().type(), manifest);
     Metadata metadata = Metadata.of(manifest);
     ObjectNode recorded =
         Json.object()

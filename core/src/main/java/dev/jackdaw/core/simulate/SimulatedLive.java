@@ -28,12 +28,12 @@ record SimulatedLive(
 
   /** One of the instance's own children. */
   static SimulatedLive of(Step.Apply step, ExistingChild child, Ownership owner) {
-    ObjectNode marked = marked(child, owner);
+    ObjectNode labelled = withOwnership(child, owner);
     var ignored = new ArrayList<>(step.node().policies().ignored());
     child.step().ifPresent(earlier -> ignored.addAll(earlier.node().policies().ignored()));
     ObjectNode applied =
-        new IgnoredFields(ignored, child.object(), Trees.project(child.object(), marked))
-            .resting(marked);
+        new IgnoredFields(ignored, child.object(), Trees.project(child.object(), labelled))
+            .resting(labelled);
     return new SimulatedLive(step, child, asStored(child, owner).object(), true, applied);
   }
 
@@ -49,32 +49,37 @@ record SimulatedLive(
 
   /** The child with the UID and ownership metadata that a simulated object lacks. */
   static ManagedChild asStored(ExistingChild child, Ownership owner) {
-    ManagedChild member = child.member();
+    ManagedChild managed = child.managed();
     if (child.step().isEmpty()) {
-      return member;
+      return managed;
     }
     ObjectNode metadata = Json.object().put("uid", child.ref().identity().toString());
-    JsonNode marked = marked(child, owner).path("metadata");
-    Stream.of("labels", "annotations").forEach(map -> metadata.set(map, marked.path(map)));
+    JsonNode labelled = withOwnership(child, owner).path("metadata");
+    Stream.of("labels", "annotations").forEach(map -> metadata.set(map, labelled.path(map)));
     ObjectNode object = Json.object().setAll(child.object());
     object.set("metadata", Trees.patch(metadata, child.object().path("metadata")));
     return new ManagedChild(
-        member.ref(), object, member.nodeId(), member.wave(), member.index(), member.deletion());
+        managed.ref(),
+        object,
+        managed.nodeId(),
+        managed.wave(),
+        managed.index(),
+        managed.deletion());
   }
 
-  private static ObjectNode marked(ExistingChild child, Ownership owner) {
+  private static ObjectNode withOwnership(ExistingChild child, Ownership owner) {
     if (child.step().isEmpty()) {
       return child.manifest();
     }
     ChildSpec earlier = ChildSpec.of(child.step().get());
-    ObjectNode marked =
-        owner.mark(earlier.withManifest(child.manifest()), Optional.of(child.object()));
+    ObjectNode labelled =
+        owner.withOwnership(earlier.withManifest(child.manifest()), Optional.of(child.object()));
     if (earlier.policies().update() == Policies.Update.RECREATE) {
-      marked
+      labelled
           .withObject("/metadata/annotations")
           .put(RenderedDigest.ANNOTATION, RenderedDigest.of(earlier.manifest()));
     }
-    return marked;
+    return labelled;
   }
 
   @Override

@@ -25,14 +25,14 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param applied the steps that render an object, in the graph's order
  * @param writes what becomes of those objects, except any that waits or has completed
- * @param members the children among which {@code pruning} chooses
+ * @param children the children among which {@code pruning} chooses
  * @param assumed the first {@code readyWhen} of each object that was taken as met
  */
 public record Simulation(
     Plan plan,
     List<Step.Apply> applied,
     List<ChildWrite> writes,
-    List<ManagedChild> members,
+    List<ManagedChild> children,
     PrunePlan pruning,
     List<Outcome.Unready> assumed) {
 
@@ -75,9 +75,9 @@ public record Simulation(
   }
 
   /** The status that the controller would write, without its timestamps. */
-  public InstanceStatus status(List<ManagedChild> members) {
+  public InstanceStatus status(List<ManagedChild> children) {
     var instance = (ObjectNode) Objects.requireNonNull(plan.observed().get(Graph.INSTANCE));
-    ReconcileReport report = ReconcileReport.of(plan, new Pruned(members, List.of(), List.of()));
+    ReconcileReport report = ReconcileReport.of(plan, new Pruned(children, List.of(), List.of()));
     InstanceStatus status =
         InstanceStatus.of(
             instance, report, Optional.of(plan.graph()), plan.limits(), Instant.EPOCH);

@@ -82,7 +82,7 @@ public final class Simulator {
     List<String> order = graph.nodes().stream().map(Node::id).toList();
     steps.sort(Comparator.comparingInt(step -> order.indexOf(step.node().id())));
     // An instance that had no children has nothing to prune.
-    List<ManagedChild> members =
+    List<ManagedChild> stored =
         view.children().isEmpty()
             ? List.of()
             : children.values().stream()
@@ -91,13 +91,13 @@ public final class Simulator {
     PrunePlan pruning =
         assume
             .guard()
-            .map(guard -> guard.prunePlan(plan, members, _ -> false))
-            .orElseGet(() -> PrunePlan.unguarded(plan, members));
+            .map(guard -> guard.prunePlan(plan, stored, _ -> false))
+            .orElseGet(() -> PrunePlan.unguarded(plan, stored));
     return new Simulation(
         plan,
         List.copyOf(steps),
         List.copyOf(writes),
-        members,
+        stored,
         pruning,
         List.copyOf(assumedReady.values()));
   }
@@ -330,7 +330,7 @@ public final class Simulator {
     return new StepResult.Observed(List.of(after.object()));
   }
 
-  private static ObjectNode contentOf(Step.Apply step, ObjectNode marked) {
-    return step.ref().named(ApplySetLabels.contentOf(marked));
+  private static ObjectNode contentOf(Step.Apply step, ObjectNode labelled) {
+    return step.ref().named(ApplySetLabels.contentOf(labelled));
   }
 }

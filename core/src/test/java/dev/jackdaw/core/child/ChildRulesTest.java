@@ -191,7 +191,9 @@ class ChildRulesTest {
   /** The object as an API server stores an apply of it. */
   private static Stored child(ChildSpec spec, ApplySet owner) {
     ObjectNode object =
-        owner.mark(spec.withManifest(ChildRules.rendered(spec)), Optional.empty()).deepCopy();
+        owner
+            .withOwnership(spec.withManifest(ChildRules.rendered(spec)), Optional.empty())
+            .deepCopy();
     ObjectNode fields = fieldsOf(object).without(List.of("f:apiVersion", "f:kind"));
     fields.withObjectProperty("f:metadata").remove(List.of("f:name", "f:namespace"));
     object

@@ -21,7 +21,8 @@ class PruneCandidatesTest {
     Plan plan = new Pass(resources(SCHEMA, configMap("a", "new", "{}", ""))).run("{}");
 
     assertThat(
-            plan.orphans(List.of(member("a", "new"), member("a", "old"), member("removed", "x")))
+            plan.pruneCandidates(
+                    List.of(member("a", "new"), member("a", "old"), member("removed", "x")))
                 .toDelete())
         .containsExactly(member("a", "old"), member("removed", "x"));
   }
@@ -33,7 +34,7 @@ class PruneCandidatesTest {
             .answering("a", new StepResult.Refused(new Cause.Rejected("denied")))
             .run("{}");
 
-    assertThat(plan.orphans(List.of(member("a", "old"))).toDelete()).isEmpty();
+    assertThat(plan.pruneCandidates(List.of(member("a", "old"))).toDelete()).isEmpty();
   }
 
   @Test
@@ -45,8 +46,9 @@ class PruneCandidatesTest {
         new Pass(resources(SCHEMA, configMap("a", "${schema.spec.unset}", "{}", ""))).run("{}");
     List<ManagedChild> members = List.of(member("removed", "data"), member("removed", "other"));
 
-    assertThat(named.orphans(members).toDelete()).containsExactly(member("removed", "other"));
-    assertThat(unnamed.orphans(members).toDelete()).isEmpty();
+    assertThat(named.pruneCandidates(members).toDelete())
+        .containsExactly(member("removed", "other"));
+    assertThat(unnamed.pruneCandidates(members).toDelete()).isEmpty();
   }
 
   @Test
@@ -60,7 +62,9 @@ class PruneCandidatesTest {
                     configMap("app", "app", "{host: '${database.metadata.name}'}", "")))
             .run("{}");
 
-    assertThat(plan.orphans(List.of(member("database", "old"), member("app", "app"))).toDelete())
+    assertThat(
+            plan.pruneCandidates(List.of(member("database", "old"), member("app", "app")))
+                .toDelete())
         .isEmpty();
     assertThat(UnwantedChild.among(List.of(member("database", "old")), plan))
         .extracting(UnwantedChild::standing)
@@ -78,7 +82,7 @@ class PruneCandidatesTest {
             .observing("found", "metadata: {name: data}")
             .run("{existing: true}");
 
-    assertThat(plan.orphans(List.of(member("made", "data"))))
+    assertThat(plan.pruneCandidates(List.of(member("made", "data"))))
         .isEqualTo(new PruneCandidates(List.of(), List.of(member("made", "data"))));
   }
 
@@ -91,7 +95,7 @@ class PruneCandidatesTest {
                     "{id: a, externalRef: {apiVersion: v1, kind: ConfigMap, metadata: {name: other}}}"))
             .run("{}");
 
-    assertThat(plan.orphans(List.of(member("a", "data"))).toDelete()).hasSize(1);
+    assertThat(plan.pruneCandidates(List.of(member("a", "data"))).toDelete()).hasSize(1);
   }
 
   private static ManagedChild member(String nodeId, String name) {
@@ -112,9 +116,11 @@ class PruneCandidatesTest {
                         "app", "app", "{host: '${link.host}', k: '${schema.spec.unset}'}", "")))
             .run("{}");
 
-    assertThat(plan.orphans(List.of(member("database", "old"), member("app", "app"))).toDelete())
+    assertThat(
+            plan.pruneCandidates(List.of(member("database", "old"), member("app", "app")))
+                .toDelete())
         .isEmpty();
-    assertThat(plan.orphans(List.of(member("database", "old"))).toDelete()).hasSize(1);
+    assertThat(plan.pruneCandidates(List.of(member("database", "old"))).toDelete()).hasSize(1);
   }
 
   @Test
@@ -131,7 +137,9 @@ class PruneCandidatesTest {
     ManagedChild old = member("a", "old");
     old.object().withObject("/metadata/labels").put(ManagedChild.COLLECTION_SIZE, "2");
 
-    assertThat(pass.run("{names: [first, new]}").orphans(List.of(old)).toDelete()).isEmpty();
-    assertThat(pass.run("{names: [first]}").orphans(List.of(old)).toDelete()).containsExactly(old);
+    assertThat(pass.run("{names: [first, new]}").pruneCandidates(List.of(old)).toDelete())
+        .isEmpty();
+    assertThat(pass.run("{names: [first]}").pruneCandidates(List.of(old)).toDelete())
+        .containsExactly(old);
   }
 }

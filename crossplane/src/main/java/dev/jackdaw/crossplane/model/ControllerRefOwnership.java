@@ -64,7 +64,7 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
 
   /** The pipeline has added the label, the annotation and the owner reference already. */
   @Override
-  public ObjectNode mark(ChildSpec spec, Optional<ObjectNode> live) {
+  public ObjectNode withOwnership(ChildSpec spec, Optional<ObjectNode> live) {
     if (live.filter(xr::isOutlivedBy).isPresent()) {
       ObjectNode manifest = spec.manifest().deepCopy();
       manifest.withObjectProperty("metadata").set(OWNERS, Owners.except(Set.of(id()), manifest));
@@ -80,7 +80,7 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
 
   /** One that is about to be deleted keeps its owner, so that it still goes if we then fail. */
   @Override
-  public ObjectNode unmark(ManagedChild member, List<ManagedChild> leaving) {
+  public ObjectNode disownPatch(ManagedChild member, List<ManagedChild> leaving) {
     ObjectNode patch = Json.object();
     patch.withObject("/metadata/labels").putNull(Xr.LABEL);
     if (member.deletion() == Policies.Deletion.ORPHAN) {
@@ -227,7 +227,7 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
   }
 
   @Override
-  public ManagedChild asMember(ResourceType type, ObjectNode live) {
+  public ManagedChild asChild(ResourceType type, ObjectNode live) {
     return new ManagedChild(
         ObjectRef.of(type, live),
         ManagedFields.without(live),

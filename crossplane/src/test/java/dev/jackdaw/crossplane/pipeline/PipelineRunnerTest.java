@@ -259,7 +259,7 @@ class PipelineRunnerTest {
             "apiVersion: v1, kind: %s, metadata: {name: a, namespace: shop, uid: u2, annotations: {%s: '%s'}}"
                 .formatted(kind, Xr.KEY, key));
     return ControllerRefOwnership.forReading(XR, Policies.Adoption.REFUSE)
-        .asMember(new BuiltInKinds().find(ApiKind.of(object)).orElseThrow().type(), object);
+        .asChild(new BuiltInKinds().find(ApiKind.of(object)).orElseThrow().type(), object);
   }
 
   private static Xr xr(String spec) {

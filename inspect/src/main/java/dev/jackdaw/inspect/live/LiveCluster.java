@@ -183,7 +183,7 @@ public final class LiveCluster implements Baseline {
           && !isStuck(step, instance)) {
         children.computeIfPresent(
             step.ref().identity(),
-            (_, child) -> new ExistingChild(child.member(), step.manifest(), Optional.of(step)));
+            (_, child) -> new ExistingChild(child.managed(), step.manifest(), Optional.of(step)));
       }
     }
     return new Snapshot(

@@ -75,7 +75,7 @@ final class LiveView implements ClusterView {
   }
 
   List<ManagedChild> members() {
-    return children.values().stream().map(ExistingChild::member).toList();
+    return children.values().stream().map(ExistingChild::managed).toList();
   }
 
   /** The kinds whose members are missing, and why. */

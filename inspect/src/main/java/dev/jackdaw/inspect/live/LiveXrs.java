@@ -64,7 +64,7 @@ record LiveXrs(ApiServer server, Discovery discovery, Baseline cluster, Policies
     for (ObjectRef ref : XrLookups.composedBy(xr, discovery::typeOf)) {
       get(ref)
           .filter(ownership::mayObserve)
-          .ifPresent(live -> resources.add(ownership.asMember(ref.type(), live)));
+          .ifPresent(live -> resources.add(ownership.asChild(ref.type(), live)));
     }
     CompositionSelection running =
         xr.machinery()

@@ -47,7 +47,7 @@ public final class LeftoverRemover {
   }
 
   public void delete(Leftover leftover) {
-    ManagedChild member = leftover.member();
+    ManagedChild member = leftover.child();
     try {
       server.deleteIfUnchanged(member.ref(), withoutRecordFinalizer(member), false);
     } catch (ApiException e) {
@@ -60,11 +60,12 @@ public final class LeftoverRemover {
 
   /** As its instance would release an {@code Orphan}, so that a successor may take it back. */
   public void release(Leftover leftover) {
-    ManagedChild member = leftover.member();
+    ManagedChild member = leftover.child();
     Metadata seen = withoutRecordFinalizer(member);
     ObjectRef instance = leftover.instance().orElse(new ObjectRef(instanceType, "", ""));
     ObjectNode patch =
-        Leftovers.applySetOf(instance, Set.of(), seeded.get()).unmark(member.asOrphan(), List.of());
+        Leftovers.applySetOf(instance, Set.of(), seeded.get())
+            .disownPatch(member.asOrphan(), List.of());
     patch
         .withObjectProperty("metadata")
         .put("uid", seen.uid())

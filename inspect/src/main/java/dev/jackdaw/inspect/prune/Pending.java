@@ -65,17 +65,17 @@ public sealed interface Pending {
 
     @Override
     public ObjectRef object() {
-      return leftover.member().ref();
+      return leftover.child().ref();
     }
 
     @Override
     public String uid() {
-      return Metadata.of(leftover.member().object()).uid();
+      return Metadata.of(leftover.child().object()).uid();
     }
 
     @Override
     public String resource() {
-      return leftover.member().nodeId();
+      return leftover.child().nodeId();
     }
 
     @Override
