@@ -55,8 +55,7 @@ public final class Controller implements AutoCloseable {
         "Instances and XRs that are waiting for memory to reconcile.",
         gauge -> gauge.call(budget.waiting()));
     instances =
-        new InstanceController(
-            api, discovery, clock, settings, assignment, budget, meters, queues, this::runsXrs);
+        new InstanceController(api, discovery, clock, settings, assignment, budget, meters, queues);
     definitions =
         new DefinitionController(
             api, discovery, instances.kinds(), clock, settings, assignment, meters, queues);
@@ -119,11 +118,6 @@ public final class Controller implements AutoCloseable {
       throw e;
     }
     return controller;
-  }
-
-  /** Also true while the XR controller is starting, since instances may be reconciled first. */
-  private boolean runsXrs() {
-    return xrParts.isPresent() && crossplane.filter(XrSupervisor::isStandingDown).isEmpty();
   }
 
   /** Whether the watches of definitions, revisions and CRDs are working. */

@@ -101,15 +101,6 @@ class CompositeContractTest extends CompositeCase {
         "Yard",
         "plot",
         "extra: {kept: %s, empty: %s}".formatted(home.formatted(kept), home.formatted(empty)));
-    // The XR has looked into its Namespaces by the time that it answers a later edit.
-    namespace.patch("yard/plot", "spec: {nudge: 1}");
-    eventually(
-        () -> {
-          JsonNode xr = namespace.get("yard/plot");
-          assertThat(xr.at("/status/conditions").findValues("observedGeneration"))
-              .isNotEmpty()
-              .allMatch(seen -> seen.asLong() == Metadata.of(xr).generation());
-        });
     new Namespace(namespace.client(), kept)
         .apply(
             "{apiVersion: v1, kind: ConfigMap, metadata: {name: left, annotations: {jackdaw.dev/deletion-policy: Orphan}}}");

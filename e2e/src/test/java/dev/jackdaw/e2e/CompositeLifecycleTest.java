@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What survives when an XRD or an XR is deleted or replaced. */
 class CompositeLifecycleTest extends CompositeCase {
@@ -190,8 +191,7 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
     namespace.kubectl("delete", "yard/" + names.get(1));
 
     names.subList(0, 2).forEach(this::assertOutlivesItsXr);
-    JsonNode empty = namespace.get("namespace/" + names.get(2));
-    assertThat(empty.isMissingNode() || Metadata.of(empty).isTerminating()).isTrue();
+    assertGoes(names.get(2));
   }
 
   @Test
@@ -209,16 +209,21 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
     Namespace home = homeOfPausedXr("names: []");
 
     whileStopped(() -> home.patch("keeper/k", "spec: {names: [a]}"));
+    eventually(() -> assertThat(home.list("secrets")).hasSize(1));
+    namespace.kubectl("delete", "yard/" + home.name(), "--cascade=foreground", "--wait=false");
+    awaitCollected("yard/" + home.name());
 
-    eventually(() -> assertOutlivesItsXr(home.name()));
+    assertOutlivesItsXr(home.name());
   }
 
   @Test
   void aChildThatAnInstanceReleasesKeepsItsNamespaceInTheSameWay() {
     Namespace home = homeOfPausedXr("names: []");
-    assertThat(Metadata.of(home.get("namespace/" + home.name())).controllerUid()).isNotEmpty();
 
     home.kubectl("delete", "keeper/k", "--cascade=orphan", "--timeout=30s");
+    // The object's kind may have left every definition by the time that the XR goes.
+    assertThat(home.get("namespace/" + home.name()).at("/metadata/annotations").propertyNames())
+        .contains("jackdaw.dev/holds-released");
     deletePausedXrInForeground(home.name());
 
     assertOutlivesItsXr(home.name());
@@ -226,41 +231,114 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
   }
 
   @Test
-  void anOrphanThatIsRestoredIntoANewNamespaceDetachesIt() {
-    defineNamespaceOwners();
-    String name = namespace.name() + "-home";
-    create("Yard", name, HOME.formatted(name));
-    // One more reconcile, so that the first search is surely over.
-    namespace.patch("yard/" + name, "spec: {extra: {home: {metadata: {labels: {a: b}}}}}");
-    namespace.awaitReady("yard/" + name);
+  void anOrphanThatIsRestoredIntoTheNamespaceOfAPausedXrSurvivesAForegroundDeletion() {
+    Namespace home = homeOfPausedXr("names: []");
+    putOrphanIn(home.name(), "Secret");
 
-    putOrphanIn(name, "Secret");
+    deletePausedXrInForeground(home.name());
 
-    eventually(() -> assertOutlivesItsXr(name));
+    assertOutlivesItsXr(home.name());
+    assertThat(home.list("secrets")).hasSize(1);
   }
 
   @Test
-  void anOrphanFromBeforeTheControllerStartedKeepsItsNamespaceInTheSameWay() {
+  void anObjectThatAnXrReleasedKeepsANamespaceThatItIsRestoredInto() {
     defineNamespaceOwners();
     String name = namespace.name() + "-home";
-    String empty = namespace.name() + "-empty";
-    List.of(name, empty).forEach(one -> create("Yard", one, HOME.formatted(one)));
+    create("Yard", name, HOME.formatted(name));
+    ready("secrets: [a]");
+    String secret = secret("a");
+    namespace.apply(composition("omit: a"));
+    String token = awaitHeld(XR, "a").getFirst().token();
+    namespace.kubectl("annotate", XR, Approvals.RELEASE + "=" + token);
+    awaitHeld(XR);
+    ObjectNode saved = (ObjectNode) namespace.get(secret);
+    saved.withObjectProperty("metadata").retain("name", "labels", "annotations");
+    new Namespace(namespace.client(), name).apply(saved.toString());
+
+    namespace.kubectl("delete", "yard/" + name, "--cascade=foreground", "--timeout=30s");
+
+    assertOutlivesItsXr(name);
+  }
+
+  @Test
+  void aNamespaceLosesTheOwnerReferenceThatCrossplaneGaveItThoughItsXrIsPaused() {
+    Namespace home = homeOfPausedXr("names: []");
+    String name = home.name();
+    JsonNode owner = Owners.controlling(namespace.get("yard/" + name));
 
     whileStopped(
         () -> {
           putOrphanIn(name, "Secret");
-          namespace.patch("yard/" + empty, "spec: {extra: {home: {metadata: {labels: {a: b}}}}}");
+          namespace.patch(
+              "namespace/" + name,
+              "metadata: {ownerReferences: [%s], annotations: {%s: null}}"
+                  .formatted(owner, Owners.ANNOTATION));
         });
-    namespace.await(
-        "namespace/" + name,
-        "metadata: {annotations: {jackdaw.dev/outlives: Yard.test.jackdaw.dev/%s}}"
-            .formatted(name));
-    namespace.await("namespace/" + empty, "metadata: {labels: {a: b}}");
-    namespace.awaitReady("yard/" + empty);
-    namespace.kubectl("delete", "yard/" + name, "--cascade=foreground", "--timeout=30s");
+    eventually(() -> assertOutlivesItsXr(name));
+    deletePausedXrInForeground(name);
 
     assertOutlivesItsXr(name);
-    assertThat(Metadata.of(namespace.get("namespace/" + empty)).controllerUid()).isNotEmpty();
+  }
+
+  @Test
+  void aNamespaceWithNothingToKeepGoesWithItsXrUnlessThatIsOrphaned() {
+    defineNamespaceOwners();
+    for (String cascade : List.of("background", "foreground", "orphan")) {
+      String name = namespace.name() + "-" + cascade;
+      create("Yard", name, HOME.formatted(name));
+      namespace.kubectl("delete", "yard/" + name, "--cascade=" + cascade, "--timeout=30s");
+    }
+
+    assertGoes(namespace.name() + "-background");
+    assertGoes(namespace.name() + "-foreground");
+    String orphaned = namespace.name() + "-orphan";
+    assertOutlivesItsXr(orphaned);
+    assertThat(Owners.controllerUid(namespace.get("namespace/" + orphaned))).isEmpty();
+  }
+
+  @Test
+  void aNamespaceIsHeldIfNoControllerSawHowItsXrWasDeleted() {
+    defineNamespaceOwners();
+    String orphaned = namespace.name() + "-orphaned";
+    String deleted = namespace.name() + "-deleted";
+    String unguarded = HOME.replace("%s", "%s, annotations: {jackdaw.dev/prune-policy: Automatic}");
+    List.of(orphaned, deleted).forEach(name -> create("Yard", name, unguarded.formatted(name)));
+
+    whileStopped(
+        () -> {
+          namespace.kubectl("delete", "yard/" + deleted, "--wait=false");
+          namespace.kubectl("delete", "yard/" + orphaned, "--cascade=orphan", "--wait=false");
+          awaitCollected("yard/" + orphaned);
+        });
+
+    awaitHeld("yard/" + orphaned, "home");
+    namespace.kubectl("delete", "yard/" + orphaned, "--cascade=orphan", "--timeout=30s");
+    assertOutlivesItsXr(orphaned);
+    String token = awaitHeld("yard/" + deleted, "home").getFirst().token();
+    namespace.kubectl("annotate", "yard/" + deleted, Approvals.APPROVE + "=" + token);
+    namespace.awaitAbsent("yard/" + deleted);
+    assertGoes(deleted);
+  }
+
+  @Test
+  void aRestoredXrTakesItsNamespaceBack() {
+    defineNamespaceOwners();
+    String name = namespace.name() + "-home";
+    create("Yard", name, HOME.formatted(name));
+    ObjectNode saved = ((ObjectNode) namespace.get("yard/" + name)).without("status");
+    saved.withObjectProperty("metadata").retain("name", "labels", "annotations", "finalizers");
+    String earlier = Metadata.of(namespace.get("namespace/" + name)).annotation(Owners.ANNOTATION);
+    namespace.kubectl("delete", "yard/" + name, "--cascade=orphan", "--timeout=30s");
+    namespace.kubectl("annotate", "namespace/" + name, Owners.ANNOTATION + "=" + earlier);
+
+    namespace.kubectl("create", "-f", Ran.file(saved.toString()).toString());
+
+    namespace.awaitReady("yard/" + name);
+    JsonNode home = namespace.get("namespace/" + name);
+    assertThat(Owners.controllerUid(home))
+        .isEqualTo(Metadata.of(namespace.get("yard/" + name)).uid());
+    assertThat(home.at("/metadata/ownerReferences")).isEmpty();
   }
 
   @Test
@@ -288,6 +366,7 @@ spec:
     namespace.kubectl("delete", "yard/" + name, "yard/" + name + "-empty", "--timeout=30s");
 
     assertOutlivesItsXr(name);
+    assertGoes(name + "-empty");
     namespace.kubectl("delete", "rgd/unserved");
   }
 
@@ -444,7 +523,7 @@ spec:
     }
   }
 
-  /** With an instance in it. A paused XR cannot search its Namespace for itself. */
+  /** With an instance in it. The pause stands for a controller that is behind. */
   private Namespace homeOfPausedXr(String spec) {
     defineNamespaceOwners();
     String name = namespace.name() + "-home";
@@ -470,6 +549,11 @@ spec:
         .apply(
             "{apiVersion: v1, kind: %s, metadata: {name: kept, annotations: {jackdaw.dev/deletion-policy: Orphan}}}"
                 .formatted(kind));
+  }
+
+  private void assertGoes(String name) {
+    JsonNode home = namespace.get("namespace/" + name);
+    assertThat(home.isMissingNode() || Metadata.of(home).isTerminating()).isTrue();
   }
 
   private void assertOutlivesItsXr(String name) {

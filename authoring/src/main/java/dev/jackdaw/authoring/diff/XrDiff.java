@@ -238,8 +238,10 @@ public final class XrDiff {
       case ChildDecision.Unchanged _ -> {}
       case ChildDecision.Create _ ->
           claim(xr, change(xr, Action.CREATE, key, spec.ref(), "", List.of()));
-      case ChildDecision.Adopt _ ->
-          claim(xr, write(xr, Action.ADOPT, spec, spec.manifest(), live.orElseThrow(), hidden));
+      case ChildDecision.Adopt _ -> {
+        ObjectNode manifest = ownership.withOwnership(spec, Optional.empty());
+        claim(xr, write(xr, Action.ADOPT, spec, manifest, live.orElseThrow(), hidden));
+      }
       case ChildDecision.Update update ->
           changes.add(
               write(xr, Action.UPDATE, spec, update.manifest(), live.orElseThrow(), hidden));

@@ -2,13 +2,12 @@ package dev.jackdaw.controller.apply;
 
 import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.NamespaceRetention;
-import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
-import dev.jackdaw.crossplane.model.ControllerRefOwnership;
+import dev.jackdaw.crossplane.model.Owners;
 import dev.jackdaw.crossplane.model.Xr;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -17,8 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Keeps a Namespace from going with its owner while it holds an object that must be kept. */
@@ -28,56 +27,48 @@ public final class KeptNamespaces {
 
   private KeptNamespaces() {}
 
-  /** Empty unless an XR or an instance has made it. */
-  public static Optional<ObjectNode> madeByAnOwner(ApiServer api, String name) {
-    try {
-      return api.list(ListOptions.all(TYPE).named(name)).items().stream()
-          .filter(
-              namespace ->
-                  Metadata.of(namespace).annotations().has(Xr.KEY)
-                      || Metadata.of(namespace).annotations().has(ApplySetLabels.WAVE))
-          .findFirst();
-    } catch (ApiException e) {
-      // A controller that may not list Namespaces has made none.
-      if (!e.isForbidden()) {
-        throw e;
-      }
-      return Optional.empty();
-    }
-  }
-
-  /** False if no XR controls it. The answer goes to no cache, so that the XR's watch wakes it. */
-  public static boolean detachFromItsXr(ApiServer api, ObjectNode namespace) {
-    Optional<JsonNode> controller =
-        namespace
-            .at("/metadata/ownerReferences")
-            .valueStream()
-            .filter(owner -> owner.path("controller").booleanValue(false))
-            .findFirst();
-    if (controller.isEmpty() || !Metadata.of(namespace).annotations().has(Xr.KEY)) {
-      return false;
-    }
-    api.mergePatch(
-        ObjectRef.of(TYPE, namespace),
-        ControllerRefOwnership.detaching(namespace, controller.get()));
-    return true;
+  /**
+   * Tells the XR or instance that made a Namespace that an XR is about to release something there.
+   * That owner may not find the object by searching, since an XR may compose any kind.
+   */
+  public static void keepFromItsOwner(ApiServer api, ObjectRef released) {
+    note(
+        api,
+        released,
+        namespace ->
+            namespace.annotations().has(Xr.KEY)
+                || namespace.annotations().has(ApplySetLabels.WAVE));
   }
 
   /**
-   * Tells a Namespace's owner that an XR is about to release something there. That owner could not
-   * find the object by looking, since an XR may compose any kind.
+   * The same for an instance's child, in a Namespace of an XR that Jackdaw runs. The child's
+   * definition, by which its kind is searched, may be gone long before that XR.
    */
-  public static void keepFromItsOwner(ApiServer api, ObjectRef released) {
-    Optional<ObjectNode> found = madeByAnOwner(api, released.namespace());
-    if (found.isEmpty() || detachFromItsXr(api, found.get())) {
+  public static void keepFromItsXr(ApiServer api, ObjectRef released) {
+    // A Namespace with a controller reference may belong to a Crossplane that is running.
+    note(
+        api,
+        released,
+        namespace ->
+            namespace.annotations().has(Owners.ANNOTATION) && namespace.controllerUid().isEmpty());
+  }
+
+  private static void note(ApiServer api, ObjectRef released, Predicate<Metadata> isConcerned) {
+    if (!released.type().namespaced()) {
       return;
     }
-    ObjectNode patch = Json.object();
-    patch.putObject("metadata").put("resourceVersion", Metadata.of(found.get()).resourceVersion());
-    patch
-        .withObject("/metadata/annotations")
-        .put(NamespaceRetention.HOLDS_RELEASED, released.toString());
-    api.mergePatch(ObjectRef.of(TYPE, found.get()), patch);
+    // A controller that may not list Namespaces has made none.
+    for (ObjectNode found : api.listIfAllowed(ListOptions.all(TYPE).named(released.namespace()))) {
+      Metadata namespace = Metadata.of(found);
+      if (isConcerned.test(namespace)
+          && !namespace.annotations().has(NamespaceRetention.HOLDS_RELEASED)) {
+        ObjectNode patch = namespace.newPatch();
+        patch
+            .withObject("/metadata/annotations")
+            .put(NamespaceRetention.HOLDS_RELEASED, released.toString());
+        api.mergePatch(ObjectRef.of(TYPE, found), patch);
+      }
+    }
   }
 
   /** Why the child must be released and not deleted, if it is a Namespace with something kept. */

@@ -8,7 +8,6 @@ import dev.jackdaw.controller.watch.WatchTracker;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.ManagedChild;
-import dev.jackdaw.core.schema.DnsNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.ControllerRefOwnership;
@@ -63,42 +62,46 @@ record ComposedResources(
         .toList();
   }
 
-  /** The Namespaces that would go with it. */
-  List<ManagedChild> namespaces() {
+  private List<ManagedChild> namespaces() {
     // Without discovery, since an API that is down must not hold up the XR's deletion.
-    return ownership.xr().refs().stream()
-        .filter(
-            ref ->
-                ref.kind().equals(KeptNamespaces.TYPE.kind())
-                    && ownership.xr().namespace().isEmpty())
-        .filter(ref -> DnsNames.isLabel(ref.name()))
-        .flatMap(ref -> observe(new ObjectRef(KeptNamespaces.TYPE, "", ref.name())).stream())
-        .filter(namespace -> Owners.controls(ownership.xr().object(), namespace.object()))
+    return XrLookups.composedBy(
+            ownership.xr(),
+            kind -> Optional.of(KeptNamespaces.TYPE).filter(type -> type.kind().equals(kind)))
+        .stream()
+        .flatMap(ref -> observe(ref).stream())
         .toList();
   }
 
-  /**
-   * Keeps the Namespace of an object that is about to be released from going with its owner. That
-   * cannot wait until an XR is deleted, when the garbage collector may act first.
-   */
-  void detachNamespaceOf(ManagedChild released, List<ManagedChild> children) {
-    String name = released.ref().namespace();
-    Optional<ManagedChild> own =
-        children.stream()
-            .filter(namespace -> namespace.isNamespace() && namespace.ref().name().equals(name))
-            .findFirst();
-    if (own.isPresent()) {
-      observe(own.get().ref()).ifPresent(this::detach);
-    } else if (!name.isEmpty()) {
-      KeptNamespaces.keepFromItsOwner(parts.api(), released.ref());
+  /** Crossplane and earlier releases gave a Namespace an owner reference. */
+  void detachNamespaces() {
+    for (ManagedChild namespace : namespaces()) {
+      if (Owners.controls(ownership.xr().object(), namespace.object())) {
+        repair(
+            namespace,
+            ownership.detaching(namespace.object()),
+            "A composed Namespace could not be protected from the garbage collector");
+      }
     }
   }
 
-  /** Of a Namespace that this XR has composed. */
-  void detach(ManagedChild namespace) {
-    if (!ownership.xr().isOutlivedBy(namespace.object())) {
-      patch(namespace, ownership.detaching(namespace.object()));
+  /** The garbage collector takes neither a Namespace, nor a restored object that has no owner. */
+  List<ManagedChild> uncollected(boolean mayBeFreshlyRestored) {
+    Xr xr = ownership.xr();
+    List<ManagedChild> found = mayBeFreshlyRestored ? asFound() : namespaces();
+    if (xr.namespace().isEmpty() && !xr.machinery().has("resourceRefs")) {
+      found = withUnreferenced(found, List.of(new ObjectRef(KeptNamespaces.TYPE, "", "")));
     }
+    return found.stream()
+        .filter(one -> one.isNamespace() || ownership.wasRestored(one.object()))
+        .filter(one -> !Metadata.of(one.object()).isTerminating())
+        .toList();
+  }
+
+  void orphan(ManagedChild namespace) {
+    repair(
+        namespace,
+        ownership.orphaning(namespace.object()),
+        "An orphaned Namespace still names its XR");
   }
 
   /** These children, and the XR's objects of the wanted kinds that its references have lost. */
@@ -146,27 +149,16 @@ record ComposedResources(
     return found.filter(ownership::mayObserve).map(live -> ownership.asChild(ref.type(), live));
   }
 
-  /**
-   * The shared watch tells of no object that a webhook has relabelled, or that has no controller.
-   */
+  /** The shared watch tells of no object that a webhook has relabelled. */
   private ObjectNode followedIfUnwatched(ObjectRef ref, ObjectNode live) {
-    if (Metadata.of(live).labels().has(Xr.LABEL) && !ownership.xr().isOutlivedBy(live)) {
+    if (Metadata.of(live).labels().has(Xr.LABEL)) {
       return live;
     }
     ListOptions named = ListOptions.all(ref.type()).inNamespace(ref.namespace()).named(ref.name());
-    Optional<ObjectNode> followed =
-        tracker
-            .read(new InformerKey(named, "", InformerKey.EVERY_MANAGER), "")
-            .get(ref.namespace(), ref.name());
-    if (!Metadata.of(live).labels().has(Xr.LABEL)) {
-      return followed.orElse(live);
-    }
-    String version = Metadata.of(live).resourceVersion();
-    if (followed.filter(one -> Metadata.of(one).resourceVersion().equals(version)).isPresent()) {
-      return live;
-    }
-    // Writes go by the shared cache, which would catch up without waking the XR.
-    return readAfresh(ref, live).orElse(live);
+    return tracker
+        .read(new InformerKey(named, "", InformerKey.EVERY_MANAGER), "")
+        .get(ref.namespace(), ref.name())
+        .orElse(live);
   }
 
   private Optional<ObjectNode> readAfresh(ObjectRef ref, ObjectNode live) {
@@ -174,12 +166,6 @@ record ComposedResources(
     Informer shared = cache(ref.type());
     actual.ifPresentOrElse(shared::wrote, () -> shared.gone(ref, Metadata.of(live).uid()));
     return actual;
-  }
-
-  private ManagedChild patch(ManagedChild child, ObjectNode patch) {
-    ObjectNode stored = parts.api().mergePatch(child.ref(), patch);
-    cache(child.ref().type()).wrote(stored);
-    return ownership.asChild(child.ref().type(), stored);
   }
 
   /** Gives a restored object its controller reference. */
@@ -193,7 +179,9 @@ record ComposedResources(
   /** A refusal does not hold the XR up. */
   private ManagedChild repair(ManagedChild child, ObjectNode patch, String warning) {
     try {
-      return patch(child, patch);
+      ObjectNode stored = parts.api().mergePatch(child.ref(), patch);
+      cache(child.ref().type()).wrote(stored);
+      return ownership.asChild(child.ref().type(), stored);
     } catch (ApiException e) {
       // Once the run has recorded its basis, a deletion of the XR no longer looks for this object.
       if (e.isConflict() || e.isOutage() || e.outcomeUnknown()) {

@@ -7,6 +7,7 @@ import dev.jackdaw.controller.apply.Concurrently;
 import dev.jackdaw.controller.apply.KeptNamespaces;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.apply.WritePacer;
+import dev.jackdaw.controller.composite.OrphanDeletions.Cascade;
 import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.plan.Cause;
@@ -80,54 +81,47 @@ final class FunctionComposer {
             memory.applyCache,
             ownership,
             WritePacer.NONE,
-            _ -> {});
+            released -> KeptNamespaces.keepFromItsOwner(parts.api(), released));
     finder = new ComposedResources(parts, ownership, manager, memory.tracker, requeue);
   }
 
-  /** All that can be done for an XR that has no pipeline to run. */
-  void takeBackRestored() {
-    var _ = finder.referenced();
+  ComposedResources resources() {
+    return finder;
   }
 
   /**
-   * Leaves the restored objects of a deleted XR to the garbage collector, by giving them their
-   * owner back. While any of them is held, none goes.
+   * Does for a deleted XR what the garbage collector cannot. A Namespace is deleted here, and a
+   * restored object gets its owner back. While any of them is held, none goes.
    */
-  Holds takeAlongRestored(OrphanDeletions.Cascade cascade, Approvals approvals) {
-    List<ManagedChild> children = finder.asFound();
-    List<ManagedChild> going =
-        children.stream().filter(one -> ownership.wasRestored(one.object())).toList();
-    if (cascade == OrphanDeletions.Cascade.UNKNOWN) {
-      Optional<PruneBasis> basis = PruneBasis.on(xr.metadata());
-      var recorded =
-          new XrBasis(xr, client.xrd().schema(), basis.map(PruneBasis::revision).orElse(""));
-      var plan =
-          XrPrunePlan.ofUnseenDeletion(
-              going, parts.settings().pruneGuard(), recorded.review(approvals));
-      release(plan, children);
-      if (!plan.kept().isEmpty()) {
-        Holds holds = Holds.of(plan.holds());
-        client.save(children.stream().map(ManagedChild::ref).toList(), basis, holds);
-        return holds;
-      }
-      going = plan.toDelete().stream().map(Removal::child).toList();
+  Holds takeAlong(List<ManagedChild> uncollected, Cascade cascade, Approvals approvals) {
+    if (cascade == Cascade.ORPHAN) {
+      uncollected.stream().filter(ManagedChild::isNamespace).forEach(finder::orphan);
+      return Holds.of(List.of());
     }
-    going.forEach(finder::takeBack);
+    Optional<PruneBasis> basis = PruneBasis.on(xr.metadata());
+    var recorded =
+        new XrBasis(xr, client.xrd().schema(), basis.map(PruneBasis::revision).orElse(""));
+    var plan =
+        XrPrunePlan.ofDeletion(
+            uncollected,
+            cascade == Cascade.DELETE,
+            parts.settings().pruneGuard(),
+            recorded.review(approvals));
+    if (!plan.kept().isEmpty()) {
+      prune(List.of(), plan.toRelease(), uncollected);
+      Holds holds = Holds.of(plan.holds());
+      Stream<ManagedChild> all = Stream.concat(finder.asFound().stream(), plan.kept().stream());
+      client.save(all.map(ManagedChild::ref).distinct().toList(), basis, holds);
+      return holds;
+    }
+    List<Removal> namespaces =
+        plan.toDelete().stream().filter(one -> one.child().isNamespace()).toList();
+    prune(namespaces, plan.toRelease(), uncollected);
+    plan.toDelete().stream()
+        .map(Removal::child)
+        .filter(child -> !child.isNamespace())
+        .forEach(finder::takeBack);
     return Holds.of(List.of());
-  }
-
-  /** The composed Namespaces that the garbage collector would delete with the XR. */
-  List<ManagedChild> attachedNamespaces() {
-    return finder.namespaces();
-  }
-
-  /** Keeps the Namespace from the garbage collector if it has an Orphan in it, and says so. */
-  boolean detachIfKept(ManagedChild namespace) {
-    boolean isKept = reasonToKeep(namespace).isPresent();
-    if (isKept) {
-      finder.detach(namespace);
-    }
-    return isKept;
   }
 
   /** {@code mayWrite} is asked once the functions have answered, which can take long. */
@@ -150,7 +144,7 @@ final class FunctionComposer {
       throw new ApiException(409, "Conflict", "the XR changed while its functions ran");
     }
     // In this order, a crash after any write leaves no object that the references do not name.
-    prune(guard.plan(), runner.members());
+    prune(guard.plan().toDelete(), guard.plan().toRelease(), runner.members());
     List<ObjectRef> refs =
         Stream.concat(desired.refs().stream(), guard.plan().kept().stream().map(ManagedChild::ref))
             .toList();
@@ -159,28 +153,17 @@ final class FunctionComposer {
     return apply(runner, List.copyOf(desired.resources().values()), guard);
   }
 
-  private void prune(XrPrunePlan plan, List<ManagedChild> children) {
-    if (!plan.removesAny()) {
+  private void prune(List<Removal> toDelete, List<Removal> toRelease, List<ManagedChild> leaving) {
+    if (toDelete.isEmpty() && toRelease.isEmpty()) {
       return;
     }
     client.requireCurrent();
-    release(plan, children);
-    for (Removal one : plan.toDelete()) {
-      reasonToKeep(one.child())
+    toRelease.forEach(one -> manager.release(one.child(), leaving, one.cause()));
+    for (Removal one : toDelete) {
+      KeptNamespaces.reasonToKeep(one.child(), manager, parts.instanceChildKinds())
           .ifPresentOrElse(
-              reason -> manager.release(one.child().asOrphan(), children, reason),
+              reason -> manager.release(one.child().asOrphan(), leaving, reason),
               () -> manager.delete(one.child(), one.cause()));
-    }
-  }
-
-  private Optional<String> reasonToKeep(ManagedChild child) {
-    return KeptNamespaces.reasonToKeep(child, manager, parts.instanceChildKinds());
-  }
-
-  private void release(XrPrunePlan plan, List<ManagedChild> children) {
-    for (Removal one : plan.toRelease()) {
-      finder.detachNamespaceOf(one.child(), children);
-      manager.release(one.child(), children, one.cause());
     }
   }
 

@@ -21,8 +21,6 @@ final class XrMemory {
   final ApplyCache applyCache = new ApplyCache();
   final CircuitBreaker breaker = new CircuitBreaker();
 
-  final OrphanSearches orphanSearches = new OrphanSearches();
-
   /** A digest of the status that was last applied, and of what the server stored for it. */
   Optional<Digest> applied = Optional.empty();
 

@@ -5,6 +5,7 @@ import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -31,10 +32,7 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * One reconcile of one XR. When nothing has changed it calls its functions, and makes no request
- * except for the {@link OrphanSearches} that are due.
- */
+/** One reconcile of one XR. When nothing has changed it calls its functions, and nothing else. */
 final class XrReconciler {
   private static final Logger LOG = LoggerFactory.getLogger(XrReconciler.class);
   private static final int MOST_EVENTS = 20;
@@ -73,9 +71,11 @@ final class XrReconciler {
 
   ReconcileResult run() {
     Xr xr = client.xr();
+    // Whatever state the XR is in, since its foreground deletion would wait for no reconcile.
+    detachNamespaces();
     if (xr.isPaused()) {
       client.report(List.of(XrConditions.PAUSED));
-      return ReconcileResult.ON_EVENT;
+      return requeue.next();
     }
     if (xr.metadata().isTerminating()) {
       return release();
@@ -92,7 +92,7 @@ final class XrReconciler {
           switch (choose()) {
             case CompositionSelection.Made(var revision) -> compose(revision);
             case CompositionSelection.None(var why) -> {
-              newComposer().takeBackRestored();
+              var _ = newComposer().resources().referenced(); // Takes back restored objects.
               yield fail(List.of(XrConditions.error(why)), why, ReconcileResult.ON_EVENT);
             }
           };
@@ -103,49 +103,43 @@ final class XrReconciler {
       String why = requeue.explainUnlessConflict(e);
       next = fail(List.of(XrConditions.error(why)), why, ReconcileResult.ON_EVENT);
     }
-    ReconcileResult nextSearch = detachKeptNamespaces();
     sendEvents(!client.xr().metadata().resourceVersion().equals(xr.metadata().resourceVersion()));
     memory.breaker.leftAt(client.xr().metadata().generation());
     // Retry a failed request without waiting for the poll interval.
     boolean mustRetry =
         !requeue.next().equals(ReconcileResult.ON_EVENT) && !next.equals(ReconcileResult.NOW);
-    return nextSearch.orSooner(
-        (mustRetry ? requeue.next() : next).or(memory.breaker.next(parts.clock().instant())));
+    return (mustRetry ? requeue.next() : next).or(memory.breaker.next(parts.clock().instant()));
   }
 
-  /**
-   * An instance detaches a Namespace when it puts an Orphan there. This finds the Orphans that were
-   * there first, or whose instances have gone.
-   */
-  private ReconcileResult detachKeptNamespaces() {
+  private void detachNamespaces() {
     try {
-      FunctionComposer composer = newComposer();
-      return memory.orphanSearches.run(
-          composer.attachedNamespaces(), parts.clock().instant(), composer::detachIfKept);
+      newComposer().resources().detachNamespaces();
     } catch (ApiException e) {
-      if (e.isConflict()) {
-        throw e;
-      }
-      events.add(PipelineEvent.warning(requeue.explain(e.redacted())));
-      return ReconcileResult.ON_EVENT;
+      events.add(PipelineEvent.warning(requeue.explainUnlessConflict(e.redacted())));
     }
   }
 
-  /** No function runs. The garbage collector takes its objects. */
+  /** No function runs. The garbage collector takes most of its objects. */
   private ReconcileResult release() {
     List<String> finalizers = client.xr().metadata().finalizers();
     if (!finalizers.contains(Xr.FINALIZER)) {
       return ReconcileResult.ON_EVENT;
     }
-    if (found.cascade() != OrphanDeletions.Cascade.ORPHAN) {
-      Optional<Condition> held = leaveToTheCollector();
-      if (held.isPresent()) {
-        client.report(List.of(held.get()));
-        events.add(new PipelineEvent(true, held.get().type(), held.get().message()));
-        sendEvents(!client.xr().object().equals(found.object()));
-        return ReconcileResult.ON_EVENT;
-      }
+    Optional<Condition> obstacle;
+    try {
+      FunctionComposer composer = newComposer();
+      obstacle =
+          HeldCondition.of(composer.takeAlong(uncollected(composer), found.cascade(), approvals()));
+    } catch (ApiException e) {
+      obstacle = Optional.of(XrConditions.error(requeue.explainUnlessConflict(e.redacted())));
     }
+    if (obstacle.isPresent()) {
+      client.report(List.of(obstacle.get()));
+      events.add(new PipelineEvent(true, obstacle.get().type(), obstacle.get().message()));
+      sendEvents(!client.xr().object().equals(found.object()));
+      return requeue.next();
+    }
+    sendEvents(true);
     if (finalizers.size() > 1) {
       client.report(List.of(XrConditions.DELETING));
     }
@@ -153,23 +147,19 @@ final class XrReconciler {
     return ReconcileResult.NOW;
   }
 
-  /** Empty unless something is held. A missing right does not hold the XR up. */
-  private Optional<Condition> leaveToTheCollector() {
+  /** Objects that the controller may not read do not hold the XR up. */
+  private List<ManagedChild> uncollected(FunctionComposer composer) {
     try {
-      FunctionComposer composer = newComposer();
-      Optional<Condition> held =
-          client.mayBeFreshlyRestored()
-              ? HeldCondition.of(composer.takeAlongRestored(found.cascade(), approvals()))
-              : Optional.empty();
-      composer.attachedNamespaces().forEach(composer::detachIfKept);
-      return held;
+      return composer
+          .resources()
+          .uncollected(
+              found.cascade() != OrphanDeletions.Cascade.ORPHAN && client.mayBeFreshlyRestored());
     } catch (ApiException e) {
       if (!e.isForbidden() && !e.isNotFound()) {
-        throw e.redacted();
+        throw e;
       }
       events.add(PipelineEvent.warning(requeue.explain(e.redacted())));
-      sendEvents(true);
-      return Optional.empty();
+      return List.of();
     }
   }
 

@@ -33,7 +33,7 @@ public final class XrSupervisor {
   private final ForeignLeaderDetector foreignLeaders;
   private final Thread thread = Thread.ofVirtual().name("crossplane").unstarted(this::supervise);
   private volatile Optional<XrController> engine = Optional.empty();
-  private volatile Optional<String> obstacle = Optional.empty();
+  private Optional<String> obstacle = Optional.empty();
   private boolean stopped;
 
   public XrSupervisor(XrController.Parts parts, Meters meters) {
@@ -44,10 +44,6 @@ public final class XrSupervisor {
         "1 while a Crossplane holds its Lease.",
         gauge ->
             gauge.call(foreignLeaders.any().isPresent() || foreignLeaders.isForbidden() ? 1 : 0));
-  }
-
-  public boolean isStandingDown() {
-    return obstacle.isPresent();
   }
 
   public void start() {

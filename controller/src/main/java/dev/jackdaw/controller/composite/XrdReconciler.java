@@ -32,7 +32,6 @@ import dev.jackdaw.kube.rest.ListOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -118,11 +117,7 @@ record XrdReconciler(
   /** By Crossplane's owner reference, a foreground deletion of the XRD would take every XR. */
   private void detach(ObjectNode xrd, ObjectNode crd) {
     if (parts.share().leads() && Owners.controls(xrd, crd)) {
-      ObjectNode patch = Json.object();
-      patch
-          .putObject("metadata")
-          .put("resourceVersion", Metadata.of(crd).resourceVersion())
-          .set("ownerReferences", Owners.except(Set.of(Metadata.of(xrd).uid()), crd));
+      ObjectNode patch = Owners.removing(Metadata.of(xrd).uid(), crd);
       parts.api().mergePatch(ObjectRef.of(Crds.TYPE, crd), patch);
     }
   }

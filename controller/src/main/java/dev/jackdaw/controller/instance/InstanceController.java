@@ -7,6 +7,7 @@ import com.google.common.collect.MapMaker;
 import dev.jackdaw.controller.access.Identities;
 import dev.jackdaw.controller.access.Identity;
 import dev.jackdaw.controller.apply.ApplyCache;
+import dev.jackdaw.controller.apply.KeptNamespaces;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.memory.BudgetedReconciler;
@@ -41,13 +42,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Reconciles each instance of a served kind whenever it may need it. */
 public final class InstanceController implements Reconciler<ObjectRef> {
   private final ApiServer api;
-  private final BooleanSupplier runsXrs;
   private final Discovery discovery;
   private final Identities identities;
   private final Clock clock;
@@ -71,7 +70,6 @@ public final class InstanceController implements Reconciler<ObjectRef> {
       ApplyCache applyCache,
       StatusMemory status,
       RecordMemory records,
-      OrphanNamespaces orphanNamespaces,
       WriteThrottle throttle,
       ChildPacing pacing) {}
 
@@ -83,9 +81,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
       ShardAssignment share,
       MemoryBudget budget,
       Meters meters,
-      QueueMetrics queues,
-      BooleanSupplier runsXrs) {
-    this.runsXrs = runsXrs;
+      QueueMetrics queues) {
     this.api = api;
     this.discovery = discovery;
     identities = new Identities(api);
@@ -212,7 +208,8 @@ public final class InstanceController implements Reconciler<ObjectRef> {
             memory.applyCache(),
             ownership,
             memory.pacing().forReconcile(reporter),
-            memory.orphanNamespaces()::detachFor);
+            released ->
+                settings.crossplane().ifPresent(_ -> KeptNamespaces.keepFromItsXr(api, released)));
     var status =
         new StatusWriter(
             instance,
@@ -228,7 +225,6 @@ public final class InstanceController implements Reconciler<ObjectRef> {
             status,
             memory.lateCreates(),
             memory.records(),
-            memory.orphanNamespaces(),
             new InstanceReconciler.Context(ofThisReconcile, metrics, recorder, this::inputsOf));
     Consumer<Optional<String>> unreported = why -> kinds.noteUnreported(instance.ref(), why);
     ReconcileResult next = memory.tracker().during(use, () -> reconciler.run(unreported));
@@ -246,7 +242,6 @@ public final class InstanceController implements Reconciler<ObjectRef> {
         new ApplyCache(),
         new StatusMemory(),
         new RecordMemory(),
-        new OrphanNamespaces(api, runsXrs),
         throttle,
         new ChildPacing(throttle, answers));
   }

@@ -27,7 +27,6 @@ final class InstanceReconciler {
   private final StatusWriter status;
   private final LateCreateTracker lateCreates;
   private final RecordMemory records;
-  private final OrphanNamespaces orphanNamespaces;
   private final Context context;
   private final RequeuePolicy requeue;
   private final ReferenceSnapshot reads;
@@ -46,7 +45,6 @@ final class InstanceReconciler {
       StatusWriter status,
       LateCreateTracker lateCreates,
       RecordMemory records,
-      OrphanNamespaces orphanNamespaces,
       Context context) {
     this.instance = instance;
     this.resources = remover.resources();
@@ -54,7 +52,6 @@ final class InstanceReconciler {
     this.status = status;
     this.lateCreates = lateCreates;
     this.records = records;
-    this.orphanNamespaces = orphanNamespaces;
     this.context = context;
     this.requeue = new RequeuePolicy(context.settings().requeueInterval());
     this.reads = new ReferenceSnapshot(resources, requeue);
@@ -198,7 +195,6 @@ final class InstanceReconciler {
     }
     var pruner = new Pruner(instance, remover, guard, records, requeue);
     Pruned pruned = pruner.run(plan, revision);
-    orphanNamespaces.detach(pruner.found(), requeue);
     context.recorder().announceHolds(instance.ref(), planned, instance.metadata());
     // Our own writes raise no event, but they change metadata that a template may read.
     boolean isQuiet =

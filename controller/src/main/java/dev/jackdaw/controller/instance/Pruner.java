@@ -27,7 +27,6 @@ final class Pruner {
   private final InstanceGuard guard;
   private final RecordMemory records;
   private final RequeuePolicy requeue;
-  private List<ManagedChild> found = List.of();
   private boolean hasFreedOthers;
 
   Pruner(
@@ -46,7 +45,6 @@ final class Pruner {
 
   Pruned run(Plan plan, ActiveRevision revision) {
     Pruned all = pruneAll(plan, revision);
-    found = all.children();
     // Only a resource that was not observed needs its children, to stand in for it in the status.
     List<ManagedChild> readable =
         all.children().stream()
@@ -54,11 +52,6 @@ final class Pruner {
             .filter(child -> resources.reader().isWhole(child) && isReadable(child))
             .toList();
     return new Pruned(readable, all.lingering(), all.failures());
-  }
-
-  /** Every child that the run found, wanted or not. */
-  List<ManagedChild> found() {
-    return found;
   }
 
   /** Whether an object went that others may have waited for. Our own deletions raise no event. */

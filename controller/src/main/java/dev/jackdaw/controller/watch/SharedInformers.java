@@ -6,6 +6,7 @@ import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.child.Ownership;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.crossplane.model.Owners;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.cache.LargeObjects;
 import dev.jackdaw.kube.lease.ShardAssignment;
@@ -126,7 +127,7 @@ public final class SharedInformers implements AutoCloseable {
 
     String topicOf(ObjectNode object) {
       return topicLabel.equals(Ownership.BY_CONTROLLER)
-          ? Metadata.of(object).controllerUid()
+          ? Owners.controllerUid(object)
           : Metadata.of(object).label(topicLabel);
     }
 

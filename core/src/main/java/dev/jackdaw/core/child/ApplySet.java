@@ -243,6 +243,11 @@ public final class ApplySet implements Ownership {
 
   @Override
   public Optional<ObjectNode> afterAdoption(ObjectNode adopted) {
+    return withoutReleaseNote(adopted);
+  }
+
+  /** A merge patch after which the object no longer counts as released, if it needs one. */
+  public static Optional<ObjectNode> withoutReleaseNote(ObjectNode adopted) {
     ObjectNode patch = Json.object();
     patch.withObject("/metadata/annotations").putNull(RELEASED_BY);
     return Metadata.of(adopted).annotations().has(RELEASED_BY)

@@ -49,7 +49,7 @@ public record ApplySetLabels(
 
   static final String DELETION_POLICY = "jackdaw.dev/deletion-policy";
   static final String ORPHAN = "Orphan";
-  static final String RELEASED_BY = "jackdaw.dev/released-by";
+  public static final String RELEASED_BY = "jackdaw.dev/released-by";
 
   /** Holds the instance's id and the resource's on a child whose labels a webhook replaces. */
   static final String MEMBER_OF = "jackdaw.dev/member-of";

@@ -12,7 +12,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Decides whether deleting a Namespace would take along an object that must be kept. */
 public final class NamespaceRetention {
-  /** On a Namespace in which an XR has released something, with that object's address. */
+  /** On a Namespace in which something was released, with that object's address. */
   public static final String HOLDS_RELEASED = "jackdaw.dev/holds-released";
 
   private NamespaceRetention() {}

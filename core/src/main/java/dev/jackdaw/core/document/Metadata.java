@@ -3,6 +3,7 @@ package dev.jackdaw.core.document;
 import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A view of a Kubernetes object's {@code metadata}. Whatever is absent reads as empty. */
 public record Metadata(JsonNode json) {
@@ -63,6 +64,13 @@ public record Metadata(JsonNode json) {
     } catch (JacksonException _) {
       return Json.NODES.missingNode();
     }
+  }
+
+  /** A new merge patch, which the API server refuses if the object has changed since. */
+  public ObjectNode newPatch() {
+    ObjectNode patch = Json.object();
+    patch.putObject("metadata").put("resourceVersion", resourceVersion());
+    return patch;
   }
 
   /** The UID of the owner that controls it. */

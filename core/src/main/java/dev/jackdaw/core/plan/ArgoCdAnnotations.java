@@ -105,7 +105,7 @@ public final class ArgoCdAnnotations {
   }
 
   /** Argo CD can be set to track by any label, so each one shared with the instance counts. */
-  private static boolean mayBeTracked(Metadata child, Metadata instance) {
+  public static boolean mayBeTracked(Metadata child, Metadata instance) {
     return child.annotations().has(TRACKING.getFirst())
         || child
             .labels()

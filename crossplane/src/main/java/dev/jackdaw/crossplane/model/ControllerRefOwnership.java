@@ -1,5 +1,6 @@
 package dev.jackdaw.crossplane.model;
 
+import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.ManagedFields;
@@ -9,20 +10,20 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.graph.Policies.Adoption;
+import dev.jackdaw.core.plan.ArgoCdAnnotations;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Ownership as Crossplane records it: by a controller reference.
+ * Ownership as Crossplane records it: by a controller reference. A Namespace has the {@link
+ * Owners#ANNOTATION} instead.
  *
  * @param requireCurrent throws a conflict if the API server has the XR as deleted. The garbage
  *     collector orphans a deleted XR's objects, and a cache may show that before the deletion
@@ -65,17 +66,35 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
   /** The pipeline has added the label, the annotation and the owner reference already. */
   @Override
   public ObjectNode withOwnership(ChildSpec spec, Optional<ObjectNode> live) {
-    if (live.filter(xr::isOutlivedBy).isPresent()) {
-      ObjectNode manifest = spec.manifest().deepCopy();
-      manifest.withObjectProperty("metadata").set(OWNERS, Owners.except(Set.of(id()), manifest));
-      return manifest;
-    }
-    if (live.map(Metadata::of)
-        .filter(found -> found.controllerUid().isEmpty() && found.annotations().has(Xr.KEY))
+    if (live.filter(found -> !(claimOn(found) instanceof Claim.Owned))
+        .filter(found -> Metadata.of(found).annotations().has(Xr.KEY))
         .isPresent()) {
       requireCurrent.run();
     }
-    return spec.manifest();
+    return Owners.isNamespace(spec.manifest()) ? detached(spec.manifest()) : spec.manifest();
+  }
+
+  private ObjectNode detached(ObjectNode namespace) {
+    ObjectNode manifest = namespace.deepCopy();
+    ObjectNode metadata = manifest.withObjectProperty("metadata");
+    metadata.set(OWNERS, Owners.except(Set.of(Metadata.of(namespace).controllerUid()), namespace));
+    if (metadata.path(OWNERS).isEmpty()) {
+      metadata.remove(OWNERS);
+    }
+    ObjectNode annotations =
+        metadata.withObjectProperty("annotations").put(Owners.ANNOTATION, annotation());
+    // Argo CD prunes an object that has its tracking label and no owner reference.
+    ObjectNode usersLabels = Json.object();
+    xr.metadata().labels().forEachEntry(usersLabels::set);
+    var tracked = new Metadata(Json.object().set("labels", usersLabels.without(Xr.LABEL)));
+    if (ArgoCdAnnotations.mayBeTracked(Metadata.of(namespace), tracked)) {
+      ArgoCdAnnotations.guard(annotations);
+    }
+    return manifest;
+  }
+
+  private String annotation() {
+    return xr.kindAndName() + "/" + id();
   }
 
   /** One that is about to be deleted keeps its owner, so that it still goes if we then fail. */
@@ -89,8 +108,9 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
       patch
           .withObject("/metadata/annotations")
           .putNull(Xr.KEY)
-          .putNull(Xr.OUTLIVES)
-          .putNull(Xr.LOST_LABEL);
+          .putNull(Owners.ANNOTATION)
+          .putNull(Xr.LOST_LABEL)
+          .put(ApplySetLabels.RELEASED_BY, xr.kindAndName());
       patch.withObjectProperty("metadata").set(OWNERS, Owners.except(gone, member.object()));
     } else {
       patch.withObject("/metadata/annotations").put(Xr.LOST_LABEL, xr.root());
@@ -100,8 +120,7 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
 
   /** A merge patch after which an object without its label can still be restored. */
   public ObjectNode naming(ObjectNode unlabelled) {
-    ObjectNode patch = Json.object();
-    patch.putObject("metadata").put("resourceVersion", Metadata.of(unlabelled).resourceVersion());
+    ObjectNode patch = Metadata.of(unlabelled).newPatch();
     patch.withObject("/metadata/annotations").put(Xr.LOST_LABEL, xr.root());
     return patch;
   }
@@ -109,31 +128,25 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
   /** A merge patch that gives a restored object its controller back, only as it was seen. */
   public ObjectNode reclaiming(ObjectNode restored) {
     requireCurrent.run();
-    if (Metadata.of(restored).annotations().has(NamespaceRetention.HOLDS_RELEASED)
-        && ApiKind.of(restored).groupKind().equals(GroupKind.NAMESPACE)) {
+    if (Owners.isNamespace(restored)) {
       return detaching(restored);
     }
-    ObjectNode patch = Json.object();
-    patch
-        .putObject("metadata")
-        .put("resourceVersion", Metadata.of(restored).resourceVersion())
-        .set(OWNERS, Owners.except(Set.of(id()), restored).add(Owners.controlling(xr.object())));
+    ObjectNode patch = Owners.removing(id(), restored);
+    patch.withArray("/metadata/ownerReferences").add(Owners.controlling(xr.object()));
     return patch;
   }
 
-  /** A merge patch after which a Namespace is still the XR's, but no longer goes with it. */
+  /** A merge patch after which a Namespace is the XR's, and safe from the garbage collector. */
   public ObjectNode detaching(ObjectNode namespace) {
-    return detaching(namespace, Owners.controlling(xr.object()));
+    ObjectNode patch = Owners.removing(id(), namespace);
+    patch.withObject("/metadata/annotations").put(Owners.ANNOTATION, annotation());
+    return patch;
   }
 
-  /** The same for the XR that this owner reference names. */
-  public static ObjectNode detaching(ObjectNode namespace, JsonNode owner) {
-    ObjectNode patch = Json.object();
-    patch
-        .putObject("metadata")
-        .put("resourceVersion", Metadata.of(namespace).resourceVersion())
-        .set(OWNERS, Owners.except(Set.of(Json.text(owner.path("uid"))), namespace));
-    patch.withObject("/metadata/annotations").put(Xr.OUTLIVES, Xr.kindAndNameIn(owner));
+  /** A merge patch that does to a Namespace what {@code --cascade=orphan} does to other objects. */
+  public ObjectNode orphaning(ObjectNode namespace) {
+    ObjectNode patch = Owners.removing(id(), namespace);
+    patch.withObject("/metadata/annotations").putNull(Owners.ANNOTATION);
     return patch;
   }
 
@@ -148,7 +161,7 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
     return true;
   }
 
-  /** A cluster-scoped XR may have a Namespace with an Orphan in it, or an XR that has one. */
+  /** A cluster-scoped XR may have a Namespace that still has Crossplane's owner reference. */
   @Override
   public boolean mayKeepDependents(ManagedChild member) {
     return !member.ref().type().namespaced()
@@ -169,13 +182,17 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
   @Override
   public Claim claimOn(ObjectNode live) {
     Metadata metadata = Metadata.of(live);
-    if (!metadata.controllerUid().isEmpty()) {
-      return Owners.controls(xr.object(), live)
-          ? new Claim.Owned()
-          : new Claim.OwnedByOther("is controlled by another owner");
-    }
-    if (xr.isOutlivedBy(live)) {
+    String controller = Owners.controllerUid(live);
+    if (!controller.isEmpty() && controller.equals(id())) {
       return new Claim.Owned();
+    }
+    if (!metadata.controllerUid().isEmpty()) {
+      return new Claim.OwnedByOther("is controlled by another owner");
+    }
+    // A restore keeps the annotation, and gives the XR a new UID.
+    if (!controller.isEmpty() && !Owners.annotatedOn(live).startsWith(xr.kindAndName() + "/")) {
+      return new Claim.OwnedByOther(
+          "is controlled by the XR that its annotation %s names".formatted(Owners.ANNOTATION));
     }
     return metadata.labels().has(ApplySetLabels.PART_OF)
         ? new Claim.OwnedByOther("belongs to an ApplySet")
@@ -223,17 +240,20 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
 
   @Override
   public Optional<ObjectNode> afterAdoption(ObjectNode adopted) {
-    return Optional.empty();
+    return ApplySet.withoutReleaseNote(adopted);
   }
 
   @Override
   public ManagedChild asChild(ResourceType type, ObjectNode live) {
+    boolean mustStay =
+        Owners.isNamespace(live)
+            && Metadata.of(live).annotations().has(NamespaceRetention.HOLDS_RELEASED);
     return new ManagedChild(
         ObjectRef.of(type, live),
         ManagedFields.without(live),
         Metadata.of(live).annotation(Xr.KEY),
         0,
         0,
-        xr.isOutlivedBy(live) ? Policies.Deletion.ORPHAN : Policies.Deletion.DELETE);
+        mustStay ? Policies.Deletion.ORPHAN : Policies.Deletion.DELETE);
   }
 }

@@ -6,7 +6,6 @@ import com.google.common.hash.Hashing;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.nio.ByteBuffer;
 import java.util.Collection;
@@ -25,9 +24,6 @@ public record Xr(ObjectNode object) {
   public static final String COMPOSED_MANAGERS = "apiextensions.crossplane.io/composed/";
   public static final String LABEL = "crossplane.io/composite";
   public static final String KEY = "crossplane.io/composition-resource-name";
-
-  /** On a composed Namespace with a released object in it, in place of its controller reference. */
-  public static final String OUTLIVES = "jackdaw.dev/outlives";
 
   /** On a composed resource that has lost its label, with the label's value. */
   public static final String LOST_LABEL = "jackdaw.dev/composite";
@@ -139,21 +135,8 @@ public record Xr(ObjectNode object) {
   }
 
   /** What a restore leaves of a cluster-scoped XR's identity. */
-  public String kindAndName() {
-    return kindAndNameIn(Owners.controlling(object));
-  }
-
-  /** The same for the XR that an owner reference names. */
-  public static String kindAndNameIn(JsonNode owner) {
-    return ApiKind.of(owner).groupKind() + "/" + Json.text(owner.path("name"));
-  }
-
-  /** Whether this is a Namespace of the XR's that must stay when the XR goes. */
-  public boolean isOutlivedBy(JsonNode composed) {
-    Metadata other = Metadata.of(composed);
-    return other.annotation(OUTLIVES).equals(kindAndName())
-        && other.controllerUid().isEmpty()
-        && ApiKind.of(composed).groupKind().equals(GroupKind.NAMESPACE);
+  String kindAndName() {
+    return ApiKind.of(object).groupKind() + "/" + metadata().name();
   }
 
   /** One for each XR, so that a second cannot take an object by applying it. */

@@ -47,13 +47,19 @@ public record XrPrunePlan(
     return plan.settled();
   }
 
-  /** For the objects of an XR that may have been deleted with {@code --cascade=orphan}. */
-  public static XrPrunePlan ofUnseenDeletion(
-      List<ManagedChild> members, PruneGuard guard, HoldReview review) {
+  /**
+   * For those objects of a deleted XR that the garbage collector does not take.
+   *
+   * @param wasSeen false if the XR may have been deleted with {@code --cascade=orphan}
+   */
+  public static XrPrunePlan ofDeletion(
+      List<ManagedChild> members, boolean wasSeen, PruneGuard guard, HoldReview review) {
     XrPrunePlan plan = empty();
-    String cause = "the restored XR was deleted while no controller was watching";
+    String cause = "the XR was deleted" + (wasSeen ? "" : " while no controller was watching");
     for (ManagedChild member : members) {
-      if (guard.guards(member, Optional.empty())) {
+      if (member.deletion() == Policies.Deletion.ORPHAN) {
+        plan.toRelease.add(new Removal(member, cause + ", and an object in it was released"));
+      } else if (!wasSeen && (member.isNamespace() || guard.guards(member, Optional.empty()))) {
         plan.judge(member, cause, cause, review);
       } else {
         plan.toDelete.add(new Removal(member, cause));
