@@ -1,6 +1,6 @@
 package dev.jackdaw.core.cel;
 
-import dev.jackdaw.core.cel.value.Included;
+import dev.jackdaw.core.cel.value.IncludedResources;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -8,7 +8,7 @@ import tools.jackson.databind.JsonNode;
 @FunctionalInterface
 public interface Bindings {
   /** Bound to an object whose keys are the ids of the excluded resources. No id can be this. */
-  String EXCLUDED = Included.NAME;
+  String EXCLUDED = IncludedResources.NAME;
 
   /** The variable's value, or null if it has not been observed. */
   @Nullable JsonNode valueOf(String variable);

@@ -2,9 +2,9 @@ package dev.jackdaw.core.cel;
 
 import dev.jackdaw.core.cel.check.ConditionCalls;
 import dev.jackdaw.core.cel.syntax.Parsed;
-import dev.jackdaw.core.cel.syntax.Pieces;
 import dev.jackdaw.core.cel.syntax.Scanner;
 import dev.jackdaw.core.cel.syntax.Snippet;
+import dev.jackdaw.core.cel.syntax.TemplateParser;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
@@ -22,7 +22,7 @@ public record CelSource(String text, FieldPath path, List<Parsed> pieces, List<M
   static final String RUNTIME = "runtime";
 
   public static boolean hasExpression(String text) {
-    return Pieces.anyIn(text);
+    return TemplateParser.anyIn(text);
   }
 
   /** The offset of the first opening that never closes, and so is text (E1). */
@@ -31,7 +31,9 @@ public record CelSource(String text, FieldPath path, List<Parsed> pieces, List<M
         .mapToInt(Integer::intValue)
         .filter(
             open ->
-                Pieces.parse(text, FieldPath.ROOT, new Findings()).orElse(List.of()).stream()
+                TemplateParser.parse(text, FieldPath.ROOT, new Findings())
+                    .orElse(List.of())
+                    .stream()
                     .map(Parsed::snippet)
                     .noneMatch(piece -> piece.start() - 2 <= open && open < piece.end()))
         .findFirst();
@@ -39,7 +41,7 @@ public record CelSource(String text, FieldPath path, List<Parsed> pieces, List<M
 
   /** Empty once the mistakes are reported. */
   public static Optional<CelSource> parse(String text, FieldPath at, Findings findings) {
-    return Pieces.parse(text, at, findings)
+    return TemplateParser.parse(text, at, findings)
         .map(
             pieces ->
                 new CelSource(text, at, pieces, pieces.stream().flatMap(Mentions::in).toList()));

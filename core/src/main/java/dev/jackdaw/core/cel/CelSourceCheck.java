@@ -16,7 +16,7 @@ import dev.jackdaw.core.cel.type.Origin;
 import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.type.Type.OptionalOf;
 import dev.jackdaw.core.cel.type.Type.Scalar;
-import dev.jackdaw.core.cel.value.Included;
+import dev.jackdaw.core.cel.value.IncludedResources;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
@@ -57,7 +57,7 @@ final class CelSourceCheck {
   private Optional<Expression> run(Optional<Field> field) {
     source.mentions().forEach(this::resolve);
     if (!included.isEmpty()) {
-      types.put(Included.NAME, ObjectType.computed(Included.NAME, included));
+      types.put(IncludedResources.NAME, ObjectType.computed(IncludedResources.NAME, included));
     }
     List<String> literals = source.literals();
     boolean hasText = literals.stream().anyMatch(literal -> !literal.isEmpty());

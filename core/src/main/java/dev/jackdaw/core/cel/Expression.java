@@ -8,9 +8,9 @@ import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.CelFailure;
-import dev.jackdaw.core.cel.value.Included;
+import dev.jackdaw.core.cel.value.IncludedResources;
 import dev.jackdaw.core.cel.value.JsonOutput;
-import dev.jackdaw.core.cel.value.Stored;
+import dev.jackdaw.core.cel.value.StoredJson;
 import dev.jackdaw.core.cel.value.TypeValue;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
@@ -49,7 +49,7 @@ public record Expression(
 
   /** Its value in terms of its variables. It is parsed again, since only the tools need this. */
   public Term term(Function<String, Term> variables) {
-    return Terms.of(
+    return TermBuilder.of(
         CelSource.parse(source, FieldPath.ROOT, new Findings()).orElseThrow(), variables);
   }
 
@@ -72,12 +72,12 @@ public record Expression(
           Scope.Variable variable = requireNonNull(variables.get(name));
           return json == null
               ? null
-              : Stored.read(json, raw && variable.raw() ? Scalar.DYN : variable.type(), budget);
+              : StoredJson.read(json, raw && variable.raw() ? Scalar.DYN : variable.type(), budget);
         };
     Function<String, @Nullable Object> values =
         name ->
-            name.equals(Included.NAME)
-                ? new Included(stored, bindings::isExcluded)
+            name.equals(IncludedResources.NAME)
+                ? new IncludedResources(stored, bindings::isExcluded)
                 : stored.apply(name);
     Object result = literals.isEmpty() ? sum(values, budget) : text(values, budget);
     if (yieldsConditions) {

@@ -14,7 +14,7 @@ import dev.jackdaw.core.cel.type.Type;
 import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.JsonOutput;
-import dev.jackdaw.core.cel.value.Stored;
+import dev.jackdaw.core.cel.value.StoredJson;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
 import java.util.Collections;
@@ -77,7 +77,7 @@ public record Formula(String source, Program program, Map<String, Type> variable
     if (value == null) {
       return null;
     }
-    return Stored.read(
+    return StoredJson.read(
         value, value.isNull() ? Scalar.DYN : requireNonNull(variables.get(name)), budget);
   }
 }

@@ -8,7 +8,7 @@ import dev.jackdaw.core.cel.check.FreeNames;
 import dev.jackdaw.core.cel.library.CelLibrary;
 import dev.jackdaw.core.cel.syntax.CelTrees;
 import dev.jackdaw.core.cel.syntax.Parsed;
-import dev.jackdaw.core.cel.value.Included;
+import dev.jackdaw.core.cel.value.IncludedResources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,10 @@ final class Mentions {
   /** Whether all that is read of an object is its name, namespace or UID. */
   static boolean readOnlyNameOf(String variable, List<Parsed> pieces) {
     List<String> objects =
-        List.of(variable, Included.NAME + "." + variable, Included.NAME + ".?" + variable);
+        List.of(
+            variable,
+            IncludedResources.NAME + "." + variable,
+            IncludedResources.NAME + ".?" + variable);
     var names = new ArrayList<String>();
     for (String key : List.of("name", "namespace", "uid")) {
       objects.forEach(object -> names.add(object + ".metadata." + key));
@@ -64,7 +67,7 @@ final class Mentions {
   private static Map<Long, CelExpr> selectionsOfResources(Parsed piece, List<FreeNames.Use> uses) {
     Set<Long> free =
         uses.stream()
-            .filter(use -> use.name().equals(Included.NAME))
+            .filter(use -> use.name().equals(IncludedResources.NAME))
             .map(use -> use.node().id())
             .collect(toSet());
     if (free.isEmpty()) {

@@ -13,7 +13,7 @@ import dev.jackdaw.core.cel.type.Type.OptionalOf;
 import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.cel.value.JsonOutput;
-import dev.jackdaw.core.cel.value.Stored;
+import dev.jackdaw.core.cel.value.StoredJson;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
@@ -96,7 +96,8 @@ public record Rule(Program program, Type self, boolean usesOldSelf) {
         () -> {
           Object verdict =
               program.run(
-                  name -> name.equals(SELF) ? Stored.read(value, self, budget) : Optional.empty(),
+                  name ->
+                      name.equals(SELF) ? StoredJson.read(value, self, budget) : Optional.empty(),
                   budget);
           return new Evaluation.Value(new JsonOutput(budget).of(verdict, Scalar.BOOL));
         });

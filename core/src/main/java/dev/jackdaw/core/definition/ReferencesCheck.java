@@ -3,7 +3,7 @@ package dev.jackdaw.core.definition;
 import com.google.common.collect.Sets;
 import dev.jackdaw.core.cel.CelSource;
 import dev.jackdaw.core.cel.Mention;
-import dev.jackdaw.core.cel.value.Included;
+import dev.jackdaw.core.cel.value.IncludedResources;
 import dev.jackdaw.core.definition.DefinitionSpec.Resource;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
@@ -257,7 +257,7 @@ final class ReferencesCheck {
 
   private static Diagnostic misspelt(Mention mention, Collection<String> allowed) {
     String name = mention.name();
-    if (name.equals(Included.NAME)) {
+    if (name.equals(IncludedResources.NAME)) {
       return unknown(mention)
           .withHint(
               "write `id`, or for a resource that may be left out, `resources.?id` or `has(resources.id)`");

@@ -77,7 +77,7 @@ public record Arguments(Object[] values, Budget budget) {
   }
 
   /** Pays for a new string that is at most a few times as long as the arguments. */
-  String fresh(String text) {
+  String newText(String text) {
     budget.items(2);
     budget.text(text.length());
     return text;

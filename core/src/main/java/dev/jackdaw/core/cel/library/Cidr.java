@@ -13,7 +13,7 @@ record Cidr(Ip ip, int length) implements OpaqueValue {
 
   static void declare(CelDeclarations all) {
     all.parsed("CIDR", TYPE, "cidr", "isCIDR", EXAMPLE, Cidr::parse);
-    all.global("string(CIDR) string", a -> a.fresh(of(a, 0).ip + "/" + of(a, 0).length));
+    all.global("string(CIDR) string", a -> a.newText(of(a, 0).ip + "/" + of(a, 0).length));
     all.member("ip(CIDR) IP", a -> of(a, 0).ip);
     all.member("prefixLength(CIDR) int", a -> (long) of(a, 0).length);
     all.member(

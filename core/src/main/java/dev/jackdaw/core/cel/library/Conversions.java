@@ -56,11 +56,11 @@ final class Conversions {
 
     List.of("int", "uint", "bool")
         .forEach(
-            type -> all.global("string(" + type + ") string", a -> a.fresh(a.get(0).toString())));
-    all.global("string(double) string", a -> a.fresh(Doubles.text(a.real(0))));
-    all.global("string(bytes) string", a -> a.fresh(utf8(a.bytes(0))));
-    all.global("string(timestamp) string", a -> a.fresh(Timestamps.text(a.timestamp(0))));
-    all.global("string(duration) string", a -> a.fresh(Durations.text(a.duration(0))));
+            type -> all.global("string(" + type + ") string", a -> a.newText(a.get(0).toString())));
+    all.global("string(double) string", a -> a.newText(Doubles.text(a.real(0))));
+    all.global("string(bytes) string", a -> a.newText(utf8(a.bytes(0))));
+    all.global("string(timestamp) string", a -> a.newText(Timestamps.text(a.timestamp(0))));
+    all.global("string(duration) string", a -> a.newText(Durations.text(a.duration(0))));
     all.global(
         "bytes(string) bytes",
         a -> {

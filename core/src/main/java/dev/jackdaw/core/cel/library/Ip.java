@@ -21,7 +21,7 @@ record Ip(InetAddress address) implements OpaqueValue {
 
   static void declare(CelDeclarations all) {
     all.parsed("IP", TYPE, "ip", "isIP", EXAMPLE, Ip::parse);
-    all.global("string(IP) string", a -> a.fresh(a.get(0).toString()));
+    all.global("string(IP) string", a -> a.newText(a.get(0).toString()));
     all.global("ip.isCanonical(string) bool", a -> of(a, 0).toString().equals(a.string(0)));
     all.member("family(IP) int", a -> of(a, 0).width() == 32 ? 4L : 6L);
     all.member("isUnspecified(IP) bool", a -> of(a, 0).address.isAnyLocalAddress());

@@ -21,8 +21,8 @@ final class KroFunctions {
     Hashes.declare(all);
     JsonText.declare(all);
     all.global("omit() dyn", _ -> CelMarker.OMIT);
-    all.global("base64.encode(bytes) string", a -> a.fresh(a.bytes(0).base64()));
-    all.global("base64.decode(string) bytes", a -> Bytes.fromBase64(a.fresh(a.string(0))));
+    all.global("base64.encode(bytes) string", a -> a.newText(a.bytes(0).base64()));
+    all.global("base64.decode(string) bytes", a -> Bytes.fromBase64(a.newText(a.string(0))));
     all.member(
         "merge(map(K, V), map(K, V)) map(K, V)", a -> merge(a.map(0), a.map(1), false, a.budget()));
     all.member(

@@ -34,7 +34,7 @@ public final class Regex {
       int end = matcher.end();
       // As in Go, an empty match right after another match does not count.
       if (end != previousEnd) {
-        found.add(a.fresh(text.substring(matcher.start(), end)));
+        found.add(a.newText(text.substring(matcher.start(), end)));
       }
       previousEnd = end;
       from =

@@ -22,13 +22,13 @@ final class Strings {
         });
     all.member("startsWith(string, string) bool", a -> a.string(0).startsWith(a.string(1)));
     all.member("endsWith(string, string) bool", a -> a.string(0).endsWith(a.string(1)));
-    all.member("lowerAscii(string) string", a -> a.fresh(Ascii.toLowerCase(a.string(0))));
-    all.member("upperAscii(string) string", a -> a.fresh(Ascii.toUpperCase(a.string(0))));
-    all.member("trim(string) string", a -> a.fresh(SPACE.trimFrom(a.string(0))));
+    all.member("lowerAscii(string) string", a -> a.newText(Ascii.toLowerCase(a.string(0))));
+    all.member("upperAscii(string) string", a -> a.newText(Ascii.toUpperCase(a.string(0))));
+    all.member("trim(string) string", a -> a.newText(SPACE.trimFrom(a.string(0))));
     all.member(
         "reverse(string) string",
-        a -> a.fresh(new StringBuilder(a.string(0)).reverse().toString()));
-    all.global("strings.quote(string) string", a -> a.fresh(quote(a.string(0))));
+        a -> a.newText(new StringBuilder(a.string(0)).reverse().toString()));
+    all.global("strings.quote(string) string", a -> a.newText(quote(a.string(0))));
     all.member(
         "format(string, list(dyn)) string",
         a -> CelFormat.apply(a.string(0), a.list(1), a.budget()));
@@ -36,7 +36,7 @@ final class Strings {
         "charAt(string, int) string",
         a -> {
           int at = offset(a, 1);
-          return a.fresh(
+          return a.newText(
               at == a.string(0).length() ? "" : Character.toString(a.string(0).codePointAt(at)));
         });
     all.memberWithOptional("substring(string, int, int) string", Strings::substring);
@@ -62,7 +62,7 @@ final class Strings {
     if (start > end) {
       throw new CelFailure("the start is after the end");
     }
-    return a.fresh(a.string(0).substring(start, end));
+    return a.newText(a.string(0).substring(start, end));
   }
 
   private static long find(Arguments a, boolean forwards) {
@@ -116,11 +116,11 @@ final class Strings {
     int done = 0;
     int found = next(text, separator, 0);
     while (found >= 0 && found < text.length() && parts.size() + 1 < a.limit(2)) {
-      parts.add(a.fresh(text.substring(done, found)));
+      parts.add(a.newText(text.substring(done, found)));
       done = found + separator.length();
       found = next(text, separator, done);
     }
-    parts.add(a.fresh(text.substring(done)));
+    parts.add(a.newText(text.substring(done)));
     return parts;
   }
 

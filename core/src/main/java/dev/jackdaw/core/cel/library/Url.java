@@ -53,7 +53,7 @@ record Url(String scheme, String user, String host, String path, String query, S
   }
 
   private static void part(CelDeclarations all, String name, Function<Url, String> part) {
-    all.member(name + "(URL) string", a -> a.fresh(part.apply(a.get(0, Url.class))));
+    all.member(name + "(URL) string", a -> a.newText(part.apply(a.get(0, Url.class))));
   }
 
   /** Kubernetes judges the text as a request's target, which has no fragment, and then reads it. */

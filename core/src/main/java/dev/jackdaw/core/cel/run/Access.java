@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param missing the whole path that this is part of, which is what an author waits for
  */
-record Access(CelStep operand, CelStep key, Mode mode, String missing, Site site)
+record Access(CelStep operand, CelStep key, Mode mode, String missing, CallSite site)
     implements CelStep {
   enum Mode {
     REQUIRED,
@@ -45,7 +45,7 @@ record Access(CelStep operand, CelStep key, Mode mode, String missing, Site site
         found = find(container, index);
       }
     } catch (CelFailure failure) {
-      throw site.blame(failure);
+      throw site.locate(failure);
     }
     if (found == null) {
       frame.budget().noteAbsence();

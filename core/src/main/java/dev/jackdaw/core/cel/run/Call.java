@@ -10,7 +10,7 @@ import dev.jackdaw.core.cel.value.Values;
 import java.util.List;
 
 /** Calls the first overload that admits the arguments' values. */
-record Call(List<CelStep> operands, List<Overload> candidates, Site site) implements CelStep {
+record Call(List<CelStep> operands, List<Overload> candidates, CallSite site) implements CelStep {
   @Override
   public Object run(Frame frame) {
     var values = new Object[operands.size()];
@@ -31,7 +31,7 @@ record Call(List<CelStep> operands, List<Overload> candidates, Site site) implem
         }
       }
     } catch (CelFailure failure) {
-      throw site.blame(failure, values);
+      throw site.locate(failure, values);
     }
     throw site.noOverload(values);
   }

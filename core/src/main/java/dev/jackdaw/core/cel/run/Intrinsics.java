@@ -16,7 +16,7 @@ final class Intrinsics {
   private Intrinsics() {}
 
   /** The step for such an operator, or null if the function is an ordinary one. */
-  static @Nullable CelStep of(List<CelStep> operands, Site site) {
+  static @Nullable CelStep of(List<CelStep> operands, CallSite site) {
     if (operands.isEmpty()) {
       return null;
     }
@@ -58,7 +58,7 @@ final class Intrinsics {
     };
   }
 
-  static Optional<?> optional(Object value, Site site) {
+  static Optional<?> optional(Object value, CallSite site) {
     if (value instanceof Optional<?> optional) {
       return optional;
     }
@@ -66,19 +66,19 @@ final class Intrinsics {
   }
 
   private static boolean compare(
-      IntPredicate wanted, Object a, Object b, Budget budget, Site site) {
+      IntPredicate wanted, Object a, Object b, Budget budget, CallSite site) {
     budget.charge(1);
     budget.read(Values.textLength(a));
     try {
       return !Values.isNaN(a) && !Values.isNaN(b) && wanted.test(Values.compare(a, b));
     } catch (CelFailure failure) {
-      throw site.blame(failure, a, b);
+      throw site.locate(failure, a, b);
     }
   }
 
   /** Either side may decide, even if the other fails. If both fail, the left failure stands. */
   private static boolean logic(
-      CelStep left, CelStep right, boolean deciding, Frame frame, Site site) {
+      CelStep left, CelStep right, boolean deciding, Frame frame, CallSite site) {
     Object a = left.attempt(frame);
     if (a instanceof Boolean flag) {
       return flag == deciding ? deciding : truth(right.run(frame), frame, site);
@@ -86,7 +86,7 @@ final class Intrinsics {
     return right.attempt(frame).equals(deciding) ? deciding : truth(a, frame, site);
   }
 
-  private static boolean truth(Object value, Frame frame, Site site) {
+  private static boolean truth(Object value, Frame frame, CallSite site) {
     frame.budget().charge(1);
     if (value instanceof Boolean flag) {
       return flag;
@@ -94,7 +94,7 @@ final class Intrinsics {
     throw value instanceof CelFailure failure ? failure : site.expected("bool", value);
   }
 
-  private static Object insert(List<CelStep> operands, Frame frame, Site site) {
+  private static Object insert(List<CelStep> operands, Frame frame, CallSite site) {
     var map = (BuiltMap) operands.getFirst().run(frame);
     Object first = operands.get(1).run(frame);
     if (operands.size() == 3) {
@@ -107,9 +107,9 @@ final class Intrinsics {
     return map;
   }
 
-  private static void insertNew(BuiltMap map, Object key, Object value, Site site) {
+  private static void insertNew(BuiltMap map, Object key, Object value, CallSite site) {
     if (!map.put(key, value)) {
-      throw site.blame(new CelFailure("a key is repeated"));
+      throw site.locate(new CelFailure("a key is repeated"));
     }
   }
 }

@@ -19,7 +19,7 @@ record Loop(
     CelStep condition,
     CelStep step,
     CelStep result,
-    Site site)
+    CallSite site)
     implements CelStep {
   @Override
   public Object run(Frame frame) {

@@ -18,7 +18,7 @@ public record Program(CelStep root, int locals) {
 
   /** Joins the values of a string template's pieces as {@code +} does. */
   public static Object add(Object left, Object right, Snippet at, Budget budget) {
-    var site = new Site("_+_", false, at, at.start());
+    var site = new CallSite("_+_", false, at, at.start());
     return new Call(
             List.of(_ -> left, _ -> right), CelLibrary.ofDefinitions().overloads("_+_"), site)
         .run(new Frame(budget, new Object[0], _ -> null));

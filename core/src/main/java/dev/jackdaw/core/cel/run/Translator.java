@@ -9,7 +9,7 @@ import dev.jackdaw.core.cel.value.BuiltMap;
 import dev.jackdaw.core.cel.value.Bytes;
 import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.cel.value.CelMarker;
-import dev.jackdaw.core.cel.value.Included;
+import dev.jackdaw.core.cel.value.IncludedResources;
 import dev.jackdaw.core.cel.value.TypeValue;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -116,8 +116,8 @@ final class Translator {
   /** Whether the node is {@code resources.?id}, or is reached from it with no other {@code ?}. */
   private static boolean isPlainlyInResource(CelExpr node, Map<String, Integer> locals) {
     if (CelTrees.function(node).equals("_?._")) {
-      return CelTrees.identifier(CelTrees.children(node).getFirst()).equals(Included.NAME)
-          && !locals.containsKey(Included.NAME);
+      return CelTrees.identifier(CelTrees.children(node).getFirst()).equals(IncludedResources.NAME)
+          && !locals.containsKey(IncludedResources.NAME);
     }
     return (CelTrees.selectedField(node).isPresent() || CelTrees.function(node).equals("_[_]"))
         && isPlainlyInResource(CelTrees.children(node).getFirst(), locals);
@@ -140,7 +140,7 @@ final class Translator {
         && CelTrees.isList(written.getLast())) {
       return Intrinsics.append(operands.getFirst(), operands.getLast());
     }
-    Site site = site(node, function);
+    CallSite site = site(node, function);
     CelStep intrinsic = Intrinsics.of(operands, site);
     return intrinsic != null ? intrinsic : new Call(operands, checked.candidates(node), site);
   }
@@ -148,7 +148,7 @@ final class Translator {
   private CelStep list(CelExpr node, Map<String, Integer> locals) {
     List<CelStep> items = node.list().elements().stream().map(item -> step(item, locals)).toList();
     Set<Integer> optional = Set.copyOf(node.list().optionalIndices());
-    Site site = site(node, "[?...]");
+    CallSite site = site(node, "[?...]");
     return frame -> {
       frame.budget().items(1L + items.size());
       var list = new ArrayList<Object>(items.size());
@@ -171,7 +171,7 @@ final class Translator {
       entries.add(
           new Entry(step(entry.key(), locals), step(entry.value(), locals), entry.optionalEntry()));
     }
-    Site site = site(node, "{?...}");
+    CallSite site = site(node, "{?...}");
     return frame -> {
       var map = new BuiltMap(frame.budget());
       for (Entry entry : entries) {
@@ -209,9 +209,9 @@ final class Translator {
         site(node, "a macro's range"));
   }
 
-  private Site site(CelExpr node, String operation) {
+  private CallSite site(CelExpr node, String operation) {
     boolean member = !CelTrees.function(node).isEmpty() && node.call().target().isPresent();
-    return new Site(
+    return new CallSite(
         operation, member, checked.parsed().snippet(), checked.parsed().placeOf(node).start());
   }
 }

@@ -91,7 +91,7 @@ public record JsonOutput(Budget budget) {
       case String text -> Json.NODES.stringNode(text);
       case Long number -> Json.NODES.numberNode(number.longValue());
       case Boolean flag -> Json.NODES.booleanNode(flag);
-      case Stored.Entries stored -> weighed(stored.json(), depth);
+      case StoredJson.Entries stored -> weighed(stored.json(), depth);
       case List<?> list ->
           list(Values.items(list), field instanceof ListOf of ? of.element() : Scalar.DYN, depth);
       case CelCondition _ ->

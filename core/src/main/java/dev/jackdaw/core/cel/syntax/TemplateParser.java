@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** Splits a string into its parsed expressions, by kro's reading unless that gives no valid CEL. */
-public final class Pieces {
+public final class TemplateParser {
   private static final int MAX_EXPRESSIONS = 1_000;
 
-  private Pieces() {}
+  private TemplateParser() {}
 
   public static boolean anyIn(String text) {
     if (!text.contains("${")) {

@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Reads stored JSON by its type. Lists and maps are views, converted only where they are read. */
-public final class Stored {
+public final class StoredJson {
   private static final ListOf RAW_LIST = new ListOf(Scalar.DYN);
   private static final MapOf RAW_MAP = new MapOf(Scalar.STRING, Scalar.DYN);
   private static final int PARSING_UNITS = 20;
 
-  private Stored() {}
+  private StoredJson() {}
 
   public static Object read(JsonNode json, Type type, Budget budget) {
     return switch (type) {

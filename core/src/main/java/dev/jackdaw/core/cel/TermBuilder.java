@@ -8,7 +8,7 @@ import dev.cel.common.ast.CelExpr.CelCall;
 import dev.cel.common.ast.CelExpr.CelComprehension;
 import dev.jackdaw.core.cel.library.CelLibrary;
 import dev.jackdaw.core.cel.syntax.CelTrees;
-import dev.jackdaw.core.cel.value.Included;
+import dev.jackdaw.core.cel.value.IncludedResources;
 import dev.jackdaw.core.document.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Evaluates an expression with terms in place of values. */
-record Terms(Function<String, Term> variables) {
+record TermBuilder(Function<String, Term> variables) {
   /** Names can be defined by each other, so without a bound a term could double at every step. */
   private static final int MOST_PARTS = 1_000;
 
@@ -31,7 +31,7 @@ record Terms(Function<String, Term> variables) {
       Map.of("dash", "-", "dot", ".", "slash", "/", "underscores", "__");
 
   static Term of(CelSource source, Function<String, Term> variables) {
-    var terms = new Terms(variables);
+    var terms = new TermBuilder(variables);
     List<String> literals = source.literals();
     var pieces = new ArrayList<Term>();
     for (int i = 0; i < source.pieces().size(); i++) {
@@ -77,7 +77,8 @@ record Terms(Function<String, Term> variables) {
   private Term selection(CelExpr node) {
     CelExpr operand = CelTrees.children(node).getFirst();
     String field = CelTrees.selectedField(node).orElseThrow();
-    return CelTrees.identifier(operand).equals(Included.NAME) && of(operand) instanceof Term.Absent
+    return CelTrees.identifier(operand).equals(IncludedResources.NAME)
+            && of(operand) instanceof Term.Absent
         ? new Term.Call(Term.ONE_OF, List.of(variables.apply(field), new Term.Absent()))
         : of(operand)
             .get(
@@ -100,7 +101,7 @@ record Terms(Function<String, Term> variables) {
               ? operands.getFirst().get(key.constant())
               : new Term.Call(function, operands);
       case "_+_" ->
-          operands.stream().anyMatch(Terms::isText)
+          operands.stream().anyMatch(TermBuilder::isText)
               ? Term.joined(operands)
               : new Term.Call(function, operands);
       case "format" -> formatted(operands).orElse(new Term.Call(function, operands));
@@ -146,16 +147,16 @@ record Terms(Function<String, Term> variables) {
       return with(loop.accuVar(), of(loop.accuInit())).of(loop.result());
     }
     Term item = range.get(Term.ITEM);
-    Terms body =
+    TermBuilder body =
         with(loop.accuVar(), new Term.Absent())
             .with(loop.iterVar(), item)
             .with(loop.iterVar2(), item);
     return new Term.Call(Term.LOOP, List.of(range, body.of(loop.loopStep())));
   }
 
-  private Terms with(String name, Term value) {
+  private TermBuilder with(String name, Term value) {
     Term bound = bounded(value, name);
-    return new Terms(other -> other.equals(name) ? bound : variables.apply(other));
+    return new TermBuilder(other -> other.equals(name) ? bound : variables.apply(other));
   }
 
   private static Term constant(CelConstant constant) {

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values gives null for a resource that has not been observed
  */
-public record Included(Function<String, @Nullable Object> values, Predicate<String> isExcluded)
-    implements MapValue {
+public record IncludedResources(
+    Function<String, @Nullable Object> values, Predicate<String> isExcluded) implements MapValue {
   public static final String NAME = "resources";
 
   @Override

@@ -7,8 +7,8 @@ import dev.jackdaw.core.cel.value.TypeValue;
 import java.util.stream.Stream;
 
 /** Where an operation is written, for its failures. It keeps the syntax tree out of memory. */
-record Site(String function, boolean member, Snippet snippet, int offset) {
-  CelFailure blame(CelFailure failure, Object... arguments) {
+record CallSite(String function, boolean member, Snippet snippet, int offset) {
+  CelFailure locate(CelFailure failure, Object... arguments) {
     return failure.explained(
         reason -> operation(arguments) + ": " + reason + " (" + snippet.describe(offset) + ")");
   }
@@ -25,11 +25,11 @@ record Site(String function, boolean member, Snippet snippet, int offset) {
   }
 
   CelFailure noOverload(Object... arguments) {
-    return blame(new CelFailure("no matching overload"), arguments);
+    return locate(new CelFailure("no matching overload"), arguments);
   }
 
   /** For an operand that has the wrong type, where the others are not known. */
   CelFailure expected(String type, Object value) {
-    return blame(new CelFailure("expected " + type + ", got " + TypeValue.of(value)));
+    return locate(new CelFailure("expected " + type + ", got " + TypeValue.of(value)));
   }
 }
