@@ -5,7 +5,6 @@ import dev.jackdaw.controller.composite.XrSupervisor;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.definition.DefinitionController;
 import dev.jackdaw.controller.instance.InstanceController;
-import dev.jackdaw.controller.instance.InstanceStates;
 import dev.jackdaw.controller.memory.HeapLimits;
 import dev.jackdaw.controller.memory.MemoryBudget;
 import dev.jackdaw.controller.prune.HeldGauge;
@@ -13,7 +12,6 @@ import dev.jackdaw.controller.prune.LeftoverCounter;
 import dev.jackdaw.controller.queue.QueueMetrics;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.telemetry.Metrics;
-import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiException;
@@ -21,10 +19,8 @@ import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 
 /** The running controller: definitions become APIs, and their instances are kept converged. */
 public final class Controller implements AutoCloseable {
@@ -59,11 +55,12 @@ public final class Controller implements AutoCloseable {
     definitions =
         new DefinitionController(
             api, discovery, instances.kinds(), clock, settings, assignment, meters, queues);
-    Supplier<Map<String, CachingClient>> served =
-        () -> InstanceStates.byDefinition(instances.kinds());
-    leftovers = new LeftoverCounter(api, discovery, instances.watches(), clock, served);
+
+    leftovers =
+        new LeftoverCounter(
+            api, discovery, instances.watches(), clock, instances.kinds()::byDefinition);
     held = new HeldGauge(meters, leftovers);
-    held.include(served);
+    held.include(instances.kinds()::byDefinition);
     xrParts =
         settings
             .crossplane()

@@ -4,7 +4,6 @@ import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.graph.Policies.Adoption;
 import dev.jackdaw.core.plan.Limits;
-import dev.jackdaw.core.plan.MemoryAllowance;
 import dev.jackdaw.core.prune.PruneGuard;
 import java.time.Duration;
 import java.util.Optional;
@@ -38,26 +37,6 @@ public record Settings(
     PruneGuard pruneGuard,
     Optional<String> defaultServiceAccount,
     Optional<FunctionSettings> crossplane) {
-
-  /** For one reconcile. */
-  public Settings within(MemoryAllowance allowance) {
-    return new Settings(
-        definitionWorkers,
-        instanceWorkers,
-        backoff,
-        requeueInterval,
-        shutdownTimeout,
-        allowCrdDeletion,
-        maxRevisions,
-        language,
-        limits.within(allowance),
-        conditionEvents,
-        conditionMetrics,
-        adoption,
-        pruneGuard,
-        defaultServiceAccount,
-        crossplane);
-  }
 
   public static Settings defaults() {
     return new Settings(

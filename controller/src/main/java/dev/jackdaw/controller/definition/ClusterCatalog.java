@@ -18,18 +18,10 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * The cluster's kinds. A custom kind's schema is taken from its CRD, since the published OpenAPI
  * follows a CRD only after a delay, and nothing says when.
+ *
+ * @param crds indexed by {@link StoredCrd#kind()}
  */
-final class ClusterCatalog implements Catalog {
-  private final ApiServer api;
-  private final Discovery discovery;
-  private final Informer crds;
-
-  /** The cache of CRDs is indexed by {@link StoredCrd#kind()}. */
-  ClusterCatalog(ApiServer api, Discovery discovery, Informer crds) {
-    this.api = api;
-    this.discovery = discovery;
-    this.crds = crds;
-  }
+record ClusterCatalog(ApiServer api, Discovery discovery, Informer crds) implements Catalog {
 
   @Override
   public Optional<KindSchema> find(ApiKind kind) {

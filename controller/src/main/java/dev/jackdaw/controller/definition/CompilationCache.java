@@ -33,6 +33,9 @@ final class CompilationCache {
   /** A revision holds the spec three levels down, and has to be readable too. */
   private static final int DEEPEST_SPEC = Nesting.LIMIT - 3;
 
+  private static final String TOO_DEEP =
+      "maps and lists are nested past the limit of %s levels".formatted(DEEPEST_SPEC);
+
   private final String name;
   private final Compiler compiler;
   private final ClusterCatalog catalog;
@@ -82,31 +85,22 @@ final class CompilationCache {
     try {
       compilation =
           Nesting.exceeds(definition.path("spec"), DEEPEST_SPEC)
-              ? tooDeep()
+              ? rejected(Code.LIMIT_EXCEEDED, new Place.Key(FieldPath.of("spec")), TOO_DEEP)
               : compiler.compile(definition);
     } catch (ApiException e) {
       if (e.isOutage()) {
         throw e;
       }
-      // An aggregated API that is down must fail only the specs that use it, so that older ones
-      // run.
-      var unread =
-          new Diagnostic(
-              Code.SCHEMA_NOT_FOUND,
-              new Place.Value(FieldPath.ROOT),
-              "cannot read a schema: " + e.getMessage());
-      compilation = new Compilation.Rejected(List.of(unread), Optional.empty(), List.of());
+      // An aggregated API that is down must fail only the specs that use it, and not older ones.
+      String message = "cannot read a schema: " + e.getMessage();
+      compilation = rejected(Code.SCHEMA_NOT_FOUND, new Place.Value(FieldPath.ROOT), message);
     }
     metrics.compiled(name, compilation, startedAt);
     return compilation;
   }
 
-  private static Compilation tooDeep() {
-    var fault =
-        new Diagnostic(
-            Code.LIMIT_EXCEEDED,
-            new Place.Key(FieldPath.of("spec")),
-            "maps and lists are nested past the limit of %s levels".formatted(DEEPEST_SPEC));
+  private static Compilation rejected(Code code, Place at, String message) {
+    var fault = new Diagnostic(code, at, message);
     return new Compilation.Rejected(List.of(fault), Optional.empty(), List.of());
   }
 

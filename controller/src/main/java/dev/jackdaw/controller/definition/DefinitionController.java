@@ -47,9 +47,6 @@ public final class DefinitionController implements Reconciler<String> {
   private final ClusterCatalog catalog;
   private final SchemaRefresh schemaRefresh;
   private final DefinitionReconciler.Cluster cluster;
-  private final Clock clock;
-  private final Settings settings;
-  private final DefinitionMetrics metrics;
 
   public DefinitionController(
       ApiServer api,
@@ -61,8 +58,6 @@ public final class DefinitionController implements Reconciler<String> {
       Meters meters,
       QueueMetrics queues) {
     this.discovery = discovery;
-    this.clock = clock;
-    this.settings = settings;
     queue =
         new WorkQueue<>(
             "definition",
@@ -70,7 +65,7 @@ public final class DefinitionController implements Reconciler<String> {
             settings.backoff(),
             this,
             queues.meter(DefinitionMetrics.CONTROLLER));
-    metrics =
+    var metrics =
         new DefinitionMetrics(
             meters, settings.definitionWorkers(), () -> queue.secondsRunning().size());
 
@@ -81,7 +76,7 @@ public final class DefinitionController implements Reconciler<String> {
             Informer.Options.PLAIN,
             onChange(object -> queue.add(Metadata.of(object).name())));
     Supplier<List<ObjectNode>> led = () -> share.leads() ? definitions.all() : List.of();
-    DefinitionMetrics.sampleConditions(meters, led);
+    metrics.sampleConditions(led);
     Informer crds =
         Informer.start(
             api,
@@ -110,7 +105,10 @@ public final class DefinitionController implements Reconciler<String> {
             instances,
             new Rollouts(api, clock),
             new RolloutRecorder(new Events(api, clock), meters, led),
-            share);
+            share,
+            clock,
+            settings,
+            metrics);
   }
 
   /** Waits for all three lists, since a definition seen without its revisions would issue one. */
@@ -137,7 +135,7 @@ public final class DefinitionController implements Reconciler<String> {
 
   @Override
   public void ended(String name, ReconcileOutcome ending, double seconds) {
-    metrics.reconcileEnded(ending, seconds);
+    cluster.metrics().reconcileEnded(ending, seconds);
   }
 
   @Override
@@ -156,18 +154,16 @@ public final class DefinitionController implements Reconciler<String> {
     }
     Compiler.typeDeclaredBy(definition.get())
         .ifPresent(type -> crdNames.put(name, type.resource()));
-    CompilationCache compilations =
-        compiled.computeIfAbsent(
-            name,
-            _ ->
-                new CompilationCache(
-                    name, new Compiler(catalog, settings.language()), catalog, metrics));
+    CompilationCache compilations = compiled.computeIfAbsent(name, this::newCompilationCache);
     Runnable wake = () -> queue.add(name);
-    var reconciler =
-        new DefinitionReconciler(
-            cluster, definition.get(), compilations, wake, clock, settings, metrics);
-    ReconcileResult next = reconciler.run();
+    ReconcileResult next =
+        new DefinitionReconciler(cluster, definition.get(), compilations, wake).run();
     return compilations.endReconcile() ? next.or(ReconcileResult.BACK_OFF) : next;
+  }
+
+  private CompilationCache newCompilationCache(String name) {
+    var compiler = new Compiler(catalog, cluster.settings().language());
+    return new CompilationCache(name, compiler, catalog, cluster.metrics());
   }
 
   private void crdChanged(StoredCrd crd) {

@@ -14,82 +14,67 @@ import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Counts what happens to definitions and their revisions. */
-final class DefinitionMetrics {
+final class DefinitionMetrics extends Meters {
   static final String CONTROLLER = "ResourceGraphDefinition";
 
-  private final Counter reconciles;
-  private final Histogram duration;
-  private final Counter errors;
-  private final Counter bugs;
-  private final Counter builds;
-  private final Counter failedBuilds;
-  private final Histogram buildTime;
-  private final Counter transitions;
-  private final Counter deletions;
-  private final Counter issued;
-  private final Counter trimmed;
-  private final Counter resolutions;
+  private final Counter reconciles =
+      counter(
+          "controller_runtime_reconcile_total",
+          "Reconciles of definitions.",
+          "controller",
+          "result");
+  private final Histogram duration =
+      seconds(
+          "controller_runtime_reconcile_time_seconds",
+          "Time that a reconcile takes.",
+          "controller");
+  private final Counter errors =
+      counter(
+          "controller_runtime_reconcile_errors_total",
+          "Reconciles cut short by a failed request or a bug.",
+          "controller");
+  private final Counter bugs =
+      counter(
+          "controller_runtime_reconcile_panics_total", "Reconciles ended by a bug.", "controller");
+  private final Counter builds =
+      counter("rgd_graph_build_total", "Compilations of a definition or a revision of it.", "name");
+  private final Counter failedBuilds =
+      counter("rgd_graph_build_errors_total", "Compilations that found a mistake.", "name");
+  private final Histogram buildTime =
+      seconds("rgd_graph_build_duration_seconds", "Time that a compilation takes.", "name");
+  private final Counter transitions =
+      counter("rgd_state_transitions_total", "Changes of status.state.", "name", "from", "to");
+  private final Counter deletions =
+      counter("rgd_deletions_total", "Deleted definitions that were let go.", "name");
+  private final Counter issued =
+      counter("rgd_graph_revision_issue_total", "Revisions issued.", "reason");
+  private final Counter trimmed =
+      counter("rgd_graph_revision_gc_deleted_total", "Old revisions deleted.");
+  private final Counter resolutions =
+      counter(
+          "rgd_graph_revision_resolution_total",
+          "What reconciles did with the latest revision.",
+          "result");
 
   DefinitionMetrics(Meters meters, int workers, IntSupplier activeWorkers) {
-    reconciles =
-        meters.counter(
-            "controller_runtime_reconcile_total",
-            "Reconciles of definitions.",
-            "controller",
-            "result");
-    duration =
-        meters.seconds(
-            "controller_runtime_reconcile_time_seconds",
-            "Time that a reconcile takes.",
-            "controller");
-    errors =
-        meters.counter(
-            "controller_runtime_reconcile_errors_total",
-            "Reconciles cut short by a failed request or a bug.",
-            "controller");
-    bugs =
-        meters.counter(
-            "controller_runtime_reconcile_panics_total",
-            "Reconciles ended by a bug.",
-            "controller");
-    meters.sampled(
+    super(meters);
+    sampled(
         "controller_runtime_max_concurrent_reconciles",
         "Reconciles allowed at once.",
         gauge -> gauge.call(workers, CONTROLLER),
         "controller");
-    meters.sampled(
+    sampled(
         "controller_runtime_active_workers",
         "Reconciles in flight.",
         gauge -> gauge.call(activeWorkers.getAsInt(), CONTROLLER),
         "controller");
-    builds =
-        meters.counter(
-            "rgd_graph_build_total", "Compilations of a definition or a revision of it.", "name");
-    failedBuilds =
-        meters.counter(
-            "rgd_graph_build_errors_total", "Compilations that found a mistake.", "name");
-    buildTime =
-        meters.seconds(
-            "rgd_graph_build_duration_seconds", "Time that a compilation takes.", "name");
-    transitions =
-        meters.counter(
-            "rgd_state_transitions_total", "Changes of status.state.", "name", "from", "to");
-    deletions =
-        meters.counter("rgd_deletions_total", "Deleted definitions that were let go.", "name");
-    issued = meters.counter("rgd_graph_revision_issue_total", "Revisions issued.", "reason");
-    trimmed = meters.counter("rgd_graph_revision_gc_deleted_total", "Old revisions deleted.");
-    resolutions =
-        meters.counter(
-            "rgd_graph_revision_resolution_total",
-            "What reconciles did with the latest revision.",
-            "result");
     errors.initLabelValues(CONTROLLER);
     bugs.initLabelValues(CONTROLLER);
   }
 
   /** {@code led} gives the definitions that this replica leads. */
-  static void sampleConditions(Meters meters, Supplier<List<ObjectNode>> led) {
-    meters.sampled(
+  void sampleConditions(Supplier<List<ObjectNode>> led) {
+    sampled(
         "jackdaw_definition_condition",
         "1 for each condition in a definition's status.",
         gauge -> {

@@ -43,6 +43,7 @@ final class DefinitionReconciler {
 
   private static final Logger LOG = LoggerFactory.getLogger(DefinitionReconciler.class);
 
+  /** What the reconciles of all definitions share. */
   record Cluster(
       CachingClient definitions,
       Revisions revisions,
@@ -50,7 +51,10 @@ final class DefinitionReconciler {
       ServedKinds instances,
       Rollouts rollouts,
       RolloutRecorder recorder,
-      ShardAssignment share) {
+      ShardAssignment share,
+      Clock clock,
+      Settings settings,
+      DefinitionMetrics metrics) {
     void stopServing(String definition) {
       instances.stopServing(definition);
       rollouts.forget(definition);
@@ -60,46 +64,30 @@ final class DefinitionReconciler {
   private final Cluster cluster;
   private final CompilationCache compilations;
   private final Runnable wake;
-  private final Clock clock;
-  private final Settings settings;
-  private final DefinitionMetrics metrics;
   private final Metadata metadata;
   private final JsonNode spec;
   private final DefinitionStatus status;
   private final RequeuePolicy requeue;
-  private final RetriedWrites writes;
   private final KindActivator activator;
   private ObjectNode definition;
 
   DefinitionReconciler(
-      Cluster cluster,
-      ObjectNode definition,
-      CompilationCache compilations,
-      Runnable wake,
-      Clock clock,
-      Settings settings,
-      DefinitionMetrics metrics) {
+      Cluster cluster, ObjectNode definition, CompilationCache compilations, Runnable wake) {
     this.cluster = cluster;
     this.definition = definition;
     this.compilations = compilations;
     this.wake = wake;
-    this.clock = clock;
-    this.settings = settings;
-    this.metrics = metrics;
     this.metadata = Metadata.of(definition);
     this.spec = definition.path("spec");
-    this.requeue = new RequeuePolicy(settings.requeueInterval());
+    this.requeue = new RequeuePolicy(cluster.settings().requeueInterval());
     this.status = new DefinitionStatus(definition);
-    this.writes = new RetriedWrites(metadata.name(), requeue);
     this.activator =
-        new KindActivator(
-            cluster, metadata, spec, status, compilations, writes, wake, clock, settings, metrics);
+        new KindActivator(cluster, metadata, spec, status, compilations, this::attempt, wake);
   }
 
   ReconcileResult run() {
     status.sawRevision(cluster.revisions().highestNumber(metadata.name()));
-    status.sawRevision(
-        new RevisionHistory(definition, cluster.revisions().of(metadata.name())).lastIssued());
+    status.sawRevision(new RevisionHistory(definition, revisions()).lastIssued());
     if (!cluster.share().leads()) {
       return follow();
     }
@@ -109,7 +97,7 @@ final class DefinitionReconciler {
   /** Serves instances from what the leader has stored, and writes nothing. */
   private ReconcileResult follow() {
     if (!metadata.isTerminating()) {
-      activator.serve(definition, cluster.revisions().of(metadata.name()));
+      activator.serve(definition, revisions());
     } else if (Finalizer.isOn(definition)) {
       activator.serve(definition, cluster.revisions().all(metadata.name()).toList());
     } else {
@@ -120,25 +108,26 @@ final class DefinitionReconciler {
 
   private ReconcileResult activate() {
     if (!Finalizer.isOn(definition)) {
-      writes.attempt(
+      attempt(
           () -> definition = cluster.definitions().patch(definition, Finalizer.adding(definition)));
     }
-    writes.attempt(() -> cluster.revisions().replaceDeleted(definition));
-    writes.attempt(() -> cluster.revisions().adopt(definition));
-    writes.attempt(this::reportRestoredRevisions);
+    attempt(() -> cluster.revisions().replaceDeleted(definition));
+    attempt(() -> cluster.revisions().adopt(definition));
+    attempt(this::reportRestoredRevisions);
 
     boolean accepted =
         switch (compilations.of(spec)) {
           case Compilation.Accepted compiled ->
-              new SpecAcceptor(cluster, metadata, spec, status, requeue, metrics)
+              new SpecAcceptor(cluster, metadata, spec, status, requeue)
                   .accept(definition, compiled);
           case Compilation.Rejected rejected -> {
             status.graphRejected(Messages.errors(rejected.errors(), spec));
             yield false;
           }
         };
-    List<Revision> revisions = cluster.revisions().of(metadata.name());
-    Optional<Rollouts.Served> served = activator.listable(activator.serve(definition, revisions));
+    List<Revision> revisions = revisions();
+    Optional<ServedKinds.Serving> served =
+        activator.listable(activator.serve(definition, revisions));
     RevisionSetBuilder revisionSets = activator.revisionSets(definition, revisions);
     RevisionHistory history = revisionSets.history();
     Rollouts.Result rollout =
@@ -149,11 +138,11 @@ final class DefinitionReconciler {
         .flatMap(revisionSets::readers)
         .ifPresent(readers -> keepFieldsFor(readers, history));
     if (accepted && !history.mayBeRestoring()) {
-      rollout.usage().ifPresent(usage -> writes.attempt(() -> trim(revisions, usage)));
+      rollout.usage().ifPresent(usage -> attempt(() -> trim(revisions, usage)));
     }
     JsonNode before = SavedRolloutState.fieldsOf(definition).without("revisions");
     saveState(history);
-    writes.attempt(this::report);
+    attempt(this::report);
     // Instances move by the stored rollout alone, and our own write raises no event.
     return SavedRolloutState.fieldsOf(definition).without("revisions").equals(before)
         ? ReconcileResult.ON_EVENT
@@ -166,7 +155,7 @@ final class DefinitionReconciler {
       if (history.mayBeRestoring() && KeptFields.areIn(crd.object())) {
         all.add(KeptFields.Reader.of(crd.object(), KeptFields.Use.RUNNING));
       }
-      writes.attempt(() -> cluster.crds().keepFieldsFor(all, crd));
+      attempt(() -> cluster.crds().keepFieldsFor(all, crd));
     }
   }
 
@@ -174,21 +163,20 @@ final class DefinitionReconciler {
    * Runs before the status is written, so that no backup has instances ahead of the saved state.
    */
   private void saveState(RevisionHistory history) {
-    ObjectNode next = status.toJson(clock.instant());
+    ObjectNode next = status.toJson(cluster.clock().instant());
     SavedRolloutState.patchFor(Metadata.of(definition), next, history)
         .ifPresent(
-            patch ->
-                writes.attempt(() -> definition = cluster.definitions().patch(definition, patch)));
-    for (Revision newest : cluster.revisions().of(metadata.name()).stream().limit(1).toList()) {
+            patch -> attempt(() -> definition = cluster.definitions().patch(definition, patch)));
+    for (Revision newest : revisions().stream().limit(1).toList()) {
       SavedRolloutState.patchFor(newest.metadata(), next, history)
-          .ifPresent(patch -> writes.attempt(() -> cluster.revisions().patch(newest, patch)));
+          .ifPresent(patch -> attempt(() -> cluster.revisions().patch(newest, patch)));
     }
   }
 
   /** With no status, a revision would be taken for one that still awaits its definition. */
   private void reportRestoredRevisions() {
     // The newest is reported when it is chosen.
-    cluster.revisions().of(metadata.name()).stream()
+    revisions().stream()
         .skip(1)
         .filter(revision -> !revision.object().has("status"))
         .forEach(
@@ -199,8 +187,9 @@ final class DefinitionReconciler {
     Set<Long> inUse =
         Sets.union(
             usage.all(), new RetainedResources(spec, revisions).revisionsNeededBy(usage.running()));
-    metrics.trimmedRevisions(
-        cluster.revisions().trim(metadata.name(), settings.maxRevisions(), inUse));
+    int trimmed =
+        cluster.revisions().trim(metadata.name(), cluster.settings().maxRevisions(), inUse);
+    cluster.metrics().trimmedRevisions(trimmed);
   }
 
   /** A deleted definition goes on serving until its instances have gone. */
@@ -230,29 +219,46 @@ final class DefinitionReconciler {
       cluster
           .rollouts()
           .holdsOf(definition, activator.listable(watch), wake)
-          .ifPresent(status::holding);
-      writes.attempt(this::report);
+          .ifPresent(status::set);
+      attempt(this::report);
       return ReconcileResult.ON_EVENT;
     }
     cluster.stopServing(metadata.name());
     // Deleting a CRD deletes its instances, which would then hang on their finalizers.
-    if (settings.allowCrdDeletion() && instances == 0 && fault.isEmpty()) {
+    if (cluster.settings().allowCrdDeletion() && instances == 0 && fault.isEmpty()) {
       activator.ownCrd(definition).ifPresent(cluster.crds()::delete);
     }
     cluster.definitions().removeFinalizer(definition);
-    metrics.deleted(metadata.name());
+    cluster.metrics().deleted(metadata.name());
     LOG.atInfo().addKeyValue("definition", metadata.name()).log("Definition deleted");
     return ReconcileResult.NOW; // The next reconcile releases its revisions.
   }
 
+  /** For a write whose failure must not keep instances from being served. */
+  private void attempt(Runnable write) {
+    try {
+      write.run();
+    } catch (ApiException e) {
+      String why = requeue.explainUnlessConflict(e);
+      LOG.atWarn()
+          .addKeyValue("definition", metadata.name())
+          .addKeyValue("error", why)
+          .log("A write failed and will be tried again");
+    }
+  }
+
+  private List<Revision> revisions() {
+    return cluster.revisions().of(metadata.name());
+  }
+
   private void report() {
     JsonNode before = definition.path("status");
-    ObjectNode after = status.toJson(clock.instant());
+    ObjectNode after = status.toJson(cluster.clock().instant());
     ObjectNode read = definition;
     definition = cluster.definitions().writeStatus(read, after);
     cluster.recorder().record(ObjectRef.of(KroKinds.DEFINITION, read), read, definition);
-    metrics.stateWritten(
-        metadata.name(), Json.text(before.path("state")), Json.text(after.path("state")));
+    String from = Json.text(before.path("state"));
+    cluster.metrics().stateWritten(metadata.name(), from, Json.text(after.path("state")));
     Condition ready = DefinitionStatus.ready(after);
     if (!ready.equals(DefinitionStatus.ready(before)) && (ready.isMet() || ready.isUnmet())) {
       (ready.isMet() ? LOG.atInfo() : LOG.atWarn().addKeyValue("cause", ready.message()))

@@ -14,6 +14,7 @@ import dev.jackdaw.core.revision.ActiveRevision;
 import dev.jackdaw.core.revision.HeldDeletionsCondition;
 import dev.jackdaw.core.revision.NewestRevision;
 import dev.jackdaw.core.revision.RevisionAssignment;
+import dev.jackdaw.core.revision.RevisionSelector;
 import dev.jackdaw.core.revision.RevisionSet;
 import dev.jackdaw.core.revision.RolloutCondition;
 import dev.jackdaw.core.revision.RunningRevisionMessage;
@@ -91,64 +92,53 @@ final class DefinitionStatus {
   }
 
   void latestRevision(long number, boolean compiles) {
-    // The first message is kro's, whose integration tests assert it.
-    set(
-        compiles
-            ? Condition.met(
-                REVISIONS, "Resolved", "revision %s compiled and active".formatted(number))
-            : Condition.unmet(
-                REVISIONS,
-                "Failed",
-                "revision %s, which is the latest, does not compile".formatted(number)));
+    if (compiles) {
+      // This message is kro's, whose integration tests assert it.
+      set(Condition.met(REVISIONS, "Resolved", "revision " + number + " compiled and active"));
+    } else {
+      String why = "revision %s, which is the latest, does not compile".formatted(number);
+      set(Condition.unmet(REVISIONS, "Failed", why));
+    }
   }
 
   void kindReady(ResourceType type) {
-    set(
-        Condition.met(
-            KIND, "Ready", "the API server serves the kind %s".formatted(type.kind().kind())));
+    set(Condition.met(KIND, "Ready", "the API server serves the kind " + type.kind().kind()));
   }
 
   void kindPending(ResourceType type) {
-    set(
-        Condition.unknown(
-            KIND,
-            "AwaitingReconciliation",
-            "waiting for CRD %s to be established".formatted(type.resource())));
+    String why = "waiting for CRD %s to be established".formatted(type.resource());
+    set(Condition.unknown(KIND, "AwaitingReconciliation", why));
   }
 
   void kindRefused(String why) {
     set(Condition.unmet(KIND, "Failed", why));
   }
 
-  void serving(ServedKind kind, ServedKinds.WatchStatus watch) {
-    Optional<String> obstacle =
-        watch
-            .watchFault()
-            .map(
-                fault ->
-                    "cannot watch %s: %s".formatted(kind.type().resource(), fault.getMessage()))
-            .or(() -> watch.unreported().map("cannot report on instances: "::concat));
+  void serving(ServedKind kind, RevisionSelector revisions, ServedKinds.WatchStatus watch) {
     account = kind.account();
-    running =
-        obstacle.isPresent()
-            ? Optional.empty()
-            : kind.revisionSet()
-                .flatMap(RevisionSet::assignment)
-                .map(RevisionAssignment::stable)
-                .or(() -> kind.revision().map(ActiveRevision::number));
-    set(
-        obstacle
-            .map(why -> Condition.unmet(CONTROLLER, "FailedToStart", why))
-            .orElse(Condition.met(CONTROLLER, "Running", "instances are being reconciled")));
+    if (watch.watchFault().isPresent()) {
+      String why = watch.watchFault().get().getMessage();
+      failedToStart("cannot watch %s: %s".formatted(kind.type().resource(), why));
+    } else if (watch.unreported().isPresent()) {
+      failedToStart("cannot report on instances: " + watch.unreported().get());
+    } else {
+      set(Condition.met(CONTROLLER, "Running", "instances are being reconciled"));
+      running =
+          revisions
+              .all()
+              .flatMap(RevisionSet::assignment)
+              .map(RevisionAssignment::stable)
+              .or(() -> revisions.newest().map(ActiveRevision::number));
+    }
+  }
+
+  private void failedToStart(String why) {
+    set(Condition.unmet(CONTROLLER, "FailedToStart", why));
   }
 
   void rollingOut(Rollouts.Result result) {
     rolloutFields = result.fields();
     result.conditions().forEach(this::set);
-  }
-
-  void holding(Condition held) {
-    set(held);
   }
 
   void draining(int instances) {
@@ -195,7 +185,7 @@ final class DefinitionStatus {
     return Condition.unmet(condition.type(), condition.reason(), message);
   }
 
-  private void set(Condition condition) {
+  void set(Condition condition) {
     found.put(condition.type(), condition);
   }
 }

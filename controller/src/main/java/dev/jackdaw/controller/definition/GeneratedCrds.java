@@ -17,18 +17,13 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Keeps each definition's CRD as it was compiled, and touches no one else's. */
-final class GeneratedCrds {
+/**
+ * Keeps each definition's CRD as it was compiled, and touches no one else's.
+ *
+ * @param changed is told of each write, since our own raise no event
+ */
+record GeneratedCrds(CachingClient stored, Consumer<StoredCrd> changed) {
   private static final Logger LOG = LoggerFactory.getLogger(GeneratedCrds.class);
-
-  private final CachingClient stored;
-  private final Consumer<StoredCrd> changed;
-
-  /** Tells {@code changed} of each write, since our own raise no event. */
-  GeneratedCrds(CachingClient stored, Consumer<StoredCrd> changed) {
-    this.stored = stored;
-    this.changed = changed;
-  }
 
   Optional<StoredCrd> find(ResourceType type) {
     return stored.cache().get("", type.resource()).map(StoredCrd::new);

@@ -1,9 +1,7 @@
 package dev.jackdaw.controller.definition;
 
-import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.instance.ServedKind;
 import dev.jackdaw.controller.instance.ServedKinds;
-import dev.jackdaw.controller.rollout.Rollouts;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
@@ -14,26 +12,28 @@ import dev.jackdaw.core.revision.ActiveRevision;
 import dev.jackdaw.core.revision.NewestRevision;
 import dev.jackdaw.core.revision.Revision;
 import dev.jackdaw.core.revision.RevisionHistory;
+import dev.jackdaw.core.revision.RevisionSelector;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ResourceType;
-import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Chooses the revisions that a definition's instances run, and has its kind served with them. */
+/**
+ * Chooses the revisions that a definition's instances run, and has its kind served with them.
+ *
+ * @param attempt runs a write whose failure must not keep instances from being served
+ */
 record KindActivator(
     DefinitionReconciler.Cluster cluster,
     Metadata metadata,
     JsonNode spec,
     DefinitionStatus status,
     CompilationCache compilations,
-    RetriedWrites writes,
-    Runnable wake,
-    Clock clock,
-    Settings settings,
-    DefinitionMetrics metrics) {
+    Consumer<Runnable> attempt,
+    Runnable wake) {
   /** Empty if the kind is not established, or is not this definition's. */
   Optional<ServedKinds.WatchStatus> serve(ObjectNode definition, List<Revision> revisions) {
     Optional<ActiveRevision> revision =
@@ -54,43 +54,42 @@ record KindActivator(
             metadata.uid(),
             crd.get().metadata().uid(),
             KroNames.versionOf(crd.get().object(), KroNames.RELEASE),
-            revision.filter(active -> active.graph().instanceType().equals(served)),
-            revisionSets.next(
-                served,
-                cluster.instances().sawPin(metadata.uid()),
-                () -> cluster.revisions().isOnItsWay(metadata.name(), status.lastIssuedRevision())),
             Account.of(
-                spec, revision.flatMap(ActiveRevision::account), settings.defaultServiceAccount()),
+                spec,
+                revision.flatMap(ActiveRevision::account),
+                cluster.settings().defaultServiceAccount()),
             safeguards.orphaning(),
             safeguards.confirming(),
             Approvals.on(metadata),
-            revisionSets.history().mayLackHistory(),
             metadata.isTerminating());
-    ServedKinds.WatchStatus watch = cluster.instances().serve(kind, wake);
-    status.serving(kind, watch);
+    var selector =
+        new RevisionSelector(
+            metadata.name(),
+            revision.filter(active -> active.graph().instanceType().equals(served)),
+            revisionSets.next(
+                served,
+                serving().filter(now -> now.watch().sawPin()).isPresent(),
+                () -> cluster.revisions().isOnItsWay(metadata.name(), status.lastIssuedRevision())),
+            revisionSets.history().mayLackHistory());
+    ServedKinds.WatchStatus watch = cluster.instances().serve(kind, selector, wake);
+    status.serving(kind, selector, watch);
     return Optional.of(watch);
   }
 
   /** Empty unless the instances are being watched. */
-  Optional<Rollouts.Served> listable(Optional<ServedKinds.WatchStatus> watch) {
-    if (watch.isEmpty() || watch.get().watchFault().isPresent()) {
-      return Optional.empty();
-    }
-    ServedKinds kinds = cluster.instances();
-    String uid = metadata.uid();
-    return kinds
-        .kindOf(uid)
-        .map(
-            kind ->
-                new Rollouts.Served(
-                    kind.type(), kind.crdUid(), kinds.sawPin(uid), kinds.sawHold(uid)));
+  Optional<ServedKinds.Serving> listable(Optional<ServedKinds.WatchStatus> watch) {
+    return watch.isPresent() && watch.get().watchFault().isEmpty() ? serving() : Optional.empty();
+  }
+
+  private Optional<ServedKinds.Serving> serving() {
+    return cluster.instances().servingOf(metadata.uid());
   }
 
   RevisionSetBuilder revisionSets(ObjectNode definition, List<Revision> revisions) {
     return new RevisionSetBuilder(
         new RevisionHistory(definition, revisions),
         compilations,
-        cluster.instances().kindOf(metadata.uid()).flatMap(ServedKind::revisionSet),
+        serving().flatMap(now -> now.revisions().all()),
         ownCrd(definition));
   }
 
@@ -104,20 +103,20 @@ record KindActivator(
     return NewestRevision.of(
         history,
         status.lastIssuedRevision(),
-        cluster.instances().kindOf(metadata.uid()).flatMap(ServedKind::revision),
-        status.latestRevisionFailingSince(clock.instant()),
+        serving().flatMap(now -> now.revisions().newest()),
+        status.latestRevisionFailingSince(cluster.clock().instant()),
         revision -> compileAndReport(revision, history));
   }
 
   private Optional<ActiveRevision> compileAndReport(Revision revision, RevisionHistory history) {
     Compilation compilation = compilations.of(history.specOf(revision));
     if (cluster.share().leads()) {
-      writes.attempt(() -> cluster.revisions().report(revision, compilation));
+      attempt.accept(() -> cluster.revisions().report(revision, compilation));
     }
     if (revision.number() == history.latest()) {
       boolean compiles = compilation instanceof Compilation.Accepted;
       status.latestRevision(revision.number(), compiles);
-      metrics.triedLatestRevision(compiles);
+      cluster.metrics().triedLatestRevision(compiles);
     }
     return compilation instanceof Compilation.Accepted accepted
         ? Optional.of(compilations.activate(revision, accepted))

@@ -1,6 +1,6 @@
 package dev.jackdaw.controller.definition;
 
-import dev.jackdaw.controller.instance.ServedKind;
+import dev.jackdaw.controller.instance.ServedKinds;
 import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.Compilation;
@@ -23,8 +23,7 @@ record SpecAcceptor(
     Metadata metadata,
     JsonNode spec,
     DefinitionStatus status,
-    RequeuePolicy requeue,
-    DefinitionMetrics metrics) {
+    RequeuePolicy requeue) {
   private static final Logger LOG = LoggerFactory.getLogger(DefinitionReconciler.class);
 
   /** The CRD comes first: a spec whose CRD is refused must not become the latest revision. */
@@ -45,7 +44,7 @@ record SpecAcceptor(
         return false;
       }
       status.sawRevision(number);
-      metrics.issuedRevision(revisions.isEmpty());
+      cluster.metrics().issuedRevision(revisions.isEmpty());
       LOG.atInfo()
           .addKeyValue("definition", metadata.name())
           .addKeyValue("revision", number)
@@ -83,11 +82,11 @@ record SpecAcceptor(
 
   /** Pins are not known until the kind is being served. */
   private boolean mayRunOlderRevisions() {
-    Optional<ServedKind> kind = cluster.instances().kindOf(metadata.uid());
+    Optional<ServedKinds.Serving> served = cluster.instances().servingOf(metadata.uid());
     return status.lastIssuedRevision() > 0
         && (spec.has(RolloutPolicy.FIELD)
-            || kind.isEmpty()
-            || kind.get().revisionSet().isPresent()
-            || cluster.instances().sawPin(metadata.uid()));
+            || served.isEmpty()
+            || served.get().revisions().all().isPresent()
+            || served.get().watch().sawPin());
   }
 }

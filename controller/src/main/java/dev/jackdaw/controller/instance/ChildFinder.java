@@ -42,7 +42,7 @@ record ChildFinder(InstanceClient instance, ResourceManager resources) {
 
   /** Those of these resources, with any that would be reclaimed. */
   List<ManagedChild> ofResources(Set<String> ids) {
-    return instance.kind().nodes().stream()
+    return instance.nodes().stream()
         .filter(node -> ids.contains(node.id()))
         .map(node -> node.type().kind().groupKind())
         .filter(kind -> instance.inventory().kinds().contains(kind))
@@ -55,7 +55,7 @@ record ChildFinder(InstanceClient instance, ResourceManager resources) {
   /** With no inventory to go by: whether its resource can have put the child where it is. */
   boolean isPlausible(ManagedChild child) {
     return Inventory.EMPTY.reaches(child.ref(), instance.ref())
-        || instance.kind().nodes().stream()
+        || instance.nodes().stream()
             .filter(node -> node.id().equals(child.nodeId()))
             .flatMap(node -> node.template().entry("metadata").stream())
             .flatMap(metadata -> metadata.entry("namespace").stream())

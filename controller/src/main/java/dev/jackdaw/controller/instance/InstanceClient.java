@@ -8,6 +8,7 @@ import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.child.UnlabelledChildren;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.RecordAnnotations;
 import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.plan.Outcome;
@@ -31,9 +32,8 @@ final class InstanceClient {
 
   private static final String LABELLER = "kro.run/labeller";
 
-  private final ServedKind served;
+  private final ServedKinds.Serving served;
   private final RevisionSelection selection;
-  private final ServedKind kind;
   private final CachingClient instances;
   private final ObjectRef ref;
   private final OrphaningRequests orphaning;
@@ -41,15 +41,13 @@ final class InstanceClient {
   private Optional<PruneBasis> firstBasis = Optional.empty();
   private boolean letGo;
 
-  InstanceClient(
-      ServedKind kind, CachingClient instances, OrphaningRequests orphaning, ObjectNode object) {
+  InstanceClient(ServedKinds.Serving served, OrphaningRequests orphaning, ObjectNode object) {
+    this.served = served;
     this.orphaning = orphaning;
-    this.served = kind;
-    this.selection = kind.select(object);
-    this.kind = kind.seenFrom(selection);
-    this.instances = instances;
-    this.ref = ObjectRef.of(kind.type(), object);
     this.object = object;
+    selection = served.select(object);
+    instances = served.watch().instances;
+    ref = ObjectRef.of(served.kind().type(), object);
   }
 
   RevisionSelection selection() {
@@ -81,9 +79,20 @@ final class InstanceClient {
         && retention(plan).isEmpty();
   }
 
-  /** With the instance's own revision. */
   ServedKind kind() {
-    return kind;
+    return served.kind();
+  }
+
+  /** An instance with no selected revision gets the newest, so that it can still be deleted. */
+  Optional<ActiveRevision> revision() {
+    return selection instanceof RevisionSelection.On on
+        ? on.revision()
+        : served.revisions().newest();
+  }
+
+  /** The resources of its revision. */
+  List<Node> nodes() {
+    return revision().map(own -> own.graph().nodes()).orElse(List.of());
   }
 
   ObjectRef ref() {
@@ -99,7 +108,7 @@ final class InstanceClient {
   }
 
   String version() {
-    return KroNames.versionOf(object, kind.version());
+    return KroNames.versionOf(object, kind().version());
   }
 
   boolean isSuspended() {
@@ -149,13 +158,12 @@ final class InstanceClient {
     ObjectNode record =
         inventory.toMetadata(ref, metadata()).put("resourceVersion", metadata().resourceVersion());
     // An apply removes what it leaves out, so a stored basis is repeated.
-    PruneBasis.on(metadata())
-        .or(() -> firstBasis)
-        .ifPresent(
-            basis ->
-                record
-                    .withObjectProperty("annotations")
-                    .put(RecordAnnotations.PRUNE_BASIS, basis.toAnnotation()));
+    Optional<PruneBasis> basis = PruneBasis.on(metadata()).or(() -> firstBasis);
+    if (basis.isPresent()) {
+      record
+          .withObjectProperty("annotations")
+          .put(RecordAnnotations.PRUNE_BASIS, basis.get().toAnnotation());
+    }
     object = instances.applyMetadata(object, record, Inventory.MANAGER);
   }
 
@@ -215,20 +223,16 @@ final class InstanceClient {
 
   /** Records the revision before any of it is applied, or removes a record that is not needed. */
   void markRunning(ActiveRevision revision, boolean isRecorded) {
-    ObjectNode changes =
+    annotate(
         RevisionAnnotations.changesToRun(
-            metadata(), revision.number(), revision.hash(), isRecorded);
-    if (!changes.isEmpty()) {
-      annotate(changes);
-    }
+            metadata(), revision.number(), revision.hash(), isRecorded));
   }
 
   /** Notes that the status is now that of the running revision. */
   void markReported() {
     String running = metadata().annotation(RevisionAnnotations.RUNNING);
-    if (!running.isEmpty()
-        && !running.equals(metadata().annotation(RevisionAnnotations.REPORTED))) {
-      annotate(Json.object().put(RevisionAnnotations.REPORTED, running));
+    if (!running.isEmpty()) {
+      annotate(Map.of(RevisionAnnotations.REPORTED, Optional.of(running)));
     }
   }
 
@@ -248,12 +252,13 @@ final class InstanceClient {
             changes.put(key, value.orElse(null));
           }
         });
-    if (!changes.isEmpty()) {
-      annotate(changes);
-    }
+    annotate(changes);
   }
 
   private void annotate(ObjectNode annotations) {
+    if (annotations.isEmpty()) {
+      return;
+    }
     ObjectNode patch = Json.object();
     patch
         .putObject("metadata")
@@ -279,7 +284,7 @@ final class InstanceClient {
     return Json.object()
         .put(KroNames.OWNED, "true")
         .put(KroNames.VERSION, version())
-        .put(KroNames.DEFINITION_NAME, kind.definitionName())
-        .put(KroNames.DEFINITION_ID, kind.definitionUid());
+        .put(KroNames.DEFINITION_NAME, kind().definitionName())
+        .put(KroNames.DEFINITION_ID, kind().definitionUid());
   }
 }

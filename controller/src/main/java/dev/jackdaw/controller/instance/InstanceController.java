@@ -10,6 +10,7 @@ import dev.jackdaw.controller.apply.ApplyCache;
 import dev.jackdaw.controller.apply.KeptNamespaces;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.config.Settings;
+import dev.jackdaw.controller.instance.InstanceReconciler.Memory;
 import dev.jackdaw.controller.memory.BudgetedReconciler;
 import dev.jackdaw.controller.memory.HeapLimits;
 import dev.jackdaw.controller.memory.MemoryBudget;
@@ -23,12 +24,10 @@ import dev.jackdaw.controller.queue.WriteThrottle;
 import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.watch.SharedInformers;
-import dev.jackdaw.controller.watch.WatchTracker;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.prune.GuardedInputs;
 import dev.jackdaw.core.revision.ActiveRevision;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.lease.ShardAssignment;
@@ -43,6 +42,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reconciles each instance of a served kind whenever it may need it. */
 public final class InstanceController implements Reconciler<ObjectRef> {
@@ -62,16 +62,6 @@ public final class InstanceController implements Reconciler<ObjectRef> {
   private final RepairResponseCache answers =
       new RepairResponseCache(HeapLimits.ofThisProcess().cachedResponses());
   private final Map<ObjectRef, Memory> memories = new ConcurrentHashMap<>();
-
-  /** What is carried from one of an instance's reconciles to the next. */
-  private record Memory(
-      WatchTracker tracker,
-      LateCreateTracker lateCreates,
-      ApplyCache applyCache,
-      StatusMemory status,
-      RecordMemory records,
-      WriteThrottle throttle,
-      ChildPacing pacing) {}
 
   public InstanceController(
       ApiServer api,
@@ -102,9 +92,8 @@ public final class InstanceController implements Reconciler<ObjectRef> {
     budgeted = new BudgetedReconciler<>(budget, this::laneOf, queue::add);
     kinds = new ServedKinds(api, share, metrics, queue::add);
 
-    var gauges = new InstanceGauges(kinds::caches, watches::kinds, memories::keySet, queue::depth);
+    var gauges = new InstanceGauges(kinds, watches::kinds, memories::keySet, queue::depth);
     gauges.register(meters);
-    InstanceStates.register(meters, kinds);
     if (settings.conditionMetrics()) {
       gauges.registerConditions(meters, clock);
     }
@@ -133,7 +122,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
   private ReconcileResult reconcile(ObjectRef ref, MemoryUse use) {
     Optional<ServedKinds.Serving> serving = kinds.get(ref.type());
     if (serving.isPresent()
-        && serving.get().instances().cache().deferIfOutdated(() -> queue.add(ref))) {
+        && serving.get().watch().instances.cache().deferIfOutdated(() -> queue.add(ref))) {
       return ReconcileResult.ON_EVENT;
     }
     Optional<InstanceClient> instance = serving.flatMap(served -> find(ref, served));
@@ -163,34 +152,28 @@ public final class InstanceController implements Reconciler<ObjectRef> {
   }
 
   private Optional<InstanceClient> find(ObjectRef ref, ServedKinds.Serving served) {
-    return served
-        .instances()
-        .cache()
-        .get(ref.namespace(), ref.name())
-        .map(
-            object ->
-                new InstanceClient(served.kind(), served.instances(), kinds.orphaning(), object))
+    Optional<ObjectNode> stored = served.watch().instances.cache().get(ref.namespace(), ref.name());
+    return stored
+        .map(object -> new InstanceClient(served, kinds.orphaning(), object))
         // Another finalizer may keep an instance that we have finished with.
         .filter(instance -> instance.hasFinalizer() || !instance.metadata().isTerminating());
   }
 
   private ReconcileResult reconcile(InstanceClient instance, MemoryUse use) {
     use.takeFor(instance.object());
-    Settings ofThisReconcile = settings.within(use);
     Memory memory = memories.computeIfAbsent(instance.ref(), this::newMemory);
     memory.lateCreates().notice(instance.inventory(), memory.applyCache().takeUnanswered());
-    Set<GroupKind> nested =
-        instance.kind().revision().map(ActiveRevision::nestedKinds).orElse(Set.of());
+
     var ownership =
         new ApplySet(
             instance.ref().type(),
             instance.object(),
             instance.version(),
-            instance.kind().nodes(),
+            instance.nodes(),
             instance.kind().orphaning(),
-            nested,
+            instance.revision().map(ActiveRevision::nestedKinds).orElse(Set.of()),
             settings.adoption(),
-            instance.kind().revision().map(own -> inputsOf(own).seeded()).orElse(Set.of()),
+            instance.revision().map(own -> inputsOf(own).seeded()).orElse(Set.of()),
             api::get);
     Identity identity = identities.of(instance.ref(), instance.kind().account());
     memory.throttle().beginReconcile(UserRequest.of(instance));
@@ -210,24 +193,11 @@ public final class InstanceController implements Reconciler<ObjectRef> {
             memory.pacing().forReconcile(reporter),
             released ->
                 settings.crossplane().ifPresent(_ -> KeptNamespaces.keepFromItsXr(api, released)));
-    var status =
-        new StatusWriter(
-            instance,
-            memory.status(),
-            new StatusPacing(memory.throttle()),
-            recorder,
-            clock,
-            ofThisReconcile.limits());
+    var context =
+        new InstanceReconciler.Context(settings, metrics, recorder, kinds, this::inputsOf);
     var reconciler =
-        new InstanceReconciler(
-            instance,
-            new ChildRemover(resources, kinds::namespacedChildKinds),
-            status,
-            memory.lateCreates(),
-            memory.records(),
-            new InstanceReconciler.Context(ofThisReconcile, metrics, recorder, this::inputsOf));
-    Consumer<Optional<String>> unreported = why -> kinds.noteUnreported(instance.ref(), why);
-    ReconcileResult next = memory.tracker().during(use, () -> reconciler.run(unreported));
+        new InstanceReconciler(instance, resources, memory, settings.limits().within(use), context);
+    ReconcileResult next = memory.tracker().during(use, reconciler::run);
     return next.orSooner(memory.tracker().endReconcile());
   }
 

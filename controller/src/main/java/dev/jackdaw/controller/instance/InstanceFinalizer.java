@@ -67,7 +67,7 @@ record InstanceFinalizer(
     if (instance.hasInventory()) {
       return instance.inventoryFlaw().map("invalid ApplySet inventory: "::concat);
     }
-    return instance.kind().revision().isPresent()
+    return instance.revision().isPresent()
         ? Optional.empty()
         : Optional.of("there is no ApplySet inventory, and no usable revision to stand in for it");
   }
@@ -77,8 +77,7 @@ record InstanceFinalizer(
     List<ManagedChild> all = unblocked(found);
     PruneCandidates fates =
         PruneCandidates.all(
-            orphans ? all.stream().map(ManagedChild::asOrphan).toList() : all,
-            instance.kind().nodes());
+            orphans ? all.stream().map(ManagedChild::asOrphan).toList() : all, instance.nodes());
     String cause =
         orphans ? "its instance is deleted with --cascade=orphan" : "its instance is deleted";
     return remover.remove(
@@ -137,9 +136,9 @@ record InstanceFinalizer(
   }
 
   private Optional<Replay> replay() {
-    Replay.View reads = new ReferenceSnapshot(resources, requeue).asFarAsTheyFit();
+    // Nothing may stop a deletion.
+    var reads = new ReferenceSnapshot(resources, requeue, /* skipsOversized= */ true);
     return instance
-        .kind()
         .revision()
         .map(own -> new Replay(own.graph(), own.withDefaults(instance.object()), limits, reads));
   }
@@ -148,7 +147,7 @@ record InstanceFinalizer(
   private List<ManagedChild> searched() {
     requeue.poll();
     String selector = ApplySet.childrenSelector(instance.metadata().uid());
-    return instance.kind().nodes().stream()
+    return instance.nodes().stream()
         .filter(node -> node.form().isWritten())
         .map(Node::type)
         .distinct()

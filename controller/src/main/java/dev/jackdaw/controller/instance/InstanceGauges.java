@@ -5,26 +5,32 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
-import dev.jackdaw.kube.cache.Informer;
+import dev.jackdaw.core.status.ReconcileReport;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
 /** The metrics of instances that are read from the controller's state when they are scraped. */
 record InstanceGauges(
-    Supplier<Map<ResourceType, Informer>> served,
+    ServedKinds served,
     Supplier<Set<ResourceType>> otherWatchedKinds,
     Supplier<Set<ObjectRef>> subscribers,
     IntSupplier queueLength) {
+  private static final JsonPointer STATE = JsonPointer.compile("/status/state");
+
+  /** Also stands for a state that is not ours, so that a status cannot add a series. */
+  private static final String NO_STATE = "NONE";
 
   void register(Meters meters) {
     meters.sampled(
@@ -32,11 +38,13 @@ record InstanceGauges(
         "Instances that are due.",
         gauge -> gauge.call(queueLength.getAsInt()));
     meters.sampled(
-        "dynamic_controller_gvr_count", "Kinds served.", gauge -> gauge.call(served.get().size()));
+        "dynamic_controller_gvr_count",
+        "Kinds served.",
+        gauge -> gauge.call(served.caches().size()));
     meters.sampled(
         "dynamic_controller_handler_count_total",
         "Instance watches.",
-        gauge -> gauge.call(served.get().size(), "parent"),
+        gauge -> gauge.call(served.caches().size(), "parent"),
         "type");
     meters.sampled(
         "dynamic_controller_watch_count", "Kinds watched for instances.", this::watchedKinds);
@@ -45,6 +53,12 @@ record InstanceGauges(
         "Instances that are followed.",
         this::subscribersByKind,
         "parent_gvr");
+    meters.sampled(
+        "jackdaw_instances",
+        "Instances of each definition, by status.state.",
+        this::instancesByState,
+        "definition",
+        "state");
   }
 
   /** Apart, since it makes a series for each condition of each instance. */
@@ -53,7 +67,7 @@ record InstanceGauges(
         "instance_condition_current_status_seconds",
         "Time since a condition last changed status.",
         gauge -> {
-          for (var kind : served.get().entrySet()) {
+          for (var kind : served.caches().entrySet()) {
             for (JsonNode instance : kind.getValue().all()) {
               conditions(kind.getKey(), instance, clock.instant(), gauge);
             }
@@ -69,7 +83,7 @@ record InstanceGauges(
 
   private void watchedKinds(GaugeWithCallback.Callback gauge) {
     var kinds = new HashSet<>(otherWatchedKinds.get());
-    kinds.addAll(served.get().keySet());
+    kinds.addAll(served.caches().keySet());
     gauge.call(kinds.size());
   }
 
@@ -77,6 +91,19 @@ record InstanceGauges(
     subscribers.get().stream()
         .collect(Collectors.groupingBy(ref -> Meters.gvr(ref.type()), Collectors.counting()))
         .forEach((gvr, count) -> gauge.call(count.doubleValue(), gvr));
+  }
+
+  private void instancesByState(GaugeWithCallback.Callback gauge) {
+    for (var definition : served.byDefinition().entrySet()) {
+      var counts = new HashMap<>(Map.of(NO_STATE, 0));
+      for (ReconcileReport.State state : ReconcileReport.State.values()) {
+        counts.put(state.name(), 0);
+      }
+      for (String state : definition.getValue().cache().texts(STATE).toList()) {
+        counts.merge(counts.containsKey(state) ? state : NO_STATE, 1, Integer::sum);
+      }
+      counts.forEach((state, count) -> gauge.call(count, definition.getKey(), state));
+    }
   }
 
   private static void conditions(

@@ -1,9 +1,9 @@
 package dev.jackdaw.controller.instance;
 
 import com.google.common.base.Suppliers;
-import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.core.child.ChildGuard;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Planner;
@@ -37,7 +37,7 @@ final class InstanceGuard {
   private final InstanceClient instance;
   private final ActiveRevision revision;
   private final GuardedInputs inputs;
-  private final Settings settings;
+  private final Limits limits;
   private final ReferenceSnapshot reads;
   private final Intent intent;
   private final HoldReview review;
@@ -51,12 +51,13 @@ final class InstanceGuard {
       GuardedInputs inputs,
       ChildFinder childFinder,
       ReferenceSnapshot reads,
-      Settings settings) {
+      PruneGuard pruneGuard,
+      Limits limits) {
     this.instance = instance;
     this.revision = revision;
     this.inputs = inputs;
     this.reads = reads;
-    this.settings = settings;
+    this.limits = limits;
     Schema schema = Schema.of(revision.instanceSchema());
     Metadata metadata = instance.metadata();
     JsonNode defaulted = revision.withDefaults(instance.object());
@@ -70,10 +71,10 @@ final class InstanceGuard {
             Approvals.on(metadata).with(instance.kind().approvals()));
     seeding = SeedPlan.of(metadata.uid(), childFinder.ofResources(inputs.seeded()), review);
     shown = seeded(defaulted);
-    PruneGuard pruneGuard = settings.pruneGuard().alsoConfirming(instance.kind().confirming());
+    PruneGuard confirming = pruneGuard.alsoConfirming(instance.kind().confirming());
     ofChildren =
         new ChildGuard(
-            new ChildGuard.Rules(revision.graph(), pruneGuard, inputs, revision.ownerKinds()),
+            new ChildGuard.Rules(revision.graph(), confirming, inputs, revision.ownerKinds()),
             metadata.uid(),
             intent,
             review,
@@ -82,7 +83,7 @@ final class InstanceGuard {
   }
 
   Planner startPlanner() {
-    return Planner.start(revision.graph(), shown, settings.limits());
+    return Planner.start(revision.graph(), shown, limits);
   }
 
   ChildGuard ofChildren() {
@@ -140,7 +141,7 @@ final class InstanceGuard {
   }
 
   private Replay replay(ActiveRevision of, JsonNode instance) {
-    return new Replay(of.graph(), seeded(instance), settings.limits(), reads);
+    return new Replay(of.graph(), seeded(instance), limits, reads);
   }
 
   private JsonNode seeded(JsonNode instance) {

@@ -12,101 +12,77 @@ import io.prometheus.metrics.core.metrics.Histogram;
 import tools.jackson.databind.JsonNode;
 
 /** Counts what happens to instances. The {@code gvr} label has each of kro's three spellings. */
-final class InstanceMetrics {
+final class InstanceMetrics extends Meters {
   private static final double[] SIZES = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512};
 
-  private final Counter reconciles;
-  private final Histogram duration;
-  private final Counter requeues;
-  private final Counter errors;
-  private final Counter bugs;
-  private final Counter instanceReconciles;
-  private final Histogram instanceDuration;
-  private final Counter instanceErrors;
-  private final Counter attached;
-  private final Counter detached;
-  private final Counter events;
-  private final Histogram syncTime;
-  private final Counter transitions;
-  private final Counter resolved;
-  private final Counter unresolved;
-  private final Counter plans;
-  private final Counter evaluated;
-  private final Counter failed;
-  private final Counter excluded;
-  private final Counter readyChecks;
-  private final Counter unready;
-  private final Histogram collectionSizes;
+  private final Counter reconciles =
+      counter("dynamic_controller_reconcile_total", "Reconciles.", "gvr");
+  private final Histogram duration =
+      seconds(
+          "dynamic_controller_reconcile_duration_seconds", "Time that a reconcile takes.", "gvr");
+  private final Counter requeues =
+      counter(
+          "dynamic_controller_requeue_total", "Reconciles that asked for another.", "gvr", "type");
+  private final Counter errors =
+      counter(
+          "dynamic_controller_handler_errors_total",
+          "Reconciles cut short by a failed request or a bug.",
+          "gvr");
+  private final Counter bugs =
+      counter("dynamic_controller_reconcile_panics_total", "Reconciles ended by a bug.", "gvr");
+  private final Counter instanceReconciles =
+      counter("instance_reconcile_total", "Reconciles.", "gvr");
+  private final Histogram instanceDuration =
+      seconds("instance_reconcile_duration_seconds", "Time that a reconcile takes.", "gvr");
+  private final Counter instanceErrors =
+      counter(
+          "instance_reconcile_errors_total",
+          "Reconciles cut short by a failed request or a bug.",
+          "gvr");
+  private final Counter attached =
+      counter("dynamic_controller_handler_attach_total", "Instance watches started.", "type");
+  private final Counter detached =
+      counter("dynamic_controller_handler_detach_total", "Instance watches stopped.", "type");
+  private final Counter events =
+      counter(
+          "dynamic_controller_informer_events_total",
+          "Changes to instances, other than our own.",
+          "gvr",
+          "event_type");
+  private final Histogram syncTime =
+      seconds(
+          "dynamic_controller_informer_sync_duration_seconds",
+          "Time until a kind's instances were first listed.",
+          "gvr");
+  private final Counter transitions =
+      counter(
+          "instance_state_transitions_total",
+          "Changes of status.state.",
+          "gvr",
+          "from_state",
+          "to_state");
+  private final Counter resolved =
+      counter("instance_graph_resolution_success_total", "Reconciles that had a revision.", "gvr");
+  private final Counter unresolved =
+      counter(
+          "instance_graph_resolution_failures_total",
+          "Reconciles that had no revision.",
+          "gvr",
+          "reason");
+  private final Counter plans = counter("runtime_creation_total", "Plans made.");
+  private final Counter evaluated = counter("runtime_node_eval_total", "Resources evaluated.");
+  private final Counter failed =
+      counter("runtime_node_eval_errors_total", "Resources that failed.");
+  private final Counter excluded = counter("runtime_node_ignored_total", "Resources excluded.");
+  private final Counter readyChecks =
+      counter("runtime_node_ready_check_total", "Resources whose readiness was judged.");
+  private final Counter unready =
+      counter("runtime_node_not_ready_total", "Resources judged not ready.");
+  private final Histogram collectionSizes =
+      histogram("runtime_collection_size", "Items in a forEach.", SIZES);
 
   InstanceMetrics(Meters meters) {
-    reconciles = meters.counter("dynamic_controller_reconcile_total", "Reconciles.", "gvr");
-    duration =
-        meters.seconds(
-            "dynamic_controller_reconcile_duration_seconds", "Time that a reconcile takes.", "gvr");
-    requeues =
-        meters.counter(
-            "dynamic_controller_requeue_total",
-            "Reconciles that asked for another.",
-            "gvr",
-            "type");
-    errors =
-        meters.counter(
-            "dynamic_controller_handler_errors_total",
-            "Reconciles cut short by a failed request or a bug.",
-            "gvr");
-    bugs =
-        meters.counter(
-            "dynamic_controller_reconcile_panics_total", "Reconciles ended by a bug.", "gvr");
-    instanceReconciles = meters.counter("instance_reconcile_total", "Reconciles.", "gvr");
-    instanceDuration =
-        meters.seconds(
-            "instance_reconcile_duration_seconds", "Time that a reconcile takes.", "gvr");
-    instanceErrors =
-        meters.counter(
-            "instance_reconcile_errors_total",
-            "Reconciles cut short by a failed request or a bug.",
-            "gvr");
-    attached =
-        meters.counter(
-            "dynamic_controller_handler_attach_total", "Instance watches started.", "type");
-    detached =
-        meters.counter(
-            "dynamic_controller_handler_detach_total", "Instance watches stopped.", "type");
-    events =
-        meters.counter(
-            "dynamic_controller_informer_events_total",
-            "Changes to instances, other than our own.",
-            "gvr",
-            "event_type");
-    syncTime =
-        meters.seconds(
-            "dynamic_controller_informer_sync_duration_seconds",
-            "Time until a kind's instances were first listed.",
-            "gvr");
-    transitions =
-        meters.counter(
-            "instance_state_transitions_total",
-            "Changes of status.state.",
-            "gvr",
-            "from_state",
-            "to_state");
-    resolved =
-        meters.counter(
-            "instance_graph_resolution_success_total", "Reconciles that had a revision.", "gvr");
-    unresolved =
-        meters.counter(
-            "instance_graph_resolution_failures_total",
-            "Reconciles that had no revision.",
-            "gvr",
-            "reason");
-    plans = meters.counter("runtime_creation_total", "Plans made.");
-    evaluated = meters.counter("runtime_node_eval_total", "Resources evaluated.");
-    failed = meters.counter("runtime_node_eval_errors_total", "Resources that failed.");
-    excluded = meters.counter("runtime_node_ignored_total", "Resources excluded.");
-    readyChecks =
-        meters.counter("runtime_node_ready_check_total", "Resources whose readiness was judged.");
-    unready = meters.counter("runtime_node_not_ready_total", "Resources judged not ready.");
-    collectionSizes = meters.histogram("runtime_collection_size", "Items in a forEach.", SIZES);
+    super(meters);
   }
 
   void reconcileEnded(ResourceType type, ReconcileOutcome ending, double seconds) {

@@ -1,12 +1,16 @@
 package dev.jackdaw.controller.instance;
 
+import dev.jackdaw.controller.apply.ApplyCache;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.queue.ReconcileResult;
 import dev.jackdaw.controller.queue.RequeuePolicy;
+import dev.jackdaw.controller.queue.WriteThrottle;
+import dev.jackdaw.controller.watch.WatchTracker;
 import dev.jackdaw.core.child.Inventory;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Nesting;
+import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Planner;
 import dev.jackdaw.core.prune.GuardedInputs;
@@ -16,7 +20,6 @@ import dev.jackdaw.core.status.Pruned;
 import dev.jackdaw.core.status.ReconcileReport;
 import dev.jackdaw.kube.rest.ApiException;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** One reconcile of one instance. When nothing has changed it makes no request. */
@@ -25,61 +28,73 @@ final class InstanceReconciler {
   private final ResourceManager resources;
   private final ChildRemover remover;
   private final StatusWriter status;
-  private final LateCreateTracker lateCreates;
-  private final RecordMemory records;
+  private final Memory memory;
+  private final Limits limits;
   private final Context context;
   private final RequeuePolicy requeue;
   private final ReferenceSnapshot reads;
   private final StepExecutor executor;
 
-  /** What the controller supplies. The settings have the memory limits of this reconcile. */
+  /** What the controller supplies. */
   record Context(
       Settings settings,
       InstanceMetrics metrics,
       StatusRecorder recorder,
+      ServedKinds kinds,
       Function<ActiveRevision, GuardedInputs> inputs) {}
 
+  /** What is carried from one of an instance's reconciles to the next. */
+  record Memory(
+      WatchTracker tracker,
+      LateCreateTracker lateCreates,
+      ApplyCache applyCache,
+      StatusMemory status,
+      RecordMemory records,
+      WriteThrottle throttle,
+      ChildPacing pacing) {}
+
+  /** {@code limits} include the memory budget of this reconcile. */
   InstanceReconciler(
       InstanceClient instance,
-      ChildRemover remover,
-      StatusWriter status,
-      LateCreateTracker lateCreates,
-      RecordMemory records,
+      ResourceManager resources,
+      Memory memory,
+      Limits limits,
       Context context) {
     this.instance = instance;
-    this.resources = remover.resources();
-    this.remover = remover;
-    this.status = status;
-    this.lateCreates = lateCreates;
-    this.records = records;
+    this.resources = resources;
+    this.memory = memory;
+    this.limits = limits;
     this.context = context;
+    this.remover = new ChildRemover(resources, context.kinds()::namespacedChildKinds);
+    var pacing = new StatusPacing(memory.throttle());
+    this.status = new StatusWriter(instance, memory.status(), pacing, context.recorder(), limits);
     this.requeue = new RequeuePolicy(context.settings().requeueInterval());
-    this.reads = new ReferenceSnapshot(resources, requeue);
+    this.reads = new ReferenceSnapshot(resources, requeue, /* skipsOversized= */ false);
     this.executor = new StepExecutor(instance, resources, reads, requeue);
   }
 
   /**
-   * Tells {@code unreported} of a missing permission that keeps the status from saying so itself.
+   * A missing permission that keeps the status from being written is reported on the definition.
    */
-  ReconcileResult run(Consumer<Optional<String>> unreported) {
+  ReconcileResult run() {
     try {
       ReconcileResult next = act();
-      unreported.accept(Optional.empty());
+      context.kinds().noteUnreported(instance.ref(), Optional.empty());
       return next.or(requeue.next());
     } catch (ApiException e) {
       if (!e.isForbidden()) {
         throw e;
       }
-      unreported.accept(Optional.of(requeue.explain(e)));
+      context.kinds().noteUnreported(instance.ref(), Optional.of(requeue.explain(e)));
       return requeue.next();
     } finally {
-      records.remember(instance);
+      memory.records().remember(instance);
     }
   }
 
   private ReconcileResult act() {
-    records.settleNarrowing(instance);
-    records.putBack(instance);
+    memory.records().settleNarrowing(instance);
+    memory.records().putBack(instance);
     if (!instance.metadata().isTerminating() && !instance.isClaimed()) {
       Optional<String> obstacle = claim();
       if (obstacle.isPresent()) {
@@ -88,9 +103,8 @@ final class InstanceReconciler {
     }
     // The claim's responses show the instance as it is now, which may be further on than the cache.
     if (instance.metadata().isTerminating()) {
-      return new InstanceFinalizer(
-              instance, resources, remover, status, requeue, context.settings().limits())
-          .run(lateCreates, records);
+      return new InstanceFinalizer(instance, resources, remover, status, requeue, limits)
+          .run(memory.lateCreates(), memory.records());
     }
     if (instance.isSuspended()) {
       return status.write(ReconcileReport.suspended());
@@ -125,12 +139,11 @@ final class InstanceReconciler {
   }
 
   private Optional<String> claim() {
-    if (!instance.hasFinalizer()
-        && instance.hasInventory()
-        && instance.inventoryFlaw().isPresent()) {
-      return instance
-          .inventoryFlaw()
-          .map("the finalizer is not added, because the ApplySet inventory is invalid: "::concat);
+    boolean bringsInventory = !instance.hasFinalizer() && instance.hasInventory();
+    Optional<String> flaw = bringsInventory ? instance.inventoryFlaw() : Optional.empty();
+    if (flaw.isPresent()) {
+      return Optional.of(
+          "the finalizer is not added, because the ApplySet inventory is invalid: " + flaw.get());
     }
     try {
       // Inventory first. With a finalizer and no inventory, an instance could not be deleted.
@@ -147,7 +160,7 @@ final class InstanceReconciler {
   }
 
   private Inventory expectedInventory() {
-    Optional<ActiveRevision> revision = instance.kind().revision();
+    Optional<ActiveRevision> revision = instance.revision();
     if (revision.isEmpty()
         || instance.isSuspended()
         || !(instance.selection() instanceof RevisionSelection.On)) {
@@ -156,8 +169,7 @@ final class InstanceReconciler {
     ActiveRevision own = revision.get();
     instance.offerBasis(own.basisOf(instance.object(), context.inputs().apply(own)));
     return executor.expectedInventory(
-        Planner.start(
-            own.graph(), own.withDefaults(instance.object()), context.settings().limits()));
+        Planner.start(own.graph(), own.withDefaults(instance.object()), limits));
   }
 
   /** Empty if the reconcile has been overtaken, so that its status would be out of date. */
@@ -174,14 +186,22 @@ final class InstanceReconciler {
         new RecordRecovery(instance, resources, requeue).replace(revision.graph());
       }
       GuardedInputs inputs = context.inputs().apply(revision);
-      guard = new InstanceGuard(instance, revision, inputs, childFinder, reads, context.settings());
+      guard =
+          new InstanceGuard(
+              instance,
+              revision,
+              inputs,
+              childFinder,
+              reads,
+              context.settings().pruneGuard(),
+              limits);
     } catch (ApiException e) {
       return Optional.of(status.write(ReconcileReport.failed(requeue.explainUnlessConflict(e))));
     }
     Metadata planned = instance.metadata();
     Plan plan;
     try {
-      lateCreates.record(instance, childFinder, requeue);
+      memory.lateCreates().record(instance, childFinder, requeue);
       plan = executor.run(guard, revision);
     } catch (ApiException e) {
       String why = "cannot record the ApplySet inventory: " + explain(e);
@@ -193,7 +213,7 @@ final class InstanceReconciler {
         || guard.ofChildren().foundSeed()) {
       return Optional.empty();
     }
-    var pruner = new Pruner(instance, remover, guard, records, requeue);
+    var pruner = new Pruner(instance, remover, guard, memory.records(), requeue);
     Pruned pruned = pruner.run(plan, revision);
     context.recorder().announceHolds(instance.ref(), planned, instance.metadata());
     // Our own writes raise no event, but they change metadata that a template may read.

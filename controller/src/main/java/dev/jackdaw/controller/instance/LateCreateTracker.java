@@ -53,8 +53,10 @@ final class LateCreateTracker {
         recent.sortedKinds().stream()
             .filter(kind -> lostNamespace || !inventory.kinds().contains(kind))
             .toList();
-    if (!outside.isEmpty()) {
-      setAlarm();
+    Instant now = clock.instant();
+    if (!outside.isEmpty() && !now.isBefore(alarm)) {
+      alarm = until;
+      wakeAfter.accept(Duration.between(now, until).plusSeconds(1));
     }
     return outside;
   }
@@ -82,13 +84,5 @@ final class LateCreateTracker {
 
   private boolean areExpected() {
     return clock.instant().isBefore(until);
-  }
-
-  private void setAlarm() {
-    Instant now = clock.instant();
-    if (!now.isBefore(alarm)) {
-      alarm = until;
-      wakeAfter.accept(Duration.between(now, until).plusSeconds(1));
-    }
   }
 }

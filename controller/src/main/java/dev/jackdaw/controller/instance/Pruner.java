@@ -1,7 +1,9 @@
 package dev.jackdaw.controller.instance;
 
+import dev.jackdaw.controller.apply.Concurrently;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.queue.RequeuePolicy;
+import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.Inventory;
 import dev.jackdaw.core.graph.RecordAnnotations;
 import dev.jackdaw.core.plan.ManagedChild;
@@ -71,7 +73,7 @@ final class Pruner {
   }
 
   private Pruned pruneAll(Plan plan, ActiveRevision revision) {
-    var children = new ArrayList<ManagedChild>();
+    List<ManagedChild> children = new ArrayList<>();
     var failures = new ArrayList<String>();
     for (GroupKind kind : instance.inventory().sortedKinds()) {
       try {
@@ -81,7 +83,7 @@ final class Pruner {
       }
     }
     try {
-      children = new ArrayList<>(new CreatedOnceRecorder(instance, resources).complete(children));
+      children = recordCreatedOnce(children);
     } catch (ApiException e) {
       failures.add(explain(e));
     }
@@ -98,7 +100,9 @@ final class Pruner {
     }
     List<ManagedChild> lingering = List.of();
     try {
-      lingering = remove(plan, pruning);
+      lingering =
+          remover.remove(
+              pruning.toRelease(), pruning.toDelete(), orphan -> PrunePlan.waveOf(orphan, plan));
     } catch (ApiException e) {
       failures.add(explain(e));
     }
@@ -118,9 +122,22 @@ final class Pruner {
     return "cannot prune: " + requeue.explainUnlessConflict(e);
   }
 
-  private List<ManagedChild> remove(Plan plan, PrunePlan pruning) {
-    return remover.remove(
-        pruning.toRelease(), pruning.toDelete(), orphan -> PrunePlan.waveOf(orphan, plan));
+  /**
+   * Records the create-only children that still have {@link CreatedOnce#FINALIZER}, takes it off,
+   * and returns the children as they are afterwards. It goes by the objects and not by the plan,
+   * which after a crash may no longer reach them.
+   */
+  private List<ManagedChild> recordCreatedOnce(List<ManagedChild> children) {
+    List<ObjectRef> unrecorded =
+        children.stream()
+            .filter(child -> CreatedOnce.awaitsRecord(child.object()))
+            .map(ManagedChild::ref)
+            .toList();
+    if (unrecorded.isEmpty()) {
+      return children;
+    }
+    instance.writeCreatedOnce(instance.createdOnce().withCreated(unrecorded));
+    return Concurrently.map(children, resources::withoutRecordFinalizer);
   }
 
   /** A request or an approval stays on record until its object has gone. */

@@ -13,6 +13,7 @@ import dev.jackdaw.kube.rest.ApiException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -57,13 +58,10 @@ record RecordRecovery(InstanceClient instance, ResourceManager resources, Requeu
   /** Only then is it known that everything which the spec now names has been made. */
   private boolean wasReady() {
     JsonNode status = instance.object().path("status");
+    long generation = instance.metadata().generation();
+    Stream<JsonNode> conditions = status.path("conditions").valueStream();
     return Json.text(status.path("state")).equals(ReconcileReport.State.ACTIVE.name())
-        && status
-            .path("conditions")
-            .valueStream()
-            .anyMatch(
-                one ->
-                    one.path("observedGeneration").asLong(0) == instance.metadata().generation());
+        && conditions.anyMatch(one -> one.path("observedGeneration").asLong(0) == generation);
   }
 
   private static List<GroupKind> writtenKindsOf(Graph graph) {

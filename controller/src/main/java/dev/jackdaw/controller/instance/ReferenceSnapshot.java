@@ -21,11 +21,14 @@ import tools.jackson.databind.node.ObjectNode;
 final class ReferenceSnapshot implements Replay.View {
   private final ResourceManager resources;
   private final RequeuePolicy requeue;
+  private final boolean skipsOversized;
   private final Map<Object, StepResult> answers = new ConcurrentHashMap<>();
 
-  ReferenceSnapshot(ResourceManager resources, RequeuePolicy requeue) {
+  /** With {@code skipsOversized}, a child that is too large to read counts as absent. */
+  ReferenceSnapshot(ResourceManager resources, RequeuePolicy requeue, boolean skipsOversized) {
     this.resources = resources;
     this.requeue = requeue;
+    this.skipsOversized = skipsOversized;
   }
 
   @Override
@@ -36,29 +39,14 @@ final class ReferenceSnapshot implements Replay.View {
       var _ = requeue.explain(e); // The reconcile itself reports a kind that it cannot watch.
       return Optional.empty();
     }
-    return resources.reader().labelled(ref);
-  }
-
-  /** For a deletion, which nothing may stop: a child that is too much to read counts as absent. */
-  Replay.View asFarAsTheyFit() {
-    return new Replay.View() {
-      @Override
-      public Optional<ObjectNode> child(ObjectRef ref) {
-        try {
-          return ReferenceSnapshot.this.child(ref);
-        } catch (ApiException e) {
-          if (!e.isTooLarge()) {
-            throw e;
-          }
-          return Optional.empty();
-        }
+    try {
+      return resources.reader().labelled(ref);
+    } catch (ApiException e) {
+      if (skipsOversized && e.isTooLarge()) {
+        return Optional.empty();
       }
-
-      @Override
-      public StepResult read(Step step) {
-        return ReferenceSnapshot.this.read(step);
-      }
-    };
+      throw e;
+    }
   }
 
   @Override

@@ -5,6 +5,8 @@ import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.prune.Holds;
+import dev.jackdaw.core.revision.RevisionSelection;
+import dev.jackdaw.core.revision.RevisionSelector;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
@@ -13,8 +15,8 @@ import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
-import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -49,12 +51,12 @@ public final class ServedKinds {
   private final OrphaningRequests orphaning = new OrphaningRequests();
   private volatile Supplier<Set<ResourceType>> storedChildKinds = Set::of;
 
-  record Serving(
-      ServedKind kind,
-      CachingClient instances,
-      Runnable wakeDefinition,
-      AtomicBoolean sawPin,
-      AtomicBoolean sawHold) {}
+  /** A kind that is being served, and the revisions that its instances run. */
+  public record Serving(ServedKind kind, RevisionSelector revisions, InstanceWatch watch) {
+    RevisionSelection select(JsonNode instance) {
+      return revisions.select(ObjectRef.of(kind.type(), instance), Metadata.of(instance));
+    }
+  }
 
   ServedKinds(
       ApiServer api,
@@ -83,8 +85,8 @@ public final class ServedKinds {
    * @param wakeDefinition called when the watch status may have changed, though for the number of
    *     instances only if the kind is draining
    */
-  public WatchStatus serve(ServedKind kind, Runnable wakeDefinition) {
-    Informer cache = update(kind, wakeDefinition);
+  public WatchStatus serve(ServedKind kind, RevisionSelector revisions, Runnable wakeDefinition) {
+    Informer cache = update(kind, revisions, wakeDefinition);
     Optional<ApiException> fault = Optional.empty();
     int ofAllShards = 0;
     try {
@@ -105,22 +107,7 @@ public final class ServedKinds {
     return new WatchStatus(Math.max(cache.size(), ofAllShards), fault, refusal);
   }
 
-  /** The definition's kind as it is being served. */
-  public Optional<ServedKind> kindOf(String definitionUid) {
-    return servingOf(definitionUid).map(Serving::kind);
-  }
-
-  /** Whether any instance of the definition, in any shard, has been seen with a pin. */
-  public boolean sawPin(String definitionUid) {
-    return servingOf(definitionUid).filter(served -> served.sawPin().get()).isPresent();
-  }
-
-  /** The same for a held deletion. */
-  public boolean sawHold(String definitionUid) {
-    return servingOf(definitionUid).filter(served -> served.sawHold().get()).isPresent();
-  }
-
-  private Optional<Serving> servingOf(String definitionUid) {
+  public Optional<Serving> servingOf(String definitionUid) {
     return byType.values().stream()
         .filter(served -> served.kind().definitionUid().equals(definitionUid))
         .findFirst();
@@ -142,14 +129,14 @@ public final class ServedKinds {
   void reconcileEnded(ResourceType type) {
     get(type)
         .filter(served -> served.kind().draining() && share.hasEveryShard())
-        .ifPresent(served -> served.wakeDefinition().run());
+        .ifPresent(served -> served.watch().wakeDefinition.run());
   }
 
   void noteUnreported(ObjectRef instance, Optional<String> refusal) {
     String before =
         refusal.isPresent() ? unreported.put(instance, refusal.get()) : unreported.remove(instance);
     if (!refusal.equals(Optional.ofNullable(before))) {
-      get(instance.type()).ifPresent(served -> served.wakeDefinition().run());
+      get(instance.type()).ifPresent(served -> served.watch().wakeDefinition.run());
     }
   }
 
@@ -167,7 +154,8 @@ public final class ServedKinds {
     var kinds = new HashSet<>(LIKELY_ORPHANS);
     kinds.addAll(storedChildKinds.get());
     byType.values().stream()
-        .flatMap(served -> served.kind().nodes().stream())
+        .flatMap(served -> served.revisions().newest().stream())
+        .flatMap(newest -> newest.graph().nodes().stream())
         .filter(node -> node.form().isWritten() && node.type().namespaced())
         .forEach(node -> kinds.add(node.type()));
     return kinds;
@@ -176,18 +164,25 @@ public final class ServedKinds {
   Map<ResourceType, Informer> caches() {
     return byType.values().stream()
         .collect(
-            Collectors.toMap(served -> served.kind().type(), served -> served.instances().cache()));
+            Collectors.toMap(
+                served -> served.kind().type(), served -> served.watch().instances.cache()));
   }
 
-  Collection<Serving> all() {
-    return byType.values();
+  /** By name, since a scrape may meet both kinds of a definition that is changing its kind. */
+  public Map<String, CachingClient> byDefinition() {
+    var byName = new HashMap<String, CachingClient>();
+    for (Serving served : byType.values()) {
+      byName.put(served.kind().definitionName(), served.watch().instances);
+    }
+    return byName;
   }
 
   void close() {
     caches().values().forEach(Informer::close);
   }
 
-  private synchronized Informer update(ServedKind kind, Runnable wakeDefinition) {
+  private synchronized Informer update(
+      ServedKind kind, RevisionSelector revisions, Runnable wakeDefinition) {
     for (Serving other : List.copyOf(byType.values())) {
       boolean sameType = other.kind().type().equals(kind.type());
       boolean sameDefinition = other.kind().definitionName().equals(kind.definitionName());
@@ -196,71 +191,75 @@ public final class ServedKinds {
         stop(other);
       }
     }
-    Optional<Serving> before = get(kind.type());
-    AtomicBoolean sawPin = before.map(Serving::sawPin).orElseGet(AtomicBoolean::new);
-    AtomicBoolean sawHold = before.map(Serving::sawHold).orElseGet(AtomicBoolean::new);
-    CachingClient instances =
-        before
-            .map(Serving::instances)
-            .orElseGet(() -> watch(kind.type(), wakeDefinition, sawPin, sawHold));
-    Optional<ServedKind> was = before.map(Serving::kind);
-    if (!was.equals(Optional.of(kind))) {
-      byType.put(kind.type(), new Serving(kind, instances, wakeDefinition, sawPin, sawHold));
-      boolean sameButForRevisions =
-          was.map(old -> old.on(Optional.empty())).equals(Optional.of(kind.on(Optional.empty())));
-      // Starting a batch must not reconcile every instance.
-      wake(
-          instances,
-          instance ->
-              !sameButForRevisions
-                  || !was.orElseThrow().select(instance).equals(kind.select(instance)));
+    Serving before = byType.get(kind.type());
+    InstanceWatch watch =
+        before == null ? new InstanceWatch(kind.type(), wakeDefinition) : before.watch();
+    var now = new Serving(kind, revisions, watch);
+    if (!now.equals(before)) {
+      byType.put(kind.type(), now);
+      if (before != null && before.kind().equals(kind)) {
+        // Starting a batch must not reconcile every instance.
+        watch.wake(instance -> !before.select(instance).equals(now.select(instance)));
+      } else {
+        watch.wake(_ -> true);
+      }
     }
-    return instances.cache();
+    return watch.instances.cache();
   }
 
   private void stop(Serving served) {
     byType.remove(served.kind().type());
-    served.instances().cache().close();
+    served.watch().instances.cache().close();
     metrics.watchStopped();
-    wake(served.instances(), _ -> true); // A last reconcile of each instance releases its watches.
+    served.watch().wake(_ -> true); // A last reconcile of each instance releases its watches.
   }
 
-  private void wake(CachingClient instances, Predicate<JsonNode> isConcerned) {
-    instances.cache().all().stream()
-        .filter(isConcerned)
-        .forEach(instance -> wakeInstance.accept(ObjectRef.of(instances.type(), instance)));
-  }
-
-  private CachingClient watch(
-      ResourceType type, Runnable wakeDefinition, AtomicBoolean sawPin, AtomicBoolean sawHold) {
-    metrics.watchStarted(type);
-    var listener = new Listener(type, wakeDefinition);
-    Informer.Options options =
-        Informer.Options.PLAIN.keeping(
-            instance -> {
-              orphaning.notice(instance);
-              Metadata metadata = Metadata.of(instance);
-              // Noted before the shard filter, since the leader trims revisions for every shard.
-              if (RevisionAnnotations.isPinned(metadata) && !sawPin.getAndSet(true)) {
-                wakeDefinition.run();
-              }
-              if (metadata.annotations().has(Holds.ANNOTATION) && !sawHold.getAndSet(true)) {
-                wakeDefinition.run();
-              }
-              return share.covers(ApplySet.idOf(ObjectRef.of(type, instance)));
-            });
-    return CachingClient.watching(api, type, options, listener);
-  }
-
-  private final class Listener implements Informer.Listener {
+  /** The watch of one kind's instances, which outlasts edits of the definition. */
+  public final class InstanceWatch implements Informer.Listener {
+    final CachingClient instances;
     private final ResourceType type;
     private final Runnable wakeDefinition;
+    private final AtomicBoolean sawPin = new AtomicBoolean();
+    private final AtomicBoolean sawHold = new AtomicBoolean();
     private final long startedAt = System.nanoTime();
     private boolean hasSynced;
 
-    Listener(ResourceType type, Runnable wakeDefinition) {
+    private InstanceWatch(ResourceType type, Runnable wakeDefinition) {
       this.type = type;
       this.wakeDefinition = wakeDefinition;
+      metrics.watchStarted(type);
+      instances =
+          CachingClient.watching(api, type, Informer.Options.PLAIN.keeping(this::notice), this);
+    }
+
+    /** Whether any instance, in any shard, has been seen with a pin. */
+    public boolean sawPin() {
+      return sawPin.get();
+    }
+
+    /** The same for a held deletion. */
+    public boolean sawHold() {
+      return sawHold.get();
+    }
+
+    /** Takes every version of every instance, and says whether it is in this replica's shards. */
+    private boolean notice(JsonNode instance) {
+      orphaning.notice(instance);
+      Metadata metadata = Metadata.of(instance);
+      // Noted before the shard filter, since the leader trims revisions for every shard.
+      if (RevisionAnnotations.isPinned(metadata) && !sawPin.getAndSet(true)) {
+        wakeDefinition.run();
+      }
+      if (metadata.annotations().has(Holds.ANNOTATION) && !sawHold.getAndSet(true)) {
+        wakeDefinition.run();
+      }
+      return share.covers(ApplySet.idOf(ObjectRef.of(type, instance)));
+    }
+
+    private void wake(Predicate<JsonNode> isConcerned) {
+      instances.cache().all().stream()
+          .filter(isConcerned)
+          .forEach(instance -> wakeInstance.accept(ObjectRef.of(type, instance)));
     }
 
     /** Any change counts: templates can read labels, and a reconcile with nothing to do is free. */

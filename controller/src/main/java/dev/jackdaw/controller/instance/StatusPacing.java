@@ -3,8 +3,8 @@ package dev.jackdaw.controller.instance;
 import dev.jackdaw.controller.queue.WriteThrottle;
 import dev.jackdaw.core.document.Json;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -36,12 +36,10 @@ record StatusPacing(WriteThrottle throttle) {
   }
 
   private static List<String> verdictOf(JsonNode status) {
-    return Stream.concat(
-            Stream.of(Json.text(status.path("state"))),
-            status
-                .path("conditions")
-                .valueStream()
-                .map(one -> Json.text(one.path("type")) + "=" + Json.text(one.path("status"))))
-        .toList();
+    var verdict = new ArrayList<>(List.of(Json.text(status.path("state"))));
+    for (JsonNode condition : status.path("conditions")) {
+      verdict.add(Json.text(condition.path("type")) + "=" + Json.text(condition.path("status")));
+    }
+    return verdict;
   }
 }

@@ -8,7 +8,7 @@ import dev.jackdaw.core.revision.ActiveRevision;
 import dev.jackdaw.core.status.InstanceStatus;
 import dev.jackdaw.core.status.ReconcileReport;
 import dev.jackdaw.kube.rest.ApiException;
-import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -22,7 +22,6 @@ record StatusWriter(
     StatusMemory memory,
     StatusPacing pacing,
     StatusRecorder recorder,
-    Clock clock,
     Limits limits) {
   private static final Logger LOG = LoggerFactory.getLogger(StatusWriter.class);
 
@@ -31,9 +30,7 @@ record StatusWriter(
       return send(statusOf(report));
     } catch (ApiException refusal) {
       ApiException e =
-          instance.kind().nodes().stream().anyMatch(Node::holdsSecret)
-              ? refusal.redacted()
-              : refusal;
+          instance.nodes().stream().anyMatch(Node::holdsSecret) ? refusal.redacted() : refusal;
       boolean blameFields = e.isInvalid() || e.code() == 413;
       if (!blameFields || report.observation().isEmpty()) {
         throw e;
@@ -59,8 +56,9 @@ record StatusWriter(
   }
 
   private ObjectNode statusOf(ReconcileReport report) {
-    Optional<Graph> graph = instance.kind().revision().map(ActiveRevision::graph);
-    var status = InstanceStatus.of(instance.object(), report, graph, limits, clock.instant());
+    Instant now = recorder.clock().instant();
+    Optional<Graph> graph = instance.revision().map(ActiveRevision::graph);
+    var status = InstanceStatus.of(instance.object(), report, graph, limits, now);
     List<String> faults = status.faults();
     // An author's conditions may leave the cause out of the status, so the log always has it.
     if (memory.areNews(faults)) {

@@ -192,12 +192,8 @@ final class StepExecutor {
     if (fault.isPresent()) {
       throw fault.get();
     }
-    boolean isFrozen =
-        revision
-            .fallbackFor(instance.metadata())
-            .filter(fallback -> fallback.changedNodes().contains(spec.resourceId()))
-            .isPresent();
-    if (isFrozen) {
+    Optional<ActiveRevision.Fallback> fallback = revision.fallbackFor(instance.metadata());
+    if (fallback.isPresent() && fallback.get().changedNodes().contains(spec.resourceId())) {
       return resources.observeFrozen(spec);
     }
     return createdOnce.has(spec)

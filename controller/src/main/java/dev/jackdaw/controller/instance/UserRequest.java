@@ -24,7 +24,7 @@ record UserRequest(
         metadata.uid(),
         metadata.generation(),
         metadata.isTerminating(),
-        instance.kind().revision().map(ActiveRevision::number).orElse(0L),
+        instance.revision().map(ActiveRevision::number).orElse(0L),
         Digest.of(Json.array().add(metadata.labels()).add(annotations)));
   }
 

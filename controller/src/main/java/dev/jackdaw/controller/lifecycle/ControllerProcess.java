@@ -113,7 +113,7 @@ public final class ControllerProcess {
   }
 
   private void runUnsharded(ApiServer server) throws CannotRun {
-    try (Leadership leadership = Leadership.open(server, options.election())) {
+    try (var leadership = new Leadership(server, options.election())) {
       server.guardWrites(leadership);
       if (options.election().isPresent()) {
         metrics.measureLeadership(Leadership.LEASE, () -> leadership.leaseRefusal().isEmpty());
@@ -167,7 +167,7 @@ public final class ControllerProcess {
   /** Restarts the controller for each new assignment, so that each starts from fresh lists. */
   private void runSharded(ApiServer server, ProcessOptions.LeaderElection election)
       throws CannotRun {
-    try (ShardCoordinator coordinator = ShardCoordinator.open(server, election)) {
+    try (var coordinator = new ShardCoordinator(server, election)) {
       server.guardWrites(coordinator);
       metrics.measureLeadership(Leadership.LEASE, coordinator::isLeader);
       do {

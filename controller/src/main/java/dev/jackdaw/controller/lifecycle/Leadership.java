@@ -39,26 +39,14 @@ final class Leadership implements WriteGate, AutoCloseable {
   private final Duration retryPeriod;
   private boolean leaseHasAnswered;
 
-  private Leadership(
-      Optional<Election> election, ForeignLeaderDetector foreignLeaders, Duration retryPeriod) {
-    this.election = election;
-    this.foreignLeaders = foreignLeaders;
-    this.retryPeriod = retryPeriod;
-  }
-
-  static Leadership open(ApiServer server, Optional<ProcessOptions.LeaderElection> options)
-      throws CannotRun {
-    if (options.isEmpty()) {
-      ForeignLeaderDetector foreignLeaders =
-          ForeignLeaderDetector.watch(server, LEASE, Optional.empty());
-      return new Leadership(Optional.empty(), foreignLeaders, LeaseTiming.DEFAULTS.retryPeriod());
-    }
-    String namespace = namespaceOf(options.get());
-    LeaseTiming timing = options.get().timing();
-    return new Leadership(
-        Optional.of(new Election(server, namespace, LEASE, timing)),
-        ForeignLeaderDetector.watch(server, LEASE, Optional.of(namespace)),
-        timing.retryPeriod());
+  Leadership(ApiServer server, Optional<ProcessOptions.LeaderElection> options) throws CannotRun {
+    Optional<String> namespace =
+        options.isPresent() ? Optional.of(namespaceOf(options.get())) : Optional.empty();
+    LeaseTiming timing =
+        options.map(ProcessOptions.LeaderElection::timing).orElse(LeaseTiming.DEFAULTS);
+    election = namespace.map(own -> new Election(server, own, LEASE, timing));
+    foreignLeaders = ForeignLeaderDetector.watch(server, LEASE, namespace);
+    retryPeriod = timing.retryPeriod();
   }
 
   static String namespaceOf(ProcessOptions.LeaderElection options) throws CannotRun {

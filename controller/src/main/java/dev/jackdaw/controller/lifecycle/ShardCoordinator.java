@@ -23,20 +23,10 @@ final class ShardCoordinator implements WriteGate, AutoCloseable {
   private volatile Optional<String> fault = Optional.empty();
   private volatile boolean closed;
 
-  private ShardCoordinator(
-      Shards shards, ForeignLeaderDetector foreignLeaders, LeaseTiming timing) {
-    this.shards = shards;
-    this.foreignLeaders = foreignLeaders;
-    this.timing = timing;
-    // A platform thread, because CPU-bound reconciles could starve a virtual one.
-    negotiator = Thread.ofPlatform().daemon().name("shards").unstarted(this::keepNegotiating);
-  }
-
-  static ShardCoordinator open(ApiServer server, ProcessOptions.LeaderElection options)
-      throws CannotRun {
+  ShardCoordinator(ApiServer server, ProcessOptions.LeaderElection options) throws CannotRun {
     String namespace = Leadership.namespaceOf(options);
-    LeaseTiming timing = options.timing();
-    var shards = new Shards(server, namespace, Leadership.LEASE, options.shards(), timing);
+    timing = options.timing();
+    shards = new Shards(server, namespace, Leadership.LEASE, options.shards(), timing);
     try {
       shards.negotiate();
     } catch (ApiException e) {
@@ -45,13 +35,9 @@ final class ShardCoordinator implements WriteGate, AutoCloseable {
         throw Leadership.misconfigured(e);
       }
     }
-    var coordinator =
-        new ShardCoordinator(
-            shards,
-            ForeignLeaderDetector.watch(server, Leadership.LEASE, Optional.of(namespace)),
-            timing);
-    coordinator.negotiator.start();
-    return coordinator;
+    foreignLeaders = ForeignLeaderDetector.watch(server, Leadership.LEASE, Optional.of(namespace));
+    // A platform thread, because CPU-bound reconciles could starve a virtual one.
+    negotiator = Thread.ofPlatform().daemon().name("shards").start(this::keepNegotiating);
   }
 
   /** The shards to work on now. Empty if there is nothing to work on. */

@@ -9,35 +9,29 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToDoubleFunction;
 
 /** The {@code workqueue_*} families, which all queues share. */
-public final class QueueMetrics {
+public final class QueueMetrics extends Meters {
   private static final double[] POWERS_OF_TEN = {
     1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1, 10, 100, 1000
   };
   private static final String[] LABELS = {"name", "controller"};
 
   private final Map<String, WorkQueue<?>> queues = new ConcurrentHashMap<>();
-  private final Counter adds;
-  private final Counter retries;
-  private final Histogram waiting;
-  private final Histogram working;
+  private final Counter adds = counter("workqueue_adds_total", "Keys added to the queue.", LABELS);
+  private final Counter retries =
+      counter("workqueue_retries_total", "Reconciles that scheduled a requeue.", LABELS);
+  private final Histogram waiting =
+      histogram(
+          "workqueue_queue_duration_seconds",
+          "Time that a key waits in the queue.",
+          POWERS_OF_TEN,
+          LABELS);
+  private final Histogram working =
+      histogram(
+          "workqueue_work_duration_seconds", "Time that a reconcile takes.", POWERS_OF_TEN, LABELS);
 
   public QueueMetrics(Meters meters) {
-    adds = meters.counter("workqueue_adds_total", "Keys added to the queue.", LABELS);
-    retries =
-        meters.counter("workqueue_retries_total", "Reconciles that scheduled a requeue.", LABELS);
-    waiting =
-        meters.histogram(
-            "workqueue_queue_duration_seconds",
-            "Time that a key waits in the queue.",
-            POWERS_OF_TEN,
-            LABELS);
-    working =
-        meters.histogram(
-            "workqueue_work_duration_seconds",
-            "Time that a reconcile takes.",
-            POWERS_OF_TEN,
-            LABELS);
-    meters.sampled(
+    super(meters);
+    sampled(
         "workqueue_depth",
         "Keys waiting in the queue.",
         gauge -> queues.forEach((name, queue) -> gauge.call(queue.depth(), name, name, "")),
@@ -45,12 +39,10 @@ public final class QueueMetrics {
         "controller",
         "priority");
     sampleRunning(
-        meters,
         "workqueue_unfinished_work_seconds",
         "Total age of the running reconciles.",
         ages -> ages.stream().mapToDouble(Double::doubleValue).sum());
     sampleRunning(
-        meters,
         "workqueue_longest_running_processor_seconds",
         "Age of the oldest running reconcile.",
         ages -> ages.stream().mapToDouble(Double::doubleValue).max().orElse(0));
@@ -61,9 +53,8 @@ public final class QueueMetrics {
     return new Meter(name);
   }
 
-  private void sampleRunning(
-      Meters meters, String metric, String help, ToDoubleFunction<List<Double>> summary) {
-    meters.sampled(
+  private void sampleRunning(String metric, String help, ToDoubleFunction<List<Double>> summary) {
+    sampled(
         metric,
         help,
         gauge ->

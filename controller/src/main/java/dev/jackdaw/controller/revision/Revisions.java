@@ -14,6 +14,7 @@ import dev.jackdaw.core.revision.Revision;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.KroNames;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.status.StoredConditions;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.rest.ApiException;
@@ -85,9 +86,7 @@ public final class Revisions {
 
   /** Nothing needs cleaning up when a revision is deleted, so it may go at once. */
   public void releaseDeleted(String definition) {
-    all(definition)
-        .filter(revision -> revision.metadata().isTerminating())
-        .forEach(revision -> stored.removeFinalizer(revision.object()));
+    all(definition).forEach(this::releaseIfDeleted);
   }
 
   /**
@@ -101,8 +100,8 @@ public final class Revisions {
       Duration left = Duration.between(clock.instant(), created.plus(RESTORE_TIME));
       if (revision.isStranded("") && left.isPositive()) {
         waits.add(left);
-      } else if (revision.metadata().isTerminating()) {
-        stored.removeFinalizer(revision.object());
+      } else {
+        releaseIfDeleted(revision);
       }
     }
     return waits.stream().min(Comparator.naturalOrder());
@@ -125,9 +124,7 @@ public final class Revisions {
         metadata.putArray("ownerReferences").add(ownerReference(definition));
         stored.createStrict(copy);
       }
-      if (revision.metadata().isTerminating()) {
-        stored.removeFinalizer(revision.object());
-      }
+      releaseIfDeleted(revision);
     }
   }
 
@@ -163,10 +160,8 @@ public final class Revisions {
   public void issue(ObjectNode definition, long number) {
     Metadata owner = Metadata.of(definition);
     ObjectNode revision =
-        Json.object()
-            .put("apiVersion", KroKinds.REVISION.kind().apiVersion())
-            .put("kind", KroKinds.REVISION.kind().kind());
-    ObjectNode metadata = revision.putObject("metadata").put("name", nameOf(owner.name(), number));
+        new ObjectRef(KroKinds.REVISION, "", nameOf(owner.name(), number)).named(Json.object());
+    ObjectNode metadata = revision.withObjectProperty("metadata");
     metadata
         .putObject("labels")
         .put(KroNames.OWNED, "true")
@@ -225,8 +220,7 @@ public final class Revisions {
     Set<Long> trimmed = old.stream().map(Revision::number).collect(Collectors.toSet());
     all(definition)
         .filter(revision -> trimmed.contains(revision.number()))
-        .filter(revision -> revision.metadata().isTerminating())
-        .forEach(revision -> stored.removeFinalizer(revision.object()));
+        .forEach(this::releaseIfDeleted);
     return old.size();
   }
 
@@ -235,6 +229,12 @@ public final class Revisions {
     return stored.cache().indexed(definition).stream()
         .map(Revision::new)
         .sorted(Comparator.comparingLong(Revision::number).reversed());
+  }
+
+  private void releaseIfDeleted(Revision revision) {
+    if (revision.metadata().isTerminating()) {
+      stored.removeFinalizer(revision.object());
+    }
   }
 
   private static String nameOf(String definition, long number) {

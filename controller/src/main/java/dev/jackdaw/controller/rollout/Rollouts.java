@@ -3,6 +3,8 @@ package dev.jackdaw.controller.rollout;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
+import dev.jackdaw.controller.instance.ServedKind;
+import dev.jackdaw.controller.instance.ServedKinds.Serving;
 import dev.jackdaw.core.crd.KeptFields;
 import dev.jackdaw.core.definition.RolloutPolicy;
 import dev.jackdaw.core.diagnostic.Messages;
@@ -21,7 +23,6 @@ import dev.jackdaw.core.revision.RolloutCondition;
 import dev.jackdaw.core.revision.RolloutRequest;
 import dev.jackdaw.core.revision.SavedRolloutState;
 import dev.jackdaw.core.revision.TargetResolver;
-import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Clock;
 import java.time.Instant;
@@ -43,14 +44,6 @@ public final class Rollouts implements AutoCloseable {
   private final ApiServer api;
   private final Clock clock;
   private final Map<String, InstanceInformer> informers = new ConcurrentHashMap<>();
-
-  /**
-   * A kind whose instances can be listed.
-   *
-   * @param sawPin whether any of them has been seen with a pin
-   * @param sawHold whether any has been seen with a held deletion
-   */
-  public record Served(ResourceType type, String crdUid, boolean sawPin, boolean sawHold) {}
 
   /** What the leader knows of each revision by compiling it. */
   public interface Compiled {
@@ -92,11 +85,14 @@ public final class Rollouts implements AutoCloseable {
     this.clock = clock;
   }
 
-  /** Nothing comes of the step until the caller has stored it. */
+  /**
+   * The step takes effect once the caller stores it. {@code served} is empty unless instances can
+   * be listed.
+   */
   public Result step(
       RevisionHistory history,
       boolean accepted,
-      Optional<Served> served,
+      Optional<Serving> served,
       Compiled compiled,
       Runnable wake) {
     JsonNode definition = history.definition();
@@ -104,7 +100,8 @@ public final class Rollouts implements AutoCloseable {
     Optional<RolloutRequest> request = answer(history, compiled, fields);
     Optional<Rollout> stored = history.rollout();
     boolean inPlay = history.isStaged() || stored.isPresent() || request.isPresent();
-    if (history.revisions().isEmpty() || !(inPlay || served.filter(Served::sawPin).isPresent())) {
+    boolean sawPin = served.isPresent() && served.get().watch().sawPin();
+    if (history.revisions().isEmpty() || !(inPlay || sawPin)) {
       // Counts stay while the kind cannot be watched, since they are the only record of its pins.
       if (served.isPresent() || history.revisions().isEmpty()) {
         fields.remove("revisions");
@@ -145,9 +142,9 @@ public final class Rollouts implements AutoCloseable {
   }
 
   /** The condition on held deletions, for a definition whose instances need no other count. */
-  public Optional<Condition> holdsOf(JsonNode definition, Optional<Served> served, Runnable wake) {
+  public Optional<Condition> holdsOf(JsonNode definition, Optional<Serving> served, Runnable wake) {
     String name = Metadata.of(definition).name();
-    if (served.filter(Served::sawHold).isEmpty()) {
+    if (served.isEmpty() || !served.get().watch().sawHold()) {
       forget(name);
       return served.isPresent() ? Optional.empty() : holdsOf(definition, Optional.empty());
     }
@@ -174,21 +171,18 @@ public final class Rollouts implements AutoCloseable {
       Optional<RolloutRequest> request) {
     long baseline = history.baseline(compiles);
     if (!history.isStaged()) {
-      return request
-          .filter(RolloutRequest.Undo.class::isInstance)
-          .flatMap(undo -> history.revision(((RolloutRequest.Undo) undo).revision()))
-          .filter(compiles)
-          .map(_ -> Rollout.restingOn(baseline).with(new ObservedSpec(0, history.latest())));
+      boolean undoes =
+          request.orElse(null) instanceof RolloutRequest.Undo(var number)
+              && history.revision(number).filter(compiles).isPresent();
+      var observed = new ObservedSpec(0, history.latest());
+      return undoes ? Optional.of(Rollout.restingOn(baseline).with(observed)) : Optional.empty();
     }
     if (instances.isEmpty() && baseline == history.latest() && request.isEmpty()) {
       return Optional.empty(); // Nothing is lost by waiting for the records.
     }
-    return Optional.of(
-        Rollout.restingOn(
-            instances
-                .flatMap(InstanceList::oldestRecorded)
-                .filter(history.numbers()::contains)
-                .orElse(baseline)));
+    Optional<Long> recorded =
+        instances.flatMap(InstanceList::oldestRecorded).filter(history.numbers()::contains);
+    return Optional.of(Rollout.restingOn(recorded.orElse(baseline)));
   }
 
   /** A refused edit that drops {@code spec.rollout} leaves the newest revision's in force. */
@@ -241,12 +235,11 @@ public final class Rollouts implements AutoCloseable {
       Optional<InstanceList> instances,
       long baseline,
       ObjectNode fields) {
+    long byDefault = rollout.map(Rollout::stable).orElse(baseline);
     List<RevisionCount> counts =
-        instances
-            .map(
-                seen ->
-                    seen.count(rollout.map(Rollout::stable).orElse(baseline), history.numbers()))
-            .orElseGet(() -> RevisionCount.of(history.definition()));
+        instances.isPresent()
+            ? instances.get().count(byDefault, history.numbers())
+            : RevisionCount.of(history.definition());
     fields.remove(List.of("rollout", "revisions"));
     rollout.ifPresent(next -> fields.set("rollout", toJson(next, history)));
     if (rollout.isPresent() || instances.map(InstanceList::hasPins).orElse(true)) {
@@ -293,15 +286,16 @@ public final class Rollouts implements AutoCloseable {
   private static ObjectNode toJson(Rollout rollout, RevisionHistory history) {
     ObjectNode json = rollout.toJson();
     for (long number : rollout.revisions().sorted().toList()) {
-      history
-          .hashOf(number)
-          .ifPresent(
-              hash -> json.withObjectProperty(Rollout.HASHES).put(Long.toString(number), hash));
+      Optional<String> hash = history.hashOf(number);
+      if (hash.isPresent()) {
+        json.withObjectProperty(Rollout.HASHES).put(Long.toString(number), hash.get());
+      }
     }
     return json;
   }
 
-  private InstanceInformer informerOf(String definition, Served kind, Runnable wake) {
+  private InstanceInformer informerOf(String definition, Serving served, Runnable wake) {
+    ServedKind kind = served.kind();
     InstanceInformer open = informers.get(definition);
     if (open != null && !open.isOf(kind.crdUid())) {
       forget(definition);

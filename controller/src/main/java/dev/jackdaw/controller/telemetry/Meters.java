@@ -11,17 +11,27 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/** Makes a set of metrics, such as one running controller's, and withdraws them when closed. */
-public final class Meters implements AutoCloseable {
+/**
+ * Makes a set of metrics, such as one running controller's, and withdraws them when closed. A
+ * subclass declares a part of the set as its fields.
+ */
+public class Meters implements AutoCloseable {
   private static final double[] SECONDS = {
     .01, .05, .1, .25, .5, 1, 2.5, 5, 10, 15, 20, 25, 30, 45, 60, 120
   };
 
   private final PrometheusRegistry registry;
-  private final List<Collector> made = new CopyOnWriteArrayList<>();
+  private final List<Collector> made;
 
   Meters(PrometheusRegistry registry) {
     this.registry = registry;
+    made = new CopyOnWriteArrayList<>();
+  }
+
+  /** Adds its metrics to {@code whole}, which withdraws them with its own. */
+  protected Meters(Meters whole) {
+    registry = whole.registry;
+    made = whole.made;
   }
 
   /** The commonest of kro's three spellings of a kind in a label. */

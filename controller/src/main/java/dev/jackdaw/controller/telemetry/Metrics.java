@@ -3,7 +3,6 @@ package dev.jackdaw.controller.telemetry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jackdaw.kube.rest.ApiServer;
-import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.core.metrics.Info;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.instrumentation.jvm.JvmMetrics;
@@ -38,12 +37,12 @@ public final class Metrics {
   }
 
   public void measureLeadership(String lease, BooleanSupplier isLeader) {
-    GaugeWithCallback.builder()
-        .name("leader_election_master_status")
-        .help("1 while this process holds the Lease, and 0 on a standby.")
-        .labelNames("name")
-        .callback(gauge -> gauge.call(isLeader.getAsBoolean() ? 1 : 0, lease))
-        .register(registry);
+    Meters meters = newMeters();
+    meters.sampled(
+        "leader_election_master_status",
+        "1 while this process holds the Lease, and 0 on a standby.",
+        gauge -> gauge.call(isLeader.getAsBoolean() ? 1 : 0, lease),
+        "name");
   }
 
   /** Serves {@code /metrics}, with the JVM's and the process's own added. */

@@ -7,27 +7,25 @@ import io.prometheus.metrics.model.snapshots.Unit;
 import java.util.stream.DoubleStream;
 
 /** The {@code rest_client_*} families. */
-final class RequestMetrics implements RequestObserver {
-  private final Counter requests;
-  private final Counter retries;
-  private final Histogram duration;
-  private final Histogram requestSize;
-  private final Histogram responseSize;
+final class RequestMetrics extends Meters implements RequestObserver {
+  private final Counter requests =
+      counter(
+          "rest_client_requests_total", "Requests to the API server.", "code", "method", "host");
+  private final Counter retries =
+      counter(
+          "rest_client_request_retries_total",
+          "Requests repeated after a 429, by their own outcome.",
+          "code",
+          "method");
+  private final Histogram duration =
+      doubling("request_duration_seconds", "Time until the answer.", 0.001);
+  private final Histogram requestSize =
+      doubling("request_size_bytes", "Size of request bodies.", 64);
+  private final Histogram responseSize =
+      doubling("response_size_bytes", "Size of response bodies, watches aside.", 64);
 
   RequestMetrics(Meters meters) {
-    requests =
-        meters.counter(
-            "rest_client_requests_total", "Requests to the API server.", "code", "method", "host");
-    retries =
-        meters.counter(
-            "rest_client_request_retries_total",
-            "Requests repeated after a 429, by their own outcome.",
-            "code",
-            "method");
-    duration = histogram(meters, "request_duration_seconds", "Time until the answer.", 0.001);
-    requestSize = histogram(meters, "request_size_bytes", "Size of request bodies.", 64);
-    responseSize =
-        histogram(meters, "response_size_bytes", "Size of response bodies, watches aside.", 64);
+    super(meters);
   }
 
   @Override
@@ -45,8 +43,9 @@ final class RequestMetrics implements RequestObserver {
     }
   }
 
-  private static Histogram histogram(Meters meters, String name, String help, double firstBound) {
+  /** A histogram by verb, whose bounds double from the first. */
+  private Histogram doubling(String name, String help, double firstBound) {
     double[] bounds = DoubleStream.iterate(firstBound, bound -> 2 * bound).limit(16).toArray();
-    return meters.histogram("rest_client_" + name, help, bounds, "verb");
+    return histogram("rest_client_" + name, help, bounds, "verb");
   }
 }

@@ -68,11 +68,8 @@ public final class SharedInformers implements AutoCloseable {
       throw new ApiException(0, "Closed", "the watches have been stopped");
     }
     Shared shared = open.computeIfAbsent(key, this::start);
-    shared
-        .router()
-        .byTopic()
-        .computeIfAbsent(topic, _ -> ConcurrentHashMap.newKeySet())
-        .add(tracker);
+    Map<String, Set<WatchTracker>> byTopic = shared.router().byTopic();
+    byTopic.computeIfAbsent(topic, _ -> ConcurrentHashMap.newKeySet()).add(tracker);
     return shared.cache();
   }
 

@@ -22,7 +22,7 @@ public final class WatchTracker {
   private final Set<InformerKey> readThisReconcile = new HashSet<>();
   private ReconcileResult requeue = ReconcileResult.ON_EVENT;
 
-  private Informer.Reader reader = Informer.Reader.UNCOUNTED;
+  private volatile Informer.Reader reader = Informer.Reader.UNCOUNTED;
 
   private record Subscription(String topic, Informer cache) {}
 
@@ -48,16 +48,12 @@ public final class WatchTracker {
 
   /** Runs a reconcile, and reports all that it reads through this tracker to the reader. */
   public <T> T during(Informer.Reader reconcileReader, Supplier<T> reconcile) {
-    setReader(reconcileReader);
+    reader = reconcileReader;
     try {
       return reconcile.get();
     } finally {
-      setReader(Informer.Reader.UNCOUNTED);
+      reader = Informer.Reader.UNCOUNTED;
     }
-  }
-
-  private synchronized void setReader(Informer.Reader next) {
-    reader = next;
   }
 
   /** The topic changes when it is the UID of an owner that has been created again. */

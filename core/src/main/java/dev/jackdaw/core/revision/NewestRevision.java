@@ -46,13 +46,10 @@ public final class NewestRevision {
       // If the newer revision has been deleted, the spec is the best guess at what it held.
       JsonNode newer =
           isLatest ? history.definition().path("spec") : history.revisions().getFirst().spec();
-      Instant since =
-          running
-              .flatMap(ActiveRevision::fallback)
-              .map(ActiveRevision.Fallback::since)
-              .orElse(failingSince);
-      return compiled.map(
-          older -> older.asFallback(changed(revision, newer, older.graph()), since));
+      Optional<ActiveRevision.Fallback> before = running.flatMap(ActiveRevision::fallback);
+      Instant since = before.isPresent() ? before.get().since() : failingSince;
+      ActiveRevision older = compiled.get();
+      return Optional.of(older.asFallback(changed(revision, newer, older.graph()), since));
     }
     return running;
   }

@@ -12,17 +12,15 @@ public record RevisionCount(long revision, long instances, long ready, long pinn
   }
 
   static List<RevisionCount> in(JsonNode status) {
-    return status
-        .path("revisions")
-        .valueStream()
-        .map(
-            json ->
-                new RevisionCount(
-                    json.path("revision").asLong(0),
-                    json.path("instances").asLong(0),
-                    json.path("ready").asLong(0),
-                    json.path("pinned").asLong(0)))
-        .toList();
+    return status.path("revisions").valueStream().map(RevisionCount::read).toList();
+  }
+
+  private static RevisionCount read(JsonNode json) {
+    return new RevisionCount(
+        json.path("revision").asLong(0),
+        json.path("instances").asLong(0),
+        json.path("ready").asLong(0),
+        json.path("pinned").asLong(0));
   }
 
   /** The instances on this revision that no pin holds there. */
@@ -35,10 +33,6 @@ public record RevisionCount(long revision, long instances, long ready, long pinn
   }
 
   public ObjectNode toJson() {
-    return Json.object()
-        .put("revision", revision)
-        .put("instances", instances)
-        .put("ready", ready)
-        .put("pinned", pinned);
+    return Json.mapper().valueToTree(this);
   }
 }

@@ -46,21 +46,13 @@ public record RevisionSet(
   }
 
   RevisionSelection pinned(Metadata instance) {
-    return RevisionAnnotations.resolve(instance, RevisionAnnotations.PIN, stored)
-        .map(this::pinnedTo)
-        .orElseGet(
-            () ->
-                new RevisionSelection.Refused(
-                    "the annotation %s must be a revision's number, such as \"3\""
-                        .formatted(RevisionAnnotations.PIN)));
-  }
-
-  /** Empty if no rollout decides. */
-  Optional<RevisionSelection> assigned(ObjectRef ref, Metadata instance) {
-    return assignment.map(wanted -> assigned(wanted, ref, instance));
-  }
-
-  private RevisionSelection pinnedTo(long number) {
+    Optional<Long> pin = RevisionAnnotations.resolve(instance, RevisionAnnotations.PIN, stored);
+    if (pin.isEmpty()) {
+      return new RevisionSelection.Refused(
+          "the annotation %s must be a revision's number, such as \"3\""
+              .formatted(RevisionAnnotations.PIN));
+    }
+    long number = pin.get();
     if (compiled.containsKey(number)) {
       return new RevisionSelection.On(
           revision(number), assignment.isPresent(), false, Optional.empty());
@@ -72,6 +64,11 @@ public record RevisionSet(
             ? ""
             : ". Restore the GraphRevisions, change the pin, or remove the annotation %s to run that spec"
                 .formatted(RevisionAnnotations.HASHES));
+  }
+
+  /** Empty if no rollout decides. */
+  Optional<RevisionSelection> assigned(ObjectRef ref, Metadata instance) {
+    return assignment.map(wanted -> assigned(wanted, ref, instance));
   }
 
   private RevisionSelection assigned(RevisionAssignment wanted, ObjectRef ref, Metadata instance) {

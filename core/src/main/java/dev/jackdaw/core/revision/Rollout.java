@@ -170,17 +170,11 @@ public record Rollout(
     if (batch.hasWrapped()) {
       json.put("wrapped", true);
     }
-    for (BatchMember member : batch.members()) {
-      json.withArrayProperty("batch")
-          .addObject()
-          .put("name", member.name())
-          .put("wasReady", member.wasReady());
+    if (!batch.members().isEmpty()) {
+      json.set("batch", Json.mapper().valueToTree(batch.members()));
     }
-    for (Failure failure : failures) {
-      json.withArrayProperty("failures")
-          .addObject()
-          .put("name", failure.name())
-          .put("reason", failure.reason());
+    if (!failures.isEmpty()) {
+      json.set("failures", Json.mapper().valueToTree(failures));
     }
     return json;
   }

@@ -17,9 +17,8 @@ public record RolloutBlocker(String reason, String message) {
   static boolean isReportedOn(JsonNode definition) {
     return Condition.on(definition)
         .filter(condition -> condition.type().equals(RolloutCondition.TYPE))
-        .anyMatch(
-            condition ->
-                List.of(RESTORING, HeldDeletionsCondition.TYPE).contains(condition.reason()));
+        .map(Condition::reason)
+        .anyMatch(List.of(RESTORING, HeldDeletionsCondition.TYPE)::contains);
   }
 
   /** Instances may still be on their way, or the revision that a rollback would return them to. */
@@ -30,22 +29,18 @@ public record RolloutBlocker(String reason, String message) {
     }
     String resume = "`jackdaw rollout resume %s`".formatted(nameOf(history));
     if (history.revision(rollout.stable()).isEmpty()) {
-      return Optional.of(
-          new RolloutBlocker(
-              RESTORING,
-              "the definition was restored without its stable revision. Restore the GraphRevisions, or go on with no way back by "
-                  + resume));
+      return restoring(
+          "the definition was restored without its stable revision. Restore the GraphRevisions, or go on with no way back by "
+              + resume);
     }
     long back =
         instanceList.instances().stream().filter(one -> one.hasStatus() || one.isIdle()).count();
     if (back >= rollout.awaited()) {
       return Optional.empty();
     }
-    return Optional.of(
-        new RolloutBlocker(
-            RESTORING,
-            "the definition was restored, and %s of the %s instances that it had are back. To go on without the rest, run %s"
-                .formatted(back, rollout.awaited(), resume)));
+    return restoring(
+        "the definition was restored, and %s of the %s instances that it had are back. To go on without the rest, run %s"
+            .formatted(back, rollout.awaited(), resume));
   }
 
   /**
@@ -87,20 +82,21 @@ public record RolloutBlocker(String reason, String message) {
    */
   private static boolean awaitsTheRest(Hold hold, Rollout rollout, RevisionHistory history) {
     Optional<String> stable = history.hashOf(rollout.stable());
+    Optional<JsonNode> stableSpec = history.revision(rollout.stable()).map(Revision::spec);
     List<String> origins =
-        history
-            .revision(rollout.stable())
-            .map(
-                base ->
-                    history.revisions().stream()
-                        .filter(
-                            one -> !one.resourcesChangedIn(base.spec()).contains(hold.resource()))
-                        .map(Revision::hash)
-                        .toList())
-            .orElse(stable.stream().toList());
+        stableSpec.isEmpty()
+            ? stable.stream().toList()
+            : history.revisions().stream()
+                .filter(one -> !one.resourcesChangedIn(stableSpec.get()).contains(hold.resource()))
+                .map(Revision::hash)
+                .toList();
     return history.hashes().entrySet().stream()
         .filter(to -> to.getKey() > rollout.stable() && !stable.equals(Optional.of(to.getValue())))
         .anyMatch(to -> origins.stream().anyMatch(from -> hold.isOfEdit(from, to.getValue())));
+  }
+
+  private static Optional<RolloutBlocker> restoring(String message) {
+    return Optional.of(new RolloutBlocker(RESTORING, message));
   }
 
   private static String nameOf(RevisionHistory history) {
