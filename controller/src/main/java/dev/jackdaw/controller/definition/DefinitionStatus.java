@@ -2,8 +2,8 @@ package dev.jackdaw.controller.definition;
 
 import dev.jackdaw.controller.instance.ServedKind;
 import dev.jackdaw.controller.instance.ServedKinds;
+import dev.jackdaw.controller.revision.GraphStatus;
 import dev.jackdaw.controller.rollout.Rollouts;
-import dev.jackdaw.controller.status.GraphStatus;
 import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.document.Json;

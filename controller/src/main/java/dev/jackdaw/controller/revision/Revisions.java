@@ -1,6 +1,5 @@
 package dev.jackdaw.controller.revision;
 
-import dev.jackdaw.controller.status.GraphStatus;
 import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.core.child.Finalizer;
 import dev.jackdaw.core.child.ManagedFields;

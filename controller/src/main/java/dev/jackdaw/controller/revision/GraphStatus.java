@@ -1,4 +1,4 @@
-package dev.jackdaw.controller.status;
+package dev.jackdaw.controller.revision;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
