@@ -42,8 +42,7 @@ final class ModelOptions {
   private @Nullable Path calibration;
 
   Model open(Document policy) {
-    ObjectNode settings = Json.object();
-    policy.root().path("model").forEachEntry(settings::set);
+    ObjectNode settings = Json.fieldsOf(policy.root().path("model"));
     Optional.ofNullable(api)
         .ifPresent(given -> settings.put("api", given.name().toLowerCase(Locale.ROOT)));
     Optional.ofNullable(name).ifPresent(given -> settings.put("name", given));

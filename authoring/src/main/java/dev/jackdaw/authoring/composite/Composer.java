@@ -10,7 +10,6 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;
-import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.crossplane.model.CompositionSelection;
 import dev.jackdaw.crossplane.model.Xr;
@@ -18,8 +17,9 @@ import dev.jackdaw.crossplane.model.Xrd;
 import dev.jackdaw.crossplane.pipeline.Composed;
 import dev.jackdaw.crossplane.pipeline.Pipeline;
 import dev.jackdaw.crossplane.pipeline.PipelineEnvironment;
+import dev.jackdaw.crossplane.pipeline.PipelineEnvironment.Caller;
+import dev.jackdaw.crossplane.pipeline.PipelineEnvironment.Supply;
 import dev.jackdaw.crossplane.pipeline.PipelineResult;
-import dev.jackdaw.crossplane.wire.Wire;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,16 +31,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** Runs the Compositions of some files for an XR, as {@code crossplane render} does. */
 public record Composer(Composites composites, Catalog kinds, Caller caller) {
   private static final int MOST_RECONCILES = 6;
-
-  /** Reaches a function that is running. */
-  public interface Caller {
-    Wire.Response call(String function, Wire.Request request);
-  }
-
-  /** Where required resources and credentials come from. */
-  public interface Supply {
-    List<ObjectNode> find(PipelineEnvironment.Query query);
-  }
 
   /**
    * As the controller would choose. Where one Composition is given, that is the one, whatever the
@@ -133,7 +123,11 @@ public record Composer(Composites composites, Catalog kinds, Caller caller) {
   }
 
   public PipelineEnvironment environment(Supply supply) {
-    return new Environment(this, supply);
+    return new PipelineEnvironment(
+        caller,
+        supply,
+        kinds,
+        (kind, seemsNamespaced) -> Optional.of(typeOf(kind, seemsNamespaced)));
   }
 
   /** A kind that the files do not know gets a guessed plural and scope. */
@@ -142,27 +136,5 @@ public record Composer(Composites composites, Catalog kinds, Caller caller) {
         .find(kind)
         .map(KindSchema::type)
         .orElseGet(() -> new ResourceType(kind, Plural.of(kind.kind()), seemsNamespaced));
-  }
-
-  private record Environment(Composer composer, Supply supply) implements PipelineEnvironment {
-    @Override
-    public Wire.Response call(String function, Wire.Request request) {
-      return composer.caller.call(function, request);
-    }
-
-    @Override
-    public List<ObjectNode> find(Query query) {
-      return supply.find(query);
-    }
-
-    @Override
-    public Optional<Schema> schemaOf(ApiKind kind) {
-      return composer.kinds.find(kind).map(KindSchema::schema);
-    }
-
-    @Override
-    public Optional<ResourceType> typeOf(ApiKind kind, boolean seemsNamespaced) {
-      return Optional.of(composer.typeOf(kind, seemsNamespaced));
-    }
   }
 }

@@ -52,11 +52,11 @@ public record XrRendering(Xr xr, PipelineResult run) {
   }
 
   public ObjectNode status() {
-    ObjectNode status = Json.object();
-    run.desired()
-        .<JsonNode>map(PipelineResult.Desired::status)
-        .orElse(xr.object().path("status"))
-        .forEachEntry(status::set);
+    ObjectNode status =
+        Json.fieldsOf(
+            run.desired()
+                .<JsonNode>map(PipelineResult.Desired::status)
+                .orElse(xr.object().path("status")));
     ArrayNode conditions =
         XrConditions.merged(xr.object(), XrConditions.of(run, new TreeMap<>(), xr.object()), TIME)
             .deepCopy();

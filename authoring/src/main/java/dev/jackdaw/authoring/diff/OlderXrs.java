@@ -105,8 +105,7 @@ record OlderXrs(Composer composer, List<ObjectNode> written, Observed observed)
 
   /** The controller records its choices on the XR, and later reconciles go by them. */
   private static Xr withRecorded(Xr xr, Composition chosen) {
-    ObjectNode recorded = Json.object();
-    xr.machinery().forEachEntry(recorded::set);
+    ObjectNode recorded = Json.fieldsOf(xr.machinery());
     recorded.putIfAbsent("compositionRef", Json.object().put("name", chosen.name()));
     recorded.putIfAbsent(
         "compositionRevisionRef",

@@ -35,8 +35,7 @@ final class PartialRender {
   }
 
   private static JsonNode of(Plan plan, Node node) {
-    ObjectNode sketch = Json.object();
-    plan.sketch(node).forEachEntry(sketch::set);
+    ObjectNode sketch = Json.fieldsOf(plan.sketch(node));
     for (Node.Dimension dimension : node.forEach()) {
       Expression items = dimension.items();
       sketch

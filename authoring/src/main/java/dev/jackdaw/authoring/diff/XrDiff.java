@@ -23,6 +23,7 @@ import dev.jackdaw.crossplane.model.CompositionSelection;
 import dev.jackdaw.crossplane.model.ControllerRefOwnership;
 import dev.jackdaw.crossplane.model.Xr;
 import dev.jackdaw.crossplane.pipeline.Composed;
+import dev.jackdaw.crossplane.pipeline.PipelineEnvironment;
 import dev.jackdaw.crossplane.pipeline.PipelineResult;
 import dev.jackdaw.crossplane.pipeline.PipelineRunner;
 import dev.jackdaw.crossplane.prune.XrPrunePlan;
@@ -51,7 +52,7 @@ public final class XrDiff {
   private final Map<ObjectRef.Identity, ObjectRef> claimants = new HashMap<>();
 
   /** What exists before the change: in older files, or in a cluster. */
-  public interface Side extends Composer.Supply {
+  public interface Side extends PipelineEnvironment.Supply {
     /** An XRD or a Composition. */
     Optional<JsonNode> stored(ResourceType type, String name);
 

@@ -71,8 +71,24 @@ public final class KeptNamespaces {
     }
   }
 
-  /** Why the child must be released and not deleted, if it is a Namespace with something kept. */
-  public static Optional<String> reasonToKeep(
+  /**
+   * Deletes a child, but releases a Namespace with something kept in it. That is looked for last,
+   * once the owners inside have released theirs. False if the child is still terminating.
+   *
+   * @param childKinds the kinds that any definition makes, among which an Orphan may be
+   */
+  public static boolean deleteUnlessKept(
+      ManagedChild child,
+      String cause,
+      List<ManagedChild> leaving,
+      ResourceManager resources,
+      Supplier<Set<ResourceType>> childKinds) {
+    Optional<String> reason = reasonToKeep(child, resources, childKinds);
+    reason.ifPresent(why -> resources.release(child.asOrphan(), leaving, why));
+    return reason.isPresent() || resources.delete(child, cause);
+  }
+
+  private static Optional<String> reasonToKeep(
       ManagedChild child, ResourceManager resources, Supplier<Set<ResourceType>> childKinds) {
     Metadata metadata = child.metadata();
     if (!child.isNamespace()) {

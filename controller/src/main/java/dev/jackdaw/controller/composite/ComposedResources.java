@@ -13,7 +13,6 @@ import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.ControllerRefOwnership;
 import dev.jackdaw.crossplane.model.Owners;
 import dev.jackdaw.crossplane.model.Xr;
-import dev.jackdaw.crossplane.model.XrLookups;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ListOptions;
@@ -57,16 +56,16 @@ record ComposedResources(
 
   /** Those that its references name, with nothing written. */
   List<ManagedChild> asFound() {
-    return XrLookups.composedBy(ownership.xr(), parts.discovery()::typeOf).stream()
+    return ownership.xr().composed(parts.discovery()::typeOf).stream()
         .flatMap(ref -> observe(ref).stream())
         .toList();
   }
 
   private List<ManagedChild> namespaces() {
     // Without discovery, since an API that is down must not hold up the XR's deletion.
-    return XrLookups.composedBy(
-            ownership.xr(),
-            kind -> Optional.of(KeptNamespaces.TYPE).filter(type -> type.kind().equals(kind)))
+    return ownership
+        .xr()
+        .composed(kind -> Optional.of(KeptNamespaces.TYPE).filter(type -> type.kind().equals(kind)))
         .stream()
         .flatMap(ref -> observe(ref).stream())
         .toList();
@@ -89,7 +88,7 @@ record ComposedResources(
     Xr xr = ownership.xr();
     List<ManagedChild> found = mayBeFreshlyRestored ? asFound() : namespaces();
     if (xr.namespace().isEmpty() && !xr.machinery().has("resourceRefs")) {
-      found = withUnreferenced(found, List.of(new ObjectRef(KeptNamespaces.TYPE, "", "")));
+      found = withUnreferenced(found, List.of(KeptNamespaces.TYPE));
     }
     return found.stream()
         .filter(one -> one.isNamespace() || ownership.wasRestored(one.object()))
@@ -105,10 +104,10 @@ record ComposedResources(
   }
 
   /** These children, and the XR's objects of the wanted kinds that its references have lost. */
-  List<ManagedChild> withUnreferenced(List<ManagedChild> known, List<ObjectRef> wanted) {
+  List<ManagedChild> withUnreferenced(List<ManagedChild> known, List<ResourceType> wanted) {
     var children = new LinkedHashMap<ObjectRef.Identity, ManagedChild>();
     known.forEach(child -> children.put(child.ref().identity(), child));
-    for (ResourceType type : wanted.stream().map(ObjectRef::type).distinct().toList()) {
+    for (ResourceType type : wanted) {
       cache(type).indexed(ownership.id()).stream()
           .filter(this::wasComposed)
           .map(live -> ownership.asChild(type, live))

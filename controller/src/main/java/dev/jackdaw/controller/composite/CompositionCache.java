@@ -1,5 +1,8 @@
 package dev.jackdaw.controller.composite;
 
+import static dev.jackdaw.crossplane.model.CrossplaneKinds.COMPOSITION;
+import static dev.jackdaw.crossplane.model.CrossplaneKinds.REVISION;
+import static dev.jackdaw.crossplane.model.CrossplaneKinds.XRD;
 import static java.util.Objects.requireNonNull;
 
 import dev.jackdaw.controller.watch.CachingClient;
@@ -7,7 +10,6 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.Composition;
-import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import dev.jackdaw.crossplane.model.Xr;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.rest.ApiException;
@@ -34,28 +36,22 @@ final class CompositionCache implements AutoCloseable {
 
   CompositionCache(
       ApiServer api, OrphanDeletions cascades, BiConsumer<ResourceType, ObjectNode> changed) {
-    xrds =
-        CachingClient.watching(
-            api,
-            CrossplaneKinds.XRD,
-            Informer.Options.PLAIN,
-            cascades.noting(
-                CrossplaneKinds.XRD,
-                (before, after) ->
-                    changed.accept(
-                        CrossplaneKinds.XRD, requireNonNull(after == null ? before : after))));
+    Function<ResourceType, Informer.Listener> listener =
+        type ->
+            (before, after) -> changed.accept(type, requireNonNull(after == null ? before : after));
+    xrds = watch(api, XRD, _ -> "", cascades.noting(XRD, listener.apply(XRD)));
     compositions =
         watch(
             api,
-            CrossplaneKinds.COMPOSITION,
+            COMPOSITION,
             one -> new Composition(one).composes().toString(),
-            changed);
+            listener.apply(COMPOSITION));
     revisions =
         watch(
             api,
-            CrossplaneKinds.REVISION,
+            REVISION,
             one -> Metadata.of(one).label(Composition.NAME_LABEL),
-            changed);
+            listener.apply(REVISION));
   }
 
   /** A Composition that was seen without its revisions would issue one. */
@@ -116,12 +112,8 @@ final class CompositionCache implements AutoCloseable {
       ApiServer api,
       ResourceType type,
       Function<ObjectNode, String> index,
-      BiConsumer<ResourceType, ObjectNode> changed) {
+      Informer.Listener listener) {
     var options = new Informer.Options(Informer.Options.PLAIN.reduce(), index);
-    return CachingClient.watching(
-        api,
-        type,
-        options,
-        (before, after) -> changed.accept(type, requireNonNull(after == null ? before : after)));
+    return CachingClient.watching(api, type, options, listener);
   }
 }

@@ -3,9 +3,12 @@ package dev.jackdaw.controller.composite;
 import dev.jackdaw.controller.queue.ReconcileResult;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.document.Nesting;
 import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
+import dev.jackdaw.crossplane.pipeline.PipelineEvent;
 import dev.jackdaw.crossplane.pipeline.XrConditions;
 import dev.jackdaw.kube.rest.ListOptions;
 import java.util.List;
@@ -20,18 +23,35 @@ record CompositionReconciler(
     XrController.Parts parts,
     CompositionCache compositionCache,
     ServedXrs served,
-    FunctionFinder functions) {
+    FunctionFinder functions,
+    XrMemory memory) {
 
   /** Empty if it has gone. */
-  Optional<ReconcileResult> run(String name) {
-    Optional<Composition> composition = compositionCache.composition(name);
-    Composition found = composition.orElse(null);
+  Optional<ReconcileResult> run(ObjectRef ref) {
+    Composition found = compositionCache.composition(ref.name()).orElse(null);
+    if (found != null && isUnreadable(ref, found)) {
+      return Optional.of(ReconcileResult.ON_EVENT);
+    }
     if (found != null && parts.share().leads() && !Metadata.of(found.object()).isTerminating()) {
       found.revisionToIssue(compositionCache.revisionsOf(found)).ifPresent(this::issue);
       compositionCache.revisionsOf(found).forEach(this::judge);
     }
-    served.wakeUsersOf(name);
-    return composition.map(_ -> ReconcileResult.ON_EVENT);
+    served.wakeUsersOf(ref.name());
+    return found == null ? Optional.empty() : Optional.of(ReconcileResult.ON_EVENT);
+  }
+
+  /** Such a Composition gets no revision. It has no status, so an Event says why. */
+  private boolean isUnreadable(ObjectRef ref, Composition composition) {
+    List<PipelineEvent> faults =
+        Nesting.faultIn(composition.object()).stream()
+            .map("no revision is made, since the Composition "::concat)
+            .map(message -> new PipelineEvent(true, "CreateRevision", message))
+            .toList();
+    if (parts.share().leads() && !memory.events.equals(Optional.of(faults))) {
+      faults.forEach(fault -> parts.sendEvent(ref, composition.object(), fault));
+      memory.events = Optional.of(faults);
+    }
+    return !faults.isEmpty();
   }
 
   private void issue(Composition revision) {

@@ -160,10 +160,8 @@ final class FunctionComposer {
     client.requireCurrent();
     toRelease.forEach(one -> manager.release(one.child(), leaving, one.cause()));
     for (Removal one : toDelete) {
-      KeptNamespaces.reasonToKeep(one.child(), manager, parts.instanceChildKinds())
-          .ifPresentOrElse(
-              reason -> manager.release(one.child().asOrphan(), leaving, reason),
-              () -> manager.delete(one.child(), one.cause()));
+      KeptNamespaces.deleteUnlessKept(
+          one.child(), one.cause(), leaving, manager, parts.instanceChildKinds());
     }
   }
 

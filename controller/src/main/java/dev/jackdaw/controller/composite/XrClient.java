@@ -129,9 +129,7 @@ final class XrClient {
 
   private void rememberChoices() {
     if (xr.machinery().has(REFS)) {
-      ObjectNode choices = Json.object();
-      xr.machinery().forEachEntry(choices::set);
-      memory.lastWithRefs = Optional.of(choices.without(REFS));
+      memory.lastWithRefs = Optional.of(Json.fieldsOf(xr.machinery()).without(REFS));
     }
   }
 
@@ -220,16 +218,6 @@ final class XrClient {
       ObjectNode patch = asSeen();
       patch.putObject("status").set("conditions", conditions);
       noted(found.xrs().api().mergePatchStatus(ref, patch));
-    }
-  }
-
-  void letGo() {
-    ObjectNode stored =
-        found.xrs().api().mergePatch(ref, Finalizer.removing(xr.object(), Xr.FINALIZER));
-    if (xr.metadata().finalizers().size() == 1) {
-      found.xrs().cache().gone(ref, xr.metadata().uid());
-    } else {
-      noted(stored);
     }
   }
 

@@ -13,12 +13,12 @@ import dev.jackdaw.controller.queue.WorkQueue;
 import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.controller.watch.SharedInformers;
 import dev.jackdaw.core.document.Metadata;
-import dev.jackdaw.core.document.Nesting;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
+import dev.jackdaw.crossplane.pipeline.PipelineEnvironment;
 import dev.jackdaw.crossplane.pipeline.PipelineEvent;
 import dev.jackdaw.functionclient.Functions;
 import dev.jackdaw.kube.discovery.Discovery;
@@ -66,8 +66,9 @@ public final class XrController implements Reconciler<ObjectRef> {
       Clock clock,
       MemoryBudget budget,
       QueueMetrics.Meter meter) {
-    void sendEvent(ObjectRef ref, Metadata object, Events.Event event) {
-      new Events(api, clock).send(ref, object, SOURCE, event);
+    void sendEvent(ObjectRef ref, JsonNode object, PipelineEvent about) {
+      var event = new Events.Event(about.isWarning(), about.reason(), about.message());
+      new Events(api, clock).send(ref, Metadata.of(object), SOURCE, event);
     }
   }
 
@@ -111,32 +112,16 @@ public final class XrController implements Reconciler<ObjectRef> {
     }
     Optional<ServedXrs.Found> xr = served.find(ref);
     XrMemory memory = memoryOf(ref, xr.map(found -> Metadata.of(found.object()).uid()).orElse(""));
+    var finder = new FunctionFinder(parts.functions(), memory.tracker);
     Optional<ReconcileResult> next;
     if (ref.type().equals(CrossplaneKinds.XRD)) {
       next =
           new XrdReconciler(parts, compositionCache.xrds(), served, cascades, memory)
               .run(ref.name());
-    } else if (ref.type().equals(CrossplaneKinds.COMPOSITION) && isUnreadable(ref, memory)) {
-      next = Optional.of(ReconcileResult.ON_EVENT);
     } else if (ref.type().equals(CrossplaneKinds.COMPOSITION)) {
-      var finder = new FunctionFinder(parts.functions(), memory.tracker);
-      next = new CompositionReconciler(parts, compositionCache, served, finder).run(ref.name());
+      next = new CompositionReconciler(parts, compositionCache, served, finder, memory).run(ref);
     } else {
-      xr.ifPresent(found -> use.takeFor(found.object()));
-      var caller =
-          new BudgetedCaller(
-              use,
-              (name, address, request) ->
-                  queue.withoutWorker(ref, () -> functions.run(name, address, request)));
-      try {
-        next =
-            xr.map(
-                    found ->
-                        new XrReconciler(parts, compositionCache, caller, found, memory, isAlone))
-                .map(reconciler -> memory.tracker.during(use, reconciler::run));
-      } finally {
-        xr.ifPresent(found -> served.noteOwnWrites(ref, found));
-      }
+      next = xr.map(found -> reconcileXr(ref, found, memory, finder, use));
     }
     ReconcileResult afterWatches = memory.tracker.endReconcile();
     if (next.isEmpty()) {
@@ -147,22 +132,22 @@ public final class XrController implements Reconciler<ObjectRef> {
     return next.map(own -> own.orSooner(afterWatches)).orElse(ReconcileResult.ON_EVENT);
   }
 
-  /** Such a Composition gets no revision. It has no status, so an Event says why. */
-  private boolean isUnreadable(ObjectRef ref, XrMemory memory) {
-    Optional<JsonNode> composition =
-        compositionCache.composition(ref.name()).map(Composition::object);
-    List<PipelineEvent> faults =
-        composition.flatMap(Nesting::faultIn).stream()
-            .map(why -> PipelineEvent.warning("no revision is made, since the Composition " + why))
-            .toList();
-    if (parts.share().leads() && !memory.events.equals(Optional.of(faults))) {
-      for (PipelineEvent fault : faults) {
-        var event = new Events.Event(true, "CreateRevision", fault.message());
-        parts.sendEvent(ref, Metadata.of(composition.orElseThrow()), event);
-      }
-      memory.events = Optional.of(faults);
+  private ReconcileResult reconcileXr(
+      ObjectRef ref, ServedXrs.Found found, XrMemory memory, FunctionFinder finder, MemoryUse use) {
+    use.takeFor(found.object());
+    PipelineEnvironment.Caller caller =
+        (name, request) -> {
+          String address = finder.addressOf(name);
+          return queue.withoutWorker(ref, () -> functions.run(name, address, request));
+        };
+    try {
+      var reconciler =
+          new XrReconciler(
+              parts, compositionCache, new BudgetedCaller(use, caller), found, memory, isAlone);
+      return memory.tracker.during(use, reconciler::run);
+    } finally {
+      served.noteOwnWrites(ref, found);
     }
-    return !faults.isEmpty();
   }
 
   /** An XR can be deleted and created again between two reconciles. */

@@ -2,7 +2,6 @@ package dev.jackdaw.controller.composite;
 
 import dev.jackdaw.controller.queue.ReconcileResult;
 import dev.jackdaw.controller.queue.RequeuePolicy;
-import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.ManagedChild;
@@ -30,7 +29,6 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** One reconcile of one XR. When nothing has changed it calls its functions, and nothing else. */
 final class XrReconciler {
@@ -50,7 +48,7 @@ final class XrReconciler {
   XrReconciler(
       XrController.Parts parts,
       CompositionCache compositionCache,
-      ClusterEnvironment.Caller caller,
+      PipelineEnvironment.Caller caller,
       ServedXrs.Found found,
       XrMemory memory,
       BooleanSupplier isAlone) {
@@ -62,11 +60,11 @@ final class XrReconciler {
     client = new XrClient(found, memory, parts.clock());
     requeue = new RequeuePolicy(parts.settings().requeueInterval());
     environment =
-        new ClusterEnvironment(
+        new PipelineEnvironment(
+            caller,
+            new ClusterSupply(parts.discovery(), memory.tracker),
             parts.discovery(),
-            memory.tracker,
-            new FunctionFinder(parts.functions(), memory.tracker),
-            caller);
+            (kind, _) -> parts.discovery().typeOf(kind));
   }
 
   ReconcileResult run() {
@@ -143,7 +141,7 @@ final class XrReconciler {
     if (finalizers.size() > 1) {
       client.report(List.of(XrConditions.DELETING));
     }
-    client.letGo();
+    found.xrs().removeFinalizer(client.xr().object(), Xr.FINALIZER);
     return ReconcileResult.NOW;
   }
 
@@ -252,9 +250,7 @@ final class XrReconciler {
   }
 
   private JsonNode fieldsOfStatus() {
-    ObjectNode fields = Json.object();
-    client.xr().object().path("status").forEachEntry(fields::set);
-    return fields.without("conditions");
+    return Json.fieldsOf(client.xr().object().path("status")).without("conditions");
   }
 
   private ReconcileResult nextPoll(PipelineResult.Desired desired) {
@@ -286,8 +282,7 @@ final class XrReconciler {
             .addKeyValue("detail", one.message())
             .log("An XR has a warning");
       }
-      var event = new Events.Event(one.isWarning(), one.reason(), one.message());
-      parts.sendEvent(client.ref(), client.xr().metadata(), event);
+      parts.sendEvent(client.ref(), client.xr().object(), one);
     }
     memory.events = Optional.of(List.copyOf(events));
   }

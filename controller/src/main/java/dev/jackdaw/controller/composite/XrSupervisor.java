@@ -1,11 +1,10 @@
 package dev.jackdaw.controller.composite;
 
-import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.controller.telemetry.Meters;
-import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
+import dev.jackdaw.crossplane.pipeline.PipelineEvent;
 import dev.jackdaw.kube.lease.ForeignLeaderDetector;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ListOptions;
@@ -109,8 +108,8 @@ public final class XrSupervisor {
   private void announce(String why) {
     try {
       for (ObjectNode xrd : parts.api().list(ListOptions.all(CrossplaneKinds.XRD)).items()) {
-        var event = new Events.Event(true, "StandingDown", why);
-        parts.sendEvent(ObjectRef.of(CrossplaneKinds.XRD, xrd), Metadata.of(xrd), event);
+        var event = new PipelineEvent(true, "StandingDown", why);
+        parts.sendEvent(ObjectRef.of(CrossplaneKinds.XRD, xrd), xrd, event);
       }
     } catch (ApiException e) {
       LOG.atWarn()

@@ -133,7 +133,6 @@ record XrdReconciler(
   }
 
   private void write(ObjectNode wanted, Optional<ObjectNode> crd) {
-
     if (crd.isPresent() && receipt(wanted, crd.get()).equals(memory.applied)) {
       return;
     }
@@ -290,18 +289,13 @@ record XrdReconciler(
     if (!parts.share().leads()) {
       return;
     }
-    ObjectNode status = Json.object();
-    stored.path("status").forEachEntry(status::set);
+    ObjectNode status = Json.fieldsOf(stored.path("status"));
     List<Condition> conditions = Stream.concat(Stream.of(found), held.stream()).toList();
     status.set(
         "conditions", XrConditions.mergedWithHolds(stored, conditions, parts.clock().instant()));
     if (found.isMet()) {
       ApiKind kind = new Xrd(stored).type().kind();
-      status.set(
-          "controllers",
-          stored.at("/status/controllers").isObject()
-              ? stored.at("/status/controllers").deepCopy()
-              : Json.object());
+      status.set("controllers", Json.fieldsOf(status.path("controllers")).deepCopy());
       status
           .withObject("/controllers/compositeResourceType")
           .put("apiVersion", kind.apiVersion())

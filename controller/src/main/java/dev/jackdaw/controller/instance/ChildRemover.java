@@ -10,7 +10,6 @@ import dev.jackdaw.core.schema.ResourceType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -29,19 +28,10 @@ record ChildRemover(ResourceManager resources, Supplier<Set<ResourceType>> child
     Map<ObjectRef, String> causes = new HashMap<>();
     toDelete.forEach(removal -> causes.put(removal.child().ref(), removal.cause()));
     return OrderedDeleter.delete(
-        leaving, waveOf, child -> delete(child, leaving, causes.getOrDefault(child.ref(), "")));
-  }
-
-  /**
-   * A Namespace would take along an Orphan of any instance, such as a nested one. That is looked
-   * for last, once the instances inside have released theirs.
-   */
-  private boolean delete(ManagedChild child, List<ManagedChild> leaving, String cause) {
-    Optional<String> reason = KeptNamespaces.reasonToKeep(child, resources, childKinds);
-    if (reason.isPresent()) {
-      resources.release(child.asOrphan(), leaving, reason.get());
-      return true;
-    }
-    return resources.delete(child, cause);
+        leaving,
+        waveOf,
+        child ->
+            KeptNamespaces.deleteUnlessKept(
+                child, causes.getOrDefault(child.ref(), ""), leaving, resources, childKinds));
   }
 }

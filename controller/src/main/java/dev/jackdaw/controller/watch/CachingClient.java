@@ -5,6 +5,7 @@ import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Nesting;
+import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.Informer;
@@ -69,11 +70,14 @@ public record CachingClient(ApiServer api, ResourceType type, Informer cache) {
 
   /** Lets a terminating object go. */
   public void removeFinalizer(ObjectNode object) {
-    if (!Finalizer.isOn(object)) {
-      return;
+    if (Finalizer.isOn(object)) {
+      removeFinalizer(object, KroNames.FINALIZER);
     }
+  }
+
+  public void removeFinalizer(ObjectNode object, String finalizer) {
     ObjectRef ref = ObjectRef.of(type, object);
-    ObjectNode stored = api.mergePatch(ref, Finalizer.removing(object));
+    ObjectNode stored = api.mergePatch(ref, Finalizer.removing(object, finalizer));
     if (Metadata.of(object).finalizers().size() == 1) {
       cache.gone(ref, Metadata.of(object).uid());
     } else {

@@ -49,8 +49,7 @@ final class StatusFieldsCheck {
   }
 
   Inferred infer(JsonNode status) {
-    ObjectNode fields = Json.object();
-    status.forEachEntry(fields::set);
+    ObjectNode fields = Json.fieldsOf(status);
     fields.remove("conditions");
     ObjectNode kept = Json.object();
     Map<String, JsonNode> schemas = entries(fields, PATH, PATH, kept);

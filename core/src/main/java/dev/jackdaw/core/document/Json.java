@@ -36,6 +36,11 @@ public final class Json {
     return object;
   }
 
+  /** A new object that shares the node's fields. It is empty if the node is no object. */
+  public static ObjectNode fieldsOf(JsonNode node) {
+    return node instanceof ObjectNode fields ? object().setAll(fields) : object();
+  }
+
   public static ArrayNode array() {
     return NODES.arrayNode();
   }

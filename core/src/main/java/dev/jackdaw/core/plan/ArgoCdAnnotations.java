@@ -138,8 +138,7 @@ public final class ArgoCdAnnotations {
 
   /** Copies the template's map before it is edited, since items and reconciles share it. */
   private static ObjectNode ownAnnotations(ObjectNode metadata) {
-    ObjectNode annotations = Json.object();
-    metadata.path("annotations").forEachEntry(annotations::set);
+    ObjectNode annotations = Json.fieldsOf(metadata.path("annotations"));
     metadata.set("annotations", annotations);
     return annotations;
   }

@@ -126,8 +126,7 @@ public final class SavedRolloutState {
 
   /** The rollout's fields as they are stored, for a reconcile that does not step it. */
   public static ObjectNode fieldsOf(JsonNode definition) {
-    ObjectNode fields = Json.object();
-    definition.path("status").forEachEntry(fields::set);
+    ObjectNode fields = Json.fieldsOf(definition.path("status"));
     return fields.retain(
         "rollout",
         "revisions",

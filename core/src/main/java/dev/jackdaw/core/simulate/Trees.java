@@ -89,8 +89,7 @@ public final class Trees {
 
   private static JsonNode mergeEntries(
       JsonNode base, JsonNode over, BinaryOperator<JsonNode> merge) {
-    ObjectNode merged = Json.object();
-    base.forEachEntry(merged::set);
+    ObjectNode merged = Json.fieldsOf(base);
     over.forEachEntry(
         (key, value) -> {
           if (value.isNull()) {

@@ -42,17 +42,16 @@ public sealed interface CompositionSelection {
                       : "no Composition for %s has the labels of the compositionSelector"
                           .formatted(kind)));
     }
-    return all.stream()
-        .filter(one -> one.name().equals(named.get()))
-        .findFirst()
-        .<CompositionSelection>map(
-            one ->
-                one.composes().equals(kind)
-                    ? new Made(one)
-                    : new None(
-                        "the Composition \"%s\" is for %s, not %s"
-                            .formatted(one.name(), one.composes(), kind)))
-        .orElse(new None("the Composition \"%s\" does not exist".formatted(named.get())));
+    for (Composition one : all) {
+      if (one.name().equals(named.get())) {
+        return one.composes().equals(kind)
+            ? new Made(one)
+            : new None(
+                "the Composition \"%s\" is for %s, not %s"
+                    .formatted(one.name(), one.composes(), kind));
+      }
+    }
+    return new None("the Composition \"%s\" does not exist".formatted(named.get()));
   }
 
   /** Among the revisions of its Composition. */

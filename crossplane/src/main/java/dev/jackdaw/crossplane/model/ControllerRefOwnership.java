@@ -84,9 +84,8 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
     ObjectNode annotations =
         metadata.withObjectProperty("annotations").put(Owners.ANNOTATION, annotation());
     // Argo CD prunes an object that has its tracking label and no owner reference.
-    ObjectNode usersLabels = Json.object();
-    xr.metadata().labels().forEachEntry(usersLabels::set);
-    var tracked = new Metadata(Json.object().set("labels", usersLabels.without(Xr.LABEL)));
+    ObjectNode usersLabels = Json.fieldsOf(xr.metadata().labels()).without(Xr.LABEL);
+    var tracked = new Metadata(Json.object().set("labels", usersLabels));
     if (ArgoCdAnnotations.mayBeTracked(Metadata.of(namespace), tracked)) {
       ArgoCdAnnotations.guard(annotations);
     }
@@ -223,8 +222,7 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
                 ref ->
                     ref.name().equals(metadata.name())
                         && ref.kind().groupKind().equals(ApiKind.of(live).groupKind())
-                        && Json.text(live.at("/metadata/namespace"))
-                            .equals(xr.namespace().isEmpty() ? ref.namespace() : xr.namespace()));
+                        && Json.text(live.at("/metadata/namespace")).equals(ref.namespace()));
   }
 
   @Override

@@ -6,13 +6,18 @@ import com.google.common.hash.Hashing;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.DnsNames;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -30,7 +35,7 @@ public record Xr(ObjectNode object) {
 
   private static final int LONGEST_PREFIX = 51;
 
-  /** An item of {@code resourceRefs}. The namespace is empty in those of a namespaced XR. */
+  /** An item of {@code resourceRefs}. Those of a namespaced XR are all in its namespace. */
   public record Ref(ApiKind kind, String namespace, String name) {}
 
   public Metadata metadata() {
@@ -101,9 +106,28 @@ public record Xr(ObjectNode object) {
         .map(
             ref ->
                 new Ref(
-                    ApiKind.of(ref), Json.text(ref.path("namespace")), Json.text(ref.path("name"))))
+                    ApiKind.of(ref),
+                    namespace().isEmpty() ? Json.text(ref.path("namespace")) : namespace(),
+                    Json.text(ref.path("name"))))
         .filter(ref -> !ref.name().isEmpty())
         .toList();
+  }
+
+  /**
+   * Where the objects are that its references name. Whoever may edit an XR may edit its references,
+   * so those that lead out of its namespace, or nowhere, are dropped.
+   */
+  public List<ObjectRef> composed(Function<ApiKind, Optional<ResourceType>> served) {
+    var composed = new LinkedHashSet<ObjectRef>();
+    for (Ref ref : refs()) {
+      ResourceType type = served.apply(ref.kind()).orElse(null);
+      if (type != null
+          && ref.name().matches("[a-z0-9][-a-z0-9.:]*")
+          && (type.namespaced() ? DnsNames.isLabel(ref.namespace()) : namespace().isEmpty())) {
+        composed.add(new ObjectRef(type, type.namespaced() ? ref.namespace() : "", ref.name()));
+      }
+    }
+    return List.copyOf(composed);
   }
 
   /** The {@code resourceRefs} that name these objects. */

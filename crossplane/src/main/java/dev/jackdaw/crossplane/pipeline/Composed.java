@@ -52,7 +52,7 @@ public record Composed(String key, ObjectRef ref, ObjectNode manifest, boolean i
       Wire.Resource desired,
       Optional<JsonNode> observed,
       Xr xr,
-      PipelineEnvironment environment,
+      PipelineEnvironment.Types types,
       Consumer<PipelineEvent> events) {
     ObjectNode manifest = Structs.json(desired.getResource()).without("status");
     ApiKind kind = ApiKind.of(manifest);
@@ -83,8 +83,8 @@ public record Composed(String key, ObjectRef ref, ObjectNode manifest, boolean i
     boolean seemsNamespaced =
         !xr.namespace().isEmpty() || !Json.text(metadata.path("namespace")).isEmpty();
     ResourceType type =
-        environment
-            .typeOf(kind, seemsNamespaced)
+        types
+            .of(kind, seemsNamespaced)
             .orElseThrow(() -> new CannotCompose("its kind, %s, is not served".formatted(kind)));
     place(metadata, type, xr);
     if (!xr.namespace().isEmpty() && !asked.isEmpty() && !asked.equals(xr.namespace())) {

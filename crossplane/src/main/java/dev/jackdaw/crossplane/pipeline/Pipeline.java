@@ -126,7 +126,8 @@ public final class Pipeline {
     Wire.Request.Builder request = first.clone();
     Wire.Requirements asked = Wire.Requirements.getDefaultInstance();
     for (int calls = 0; calls < MOST_CALLS; calls++) {
-      Wire.Response response = environment.call(Composition.functionOf(step), tagged(request));
+      Wire.Response response =
+          environment.functions().call(Composition.functionOf(step), tagged(request));
       if (fatalIn(response).isEmpty()
           && !response.hasMeta()
           && !response.hasDesired()
@@ -197,7 +198,7 @@ public final class Pipeline {
                 entry.getValue(),
                 Optional.ofNullable(observed.get(key)),
                 xr,
-                environment,
+                environment.types(),
                 events::add);
         String otherKey = keys.put(composed.ref().identity(), key);
         if (otherKey != null) {
@@ -211,8 +212,8 @@ public final class Pipeline {
       }
     }
     try {
-      ObjectNode status = Json.object();
-      Structs.json(desired.getComposite().getResource()).path("status").forEachEntry(status::set);
+      ObjectNode status =
+          Json.fieldsOf(Structs.json(desired.getComposite().getResource()).path("status"));
       Wire.Resource.Ready ready = desired.getComposite().getReady();
       return new PipelineResult.Desired(
           resources,

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.ResourceType;
-import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.crossplane.wire.Wire;
 import java.util.Collection;
 import java.util.List;
@@ -18,17 +18,34 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Everything outside a pipeline that it can read or call. Any method may throw {@link
+ * Everything outside a pipeline that it can read or call. Each part may throw {@link
  * CannotCompose}.
  */
-public interface PipelineEnvironment {
+public record PipelineEnvironment(Caller functions, Supply objects, Catalog kinds, Types types) {
+  /** Reaches a function that is running. */
+  public interface Caller {
+    Wire.Response call(String function, Wire.Request request);
+  }
+
+  /** Where required resources and credentials come from. */
+  public interface Supply {
+    List<ObjectNode> find(Query query);
+  }
+
+  /** Says how a kind is addressed, or nothing if it is not served. */
+  public interface Types {
+    /** With no cluster to ask, the scope of an unknown kind is {@code seemsNamespaced}. */
+    Optional<ResourceType> of(ApiKind kind, boolean seemsNamespaced);
+  }
+
   /**
    * Objects that a function requires.
    *
    * @param namespace empty for all
    * @param name empty to go by the labels
    */
-  record Query(ApiKind kind, String namespace, String name, SortedMap<String, String> labels) {
+  public record Query(
+      ApiKind kind, String namespace, String name, SortedMap<String, String> labels) {
     private static final Pattern WORD = Pattern.compile("[\\w.:/-]*");
 
     public Query {
@@ -74,16 +91,4 @@ public interface PipelineEnvironment {
           .collect(joining(","));
     }
   }
-
-  Wire.Response call(String function, Wire.Request request);
-
-  List<ObjectNode> find(Query query);
-
-  Optional<Schema> schemaOf(ApiKind kind);
-
-  /**
-   * Empty if it is not served. With no cluster to ask, the scope of an unknown kind is guessed from
-   * {@code seemsNamespaced}.
-   */
-  Optional<ResourceType> typeOf(ApiKind kind, boolean seemsNamespaced);
 }

@@ -3,27 +3,23 @@ package dev.jackdaw.crossplane.pipeline;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.SecretValues;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.ResourceType;
-import dev.jackdaw.core.schema.Schema;
-import dev.jackdaw.crossplane.wire.Wire;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What the runs of one reconcile have read. They all get the same answers, so that two of them
  * differ only by the XR's spec, and the Secrets among those answers are kept out of messages.
  */
-final class PipelineReads implements PipelineEnvironment {
-  private final PipelineEnvironment cluster;
-  private final Map<Query, List<ObjectNode>> answers = new HashMap<>();
+final class PipelineReads implements PipelineEnvironment.Supply {
+  private final PipelineEnvironment.Supply cluster;
+  private final Map<PipelineEnvironment.Query, List<ObjectNode>> answers = new HashMap<>();
   private final List<ObjectNode> secrets = new ArrayList<>();
 
-  PipelineReads(PipelineEnvironment cluster) {
+  PipelineReads(PipelineEnvironment.Supply cluster) {
     this.cluster = cluster;
   }
 
@@ -56,7 +52,7 @@ final class PipelineReads implements PipelineEnvironment {
   }
 
   @Override
-  public List<ObjectNode> find(Query query) {
+  public List<ObjectNode> find(PipelineEnvironment.Query query) {
     return answers.computeIfAbsent(
         query,
         _ -> {
@@ -64,20 +60,5 @@ final class PipelineReads implements PipelineEnvironment {
           note(found);
           return found;
         });
-  }
-
-  @Override
-  public Wire.Response call(String function, Wire.Request request) {
-    return cluster.call(function, request);
-  }
-
-  @Override
-  public Optional<Schema> schemaOf(ApiKind kind) {
-    return cluster.schemaOf(kind);
-  }
-
-  @Override
-  public Optional<ResourceType> typeOf(ApiKind kind, boolean seemsNamespaced) {
-    return cluster.typeOf(kind, seemsNamespaced);
   }
 }

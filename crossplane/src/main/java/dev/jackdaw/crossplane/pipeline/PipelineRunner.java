@@ -7,6 +7,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.crossplane.model.Xr;
 import java.util.Comparator;
@@ -28,6 +29,7 @@ public final class PipelineRunner {
   private final Composition revision;
   private final Xr xr;
   private final PipelineReads reads;
+  private final PipelineEnvironment environment;
   private final PipelineResult result;
   private List<ManagedChild> members;
   private Map<String, ObjectNode> observed = Map.of();
@@ -37,7 +39,7 @@ public final class PipelineRunner {
     Finder NONE = (known, _) -> known;
 
     /** The known resources, and any others of the kinds that are wanted. */
-    List<ManagedChild> withUnreferenced(List<ManagedChild> known, List<ObjectRef> wanted);
+    List<ManagedChild> withUnreferenced(List<ManagedChild> known, List<ResourceType> wanted);
   }
 
   /** Runs the pipeline. {@code referenced} are the resources that the XR's references name. */
@@ -46,11 +48,13 @@ public final class PipelineRunner {
       Xr xr,
       List<ManagedChild> referenced,
       Finder finder,
-      PipelineEnvironment environment) {
+      PipelineEnvironment cluster) {
     this.revision = revision;
     this.xr = xr;
     members = referenced;
-    reads = new PipelineReads(environment);
+    reads = new PipelineReads(cluster.objects());
+    environment =
+        new PipelineEnvironment(cluster.functions(), reads, cluster.kinds(), cluster.types());
     result = observeAndRun(finder);
     result
         .desired()
@@ -82,7 +86,7 @@ public final class PipelineRunner {
   /** Runs the pipeline for another spec of the XR, with everything else the same. */
   public PipelineResult rerun(Xr spec) {
     reads.note(observed.values());
-    return Pipeline.run(revision, spec, observed, Json.object(), reads);
+    return Pipeline.run(revision, spec, observed, Json.object(), environment);
   }
 
   /** Runs again for as long as the answer shows that the functions should have seen more. */
@@ -100,7 +104,9 @@ public final class PipelineRunner {
         return run;
       }
       // In the controller this also starts the watches, which may fail, before anything is deleted.
-      members = finder.withUnreferenced(members, desired.refs());
+      members =
+          finder.withUnreferenced(
+              members, desired.refs().stream().map(ObjectRef::type).distinct().toList());
       Map<String, ObjectNode> fuller = byKey(desired.resources());
       if (fuller.equals(observed) || runs == MOST_RUNS) {
         return run;

@@ -59,29 +59,17 @@ record RequirementsFetcher(PipelineEnvironment environment) {
         .forEach((name, selector) -> request.putExtraResources(name, resources(selector)));
     wanted
         .getSchemasMap()
-        .forEach(
-            (name, selector) -> {
-              Wire.Schema.Builder answer = Wire.Schema.newBuilder();
-              environment
-                  .schemaOf(ApiKind.of(selector.getApiVersion(), selector.getKind()))
-                  .ifPresent(
-                      schema ->
-                          answer.setOpenapiV3(Structs.of(inlined(schema, new ArrayList<>()))));
-              request.putRequiredSchemas(name, answer.build());
-            });
+        .forEach((name, selector) -> request.putRequiredSchemas(name, schema(selector)));
   }
 
   void addCredentials(JsonNode step, Wire.Request.Builder request) {
     for (JsonNode credential : step.path("credentials")) {
       String namespace = Json.text(credential.at("/secretRef/namespace"));
       String name = Json.text(credential.at("/secretRef/name"));
+      String missing =
+          "the Secret %s/%s, for its credentials, does not exist".formatted(namespace, name);
       Map<String, ByteString> data =
-          secret(namespace, name)
-              .orElseThrow(
-                  () ->
-                      new CannotCompose(
-                          "the Secret %s/%s, for its credentials, does not exist"
-                              .formatted(namespace, name)));
+          secret(namespace, name).orElseThrow(() -> new CannotCompose(missing));
       request.putCredentials(
           Json.text(credential.path("name")),
           Wire.Credentials.newBuilder()
@@ -105,7 +93,8 @@ record RequirementsFetcher(PipelineEnvironment environment) {
     if (name.isEmpty() || namespace.isEmpty()) {
       return Optional.empty();
     }
-    List<ObjectNode> found = environment.find(PipelineEnvironment.Query.secret(namespace, name));
+    List<ObjectNode> found =
+        environment.objects().find(PipelineEnvironment.Query.secret(namespace, name));
     if (found.isEmpty()) {
       return Optional.empty();
     }
@@ -134,7 +123,7 @@ record RequirementsFetcher(PipelineEnvironment environment) {
             new TreeMap<>(selector.getMatchLabels().getLabelsMap()));
     return Wire.Resources.newBuilder()
         .addAllItems(
-            environment.find(query).stream()
+            environment.objects().find(query).stream()
                 .sorted(
                     Comparator.comparing(
                         object ->
@@ -146,6 +135,16 @@ record RequirementsFetcher(PipelineEnvironment environment) {
         .build();
   }
 
+  private Wire.Schema schema(Wire.SchemaSelector selector) {
+    Wire.Schema.Builder answer = Wire.Schema.newBuilder();
+    environment
+        .kinds()
+        .find(ApiKind.of(selector.getApiVersion(), selector.getKind()))
+        .ifPresent(
+            kind -> answer.setOpenapiV3(Structs.of(inlined(kind.schema(), new ArrayList<>()))));
+    return answer.build();
+  }
+
   /** A schema that contains itself ends in a plain object there. */
   private static JsonNode inlined(Schema schema, List<JsonNode> above) {
     if (above.size() > DEEPEST_SCHEMA
@@ -153,8 +152,7 @@ record RequirementsFetcher(PipelineEnvironment environment) {
       return Json.object().put("type", "object");
     }
     above.add(schema.json());
-    ObjectNode copy = Json.object();
-    schema.json().forEachEntry(copy::set);
+    ObjectNode copy = Json.fieldsOf(schema.json());
     if (!schema.propertyNames().isEmpty()) {
       ObjectNode properties = copy.putObject("properties");
       for (String name : schema.propertyNames()) {

@@ -14,7 +14,6 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.BuiltInKinds;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ObjectRef;
-import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.crossplane.model.ControllerRefOwnership;
@@ -43,32 +42,21 @@ class PipelineRunnerTest {
   private static final String SECRET = "{apiVersion: v1, kind: Secret}";
 
   /** The first function is the test's, and the second passes on what it is given. */
-  private record Environment(Function<Wire.Request, Wire.Response.Builder> function)
-      implements PipelineEnvironment {
-    @Override
-    public Wire.Response call(String name, Wire.Request request) {
-      return (name.equals("first")
-              ? function.apply(request)
-              : Wire.Response.newBuilder().setDesired(request.getDesired()))
-          .build();
-    }
-
-    @Override
-    public List<ObjectNode> find(Query query) {
-      return List.of(
-          map(
-              "apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: open-sesame}"));
-    }
-
-    @Override
-    public Optional<Schema> schemaOf(ApiKind kind) {
-      return Optional.empty();
-    }
-
-    @Override
-    public Optional<ResourceType> typeOf(ApiKind kind, boolean seemsNamespaced) {
-      return new BuiltInKinds().find(kind).map(KindSchema::type);
-    }
+  private static PipelineEnvironment environment(
+      Function<Wire.Request, Wire.Response.Builder> function) {
+    var kinds = new BuiltInKinds();
+    return new PipelineEnvironment(
+        (name, request) ->
+            (name.equals("first")
+                    ? function.apply(request)
+                    : Wire.Response.newBuilder().setDesired(request.getDesired()))
+                .build(),
+        _ ->
+            List.of(
+                map(
+                    "apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: open-sesame}")),
+        kinds,
+        (kind, _) -> kinds.find(kind).map(KindSchema::type));
   }
 
   @Test
@@ -153,7 +141,7 @@ class PipelineRunnerTest {
             XR,
             List.of(),
             (_, _) -> List.of(member("a", "Secret")),
-            new Environment(_ -> wanting("a: " + SECRET)));
+            environment(_ -> wanting("a: " + SECRET)));
     assertThat(runner.observed()).containsOnlyKeys("a");
     assertThat(runner.result().desired().orElseThrow().refs())
         .map(ObjectRef::name)
@@ -236,7 +224,7 @@ class PipelineRunnerTest {
   private static PipelineRunner run(
       Xr xr, List<ManagedChild> members, Function<Wire.Request, Wire.Response.Builder> function) {
     return new PipelineRunner(
-        TWO_STEPS, xr, members, PipelineRunner.Finder.NONE, new Environment(function));
+        TWO_STEPS, xr, members, PipelineRunner.Finder.NONE, environment(function));
   }
 
   private static PipelineResult.Failed failureOf(PipelineRunner runner) {

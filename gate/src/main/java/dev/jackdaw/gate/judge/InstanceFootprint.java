@@ -234,8 +234,7 @@ final class InstanceFootprint {
   }
 
   private static ObjectNode sketchOf(Node node, Plan plan, String namespace) {
-    ObjectNode sketch = Json.object();
-    plan.sketch(node).deepCopy().forEachEntry(sketch::set);
+    ObjectNode sketch = Json.fieldsOf(plan.sketch(node).deepCopy());
     JsonNode metadata = sketch.path("metadata");
     if (!(metadata instanceof ObjectNode written)) {
       sketch.putObject("metadata").set("name", metadata).set("namespace", metadata);

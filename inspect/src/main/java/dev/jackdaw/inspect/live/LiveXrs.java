@@ -13,7 +13,6 @@ import dev.jackdaw.crossplane.model.CompositionSelection;
 import dev.jackdaw.crossplane.model.ControllerRefOwnership;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import dev.jackdaw.crossplane.model.Xr;
-import dev.jackdaw.crossplane.model.XrLookups;
 import dev.jackdaw.crossplane.pipeline.PipelineEnvironment.Query;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -61,7 +60,7 @@ record LiveXrs(ApiServer server, Discovery discovery, Baseline cluster, Policies
   public XrDiff.State stateOf(Xr xr) {
     ControllerRefOwnership ownership = ownershipOf(xr);
     var resources = new ArrayList<ManagedChild>();
-    for (ObjectRef ref : XrLookups.composedBy(xr, discovery::typeOf)) {
+    for (ObjectRef ref : xr.composed(discovery::typeOf)) {
       get(ref)
           .filter(ownership::mayObserve)
           .ifPresent(live -> resources.add(ownership.asChild(ref.type(), live)));

@@ -12,7 +12,6 @@ import dev.jackdaw.core.status.HeldCondition;
 import dev.jackdaw.core.status.StoredConditions;
 import dev.jackdaw.crossplane.model.ControllerRefOwnership;
 import dev.jackdaw.crossplane.model.Xr;
-import dev.jackdaw.crossplane.model.XrLookups;
 import dev.jackdaw.crossplane.pipeline.ResourceList;
 import dev.jackdaw.crossplane.pipeline.XrConditions;
 import dev.jackdaw.inspect.live.TreeRow.State;
@@ -67,7 +66,7 @@ record XrTree(ApiServer server, Discovery discovery, RowFactory rows) {
         ref,
         state,
         details,
-        XrLookups.composedBy(xr, discovery::typeOf).stream()
+        xr.composed(discovery::typeOf).stream()
             .map(child -> composed(xr, child, ready))
             .sorted(Comparator.comparing(TreeRow::resource))
             .toList());
