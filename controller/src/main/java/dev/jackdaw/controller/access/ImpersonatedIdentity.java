@@ -71,14 +71,7 @@ record ImpersonatedIdentity(ApiServer controller, ObjectRef account, AccessRevie
    * bindings are left to decide.
    */
   private boolean exists() {
-    try {
-      return controller.get(account).isPresent();
-    } catch (ApiException e) {
-      if (!e.isForbidden()) {
-        throw e;
-      }
-      return true;
-    }
+    return ApiException.unlessForbidden(() -> controller.get(account).isPresent(), _ -> true);
   }
 
   private String user() {

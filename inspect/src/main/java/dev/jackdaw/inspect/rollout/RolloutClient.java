@@ -177,14 +177,7 @@ public record RolloutClient(ApiServer server, String name) {
 
   /** Empty during an outage of the API server, which is no reason to stop waiting. */
   private Optional<ObjectNode> readAgain() {
-    try {
-      return Optional.of(read());
-    } catch (ApiException e) {
-      if (!e.isOutage() && !e.outcomeUnknown()) {
-        throw e;
-      }
-      return Optional.empty();
-    }
+    return ApiException.unless(e -> e.isOutage() || e.outcomeUnknown(), this::read);
   }
 
   private ObjectRef ref() {
