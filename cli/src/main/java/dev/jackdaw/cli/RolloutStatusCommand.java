@@ -107,6 +107,6 @@ final class RolloutStatusCommand extends Subcommand {
           case DONE -> Terminal.Style.GREEN;
           case FAILED -> Terminal.Style.RED;
         };
-    return terminal.paint(style, view.bar()) + Printable.of(view.message());
+    return terminal.paint(style, view.bar()) + Printable.of(view.headline());
   }
 }

@@ -154,7 +154,7 @@ class AuthoringTest {
     assertThat(cut.stdout()).doesNotContain("ConfigMap");
     assertThat(cut.stderr())
         .contains(
-            "Level16 default/a: nested 16 deep, so the instances among its children are not followed");
+            "Level16 default/a is nested 16 deep, so the instances among its children are not followed");
   }
 
   /**

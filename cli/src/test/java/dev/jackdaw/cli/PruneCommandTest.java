@@ -50,6 +50,8 @@ class PruneCommandTest {
             "data: Secret %s/b-data  held".formatted(cluster.namespace),
             "since an edit of the definition",
             "jackdaw prune approve %s --instance b -n %s"
+                .formatted(cluster.name, cluster.namespace),
+            "jackdaw prune release %s --instance b -n %s"
                 .formatted(cluster.name, cluster.namespace))
         .doesNotContain("no longer wanted");
     assertThat(cluster.jackdaw("portability", "-n", cluster.namespace).stdout())

@@ -132,7 +132,7 @@ class RolloutPruningTest extends RolloutFixture {
         bed.definition,
         "DeletionHeld",
         "True",
-        "5 instances keep 5 objects",
+        "5 instances are waiting for a decision about 5 objects",
         "a-data",
         "jackdaw prune list " + bed.definition.name(),
         "%s: \"%s\"".formatted(Approvals.APPROVE, approval()));
@@ -154,7 +154,11 @@ class RolloutPruningTest extends RolloutFixture {
     Runnable dropClaim =
         () -> {
           bed.define(graph("", 2, "good"));
-          bed.awaitCondition(bed.definition, "DeletionHeld", "True", "5 instances keep 5 objects");
+          bed.awaitCondition(
+              bed.definition,
+              "DeletionHeld",
+              "True",
+              "5 instances are waiting for a decision about 5 objects");
           bed.define(graph("", 3, "good") + claim("data"));
           awaitNoHolds();
         };

@@ -7,6 +7,7 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.sandbox.AuditRecord;
 import dev.jackdaw.sandbox.Sandbox;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -141,6 +142,63 @@ class DiffTest {
         diff(files.substring(0, files.indexOf("---")).replace("default=3", "default=3 maximum=4"));
     assertThat(stricter.json().findValuesAsString("action")).contains("break", "invalid");
     assertThat(stricter.stderr()).contains("diff-outer: compared 2 of 2 instances");
+  }
+
+  @Test
+  void aNamespaceIsKeptForAnOrphanThatTheSameChangeUpdates() {
+    String home = namespace.name() + "-home";
+    String estate =
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: ResourceGraphDefinition
+        metadata: {name: diff-estate}
+        spec:
+          schema: {apiVersion: v1, kind: DiffEstate, scope: Cluster, spec: {wanted: boolean}}
+          resources:
+            - id: home
+              template: {apiVersion: v1, kind: Namespace, metadata: {name: %s}}
+              includeWhen: ['${schema.spec.wanted}']
+        """
+            .formatted(home);
+    String shed =
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: ResourceGraphDefinition
+        metadata: {name: diff-shed}
+        spec:
+          schema: {apiVersion: v1, kind: DiffShed, spec: {}}
+          resources:
+            - id: tools
+              deletionPolicy: %s
+              template: {apiVersion: v1, kind: ConfigMap, metadata: {name: tools}, data: {a: %s}}
+        """;
+    String plot =
+        "{apiVersion: kro.run/v1, kind: DiffEstate, metadata: {name: a}, spec: {wanted: %s}}";
+    namespace.define(estate);
+    namespace.define(shed.formatted("Orphan", "old"));
+    namespace.apply(plot.formatted(true));
+    namespace.await("diffestate/a", "status: {state: ACTIVE}");
+    var inside = new Namespace(namespace.client(), home);
+    inside.apply("{apiVersion: kro.run/v1, kind: DiffShed, metadata: {name: a}, spec: {}}");
+    inside.await("diffshed/a", "status: {state: ACTIVE}");
+    String emptied = "---\n" + estate + "---\n" + plot.formatted(false);
+
+    assertThat(actionsIn(shed.formatted("Orphan", "new") + emptied))
+        .contains("update tools", "release home");
+    assertThat(actionsIn(shed.formatted("Delete", "new") + emptied))
+        .contains("update tools", "delete home");
+  }
+
+  private static List<String> actionsIn(String files) {
+    Ran diff =
+        Ran.jackdaw(
+            "diff", Ran.file(files), "--kubeconfig", Sandbox.shared().kubeconfig(), "-o", "json");
+    assertThat(diff.json().has("changes")).as(diff.stdout()).isTrue();
+    return diff.json()
+        .path("changes")
+        .valueStream()
+        .map(change -> Json.text(change.path("action")) + " " + Json.text(change.path("resource")))
+        .toList();
   }
 
   /** Returns what happened, having checked that it is what `diff` said. */

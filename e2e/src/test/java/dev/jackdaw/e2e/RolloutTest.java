@@ -56,7 +56,8 @@ class RolloutTest {
     Ran failed = rollout("status");
     assertThat(failed.exitCode()).as(failed.stderr()).isOne();
     assertThat(failed.stdout())
-        .contains("back on revision 1", "/app-09: ", "main.data.edition != 'bad'");
+        .contains("back on revision 1", "/app-09: ", "main.data.edition != 'bad'")
+        .containsOnlyOnce("/app-00 is not ready");
     assertThat(holding("first")).isEqualTo(names);
     Eventually.eventually(
         () ->

@@ -10,6 +10,7 @@ import dev.jackdaw.core.prune.PruneGuard;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.core.simulate.ImmutableFields;
 import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.crossplane.model.CompositionSelection;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
@@ -36,6 +37,8 @@ final class AppliedXrApi {
           Json.parse(
               "{\"properties\": {\"spec\": {\"x-kubernetes-preserve-unknown-fields\": true}}}"));
 
+  final ImmutableFields immutables;
+
   private final XrDiff.Side before;
   private final Composer after;
   private final Optional<Xrd> olderXrd;
@@ -46,6 +49,7 @@ final class AppliedXrApi {
   AppliedXrApi(ResourceType type, XrDiff.Side before, Composer after) {
     this.before = before;
     this.after = after;
+    immutables = new ImmutableFields(after.kinds());
     olderXrd = before.stored(CrossplaneKinds.XRD, type.resource()).map(Xrd::new);
     xrd =
         after
@@ -82,8 +86,8 @@ final class AppliedXrApi {
         if (all.stream().anyMatch(other -> other.revision() > selected.revision())) {
           notes.accept(
               CompositionSelection.isManual(xr, xrdSpec())
-                  ? "held on its revision by the policy Manual"
-                  : "held on an older revision by its compositionRevisionSelector");
+                  ? "is held on its revision by the policy Manual"
+                  : "is held on an older revision by its compositionRevisionSelector");
         }
         // The controller has yet to check a revision that has no status.
         return selected.object().has("status") ? revision.ifValid() : revision;
@@ -137,10 +141,10 @@ final class AppliedXrApi {
             .filter(one -> one.selected().isPresent());
     if (running.isPresent() || hasComposition) {
       notes.accept(
-          "its %s is not among the files, so it is shown on the Composition of the %s files"
+          "is shown on the Composition of the %s files, because its %s is not among the files"
               .formatted(
-                  hasComposition ? "revision" : "Composition",
-                  running.isPresent() ? "older" : "newer"));
+                  running.isPresent() ? "older" : "newer",
+                  hasComposition ? "revision" : "Composition"));
       return running.orElse(composition);
     }
     return xr.compositionName().isEmpty()

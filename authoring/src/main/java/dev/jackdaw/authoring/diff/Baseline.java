@@ -51,13 +51,13 @@ public interface Baseline extends ExistingObjects {
         ? Optional.of(
             new Hold(
                 Optional.of(api),
-                "pinned, but shown as if it were not, since only a cluster has revisions"))
+                "is pinned, but is shown as if it were not, since only a cluster has revisions"))
         : Optional.empty();
   }
 
   /**
-   * Why an instance stays on another revision. If {@code api} is empty, none of its children
-   * change.
+   * Why an instance stays on another revision, as a note whose subject is the instance. If {@code
+   * api} is empty, none of its children change.
    */
   record Hold(Optional<Api> api, String why) {}
 
@@ -73,9 +73,14 @@ public interface Baseline extends ExistingObjects {
   }
 
   /** Whether the instance is the child of another, which may put a Secret's value in its spec. */
-  boolean isFedSecret(ObjectNode instance);
+  default boolean isFedSecret(ObjectNode instance) {
+    return false;
+  }
 
-  /** Whether the objects are real, so that readiness must not be assumed of them. */
+  /**
+   * Whether the objects are real, so that readiness must not be assumed of them. Newer files
+   * replace older files, but only add to a cluster.
+   */
   boolean isLive();
 
   /**

@@ -1,7 +1,7 @@
 package dev.jackdaw.authoring.diff;
 
-import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.prune.Hold;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.simulate.FieldChange;
 import java.util.List;
@@ -13,16 +13,14 @@ import java.util.Optional;
  * @param instance empty if it happens to the definition
  * @param object empty if no one object is concerned, or its name is not known yet
  * @param approval for a change that is held, the value that approves it, if that can be known yet
+ * @param isOrphan whether the object is written with {@code deletionPolicy: Orphan}
  */
 public record Change(
     What what,
     Optional<ObjectRef> instance,
     Optional<ObjectRef> object,
-    Optional<String> approval) {
-
-  public Change(What what, Optional<ObjectRef> instance, Optional<ObjectRef> object) {
-    this(what, instance, object, Optional.empty());
-  }
+    Optional<String> approval,
+    boolean isOrphan) {
 
   /**
    * All that identical changes have in common.
@@ -38,17 +36,10 @@ public record Change(
       String reason,
       List<FieldChange> fields) {}
 
-  static Change toDefinition(Action action, Api api, String reason, List<FieldChange> fields) {
-    return new Change(
-        new What(action, api.name(), "", api.type().kind().kind(), reason, fields),
-        Optional.empty(),
-        Optional.empty());
-  }
-
-  /** A change to the instance or XR itself, and to none of its objects. */
-  static Change toInstance(Action action, String definition, ObjectRef instance, String reason) {
-    var what = new What(action, definition, "", instance.type().kind().kind(), reason, List.of());
-    return new Change(what, Optional.of(instance), Optional.empty());
+  static Change toDefinition(
+      Action action, String name, ApiKind kind, String reason, List<FieldChange> fields) {
+    var what = new What(action, name, "", kind.kind(), reason, fields);
+    return new Change(what, Optional.empty(), Optional.empty(), Optional.empty(), false);
   }
 
   /**
@@ -58,33 +49,32 @@ public record Change(
    */
   Change held(Hold hold, boolean isLive) {
     // A replacement's own reason names the field, which the controller cannot know.
-    String reason = what.action() == Action.REPLACE ? what.reason() : hold.cause();
-    return held(reason, isLive ? Optional.of(hold.approval()) : hold.edit());
+    Optional<String> value = isLive ? Optional.of(hold.approval()) : hold.edit();
+    return what.action() == Action.REPLACE
+        ? as(Action.HOLD_REPLACE, what.reason(), what.fields(), value)
+        : as(Action.HOLD_DELETE, hold.cause(), what.fields(), value);
   }
 
-  /** This deletion, which follows from one that is held. */
-  Change heldWithItsInstance() {
-    return held("it goes with its instance, once that is approved", Optional.empty());
-  }
-
-  private Change held(String reason, Optional<String> value) {
-    Action action = what.action() == Action.REPLACE ? Action.HOLD_REPLACE : Action.HOLD_DELETE;
-    return new Change(
-        new What(action, what.definition(), what.resource(), what.kind(), reason, what.fields()),
-        instance,
-        object,
-        value);
-  }
-
-  Change refused(String reason) {
-    return as(Action.REFUSE, reason);
+  Change ofOrphan() {
+    return new Change(what, instance, object, approval, true);
   }
 
   /** Another action on the same object, which changes none of its fields. */
   Change as(Action action, String reason) {
-    return new Change(
-        new What(action, what.definition(), what.resource(), what.kind(), reason, List.of()),
-        instance,
-        object);
+    return as(action, reason, List.of(), Optional.empty());
+  }
+
+  private Change as(
+      Action action, String reason, List<FieldChange> fields, Optional<String> value) {
+    var other = new What(action, what.definition(), what.resource(), what.kind(), reason, fields);
+    return new Change(other, instance, object, value, isOrphan);
+  }
+
+  /** Whether the object is gone afterwards, or is certain not to be an Orphan. */
+  boolean leavesNoOrphan() {
+    return switch (what.action()) {
+      case DELETE, REPLACE, ADOPT, UPDATE, RELABEL -> !isOrphan;
+      default -> false;
+    };
   }
 }

@@ -9,52 +9,42 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.simulate.FieldChange;
 import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import dev.jackdaw.crossplane.model.Xrd;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** What would change about the XRDs and Compositions themselves. */
 final class CompositeApiDiff {
-  private static final List<String> FIXED = List.of("group", "names", "scope", "compositeTypeRef");
+  private static final List<String> IMMUTABLE =
+      List.of("group", "names", "scope", "compositeTypeRef");
 
   private CompositeApiDiff() {}
 
-  /** Those that are new or edited. */
+  /** The XRDs and Compositions that are new or edited. */
   static List<Change> of(XrDiff.Side before, Composites after) {
-    return Stream.concat(
-            after.xrds().stream().map(xrd -> compare(before, CrossplaneKinds.XRD, xrd.root())),
-            after.compositions().stream()
-                .map(
-                    composition ->
-                        compare(before, CrossplaneKinds.COMPOSITION, composition.root())))
-        .flatMap(Optional::stream)
-        .toList();
+    return objectsIn(after).flatMap(written -> compare(before, written).stream()).toList();
   }
 
-  /** Those that only the older files have. */
+  /** The XRDs and Compositions that only the older files have. */
   static Diff ofRemovals(Composites older, Composites newer) {
-    Function<Composites, Stream<JsonNode>> all =
-        files ->
-            Stream.concat(files.xrds().stream(), files.compositions().stream()).map(Document::root);
-    Function<JsonNode, List<String>> identity =
-        object -> List.of(ApiKind.of(object).kind(), Metadata.of(object).name());
-    Set<List<String>> kept = all.apply(newer).map(identity).collect(toSet());
-    return Diff.grouping(
-        all.apply(older)
-            .filter(object -> !kept.contains(identity.apply(object)))
-            .map(CompositeApiDiff::removalOf)
-            .toList(),
-        Map.of(),
-        0);
+    Set<ObjectRef> kept = objectsIn(newer).map(CompositeApiDiff::refOf).collect(toSet());
+    Stream<JsonNode> removed = objectsIn(older).filter(object -> !kept.contains(refOf(object)));
+    return Diff.of(removed.map(CompositeApiDiff::removalOf).toList(), List.of());
+  }
+
+  private static Stream<JsonNode> objectsIn(Composites files) {
+    return Stream.concat(files.xrds().stream(), files.compositions().stream()).map(Document::root);
+  }
+
+  private static ObjectRef refOf(JsonNode object) {
+    return ObjectRef.of(isXrd(object) ? CrossplaneKinds.XRD : CrossplaneKinds.COMPOSITION, object);
   }
 
   private static Change removalOf(JsonNode object) {
@@ -69,31 +59,27 @@ final class CompositeApiDiff {
       JsonNode object, Action action, String reason, List<FieldChange> fields) {
     ApiKind kind =
         isXrd(object) ? new Xrd(object).type().kind() : new Composition(object).composes();
-    var what = new Change.What(action, Metadata.of(object).name(), "", kind.kind(), reason, fields);
-    return new Change(what, Optional.empty(), Optional.empty());
+    return Change.toDefinition(action, Metadata.of(object).name(), kind, reason, fields);
   }
 
-  private static Optional<Change> compare(XrDiff.Side before, ResourceType type, JsonNode written) {
-    Optional<List<FieldChange>> fields =
-        before
-            .stored(type, Metadata.of(written).name())
-            .map(old -> FieldChange.between(specOf(old), specOf(written)));
-    if (fields.filter(List::isEmpty).isPresent()) {
-      return Optional.empty();
+  private static Optional<Change> compare(XrDiff.Side before, JsonNode written) {
+    ObjectRef ref = refOf(written);
+    String reason = "by this " + ref.type().kind().kind();
+    Optional<JsonNode> stored = before.stored(ref.type(), ref.name());
+    if (stored.isEmpty()) {
+      return Optional.of(changeTo(written, Action.CREATE, reason, List.of()));
     }
-    Optional<FieldPath> fixed =
-        fields.stream()
-            .flatMap(List::stream)
-            .map(FieldChange::path)
-            .filter(
-                path ->
-                    FIXED.stream().anyMatch(field -> path.startsWith(FieldPath.of("spec", field))))
-            .findFirst();
-    Action action =
-        fixed.isPresent() ? Action.BREAK : fields.isPresent() ? Action.DEFINE : Action.CREATE;
-    String reason =
-        fixed.map("`%s` is immutable"::formatted).orElse("by this " + type.kind().kind());
-    return Optional.of(changeTo(written, action, reason, fields.orElse(List.of())));
+    List<FieldChange> fields = FieldChange.between(specOf(stored.get()), specOf(written));
+    for (FieldChange field : fields) {
+      if (IMMUTABLE.stream()
+          .anyMatch(name -> field.path().startsWith(FieldPath.of("spec", name)))) {
+        return Optional.of(
+            changeTo(written, Action.BREAK, "`%s` is immutable".formatted(field.path()), fields));
+      }
+    }
+    return fields.isEmpty()
+        ? Optional.empty()
+        : Optional.of(changeTo(written, Action.DEFINE, reason, fields));
   }
 
   /** As the API server would store it, with its defaults. */

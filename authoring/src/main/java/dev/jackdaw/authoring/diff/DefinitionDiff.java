@@ -10,6 +10,7 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.FieldChange;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,94 +22,97 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What would change about the API itself. */
-final class DefinitionDiff {
-
-  private DefinitionDiff() {}
+record DefinitionDiff(Api api, Baseline before) {
+  private static final String NEW_DEFAULT =
+      "an instance keeps a default that it has stored. One that has not been written since the field was added gets the new one";
 
   /** The {@code reached} resources are those whose edits show in some instance's children. */
-  static List<Change> of(Api api, Baseline before, Set<String> reached) {
-    Optional<String> obstacle = immutableChange(api, before).or(() -> before.obstacleTo(api));
+  List<Change> changes(Set<String> reached) {
+    Optional<String> obstacle = immutableChange().or(() -> before.obstacleTo(api));
     if (obstacle.isPresent()) {
-      return List.of(
-          Change.toDefinition(
-              Action.BREAK, api, "it would be refused: " + obstacle.get(), List.of()));
+      return List.of(change(Action.BREAK, "it would be refused: " + obstacle.get(), List.of()));
     }
     Optional<ObjectNode> crd = before.crd(api.type());
     if (crd.isEmpty()) {
-      return List.of(Change.toDefinition(Action.DEFINE, api, "the kind is new", List.of()));
+      return List.of(change(Action.DEFINE, "the kind is new", List.of()));
     }
-    CrdUpdate update = CrdUpdate.plan(crd.get(), api.crd());
     var changes = new ArrayList<Change>();
     String consequence =
         CrdUpdate.mayBreak(Metadata.of(api.definition()))
             ? "allowed by the annotation " + CrdUpdate.ALLOW_BREAKING
             : "nothing of this definition changes until it has the annotation %s: \"true\""
                 .formatted(CrdUpdate.ALLOW_BREAKING);
-    for (String why : update.needingAnnotation(isNewSpec(api, before))) {
-      changes.add(
-          Change.toDefinition(Action.BREAK, api, why + " (" + consequence + ")", List.of()));
+    for (String why : breakingChanges()) {
+      changes.add(change(Action.BREAK, why + " (" + consequence + ")", List.of()));
     }
 
+    JsonNode next = CrdUpdate.plan(crd.get(), api.crd()).spec();
     var fields =
-        new ArrayList<>(
-            FieldChange.between(outline(crd.get().path("spec")), outline(update.spec())));
-    Optional<Api> running = before.api(api.groupKind());
-    if (running.isPresent()) {
-      Api old = running.get();
-      fields.addAll(FieldChange.between(behaviour(old), behaviour(api)));
-      Stream.concat(old.graph().nodes().stream(), api.graph().nodes().stream())
-          .map(Node::id)
-          .distinct()
-          .map(id -> resource(id, old, api, reached.contains(id) && !isDef(id, old, api)))
-          .forEach(fields::addAll);
-    }
+        new ArrayList<>(FieldChange.between(outline(crd.get().path("spec")), outline(next)));
+    running().ifPresent(old -> fields.addAll(editsSince(old, reached)));
     if (!fields.isEmpty()) {
-      boolean redefaults =
-          fields.stream()
-              .anyMatch(
-                  field ->
-                      field.path().toString().endsWith(".default")
-                          && !field.before().isMissingNode());
-      changes.add(
-          Change.toDefinition(
-              Action.DEFINE,
-              api,
-              redefaults
-                  ? "an instance keeps a default that it has stored. One that has not been written since the field was added gets the new one"
-                  : "",
-              fields));
+      String reason = fields.stream().anyMatch(DefinitionDiff::changesDefault) ? NEW_DEFAULT : "";
+      changes.add(change(Action.DEFINE, reason, fields));
     }
     return changes;
   }
 
-  /** Whether the controller would refuse the edit until an annotation allows it. */
-  static boolean lacksAnnotation(Api api, Baseline before) {
-    Optional<ObjectNode> crd = before.crd(api.type());
-    return crd.isPresent()
-        && !CrdUpdate.mayBreak(Metadata.of(api.definition()))
-        && !CrdUpdate.plan(crd.get(), api.crd())
-            .needingAnnotation(isNewSpec(api, before))
-            .isEmpty();
+  Change change(Action action, String reason, List<FieldChange> fields) {
+    return Change.toDefinition(action, api.name(), api.type().kind(), reason, fields);
   }
 
-  private static boolean isNewSpec(Api api, Baseline before) {
-    String hash = SpecHash.of(api.definition().path("spec"));
-    return before.api(api.groupKind()).stream()
-        .noneMatch(old -> SpecHash.of(old.definition().path("spec")).equals(hash));
+  /** Whether the controller would refuse the edit until an annotation allows it. */
+  boolean lacksAnnotation() {
+    return !CrdUpdate.mayBreak(Metadata.of(api.definition())) && !breakingChanges().isEmpty();
+  }
+
+  /** Whether the edit would reach the instances that exist through a rollout. */
+  boolean startsRollout() {
+    return RolloutPolicy.in(api.definition().path("spec")).isPresent()
+        && running().isPresent()
+        && isNewSpec();
   }
 
   /** Why the API server would refuse the edited definition itself, whatever its annotations. */
-  static Optional<String> immutableChange(Api api, Baseline before) {
-    Optional<Api> old = before.api(api.groupKind()).filter(one -> one.name().equals(api.name()));
-    if (old.isEmpty()) {
-      return Optional.empty();
-    }
-    if (!old.get().type().kind().version().equals(api.type().kind().version())) {
+  Optional<String> immutableChange() {
+    ResourceType old = running().filter(one -> one.name().equals(api.name())).orElse(api).type();
+    if (!old.kind().version().equals(api.type().kind().version())) {
       return Optional.of("spec.schema.apiVersion is immutable");
     }
-    return old.get().type().namespaced() == api.type().namespaced()
+    return old.namespaced() == api.type().namespaced()
         ? Optional.empty()
         : Optional.of("spec.schema.scope is immutable");
+  }
+
+  private Optional<Api> running() {
+    return before.api(api.groupKind());
+  }
+
+  private List<String> breakingChanges() {
+    return before
+        .crd(api.type())
+        .map(crd -> CrdUpdate.plan(crd, api.crd()).needingAnnotation(isNewSpec()))
+        .orElse(List.of());
+  }
+
+  private boolean isNewSpec() {
+    String hash = SpecHash.of(api.definition().path("spec"));
+    return running().stream()
+        .noneMatch(old -> SpecHash.of(old.definition().path("spec")).equals(hash));
+  }
+
+  private static boolean changesDefault(FieldChange field) {
+    return field.path().toString().endsWith(".default") && !field.before().isMissingNode();
+  }
+
+  private List<FieldChange> editsSince(Api old, Set<String> reached) {
+    var fields = new ArrayList<>(FieldChange.between(behaviour(old), behaviour(api)));
+    Stream.concat(old.graph().nodes().stream(), api.graph().nodes().stream())
+        .map(Node::id)
+        .distinct()
+        .map(id -> resource(id, old, reached.contains(id) && !isDef(id, old)))
+        .forEach(fields::addAll);
+    return fields;
   }
 
   /** A CRD's spec, with the fields of an instance at the top and at their own paths. */
@@ -130,7 +134,7 @@ final class DefinitionDiff {
 
   private static JsonNode flattened(JsonNode schema) {
     ObjectNode flat = Json.object();
-    schema.forEachEntry((keyword, value) -> flat.set(keyword, value));
+    schema.forEachEntry(flat::set);
     flat.remove("properties");
     // A field may be called `type` too.
     schema
@@ -141,7 +145,7 @@ final class DefinitionDiff {
     return flat;
   }
 
-  /** What matters though no child shows it. */
+  /** The fields of a definition that matter, though no child shows them. */
   private static JsonNode behaviour(Api api) {
     JsonNode spec = api.definition().path("spec");
     ObjectNode behaviour = Json.object();
@@ -153,7 +157,7 @@ final class DefinitionDiff {
   }
 
   /** No child shows a def, so an edit of one is always listed. */
-  private static boolean isDef(String id, Api old, Api api) {
+  private boolean isDef(String id, Api old) {
     return Stream.of(old, api).flatMap(side -> side.node(id).stream()).anyMatch(Node::isDef);
   }
 
@@ -169,24 +173,25 @@ final class DefinitionDiff {
     return found.contains(id);
   }
 
-  private static List<FieldChange> resource(String id, Api old, Api api, boolean isReached) {
+  private List<FieldChange> resource(String id, Api old, boolean isReached) {
     if (isReached && (old.node(id).isEmpty() || api.node(id).isEmpty())) {
       return List.of();
     }
     boolean isSecret = isOrFeedsSecret(id, old) || isOrFeedsSecret(id, api);
-    return FieldChange.between(written(id, old, isReached), written(id, api, isReached)).stream()
-        .map(
-            change -> {
-              FieldPath path = FieldPath.of("resources", id).resolve(change.path());
-              return isSecret
-                      && (change.path().isRoot()
-                          || change.path().startsWith(FieldPath.of("template"))
-                          || change.path().startsWith(FieldPath.of("def")))
-                  ? new FieldChange(
-                      path, Redactor.redacted(change.before()), Redactor.redacted(change.after()))
-                  : new FieldChange(path, change.before(), change.after());
-            })
-        .toList();
+    var fields = new ArrayList<FieldChange>();
+    for (FieldChange change :
+        FieldChange.between(written(id, old, isReached), written(id, api, isReached))) {
+      FieldPath at = change.path();
+      var field =
+          new FieldChange(
+              FieldPath.of("resources", id).resolve(at), change.before(), change.after());
+      boolean isContent =
+          at.isRoot()
+              || at.startsWith(FieldPath.of("template"))
+              || at.startsWith(FieldPath.of("def"));
+      fields.add(isSecret && isContent ? Redactor.knowing(List.of()).mask(field, true) : field);
+    }
+    return fields;
   }
 
   private static JsonNode written(String id, Api api, boolean onlyPolicies) {

@@ -4,7 +4,6 @@ import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,14 +15,14 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
- * All that would happen, the gravest first and identical changes together.
+ * All that would happen.
  *
  * @param notes what the prediction rests on, each with the instances that it concerns
  * @param instances how many were compared
  */
-public record Diff(List<Group> groups, Map<String, List<ObjectRef>> notes, int instances) {
+public record Diff(List<Change> changes, Map<String, List<ObjectRef>> notes, int instances) {
   /** Identical changes. */
-  public record Group(Change.What what, List<Change> changes) {
+  record Group(Change.What what, List<Change> changes) {
     List<ObjectRef> instances() {
       return changes.stream().flatMap(change -> change.instance().stream()).distinct().toList();
     }
@@ -33,85 +32,73 @@ public record Diff(List<Group> groups, Map<String, List<ObjectRef>> notes, int i
     }
   }
 
-  static Diff of(List<Change> ofDefinitions, List<InstanceDiff> instances) {
+  static Diff of(List<Change> ofDefinitions, List<ChangeLog> logs) {
     var notes = new LinkedHashMap<String, List<ObjectRef>>();
-    for (InstanceDiff instance : instances) {
-      instance.notes.stream()
-          .distinct()
-          .forEach(
-              note -> notes.computeIfAbsent(note, _ -> new ArrayList<>()).add(instance.instance));
+    for (ChangeLog log : logs) {
+      log.notes.forEach(note -> notes.computeIfAbsent(note, _ -> new ArrayList<>()).add(log.owner));
     }
-    return grouping(
-        Stream.concat(ofDefinitions.stream(), withConflictsRefused(instances).stream()).toList(),
-        notes,
-        (int) instances.stream().map(one -> one.instance).distinct().count());
+    var changes = new ArrayList<>(ofDefinitions);
+    changes.addAll(withConflictsRefused(logs));
+    return new Diff(changes, notes, (int) logs.stream().map(log -> log.owner).distinct().count());
   }
 
-  static Diff grouping(List<Change> changes, Map<String, List<ObjectRef>> notes, int instances) {
-    var grouped = new LinkedHashMap<Change.What, List<Change>>();
-    changes.forEach(
-        change -> grouped.computeIfAbsent(change.what(), _ -> new ArrayList<>()).add(change));
-    return new Diff(
-        grouped.entrySet().stream()
-            .map(group -> new Group(group.getKey(), List.copyOf(group.getValue())))
-            .sorted(Comparator.comparing(group -> group.what().action()))
-            .toList(),
-        notes,
-        instances);
-  }
-
-  public Diff and(Diff other) {
-    var both = new LinkedHashMap<>(notes);
-    both.putAll(other.notes);
-    return grouping(
-        Stream.concat(groups.stream(), other.groups.stream())
-            .flatMap(group -> group.changes().stream())
-            .toList(),
-        both,
-        instances + other.instances);
-  }
-
-  /** Only one instance can have an object. Of two newcomers it may be either. */
-  private static List<Change> withConflictsRefused(List<InstanceDiff> instances) {
+  /** Only one instance or XR can have an object. Of two that want it at once, either may win. */
+  private static List<Change> withConflictsRefused(List<ChangeLog> logs) {
     var owners = new HashMap<ObjectRef.Identity, ObjectRef>();
-    for (InstanceDiff instance : instances) {
-      instance.children.stream()
+    for (ChangeLog log : logs) {
+      log.children.stream()
           .filter(child -> child.before().isPresent() && child.after().isPresent())
-          .forEach(child -> owners.putIfAbsent(child.ref().identity(), instance.instance));
+          .forEach(child -> owners.putIfAbsent(child.ref().identity(), log.owner));
     }
     var changes = new ArrayList<Change>();
-    for (InstanceDiff instance : instances) {
-      for (Change change : instance.changes) {
-        boolean takes =
-            change.what().action() == Action.CREATE || change.what().action() == Action.ADOPT;
-        ObjectRef owner =
-            takes
-                ? owners.putIfAbsent(change.object().orElseThrow().identity(), instance.instance)
-                : null;
+    for (ChangeLog log : logs) {
+      for (Change change : log.changes) {
+        ObjectRef owner = log.owner;
+        if (change.what().action() == Action.CREATE || change.what().action() == Action.ADOPT) {
+          owner = owners.computeIfAbsent(change.object().orElseThrow().identity(), _ -> log.owner);
+        }
         changes.add(
-            owner == null || owner.equals(instance.instance)
-                ? change
-                : change.refused(owner + " renders it too"));
+            owner.equals(log.owner) ? change : change.as(Action.REFUSE, owner + " renders it too"));
       }
     }
     return changes;
   }
 
+  /** Identical changes together, the gravest first. */
+  List<Group> groups() {
+    var grouped = new LinkedHashMap<Change.What, Group>();
+    for (Change change : changes) {
+      grouped
+          .computeIfAbsent(change.what(), what -> new Group(what, new ArrayList<>()))
+          .changes
+          .add(change);
+    }
+    return grouped.values().stream()
+        .sorted(Comparator.comparing(group -> group.what().action()))
+        .toList();
+  }
+
+  public Diff and(Diff other) {
+    var both = new LinkedHashMap<>(notes);
+    both.putAll(other.notes);
+    return new Diff(
+        Stream.concat(changes.stream(), other.changes.stream()).toList(),
+        both,
+        instances + other.instances);
+  }
+
   /**
    * Shows as released each Namespace that the controller would decline to delete.
    *
-   * @param reasonToKeep gets the Namespace, and the objects that cannot be relied on to keep it,
-   *     because this diff changes them
+   * @param reasonToKeep gets the Namespace, and the objects that will not keep it even if they do
+   *     now
    */
   public Diff keepingNamespaces(
       BiFunction<ObjectRef, Set<ObjectRef.Identity>, Optional<String>> reasonToKeep) {
-    List<Change> changes = groups.stream().flatMap(group -> group.changes().stream()).toList();
-    var changed = new HashSet<ObjectRef.Identity>();
-    for (Change change : changes) {
-      if (change.what().action() != Action.RELEASE) {
-        change.object().ifPresent(object -> changed.add(object.identity()));
-      }
-    }
+    var ignored = new HashSet<ObjectRef.Identity>();
+    changes.stream()
+        .filter(Change::leavesNoOrphan)
+        .forEach(change -> change.object().map(ObjectRef::identity).ifPresent(ignored::add));
     var revised = new ArrayList<Change>();
     for (Change change : changes) {
       Optional<ObjectRef> deleted =
@@ -119,29 +106,21 @@ public record Diff(List<Group> groups, Map<String, List<ObjectRef>> notes, int i
       revised.add(
           deleted
               .filter(object -> object.identity().kind().equals(GroupKind.NAMESPACE))
-              .flatMap(namespace -> reasonToKeep.apply(namespace, changed))
+              .flatMap(namespace -> reasonToKeep.apply(namespace, ignored))
               .map(reason -> change.as(Action.RELEASE, reason))
               .orElse(change));
     }
-    return grouping(revised, notes, instances);
+    return new Diff(revised, notes, instances);
   }
 
-  /** With a note that concerns no instance in particular. */
-  public Diff noting(String note) {
+  /** With notes that concern no instance in particular. */
+  Diff noting(List<String> general) {
     var more = new LinkedHashMap<>(notes);
-    more.put(note, List.of());
-    return new Diff(groups, more, instances);
+    general.forEach(note -> more.put(note, List.of()));
+    return new Diff(changes, more, instances);
   }
 
   public boolean isEmpty() {
-    return groups.isEmpty();
-  }
-
-  /** How many changes there are of each sort that occurs. */
-  Map<Action, Integer> counts() {
-    var counts = new EnumMap<Action, Integer>(Action.class);
-    groups.forEach(
-        group -> counts.merge(group.what().action(), group.changes().size(), Integer::sum));
-    return counts;
+    return changes.isEmpty();
   }
 }

@@ -1,7 +1,5 @@
 package dev.jackdaw.authoring.diff;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.authoring.report.Markdown;
 import dev.jackdaw.authoring.report.Printable;
@@ -11,6 +9,7 @@ import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.simulate.FieldChange;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -42,15 +41,14 @@ public record DiffReport(Diff diff) {
 
   public String markdown() {
     var text = new StringBuilder("**" + summary() + "**\n");
-    if (!notes().isEmpty()) {
-      text.append("\nThis rests on:\n\n")
-          .append(
-              Markdown.block(
-                  "text", notes().stream().limit(NOTES_SHOWN).map(DiffReport::shortened).toList()));
-      text.append(
-          notes().size() > NOTES_SHOWN
-              ? "\n_And %s._\n".formatted(Words.count(notes().size() - NOTES_SHOWN, "more note"))
-              : "");
+    List<String> notes = notes();
+    if (!notes.isEmpty()) {
+      List<String> first =
+          notes.stream().limit(NOTES_SHOWN).map(note -> Words.cut(note, LONGEST_NOTE)).toList();
+      text.append("\nThis rests on:\n\n").append(Markdown.block("text", first));
+    }
+    if (notes.size() > NOTES_SHOWN) {
+      text.append("\n_And %s._\n".formatted(Words.count(notes.size() - NOTES_SHOWN, "more note")));
     }
     int shown = 0;
     for (Diff.Group group : diff.groups()) {
@@ -108,34 +106,29 @@ public record DiffReport(Diff diff) {
 
   /** What was assumed, or could not be worked out. */
   public List<String> notes() {
-    return diff.notes().entrySet().stream()
-        .map(
-            note ->
-                switch (note.getValue().size()) {
-                  case 0 -> note.getKey();
-                  case 1 -> note.getValue().getFirst() + ": " + note.getKey();
-                  default -> Words.count(note.getValue().size(), "instance") + ": " + note.getKey();
-                })
-        .toList();
+    var sentences = new ArrayList<String>();
+    diff.notes().forEach((note, instances) -> sentences.add(subjectOf(instances) + note));
+    return sentences;
   }
 
-  private static String shortened(String note) {
-    return note.codePointCount(0, note.length()) <= LONGEST_NOTE
-        ? note
-        : note.substring(0, note.offsetByCodePoints(0, LONGEST_NOTE)) + "...";
+  private static String subjectOf(List<ObjectRef> instances) {
+    return switch (instances.size()) {
+      case 0 -> "";
+      case 1 -> instances.getFirst() + " ";
+      default -> "Each of " + Words.count(instances.size(), "instance") + " ";
+    };
   }
 
   public String summary() {
-    String among = " in " + Words.count(diff.instances(), "instance") + ".";
-    return diff.isEmpty()
-        ? "No changes" + among
-        : diff.counts().entrySet().stream()
-            .map(
-                count ->
-                    count.getValue()
-                        + (count.getKey().isHeld() ? " held " : " ")
-                        + count.getKey().id())
-            .collect(joining(", ", "Changes: ", "," + among));
+    var counts = new EnumMap<Action, Integer>(Action.class);
+    diff.changes().forEach(change -> counts.merge(change.what().action(), 1, Integer::sum));
+    var parts = new ArrayList<String>();
+    counts.forEach(
+        (action, count) -> parts.add(count + (action.isHeld() ? " held " : " ") + action.id()));
+    return "%s in %s."
+        .formatted(
+            parts.isEmpty() ? "No changes" : "Changes: " + String.join(", ", parts) + ",",
+            Words.count(diff.instances(), "instance"));
   }
 
   private static String heading(Diff.Group group, UnaryOperator<String> quoted) {
@@ -172,16 +165,21 @@ public record DiffReport(Diff diff) {
       lines.add("  " + group.what().reason());
     }
     if (group.what().action().isHeld()) {
-      lines.add("  " + howToApprove(group));
+      lines.addAll(howToDecide(group.approvals()));
     }
     group.what().fields().forEach(field -> lines.addAll(field.lines()));
     return lines;
   }
 
-  private static String howToApprove(Diff.Group group) {
-    return group.approvals().isEmpty() || group.approvals().size() > NAMES_SHOWN
-        ? "once it is held, `jackdaw prune list` shows how to approve it"
-        : "to approve, annotate the definition with %s: \"%s\""
-            .formatted(Approvals.APPROVE, String.join(",", group.approvals()));
+  private static List<String> howToDecide(List<String> approvals) {
+    if (approvals.isEmpty() || approvals.size() > NAMES_SHOWN) {
+      return List.of(
+          "  once it is held, run `jackdaw prune approve` to allow this, or `jackdaw prune release` to keep the object");
+    }
+    return List.of(
+        "  to approve, annotate the definition with %s: \"%s\""
+            .formatted(Approvals.APPROVE, String.join(",", approvals)),
+        "  to keep the object, use %s instead, or run `jackdaw prune release` once it is held"
+            .formatted(Approvals.RELEASE));
   }
 }

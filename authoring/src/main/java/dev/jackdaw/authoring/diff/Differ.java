@@ -1,13 +1,12 @@
 package dev.jackdaw.authoring.diff;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.MapMaker;
+import com.google.common.collect.Sets;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.admission.ObjectCheck;
 import dev.jackdaw.core.crd.CrdUpdate;
-import dev.jackdaw.core.definition.RolloutPolicy;
-import dev.jackdaw.core.definition.SpecHash;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
@@ -16,7 +15,6 @@ import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.core.prune.PruneBasis;
 import dev.jackdaw.core.prune.PruneGuard;
-import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -28,16 +26,15 @@ import dev.jackdaw.core.simulate.Trees;
 import dev.jackdaw.core.status.ReconcileReport;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out what applying a workspace would do. */
@@ -46,11 +43,12 @@ public final class Differ {
   private static final int DEEPEST = 16;
 
   private static final String NEEDS_ANNOTATION =
-      "shown as if the definition had the annotation %s. Without it, the edit is refused and the present revision goes on running"
+      "is shown as if the definition had the annotation %s. Without it, the edit is refused and the present revision goes on running"
           .formatted(CrdUpdate.ALLOW_BREAKING);
 
   private final Baseline before;
-  private final List<Api> apis;
+  private final After after;
+  private final List<Api> accepted;
   private final ImmutableFields immutables;
   private final Limits limits;
   private final PruneGuard guard;
@@ -61,130 +59,104 @@ public final class Differ {
    * What is applied.
    *
    * @param apis each after those whose kinds it uses
+   * @param removed the definitions that are deleted
    * @param instances as written, each in its namespace
-   * @param deletesTheRest whether an instance that is not among them goes
    */
-  public record After(List<Api> apis, List<ObjectNode> instances, boolean deletesTheRest) {}
+  public record After(List<Api> apis, List<Api> removed, List<ObjectNode> instances) {}
 
   /** Called for each instance that has been compared. */
   public interface Progress {
     void compared(Api api, int done, int total);
   }
 
-  private Differ(Baseline before, List<Api> apis, Catalog kinds, Limits limits, PruneGuard guard) {
-    this.guard = guard;
+  public Differ(Baseline before, After after, Catalog kinds, Limits limits, PruneGuard guard) {
     this.before = before;
-    this.apis = apis;
-    this.immutables = new ImmutableFields(kinds);
+    this.after = after;
     this.limits = limits;
-  }
-
-  /**
-   * Compares every instance.
-   *
-   * @param removed definitions that go
-   */
-  public static Diff of(
-      Baseline before,
-      After after,
-      List<Api> removed,
-      Catalog kinds,
-      Limits limits,
-      PruneGuard guard,
-      Progress progress) {
+    this.guard = guard;
+    immutables = new ImmutableFields(kinds);
     // A definition that the API server refuses changes nothing. If the controller refuses it,
     // instances go on running the present revision, and their own edits still take effect.
-    List<Api> accepted =
+    accepted =
         after.apis().stream()
-            .filter(api -> DefinitionDiff.immutableChange(api, before).isEmpty())
+            .filter(api -> new DefinitionDiff(api, before).immutableChange().isEmpty())
             .flatMap(
                 api ->
                     before.obstacleTo(api).isEmpty()
                         ? Stream.of(api)
                         : before.api(api.groupKind()).stream())
             .toList();
-    var differ = new Differ(before, accepted, kinds, limits, guard);
+  }
 
+  /** Compares every definition and instance. Call it once. */
+  public Diff diff(Progress progress) {
     var instances = new ArrayList<InstanceDiff>();
     // Outer kinds first, since they may edit instances of the inner ones.
-    for (Api api : Stream.concat(accepted.stream(), removed.stream()).toList().reversed()) {
-      List<InstanceDiff.Transition> all = differ.transitions(api, after);
-      Map<ObjectRef, ObjectNode> written =
-          before.isLive() ? Map.of() : FileObjects.byRef(api.type(), after.instances());
-      var done = new AtomicInteger();
-      all.parallelStream()
-          .map(
-              transition -> {
-                List<InstanceDiff> found = differ.follow(api, transition, 0);
-                ObjectNode bare = written.get(transition.ref());
-                if (bare != null && !found.isEmpty()) {
-                  differ.noteUnstoredDefaults(api, transition, bare, found.getFirst());
-                }
-                progress.compared(api, done.incrementAndGet(), all.size());
-                return found;
-              })
-          .toList()
-          .forEach(instances::addAll);
+    for (Api api : Stream.concat(accepted.stream(), after.removed().stream()).toList().reversed()) {
+      instances.addAll(compareInstances(api, progress));
     }
     var ofDefinitions = new ArrayList<Change>();
     for (Api api : after.apis()) {
-      Set<String> reached =
-          instances.stream()
-              .filter(one -> one.api.groupKind().equals(api.groupKind()))
-              .flatMap(one -> one.reached.stream())
-              .collect(toSet());
-      ofDefinitions.addAll(DefinitionDiff.of(api, before, reached));
-      if (DefinitionDiff.lacksAnnotation(api, before)) {
-        instances.stream()
-            .filter(one -> one.api.equals(api) && !one.changes.isEmpty())
-            .forEach(one -> one.notes.addFirst(NEEDS_ANNOTATION));
+      var definition = new DefinitionDiff(api, before);
+      boolean lacksAnnotation = definition.lacksAnnotation();
+      var reached = new HashSet<String>();
+      for (InstanceDiff one : instances) {
+        if (one.api.groupKind().equals(api.groupKind())) {
+          reached.addAll(one.reached);
+        }
+        if (lacksAnnotation && one.api.equals(api) && !one.log.changes.isEmpty()) {
+          one.log.notes.addFirst(NEEDS_ANNOTATION);
+        }
       }
+      ofDefinitions.addAll(definition.changes(reached));
     }
-    removed.forEach(
-        api ->
-            ofDefinitions.add(
-                Change.toDefinition(Action.BREAK, api, "the definition is removed", List.of())));
-    return Diff.of(ofDefinitions, instances);
+    for (Api api : after.removed()) {
+      ofDefinitions.add(
+          new DefinitionDiff(api, before)
+              .change(Action.BREAK, "the definition is removed", List.of()));
+    }
+    return Diff.of(ofDefinitions, instances.stream().map(one -> one.log).toList());
   }
 
-  private List<InstanceDiff.Transition> transitions(Api api, After after) {
-    var transitions = new LinkedHashMap<ObjectRef, InstanceDiff.Transition>();
-    for (ObjectNode stored : before.instances(api.type())) {
-      ObjectRef ref = ObjectRef.of(api.type(), stored);
-      transitions.put(
-          ref,
-          new InstanceDiff.Transition(
-              ref,
-              Optional.of(stored),
-              after.deletesTheRest()
-                  ? Optional.empty()
-                  : Optional.of(before.asStored(ref, stored))));
+  private List<InstanceDiff> compareInstances(Api api, Progress progress) {
+    Map<ObjectRef, ObjectNode> stored = FileObjects.byRef(api.type(), before.instances(api.type()));
+    Map<ObjectRef, ObjectNode> written = FileObjects.byRef(api.type(), after.instances());
+    var all = new ArrayList<Transition>();
+    for (ObjectRef ref : Sets.union(stored.keySet(), written.keySet())) {
+      Optional<ObjectNode> old = Optional.ofNullable(stored.get(ref));
+      all.add(new Transition(ref, old, applied(ref, old, written.get(ref))));
     }
-    for (ObjectNode written : after.instances()) {
-      if (ApiKind.of(written).groupKind().equals(api.groupKind())) {
-        ObjectRef ref = ObjectRef.of(api.type(), written);
-        Optional<ObjectNode> stored =
-            Optional.ofNullable(transitions.get(ref)).flatMap(InstanceDiff.Transition::before);
-        transitions.put(
-            ref,
-            new InstanceDiff.Transition(
-                ref,
-                stored,
-                Optional.of(stored.map(old -> edited(ref, old, written)).orElse(written))));
-      }
-    }
-    return List.copyOf(transitions.values());
+    var done = new AtomicInteger();
+    return all.parallelStream()
+        .flatMap(
+            transition -> {
+              List<InstanceDiff> found = follow(api, transition, 0);
+              ObjectNode bare = written.get(transition.ref());
+              if (!before.isLive() && bare != null && !found.isEmpty()) {
+                noteUnstoredDefaults(api, transition, bare, found.getFirst().log);
+              }
+              progress.compared(api, done.incrementAndGet(), all.size());
+              return found.stream();
+            })
+        .toList();
   }
 
   /** A default that was stored with the instance stays, whatever the definition says later. */
-  private ObjectNode edited(ObjectRef ref, ObjectNode stored, ObjectNode written) {
-    return (ObjectNode)
-        Trees.reapply(before.asStored(ref, stored), before.lastWritten(ref), written);
+  private Optional<ObjectNode> applied(
+      ObjectRef ref, Optional<ObjectNode> old, @Nullable ObjectNode written) {
+    Optional<ObjectNode> stored = old.map(object -> before.asStored(ref, object));
+    if (written == null) {
+      return before.isLive() ? stored : Optional.empty();
+    }
+    return Optional.of(
+        stored
+            .map(object -> (ObjectNode) Trees.reapply(object, before.lastWritten(ref), written))
+            .orElse(written));
   }
 
   /** Files do not show which defaults an instance has stored, so a note gives the other outcome. */
   private void noteUnstoredDefaults(
-      Api api, InstanceDiff.Transition transition, ObjectNode written, InstanceDiff shown) {
+      Api api, Transition transition, ObjectNode written, ChangeLog shown) {
     ObjectNode kept = transition.after().orElseThrow();
     ObjectNode bare =
         Json.object()
@@ -195,13 +167,9 @@ public final class Differ {
     if (transition.before().isEmpty() || defaults.isEmpty()) {
       return;
     }
+    var unstored = new Transition(transition.ref(), transition.before(), Optional.of(bare));
     String further =
-        compare(
-                api,
-                new InstanceDiff.Transition(
-                    transition.ref(), transition.before(), Optional.of(bare)))
-            .changes
-            .stream()
+        compare(api, unstored).log.changes.stream()
             .filter(change -> !shown.changes.contains(change))
             .map(Change::what)
             .sorted(Comparator.comparing(Change.What::action))
@@ -210,19 +178,19 @@ public final class Differ {
                     "%s %s (resource %s)"
                         .formatted(what.action().words(), what.kind(), what.resource()))
             .distinct()
-            .collect(Collectors.joining(", "));
+            .collect(joining(", "));
     if (!further.isEmpty()) {
+      String fields =
+          defaults.stream()
+              .map(field -> FieldPath.of("spec").resolve(field.path()).toString())
+              .collect(joining(", "));
       shown.notes.add(
-          "if it has never stored %s, it gets the new default, and the controller would %s"
-              .formatted(
-                  defaults.stream()
-                      .map(field -> FieldPath.of("spec").resolve(field.path()).toString())
-                      .collect(Collectors.joining(", ")),
-                  further));
+          "gets the new default if it has never stored %s, and the controller would then %s"
+              .formatted(fields, further));
     }
   }
 
-  private List<InstanceDiff> follow(Api api, InstanceDiff.Transition transition, int depth) {
+  private List<InstanceDiff> follow(Api api, Transition transition, int depth) {
     if (!visited.add(transition.ref().identity())) {
       return List.of();
     }
@@ -230,13 +198,13 @@ public final class Differ {
         transition.isReplaced() ? replace(api, transition) : List.of(compare(api, transition));
     var found = new ArrayList<>(own);
     for (InstanceDiff parent : own) {
-      for (InstanceDiff.Transition child : parent.children) {
+      for (Transition child : parent.log.children) {
         Optional<Api> inner = apiOf(child.ref().type().kind().groupKind());
         if (inner.isPresent() && depth < DEEPEST) {
           found.addAll(follow(inner.get(), child, depth + 1));
         } else if (inner.isPresent()) {
-          parent.notes.add(
-              "nested %s deep, so the instances among its children are not followed"
+          parent.log.notes.add(
+              "is nested %s deep, so the instances among its children are not followed"
                   .formatted(DEEPEST));
         }
       }
@@ -245,20 +213,20 @@ public final class Differ {
   }
 
   private Optional<Api> apiOf(GroupKind kind) {
-    return apis.stream()
+    return accepted.stream()
         .filter(api -> api.groupKind().equals(kind))
         .findFirst()
         .or(() -> before.api(kind));
   }
 
   /** Its children go with it, and so leave their names free for its successor's. */
-  private List<InstanceDiff> replace(Api api, InstanceDiff.Transition transition) {
+  private List<InstanceDiff> replace(Api api, Transition transition) {
     var successor =
         new InstanceDiff(api, transition.ref(), before.emptySnapshot(), transition.holdsSecret());
     converge(
         successor,
         api,
-        new InstanceDiff.Transition(transition.ref(), Optional.empty(), transition.after()),
+        new Transition(transition.ref(), Optional.empty(), transition.after()),
         api.defaulted(transition.after().orElseThrow()));
     return List.of(compare(api, transition.asDeletion(transition.isHeld())), successor);
   }
@@ -266,14 +234,13 @@ public final class Differ {
   /**
    * {@code written} is the definition as the files have it, which a pin may keep the instance off.
    */
-  private void converge(
-      InstanceDiff diff, Api written, InstanceDiff.Transition transition, ObjectNode edited) {
+  private void converge(InstanceDiff diff, Api written, Transition transition, ObjectNode edited) {
     ObjectNode next = SimulatedObject.withUid(edited);
     Optional<ObjectNode> present = transition.before().map(SimulatedObject::withUid);
     if (before.isLive()
         && present.isEmpty()
         && diff.api.definition().path("spec").toString().contains("schema.metadata.uid")) {
-      diff.notes.add("it has no UID yet, so the values made from its UID will differ");
+      diff.log.notes.add("has no UID yet, so the values made from its UID will differ");
     }
     Optional<Api> old = before.api(written.groupKind());
     Optional<PruneBasis> basis =
@@ -292,7 +259,7 @@ public final class Differ {
         new GuardForecast.Edit(
             present.orElse(next), basis, next, transition.isIndirect(), approvals);
     var forecast =
-        new GuardForecast(guard, revisionOf(diff.api), edit, before, diff.members(), limits);
+        new GuardForecast(revisionOf(diff.api), edit, before, diff.snapshot.members(), limits);
     var assume =
         new Assumptions(
             limits,
@@ -307,7 +274,7 @@ public final class Differ {
     return revisions.computeIfAbsent(api, _ -> GuardForecast.Revision.of(api, guard, before));
   }
 
-  private InstanceDiff compare(Api api, InstanceDiff.Transition transition) {
+  private InstanceDiff compare(Api api, Transition transition) {
     ObjectNode known = transition.before().or(transition::after).orElseThrow();
     Baseline.Snapshot snapshot = before.snapshotOf(api, known, transition.before().isPresent());
     Optional<Baseline.Hold> hold = before.holdOn(api, transition.after().orElse(known));
@@ -318,11 +285,11 @@ public final class Differ {
             snapshot,
             transition.holdsSecret() || before.isFedSecret(known));
     if (transition.after().isEmpty()) {
-      diff.delete(transition.isHeld());
+      new PruneDiff(diff.api, snapshot, diff.log).ofDeletedInstance(transition.isHeld());
       return diff;
     }
     if (Metadata.of(known).isTerminating()) {
-      diff.notes.add("left out, being deleted");
+      diff.log.notes.add("is being deleted, so it is left out");
       return diff;
     }
     List<String> errors =
@@ -332,29 +299,20 @@ public final class Differ {
     Optional<ObjectNode> next =
         (errors.isEmpty() ? transition.after() : transition.before()).map(api::defaulted);
     if (next.filter(instance -> ReconcileReport.isSuspended(Metadata.of(instance))).isPresent()) {
-      diff.notes.add("suspended, so its changes come only when it is resumed");
+      diff.log.notes.add("is suspended, so its changes come only when it is resumed");
     }
-    hold.ifPresent(held -> diff.notes.add(held.why()));
+    hold.ifPresent(held -> diff.log.notes.add(held.why()));
     if (next.isPresent() && hold.map(held -> held.api().isPresent()).orElse(true)) {
       converge(diff, api, transition, diff.api.defaulted(next.get()));
     }
     if (hold.isEmpty()
         && transition.before().isPresent()
-        && !diff.changes.isEmpty()
-        && isStaged(api)) {
-      diff.notes.add(
-          "the definition has spec.rollout, so its changes reach instances batch by batch");
+        && !diff.log.changes.isEmpty()
+        && new DefinitionDiff(api, before).startsRollout()) {
+      diff.log.notes.add(
+          "gets its changes when its batch is due, because the definition has spec.rollout");
     }
     return diff;
-  }
-
-  private boolean isStaged(Api api) {
-    JsonNode spec = api.definition().path("spec");
-    return RolloutPolicy.in(spec).isPresent()
-        && before
-            .api(api.groupKind())
-            .filter(old -> !SpecHash.of(old.definition().path("spec")).equals(SpecHash.of(spec)))
-            .isPresent();
   }
 
   /** Leaves out the errors that the instance had before this change. */

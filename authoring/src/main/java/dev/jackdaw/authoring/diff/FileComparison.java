@@ -44,10 +44,7 @@ public record FileComparison(
       diff = diff.and(ofXrs(composers.get(), notes));
     }
     observed.unusedRemark().ifPresent(notes::add);
-    for (String note : notes) {
-      diff = diff.noting(note);
-    }
-    return diff;
+    return diff.noting(notes);
   }
 
   private Diff ofInstances(List<String> notes) {
@@ -58,14 +55,10 @@ public record FileComparison(
         population("instance", files -> files.instancesIn(namespace), sharedAFile, notes);
     Set<GroupKind> kept = newer.workspace.apis().stream().map(Api::groupKind).collect(toSet());
     List<Api> apis = older.workspace.apis();
-    return Differ.of(
-        new OlderFiles(apis, instances.before, observed, limits),
-        new Differ.After(newer.workspace.apis(), instances.after, true),
-        apis.stream().filter(api -> !kept.contains(api.groupKind())).toList(),
-        newer.workspace.kinds(),
-        limits,
-        guard,
-        (_, _, _) -> {});
+    List<Api> removed = apis.stream().filter(api -> !kept.contains(api.groupKind())).toList();
+    var before = new OlderFiles(apis, instances.before, observed, limits);
+    var after = new Differ.After(newer.workspace.apis(), removed, instances.after);
+    return new Differ(before, after, newer.workspace.kinds(), limits, guard).diff((_, _, _) -> {});
   }
 
   private Diff ofXrs(Function<Workspace, Composer> composers, List<String> notes) {
@@ -85,14 +78,14 @@ public record FileComparison(
                 .distinct()
                 .toList(),
             xrs.after,
-            true,
             guard)
         .and(CompositeApiDiff.ofRemovals(apis, newer.workspace.composites()));
   }
 
   /**
-   * A side that says nothing about them borrows those of the other side. If an older file held them
-   * together with their definition, though, a newer file without them has dropped them.
+   * If one side has no instances or XRs, and no folder, it is taken to have those of the other
+   * side. The exception is when an older file held them together with their definition: a newer
+   * file without them has then dropped them.
    */
   private Population population(
       String noun,

@@ -1,6 +1,5 @@
 package dev.jackdaw.authoring.diff;
 
-import com.google.common.base.Suppliers;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.child.ChildGuard;
 import dev.jackdaw.core.child.ChildSpec;
@@ -31,17 +30,18 @@ import dev.jackdaw.core.prune.SeedPlan;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.simulate.ExistingChild;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sets up the controller's guard on pruning for one instance's change. */
 final class GuardForecast {
-  private final PruneGuard pruneGuard;
+  private final Revision revision;
   private final ChildGuard guard;
   private final Holds earlier;
   private final boolean isLive;
@@ -50,24 +50,23 @@ final class GuardForecast {
   private final HoldReview review;
 
   /** What the guard needs of a definition, which is the same for all its instances. */
-  record Revision(Api api, String hash, GuardedInputs inputs, Set<GroupKind> nested) {
+  record Revision(Api api, String hash, ChildGuard.Rules rules) {
     static Revision of(Api api, PruneGuard guard, Baseline before) {
+      Graph graph = api.graph();
       Set<GroupKind> nested =
-          api.graph().nodes().stream()
+          graph.nodes().stream()
               .filter(node -> node.form().isWritten())
               .map(node -> node.type().kind().groupKind())
               .filter(kind -> before.api(kind).isPresent())
               .collect(Collectors.toSet());
-      return new Revision(
-          api,
-          SpecHash.of(api.definition().path("spec")),
-          GuardedInputs.of(api.graph(), guard, nested),
-          nested);
+      var rules =
+          new ChildGuard.Rules(graph, guard, GuardedInputs.of(graph, guard, nested), nested);
+      return new Revision(api, SpecHash.of(api.definition().path("spec")), rules);
     }
 
     /** What a controller would have recorded on an instance that has settled on this revision. */
     Optional<PruneBasis> basisOf(ObjectNode instance) {
-      return PruneBasis.of(api.defaulted(instance), api.kind().schema(), inputs, hash);
+      return PruneBasis.of(api.defaulted(instance), api.kind().schema(), rules.inputs(), hash);
     }
   }
 
@@ -86,13 +85,8 @@ final class GuardForecast {
       Approvals approvals) {}
 
   GuardForecast(
-      PruneGuard guard,
-      Revision revision,
-      Edit edit,
-      Baseline before,
-      List<ManagedChild> members,
-      Limits limits) {
-    pruneGuard = guard;
+      Revision revision, Edit edit, Baseline before, List<ManagedChild> members, Limits limits) {
+    this.revision = revision;
     Metadata stored = Metadata.of(edit.stored());
     earlier = Holds.on(stored);
     isLive = before.isLive();
@@ -117,32 +111,22 @@ final class GuardForecast {
     List<ManagedChild> seeded =
         members.stream()
             .filter(member -> Metadata.of(member.object()).annotations().has(Seed.ANNOTATION))
-            .filter(member -> revision.inputs().seeded().contains(member.nodeId()))
+            .filter(member -> revision.rules().inputs().seeded().contains(member.nodeId()))
             .toList();
     SeedPlan seeding = SeedPlan.of(stored.uid(), seeded, review);
-    Graph graph = revision.api().graph();
     Replay.View view = replayView(before, members);
-    intent =
-        new Intent(
-            edit.basis(),
-            edited,
-            revision.api().kind().schema(),
-            instance ->
-                new Replay(
-                    graph,
-                    seeding.seed().map(seed -> seed.shownIn(instance)).orElse(instance),
-                    limits,
-                    view));
-    var rules = new ChildGuard.Rules(graph, guard, revision.inputs(), revision.nested());
-    this.guard = new ChildGuard(rules, stored.uid(), intent, review, seeding, members::stream);
+    Function<JsonNode, Replay> replay =
+        instance -> {
+          JsonNode shown = seeding.seed().map(seed -> seed.shownIn(instance)).orElse(instance);
+          return new Replay(revision.api().graph(), shown, limits, view);
+        };
+    intent = new Intent(edit.basis(), edited, revision.api().kind().schema(), replay);
+    guard =
+        new ChildGuard(revision.rules(), stored.uid(), intent, review, seeding, members::stream);
   }
 
   ChildGuard guard() {
     return guard;
-  }
-
-  boolean isLive() {
-    return isLive;
   }
 
   /**
@@ -166,7 +150,7 @@ final class GuardForecast {
     var ref = new ObjectRef(old.type(), "", "");
     var member =
         new ManagedChild(ref, Json.object(), old.id(), old.wave(), 0, Policies.Deletion.DELETE);
-    return pruneGuard.guards(old) && isSpecUnchanged
+    return revision.rules().guard().guards(old) && isSpecUnchanged
         ? Optional.of(review.judge(member, Hold.Reason.PRUNE, "if it has been created"))
         : Optional.empty();
   }
@@ -179,26 +163,30 @@ final class GuardForecast {
         == WriteGuard.Edit.INDIRECT;
   }
 
-  /** Whether the hold is there already, whatever the change. */
-  boolean isHeldAlready(Hold hold) {
-    return earlier.pending().stream()
-        .anyMatch(old -> old.uid().equals(hold.uid()) && old.reason() == hold.reason());
+  /** A hold that exists already gets a note, and is not listed as a change. */
+  boolean notesAsHeldAlready(Hold hold, ChangeLog log) {
+    boolean exists =
+        earlier.pending().stream()
+            .anyMatch(old -> old.uid().equals(hold.uid()) && old.reason() == hold.reason());
+    if (exists) {
+      log.notes.add(
+          "has a %s of resource %s that is held, before and after the change. The value that approves it is %s"
+              .formatted(hold.object().type().kind().kind(), hold.resource(), hold.approval()));
+    }
+    return exists;
+  }
+
+  void holdLast(Hold hold, ChangeLog log) {
+    log.amendLast(change -> change.held(hold, isLive));
   }
 
   private static Replay.View replayView(Baseline before, List<ManagedChild> members) {
-    Supplier<Map<ObjectRef.Identity, ManagedChild>> byIdentity =
-        Suppliers.memoize(
-            () ->
-                members.stream()
-                    .collect(
-                        Collectors.toMap(
-                            member -> member.ref().identity(),
-                            member -> member,
-                            (first, _) -> first)));
+    var objects = new HashMap<ObjectRef.Identity, ObjectNode>();
+    members.forEach(member -> objects.putIfAbsent(member.ref().identity(), member.object()));
     return new Replay.View() {
       @Override
       public Optional<ObjectNode> child(ObjectRef ref) {
-        return Optional.ofNullable(byIdentity.get().get(ref.identity())).map(ManagedChild::object);
+        return Optional.ofNullable(objects.get(ref.identity()));
       }
 
       @Override

@@ -94,11 +94,6 @@ public final class OlderFiles implements Baseline {
   }
 
   @Override
-  public boolean isFedSecret(ObjectNode instance) {
-    return false;
-  }
-
-  @Override
   public Optional<String> obstacleTo(Api api) {
     return apis.stream()
         .filter(old -> old.name().equals(api.name()) != old.groupKind().equals(api.groupKind()))

@@ -58,8 +58,8 @@ record OlderXrs(Composer composer, List<ObjectNode> written, Observed observed)
   }
 
   @Override
-  public ControllerRefOwnership ownershipOf(Xr xr) {
-    return ControllerRefOwnership.forReading(xr, Policies.Adoption.REFUSE);
+  public Policies.Adoption adoption() {
+    return Policies.Adoption.REFUSE;
   }
 
   @Override

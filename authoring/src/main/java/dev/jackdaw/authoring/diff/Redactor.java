@@ -17,31 +17,22 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Masks what may be a Secret's value, or be computed from one, in either of two plans. */
-final class Redactor {
-  private final List<Plan> plans;
-  private final boolean isFedSecret;
-  private final List<SecretValues> values;
-
-  /** With {@code isFedSecret}, the instance's own spec may hold such a value. */
-  Redactor(List<Plan> plans, boolean isFedSecret) {
-    this(
+/**
+ * Masks what may be a Secret's value, or be computed from one, in either of two plans.
+ *
+ * @param isFedSecret whether the instance's own spec may hold such a value
+ */
+record Redactor(List<Plan> plans, boolean isFedSecret, List<SecretValues> values) {
+  static Redactor of(List<Plan> plans, boolean isFedSecret) {
+    return new Redactor(
         plans,
         isFedSecret,
         plans.stream().map(plan -> SecretValues.in(plan.graph(), plan.observed()::get)).toList());
   }
 
-  private Redactor(List<Plan> plans, boolean isFedSecret, List<SecretValues> values) {
-    this.plans = plans;
-    this.isFedSecret = isFedSecret;
-    this.values = values;
-  }
-
-  /** Where there is no plan to trace a value by. */
-  static FieldChange masked(FieldChange change, SecretValues known, boolean whole) {
-    var redactor = new Redactor(List.of(), false, List.of(known));
-    return new FieldChange(
-        change.path(), redactor.mask(change.before(), whole), redactor.mask(change.after(), whole));
+  /** For use where there is no plan to trace a value by. */
+  static Redactor knowing(List<SecretValues> values) {
+    return new Redactor(List.of(), false, values);
   }
 
   String mask(String text) {
@@ -69,13 +60,17 @@ final class Redactor {
     }
     return changes.stream()
         .map(
-            change -> {
-              List<FieldPath.Step> keys = keysOf(change.path());
-              boolean whole = secret.stream().anyMatch(place -> overlap(place, keys));
-              return new FieldChange(
-                  change.path(), mask(change.before(), whole), mask(change.after(), whole));
-            })
+            change ->
+                mask(
+                    change,
+                    secret.stream().anyMatch(place -> overlap(place, keysOf(change.path())))))
         .toList();
+  }
+
+  /** With {@code whole}, masks every value, and not only those that are known to be secret. */
+  FieldChange mask(FieldChange change, boolean whole) {
+    return new FieldChange(
+        change.path(), mask(change.before(), whole), mask(change.after(), whole));
   }
 
   private Stream<FieldPath> secretPlaces(Node node, Graph graph, boolean traceable) {
@@ -100,10 +95,6 @@ final class Redactor {
             ? Stream.of("data", "stringData", PartialRender.ITEMS)
             : Stream.of(PartialRender.ITEMS);
     return Stream.concat(computed, fields.map(FieldPath::of));
-  }
-
-  static JsonNode redacted(JsonNode value) {
-    return new Redactor(List.of(), false).mask(value, true);
   }
 
   private JsonNode mask(JsonNode value, boolean whole) {

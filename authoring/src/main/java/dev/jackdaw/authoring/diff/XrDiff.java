@@ -1,6 +1,8 @@
 package dev.jackdaw.authoring.diff;
 
+import com.google.common.collect.Sets;
 import dev.jackdaw.authoring.composite.Composer;
+import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.ChildDecision;
 import dev.jackdaw.core.child.ChildRules;
 import dev.jackdaw.core.child.ChildSpec;
@@ -8,16 +10,16 @@ import dev.jackdaw.core.child.ChildState;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.Ownership;
 import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.SecretValues;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.prune.PruneGuard;
-import dev.jackdaw.core.prune.PrunePlan.Removal;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.FieldChange;
-import dev.jackdaw.core.simulate.ImmutableFields;
 import dev.jackdaw.core.simulate.Trees;
 import dev.jackdaw.crossplane.model.CompositionSelection;
 import dev.jackdaw.crossplane.model.ControllerRefOwnership;
@@ -29,27 +31,24 @@ import dev.jackdaw.crossplane.pipeline.PipelineRunner;
 import dev.jackdaw.crossplane.prune.XrPrunePlan;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What would happen to XRs and their objects, found by running the pipeline of each side. */
+/** What would happen to an XR and its objects, found by running the pipeline of each side. */
 public final class XrDiff {
 
   private final Side before;
   private final Composer after;
   private final PruneGuard guard;
-  private final ImmutableFields immutables;
-  private final List<Change> changes = new ArrayList<>();
-  private final Map<String, List<ObjectRef>> notes = new LinkedHashMap<>();
 
-  /** For each object that would be created or adopted, the first XR that wants it. */
-  private final Map<ObjectRef.Identity, ObjectRef> claimants = new HashMap<>();
+  private final AppliedXrApi api;
+  private final ChangeLog log;
 
   /** What exists before the change: in older files, or in a cluster. */
   public interface Side extends PipelineEnvironment.Supply {
@@ -65,7 +64,12 @@ public final class XrDiff {
     /** The stored object once the written one has been applied to it. */
     ObjectNode edited(ObjectRef ref, ObjectNode stored, ObjectNode written);
 
-    ControllerRefOwnership ownershipOf(Xr xr);
+    /** The controller's policy for an object that nothing owns. */
+    Policies.Adoption adoption();
+
+    default ControllerRefOwnership ownershipOf(Xr xr) {
+      return ControllerRefOwnership.forReading(xr, adoption());
+    }
 
     State stateOf(Xr xr);
 
@@ -93,76 +97,77 @@ public final class XrDiff {
     }
   }
 
-  private XrDiff(Side before, Composer after, PruneGuard guard) {
+  private XrDiff(Side before, Composer after, PruneGuard guard, AppliedXrApi api, ObjectRef xr) {
     this.before = before;
     this.after = after;
     this.guard = guard;
-    immutables = new ImmutableFields(after.kinds());
+    this.api = api;
+    log = new ChangeLog(xr.type().resource(), xr);
   }
 
-  /** Compares the XRs that were written, and all others of these types, which may be deleted. */
+  /** Compares the XRs that were written, and all others of these types. */
   public static Diff of(
       Side before,
       Composer after,
       Collection<ResourceType> types,
       List<ObjectNode> written,
-      boolean deletesTheRest,
       PruneGuard guard) {
-    var diff = new XrDiff(before, after, guard);
-    diff.changes.addAll(CompositeApiDiff.of(before, after.composites()));
-    int compared = 0;
+    var logs = new ArrayList<ChangeLog>();
     for (ResourceType type : types) {
       Map<ObjectRef, ObjectNode> then = FileObjects.byRef(type, before.list(type));
       Map<ObjectRef, ObjectNode> now = FileObjects.byRef(type, written);
       var api = new AppliedXrApi(type, before, after);
-      for (ObjectRef ref :
-          Stream.concat(then.keySet().stream(), now.keySet().stream()).distinct().toList()) {
-        Optional<ObjectNode> stored = Optional.ofNullable(then.get(ref));
-        Optional<State> state = stored.map(Xr::new).map(before::stateOf);
-        ObjectNode edit = now.get(ref);
-        if (edit == null && deletesTheRest) {
-          for (ManagedChild one : state.orElseThrow().resources()) {
-            diff.add(ref, Action.DELETE, one.nodeId(), one.ref(), "its XR is deleted");
-          }
-        } else {
-          ObjectNode next =
-              edit == null
-                  ? stored.orElseThrow()
-                  : stored.map(old -> before.edited(ref, old, edit)).orElse(edit);
-          diff.compare(ref, state, api.completed(new Xr(next).withUid(), state), api);
-        }
-        compared++;
+      for (ObjectRef ref : Sets.union(then.keySet(), now.keySet())) {
+        var diff = new XrDiff(before, after, guard, api, ref);
+        diff.compare(Optional.ofNullable(then.get(ref)), now.get(ref));
+        logs.add(diff.log);
       }
     }
-    return Diff.grouping(diff.changes, diff.notes, compared);
+    return Diff.of(CompositeApiDiff.of(before, after.composites()), logs);
   }
 
-  private void compare(ObjectRef ref, Optional<State> state, Xr xr, AppliedXrApi api) {
+  private void compare(Optional<ObjectNode> stored, @Nullable ObjectNode written) {
+    Optional<State> state = stored.map(Xr::new).map(before::stateOf);
+    // Newer files replace older files, but only add to a cluster.
+    if (written == null && !before.isLive()) {
+      state
+          .orElseThrow()
+          .resources()
+          .forEach(one -> log.add(Action.DELETE, one, "its XR is deleted"));
+      return;
+    }
+    ObjectNode next =
+        written == null
+            ? stored.orElseThrow()
+            : stored.map(old -> before.edited(log.owner, old, written)).orElse(written);
+    reconcile(state, api.completed(new Xr(next).withUid(), state));
+  }
+
+  private void reconcile(Optional<State> state, Xr xr) {
     if (xr.metadata().isTerminating()) {
-      note(ref, "left out, being deleted");
+      log.notes.add("is being deleted, so it is left out");
       return;
     }
     if (xr.isPaused()) {
-      note(ref, "paused, so its changes come only when it is resumed");
+      log.notes.add("is paused, so its changes come only when it is resumed");
     }
     List<ManagedChild> members = state.map(State::resources).orElse(List.of());
     // The present manifests are a better baseline than the objects, to which the server has added.
     Optional<PipelineRunner> old =
         state.flatMap(known -> run(known.selection(), known.xr().withUid(), members));
-    CompositionSelection selection = api.select(xr, state, text -> note(ref, text));
+    CompositionSelection selection = api.select(xr, state, log.notes::add);
     Optional<PipelineRunner> now = run(selection, xr, members);
-    SecretValues hidden =
-        SecretValues.of(
-            Stream.concat(old.stream(), now.stream())
-                .flatMap(one -> one.secrets().stream())
-                .toList());
+    Stream<PipelineRunner> both = Stream.concat(old.stream(), now.stream());
+    var hidden =
+        Redactor.knowing(
+            List.of(SecretValues.of(both.flatMap(one -> one.secrets().stream()).toList())));
     Optional<String> failure = failureOf(selection, now);
     if (failure.isPresent()) {
       String why = hidden.mask(failure.get());
       if (state.flatMap(known -> failureOf(known.selection(), old)).equals(failure)) {
-        note(ref, "fails, before and after: " + why);
+        log.notes.add("fails, before and after the change: " + why);
       } else {
-        changes.add(Change.toInstance(Action.FAIL, ref.type().resource(), ref, why));
+        log.addOwn(Action.FAIL, why);
       }
       return;
     }
@@ -171,14 +176,13 @@ public final class XrDiff {
     Ownership ownership = before.ownershipOf(state.map(known -> known.xr().withUid()).orElse(xr));
     for (Composed composed : runner.result().desired().orElseThrow().resources().values()) {
       ChildSpec spec = composed.asChild(!runner.secrets().isEmpty());
-      compareObject(ref, spec, existing(spec, members, baseline, ownership), ownership, hidden);
+      compareObject(spec, existing(spec, members, baseline, ownership), ownership, hidden);
     }
-    state.ifPresent(
-        known ->
-            addRemovals(
-                ref,
-                Holds.on(known.xr().metadata()),
-                api.prunePlan(known, xr, selection.selected().orElseThrow(), runner, guard)));
+    if (state.isPresent()) {
+      XrPrunePlan plan =
+          api.prunePlan(state.get(), xr, selection.selected().orElseThrow(), runner, guard);
+      addRemovals(plan, Holds.on(state.get().xr().metadata()));
+    }
   }
 
   private Optional<PipelineRunner> run(
@@ -229,100 +233,54 @@ public final class XrDiff {
   }
 
   private void compareObject(
-      ObjectRef xr,
-      ChildSpec spec,
-      Optional<ChildState.Live> live,
-      Ownership ownership,
-      SecretValues hidden) {
-    String key = spec.resourceId();
+      ChildSpec spec, Optional<ChildState.Live> live, Ownership ownership, Redactor hidden) {
+    BiConsumer<Action, String> report =
+        (action, reason) -> log.add(action, spec.resourceId(), spec.ref(), reason, List.of());
     switch (ChildRules.decide(spec, new ChildState(live, CreatedOnce.NONE, false), ownership)) {
       case ChildDecision.Unchanged _ -> {}
-      case ChildDecision.Create _ ->
-          claim(xr, change(xr, Action.CREATE, key, spec.ref(), "", List.of()));
+      case ChildDecision.Create _ -> report.accept(Action.CREATE, "");
       case ChildDecision.Adopt _ -> {
         ObjectNode manifest = ownership.withOwnership(spec, Optional.empty());
-        claim(xr, write(xr, Action.ADOPT, spec, manifest, live.orElseThrow(), hidden));
+        write(Action.ADOPT, spec, manifest, live.orElseThrow(), hidden);
       }
       case ChildDecision.Update update ->
-          changes.add(
-              write(xr, Action.UPDATE, spec, update.manifest(), live.orElseThrow(), hidden));
-      case ChildDecision.Wait(var cause) ->
-          add(xr, Action.WAIT, key, spec.ref(), hidden.mask(cause.text()));
+          write(Action.UPDATE, spec, update.manifest(), live.orElseThrow(), hidden);
+      case ChildDecision.Wait(var cause) -> report.accept(Action.WAIT, hidden.mask(cause.text()));
       case ChildDecision.Refuse(var cause) ->
-          add(xr, Action.REFUSE, key, spec.ref(), hidden.mask(cause.text()));
+          report.accept(Action.REFUSE, hidden.mask(cause.text()));
       case ChildDecision other ->
           throw new IllegalStateException("a composed resource cannot need " + other.getClass());
     }
   }
 
-  /** Only one XR can have an object. Of two that want it at once, either may win. */
-  private void claim(ObjectRef xr, Change change) {
-    ObjectRef first = claimants.putIfAbsent(change.object().orElseThrow().identity(), xr);
-    changes.add(first == null ? change : change.refused(first + " renders it too"));
-  }
-
-  private Change write(
-      ObjectRef xr,
-      Action action,
-      ChildSpec spec,
-      ObjectNode manifest,
-      ChildState.Live live,
-      SecretValues hidden) {
+  private void write(
+      Action action, ChildSpec spec, ObjectNode manifest, ChildState.Live live, Redactor hidden) {
+    ObjectRef ref = spec.ref();
     List<FieldChange> fields = FieldChange.between(live.applied(), manifest);
-    Optional<FieldPath> fixed = immutables.brokenBy(fields, spec.ref().type(), live.object());
-    boolean isSecret = spec.ref().type().isSecret();
+    Optional<FieldPath> fixed = api.immutables.brokenBy(fields, ref.type(), live.object());
+    boolean isSecret = ref.type().isSecret();
     var masked = new ArrayList<FieldChange>();
     for (FieldChange field : fields) {
       boolean isContent = !field.path().startsWith(FieldPath.of("metadata"));
-      masked.add(Redactor.masked(field, hidden, isSecret && isContent));
+      masked.add(hidden.mask(field, isSecret && isContent));
     }
     String reason = fixed.map("`%s` is immutable"::formatted).orElse("");
-    return change(
-        xr,
-        fixed.isPresent() ? Action.FAIL : action,
-        spec.resourceId(),
-        spec.ref(),
-        reason,
-        masked);
+    log.add(fixed.isPresent() ? Action.FAIL : action, spec.resourceId(), ref, reason, masked);
+    if (ApplySet.isKept(Metadata.of(manifest))) {
+      log.amendLast(Change::ofOrphan);
+    }
   }
 
-  private void addRemovals(ObjectRef xr, Holds already, XrPrunePlan plan) {
-    for (Removal one : plan.toDelete()) {
-      add(xr, Action.DELETE, one.child().nodeId(), one.child().ref(), one.cause());
-    }
-    for (Removal one : plan.toRelease()) {
-      add(xr, Action.RELEASE, one.child().nodeId(), one.child().ref(), one.cause());
-    }
+  private void addRemovals(XrPrunePlan plan, Holds already) {
+    plan.toDelete().forEach(one -> log.add(Action.DELETE, one.child(), one.cause()));
+    plan.toRelease().forEach(one -> log.add(Action.RELEASE, one.child(), one.cause()));
     for (Hold hold : plan.holds()) {
       if (already.listed().stream().anyMatch(old -> old.uid().equals(hold.uid()))) {
-        note(xr, "already holds a deletion, which `jackdaw prune list` shows");
+        log.notes.add("already holds a deletion, which `jackdaw prune list` shows");
       } else if (!hold.isApproved()) {
-        changes.add(
-            change(xr, Action.DELETE, hold.resource(), hold.object(), "", List.of())
-                .held(hold, before.isLive()));
+        log.add(Action.DELETE, hold.resource(), hold.object(), "", List.of());
+        log.amendLast(change -> change.held(hold, before.isLive()));
       }
     }
-  }
-
-  private void add(ObjectRef xr, Action action, String key, ObjectRef object, String reason) {
-    changes.add(change(xr, action, key, object, reason, List.of()));
-  }
-
-  private static Change change(
-      ObjectRef xr,
-      Action action,
-      String key,
-      ObjectRef object,
-      String reason,
-      List<FieldChange> fields) {
-    return new Change(
-        new Change.What(
-            action, xr.type().resource(), key, object.type().kind().kind(), reason, fields),
-        Optional.of(xr),
-        Optional.of(object));
-  }
-
-  private void note(ObjectRef xr, String note) {
-    notes.computeIfAbsent(note, _ -> new ArrayList<>()).add(xr);
   }
 }

@@ -1,7 +1,5 @@
 package dev.jackdaw.authoring.render;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.Problem;
@@ -109,23 +107,18 @@ public final class Observed implements ExistingObjects {
 
   /** By their keys. An object that names no XR counts for every XR. */
   public Map<String, ObjectNode> composedBy(Xr xr) {
-    Predicate<Metadata> isIts =
-        metadata ->
-            metadata.annotations().has(Xr.KEY)
-                && metadata.labels().path(Xr.LABEL).stringValue(xr.root()).equals(xr.root())
-                && (xr.namespace().isEmpty()
-                    || metadata
-                        .json()
-                        .path("namespace")
-                        .stringValue(xr.namespace())
-                        .equals(xr.namespace()));
-    return where(object -> isIts.test(Metadata.of(object))).stream()
-        .collect(
-            toMap(
-                object -> Metadata.of(object).annotation(Xr.KEY),
-                object -> object,
-                (first, _) -> first,
-                TreeMap::new));
+    var found = new TreeMap<String, ObjectNode>();
+    for (ObjectNode object : where(one -> mayBelongTo(xr, Metadata.of(one)))) {
+      found.putIfAbsent(Metadata.of(object).annotation(Xr.KEY), object);
+    }
+    return found;
+  }
+
+  private static boolean mayBelongTo(Xr xr, Metadata object) {
+    String namespace = object.json().path("namespace").stringValue(xr.namespace());
+    return object.annotations().has(Xr.KEY)
+        && object.labels().path(Xr.LABEL).stringValue(xr.root()).equals(xr.root())
+        && (xr.namespace().isEmpty() || namespace.equals(xr.namespace()));
   }
 
   private ObjectNode use(ObjectRef.Identity object, ObjectNode content) {

@@ -5,12 +5,10 @@ import dev.jackdaw.authoring.workspace.Instance;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
-import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Cause;
-import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.StatusFields;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -30,11 +28,12 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record Rendering(
     ObjectRef instance, Simulation simulation, ObjectNode status, List<Problem> problems) {
+  private static final FieldPath STATUS = FieldPath.of("spec", "schema", "status");
 
   /** The instance must be valid, and its definition compile. */
   public static Rendering of(
       Instance instance, String namespace, Observed observed, Assumptions assume) {
-    Limits limits = assume.limits();
+
     Api api = instance.definition().api().orElseThrow();
     ObjectNode object =
         SimulatedObject.withUid(observed.completed(api.type(), instance.storedIn(namespace)));
@@ -42,42 +41,32 @@ public record Rendering(
     Simulation simulation = Simulator.simulate(api.graph(), object, new Offline(observed), assume);
     InstanceStatus status = simulation.status(List.of());
 
-    var errors = new ArrayList<Diagnostic>();
-    simulation
-        .failed()
-        .forEach(
-            (id, why) ->
-                errors.add(
-                    error(
-                        placeOf(api, api.node(id).orElseThrow(), simulation.plan().outcome(id)),
-                        "resource `%s`".formatted(id),
-                        ref,
-                        why)));
-    if (errors.isEmpty()) {
+    var problems = new ArrayList<Problem>();
+    for (var failure : simulation.failed().entrySet()) {
+      String id = failure.getKey();
+      FieldPath at = placeOf(api, api.node(id).orElseThrow(), simulation.plan().outcome(id));
+      problems.add(
+          problem(
+              instance,
+              at,
+              "resource `%s` fails for %s: %s".formatted(id, ref, failure.getValue())));
+    }
+    if (problems.isEmpty()) {
       List<String> ofFields =
-          StatusFields.project(api.graph(), simulation.plan().observed()::get, limits).errors();
+          StatusFields.project(api.graph(), simulation.plan().observed()::get, assume.limits())
+              .errors();
       for (String why : ofFields.isEmpty() ? status.faults() : ofFields) {
-        errors.add(error(FieldPath.of("spec", "schema", "status"), "the status", ref, why));
+        problems.add(problem(instance, STATUS, "the status fails for %s: %s".formatted(ref, why)));
       }
     }
-    Document definition = instance.definition().document();
-    return new Rendering(
-        ref,
-        simulation,
-        status.json(),
-        errors.stream()
-            .map(
-                error ->
-                    Problem.in(
-                        definition, error.withHint("the instance is at " + instance.document())))
-            .toList());
+    return new Rendering(ref, simulation, status.json(), List.copyOf(problems));
   }
 
-  private static Diagnostic error(FieldPath at, String subject, ObjectRef instance, String why) {
-    return new Diagnostic(
-        Code.RENDER_FAILED,
-        new Place.Value(at),
-        "%s fails for %s: %s".formatted(subject, instance, why));
+  private static Problem problem(Instance instance, FieldPath at, String message) {
+    var error = new Diagnostic(Code.RENDER_FAILED, new Place.Value(at), message);
+    return Problem.in(
+        instance.definition().document(),
+        error.withHint("the instance is at " + instance.document()));
   }
 
   private static FieldPath placeOf(Api api, Node node, Outcome outcome) {

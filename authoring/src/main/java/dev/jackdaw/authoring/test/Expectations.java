@@ -80,18 +80,16 @@ record Expectations(Api api, FakeCluster cluster, Simulation simulation, Instanc
   private List<Failure> faults(LocatedValue step) {
     LocatedValue failed = step.key("expect").key("failed");
     var failures = new ArrayList<Failure>();
-    simulation
-        .failed()
-        .forEach(
-            (id, why) -> {
-              if (!failed.key(id).isPresent()) {
-                failures.add(Failure.at(step, "`%s` fails: %s".formatted(id, why)));
-              } else if (!why.contains(failed.key(id).text())) {
-                failures.add(
-                    Failure.at(
-                        failed.key(id), "`%s` fails for another reason: %s".formatted(id, why)));
-              }
-            });
+    for (var failure : simulation.failed().entrySet()) {
+      String id = failure.getKey();
+      String why = failure.getValue();
+      if (!failed.key(id).isPresent()) {
+        failures.add(Failure.at(step, "`%s` fails: %s".formatted(id, why)));
+      } else if (!why.contains(failed.key(id).text())) {
+        failures.add(
+            Failure.at(failed.key(id), "`%s` fails for another reason: %s".formatted(id, why)));
+      }
+    }
     for (String id : failed.value().propertyNames()) {
       if (!simulation.failed().containsKey(id)) {
         failures.add(unmet(failed.key(id), id, "should fail, but does not"));
@@ -116,7 +114,7 @@ record Expectations(Api api, FakeCluster cluster, Simulation simulation, Instanc
               .formatted(node.id(), node.isDef() ? "values" : "object", explain(node.id()));
       return List.of(
           new Failure(
-              expected.problemOfKey(Code.TEST_FAILED, message, Optional.empty()), List.of()));
+              expected.problemOfName(Code.TEST_FAILED, message, Optional.empty()), List.of()));
     }
     return Match.of(expected, objectsOf(node), FieldPath.of(node.id()));
   }

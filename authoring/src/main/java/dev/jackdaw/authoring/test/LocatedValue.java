@@ -61,7 +61,10 @@ record LocatedValue(Document document, FieldPath path) {
     return problem(code, message, Optional.empty());
   }
 
-  Problem problemOfKey(Code code, String message, Optional<String> hint) {
-    return Problem.in(document, new Diagnostic(code, new Place.Key(path), message, hint));
+  /** Points at the value's key, or at the value itself if it is an item of a list. */
+  Problem problemOfName(Code code, String message, Optional<String> hint) {
+    return path.steps().getLast() instanceof FieldPath.Key
+        ? Problem.in(document, new Diagnostic(code, new Place.Key(path), message, hint))
+        : problem(code, message, hint);
   }
 }

@@ -10,6 +10,7 @@ import dev.jackdaw.core.simulate.Trees;
 import dev.jackdaw.crossplane.model.CompositionSelection;
 import dev.jackdaw.crossplane.model.Xr;
 import dev.jackdaw.crossplane.pipeline.Composed;
+import dev.jackdaw.crossplane.pipeline.PipelineEnvironment.Query;
 import dev.jackdaw.crossplane.pipeline.PipelineResult;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,13 +38,10 @@ final class PipelineDriver implements TestDriver {
 
   @Override
   public Scene play(LocatedValue step, ObjectNode instance) {
-    if (step.key("provide").isPresent()) {
+    JsonNode provide = step.key("provide").value();
+    if (!provide.isMissingNode()) {
       provided =
-          step.key("provide")
-              .value()
-              .valueStream()
-              .map(object -> SimulatedObject.of((ObjectNode) object))
-              .toList();
+          provide.valueStream().map(object -> SimulatedObject.of((ObjectNode) object)).toList();
     }
     step.key("observe")
         .entries()
@@ -51,13 +49,8 @@ final class PipelineDriver implements TestDriver {
     objects.replaceAll(this::live);
     var xr = new Xr(instance);
     CompositionSelection selection = composer.choose(xr);
-    XrRendering rendering =
-        composer.settle(
-            selection,
-            xr,
-            objects,
-            this::apply,
-            query -> provided.stream().filter(query::matches).toList());
+
+    XrRendering rendering = composer.settle(selection, xr, objects, this::apply, this::find);
     manifests.keySet().retainAll(objects.keySet());
     states.keySet().retainAll(objects.keySet());
 
@@ -79,6 +72,10 @@ final class PipelineDriver implements TestDriver {
       }
     }
     return new Scene(rendering.status(), failures, Json.object().setAll(manifests));
+  }
+
+  private List<ObjectNode> find(Query query) {
+    return provided.stream().filter(query::matches).toList();
   }
 
   private ObjectNode apply(Composed composed) {

@@ -26,15 +26,17 @@ final class Snapshots {
   private final ObjectNode recorded = Json.object();
   private final ObjectNode next;
 
+  final String name;
+  final List<TestCase> tests = new ArrayList<>();
   final List<Problem> problems = new ArrayList<>();
   final List<String> failures = new ArrayList<>();
 
   Snapshots(String testFile, Path directory, boolean updates) {
-    Path name = Path.of(TestFiles.snapshotsOf(testFile));
+    name = TestFiles.snapshotsOf(testFile);
     this.file = directory.resolve(name);
     this.updates = updates;
     if (Files.exists(file)) {
-      Inputs read = Inputs.read(List.of(name), directory, InputStream.nullInputStream());
+      Inputs read = Inputs.read(List.of(Path.of(name)), directory, InputStream.nullInputStream());
       // One that is broken, as by a merge conflict, is written anew.
       problems.addAll(updates ? List.of() : read.problems());
       failures.addAll(read.failures());
@@ -66,8 +68,8 @@ final class Snapshots {
             before.isMissingNode() ? List.of() : FieldChange.between(before, objects)));
   }
 
-  /** Drops those that none of the file's tests asks for, and says whether the file has changed. */
-  boolean save(List<TestCase> tests) throws IOException {
+  /** Drops the snapshots that no test asks for, and says whether the file has changed. */
+  boolean save() throws IOException {
     ObjectNode kept = Json.object();
     for (TestCase test : tests) {
       List<LocatedValue> steps = test.steps();

@@ -19,18 +19,8 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import tools.jackson.databind.JsonNode;
 
-/** Holds a test's steps against its definition, since a misspelt id or field could not fail. */
-final class StepCheck {
-  private final Api api;
-  private final Catalog kinds;
-  private final List<Problem> problems;
-
-  private StepCheck(Api api, Catalog kinds, List<Problem> problems) {
-    this.api = api;
-    this.kinds = kinds;
-    this.problems = problems;
-  }
-
+/** Checks a test's steps against its definition, since a misspelt id or field could not fail. */
+record StepCheck(Api api, Catalog kinds, List<Problem> problems) {
   static List<Problem> of(TestCase test, Catalog kinds) {
     var problems = new ArrayList<Problem>();
     for (LocatedValue step : test.steps()) {
@@ -38,7 +28,7 @@ final class StepCheck {
       BiConsumer<LocatedValue, String> refuse =
           (part, why) -> {
             if (part.isPresent()) {
-              problems.add(part.problemOfKey(Code.INVALID_VALUE, why, Optional.empty()));
+              problems.add(part.problemOfName(Code.INVALID_VALUE, why, Optional.empty()));
             }
           };
       refuse.accept(
@@ -81,26 +71,23 @@ final class StepCheck {
   }
 
   private void checkIds(LocatedValue step) {
-    step.key("observe")
-        .entries()
-        .forEach(
-            (id, state) -> node(id, state, true).ifPresent(node -> checkObserved(node, state)));
     LocatedValue expect = step.key("expect");
-    expect.key("excluded").items().forEach(id -> node(id.text(), id, false));
-    expect
-        .key("objects")
-        .entries()
-        .forEach(
-            (id, objects) ->
-                rendered(id, objects, true).ifPresent(node -> checkExpected(node, objects)));
+    for (LocatedValue state : step.key("observe").entries().values()) {
+      node(state).ifPresent(node -> checkObserved(node, state));
+    }
+    expect.key("excluded").items().forEach(this::node);
+    for (LocatedValue objects : expect.key("objects").entries().values()) {
+      rendered(objects).ifPresent(node -> checkExpected(node, objects));
+    }
     for (LocatedValue id : expect.key("absent").items()) {
-      if (rendered(id.text(), id, false).filter(Node::isDef).isPresent()) {
+      if (rendered(id).filter(Node::isDef).isPresent()) {
         String message = "`%s` is a def, and never has an object".formatted(id.text());
-        report(id, false, Code.INVALID_VALUE, message, Optional.of("list it under `excluded`"));
+        problems.add(
+            id.problem(Code.INVALID_VALUE, message, Optional.of("list it under `excluded`")));
       }
     }
-    expect.key("waiting").items().forEach(id -> node(id.text(), id, false));
-    expect.key("failed").entries().forEach((id, why) -> node(id, why, true));
+    expect.key("waiting").items().forEach(this::node);
+    expect.key("failed").entries().values().forEach(this::node);
   }
 
   private void checkObserved(Node node, LocatedValue state) {
@@ -130,13 +117,9 @@ final class StepCheck {
     boolean fits =
         objects.value().isArray() == node.form().isList()
             && objects.oneOrMany().stream().allMatch(one -> one.value().isObject());
-    checkObjects(
-        node,
-        objects,
-        fits,
-        node.form().isList()
-            ? "a list, with a map for each of its objects"
-            : "a map of its fields");
+    String wanted =
+        node.form().isList() ? "a list, with a map for each of its objects" : "a map of its fields";
+    checkObjects(node, objects, fits, wanted);
   }
 
   private void checkObjects(Node node, LocatedValue objects, boolean fits, String wanted) {
@@ -162,7 +145,10 @@ final class StepCheck {
     for (String name : expected.value().propertyNames()) {
       if (!names.contains(name)) {
         String message = "the def `%s` has no value `%s`".formatted(def.id(), name);
-        report(expected.key(name), true, Code.UNKNOWN_FIELD, message, Spelling.hint(name, names));
+        problems.add(
+            expected
+                .key(name)
+                .problemOfName(Code.UNKNOWN_FIELD, message, Spelling.hint(name, names)));
       }
     }
   }
@@ -173,30 +159,27 @@ final class StepCheck {
     return Problem.allIn(part.document(), ShapeCheck.partial(value, schema, part.path(), subject));
   }
 
-  private Optional<Node> rendered(String id, LocatedValue at, boolean isKey) {
-    Optional<Node> node = node(id, at, isKey);
-    if (node.filter(found -> found.form().isExternal()).isPresent()) {
-      String message = "`%s` is a reference, and renders no object".formatted(id);
-      report(at, isKey, Code.INVALID_VALUE, message, Optional.empty());
+  private Optional<Node> rendered(LocatedValue at) {
+    Optional<Node> node = node(at);
+    if (node.isPresent() && node.get().form().isExternal()) {
+      String message = "`%s` is a reference, and renders no object".formatted(node.get().id());
+      problems.add(at.problemOfName(Code.INVALID_VALUE, message, Optional.empty()));
       return Optional.empty();
     }
     return node;
   }
 
-  private Optional<Node> node(String id, LocatedValue at, boolean isKey) {
+  /** The resource that an entry of a map names by its key, or an item of a list by its text. */
+  private Optional<Node> node(LocatedValue at) {
+    String id = at.path().steps().getLast() instanceof FieldPath.Key(var key) ? key : at.text();
     Optional<Node> node = api.node(id);
     if (node.isEmpty()) {
       List<String> ids = api.graph().nodes().stream().map(Node::id).toList();
       Optional<String> hint =
           Spelling.hint(id, ids).or(() -> Optional.of("its resources are: " + Words.some(ids, 12)));
       String message = "the definition %s has no resource `%s`".formatted(api.name(), id);
-      report(at, isKey, Code.UNKNOWN_IDENTIFIER, message, hint);
+      problems.add(at.problemOfName(Code.UNKNOWN_IDENTIFIER, message, hint));
     }
     return node;
-  }
-
-  private void report(
-      LocatedValue at, boolean isKey, Code code, String message, Optional<String> hint) {
-    problems.add(isKey ? at.problemOfKey(code, message, hint) : at.problem(code, message, hint));
   }
 }

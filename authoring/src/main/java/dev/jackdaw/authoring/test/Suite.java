@@ -4,7 +4,6 @@ import dev.jackdaw.authoring.composite.Composer;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.diagnostic.Code;
-import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.core.simulate.ImmutableFields;
@@ -68,9 +67,12 @@ public record Suite(
     var problems = new ArrayList<>(files.problems);
     var failures = new ArrayList<String>();
     var byFile = new LinkedHashMap<String, Snapshots>();
-    files.tests.forEach(
-        test ->
-            byFile.computeIfAbsent(test.file(), file -> new Snapshots(file, directory, updates)));
+    for (TestCase test : files.tests) {
+      byFile
+          .computeIfAbsent(test.file(), file -> new Snapshots(file, directory, updates))
+          .tests
+          .add(test);
+    }
     byFile.values().forEach(snapshots -> problems.addAll(snapshots.problems));
     byFile.values().forEach(snapshots -> failures.addAll(snapshots.failures));
     if (!problems.isEmpty() || !failures.isEmpty()) {
@@ -78,43 +80,37 @@ public record Suite(
     }
 
     var coverage = new Coverage();
+    var immutables = new ImmutableFields(workspace.kinds());
+    var assume =
+        new Assumptions(
+            limits,
+            Assumptions.Writes.ALL,
+            Assumptions.Ready.NONE,
+            Optional.of(immutables),
+            Optional.empty());
     var verdicts = new ArrayList<Verdict>();
     for (TestCase test : files.tests) {
       if (chosen.test(test.name())) {
-        int line =
-            test.part().document().locate(new Place.Value(test.part().key("name").path())).line();
-        var immutables = new ImmutableFields(workspace.kinds());
-        var assume =
-            new Assumptions(
-                limits,
-                Assumptions.Writes.ALL,
-                Assumptions.Ready.NONE,
-                Optional.of(immutables),
-                Optional.empty());
         TestDriver driver =
-            test.api()
-                .<TestDriver>map(
-                    api ->
-                        new GraphDriver(api, new FakeCluster(test.namespace()), assume, coverage))
-                .orElseGet(() -> new PipelineDriver(composer));
+            test.api().isPresent()
+                ? new GraphDriver(
+                    test.api().get(), new FakeCluster(test.namespace()), assume, coverage)
+                : new PipelineDriver(composer);
         var scenario =
             new Scenario(test, driver, immutables, Objects.requireNonNull(byFile.get(test.file())));
-        verdicts.add(new Verdict(test.file(), line, test.name(), scenario.play()));
+        verdicts.add(new Verdict(test.file(), test.line(), test.name(), scenario.play()));
       }
     }
     var rewritten = new ArrayList<String>();
-    byFile.forEach(
-        (file, snapshots) -> {
-          try {
-            if (updates
-                && snapshots.save(
-                    files.tests.stream().filter(test -> test.file().equals(file)).toList())) {
-              rewritten.add(TestFiles.snapshotsOf(file));
-            }
-          } catch (IOException e) {
-            failures.add("cannot write %s: %s".formatted(TestFiles.snapshotsOf(file), e));
-          }
-        });
+    for (Snapshots snapshots : byFile.values()) {
+      try {
+        if (updates && snapshots.save()) {
+          rewritten.add(snapshots.name);
+        }
+      } catch (IOException e) {
+        failures.add("cannot write %s: %s".formatted(snapshots.name, e));
+      }
+    }
     var gaps = new LinkedHashMap<String, List<String>>();
     if (verdicts.size() == files.tests.size()) {
       workspace.apis().forEach(api -> gaps.put(api.name(), coverage.gaps(api)));

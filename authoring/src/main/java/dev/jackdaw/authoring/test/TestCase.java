@@ -2,6 +2,7 @@ package dev.jackdaw.authoring.test;
 
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.KindSchema;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,10 @@ record TestCase(LocatedValue part, KindSchema kind, Optional<Api> api, ObjectNod
 
   String file() {
     return part.document().file();
+  }
+
+  int line() {
+    return part.document().locate(new Place.Value(part.key("name").path())).line();
   }
 
   List<LocatedValue> steps() {

@@ -78,16 +78,23 @@ final class TestFiles {
                 .problem(Code.MISSING_FIELD, "neither this test nor its file has an `instance`"));
         continue;
       }
-      instanceAt(instance)
-          .flatMap(
-              object ->
-                  kindOf(object, instance)
-                      .map(kind -> new TestCase(test, kind, defining(object), object)))
-          .ifPresent(this::add);
+      instanceAt(instance).ifPresent(object -> add(test, instance, object));
     }
   }
 
-  private void add(TestCase test) {
+  private void add(LocatedValue part, LocatedValue instance, ObjectNode object) {
+    Optional<KindSchema> known = known(object);
+    if (known.isEmpty()) {
+      ApiKind kind = ApiKind.of(object);
+      String message =
+          kind.kind().isEmpty() || kind.version().isEmpty()
+              ? "an instance needs `apiVersion` and `kind`"
+              : "no definition among the files makes the kind %s (%s)"
+                  .formatted(kind.kind(), kind.apiVersion());
+      problems.add(instance.problem(Code.NO_DEFINITION, message));
+      return;
+    }
+    var test = new TestCase(part, known.get(), defining(object), object);
     tests.add(test);
     problems.addAll(StepCheck.of(test, workspace.kinds()));
   }
@@ -100,9 +107,9 @@ final class TestFiles {
         || instance.text().equals("-")
         || instance.text().contains("\0")) {
       return mistake(
-          instance.problem(
-              Code.TYPE_MISMATCH,
-              "`instance` must be an object, or the name of a file that holds one"));
+          instance,
+          Code.TYPE_MISMATCH,
+          "`instance` must be an object, or the name of a file that holds one");
     }
     Inputs file =
         instanceFiles.computeIfAbsent(
@@ -110,7 +117,7 @@ final class TestFiles {
             path -> Inputs.read(List.of(path), directory, InputStream.nullInputStream()));
     problems.addAll(file.problems());
     if (!file.failures().isEmpty()) {
-      return mistake(instance.problem(Code.INVALID_VALUE, file.failures().getFirst()));
+      return mistake(instance, Code.INVALID_VALUE, file.failures().getFirst());
     }
     List<JsonNode> all =
         file.documents().stream().map(Document::root).filter(JsonNode::isObject).toList();
@@ -120,18 +127,9 @@ final class TestFiles {
       return found.stream().findFirst().map(ObjectNode.class::cast);
     }
     return mistake(
-        instance.problem(
-            Code.INVALID_VALUE, "this file must hold one instance, but it holds " + found.size()));
-  }
-
-  private Optional<KindSchema> kindOf(ObjectNode object, LocatedValue instance) {
-    ApiKind kind = ApiKind.of(object);
-    String message =
-        kind.kind().isEmpty() || kind.version().isEmpty()
-            ? "an instance needs `apiVersion` and `kind`"
-            : "no definition among the files makes the kind %s (%s)"
-                .formatted(kind.kind(), kind.apiVersion());
-    return known(object).or(() -> mistake(instance.problem(Code.NO_DEFINITION, message)));
+        instance,
+        Code.INVALID_VALUE,
+        "this file must hold one instance, but it holds " + found.size());
   }
 
   private Optional<KindSchema> known(JsonNode object) {
@@ -142,8 +140,8 @@ final class TestFiles {
     return apis.stream().filter(api -> api.type().kind().equals(ApiKind.of(object))).findFirst();
   }
 
-  private <T> Optional<T> mistake(Problem problem) {
-    problems.add(problem);
+  private Optional<ObjectNode> mistake(LocatedValue at, Code code, String message) {
+    problems.add(at.problem(code, message));
     return Optional.empty();
   }
 }

@@ -33,9 +33,9 @@ public final class HeldDeletionsCondition {
         Condition.met(
             TYPE,
             HeldCondition.reasonFor(holds),
-            "%s %s. To decide: %s"
+            "%s waiting for a decision about %s. To decide, %s"
                 .formatted(
-                    holders.size() == 1 ? "1 instance keeps" : holders.size() + " instances keep",
+                    holders.size() == 1 ? "1 instance is" : holders.size() + " instances are",
                     names(holds, unlisted),
                     advice(definition, holds))));
   }

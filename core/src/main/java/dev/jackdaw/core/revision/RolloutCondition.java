@@ -56,7 +56,8 @@ public final class RolloutCondition {
     String cause =
         rollout.failures().isEmpty()
             ? "revision %s was undone".formatted(target)
-            : "revision %s was not Ready in time on %s".formatted(target, failures(rollout));
+            : "revision %s was not Ready in time on %s"
+                .formatted(target, named(rollout.failures()));
     return switch (rollout.phase()) {
       case PROGRESSING -> Condition.unknown(TYPE, "Progressing", moved);
       case PAUSED ->
@@ -88,13 +89,21 @@ public final class RolloutCondition {
                 .formatted(stable, followed.latest()));
   }
 
-  private static String failures(Rollout rollout) {
+  /** The condition's message, without the names and reasons of the instances that failed. */
+  public static String withoutFailures(String message, List<Rollout.Failure> failures) {
+    return failures.isEmpty()
+        ? message
+        : message.replace(
+            named(failures), failures.size() == 1 ? "one instance" : "some instances");
+  }
+
+  private static String named(List<Rollout.Failure> failures) {
     String shown =
-        rollout.failures().stream()
+        failures.stream()
             .limit(FAILURES_SHOWN)
             .map(failure -> "%s (%s)".formatted(failure.name(), failure.reason()))
             .collect(joining(", "));
-    return rollout.failures().size() > FAILURES_SHOWN
+    return failures.size() > FAILURES_SHOWN
         ? shown + " and others, which status.rollout.failures lists"
         : shown;
   }

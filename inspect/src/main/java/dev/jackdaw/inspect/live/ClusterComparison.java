@@ -29,21 +29,19 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Compares files with a cluster. Applying files deletes nothing that they leave out. */
 public final class ClusterComparison {
-  private final ApiServer server;
-  private final Discovery discovery;
+
   private final LiveDefinitions definitions;
   private final LiveCluster.Scope scope;
 
   public ClusterComparison(ApiServer server, LiveCluster.Scope scope) {
-    this.server = server;
+
     this.scope = scope;
-    discovery = new Discovery(server);
-    definitions = new LiveDefinitions(server, discovery);
+    definitions = new LiveDefinitions(server, new Discovery(server));
   }
 
   /** What the cluster serves, for loading the files. */
   public Catalog kinds() {
-    return discovery;
+    return definitions.discovery;
   }
 
   /** The kinds whose instances may be in the files without their definition. */
@@ -54,52 +52,46 @@ public final class ClusterComparison {
   /** XRs are left out unless there is a way to run their functions. */
   public Diff diff(
       Workspace files, Optional<Composer> composer, PruneGuard guard, Differ.Progress progress) {
+    ApiServer server = definitions.server;
     String home = scope.namespace().isEmpty() ? server.defaultNamespace() : scope.namespace();
-    var cluster = new LiveCluster(server, discovery, definitions, scope);
-    Diff diff =
-        Differ.of(
-            cluster,
-            new Differ.After(files.apis(), inScope(files.instancesIn(home)), false),
-            List.of(),
-            files.kinds(),
-            scope.limits(),
-            guard,
-            progress);
+    var cluster = new LiveCluster(definitions, scope);
+    var after = new Differ.After(files.apis(), List.of(), inScope(files.instancesIn(home)));
+    Diff diff = new Differ(cluster, after, files.kinds(), scope.limits(), guard).diff(progress);
     if (composer.isPresent()) {
-      var xrs = new LiveXrs(server, discovery, cluster, scope.adoption());
-      diff =
-          diff.and(
-              XrDiff.of(
-                  xrs, composer.get(), xrTypes(files), inScope(files.xrsIn(home)), false, guard));
+      var xrs = new LiveXrs(server, definitions.discovery, cluster, scope.adoption());
+      List<ObjectNode> written = inScope(files.xrsIn(home));
+      diff = diff.and(XrDiff.of(xrs, composer.get(), xrTypes(files), written, guard));
     }
     return diff.keepingNamespaces(
-        (namespace, changed) ->
-            cluster.get(namespace).flatMap(live -> reasonToKeep(Metadata.of(live), changed)));
+        (namespace, ignored) ->
+            cluster.get(namespace).flatMap(live -> reasonToKeep(Metadata.of(live), ignored)));
   }
 
-  private Optional<String> reasonToKeep(Metadata namespace, Set<ObjectRef.Identity> changed) {
+  private Optional<String> reasonToKeep(Metadata namespace, Set<ObjectRef.Identity> ignored) {
+
     return NamespaceRetention.reasonToKeep(
         namespace,
         () ->
             definitions
-                .childKinds()
-                .flatMap(kind -> discovery.resolve(kind).stream())
+                .childTypes()
                 .filter(ResourceType::namespaced)
                 .collect(Collectors.toCollection(LinkedHashSet::new)),
         type ->
-            server.listIfAllowed(ListOptions.all(type).inNamespace(namespace.name())).stream()
-                .filter(object -> !changed.contains(ObjectRef.of(type, object).identity()))
+            definitions
+                .server
+                .listIfAllowed(ListOptions.all(type).inNamespace(namespace.name()))
+                .stream()
+                .filter(object -> !ignored.contains(ObjectRef.of(type, object).identity()))
                 .toList());
   }
 
   private List<ObjectNode> inScope(List<ObjectNode> objects) {
     String only = scope.namespace();
-    return objects.stream()
-        .filter(
-            one ->
-                only.isEmpty()
-                    || Set.of("", only).contains(Json.text(one.at("/metadata/namespace"))))
-        .toList();
+    return only.isEmpty()
+        ? objects
+        : objects.stream()
+            .filter(one -> Set.of("", only).contains(Json.text(one.at("/metadata/namespace"))))
+            .toList();
   }
 
   private static List<ResourceType> xrTypes(Workspace workspace) {

@@ -21,8 +21,6 @@ import dev.jackdaw.core.simulate.ChildWrite;
 import dev.jackdaw.core.simulate.Simulation;
 import dev.jackdaw.core.simulate.Simulator;
 import dev.jackdaw.inspect.live.TreeRow.State;
-import dev.jackdaw.kube.discovery.Discovery;
-import dev.jackdaw.kube.rest.ApiServer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -37,9 +35,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Draws an instance by planning it again over the live objects, beside what its status says. */
-public final class Explanation {
-  private final ApiServer server;
-  private final Discovery discovery;
+final class Explanation {
+
   private final LiveDefinitions definitions;
   private final Limits limits;
   private final Set<ObjectRef.Identity> visited = new HashSet<>();
@@ -47,26 +44,13 @@ public final class Explanation {
   /** Once an instance may have a Secret's value in its spec, it could be anywhere below. */
   private boolean isFedSecret;
 
-  private Explanation(
-      ApiServer server, Discovery discovery, LiveDefinitions definitions, Limits limits) {
-    this.server = server;
-    this.discovery = discovery;
+  Explanation(LiveDefinitions definitions, Limits limits) {
     this.definitions = definitions;
     this.limits = limits;
   }
 
-  /** Empty if there is no such instance. */
-  public static Optional<TreeRow> of(
-      ObjectRef ref,
-      ApiServer server,
-      Discovery discovery,
-      LiveDefinitions definitions,
-      Limits limits) {
-    var explanation = new Explanation(server, discovery, definitions, limits);
-    return server.get(ref).map(instance -> explanation.instance("", ref, instance));
-  }
-
-  private TreeRow instance(String id, ObjectRef ref, ObjectNode instance) {
+  /** The {@code id} is that of the resource that renders the instance, or empty. */
+  TreeRow instance(String id, ObjectRef ref, ObjectNode instance) {
     boolean above = isFedSecret;
     isFedSecret |= definitions.isFedSecret(instance);
     TreeRow branch = draw(id, ref, instance);
@@ -84,14 +68,15 @@ public final class Explanation {
     visited.add(ref.identity());
     GroupKind kind = ref.type().kind().groupKind();
     if (!definitions.kinds().contains(kind)) {
-      return new XrTree(server, discovery, this::object).of(id, ref, instance);
+      return new XrTree(definitions.server, definitions.discovery, this::object)
+          .of(id, ref, instance);
     }
     LiveDefinitions.Running running = definitions.running(ref.type(), instance);
     Optional<Api> api = running.api();
-    var view = new LiveView(server, discovery, ref, instance, running);
-    var said = new ReportedStatus(instance, definitions.definitionOf(kind).orElseThrow());
+    var view = new LiveView(definitions, ref, instance, running);
+    var reported = new ReportedStatus(instance, definitions.definitionOf(kind).orElseThrow());
     var details = new ArrayList<>(running.held().stream().toList());
-    details.addAll(said.ofInstance());
+    details.addAll(reported.ofInstance());
     if (Metadata.of(instance).isTerminating()) {
       details.add(heldBy(instance));
       details.addAll(view.unread());
@@ -120,12 +105,12 @@ public final class Explanation {
         Suppliers.memoize(() -> writtenIn(simulate.apply(Assumptions.Writes.ALL)));
     var children = new ArrayList<TreeRow>();
     for (Node node : simulation.plan().graph().nodes()) {
-      children.add(node(node, simulation, pending, view, said));
+      children.add(node(node, simulation, pending, view, reported));
     }
     for (PrunePlan.Removal removal : simulation.pruning().toDelete()) {
       children.add(leaving(removal.child(), whyUnwanted(running)));
     }
-    return TreeRow.of(id, ref, said.state(), details, children);
+    return TreeRow.of(id, ref, reported.state(), details, children);
   }
 
   private static Set<ObjectRef> writtenIn(Simulation simulation) {
@@ -149,11 +134,11 @@ public final class Explanation {
       Simulation simulation,
       Supplier<Set<ObjectRef>> pending,
       LiveView view,
-      ReportedStatus said) {
+      ReportedStatus reported) {
     Plan plan = simulation.plan();
     Outcome outcome = plan.outcome(node.id());
 
-    Optional<String> fault = said.ofNode(node.id());
+    Optional<String> fault = reported.ofNode(node.id());
     State state = fault.isPresent() ? State.FAILED : stateOf(outcome);
     var details = new ArrayList<String>();
     fault.ifPresent(details::add);
@@ -168,13 +153,12 @@ public final class Explanation {
               simulation.defs().path(node.id()),
               isFedSecret || node.holdsSecret(),
               SecretValues.in(plan.graph(), plan.observed()::get)));
-      return new TreeRow(
-          node.id(), node.type().kind().kind(), Optional.empty(), state, details, List.of());
+      return TreeRow.ofKind(node.id(), node, state, details, List.of());
     }
     if (outcome instanceof Outcome.Deferred(var cause)
         && fault.isEmpty()
         && !(cause instanceof Cause.Unreadable || cause instanceof Cause.Terminating)) {
-      said.whereElseToLook().ifPresent(details::add);
+      reported.whereElseToLook().ifPresent(details::add);
     }
 
     List<ManagedChild> own =
@@ -187,9 +171,8 @@ public final class Explanation {
     if (node.form().isList() || own.size() > 1) {
       // The status names only the resource. Its failing objects are those still to be written.
       Set<ObjectRef> failing = fault.isPresent() ? pending.get() : Set.of();
-      List<TreeRow> objects = objectsOf(node, own, simulation, failing);
-      return new TreeRow(
-          node.id(), node.type().kind().kind(), Optional.empty(), state, details, objects);
+      return TreeRow.ofKind(
+          node.id(), node, state, details, objectsOf(node, own, simulation, failing));
     }
     if (!own.isEmpty()) {
       return object(node.id(), own.getFirst(), state, details);
@@ -223,16 +206,13 @@ public final class Explanation {
       if (member != null) {
         rows.add(object("", member, state, List.of()));
       } else {
+        List<String> why =
+            List.of(outcome.isDone() ? "it has completed and gone" : "it has not been created");
         // The name of an object that does not exist is not public, and may come from a Secret.
-        boolean isHidden = isFedSecret || node.holdsSecret();
         rows.add(
-            new TreeRow(
-                "",
-                node.type().kind().kind(),
-                isHidden ? Optional.empty() : Optional.of(step.ref()),
-                state,
-                List.of(outcome.isDone() ? "it has completed and gone" : "it has not been created"),
-                List.of()));
+            isFedSecret || node.holdsSecret()
+                ? TreeRow.ofKind("", node, state, why, List.of())
+                : TreeRow.leaf("", step.ref(), state, why));
       }
     }
     for (ManagedChild member : existing.values()) {

@@ -2,6 +2,7 @@ package dev.jackdaw.inspect.live;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
@@ -134,11 +135,7 @@ final class ExpressionValues {
     if (value.isMissingNode() || value.isNull()) {
       return " is not set";
     }
-    String text = hidden ? SecretValues.MASK : brief(value).toString();
-    return " = "
-        + (text.codePointCount(0, text.length()) > LONGEST
-            ? text.substring(0, text.offsetByCodePoints(0, LONGEST)) + "..."
-            : text);
+    return " = " + Words.cut(hidden ? SecretValues.MASK : brief(value).toString(), LONGEST);
   }
 
   /** Conditions are long, and only their types and statuses are usually tested. */

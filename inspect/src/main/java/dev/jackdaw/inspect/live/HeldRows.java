@@ -6,8 +6,7 @@ import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Optional;
 
 /** Adds what an instance or XR records as held to its tree. */
 final class HeldRows {
@@ -18,27 +17,23 @@ final class HeldRows {
     if (metadata.isTerminating() || holds.pending().isEmpty()) {
       return tree;
     }
-    Set<ObjectRef.Identity> unwanted =
-        holds.pending().stream()
-            .filter(
-                hold ->
-                    hold.reason() == Hold.Reason.PRUNE || hold.reason() == Hold.Reason.SUPERSEDED)
-            .map(hold -> hold.object().identity())
-            .collect(Collectors.toSet());
     var children = new ArrayList<>(tree.children());
-    children.removeIf(
-        child -> child.object().map(ObjectRef::identity).filter(unwanted::contains).isPresent());
-    String command =
-        "jackdaw prune approve %s --instance %s%s"
-            .formatted(
-                definition,
-                owner.name(),
-                owner.namespace().isEmpty() ? "" : " -n " + owner.namespace());
     for (Hold hold : holds.pending()) {
-      String howTo = "%s: %s".formatted(purposeOf(hold.reason()), command);
-      children.add(
-          TreeRow.leaf(
-              hold.resource(), hold.object(), TreeRow.State.HELD, List.of(hold.cause(), howTo)));
+      if (hold.reason() == Hold.Reason.PRUNE || hold.reason() == Hold.Reason.SUPERSEDED) {
+        Optional<ObjectRef.Identity> unwanted = Optional.of(hold.object().identity());
+        children.removeIf(child -> child.object().map(ObjectRef::identity).equals(unwanted));
+      }
+    }
+    String target =
+        definition
+            + " --instance "
+            + owner.name()
+            + (owner.namespace().isEmpty() ? "" : " -n " + owner.namespace());
+    for (Hold hold : holds.pending()) {
+      String approve = purposeOf(hold.reason()) + ": jackdaw prune approve " + target;
+      List<String> details =
+          List.of(hold.cause(), approve, "to keep it as it is: jackdaw prune release " + target);
+      children.add(TreeRow.leaf(hold.resource(), hold.object(), TreeRow.State.HELD, details));
     }
     var details = new ArrayList<>(tree.details());
     if (holds.unlisted() > 0) {

@@ -6,7 +6,6 @@ import dev.jackdaw.core.child.AppliedFields;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.CreatedOnce;
-import dev.jackdaw.core.child.Inventory;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.RolloutPolicy;
@@ -27,6 +26,7 @@ import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.core.simulate.ChildWrite;
 import dev.jackdaw.core.simulate.ClusterView;
@@ -49,7 +49,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -76,10 +75,9 @@ public final class LiveCluster implements Baseline {
   private record Listing(
       SortedMap<String, ObjectNode> byName, Map<String, List<ObjectNode>> byOwner) {}
 
-  public LiveCluster(
-      ApiServer server, Discovery discovery, LiveDefinitions definitions, Scope scope) {
-    this.server = server;
-    this.discovery = discovery;
+  LiveCluster(LiveDefinitions definitions, Scope scope) {
+    server = definitions.server;
+    discovery = definitions.discovery;
     this.definitions = definitions;
     this.scope = scope;
   }
@@ -143,17 +141,12 @@ public final class LiveCluster implements Baseline {
             kind,
             revision -> StoredDefaults.isWrittenSinceCreationOf(live.get(), revision.metadata()));
     ObjectNode copy = object.deepCopy();
-    Crds.kinds(crd.get())
-        .getFirst()
-        .schema()
-        .property("spec")
-        .ifPresent(
-            now ->
-                StoredDefaults.removeUnstored(
-                    copy.path("spec"),
-                    lastWritten(ref).path("spec"),
-                    now,
-                    then.flatMap(api -> api.kind().schema().property("spec"))));
+    Optional<Schema> now = Crds.kinds(crd.get()).getFirst().schema().property("spec");
+    if (now.isPresent()) {
+      Optional<Schema> earlier = then.flatMap(api -> api.kind().schema().property("spec"));
+      StoredDefaults.removeUnstored(
+          copy.path("spec"), lastWritten(ref).path("spec"), now.get(), earlier);
+    }
     return copy;
   }
 
@@ -161,7 +154,7 @@ public final class LiveCluster implements Baseline {
   public Snapshot snapshotOf(Api next, ObjectNode instance, boolean exists) {
     LiveDefinitions.Running selected = definitions.running(next.type(), instance);
     Optional<Api> running = exists ? selected.api() : Optional.empty();
-    List<ExistingChild> found = exists ? childrenOf(next, running, instance) : List.of();
+    List<ExistingChild> found = exists ? childrenOf(next, selected, instance) : List.of();
     CreatedOnce history = CreatedOnce.on(Metadata.of(instance));
     var view = new View(this, found, history, this::stored);
     if (running.isEmpty()) {
@@ -227,51 +220,38 @@ public final class LiveCluster implements Baseline {
                         && hold.object().identity().equals(step.ref().identity()));
   }
 
-  private List<ExistingChild> childrenOf(Api next, Optional<Api> running, ObjectNode instance) {
+  private List<ExistingChild> childrenOf(
+      Api next, LiveDefinitions.Running running, ObjectNode instance) {
+    List<Node> nodes = running.api().orElse(next).graph().nodes();
     ApplySet owner =
-        ApplySet.forTools(
-            next.type(),
-            instance,
-            running.orElse(next).graph().nodes(),
-            scope.adoption(),
-            this::stored);
-    Inventory inventory = Inventory.listedOn(Metadata.of(instance));
-    ObjectRef ref = ObjectRef.of(next.type(), instance);
-    var children = new LinkedHashMap<ObjectRef.Identity, ExistingChild>();
-    List<Node> nodes = running.map(api -> api.graph().nodes()).orElse(List.of());
-    for (GroupKind kind : inventory.sortedKinds()) {
-      for (ResourceType type : LiveView.versionOf(kind, nodes, discovery).stream().toList()) {
-        Stream.concat(Stream.of(ref.namespace()), inventory.namespaces().stream().sorted())
-            .flatMap(
-                namespace ->
-                    listing(type, namespace).byOwner().getOrDefault(owner.id(), List.of()).stream())
-            .filter(live -> owner.owns(live, false))
-            .map(live -> ExistingChild.readBack(owner, type, live))
-            .filter(child -> inventory.reaches(child.ref(), ref))
-            .forEach(child -> children.put(child.ref().identity(), child));
-      }
-    }
-    return List.copyOf(children.values());
+        ApplySet.forTools(next.type(), instance, nodes, scope.adoption(), this::stored);
+    return LiveView.childrenOf(
+        ObjectRef.of(next.type(), instance),
+        instance,
+        owner,
+        running.nodes(),
+        discovery,
+        (type, namespace) ->
+            listing(type, namespace).byOwner().getOrDefault(owner.id(), List.of()));
   }
 
   /** A rollout holds an instance only until the spec changes. */
   @Override
   public Optional<Hold> holdOn(Api next, ObjectNode instance) {
     JsonNode spec = next.definition().path("spec");
+    Optional<JsonNode> live =
+        definitions.definitionOf(next.groupKind()).map(one -> one.path("spec"));
     boolean isUnchanged =
-        definitions
-            .definitionOf(next.groupKind())
-            .map(live -> live.path("spec"))
-            .filter(
-                live ->
-                    SpecHash.of(live).equals(SpecHash.of(spec))
-                        && RolloutPolicy.in(live).equals(RolloutPolicy.in(spec)))
-            .isPresent();
+        live.isPresent()
+            && SpecHash.of(live.get()).equals(SpecHash.of(spec))
+            && RolloutPolicy.in(live.get()).equals(RolloutPolicy.in(spec));
     if (!isUnchanged && !RevisionAnnotations.isPinned(Metadata.of(instance))) {
       return Optional.empty();
     }
     LiveDefinitions.Running running = definitions.running(next.type(), instance);
-    return running.held().map(why -> new Hold(running.api(), why));
+    return running
+        .held()
+        .map(why -> new Hold(running.api(), "does not follow the definition in the files: " + why));
   }
 
   @Override

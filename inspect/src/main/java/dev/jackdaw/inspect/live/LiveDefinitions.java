@@ -20,7 +20,6 @@ import dev.jackdaw.core.revision.RevisionSelector;
 import dev.jackdaw.core.revision.RevisionSet;
 import dev.jackdaw.core.revision.RunningRevisionMessage;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -29,6 +28,7 @@ import dev.jackdaw.core.simulate.SimulatedObject;
 import dev.jackdaw.core.status.StoredConditions;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import dev.jackdaw.crossplane.model.Xrd;
+import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
@@ -55,7 +55,9 @@ public final class LiveDefinitions {
       "a pin or a rollout decides its revision, but no revision can be read, so the definition's"
           + " present spec is used here";
 
-  private final ApiServer server;
+  final ApiServer server;
+  final Discovery discovery;
+
   private final Compiler compiler;
   private final Map<GroupKind, ObjectNode> byKind = new LinkedHashMap<>();
   private final Supplier<List<Xrd>> xrds = Suppliers.memoize(this::readXrds);
@@ -79,16 +81,21 @@ public final class LiveDefinitions {
       this(api, held, Optional.empty(), false);
     }
 
+    List<Node> nodes() {
+      return api.map(found -> found.graph().nodes()).orElse(List.of());
+    }
+
     /** Whether the controller only observes the resource's objects, and does not write them. */
     boolean isFrozen(String id) {
       return fallback.filter(one -> one.changedNodes().contains(id)).isPresent();
     }
   }
 
-  public LiveDefinitions(ApiServer server, Catalog kinds) {
+  public LiveDefinitions(ApiServer server, Discovery discovery) {
     this.server = server;
+    this.discovery = discovery;
     // The controller's flags are not known, so none is held against a definition.
-    compiler = new Compiler(kinds, new Compiler.Options(true, Integer.MAX_VALUE));
+    compiler = new Compiler(discovery, new Compiler.Options(true, Integer.MAX_VALUE));
     for (ObjectNode definition : server.listIfServed(ListOptions.all(KroKinds.DEFINITION))) {
       Compiler.typeDeclaredBy(definition)
           .ifPresent(type -> byKind.putIfAbsent(type.kind().groupKind(), definition));
@@ -134,17 +141,20 @@ public final class LiveDefinitions {
   }
 
   /** The kinds that the definitions and their revisions have templates of. */
-  Stream<GroupKind> childKinds() {
+  Stream<ResourceType> childTypes() {
     return byKind.keySet().stream()
         .flatMap(kind -> historyOf(kind).stream())
-        .flatMap(
-            history ->
-                Stream.concat(
-                    Stream.of(history.definition().path("spec")),
-                    history.revisions().stream().map(Revision::spec)))
+        .flatMap(history -> childTypes(history.definition(), history.revisions(), discovery));
+  }
+
+  /** The served kinds that a definition or any of these revisions has a template of. */
+  public static Stream<ResourceType> childTypes(
+      JsonNode definition, List<Revision> revisions, Discovery discovery) {
+    return Stream.concat(Stream.of(definition.path("spec")), revisions.stream().map(Revision::spec))
         .flatMap(Leftovers::kindsMadeBy)
         .map(ApiKind::groupKind)
-        .distinct();
+        .distinct()
+        .flatMap(kind -> discovery.resolve(kind).stream());
   }
 
   /** The kinds that kubectl would take this word for: a kind, a plural or a short name. */
@@ -277,7 +287,7 @@ public final class LiveDefinitions {
   private static Optional<String> whyHeld(
       long number, RevisionSelection.On selection, boolean isPinned, RevisionHistory history) {
     if (isPinned) {
-      return Optional.of("pinned to revision " + number);
+      return Optional.of("it is pinned to revision " + number);
     }
     return selection.isRecorded() && number != lastIssued(history)
         ? Optional.of("its definition's rollout keeps it on revision " + number)

@@ -19,17 +19,13 @@ public final class LiveInstance {
   /** Compiling is expensive, and definitions seldom change. */
   private static final int READS_PER_COMPILATION = 10;
 
-  private final ApiServer server;
-  private final Discovery discovery;
   private final ObjectRef ref;
   private LiveDefinitions definitions;
   private int reads;
 
   /** Throws a {@link Refusal} unless exactly one kind is called {@code kind}. */
   public LiveInstance(ApiServer server, String kind, String namespace, String name) {
-    this.server = server;
-    discovery = new Discovery(server);
-    definitions = new LiveDefinitions(server, discovery);
+    definitions = new LiveDefinitions(server, new Discovery(server));
     List<ResourceType> types = definitions.named(kind);
     if (types.size() > 1) {
       throw new Refusal(
@@ -58,9 +54,10 @@ public final class LiveInstance {
   /** Reads it afresh. Empty if it does not exist. */
   public Optional<TreeRow> explain(Limits limits) {
     if (++reads % READS_PER_COMPILATION == 0) {
-      definitions = new LiveDefinitions(server, discovery);
+      definitions = new LiveDefinitions(definitions.server, definitions.discovery);
     }
-    return Explanation.of(ref, server, discovery, definitions, limits);
+    var explanation = new Explanation(definitions, limits);
+    return definitions.server.get(ref).map(instance -> explanation.instance("", ref, instance));
   }
 
   public Refusal notFound() {

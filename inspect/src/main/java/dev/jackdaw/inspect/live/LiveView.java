@@ -23,8 +23,8 @@ import dev.jackdaw.kube.rest.ListOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -36,37 +36,66 @@ import tools.jackson.databind.node.ObjectNode;
 final class LiveView implements ClusterView {
   private final ApiServer server;
   private final LiveDefinitions.Running running;
-  private final ApplySet owner;
   private final CreatedOnce history;
-  private final Map<ObjectRef.Identity, ExistingChild> children = new LinkedHashMap<>();
+  private final List<ExistingChild> children;
   private final List<String> unread = new ArrayList<>();
 
   LiveView(
-      ApiServer server,
-      Discovery discovery,
+      LiveDefinitions definitions,
       ObjectRef ref,
       ObjectNode instance,
       LiveDefinitions.Running running) {
     this.running = running;
-    List<Node> nodes = running.api().map(api -> api.graph().nodes()).orElse(List.of());
-    this.server = server;
-    owner = ApplySet.forTools(ref.type(), instance, nodes, defaultAdoption(), server::get);
+    server = definitions.server;
     history = CreatedOnce.on(Metadata.of(instance));
+    ApplySet owner =
+        ApplySet.forTools(ref.type(), instance, running.nodes(), defaultAdoption(), server::get);
+    children =
+        childrenOf(
+            ref,
+            instance,
+            owner,
+            running.nodes(),
+            definitions.discovery,
+            (type, namespace) -> labelled(owner, type, namespace));
+  }
+
+  /**
+   * Finds an instance's children by its inventory.
+   *
+   * @param labelled lists at least the objects of one kind and namespace that have the owner's
+   *     label
+   */
+  static List<ExistingChild> childrenOf(
+      ObjectRef ref,
+      ObjectNode instance,
+      ApplySet owner,
+      List<Node> nodes,
+      Discovery discovery,
+      BiFunction<ResourceType, String, List<ObjectNode>> labelled) {
     Inventory inventory = Inventory.listedOn(Metadata.of(instance));
     List<String> namespaces =
         Stream.concat(Stream.of(ref.namespace()), inventory.namespaces().stream().sorted())
             .filter(name -> !name.isEmpty())
             .toList();
+    var children = new LinkedHashMap<ObjectRef.Identity, ExistingChild>();
     for (GroupKind kind : inventory.sortedKinds()) {
       for (ResourceType type : versionOf(kind, nodes, discovery).stream().toList()) {
         (type.namespaced() ? namespaces : List.of(""))
-            .forEach(namespace -> gather(type, namespace));
+            .stream()
+                .flatMap(namespace -> labelled.apply(type, namespace).stream())
+                .filter(live -> owner.owns(live, false))
+                .map(live -> ExistingChild.readBack(owner, type, live))
+                .filter(child -> inventory.reaches(child.ref(), ref))
+                .forEach(child -> children.put(child.ref().identity(), child));
       }
     }
+    return List.copyOf(children.values());
   }
 
   /** The version that the resources use, or else the one that the server prefers. */
-  static Optional<ResourceType> versionOf(GroupKind kind, List<Node> nodes, Discovery discovery) {
+  private static Optional<ResourceType> versionOf(
+      GroupKind kind, List<Node> nodes, Discovery discovery) {
     return nodes.stream()
         .map(Node::type)
         .filter(type -> type.kind().groupKind().equals(kind))
@@ -75,7 +104,7 @@ final class LiveView implements ClusterView {
   }
 
   List<ManagedChild> members() {
-    return children.values().stream().map(ExistingChild::managed).toList();
+    return children.stream().map(ExistingChild::managed).toList();
   }
 
   /** The kinds whose members are missing, and why. */
@@ -85,7 +114,7 @@ final class LiveView implements ClusterView {
 
   @Override
   public List<ExistingChild> children() {
-    return List.copyOf(children.values());
+    return children;
   }
 
   @Override
@@ -123,22 +152,17 @@ final class LiveView implements ClusterView {
     return server.list(selected).items().stream().map(ManagedFields::without).toList();
   }
 
-  private void gather(ResourceType type, String namespace) {
+  private List<ObjectNode> labelled(ApplySet owner, ResourceType type, String namespace) {
     ListOptions labelled =
         ListOptions.all(type)
             .inNamespace(namespace)
             .labelled(ApplySetLabels.PART_OF + "=" + owner.id());
-    try {
-      server.list(labelled).items().stream()
-          .filter(live -> owner.owns(live, false))
-          .map(live -> ExistingChild.readBack(owner, type, live))
-          .forEach(child -> children.put(child.ref().identity(), child));
-    } catch (ApiException e) {
-      if (!e.isForbidden()) {
-        throw e;
-      }
-      unread.add("you cannot list its %s".formatted(type.resource()));
-    }
+    return ApiException.unlessForbidden(
+        () -> server.list(labelled).items(),
+        _ -> {
+          unread.add("you cannot list its %s".formatted(type.resource()));
+          return List.of();
+        });
   }
 
   private static <T> T unlessForbidden(Supplier<T> read, Function<Cause, T> otherwise) {

@@ -47,11 +47,6 @@ record LiveXrs(ApiServer server, Discovery discovery, Baseline cluster, Policies
   }
 
   @Override
-  public ControllerRefOwnership ownershipOf(Xr xr) {
-    return ControllerRefOwnership.forReading(xr, adoption);
-  }
-
-  @Override
   public boolean isLive() {
     return true;
   }

@@ -1,6 +1,5 @@
 package dev.jackdaw.inspect.live;
 
-import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.status.Readiness;
@@ -13,20 +12,22 @@ import java.util.Objects;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What the controller has said of an instance. Only it can know how its requests were answered. */
+/**
+ * What the controller has reported on an instance. Only it can know how its requests were answered.
+ */
 record ReportedStatus(ObjectNode instance, ObjectNode definition) {
   /** Whether the controller may be failing to apply the resource. */
   static boolean mayFail(ObjectNode instance, String id) {
-    return new ReportedStatus(instance, Json.object()).hasFailed(id) != ResourcesMessage.Answer.NO;
-  }
-
-  private ResourcesMessage.Answer hasFailed(String id) {
     if (!(Readiness.lastReported(instance) instanceof Readiness.Failed)) {
-      return ResourcesMessage.Answer.NO;
+      return false;
     }
-    return unmetResources()
-        .map(message -> message.hasFailed(id))
-        .orElse(isBuiltIn() ? ResourcesMessage.Answer.NO : ResourcesMessage.Answer.UNKNOWN);
+    return !isBuiltIn(instance)
+        || Condition.on(instance)
+            .filter(one -> one.type().equals(ReconcileReport.RESOURCES) && !one.isMet())
+            .anyMatch(
+                one ->
+                    ResourcesMessage.parse(one.message()).hasFailed(id)
+                        != ResourcesMessage.Answer.NO);
   }
 
   TreeRow.State state() {
@@ -37,18 +38,16 @@ record ReportedStatus(ObjectNode instance, ObjectNode definition) {
     };
   }
 
-  /** What concerns no one resource. */
+  /** The messages that concern the whole instance, and not one resource. */
   List<String> ofInstance() {
-    var said = new ArrayList<String>();
+    var messages = new ArrayList<String>();
+    String name = Metadata.of(definition).name();
     Condition.on(definition)
         .filter(condition -> condition.type().equals(StoredConditions.READY) && !condition.isMet())
-        .forEach(
-            condition ->
-                said.add(
-                    "its definition %s is not ready: %s"
-                        .formatted(Metadata.of(definition).name(), condition.message())));
+        .map(condition -> "its definition %s is not ready: %s".formatted(name, condition.message()))
+        .forEach(messages::add);
     if (Readiness.of(instance) instanceof Readiness.Unreported) {
-      said.add(
+      messages.add(
           "no controller has reported on generation %s yet"
               .formatted(Metadata.of(instance).generation()));
     }
@@ -56,22 +55,19 @@ record ReportedStatus(ObjectNode instance, ObjectNode definition) {
         Condition.on(instance).filter(condition -> !condition.isMet()).toList()) {
       if (condition.type().equals(ReconcileReport.RESOURCES)) {
         ResourcesMessage message = ResourcesMessage.parse(condition.message());
-        said.addAll(message.others());
+        messages.addAll(message.others());
         if (!message.listsAllFailures() && !message.failures().isEmpty()) {
-          said.add("its status has no room for every failure, so more resources may be failing");
+          messages.add(
+              "its status has no room for every failure, so more resources may be failing");
         }
-      } else if (!isBuiltIn()) {
-        said.add(
-            "%s is %s%s"
-                .formatted(
-                    condition.type(),
-                    condition.status(),
-                    condition.message().isEmpty() ? "" : ": " + condition.message()));
+      } else if (!isBuiltIn(instance)) {
+        String why = condition.message().isEmpty() ? "" : ": " + condition.message();
+        messages.add(condition.type() + " is " + condition.status() + why);
       } else if (!condition.type().equals(StoredConditions.READY)) {
-        said.add(condition.message());
+        messages.add(condition.message());
       }
     }
-    return said;
+    return messages;
   }
 
   /** Why the resource fails, such as a missing permission. */
@@ -83,21 +79,17 @@ record ReportedStatus(ObjectNode instance, ObjectNode definition) {
   }
 
   Optional<String> whereElseToLook() {
-    return !isBuiltIn() && state() == TreeRow.State.FAILED
+    return !isBuiltIn(instance) && state() == TreeRow.State.FAILED
         ? Optional.of(
             "the definition publishes its own conditions, so the cause is only in the controller's"
                 + " log: look for \"Instance is failing\"")
         : Optional.empty();
   }
 
-  private Optional<ResourcesMessage> unmetResources() {
-    return Condition.on(instance)
-        .filter(one -> isBuiltIn() && one.type().equals(ReconcileReport.RESOURCES) && !one.isMet())
-        .map(one -> ResourcesMessage.parse(one.message()))
-        .findFirst();
-  }
-
-  private boolean isBuiltIn() {
+  /**
+   * Whether the conditions are the controller's own, and not ones that the definition publishes.
+   */
+  private static boolean isBuiltIn(ObjectNode instance) {
     return Condition.on(instance)
         .anyMatch(condition -> condition.type().equals(ReconcileReport.MANAGED));
   }

@@ -3,6 +3,7 @@ package dev.jackdaw.inspect.live;
 import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,6 +53,13 @@ public record TreeRow(
       List<TreeRow> children) {
     return new TreeRow(
         resource, object.type().kind().kind(), Optional.of(object), state, details, children);
+  }
+
+  /** For a resource that has no one object, or whose object must not be named. */
+  static TreeRow ofKind(
+      String resource, Node node, State state, List<String> details, List<TreeRow> children) {
+    return new TreeRow(
+        resource, node.type().kind().kind(), Optional.empty(), state, details, children);
   }
 
   public List<String> lines(Function<State, String> word) {

@@ -30,20 +30,18 @@ import tools.jackson.databind.node.ObjectNode;
 public final class LeftoverRemover {
   private final ApiServer server;
   private final ResourceType instanceType;
-  private final Supplier<Set<String>> seeded;
+  private final Supplier<Set<String>> seeded = Suppliers.memoize(this::seededResources);
 
   public LeftoverRemover(ApiServer server, ApiDefinition definition) {
     this.server = server;
     instanceType = definition.type();
-    seeded =
-        Suppliers.memoize(
-            () ->
-                new LiveDefinitions(server, new Discovery(server))
-                    .running(definition.type().kind().groupKind())
-                    .map(
-                        api ->
-                            GuardedInputs.of(api.graph(), PruneGuard.DEFAULTS, Set.of()).seeded())
-                    .orElse(Set.of()));
+  }
+
+  private Set<String> seededResources() {
+    return new LiveDefinitions(server, new Discovery(server))
+        .running(instanceType.kind().groupKind())
+        .map(api -> GuardedInputs.of(api.graph(), PruneGuard.DEFAULTS, Set.of()).seeded())
+        .orElse(Set.of());
   }
 
   public void delete(Leftover leftover) {
@@ -93,7 +91,7 @@ public final class LeftoverRemover {
     return true;
   }
 
-  /** No instance is left to take it off. */
+  /** Removes the finalizer of a create-only child, since no instance is left to do that. */
   private Metadata withoutRecordFinalizer(ManagedChild member) {
     ObjectNode object = member.object();
     if (!CreatedOnce.awaitsRecord(object)) {

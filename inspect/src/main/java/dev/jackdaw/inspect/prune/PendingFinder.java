@@ -27,8 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Finds what is held and what is left over. Every call reads the instances afresh. */
@@ -52,7 +50,7 @@ public final class PendingFinder {
     this.instanceName = instanceName;
   }
 
-  /** The lists that were forbidden, so that the answers may be short. */
+  /** Why some lists could not be read. If there are any, the answers may be incomplete. */
   public List<String> gaps() {
     return List.copyOf(gaps);
   }
@@ -76,12 +74,14 @@ public final class PendingFinder {
     var seen = new HashSet<String>();
     for (ApiDefinition definition : definitions) {
       found.addAll(held(definition));
-      leftovers(definition).stream().filter(one -> seen.add(one.uid())).forEach(found::add);
+      leftovers(definition).stream()
+          .filter(one -> seen.add(one.summary().uid()))
+          .forEach(found::add);
     }
     return new PruneReport(found, unlisted);
   }
 
-  /** Says so, if an instance was named and does not exist. */
+  /** A sentence for the user, if an instance was named and does not exist. */
   Optional<String> missingInstance(ApiDefinition definition) {
     return instanceName.isEmpty() || !server.listIfServed(wanted(definition)).isEmpty()
         ? Optional.empty()
@@ -183,17 +183,10 @@ public final class PendingFinder {
   }
 
   private List<ResourceType> childTypes(ApiDefinition definition) {
-    Stream<JsonNode> earlier =
+    List<Revision> revisions =
         unlessForbidden(() -> LiveDefinitions.revisionsOf(server, definition.name()))
-            .orElse(List.of())
-            .stream()
-            .map(Revision::spec);
-    return Stream.concat(Stream.of(definition.object().path("spec")), earlier)
-        .flatMap(Leftovers::kindsMadeBy)
-        .map(ApiKind::groupKind)
-        .distinct()
-        .flatMap(kind -> discovery.resolve(kind).stream())
-        .toList();
+            .orElse(List.of());
+    return LiveDefinitions.childTypes(definition.object(), revisions, discovery).toList();
   }
 
   private ListOptions wanted(ApiDefinition definition) {

@@ -155,9 +155,9 @@ public record PruneDecision(
     }
     for (Pending.Left one : found) {
       Optional<String> doubt = one.leftover().doubt();
+      ObjectRef ref = one.summary().object();
       if (choice == Choice.APPROVE && doubt.isPresent()) {
-        result.tell(
-            Severity.SKIPPED, "%s is passed over, since %s".formatted(one.object(), doubt.get()));
+        result.tell(Severity.SKIPPED, "%s is passed over, since %s".formatted(ref, doubt.get()));
       } else {
         result.objects.add(one);
       }
@@ -174,11 +174,11 @@ public record PruneDecision(
     var remover = new LeftoverRemover(server, definition);
     Consumer<Leftover> remove = deletes ? remover::delete : remover::release;
     for (Pending.Left one : selected) {
+      ObjectRef ref = one.summary().object();
       if (!still.contains(one.leftover())) {
         result.tell(
-            Severity.SKIPPED,
-            "%s is passed over, since it or its instance has changed".formatted(one.object()));
-      } else if (result.attempt(one.object(), () -> remove.accept(one.leftover()))) {
+            Severity.SKIPPED, ref + " is passed over, since it or its instance has changed");
+      } else if (result.attempt(ref, () -> remove.accept(one.leftover()))) {
         result.objects.add(one);
       }
     }

@@ -23,7 +23,8 @@ public record PruneReport(List<? extends Pending> objects, int unlisted) {
   public List<String> lines(boolean withApprovals) {
     var byInstance = new LinkedHashMap<String, List<Pending>>();
     for (Pending one : objects) {
-      String instance = one.owner().map(ObjectRef::toString).orElse("an unknown instance");
+      String instance =
+          one.summary().owner().map(ObjectRef::toString).orElse("an unknown instance");
       byInstance
           .computeIfAbsent(one.definition().name() + ": " + instance, _ -> new ArrayList<>())
           .add(one);
@@ -33,17 +34,14 @@ public record PruneReport(List<? extends Pending> objects, int unlisted) {
         (heading, own) -> {
           lines.add(heading);
           for (Pending one : own) {
-            lines.add("  %s: %s".formatted(one.reason(), one.object()));
-            lines.add("    " + one.cause());
-            if (one instanceof Pending.Left left) {
-              left.leftover()
-                  .doubt()
-                  .ifPresent(
-                      doubt -> lines.add("    `prune approve` passes over it, since " + doubt));
-            } else if (withApprovals && one instanceof Pending.Held held) {
+            lines.add("  %s: %s".formatted(one.summary().reason(), one.summary().object()));
+            lines.add("    " + one.summary().cause());
+            if (one instanceof Pending.Left(_, var leftover) && leftover.doubt().isPresent()) {
+              lines.add("    `prune approve` passes over it, since " + leftover.doubt().get());
+            } else if (withApprovals && one instanceof Pending.Held(_, _, var hold)) {
               lines.add(
                   "    approve from Git with %s: \"%s\""
-                      .formatted(Approvals.APPROVE, held.hold().approval()));
+                      .formatted(Approvals.APPROVE, hold.approval()));
             }
           }
         });
@@ -55,13 +53,14 @@ public record PruneReport(List<? extends Pending> objects, int unlisted) {
     ArrayNode entries = json.putArray("objects");
     for (Pending one : objects) {
       ObjectNode entry = entries.addObject().put("definition", one.definition().name());
-      one.owner().ifPresent(instance -> entry.set("instance", JsonReport.address(instance)));
+      Pending.Summary summary = one.summary();
+      summary.owner().ifPresent(instance -> entry.set("instance", JsonReport.address(instance)));
       entry
-          .set("object", JsonReport.address(one.object()))
-          .put("uid", one.uid())
-          .put("resource", one.resource())
-          .put("reason", one.reason())
-          .put("cause", one.cause());
+          .set("object", JsonReport.address(summary.object()))
+          .put("uid", summary.uid())
+          .put("resource", summary.resource())
+          .put("reason", summary.reason())
+          .put("cause", summary.cause());
       switch (one) {
         case Pending.Held held -> entry.put("approval", held.hold().approval());
         case Pending.Left left ->

@@ -77,16 +77,13 @@ public record HistoryView(List<Entry> entries) {
                   ? "-"
                   : Printable.of(Words.some(entry.changes(), CHANGES_SHOWN))));
     }
-    String layout =
-        IntStream.range(0, rows.getFirst().size())
-            .mapToObj(
-                column ->
-                    "%-"
-                        + rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(1)
-                        + "s")
-            .collect(joining("  "));
+    var layout = new StringBuilder();
+    for (int column : IntStream.range(0, rows.getFirst().size()).toArray()) {
+      int width = rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(1);
+      layout.append("%-").append(width).append("s  ");
+    }
     return rows.stream()
-        .map(row -> String.format(layout, row.toArray()).stripTrailing() + "\n")
+        .map(row -> String.format(layout.toString(), row.toArray()).stripTrailing() + "\n")
         .collect(joining());
   }
 

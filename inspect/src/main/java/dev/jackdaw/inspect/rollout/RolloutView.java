@@ -119,6 +119,11 @@ public record RolloutView(Verdict verdict, String message, JsonNode definition) 
     return "[%s%s] %s/%s ".formatted("#".repeat(filled), "-".repeat(BAR - filled), there, total);
   }
 
+  /** The message, for display above the {@link #failures()}, which it then need not name. */
+  public String headline() {
+    return RolloutCondition.withoutFailures(message, failures());
+  }
+
   public List<Rollout.Failure> failures() {
     return Rollout.of(definition).map(Rollout::failures).orElse(List.of());
   }
