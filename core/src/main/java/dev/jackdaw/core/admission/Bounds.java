@@ -51,16 +51,16 @@ final class Bounds {
     JsonNode minimum = keywords.path("minimum");
     boolean above = keywords.path("exclusiveMinimum").booleanValue(false);
     if (minimum.isNumber() && number.compareTo(minimum.decimalValue()) < (above ? 1 : 0)) {
-      refuse(path, (above ? "must be above " : "must be at least ") + plain(minimum));
+      report.invalid(path, (above ? "must be above " : "must be at least ") + plain(minimum));
     }
     JsonNode maximum = keywords.path("maximum");
     boolean below = keywords.path("exclusiveMaximum").booleanValue(false);
     if (maximum.isNumber() && number.compareTo(maximum.decimalValue()) > (below ? -1 : 0)) {
-      refuse(path, (below ? "must be below " : "must be at most ") + plain(maximum));
+      report.invalid(path, (below ? "must be below " : "must be at most ") + plain(maximum));
     }
     JsonNode factor = keywords.path("multipleOf");
     if (factor.doubleValue(0) > 0 && number.remainder(factor.decimalValue()).signum() != 0) {
-      refuse(path, "must be a multiple of " + plain(factor));
+      report.invalid(path, "must be a multiple of " + plain(factor));
     }
   }
 
@@ -78,13 +78,13 @@ final class Bounds {
     }
     StringFormat.named(schema.format())
         .filter(format -> !format.accepts(text))
-        .ifPresent(format -> refuse(path, "must be " + format.description()));
+        .ifPresent(format -> report.invalid(path, "must be " + format.description()));
   }
 
   private void checkPattern(String text, String pattern, FieldPath path) {
     try {
       if (!Regex.finds(pattern, text, matching)) {
-        refuse(path, "must match `%s`".formatted(pattern));
+        report.invalid(path, "must match `%s`".formatted(pattern));
       }
     } catch (Budget.LimitExceeded limit) {
       report.value(Code.LIMIT_EXCEEDED, path, "cannot be matched: " + limit.getMessage());
@@ -93,18 +93,14 @@ final class Bounds {
 
   private void checkSize(int size, String unit, JsonNode least, JsonNode most, FieldPath path) {
     if (least.isNumber() && size < least.asLong()) {
-      refuse(path, "must have at least %s, not %d".formatted(count(least, unit), size));
+      report.invalid(path, "must have at least %s, not %d".formatted(count(least, unit), size));
     }
     if (most.isNumber() && size > most.asLong()) {
-      refuse(path, "must have at most %s, not %d".formatted(count(most, unit), size));
+      report.invalid(path, "must have at most %s, not %d".formatted(count(most, unit), size));
     }
   }
 
   private static String count(JsonNode number, String unit) {
     return number.asLong() + " " + unit + (number.asLong() == 1 ? "" : "s");
-  }
-
-  private void refuse(FieldPath path, String predicate) {
-    report.value(Code.INVALID_VALUE, path, predicate);
   }
 }

@@ -42,8 +42,8 @@ public final class CrdCheck {
     var check = new CrdCheck();
     JsonNode schema = SCHEMA.in(definition);
     Compiler.typeDeclaredBy(definition).ifPresent(type -> check.checkNames(type, schema));
-    MetadataCheck.ofLabelsAndAnnotations(
-        schema.path("metadata"), new ErrorCollector(check.findings, SCHEMA, "the CRD"));
+    new MetadataCheck(new ErrorCollector(check.findings, SCHEMA, "the CRD"))
+        .checkLabelsAndAnnotations(schema.path("metadata"));
     JsonNode columns = COLUMNS.in(definition);
     for (int i = 0; i < columns.size(); i++) {
       check.checkColumn(columns.path(i), COLUMNS.index(i));

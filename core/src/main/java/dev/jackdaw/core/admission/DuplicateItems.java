@@ -1,6 +1,5 @@
 package dev.jackdaw.core.admission;
 
-import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.schema.Schema;
 import java.util.HashMap;
@@ -46,7 +45,7 @@ final class DuplicateItems {
             keys.isEmpty()
                 ? "repeats item %d, and the list is a set".formatted(first)
                 : "has the same `%s` as item %d".formatted(String.join("` and `", keys), first);
-        report.value(Code.INVALID_VALUE, path.index(i), predicate);
+        report.invalid(path.index(i), predicate);
       }
     }
   }

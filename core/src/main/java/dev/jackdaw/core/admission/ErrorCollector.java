@@ -18,6 +18,10 @@ record ErrorCollector(Findings findings, FieldPath base, String whole) {
     value(code, path, predicate, Optional.empty());
   }
 
+  void invalid(FieldPath path, String predicate) {
+    value(Code.INVALID_VALUE, path, predicate);
+  }
+
   void value(Code code, FieldPath path, String predicate, Optional<String> hint) {
     add(code, new Place.Value(base.resolve(path)), path, predicate, hint);
   }

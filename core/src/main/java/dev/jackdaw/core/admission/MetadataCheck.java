@@ -11,59 +11,50 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** The rules for names, labels and annotations, which no schema states. */
-final class MetadataCheck {
+record MetadataCheck(ErrorCollector report) {
   private static final FieldPath METADATA = FieldPath.of("metadata");
   private static final int MAX_ANNOTATIONS_KIB = 256;
   private static final String QUALIFIED_NAME =
       "an optional `example.com/` prefix, then " + StringFormat.LABEL_VALUE.description();
 
-  private MetadataCheck() {}
-
-  static void ofObject(JsonNode metadata, boolean namespaced, ErrorCollector report) {
+  void checkObject(JsonNode metadata, boolean namespaced) {
     if (!metadata.isObject() && !metadata.isMissingNode()) {
       return; // Its type is the mistake.
     }
     if (isUnset(metadata.path("name")) && isUnset(metadata.path("generateName"))) {
       report.value(Code.MISSING_FIELD, METADATA.key("name"), "is required");
     }
-    check(
-        Json.text(metadata.path("name")), StringFormat.DNS_SUBDOMAIN, METADATA.key("name"), report);
+    check(Json.text(metadata.path("name")), StringFormat.DNS_SUBDOMAIN, METADATA.key("name"));
     String prefix = Json.text(metadata.path("generateName")).replaceFirst("-$", "-a");
-    check(prefix, StringFormat.DNS_SUBDOMAIN, METADATA.key("generateName"), report);
+    check(prefix, StringFormat.DNS_SUBDOMAIN, METADATA.key("generateName"));
     if (namespaced) {
       String namespace = Json.text(metadata.path("namespace"));
-      check(namespace, StringFormat.DNS_LABEL, METADATA.key("namespace"), report);
+      check(namespace, StringFormat.DNS_LABEL, METADATA.key("namespace"));
     }
     JsonNode finalizers = metadata.path("finalizers");
     for (int i = 0; i < finalizers.size(); i++) {
       if (finalizers.path(i).isString() && !isQualifiedName(finalizers.path(i).stringValue())) {
-        FieldPath path = METADATA.key("finalizers").index(i);
-        report.value(Code.INVALID_VALUE, path, "must be " + QUALIFIED_NAME);
+        report.invalid(METADATA.key("finalizers").index(i), "must be " + QUALIFIED_NAME);
       }
     }
-    ofLabelsAndAnnotations(metadata, report);
+    checkLabelsAndAnnotations(metadata);
   }
 
-  static void ofLabelsAndAnnotations(JsonNode metadata, ErrorCollector report) {
+  void checkLabelsAndAnnotations(JsonNode metadata) {
     FieldPath labels = METADATA.key("labels");
     for (var label : metadata.path("labels").properties()) {
-      checkKey(label.getKey(), isQualifiedName(label.getKey()), labels, report);
-      check(
-          Json.text(label.getValue()),
-          StringFormat.LABEL_VALUE,
-          labels.key(label.getKey()),
-          report);
+      checkKey(label.getKey(), isQualifiedName(label.getKey()), labels);
+      check(Json.text(label.getValue()), StringFormat.LABEL_VALUE, labels.key(label.getKey()));
     }
     FieldPath annotations = METADATA.key("annotations");
     long bytes = 0;
     for (var annotation : metadata.path("annotations").properties()) {
       String key = annotation.getKey();
-      checkKey(key, isQualifiedName(key.toLowerCase(Locale.ROOT)), annotations, report);
+      checkKey(key, isQualifiedName(key.toLowerCase(Locale.ROOT)), annotations);
       bytes += (key + Json.text(annotation.getValue())).getBytes(UTF_8).length;
     }
     if (bytes > MAX_ANNOTATIONS_KIB * 1024) {
-      String predicate = "must hold at most %d KiB".formatted(MAX_ANNOTATIONS_KIB);
-      report.value(Code.INVALID_VALUE, annotations, predicate);
+      report.invalid(annotations, "must hold at most %d KiB".formatted(MAX_ANNOTATIONS_KIB));
     }
   }
 
@@ -71,14 +62,13 @@ final class MetadataCheck {
     return name.isMissingNode() || (name.isString() && name.stringValue().isEmpty());
   }
 
-  private static void check(
-      String text, StringFormat format, FieldPath path, ErrorCollector report) {
+  private void check(String text, StringFormat format, FieldPath path) {
     if (!text.isEmpty() && !format.accepts(text)) {
-      report.value(Code.INVALID_VALUE, path, "must be " + format.description());
+      report.invalid(path, "must be " + format.description());
     }
   }
 
-  private static void checkKey(String key, boolean valid, FieldPath map, ErrorCollector report) {
+  private void checkKey(String key, boolean valid, FieldPath map) {
     if (!valid) {
       String predicate = "cannot have the key `%s`".formatted(key);
       report.key(

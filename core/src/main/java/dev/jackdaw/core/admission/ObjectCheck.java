@@ -31,7 +31,7 @@ public record ObjectCheck(JsonNode stored, List<Diagnostic> errors) {
     if (stored instanceof ObjectNode fields) {
       fields.remove("status");
     }
-    MetadataCheck.ofObject(stored.path("metadata"), kind.type().namespaced(), report);
+    new MetadataCheck(report).checkObject(stored.path("metadata"), kind.type().namespaced());
     new ValueCheck(report, new ValidationRules()).check(stored, kind.schema(), FieldPath.ROOT);
     for (String name : stored.propertyNames()) {
       Optional<Schema> field = kind.schema().field(name);

@@ -1,5 +1,7 @@
 package dev.jackdaw.core.admission;
 
+import static dev.jackdaw.core.schema.Schemas.LIST_TYPE;
+
 import dev.jackdaw.core.cel.Rule;
 import dev.jackdaw.core.crd.InstanceRules;
 import dev.jackdaw.core.diagnostic.Code;
@@ -10,6 +12,7 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,10 +24,8 @@ import tools.jackson.databind.JsonNode.OverwriteMode;
  * Places are within the schema.
  */
 public final class SchemaCheck {
-  private static final String LIST_TYPE = "x-kubernetes-list-type";
 
   private static final String EMBEDDED = "x-kubernetes-embedded-resource";
-  private static final String MAP_KEYS = "x-kubernetes-list-map-keys";
 
   private final Findings findings = new Findings();
   private final ValidationRules rulesOnDefaults = new ValidationRules();
@@ -94,7 +95,11 @@ public final class SchemaCheck {
   }
 
   private void checkKeywords(Schema schema, FieldPath at, Context context) {
-    schema.items().ifPresent(items -> checkListType(schema, items, at));
+    if (schema.listType().equals("set")) {
+      schema.items().ifPresent(items -> checkSet(items, at));
+    } else if (schema.listType().equals("map")) {
+      schema.items().ifPresent(items -> checkMapList(schema.listMapKeys(), items, at));
+    }
     checkRules(schema, at, context);
     if (context.defaultsChecked() && schema.json().has("default")) {
       var report = new ErrorCollector(findings, at.key("default"), "the default");
@@ -126,29 +131,24 @@ public final class SchemaCheck {
     }
   }
 
-  private void checkListType(Schema list, Schema items, FieldPath at) {
-    if (list.listType().equals("set")) {
-      if (items.type().equals("object")) {
-        refuse(
-            at.key(LIST_TYPE),
-            "a list of objects or maps cannot be a set",
-            Optional.of("use `listType=map` with a `listMapKey` to keep objects unique"));
-      } else if (List.of("set", "map").contains(items.listType())) {
-        refuse(at.key(LIST_TYPE), "the lists in a set must be atomic", Optional.empty());
-      }
-    } else if (list.listType().equals("map")) {
-      List<String> keys = list.listMapKeys();
-      if (!items.type().equals("object")) {
-        refuse(
-            at.key(LIST_TYPE),
-            "`listType=map` is only for lists of objects",
-            Optional.of("`listType=set` keeps plain values unique"));
-      } else if (keys.isEmpty()) {
-        refuse(at.key(LIST_TYPE), "`listType=map` needs a `listMapKey`", Optional.empty());
-      } else {
-        for (int i = 0; i < keys.size(); i++) {
-          checkMapKey(keys.get(i), items, at.key(MAP_KEYS).index(i));
-        }
+  private void checkSet(Schema items, FieldPath at) {
+    if (items.type().equals("object")) {
+      String hint = "use `listType=map` with a `listMapKey` to keep objects unique";
+      refuse(at.key(LIST_TYPE), "a list of objects or maps cannot be a set", Optional.of(hint));
+    } else if (List.of("set", "map").contains(items.listType())) {
+      refuse(at.key(LIST_TYPE), "the lists in a set must be atomic", Optional.empty());
+    }
+  }
+
+  private void checkMapList(List<String> keys, Schema items, FieldPath at) {
+    if (!items.type().equals("object")) {
+      String hint = "`listType=set` keeps plain values unique";
+      refuse(at.key(LIST_TYPE), "`listType=map` is only for lists of objects", Optional.of(hint));
+    } else if (keys.isEmpty()) {
+      refuse(at.key(LIST_TYPE), "`listType=map` needs a `listMapKey`", Optional.empty());
+    } else {
+      for (int i = 0; i < keys.size(); i++) {
+        checkMapKey(keys.get(i), items, at.key(Schemas.LIST_MAP_KEYS).index(i));
       }
     }
   }

@@ -34,18 +34,16 @@ final class UnknownFields {
 
   private static boolean isOpen(Schema schema, FieldPath path) {
     return schema.preservesUnknownFields()
-        || schema.json().path("additionalProperties").booleanValue(false)
+        || schema.allowsAnyKey()
         // What kubectl get prints: its schema says nothing, yet the server keeps it.
         || (!path.isRoot() && path.steps().getLast().equals(new FieldPath.Key("fieldsV1")));
   }
 
   private static Optional<String> hint(String written, Schema schema) {
     List<String> known = schema.propertyNames();
-    return Spelling.hint(written, known)
-        .or(
-            () ->
-                known.isEmpty() || known.size() > MOST_FIELDS_TO_LIST
-                    ? Optional.empty()
-                    : Optional.of("its fields are: " + String.join(", ", known)));
+    Optional<String> meant = Spelling.hint(written, known);
+    return meant.isPresent() || known.isEmpty() || known.size() > MOST_FIELDS_TO_LIST
+        ? meant
+        : Optional.of("its fields are: " + String.join(", ", known));
   }
 }

@@ -32,15 +32,11 @@ final class ValidationRules {
   void check(JsonNode value, Schema schema, FieldPath path, ErrorCollector report) {
     for (JsonNode validation : schema.json().path(InstanceRules.KEYWORD)) {
       String source = Json.text(validation.path("rule"));
+      boolean alsoOnCreate = validation.path(InstanceRules.ALSO_ON_CREATE).booleanValue(false);
       compile(source, schema)
-          .filter(
-              rule ->
-                  !rule.usesOldSelf()
-                      || validation.path(InstanceRules.ALSO_ON_CREATE).booleanValue(false))
+          .filter(rule -> alsoOnCreate || !rule.usesOldSelf())
           .flatMap(rule -> complaint(rule.evaluate(value, budget), validation))
-          .ifPresent(
-              predicate ->
-                  report.value(Code.RULE_FAILED, subject(validation, value, path), predicate));
+          .ifPresent(why -> report.value(Code.RULE_FAILED, subject(validation, value, path), why));
     }
   }
 

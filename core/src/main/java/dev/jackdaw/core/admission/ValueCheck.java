@@ -5,7 +5,7 @@ import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.Schema;
-import java.util.ArrayList;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -48,19 +48,8 @@ final class ValueCheck {
       return value.isString() || value.isIntegralNumber();
     }
     return schema.type().isEmpty()
-        || schema.type().equals(typeOf(value))
+        || schema.type().equals(Schemas.typeOf(value))
         || (schema.type().equals("number") && value.isNumber());
-  }
-
-  private static String typeOf(JsonNode value) {
-    return switch (value.getNodeType()) {
-      case OBJECT -> "object";
-      case ARRAY -> "array";
-      case STRING -> "string";
-      case BOOLEAN -> "boolean";
-      case NUMBER -> value.isIntegralNumber() ? "integer" : "number";
-      case NULL, MISSING, BINARY, POJO -> "null";
-    };
   }
 
   private void reportType(JsonNode value, Schema schema, FieldPath path) {
@@ -73,7 +62,7 @@ final class ValueCheck {
         && List.of("integer", "number", "boolean").contains(schema.type())) {
       hint = Optional.of("remove the quotes");
     }
-    String predicate = "must be %s, not %s".formatted(expected, inWords(typeOf(value)));
+    String predicate = "must be %s, not %s".formatted(expected, inWords(Schemas.typeOf(value)));
     report.value(Code.TYPE_MISMATCH, path, predicate, hint);
   }
 
@@ -115,17 +104,16 @@ final class ValueCheck {
   private void checkBranches(JsonNode value, Schema schema, FieldPath path) {
     JsonNode keywords = schema.json();
     keywords.path("allOf").forEach(branch -> check(value, schema.nested(branch), path));
-    List<String> broken = new ArrayList<>();
+
     if (keywords.has("anyOf") && fitting(value, schema, keywords.path("anyOf")) == 0) {
-      broken.add("must fit at least one of the alternatives in its schema");
+      report.invalid(path, "must fit at least one of the alternatives in its schema");
     }
     if (keywords.has("oneOf") && fitting(value, schema, keywords.path("oneOf")) != 1) {
-      broken.add("must fit exactly one of the alternatives in its schema");
+      report.invalid(path, "must fit exactly one of the alternatives in its schema");
     }
     if (keywords.has("not") && fits(value, schema.nested(keywords.path("not")))) {
-      broken.add("has a value that its schema rules out");
+      report.invalid(path, "has a value that its schema rules out");
     }
-    broken.forEach(predicate -> report.value(Code.INVALID_VALUE, path, predicate));
   }
 
   private long fitting(JsonNode value, Schema schema, JsonNode branches) {

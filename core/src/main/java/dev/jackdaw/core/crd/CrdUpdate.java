@@ -52,7 +52,7 @@ public record CrdUpdate(
     boolean differs =
         Stream.of("group", "names", "scope", "versions")
             .anyMatch(key -> !Json.same(live.path(key), spec.path(key)));
-    return new CrdUpdate(spec, differs, List.copyOf(breaking), changes.tightening());
+    return new CrdUpdate(spec, differs, List.copyOf(breaking), List.copyOf(changes.tightening()));
   }
 
   /** Where kro chose another type, its choice stands: changing it would be breaking. */

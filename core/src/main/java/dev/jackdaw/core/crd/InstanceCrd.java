@@ -1,7 +1,10 @@
 package dev.jackdaw.core.crd;
 
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.List;
 import java.util.Locale;
 import tools.jackson.databind.JsonNode;
@@ -13,6 +16,9 @@ import tools.jackson.databind.node.ObjectNode;
  * out, so that the result can be compared with what it stores.
  */
 public final class InstanceCrd {
+  private static final List<String> COLUMN_FIELDS =
+      List.of("name", "type", "format", "description", "priority", "jsonPath");
+
   private InstanceCrd() {}
 
   /**
@@ -25,12 +31,9 @@ public final class InstanceCrd {
    */
   public static ObjectNode of(
       ResourceType type, JsonNode schema, JsonNode spec, JsonNode status, ArrayNode rules) {
-    ObjectNode crd =
-        Json.object()
-            .put("apiVersion", "apiextensions.k8s.io/v1")
-            .put("kind", "CustomResourceDefinition");
-    ObjectNode metadata = crd.putObject("metadata").put("name", type.resource());
-    copyUnlessEmpty(schema.path("metadata"), metadata, "labels", "annotations");
+    ObjectNode crd = new ObjectRef(Crds.TYPE, "", type.resource()).named(Json.object());
+    ObjectNode metadata = crd.withObjectProperty("metadata");
+    copyUnlessEmpty(schema.path("metadata"), metadata, List.of("labels", "annotations"));
 
     ObjectNode crdSpec = crd.putObject("spec").put("group", type.kind().group());
     String kind = type.kind().kind();
@@ -41,7 +44,7 @@ public final class InstanceCrd {
             .put("listKind", kind + "List")
             .put("plural", type.plural())
             .put("singular", kind.toLowerCase(Locale.ROOT));
-    copyUnlessEmpty(schema, names, "shortNames", "categories");
+    copyUnlessEmpty(schema, names, List.of("shortNames", "categories"));
     crdSpec.put("scope", type.namespaced() ? "Namespaced" : "Cluster");
 
     ObjectNode version =
@@ -53,7 +56,7 @@ public final class InstanceCrd {
             .put("storage", true);
     version.putObject("subresources").putObject("status");
     version.set("additionalPrinterColumns", columns(schema.path("additionalPrinterColumns")));
-    ObjectNode root = objectSchema(Json.object().put("type", "object"), spec);
+    ObjectNode root = objectSchema(Schemas.typed("object"), spec);
     root.withObjectProperty("properties").set("status", status);
     if (!rules.isEmpty()) {
       root.set(InstanceRules.KEYWORD, rules);
@@ -64,26 +67,15 @@ public final class InstanceCrd {
 
   /** The schema of a whole instance, without its status. */
   public static ObjectNode objectSchema(JsonNode metadata, JsonNode spec) {
-    ObjectNode root = Json.object().put("type", "object");
-    ObjectNode properties = root.putObject("properties");
-    properties.putObject("apiVersion").put("type", "string");
-    properties.putObject("kind").put("type", "string");
-    properties.set("metadata", metadata).set("spec", spec);
+    ObjectNode root = Schemas.objectOfStrings("apiVersion", "kind");
+    root.withObjectProperty("properties").set("metadata", metadata).set("spec", spec);
     return root;
   }
 
   private static ArrayNode columns(JsonNode given) {
     ArrayNode columns = Json.array();
     for (JsonNode column : given) {
-      copyUnlessEmpty(
-          column,
-          columns.addObject(),
-          "name",
-          "type",
-          "format",
-          "description",
-          "priority",
-          "jsonPath");
+      copyUnlessEmpty(column, columns.addObject(), COLUMN_FIELDS);
     }
     return columns.isEmpty() ? columns.addAll(defaultColumns()) : columns;
   }
@@ -102,7 +94,7 @@ public final class InstanceCrd {
     return Json.object().put("name", name).put("type", type).put("jsonPath", jsonPath);
   }
 
-  private static void copyUnlessEmpty(JsonNode from, ObjectNode to, String... keys) {
+  private static void copyUnlessEmpty(JsonNode from, ObjectNode to, List<String> keys) {
     for (String key : keys) {
       JsonNode value = from.path(key);
       if (!Json.isZero(value)) {

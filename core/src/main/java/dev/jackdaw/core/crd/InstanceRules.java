@@ -2,6 +2,7 @@ package dev.jackdaw.core.crd;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -58,17 +59,14 @@ public final class InstanceRules {
 
   /** What such a rule may read. The status is left out, since no user writes it. */
   public static Schema selfOf(JsonNode spec) {
-    ObjectNode metadata = Json.object().put("type", "object");
-    metadata.withObjectProperty("properties").putObject("name").put("type", "string");
-    metadata.withObjectProperty("properties").putObject("generateName").put("type", "string");
-    return closed(InstanceCrd.objectSchema(metadata, spec));
+    return closed(InstanceCrd.objectSchema(Schemas.objectOfStrings("name", "generateName"), spec));
   }
 
   /** Unlike an expression in a template, a rule cannot see into a free-form object. */
   public static Schema closed(JsonNode schema) {
     JsonNode copy = schema.deepCopy();
-    copy.findParents(SchemaChanges.PRESERVE)
-        .forEach(open -> ((ObjectNode) open).remove(SchemaChanges.PRESERVE));
+    copy.findParents(Schemas.PRESERVE)
+        .forEach(open -> ((ObjectNode) open).remove(Schemas.PRESERVE));
     return Schema.of(copy);
   }
 }

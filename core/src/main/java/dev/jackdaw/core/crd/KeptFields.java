@@ -2,6 +2,8 @@ package dev.jackdaw.core.crd;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.Schemas;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -28,7 +30,7 @@ public final class KeptFields {
   private static final List<String> INNER = List.of("items", "additionalProperties");
   private static final String DEFAULT = "default";
   private static final Set<String> STRUCTURE =
-      Set.of("type", "properties", "items", "additionalProperties", SchemaChanges.PRESERVE);
+      Set.of("type", "properties", "items", "additionalProperties", Schemas.PRESERVE);
 
   /** How far an older revision is in use. Each needs what the one before it needs. */
   public enum Use {
@@ -68,10 +70,8 @@ public final class KeptFields {
       if (Metadata.of(crd).jsonAnnotation(RULES_ANNOTATION) instanceof ArrayNode rules) {
         declared.withObject(ROOT).set(InstanceRules.KEYWORD, rules);
       }
-      if (declared
-          .withObject("/metadata/annotations")
-          .without(List.of(ANNOTATION, RULES_ANNOTATION))
-          .isEmpty()) {
+      ObjectNode annotations = declared.withObject("/metadata/annotations");
+      if (annotations.without(List.of(ANNOTATION, RULES_ANNOTATION)).isEmpty()) {
         declared.withObjectProperty("metadata").remove("annotations");
       }
     }
@@ -84,7 +84,7 @@ public final class KeptFields {
     if (widened.at(SPEC) instanceof ObjectNode spec) {
       ObjectNode declared = spec.deepCopy();
       readers.forEach(reader -> widenWithin(spec, reader.spec(), reader.use()));
-      leaveOutRulesThatRead(loosened(declared, spec).toList(), widened);
+      leaveOutRulesThatRead(loosened(declared, spec), widened);
       if (!Json.same(spec, declared)) {
         widened
             .withObject("/metadata/annotations")
@@ -100,23 +100,17 @@ public final class KeptFields {
   }
 
   /** The names of the fields that have lost their type or their default. */
-  private static Stream<String> loosened(JsonNode declared, JsonNode widened) {
-    Stream<String> ofFields =
-        declared
-            .path("properties")
-            .propertyStream()
-            .flatMap(
-                field -> {
-                  JsonNode now = widened.path("properties").path(field.getKey());
-                  return isLoosened(field.getValue(), now)
-                      ? Stream.of(field.getKey())
-                      : loosened(field.getValue(), now);
-                });
-    return Stream.concat(
-        ofFields,
-        INNER.stream()
-            .filter(declared::has)
-            .flatMap(inner -> loosened(declared.path(inner), widened.path(inner))));
+  private static List<String> loosened(JsonNode declared, JsonNode widened) {
+    var names = new ArrayList<String>();
+    for (String name : declared.path("properties").propertyNames()) {
+      JsonNode was = declared.path("properties").path(name);
+      JsonNode now = widened.path("properties").path(name);
+      names.addAll(isLoosened(was, now) ? List.of(name) : loosened(was, now));
+    }
+    INNER.stream()
+        .filter(declared::has)
+        .forEach(inner -> names.addAll(loosened(declared.path(inner), widened.path(inner))));
+    return names;
   }
 
   private static boolean isLoosened(JsonNode declared, JsonNode widened) {
@@ -134,11 +128,8 @@ public final class KeptFields {
     if (fields.isEmpty()) {
       return;
     }
-    Pattern reads =
-        Pattern.compile(
-            fields.stream()
-                .map(Pattern::quote)
-                .collect(Collectors.joining("|", "[.?]\\s*(", ")\\b")));
+    String names = fields.stream().map(Pattern::quote).collect(Collectors.joining("|"));
+    Pattern reads = Pattern.compile("[.?]\\s*(" + names + ")\\b");
     ObjectNode root = crd.withObject(ROOT);
     JsonNode declared = root.path(InstanceRules.KEYWORD).deepCopy();
     leaveOut(reads, root);
@@ -181,7 +172,7 @@ public final class KeptFields {
       widenWithin(field, old, use);
     } else if (use != Use.PREVIOUS) {
       // No type takes both, so the field has none for now.
-      field.retain("description", DEFAULT).put(SchemaChanges.PRESERVE, true);
+      field.retain("description", DEFAULT).put(Schemas.PRESERVE, true);
     }
   }
 

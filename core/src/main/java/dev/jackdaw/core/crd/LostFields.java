@@ -1,6 +1,7 @@
 package dev.jackdaw.core.crd;
 
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -32,7 +33,7 @@ final class LostFields {
   }
 
   static boolean keepsAnyKey(JsonNode schema) {
-    return schema.path(SchemaChanges.PRESERVE).booleanValue(false);
+    return schema.path(Schemas.PRESERVE).booleanValue(false);
   }
 
   private void compare(String path, JsonNode old, JsonNode now) {
@@ -40,18 +41,17 @@ final class LostFields {
       found.add(path + " changed type");
       return;
     }
-    old.path("properties")
-        .forEachEntry(
-            (name, was) -> {
-              JsonNode field = now.path("properties").path(name);
-              if (field.isMissingNode() && !keepsAnyKey(now)) {
-                found.add("%s.%s was removed".formatted(path, name));
-              } else if (!was.has("default") && hasOwnDefault(field)) {
-                found.add("%s.%s gained a default".formatted(path, name));
-              } else {
-                compare(path + "." + name, was, field);
-              }
-            });
+    for (String name : old.path("properties").propertyNames()) {
+      JsonNode was = old.path("properties").path(name);
+      JsonNode field = now.path("properties").path(name);
+      if (field.isMissingNode() && !keepsAnyKey(now)) {
+        found.add("%s.%s was removed".formatted(path, name));
+      } else if (!was.has("default") && hasOwnDefault(field)) {
+        found.add("%s.%s gained a default".formatted(path, name));
+      } else {
+        compare(path + "." + name, was, field);
+      }
+    }
     for (String inner : List.of("items", "additionalProperties")) {
       if (old.has(inner) && now.has(inner)) {
         compare(path + "[*]", old.path(inner), now.path(inner));

@@ -1,37 +1,28 @@
 package dev.jackdaw.core.crd;
 
+import static dev.jackdaw.core.schema.Schemas.PRESERVE;
+
+import com.google.common.collect.Sets;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 
-/** The changes between two OpenAPI schemas that can invalidate stored objects, by field name. */
-final class SchemaChanges {
-  static final String PRESERVE = "x-kubernetes-preserve-unknown-fields";
-
-  private final List<String> breaking;
-  private final List<String> tightening;
-
-  private SchemaChanges(List<String> breaking, List<String> tightening) {
-    this.breaking = breaking;
-    this.tightening = tightening;
-  }
-
+/**
+ * The changes between two OpenAPI schemas that can invalidate stored objects, by field name.
+ *
+ * @param breaking the changes that kro also finds
+ * @param tightening the changes that kro misses
+ */
+record SchemaChanges(List<String> breaking, List<String> tightening) {
   static SchemaChanges between(JsonNode before, JsonNode after) {
     var changes = new SchemaChanges(new ArrayList<>(), new ArrayList<>());
     changes.compare("", before, after);
     return changes;
-  }
-
-  /** Those that kro finds. */
-  List<String> breaking() {
-    return List.copyOf(breaking);
-  }
-
-  /** Those that kro misses (D4). */
-  List<String> tightening() {
-    return List.copyOf(tightening);
   }
 
   private void compare(String path, JsonNode before, JsonNode after) {
@@ -111,18 +102,14 @@ final class SchemaChanges {
   }
 
   private void compareWhatKroSkips(String path, JsonNode before, JsonNode after) {
-    List<String> oldRules = rules(before);
-    rules(after).stream()
-        .filter(rule -> !oldRules.contains(rule))
-        .forEach(
-            rule ->
-                tightening.add(
-                    "%s gained the rule `%s`"
-                        .formatted(path.isEmpty() ? "the instance" : path, rule)));
+    String subject = path.isEmpty() ? "the instance" : path;
+    for (String rule : Sets.difference(rules(after), rules(before))) {
+      tightening.add("%s gained the rule `%s`".formatted(subject, rule));
+    }
     noteNewValue(tightening, path, "format", before, after);
-    if (!Json.text(after.path("x-kubernetes-list-type")).equals("atomic")) {
-      noteNewValue(tightening, path, "x-kubernetes-list-type", before, after);
-      noteNewValue(tightening, path, "x-kubernetes-list-map-keys", before, after);
+    if (!Json.text(after.path(Schemas.LIST_TYPE)).equals("atomic")) {
+      noteNewValue(tightening, path, Schemas.LIST_TYPE, before, after);
+      noteNewValue(tightening, path, Schemas.LIST_MAP_KEYS, before, after);
     }
 
     JsonNode oldValues = before.path("additionalProperties");
@@ -141,13 +128,10 @@ final class SchemaChanges {
     }
   }
 
-  private static List<String> rules(JsonNode schema) {
-    return schema
-        .path(InstanceRules.KEYWORD)
-        .valueStream()
-        .map(InstanceRules::asWritten)
-        .distinct()
-        .toList();
+  private static Set<String> rules(JsonNode schema) {
+    var rules = new LinkedHashSet<String>();
+    schema.path(InstanceRules.KEYWORD).forEach(rule -> rules.add(InstanceRules.asWritten(rule)));
+    return rules;
   }
 
   private static String type(JsonNode schema) {

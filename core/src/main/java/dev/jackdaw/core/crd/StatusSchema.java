@@ -1,6 +1,9 @@
 package dev.jackdaw.core.crd;
 
+import static dev.jackdaw.core.schema.Schemas.typed;
+
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
@@ -8,8 +11,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Puts the schema of an instance's status together from those of its leaves. */
 public final class StatusSchema {
-
-  // kro gives these places another type (D7). The descriptions let an update find them again.
+  // kro gives these places another type. The descriptions let an update find them again.
   private static final String MIXED_ITEMS = "The items of this list differ in type";
   private static final String OWN_STATE = "The state is the controller's, and always a string";
 
@@ -29,11 +31,6 @@ public final class StatusSchema {
     return status;
   }
 
-  /** The same status, admitting other fields too. */
-  public static ObjectNode opened(ObjectNode status) {
-    return status.deepCopy().put(SchemaChanges.PRESERVE, true);
-  }
-
   public static ObjectNode object(Map<String, JsonNode> fields) {
     ObjectNode object = typed("object");
     if (!fields.isEmpty()) {
@@ -44,7 +41,7 @@ public final class StatusSchema {
 
   /** A list, with one item schema that admits all of {@code items}, which is not empty. */
   public static ObjectNode list(List<JsonNode> items) {
-    return typed("array").set("items", items.stream().reduce(StatusSchema::unite).orElseThrow());
+    return Schemas.listOf(items.stream().reduce(StatusSchema::unite).orElseThrow());
   }
 
   /** Whether kro would have given this part of a status some other type. */
@@ -56,14 +53,14 @@ public final class StatusSchema {
   private static JsonNode unite(JsonNode a, JsonNode b) {
     if (!a.path("type").equals(b.path("type"))
         || a.has("additionalProperties") != b.has("additionalProperties")) {
-      return Json.object().put(SchemaChanges.PRESERVE, true).put("description", MIXED_ITEMS);
+      return Schemas.anyValue().put("description", MIXED_ITEMS);
     }
     var united = (ObjectNode) a.deepCopy();
     if (!a.path("format").equals(b.path("format"))) {
       united.remove(List.of("format", "description"));
     }
-    if (b.has(SchemaChanges.PRESERVE)) {
-      united.put(SchemaChanges.PRESERVE, true);
+    if (b.has(Schemas.PRESERVE)) {
+      united.put(Schemas.PRESERVE, true);
     }
     uniteChild(united, "items", b.path("items"));
     uniteChild(united, "additionalProperties", b.path("additionalProperties"));
@@ -85,16 +82,9 @@ public final class StatusSchema {
   }
 
   private static ObjectNode conditions() {
-    ObjectNode condition = typed("object");
-    ObjectNode fields = condition.putObject("properties");
-    for (String name : List.of("type", "status", "reason", "message", "lastTransitionTime")) {
-      fields.set(name, typed("string"));
-    }
-    fields.set("observedGeneration", typed("integer"));
-    return typed("array").set("items", condition);
-  }
-
-  private static ObjectNode typed(String type) {
-    return Json.object().put("type", type);
+    ObjectNode condition =
+        Schemas.objectOfStrings("type", "status", "reason", "message", "lastTransitionTime");
+    condition.withObjectProperty("properties").set("observedGeneration", typed("integer"));
+    return Schemas.listOf(condition);
   }
 }

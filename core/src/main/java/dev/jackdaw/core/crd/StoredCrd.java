@@ -3,13 +3,12 @@ package dev.jackdaw.core.crd;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
-import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import java.util.Optional;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A stored CustomResourceDefinition. */
@@ -19,18 +18,12 @@ public record StoredCrd(ObjectNode object) {
   }
 
   public GroupKind kind() {
-    JsonNode spec = object.path("spec");
-    return new GroupKind(Json.text(spec.path("group")), Json.text(spec.path("names").path("kind")));
+    return servedType().kind().groupKind();
   }
 
   /** How the objects of a generated CRD, which has one version, are addressed. */
   public ResourceType servedType() {
-    JsonNode spec = object.path("spec");
-    String version = Json.text(spec.path("versions").path(0).path("name"));
-    return new ResourceType(
-        new ApiKind(kind().group(), version, kind().kind()),
-        Json.text(spec.path("names").path("plural")),
-        Json.text(spec.path("scope")).equals("Namespaced"));
+    return Crds.type(object.path("spec"), object.at("/spec/versions/0"));
   }
 
   public boolean isGenerated() {

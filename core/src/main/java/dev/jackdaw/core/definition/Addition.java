@@ -4,6 +4,7 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -40,7 +41,16 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
                   FieldPath.of("externalRef", DefinitionSpec.OPTIONAL)))
           .toList();
 
-  /** Those of a definition, in the order of its parts. Takes any input. */
+  /** What kro does in place of each policy that it does not follow anyway. */
+  private static final Map<String, String> OF_POLICY =
+      Map.of(
+          "adoptionPolicy: Refuse", "take over an existing object of the same name",
+          "deletionPolicy: Orphan", "delete the object when it is pruned or its instance goes",
+          "prunePolicy: Confirm", "delete the object without approval when it is pruned",
+          "updatePolicy: CreateOnly", "update the object, and create it again if it has gone",
+          "updatePolicy: Recreate", "fail on a change to an immutable field");
+
+  /** The additions that a definition uses, in the order of its parts. Takes any input. */
   public static List<Addition> in(JsonNode rgd) {
     var found = new ArrayList<Addition>();
     FieldPath annotation = FieldPath.of("metadata", "annotations", ABANDON);
@@ -70,31 +80,16 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
       return Optional.empty();
     }
     String items = String.join(", ", Json.texts(value));
-    return switch (field) {
-      case AccountFields.NAME -> Optional.of(OWN_ACCOUNT);
-      case RolloutPolicy.FIELD -> Optional.of("move every instance to the newest revision at once");
-      case Validations.FIELD -> Optional.of("serve the kind without these rules");
-      case DefCheck.FIELD -> Optional.of(REFUSAL);
-      case DefinitionSpec.DEPENDS_ON ->
-          Optional.of("create and delete it without regard to " + items);
-      case DefinitionSpec.OPTIONAL -> Optional.of("wait for the object while it is missing");
-      case ResourcePolicies.IGNORED ->
-          Optional.of("reset %s to what the template says".formatted(items));
-      default -> ofPolicy(field, value);
-    };
-  }
-
-  private static Optional<String> ofPolicy(String field, JsonNode value) {
     return Optional.ofNullable(
-        switch (field + ": " + Json.text(value)) {
-          case "adoptionPolicy: Refuse" -> "take over an existing object of the same name";
-          case "deletionPolicy: Orphan" ->
-              "delete the object when it is pruned or its instance goes";
-          case "prunePolicy: Confirm" -> "delete the object without approval when it is pruned";
-          case "updatePolicy: CreateOnly" ->
-              "update the object, and create it again if it has gone";
-          case "updatePolicy: Recreate" -> "fail on a change to an immutable field";
-          default -> null;
+        switch (field) {
+          case AccountFields.NAME -> OWN_ACCOUNT;
+          case RolloutPolicy.FIELD -> "move every instance to the newest revision at once";
+          case Validations.FIELD -> "serve the kind without these rules";
+          case DefCheck.FIELD -> REFUSAL;
+          case DefinitionSpec.DEPENDS_ON -> "create and delete it without regard to " + items;
+          case DefinitionSpec.OPTIONAL -> "wait for the object while it is missing";
+          case ResourcePolicies.IGNORED -> "reset %s to what the template says".formatted(items);
+          default -> OF_POLICY.get(field + ": " + Json.text(value));
         });
   }
 }

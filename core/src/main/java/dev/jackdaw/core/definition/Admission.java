@@ -3,13 +3,11 @@ package dev.jackdaw.core.definition;
 import static dev.jackdaw.core.definition.Shape.Plain.FREE_FORM;
 import static dev.jackdaw.core.definition.Shape.Plain.INTEGER;
 import static dev.jackdaw.core.definition.Shape.Plain.STRING;
-import static java.util.Map.entry;
 
 import dev.jackdaw.core.definition.Shape.Fields;
 import dev.jackdaw.core.definition.Shape.ListOf;
 import dev.jackdaw.core.definition.Shape.MapOf;
 import dev.jackdaw.core.diagnostic.Code;
-import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.FieldPath;
@@ -18,7 +16,7 @@ import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.DnsNames;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
@@ -34,92 +32,54 @@ final class Admission {
   private static final Shape STRING_MAP = new MapOf(STRING);
 
   private static final Shape COLUMN =
-      fields(
-          Map.of(
-              "name", STRING,
-              "type", STRING,
-              "format", STRING,
-              "description", STRING,
-              "priority", INTEGER,
-              "jsonPath", STRING),
-          "name",
-          "type",
-          "jsonPath");
+      new Fields()
+          .required(STRING, "name", "type", "jsonPath")
+          .optional(STRING, "format", "description")
+          .optional(INTEGER, "priority");
+
+  private static final Shape RULE =
+      new Fields().required(STRING, "rule").optional(STRING, "message");
 
   private static final Shape SCHEMA =
-      fields(
-          Map.ofEntries(
-              entry("kind", STRING),
-              entry("apiVersion", STRING),
-              entry("group", STRING),
-              entry("scope", STRING),
-              entry("spec", FREE_FORM),
-              entry("types", FREE_FORM),
-              entry("status", FREE_FORM),
-              entry("additionalPrinterColumns", new ListOf(COLUMN)),
-              entry("shortNames", STRINGS),
-              entry("categories", STRINGS),
-              entry(
-                  Validations.FIELD,
-                  new ListOf(fields(Map.of("rule", STRING, "message", STRING), "rule"))),
-              entry("metadata", fields(Map.of("labels", STRING_MAP, "annotations", STRING_MAP)))),
-          "kind",
-          "apiVersion");
+      new Fields()
+          .required(STRING, "kind", "apiVersion")
+          .optional(STRING, "group", "scope")
+          .optional(FREE_FORM, "spec", "types", "status")
+          .optional(new ListOf(COLUMN), "additionalPrinterColumns")
+          .optional(STRINGS, "shortNames", "categories")
+          .optional(new ListOf(RULE), Validations.FIELD)
+          .optional(new Fields().optional(STRING_MAP, "labels", "annotations"), "metadata");
 
   private static final Shape TARGET =
-      new Fields(
-          Map.of("name", STRING, "namespace", STRING, "selector", Selectors.SHAPE),
-          List.of(),
-          List.of("name", "selector"));
+      new Fields()
+          .choice(STRING, "name")
+          .choice(Selectors.SHAPE, "selector")
+          .optional(STRING, "namespace");
 
   private static final Shape EXTERNAL_REF =
-      fields(
-          Map.of(
-              "apiVersion",
-              STRING,
-              "kind",
-              STRING,
-              "metadata",
-              TARGET,
-              DefinitionSpec.OPTIONAL,
-              Shape.Plain.BOOLEAN),
-          "apiVersion",
-          "kind",
-          "metadata");
+      new Fields()
+          .required(STRING, "apiVersion", "kind")
+          .required(TARGET, "metadata")
+          .optional(Shape.Plain.BOOLEAN, DefinitionSpec.OPTIONAL);
 
   private static final Shape RESOURCE =
-      new Fields(
-          Map.ofEntries(
-              entry("id", STRING),
-              entry("template", FREE_FORM),
-              entry("externalRef", EXTERNAL_REF),
-              entry(DefCheck.FIELD, FREE_FORM),
-              entry("readyWhen", STRINGS),
-              entry("includeWhen", STRINGS),
-              entry("forEach", new ListOf(STRING_MAP)),
-              entry(DefinitionSpec.DEPENDS_ON, STRINGS),
-              entry(ResourcePolicies.ADOPTION, STRING),
-              entry(ResourcePolicies.UPDATE, STRING),
-              entry(ResourcePolicies.DELETION, STRING),
-              entry(ResourcePolicies.PRUNE, STRING),
-              entry(ResourcePolicies.IGNORED, STRINGS)),
-          List.of("id"),
-          List.of("template", "externalRef", DefCheck.FIELD));
+      new Fields()
+          .required(STRING, "id")
+          .choice(FREE_FORM, "template")
+          .choice(EXTERNAL_REF, "externalRef")
+          .choice(FREE_FORM, DefCheck.FIELD)
+          .optional(STRINGS, "readyWhen", "includeWhen", DefinitionSpec.DEPENDS_ON)
+          .optional(new ListOf(STRING_MAP), "forEach")
+          .optional(STRING, ResourcePolicies.ADOPTION, ResourcePolicies.UPDATE)
+          .optional(STRING, ResourcePolicies.DELETION, ResourcePolicies.PRUNE)
+          .optional(STRINGS, ResourcePolicies.IGNORED);
 
   private static final Shape SPEC =
-      fields(
-          Map.of(
-              "schema",
-              SCHEMA,
-              "resources",
-              new ListOf(RESOURCE),
-              AccountFields.NAME,
-              STRING,
-              AccountFields.NAMESPACE,
-              STRING,
-              RolloutPolicy.FIELD,
-              RolloutPolicy.SHAPE),
-          "schema");
+      new Fields()
+          .required(SCHEMA, "schema")
+          .optional(new ListOf(RESOURCE), "resources")
+          .optional(STRING, AccountFields.NAME, AccountFields.NAMESPACE)
+          .optional(RolloutPolicy.SHAPE, RolloutPolicy.FIELD);
 
   private Admission() {}
 
@@ -144,15 +104,13 @@ final class Admission {
 
   private static void checkVersion(JsonNode version, Findings findings) {
     if (version.isString() && !VERSION.matcher(version.stringValue()).matches()) {
-      var error =
-          new Diagnostic(
-              Code.INVALID_VALUE,
-              new Place.Value(DefinitionSpec.SCHEMA.key("apiVersion")),
-              "`apiVersion` must be a bare version, such as v1 or v1alpha1");
       findings.error(
+          Code.INVALID_VALUE,
+          new Place.Value(DefinitionSpec.SCHEMA.key("apiVersion")),
+          "`apiVersion` must be a bare version, such as v1 or v1alpha1",
           version.stringValue().contains("/")
-              ? error.withHint("the group goes in `group`")
-              : error);
+              ? Optional.of("the group goes in `group`")
+              : Optional.empty());
     }
   }
 
@@ -203,9 +161,5 @@ final class Admission {
       var at = new Place.Value(path.key("externalRef").key("metadata").key("name"));
       findings.error(Code.INVALID_VALUE, at, "`name` must not be empty");
     }
-  }
-
-  private static Shape fields(Map<String, Shape> fields, String... required) {
-    return new Fields(fields, List.of(required), List.of());
   }
 }

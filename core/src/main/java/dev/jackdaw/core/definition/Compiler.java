@@ -2,7 +2,6 @@ package dev.jackdaw.core.definition;
 
 import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.crd.InstanceCrd;
-import dev.jackdaw.core.crd.StatusSchema;
 import dev.jackdaw.core.definition.ReferencesCheck.Linked;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.Place;
@@ -11,6 +10,7 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -79,13 +79,12 @@ public record Compiler(Catalog catalog, Options options) {
 
     references.unchecked().forEach(types::checkFields);
     if (findings.hasErrors()) {
-      ObjectNode openStatus = StatusSchema.opened(status.schema());
+      ObjectNode open = ((ObjectNode) status.schema().deepCopy()).put(Schemas.PRESERVE, true);
       Optional<ResourceType> sound =
           instance.sound() ? definition.instanceType() : Optional.empty();
       Optional<ObjectNode> crd =
           sound.map(
-              type ->
-                  InstanceCrd.of(type, definition.schema(), instance.spec(), openStatus, rules));
+              type -> InstanceCrd.of(type, definition.schema(), instance.spec(), open, rules));
       return new Compilation.Rejected(findings.errors(), crd, findings.differences());
     }
     ResourceType type = definition.instanceType().orElseThrow();

@@ -45,21 +45,18 @@ record DefinitionSpec(JsonNode schema, List<Resource> resources) {
    * @param manifest its template, reference or def
    */
   record Resource(
-      FieldPath path,
-      JsonNode json,
-      Optional<String> id,
-      Form form,
-      JsonNode manifest,
-      List<Dimension> forEach,
-      List<Entry> includeWhen,
-      List<Entry> readyWhen) {
+      FieldPath path, JsonNode json, Form form, JsonNode manifest, List<Dimension> forEach) {
+    Optional<String> id() {
+      return json.path("id").stringValueOpt();
+    }
 
     FieldPath manifestPath() {
       return path.key(form.field());
     }
 
-    List<Entry> dependsOn() {
-      return Entry.allOf(json.path(DEPENDS_ON), path.key(DEPENDS_ON));
+    /** The strings of a list such as {@code readyWhen}. */
+    List<Entry> entries(String field) {
+      return Entry.allOf(json.path(field), path.key(field));
     }
 
     boolean isOptional() {
@@ -113,15 +110,8 @@ record DefinitionSpec(JsonNode schema, List<Resource> resources) {
     } else {
       form = reference.path("metadata").has("selector") ? Form.EXTERNAL_COLLECTION : Form.EXTERNAL;
     }
-    return new Resource(
-        path,
-        json,
-        json.path("id").stringValueOpt(),
-        form,
-        form.isExternal() ? targetOf(reference) : json.path(form.field()),
-        List.copyOf(forEach),
-        Entry.allOf(json.path("includeWhen"), path.key("includeWhen")),
-        Entry.allOf(json.path("readyWhen"), path.key("readyWhen")));
+    JsonNode manifest = form.isExternal() ? targetOf(reference) : json.path(form.field());
+    return new Resource(path, json, form, manifest, List.copyOf(forEach));
   }
 
   private static JsonNode targetOf(JsonNode reference) {

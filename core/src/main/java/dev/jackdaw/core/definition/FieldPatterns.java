@@ -37,17 +37,13 @@ final class FieldPatterns {
   private final Findings findings;
   private final List<FieldPattern.Step> steps = new ArrayList<>();
 
-  private FieldPatterns(DefinitionSpec.Entry entry, Findings findings) {
+  FieldPatterns(DefinitionSpec.Entry entry, Findings findings) {
     this.entry = entry;
     this.findings = findings;
   }
 
   /** Empty once the mistake is reported. */
-  static Optional<FieldPattern> read(DefinitionSpec.Entry entry, Schema kind, Findings findings) {
-    return new FieldPatterns(entry, findings).within(kind);
-  }
-
-  private Optional<FieldPattern> within(Schema kind) {
+  Optional<FieldPattern> read(Schema kind) {
     String text = entry.text();
     if (text.length() > MAX_LENGTH) {
       return refuse(Code.LIMIT_EXCEEDED, "a path may have at most " + MAX_LENGTH + " characters");

@@ -4,7 +4,6 @@ import dev.jackdaw.core.crd.Plural;
 import dev.jackdaw.core.definition.DefinitionSpec.Dimension;
 import dev.jackdaw.core.definition.DefinitionSpec.Resource;
 import dev.jackdaw.core.diagnostic.Code;
-import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
@@ -55,12 +54,11 @@ record Names(Set<String> ids, Set<String> refused) {
       }
       String id = resource.id().get();
       var at = new Place.Value(resource.path().key("id"));
-      Optional<Diagnostic> problem = malformed(id, "the id", at);
-      if (problem.isEmpty() && !ids.add(id)) {
-        problem = invalid(at, "another resource already has the id `%s`".formatted(id));
-      }
-      if (problem.isPresent()) {
-        findings.error(problem.get());
+      if (!checkIdentifier(id, "the id", at, findings)) {
+        refused.add(id);
+      } else if (!ids.add(id)) {
+        findings.error(
+            Code.INVALID_NAME, at, "another resource already has the id `%s`".formatted(id));
         refused.add(id);
       }
     }
@@ -126,48 +124,42 @@ record Names(Set<String> ids, Set<String> refused) {
     for (Dimension dimension : resource.forEach()) {
       String name = dimension.iterator();
       var at = new Place.Key(dimension.items().path());
-      Optional<Diagnostic> problem = malformed(name, "the forEach variable", at);
-      if (problem.isEmpty() && ids.contains(name)) {
-        problem =
-            invalid(
-                at, "the forEach variable `%s` has the same name as a resource".formatted(name));
-      } else if (problem.isEmpty() && !seen.add(name)) {
-        problem = invalid(at, "this forEach already has a variable named `%s`".formatted(name));
-      }
-      if (problem.isPresent()) {
-        findings.error(problem.get());
+      if (!checkIdentifier(name, "the forEach variable", at, findings)) {
+        refused.add(name);
+      } else if (ids.contains(name) || !seen.add(name)) {
+        String message =
+            ids.contains(name)
+                ? "the forEach variable `%s` has the same name as a resource"
+                : "this forEach already has a variable named `%s`";
+        findings.error(Code.INVALID_NAME, at, message.formatted(name));
         refused.add(name);
       }
     }
     return refused;
   }
 
-  private static Optional<Diagnostic> malformed(String name, String what, Place at) {
+  /** Whether the name can be a variable. If not, that is reported. */
+  private static boolean checkIdentifier(String name, String what, Place at, Findings findings) {
     if (RESERVED.contains(name)) {
-      return invalid(
-          at, "%s `%s` is a reserved word, so choose another name".formatted(what, name));
+      String message = "%s `%s` is a reserved word, so choose another name".formatted(what, name);
+      findings.error(Code.INVALID_NAME, at, message);
+    } else if (!isIdentifier(name)) {
+      String message =
+          "%s `%s` must be lowerCamelCase, with only letters and digits".formatted(what, name);
+      Optional<String> camel = Optional.of(inCamelCase(name)).filter(Names::isIdentifier);
+      findings.error(Code.INVALID_NAME, at, message, camel.map("did you mean `%s`?"::formatted));
     }
-    if (IDENTIFIER.matcher(name).matches()) {
-      return Optional.empty();
-    }
-    String message =
-        "%s `%s` must be lowerCamelCase, with only letters and digits".formatted(what, name);
-    Optional<String> hint = inCamelCase(name).map("did you mean `%s`?"::formatted);
-    return Optional.of(new Diagnostic(Code.INVALID_NAME, at, message, hint));
+    return isIdentifier(name);
   }
 
-  private static Optional<String> inCamelCase(String name) {
-    return Optional.of(
-            WORD_START
-                .matcher(name)
-                .replaceAll(m -> m.group().toUpperCase(Locale.ROOT))
-                .replaceAll("[-_. ]", ""))
-        .filter(joined -> !joined.isEmpty())
-        .map(joined -> Character.toLowerCase(joined.charAt(0)) + joined.substring(1))
-        .filter(camel -> IDENTIFIER.matcher(camel).matches() && !RESERVED.contains(camel));
+  private static boolean isIdentifier(String name) {
+    return IDENTIFIER.matcher(name).matches() && !RESERVED.contains(name);
   }
 
-  private static Optional<Diagnostic> invalid(Place at, String message) {
-    return Optional.of(new Diagnostic(Code.INVALID_NAME, at, message));
+  private static String inCamelCase(String name) {
+    String capitalised =
+        WORD_START.matcher(name).replaceAll(m -> m.group().toUpperCase(Locale.ROOT));
+    String joined = capitalised.replaceAll("[-_. ]", "");
+    return joined.isEmpty() ? "" : Character.toLowerCase(joined.charAt(0)) + joined.substring(1);
   }
 }

@@ -5,11 +5,13 @@ import dev.jackdaw.core.definition.DefinitionSpec.Entry;
 import dev.jackdaw.core.definition.DefinitionSpec.Resource;
 import dev.jackdaw.core.definition.TemplateWalk.Hole;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.graph.Node.Form;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.schema.KindSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A resource with its kind found and its expressions parsed, except those that have errors. */
 record ParsedResource(
@@ -35,14 +37,23 @@ record ParsedResource(
         kind,
         holes,
         forEach,
-        parseAll(resource.includeWhen(), findings),
-        parseAll(resource.readyWhen(), findings),
+        parseAll(resource.entries("includeWhen"), findings),
+        parseAll(resource.entries("readyWhen"), findings),
         new ResourcePolicies(resource, findings).check(kind));
   }
 
   /** The empty string if admission reported the id. */
   String id() {
     return declared.id().orElse("");
+  }
+
+  Form form() {
+    return declared.form();
+  }
+
+  /** The expressions whose values go into its objects. */
+  Stream<CelSource> inputs() {
+    return Stream.concat(holes.stream().map(Hole::source), forEach.stream().map(Dimension::items));
   }
 
   private static List<CelSource> parseAll(List<Entry> entries, Findings findings) {

@@ -13,7 +13,6 @@ import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node.Form;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +20,7 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Holds each expression to the names that its place allows, and finds what depends on what. */
@@ -66,20 +66,18 @@ final class ReferencesCheck {
 
     var dependencies = new LinkedHashMap<String, Place>();
     var needed = new HashSet<String>();
-    Stream.of(
-            parsed.holes().stream().map(TemplateWalk.Hole::source),
-            parsed.forEach().stream().map(ParsedResource.Dimension::items),
-            parsed.includeWhen().stream())
-        .flatMap(sources -> sources.flatMap(source -> source.mentions().stream()))
-        .filter(mention -> names.ids().contains(mention.name()))
-        .forEach(
-            mention -> {
-              dependencies.putIfAbsent(mention.name(), mention.at());
-              if (!mention.survivesExclusion()) {
-                needed.add(mention.name());
-              }
-            });
-    declared.dependsOn().stream()
+    for (CelSource source :
+        Stream.concat(parsed.inputs(), parsed.includeWhen().stream()).toList()) {
+      for (Mention mention : source.mentions()) {
+        if (names.ids().contains(mention.name())) {
+          dependencies.putIfAbsent(mention.name(), mention.at());
+          if (!mention.survivesExclusion()) {
+            needed.add(mention.name());
+          }
+        }
+      }
+    }
+    declared.entries(DefinitionSpec.DEPENDS_ON).stream()
         .filter(this::namesResource)
         .forEach(entry -> dependencies.putIfAbsent(entry.text(), new Place.Value(entry.path())));
     return new Linked(
@@ -108,28 +106,21 @@ final class ReferencesCheck {
           new Place.Value(source.path()),
           "a status field has to read a resource or `schema`");
     }
-    return namesOnly(
-        source,
-        graphAnd(List.of()),
-        mention ->
-            mention.name().equals(RUNTIME)
-                ? Optional.of(unknown(mention).withHint("`runtime` is for status.conditions"))
-                : Optional.empty());
+    String hint = "`runtime` is for status.conditions";
+    return namesOnly(source, graphAnd(List.of()), RUNTIME::equals, m -> unknown(m).withHint(hint));
   }
 
   boolean allowsInCondition(CelSource source) {
     omits.refuse(source);
-    return namesOnly(source, graphAnd(List.of(RUNTIME)), _ -> Optional.empty());
+    return namesOnly(source, graphAnd(List.of(RUNTIME)));
   }
 
   private boolean allowsInTemplate(CelSource source, ParsedResource resource) {
-    if (resource.declared().form() == Form.DEF) {
-      return omits.refuse(source)
-          && namesOnly(source, graphAnd(List.of()), ReferencesCheck::misplacedRuntime);
+    if (resource.form() == Form.DEF) {
+      return omits.refuse(source) && namesOnly(source, graphAnd(List.of()));
     }
     source.omitCall().ifPresent(call -> omits.checkInTemplate(call, source.path(), resource));
-    return namesOnly(
-        source, graphAnd(resource.declared().iterators()), ReferencesCheck::misplacedRuntime);
+    return namesOnly(source, graphAnd(resource.declared().iterators()));
   }
 
   private boolean allowsInForEach(CelSource source, Resource resource) {
@@ -138,10 +129,8 @@ final class ReferencesCheck {
         && namesOnly(
             source,
             graphAnd(List.of()),
-            mention ->
-                resource.iterators().contains(mention.name())
-                    ? Optional.of(new Diagnostic(Code.UNKNOWN_IDENTIFIER, mention.at(), message))
-                    : misplacedRuntime(mention));
+            resource.iterators()::contains,
+            mention -> new Diagnostic(Code.UNKNOWN_IDENTIFIER, mention.at(), message));
   }
 
   private boolean allowsInIncludeWhen(CelSource source, Resource resource) {
@@ -150,14 +139,12 @@ final class ReferencesCheck {
     return namesOnly(
         source,
         graphAnd(List.of()),
-        mention ->
-            resource.iterators().contains(mention.name())
-                ? Optional.of(unknown(mention).withHint(hint))
-                : misplacedRuntime(mention));
+        resource.iterators()::contains,
+        m -> unknown(m).withHint(hint));
   }
 
   private boolean allowsInReadyWhen(CelSource source, ParsedResource resource) {
-    Form form = resource.declared().form();
+    Form form = resource.form();
     if (form == Form.DEF) {
       return false; // It has been reported.
     }
@@ -176,14 +163,11 @@ final class ReferencesCheck {
         };
     String only = "readyWhen can name only `%s`".formatted(String.join("` and `", allowed));
     String forInstance = only + "; put the value in the template, and read it from there";
-    Function<Mention, Optional<Diagnostic>> explain =
-        mention ->
-            Optional.of(
-                unknown(mention)
-                    .withHint(mention.name().equals(Graph.INSTANCE) ? forInstance : only));
+    Function<Mention, Diagnostic> explain =
+        m -> unknown(m).withHint(m.name().equals(Graph.INSTANCE) ? forInstance : only);
     return omits.refuse(source)
         && resource.declared().id().isPresent()
-        && namesOnly(source, allowed, explain);
+        && namesOnly(source, allowed, _ -> true, explain);
   }
 
   private List<String> graphAnd(List<String> more) {
@@ -193,11 +177,16 @@ final class ReferencesCheck {
     return allowed;
   }
 
-  /** Reports each name that is not allowed, with the error from {@code explain} if it has one. */
+  private boolean namesOnly(CelSource source, List<String> allowed) {
+    return namesOnly(source, allowed, _ -> false, ReferencesCheck::unknown);
+  }
+
+  /** Reports each name that is not allowed. {@code explain} words the error for a misplaced one. */
   private boolean namesOnly(
       CelSource source,
-      Collection<String> allowed,
-      Function<Mention, Optional<Diagnostic>> explain) {
+      List<String> allowed,
+      Predicate<String> isMisplaced,
+      Function<Mention, Diagnostic> explain) {
     if (findings.isFull() || !compileBudget.admits(source)) {
       return false;
     }
@@ -211,7 +200,8 @@ final class ReferencesCheck {
           unknownNames.add(name);
         }
       } else if (!sound && unknownNames.add(name) && !names.isRefused(name, source.text())) {
-        findings.error(explain.apply(mention).orElseGet(() -> misspelt(mention, allowed)));
+        findings.error(
+            isMisplaced.test(name) ? explain.apply(mention) : misspelt(mention, allowed));
       }
     }
     if (!unknownNames.isEmpty()) {
@@ -255,8 +245,12 @@ final class ReferencesCheck {
     return List.copyOf(unchecked);
   }
 
-  private static Diagnostic misspelt(Mention mention, Collection<String> allowed) {
+  private static Diagnostic misspelt(Mention mention, List<String> allowed) {
     String name = mention.name();
+    if (name.equals(RUNTIME)) {
+      String message = "only an entry of status.conditions can use `runtime`";
+      return new Diagnostic(Code.UNKNOWN_IDENTIFIER, mention.at(), message);
+    }
     if (name.equals(IncludedResources.NAME)) {
       return unknown(mention)
           .withHint(
@@ -277,12 +271,5 @@ final class ReferencesCheck {
   private static Diagnostic unknown(Mention mention) {
     String message = "nothing named `%s` is available here".formatted(mention.name());
     return new Diagnostic(Code.UNKNOWN_IDENTIFIER, mention.at(), message);
-  }
-
-  private static Optional<Diagnostic> misplacedRuntime(Mention mention) {
-    String message = "only an entry of status.conditions can use `runtime`";
-    return mention.name().equals(RUNTIME)
-        ? Optional.of(new Diagnostic(Code.UNKNOWN_IDENTIFIER, mention.at(), message))
-        : Optional.empty();
   }
 }

@@ -1,5 +1,6 @@
 package dev.jackdaw.core.definition;
 
+import com.google.common.collect.Maps;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.diagnostic.Spelling;
@@ -25,15 +26,6 @@ record ResourcePolicies(DefinitionSpec.Resource resource, Findings findings) {
   static final String IGNORED = "ignoreFields";
   static final List<String> FIELDS = List.of(ADOPTION, UPDATE, DELETION, PRUNE, IGNORED);
 
-  private static final Map<String, Adoption> ADOPTIONS =
-      Map.of("Refuse", Adoption.REFUSE, "Adopt", Adoption.ADOPT);
-  private static final Map<String, Update> UPDATES =
-      Map.of("Apply", Update.APPLY, "CreateOnly", Update.CREATE_ONLY, "Recreate", Update.RECREATE);
-  private static final Map<String, Deletion> DELETIONS =
-      Map.of("Delete", Deletion.DELETE, "Orphan", Deletion.ORPHAN);
-  private static final Map<String, Policies.Prune> PRUNES =
-      Map.of("Confirm", Policies.Prune.CONFIRM, "Automatic", Policies.Prune.AUTOMATIC);
-
   Policies check(Optional<KindSchema> kind) {
     if (!resource.form().isWritten()) {
       String why =
@@ -44,24 +36,23 @@ record ResourcePolicies(DefinitionSpec.Resource resource, Findings findings) {
       return new Policies(
           Optional.empty(), Update.APPLY, Deletion.DELETE, Optional.empty(), List.of());
     }
-    Update update = choice(UPDATE, UPDATES).orElse(Update.APPLY);
-    Deletion deletion = choice(DELETION, DELETIONS).orElse(Deletion.DELETE);
+    Update update = choice(UPDATE, Update.values()).orElse(Update.APPLY);
+    Deletion deletion = choice(DELETION, Deletion.values()).orElse(Deletion.DELETE);
     if (update == Update.RECREATE && deletion == Deletion.ORPHAN) {
       misplaced(UPDATE, "Recreate would delete the object that `deletionPolicy: Orphan` keeps");
     }
     return new Policies(
-        choice(ADOPTION, ADOPTIONS),
+        choice(ADOPTION, Adoption.values()),
         update,
         deletion,
-        choice(PRUNE, PRUNES),
+        choice(PRUNE, Policies.Prune.values()),
         kind.map(this::ignored).orElse(List.of()));
   }
 
   private List<FieldPattern> ignored(KindSchema kind) {
     boolean isSecret = kind.type().isSecret();
-    return DefinitionSpec.Entry.allOf(resource.json().path(IGNORED), resource.path().key(IGNORED))
-        .stream()
-        .flatMap(entry -> FieldPatterns.read(entry, kind.schema(), findings).stream())
+    return resource.entries(IGNORED).stream()
+        .flatMap(entry -> new FieldPatterns(entry, findings).read(kind.schema()).stream())
         .flatMap(pattern -> isSecret ? withTwin(pattern) : Stream.of(pattern))
         .toList();
   }
@@ -78,7 +69,8 @@ record ResourcePolicies(DefinitionSpec.Resource resource, Findings findings) {
         .map(map -> new FieldPattern(Stream.concat(Stream.of(map), rest.stream()).toList()));
   }
 
-  private <T> Optional<T> choice(String field, Map<String, T> choices) {
+  private <T extends Enum<T>> Optional<T> choice(String field, T[] values) {
+    Map<String, T> choices = Maps.uniqueIndex(List.of(values), Policies::asWritten);
     Optional<String> written = resource.json().path(field).stringValueOpt();
     if (written.isPresent() && !choices.containsKey(written.get())) {
       var names = new TreeSet<>(choices.keySet());

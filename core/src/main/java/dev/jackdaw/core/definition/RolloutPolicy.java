@@ -7,9 +7,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
@@ -26,13 +24,9 @@ public record RolloutPolicy(int batch, boolean isPercentage, Duration deadline, 
   static final int MAX_BATCH = 1_000;
 
   static final Shape SHAPE =
-      new Shape.Fields(
-          Map.of(
-              "batch", Shape.Plain.INTEGER_OR_STRING,
-              "progressDeadline", Shape.Plain.STRING,
-              "onFailure", Shape.Plain.STRING),
-          List.of(),
-          List.of());
+      new Shape.Fields()
+          .optional(Shape.Plain.INTEGER_OR_STRING, "batch")
+          .optional(Shape.Plain.STRING, "progressDeadline", "onFailure");
 
   public static final RolloutPolicy DEFAULTS =
       new RolloutPolicy(25, true, Duration.ofMinutes(10), false);
@@ -43,7 +37,18 @@ public record RolloutPolicy(int batch, boolean isPercentage, Duration deadline, 
 
   /** Empty if the spec has none. A field that is at fault has its default. */
   public static Optional<RolloutPolicy> in(JsonNode spec) {
-    return check(spec, new Findings());
+    JsonNode rollout = spec.path(FIELD);
+    if (!rollout.isObject()) {
+      return Optional.empty();
+    }
+    JsonNode batch = rollout.path("batch");
+    JsonNode deadline = rollout.path("progressDeadline");
+    return Optional.of(
+        new RolloutPolicy(
+            isBatch(batch) ? numberIn(batch) : DEFAULTS.batch,
+            isBatch(batch) ? batch.isString() : DEFAULTS.isPercentage,
+            isDuration(deadline) ? Duration.parse("PT" + Json.text(deadline)) : DEFAULTS.deadline,
+            Json.text(rollout.path("onFailure")).equals("Rollback")));
   }
 
   /** How many of so many instances make a batch. */
@@ -52,55 +57,38 @@ public record RolloutPolicy(int batch, boolean isPercentage, Duration deadline, 
         isPercentage ? Math.ceilDiv((long) instances * batch, 100) : batch, 1, MAX_BATCH);
   }
 
-  static Optional<RolloutPolicy> check(JsonNode spec, Findings findings) {
+  static void check(JsonNode spec, Findings findings) {
     JsonNode rollout = spec.path(FIELD);
-    if (!rollout.isObject()) {
-      return Optional.empty();
+    if (rollout.has("batch") && !isBatch(rollout.path("batch"))) {
+      String wanted =
+          "a count from 1 to %s, or a percentage from 1%% to 100%%".formatted(MAX_BATCH);
+      refuse("batch", wanted, findings);
     }
-    var fields = new Fields(rollout, findings);
-    Optional<JsonNode> batch =
-        fields.read(
-            "batch",
-            value ->
-                value.isNumber()
-                    ? value.asDouble() >= 1 && value.asDouble() <= MAX_BATCH
-                    : PERCENTAGE.matcher(Json.text(value)).matches(),
-            "a count from 1 to %s, or a percentage from 1%% to 100%%".formatted(MAX_BATCH));
-    Optional<JsonNode> deadline =
-        fields.read(
-            "progressDeadline",
-            value -> DURATION.matcher(Json.text(value)).matches(),
-            "a duration of a second or more, in whole units, such as 30s, 10m or 1h30m");
-    Optional<JsonNode> onFailure =
-        fields.read(
-            "onFailure", value -> ON_FAILURE.contains(Json.text(value)), "Pause or Rollback");
-    return Optional.of(
-        new RolloutPolicy(
-            batch.map(RolloutPolicy::numberIn).orElse(DEFAULTS.batch),
-            batch.map(JsonNode::isString).orElse(DEFAULTS.isPercentage),
-            deadline
-                .map(value -> Duration.parse("PT" + Json.text(value)))
-                .orElse(DEFAULTS.deadline),
-            onFailure
-                .map(value -> Json.text(value).equals("Rollback"))
-                .orElse(DEFAULTS.rollsBack)));
+    if (rollout.has("progressDeadline") && !isDuration(rollout.path("progressDeadline"))) {
+      String wanted = "a duration of a second or more, in whole units, such as 30s, 10m or 1h30m";
+      refuse("progressDeadline", wanted, findings);
+    }
+    if (rollout.has("onFailure") && !ON_FAILURE.contains(Json.text(rollout.path("onFailure")))) {
+      refuse("onFailure", "Pause or Rollback", findings);
+    }
+  }
+
+  private static boolean isBatch(JsonNode value) {
+    return value.isNumber()
+        ? value.asDouble() >= 1 && value.asDouble() <= MAX_BATCH
+        : PERCENTAGE.matcher(Json.text(value)).matches();
+  }
+
+  private static boolean isDuration(JsonNode value) {
+    return DURATION.matcher(Json.text(value)).matches();
   }
 
   private static int numberIn(JsonNode batch) {
     return batch.isNumber() ? batch.asInt() : Integer.parseInt(Json.text(batch).replace("%", ""));
   }
 
-  private record Fields(JsonNode rollout, Findings findings) {
-    Optional<JsonNode> read(String field, Predicate<JsonNode> isValid, String wanted) {
-      Optional<JsonNode> value = rollout.optional(field);
-      if (value.isPresent() && !isValid.test(value.get())) {
-        findings.error(
-            Code.INVALID_VALUE,
-            new Place.Value(FieldPath.of("spec", FIELD, field)),
-            "`%s` must be %s".formatted(field, wanted));
-        return Optional.empty();
-      }
-      return value;
-    }
+  private static void refuse(String field, String wanted, Findings findings) {
+    var at = new Place.Value(FieldPath.of("spec", FIELD, field));
+    findings.error(Code.INVALID_VALUE, at, "`%s` must be %s".formatted(field, wanted));
   }
 }

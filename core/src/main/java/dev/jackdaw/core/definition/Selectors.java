@@ -16,7 +16,6 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.LabelSelectorCheck;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.schema.Schemas;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -26,19 +25,13 @@ final class Selectors {
   private static final FieldPath PATH = FieldPath.of("metadata", "selector");
 
   private static final Shape REQUIREMENT =
-      new Fields(
-          Map.of("key", STRING, "operator", STRING, "values", new ListOf(STRING)),
-          List.of("key", "operator"),
-          List.of());
+      new Fields().required(STRING, "key", "operator").optional(new ListOf(STRING), "values");
 
   static final Shape SHAPE =
       new Computable(
-          new Fields(
-              Map.of(
-                  LABELS, new Computable(new MapOf(STRING)),
-                  EXPRESSIONS, new Computable(new ListOf(REQUIREMENT))),
-              List.of(),
-              List.of()));
+          new Fields()
+              .optional(new Computable(new MapOf(STRING)), LABELS)
+              .optional(new Computable(new ListOf(REQUIREMENT)), EXPRESSIONS));
 
   // A list needs a type for its items, and int-or-string is the one that reads as dyn.
   private static final Map<FieldPath, JsonNode> TYPES =

@@ -7,6 +7,9 @@ import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.schema.Schemas;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +22,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The form that a part of a definition must have. */
 sealed interface Shape {
+  /** What the fields of kro's early releases are called now. */
+  Map<String, String> RENAMED = Map.of("name", "id", "definition", "template");
+
   enum Plain implements Shape {
     STRING,
     INTEGER,
@@ -40,7 +46,26 @@ sealed interface Shape {
    * @param choices keys of which exactly one must be given, or none
    */
   record Fields(Map<String, Shape> fields, List<String> required, List<String> choices)
-      implements Shape {}
+      implements Shape {
+    Fields() {
+      this(new HashMap<>(), new ArrayList<>(), new ArrayList<>());
+    }
+
+    Fields optional(Shape shape, String... keys) {
+      List.of(keys).forEach(key -> fields.put(key, shape));
+      return this;
+    }
+
+    Fields required(Shape shape, String... keys) {
+      required.addAll(List.of(keys));
+      return optional(shape, keys);
+    }
+
+    Fields choice(Shape shape, String key) {
+      choices.add(key);
+      return optional(shape, key);
+    }
+  }
 
   /**
    * The value as an API server would store it, so without null fields. What does not fit is
@@ -100,14 +125,7 @@ sealed interface Shape {
 
   /** The name that OpenAPI has for a value's type. A whole number is an integer, as in JSON. */
   static String typeOf(JsonNode value) {
-    return switch (value.getNodeType()) {
-      case STRING, BINARY -> "string";
-      case NUMBER -> value.canConvertToExactIntegral() ? "integer" : "number";
-      case BOOLEAN -> "boolean";
-      case ARRAY -> "array";
-      case OBJECT, POJO -> "object";
-      case NULL, MISSING -> "null";
-    };
+    return value.canConvertToExactIntegral() ? "integer" : Schemas.typeOf(value);
   }
 
   private void admitInto(
@@ -130,7 +148,8 @@ sealed interface Shape {
         field.admitInto(admitted, key, entry.getValue(), path, findings);
       } else {
         Optional<String> meant =
-            Spelling.closest(key, known).or(() -> presentName(key).filter(known::contains));
+            Spelling.closest(key, known)
+                .or(() -> Optional.ofNullable(RENAMED.get(key)).filter(known::contains));
         meant.ifPresent(misspelt::add);
         String hint =
             meant.isPresent()
@@ -152,11 +171,6 @@ sealed interface Shape {
       checkChoice(shape.choices(), value, path, findings);
     }
     return admitted;
-  }
-
-  /** What a field of kro's early releases is called now. */
-  private static Optional<String> presentName(String key) {
-    return Optional.ofNullable(Map.of("name", "id", "definition", "template").get(key));
   }
 
   private static void checkChoice(

@@ -1,5 +1,7 @@
 package dev.jackdaw.core.definition;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.jackdaw.core.cel.CelSource;
 import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.cel.Scope;
@@ -12,97 +14,80 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Template;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Checks the leaves of an author's status, and infers its schema from their types. */
-final class StatusFieldsCheck {
+record StatusFieldsCheck(
+    ReferencesCheck references, Scope scope, CompileBudget compileBudget, Findings findings) {
   static final FieldPath PATH = DefinitionSpec.SCHEMA.key("status");
 
   private static final String NOT_DECLARED =
       "write an expression, such as `${db.status.host}`; the field takes its type from that";
 
-  /** The template has neither {@code state} nor {@code conditions}; the schema has both. */
-  record Inferred(Template template, ObjectNode schema) {}
-
   /** A part of the status, without the empty maps and lists in it, and its schema. */
-  private record Part(JsonNode value, JsonNode schema) {}
+  record Part(Template template, JsonNode schema) {}
 
-  private final ReferencesCheck references;
-  private final Scope scope;
-  private final CompileBudget compileBudget;
-  private final Findings findings;
-  private final Map<FieldPath, Expression> expressions = new HashMap<>();
-
-  StatusFieldsCheck(
-      ReferencesCheck references, Scope scope, CompileBudget compileBudget, Findings findings) {
-    this.compileBudget = compileBudget;
-    this.references = references;
-    this.scope = scope;
-    this.findings = findings;
-  }
-
-  Inferred infer(JsonNode status) {
-    ObjectNode fields = Json.fieldsOf(status);
-    fields.remove("conditions");
-    ObjectNode kept = Json.object();
-    Map<String, JsonNode> schemas = entries(fields, PATH, PATH, kept);
-    kept.remove("state");
-    return new Inferred(Templates.of(kept, PATH, expressions), StatusSchema.of(schemas));
+  /** The template has neither {@code state} nor {@code conditions}; the schema has both. */
+  Part infer(JsonNode status) {
+    ObjectNode declared = Json.fieldsOf(status).without("conditions");
+    SequencedMap<String, Part> fields =
+        entries(declared, PATH, FieldPath.ROOT);
+    JsonNode schema = StatusSchema.of(Maps.transformValues(fields, Part::schema));
+    fields.remove("state");
+    return new Part(
+        fields.isEmpty() ? new Template.Literal(Json.object()) : mapping(fields), schema);
   }
 
   /**
    * Nothing, if there is no leaf in the value.
    *
    * @param written where the value is in the definition
-   * @param moved where it is once empty list items are dropped
+   * @param inStatus where it is in an instance's status, once empty list items are dropped
    */
-  private Optional<Part> part(JsonNode value, FieldPath written, FieldPath moved) {
+  private Optional<Part> part(JsonNode value, FieldPath written, FieldPath inStatus) {
     if (value.isObject()) {
-      ObjectNode kept = Json.object();
-      Map<String, JsonNode> schemas = entries(value, written, moved, kept);
-      return kept.isEmpty()
-          ? Optional.empty()
-          : Optional.of(new Part(kept, StatusSchema.object(schemas)));
+      SequencedMap<String, Part> fields = entries(value, written, inStatus);
+      JsonNode schema = StatusSchema.object(Maps.transformValues(fields, Part::schema));
+      return fields.isEmpty() ? Optional.empty() : Optional.of(new Part(mapping(fields), schema));
     }
     if (value.isArray()) {
-      ArrayNode kept = Json.array();
-      List<JsonNode> schemas = new ArrayList<>();
+      var items = new ArrayList<Part>();
       for (int i = 0; i < value.size(); i++) {
-        Optional<Part> item = part(value.path(i), written.index(i), moved.index(kept.size()));
-        item.map(Part::value).ifPresent(kept::add);
-        item.map(Part::schema).ifPresent(schemas::add);
+        part(value.path(i), written.index(i), inStatus.index(items.size())).ifPresent(items::add);
       }
-      return kept.isEmpty()
+      var list = new Template.Sequence(items.stream().map(Part::template).toList());
+      return items.isEmpty()
           ? Optional.empty()
-          : Optional.of(new Part(kept, StatusSchema.list(schemas)));
+          : Optional.of(new Part(list, StatusSchema.list(Lists.transform(items, Part::schema))));
     }
     Optional<Expression> leaf = leaf(value, written);
-    leaf.ifPresent(expression -> expressions.put(moved, expression));
+    Template template =
+        leaf.isPresent()
+            ? new Template.Computed(inStatus, leaf.get())
+            : new Template.Literal(value);
     JsonNode schema = leaf.map(Expression::type).orElseGet(StaticType::dyn).statusSchema();
     return compileBudget.admitsStatus(schema, written)
-        ? Optional.of(new Part(value, schema))
+        ? Optional.of(new Part(template, schema))
         : Optional.empty();
   }
 
-  private Map<String, JsonNode> entries(
-      JsonNode map, FieldPath written, FieldPath moved, ObjectNode kept) {
-    var schemas = new LinkedHashMap<String, JsonNode>();
+  private SequencedMap<String, Part> entries(JsonNode map, FieldPath written, FieldPath inStatus) {
+    var fields = new LinkedHashMap<String, Part>();
     for (String key : map.propertyNames()) {
-      part(map.path(key), written.key(key), moved.key(key))
-          .ifPresent(
-              part -> {
-                kept.set(key, part.value());
-                schemas.put(key, part.schema());
-              });
+      part(map.path(key), written.key(key), inStatus.key(key)).ifPresent(p -> fields.put(key, p));
     }
-    return schemas;
+    return fields;
+  }
+
+  private static Template mapping(Map<String, Part> fields) {
+    var templates = new LinkedHashMap<>(Maps.transformValues(fields, Part::template));
+    return new Template.Mapping(Collections.unmodifiableSequencedMap(templates));
   }
 
   private Optional<Expression> leaf(JsonNode value, FieldPath path) {

@@ -32,53 +32,39 @@ final class TemplateWalk {
   /**
    * The current position in the manifest.
    *
-   * @param inManifest the path from the manifest's root
+   * @param path the path from the manifest's root
    * @param checked whether literals are held to the schema here
    */
   private record Position(
-      FieldPath path,
-      FieldPath inManifest,
-      Optional<Schema> schema,
-      boolean checked,
-      boolean lenient) {
+      FieldPath path, Optional<Schema> schema, boolean checked, boolean lenient) {
     Position down(FieldPath.Step step, Optional<Schema> below) {
-      return new Position(path.then(step), inManifest.then(step), below, checked, lenient);
+      return new Position(path.then(step), below, checked, lenient);
     }
 
-    Position unchecked() {
-      return new Position(path, inManifest, schema, false, lenient);
-    }
-
-    Position beneathMapKey() {
-      return new Position(path, inManifest, schema, checked, true);
+    Position unchecked(Optional<Schema> remaining) {
+      return new Position(path, remaining, false, lenient);
     }
   }
 
+  private final Resource resource;
   private final boolean crdTemplate;
-  private final boolean selects;
+
   private final Findings findings;
   private final List<Hole> holes = new ArrayList<>();
 
-  private TemplateWalk(boolean crdTemplate, boolean selects, Findings findings) {
-    this.selects = selects;
-    this.crdTemplate = crdTemplate;
+  private TemplateWalk(Resource resource, Findings findings) {
+    this.resource = resource;
+    this.crdTemplate =
+        resource.form().isWritten() && ApiKind.of(resource.manifest()).equals(Crds.KIND);
     this.findings = findings;
   }
 
   /** The expressions that parse, in the order written. */
   static List<Hole> holesOf(Resource resource, Optional<KindSchema> kind, Findings findings) {
-    boolean written = resource.form().isWritten();
-    boolean crdTemplate = written && ApiKind.of(resource.manifest()).equals(Crds.KIND);
-    var walk = new TemplateWalk(crdTemplate, resource.form() == Form.EXTERNAL_COLLECTION, findings);
-    var root =
-        new Position(
-            resource.manifestPath(),
-            FieldPath.ROOT,
-            kind.map(KindSchema::schema),
-            written
-                && !crdTemplate
-                && !kind.map(k -> k.schema().preservesUnknownFields()).orElse(true),
-            resource.form() == Form.COLLECTION);
+    var walk = new TemplateWalk(resource, findings);
+    Optional<Schema> schema = kind.map(KindSchema::schema);
+    boolean checked = resource.form().isWritten() && !walk.crdTemplate && !isOpen(schema);
+    var root = new Position(FieldPath.ROOT, schema, checked, resource.form() == Form.COLLECTION);
     for (var entry : resource.manifest().properties()) {
       String key = entry.getKey();
       boolean judgedAlready =
@@ -91,8 +77,7 @@ final class TemplateWalk {
   }
 
   private void visit(JsonNode value, Position reached) {
-    boolean open = reached.schema().map(Schema::preservesUnknownFields).orElse(true);
-    Position at = open ? reached.unchecked() : reached;
+    Position at = isOpen(reached.schema()) ? reached.unchecked(reached.schema()) : reached;
     if (value.isNull()) {
       return;
     }
@@ -100,7 +85,7 @@ final class TemplateWalk {
       visitExpression(value, at);
       return;
     }
-    Position inside = fits(value, at) ? at : withoutSchema(at);
+    Position inside = fits(value, at) ? at : at.unchecked(Optional.empty());
     if (value.isObject()) {
       value.forEachEntry((key, entry) -> visit(entry, enter(inside, key)));
     } else {
@@ -112,39 +97,40 @@ final class TemplateWalk {
   }
 
   private void visitExpression(JsonNode value, Position at) {
-    if (crdTemplate && !at.inManifest().startsWith(FieldPath.of("metadata"))) {
+    if (crdTemplate && !at.path().startsWith(FieldPath.of("metadata"))) {
       findings.error(
           Code.MISPLACED_EXPRESSION,
-          new Place.Value(at.path()),
+          new Place.Value(inDefinition(at)),
           "in a CustomResourceDefinition, only `metadata` may contain expressions");
       return;
     }
-    Optional<Schema> wanted =
-        selects ? Selectors.typeAt(at.inManifest()).or(at::schema) : at.schema();
-    CelSource.parse(value.stringValue(), at.path(), findings)
+    boolean selects = resource.form() == Form.EXTERNAL_COLLECTION;
+    Optional<Schema> wanted = selects ? Selectors.typeAt(at.path()).or(at::schema) : at.schema();
+    CelSource.parse(value.stringValue(), inDefinition(at), findings)
         .filter(source -> source.isStandalone() || fits(value, at))
         .ifPresent(source -> holes.add(new Hole(source, new Field(wanted, at.lenient()))));
   }
 
   private Position enter(Position parent, String key) {
-    var step = new FieldPath.Key(key);
+
     Optional<Schema> declared = parent.schema().flatMap(schema -> schema.property(key));
     if (declared.isPresent() || parent.schema().isEmpty()) {
-      return parent.down(step, declared);
+      return parent.down(new FieldPath.Key(key), declared);
     }
     Schema schema = parent.schema().get();
-    Position entry = parent.down(step, schema.additionalProperties()).beneathMapKey();
+    Position entry =
+        new Position(parent.path().key(key), schema.additionalProperties(), parent.checked(), true);
     if (entry.schema().isPresent() || !parent.checked()) {
       return entry;
     }
-    var at = new Place.Key(entry.path());
-    if (schema.json().path("additionalProperties").booleanValue(false)) {
+    var at = new Place.Key(inDefinition(entry));
+    if (schema.allowsAnyKey()) {
       findings.kroRefuses("D10", at, "kro allows no key under `additionalProperties: true`");
     } else {
       findings.error(
           Code.UNKNOWN_FIELD,
           at,
-          "this kind has no field " + entry.inManifest(),
+          "this kind has no field " + entry.path(),
           Spelling.hint(key, schema.propertyNames()));
     }
     return entry;
@@ -160,14 +146,14 @@ final class TemplateWalk {
     if (types.isEmpty() || types.stream().anyMatch(type -> isOfType(value, type))) {
       return true;
     }
-    var place = new Place.Value(at.path());
+    var place = new Place.Value(inDefinition(at));
     if (isOfType(value, schema.type())) {
       findings.kroRefuses("D10", place, "kro lets `oneOf` and `anyOf` override the field's type");
       return true;
     }
     String message =
         "%s must be of type %s, not %s"
-            .formatted(at.inManifest(), String.join(" or ", types), Shape.typeOf(value));
+            .formatted(at.path(), String.join(" or ", types), Shape.typeOf(value));
     findings.error(Code.TYPE_MISMATCH, place, message, hintFor(value, types));
     return false;
   }
@@ -203,7 +189,11 @@ final class TemplateWalk {
     return StandaloneExpressions.hintFor(Json.text(value));
   }
 
-  private static Position withoutSchema(Position at) {
-    return new Position(at.path(), at.inManifest(), Optional.empty(), false, at.lenient());
+  private static boolean isOpen(Optional<Schema> schema) {
+    return schema.map(Schema::preservesUnknownFields).orElse(true);
+  }
+
+  private FieldPath inDefinition(Position at) {
+    return resource.manifestPath().resolve(at.path());
   }
 }

@@ -12,10 +12,11 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** Puts checked expressions in the places of their strings. */
-record Templates(int rootLength, Map<FieldPath, Expression> expressions) {
-  /** The template of the value at {@code path}. All paths given start at the definition's root. */
-  static Template of(JsonNode value, FieldPath path, Map<FieldPath, Expression> expressions) {
-    return new Templates(path.steps().size(), expressions).build(value.deepCopy(), path);
+record Templates(FieldPath root, Map<FieldPath, Expression> expressions) {
+  /** The paths of the expressions start at the definition's root. */
+  static Template of(DefinitionSpec.Resource resource, Map<FieldPath, Expression> expressions) {
+    FieldPath root = resource.manifestPath();
+    return new Templates(root, expressions).build(resource.manifest().deepCopy(), root);
   }
 
   private Template build(JsonNode value, FieldPath path) {
@@ -34,11 +35,9 @@ record Templates(int rootLength, Map<FieldPath, Expression> expressions) {
       return allLiteral(items) ? new Template.Literal(value) : new Template.Sequence(items);
     }
     Expression expression = expressions.get(path);
-    if (expression == null) {
-      return new Template.Literal(value);
-    }
-    var fromRoot = new FieldPath(path.steps().subList(rootLength, path.steps().size()));
-    return new Template.Computed(fromRoot, expression);
+    return expression == null
+        ? new Template.Literal(value)
+        : new Template.Computed(path.below(root), expression);
   }
 
   private static boolean allLiteral(Collection<Template> parts) {

@@ -1,126 +1,98 @@
 package dev.jackdaw.core.definition;
 
+import com.google.common.collect.Iterables;
 import dev.jackdaw.core.definition.ReferencesCheck.Linked;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.graph.Node;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.SequencedSet;
 import java.util.stream.Collectors;
 
-/** Puts resources in the order in which they can be made. Inside, each is known by its position. */
+/** Puts resources in the order in which they can be made. */
 final class TopologicalOrder {
   record Step(Linked linked, int wave) {}
 
-  private final List<Linked> resources;
-  private final List<List<Integer>> dependencies = new ArrayList<>();
-  private final List<List<Integer>> dependents = new ArrayList<>();
-  private final int[] waitingFor;
-  private final BitSet ready = new BitSet();
-  private final BitSet listed = new BitSet();
-
-  private TopologicalOrder(List<Linked> resources) {
-    this.resources = resources;
-    this.waitingFor = new int[resources.size()];
-    Map<String, Integer> positions = new HashMap<>();
-    for (int i = 0; i < resources.size(); i++) {
-      positions.put(id(i), i);
-      dependents.add(new ArrayList<>());
-    }
-    for (int i = 0; i < resources.size(); i++) {
-      List<Integer> own =
-          resources.get(i).dependencies().keySet().stream()
-              .map(id -> Objects.requireNonNull(positions.get(id)))
-              .toList();
-      dependencies.add(own);
-      for (int dependency : own) {
-        dependents.get(dependency).add(i);
-      }
-      waitingFor[i] = own.size();
-      ready.set(i, own.isEmpty());
+  /** A resource that is not yet listed, and those of its dependencies that are not either. */
+  private record Waiting(Linked linked, SequencedSet<String> blockers) {
+    String id() {
+      return linked.resource().id();
     }
   }
+
+  private TopologicalOrder() {}
 
   /**
    * Of the resources whose dependencies are listed, the one declared first comes next. Each cycle
    * is reported and then taken as resolved, so that every resource is listed.
    */
   static List<Step> of(List<Linked> resources, Findings findings) {
-    var order = new TopologicalOrder(resources);
-    return order.withWaves(order.sort(findings));
-  }
-
-  private List<Integer> sort(Findings findings) {
-    var sorted = new ArrayList<Integer>();
-    while (sorted.size() < resources.size()) {
-      if (ready.isEmpty()) {
-        List<Integer> cycle = findCycle();
+    var waiting = new ArrayList<Waiting>();
+    for (Linked resource : resources) {
+      waiting.add(new Waiting(resource, new LinkedHashSet<>(resource.dependencies().keySet())));
+    }
+    var sorted = new ArrayList<Linked>();
+    while (!waiting.isEmpty()) {
+      int ready = Iterables.indexOf(waiting, resource -> resource.blockers().isEmpty());
+      if (ready < 0) {
+        List<Waiting> cycle = findCycle(waiting);
         findings.error(describe(cycle));
-        cycle.forEach(ready::set);
-      }
-      int next = ready.nextSetBit(0);
-      ready.clear(next);
-      listed.set(next);
-      sorted.add(next);
-      for (int dependent : dependents.get(next)) {
-        if (--waitingFor[dependent] == 0 && !listed.get(dependent)) {
-          ready.set(dependent);
-        }
+        cycle.forEach(member -> member.blockers().clear());
+      } else {
+        Waiting next = waiting.remove(ready);
+        sorted.add(next.linked());
+        waiting.forEach(other -> other.blockers().remove(next.id()));
       }
     }
-    return sorted;
+    return withWaves(sorted);
   }
 
-  /** When nothing is ready, each unlisted resource waits for another: follow them round. */
-  private List<Integer> findCycle() {
-    var trail = new LinkedHashSet<Integer>();
-    int at = listed.nextClearBit(0);
-    while (trail.add(at)) {
-      at = dependencies.get(at).stream().filter(d -> !listed.get(d)).findFirst().orElseThrow();
+  /** When nothing is ready, each resource waits for another, so following them leads to a cycle. */
+  private static List<Waiting> findCycle(List<Waiting> waiting) {
+    var byId = new HashMap<String, Waiting>();
+    waiting.forEach(resource -> byId.put(resource.id(), resource));
+    var trail = new LinkedHashMap<String, Waiting>();
+    Waiting at = waiting.getFirst();
+    while (trail.putIfAbsent(at.id(), at) == null) {
+      at = Objects.requireNonNull(byId.get(at.blockers().getFirst()));
     }
-    List<Integer> walked = List.copyOf(trail);
-    return walked.subList(walked.indexOf(at), walked.size());
+    String start = at.id();
+    return trail.values().stream().dropWhile(resource -> !resource.id().equals(start)).toList();
   }
 
-  private Diagnostic describe(List<Integer> cycle) {
-    int first = cycle.getFirst();
-    String circle = cycle.stream().map(this::id).collect(Collectors.joining(" -> "));
+  private static Diagnostic describe(List<Waiting> cycle) {
+    Waiting first = cycle.getFirst();
+    String circle = cycle.stream().map(Waiting::id).collect(Collectors.joining(" -> "));
     var error =
         new Diagnostic(
             Code.CYCLE,
-            Objects.requireNonNull(
-                resources.get(first).dependencies().get(id(cycle.get(1 % cycle.size())))),
-            "these depend on each other in a cycle: %s -> %s".formatted(circle, id(first)));
+            Objects.requireNonNull(first.linked().dependencies().get(first.blockers().getFirst())),
+            "these depend on each other in a cycle: %s -> %s".formatted(circle, first.id()));
     if (cycle.size() > 1) {
       return error;
     }
     return error.withHint(
-        resources.get(first).resource().declared().form() == Node.Form.DEF
+        first.linked().resource().form() == Node.Form.DEF
             ? "a value cannot read another value of the same def; move one of them to a second def"
             : "a resource can refer to itself only in readyWhen");
   }
 
   /** A resource goes in the last wave that still comes before those of all its dependents. */
-  private List<Step> withWaves(List<Integer> sorted) {
-    int[] height = new int[resources.size()];
-    int tallest = 0;
-    for (int resource : sorted.reversed()) {
-      for (int dependent : dependents.get(resource)) {
-        height[resource] = Math.max(height[resource], height[dependent] + 1);
-      }
-      tallest = Math.max(tallest, height[resource]);
+  private static List<Step> withWaves(List<Linked> sorted) {
+    var heights = new HashMap<String, Integer>();
+    for (Linked linked : sorted.reversed()) {
+      int above = heights.getOrDefault(linked.resource().id(), 0) + 1;
+      linked.dependencies().keySet().forEach(id -> heights.merge(id, above, Math::max));
     }
-    int lastWave = tallest + 1;
-    return sorted.stream().map(i -> new Step(resources.get(i), lastWave - height[i])).toList();
-  }
-
-  private String id(int position) {
-    return resources.get(position).resource().id();
+    int lastWave = heights.values().stream().reduce(0, Math::max) + 1;
+    return sorted.stream()
+        .map(one -> new Step(one, lastWave - heights.getOrDefault(one.resource().id(), 0)))
+        .toList();
   }
 }

@@ -23,11 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Type-checks the expressions of resources, and turns each into a {@link Node}. */
 final class TypeCheck {
-
   private final Findings findings;
 
   /** Variables that are wholly or partly {@code dyn} only because of a reported mistake. */
@@ -74,7 +72,7 @@ final class TypeCheck {
       items.ifPresent(list -> forEach.add(new Node.Dimension(dimension.iterator(), list)));
     }
     Template template =
-        resource.declared().form() == Form.DEF ? define(resource) : template(resource, iterators);
+        resource.form() == Form.DEF ? define(resource) : template(resource, iterators);
     List<Expression> includeWhen =
         predicates("includeWhen", resource.includeWhen(), graph, unsound);
     List<Expression> readyWhen =
@@ -84,14 +82,12 @@ final class TypeCheck {
             readinessScope(resource),
             resource.kind().isEmpty() ? Set.of(resource.id(), Graph.EACH) : Set.of());
     Optional<ResourceType> knownType =
-        resource.declared().form() == Form.DEF
-            ? Optional.of(Node.DEF)
-            : resource.kind().map(KindSchema::type);
+        resource.form() == Form.DEF ? Optional.of(Node.DEF) : resource.kind().map(KindSchema::type);
     return knownType.map(
         type ->
             new Node(
                 resource.id(),
-                resource.declared().form(),
+                resource.form(),
                 type,
                 template,
                 List.copyOf(forEach),
@@ -107,12 +103,7 @@ final class TypeCheck {
 
   /** Whether the resource may hold a Secret's value. Those that it reads were noted before it. */
   private boolean noteSecrets(ParsedResource resource, ResourceType type) {
-    boolean holds =
-        type.isSecret()
-            || Stream.concat(
-                    resource.holes().stream().map(TemplateWalk.Hole::source),
-                    resource.forEach().stream().map(ParsedResource.Dimension::items))
-                .anyMatch(this::readsSecret);
+    boolean holds = type.isSecret() || resource.inputs().anyMatch(this::readsSecret);
     if (holds) {
       holdingSecrets.add(resource.id());
     }
@@ -156,8 +147,7 @@ final class TypeCheck {
           .checkFor(hole.field(), scope, findings)
           .ifPresent(expression -> expressions.put(hole.source().path(), expression));
     }
-    return Templates.of(
-        resource.declared().manifest(), resource.declared().manifestPath(), expressions);
+    return Templates.of(resource.declared(), expressions);
   }
 
   /** Also gives the def's variable its type. */
@@ -173,11 +163,11 @@ final class TypeCheck {
     if (!findings.hasErrors()) {
       unsound.remove(def.id());
     }
-    return Templates.of(def.declared().manifest(), def.declared().manifestPath(), expressions);
+    return Templates.of(def.declared(), expressions);
   }
 
   private Scope readinessScope(ParsedResource resource) {
-    Form form = resource.declared().form();
+    Form form = resource.form();
     Scope scope = Scope.empty();
     if (form != Form.COLLECTION) {
       scope = scope.withRaw(resource.id(), variableType(resource));
@@ -200,9 +190,8 @@ final class TypeCheck {
     for (CelSource source : sources) {
       Optional<Expression> checked = source.check(scope, findings);
       if (checked.isPresent() && !checked.get().type().isBoolOrOptionalBool()) {
-        String rule = "%s needs a bool".formatted(place);
-        refuseType(
-            rule, "compare it with something, as in `== true`", source, checked.get(), excused);
+        String hint = "compare it with something, as in `== true`";
+        refuseType(place + " needs a bool", hint, source, checked.get(), excused);
       }
       checked.ifPresent(predicates::add);
     }
@@ -224,7 +213,7 @@ final class TypeCheck {
 
   private static StaticType variableType(ParsedResource resource) {
     StaticType object = objectType(resource);
-    return resource.declared().form().isList() ? StaticType.listOf(object) : object;
+    return resource.form().isList() ? StaticType.listOf(object) : object;
   }
 
   private static StaticType objectType(ParsedResource resource) {

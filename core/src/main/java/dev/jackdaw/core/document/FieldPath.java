@@ -48,6 +48,11 @@ public record FieldPath(List<Step> steps) {
     return new FieldPath(longer);
   }
 
+  /** The rest of this path after a prefix of it. */
+  public FieldPath below(FieldPath prefix) {
+    return new FieldPath(steps.subList(prefix.steps.size(), steps.size()));
+  }
+
   public boolean isRoot() {
     return steps.isEmpty();
   }

@@ -1,5 +1,6 @@
 package dev.jackdaw.core.graph;
 
+import com.google.common.base.CaseFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,6 +16,11 @@ public record Policies(
     Deletion deletion,
     Optional<Prune> prune,
     List<FieldPattern> ignored) {
+
+  /** A policy as a definition spells it, such as {@code CreateOnly}. */
+  public static String asWritten(Enum<?> policy) {
+    return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, policy.name());
+  }
 
   /** What to do about an existing object that belongs to no instance. */
   public enum Adoption {
@@ -37,18 +43,12 @@ public record Policies(
 
   /** Whether a deletion needs approval when no edit of the instance's spec asked for it. */
   public enum Prune {
-    CONFIRM("Confirm"),
-    AUTOMATIC("Automatic");
-
-    private final String written;
-
-    Prune(String written) {
-      this.written = written;
-    }
+    CONFIRM,
+    AUTOMATIC;
 
     @Override
     public String toString() {
-      return written;
+      return asWritten(this);
     }
   }
 }

@@ -24,7 +24,8 @@ public final class Crds {
         .toList();
   }
 
-  private static ResourceType type(JsonNode spec, JsonNode version) {
+  /** How the objects of one version of a CRD's spec are addressed. */
+  public static ResourceType type(JsonNode spec, JsonNode version) {
     var kind =
         new ApiKind(
             Json.text(spec.path("group")),

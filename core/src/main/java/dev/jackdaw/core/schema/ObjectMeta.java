@@ -48,12 +48,12 @@ public final class ObjectMeta {
     owner.withObjectProperty("properties").set("controller", typed("boolean"));
     owner.putArray("required").add("apiVersion").add("kind").add("name").add("uid");
     ObjectNode owners = list("map", owner);
-    owners.putArray("x-kubernetes-list-map-keys").add("uid");
+    owners.putArray(Schemas.LIST_MAP_KEYS).add("uid");
     return owners;
   }
 
   private static ObjectNode list(String listType, JsonNode items) {
-    return typed("array").put("x-kubernetes-list-type", listType).set("items", items);
+    return typed("array").put(Schemas.LIST_TYPE, listType).set("items", items);
   }
 
   private static ObjectNode time() {

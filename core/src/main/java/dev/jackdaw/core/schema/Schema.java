@@ -80,6 +80,11 @@ public final class Schema {
     return flag(Schemas.PRESERVE);
   }
 
+  /** Whether it has {@code additionalProperties: true}. */
+  public boolean allowsAnyKey() {
+    return flag("additionalProperties");
+  }
+
   public boolean isIntOrString() {
     return flag("x-kubernetes-int-or-string") || format().equals("int-or-string");
   }
@@ -93,11 +98,11 @@ public final class Schema {
   }
 
   public String listType() {
-    return Json.text(json.path("x-kubernetes-list-type"));
+    return Json.text(json.path(Schemas.LIST_TYPE));
   }
 
   public List<String> listMapKeys() {
-    return Json.texts(json.path("x-kubernetes-list-map-keys"));
+    return Json.texts(json.path(Schemas.LIST_MAP_KEYS));
   }
 
   private boolean flag(String keyword) {

@@ -7,8 +7,22 @@ import tools.jackson.databind.node.ObjectNode;
 /** Builds the JSON of small OpenAPI schemas. */
 public final class Schemas {
   public static final String PRESERVE = "x-kubernetes-preserve-unknown-fields";
+  public static final String LIST_TYPE = "x-kubernetes-list-type";
+  public static final String LIST_MAP_KEYS = "x-kubernetes-list-map-keys";
 
   private Schemas() {}
+
+  /** The name that OpenAPI has for a value's type. */
+  public static String typeOf(JsonNode value) {
+    return switch (value.getNodeType()) {
+      case OBJECT, POJO -> "object";
+      case ARRAY -> "array";
+      case STRING, BINARY -> "string";
+      case BOOLEAN -> "boolean";
+      case NUMBER -> value.isIntegralNumber() ? "integer" : "number";
+      case NULL, MISSING -> "null";
+    };
+  }
 
   public static ObjectNode typed(String type) {
     return Json.object().put("type", type);

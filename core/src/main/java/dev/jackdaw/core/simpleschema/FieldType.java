@@ -18,14 +18,6 @@ record FieldType(ObjectNode schema, boolean required, boolean defaulted, long by
   /** Stands in for a type that has been reported, and lets every use of the field pass. */
   static final FieldType BROKEN = leaf(Schemas.anyValue());
 
-  static FieldType scalar(String openApiType) {
-    return leaf(Schemas.typed(openApiType));
-  }
-
-  static FieldType freeForm() {
-    return leaf(Schemas.anyObject());
-  }
-
   static FieldType object(SortedMap<String, FieldType> fields) {
     ObjectNode schema = Schemas.typed("object");
     long bytes = BYTES_PER_LEVEL;
@@ -48,16 +40,13 @@ record FieldType(ObjectNode schema, boolean required, boolean defaulted, long by
     return new FieldType(schema, false, defaulted, bytes, depth + 1);
   }
 
-  FieldType in(TypeExpression.Container container) {
+  FieldType in(String container) {
     ObjectNode outer =
-        switch (container) {
-          case LIST -> Schemas.listOf(schema);
-          case MAP -> Schemas.mapOf(schema);
-        };
+        container.equals(TypeExpression.LIST) ? Schemas.listOf(schema) : Schemas.mapOf(schema);
     return new FieldType(outer, false, false, bytes + BYTES_PER_LEVEL, depth + 1);
   }
 
-  private static FieldType leaf(ObjectNode schema) {
+  static FieldType leaf(ObjectNode schema) {
     return new FieldType(schema, false, false, BYTES_PER_LEVEL, 1);
   }
 }

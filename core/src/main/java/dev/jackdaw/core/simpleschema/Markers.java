@@ -1,5 +1,8 @@
 package dev.jackdaw.core.simpleschema;
 
+import static dev.jackdaw.core.schema.Schemas.LIST_MAP_KEYS;
+import static dev.jackdaw.core.schema.Schemas.LIST_TYPE;
+
 import com.google.re2j.PatternSyntaxException;
 import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.diagnostic.Code;
@@ -19,8 +22,6 @@ import tools.jackson.databind.node.ObjectNode;
 final class Markers {
   static final Set<String> FLAGS = Set.of("required", "immutable", "uniqueItems");
 
-  private static final String LIST_TYPE = "x-kubernetes-list-type";
-  private static final String LIST_MAP_KEYS = "x-kubernetes-list-map-keys";
   private static final List<String> ANY = List.of();
   private static final List<String> STRING = List.of("string");
   private static final List<String> ARRAY = List.of("array");
@@ -206,13 +207,11 @@ final class Markers {
         Json.text(schema.path(LIST_TYPE)).equals("map")
             || markers.stream().anyMatch(m -> m.key().equals("listType") && !isInEffect(m));
     if (schema.has(LIST_MAP_KEYS) && !meantAsMap) {
+      String message = "`listMapKey` needs `listType=map`";
       markers.stream()
           .filter(marker -> marker.key().equals("listMapKey"))
           .findFirst()
-          .ifPresent(
-              marker ->
-                  findings.error(
-                      Code.INVALID_MARKER, marker.at(), "`listMapKey` needs `listType=map`"));
+          .ifPresent(key -> findings.error(Code.INVALID_MARKER, key.at(), message));
     }
   }
 

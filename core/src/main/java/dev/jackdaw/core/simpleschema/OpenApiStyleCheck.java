@@ -48,13 +48,11 @@ record OpenApiStyleCheck(Predicate<String> seemsAType) {
       return Optional.empty();
     }
     String name = new Declaration("", path).fieldName();
-    return Optional.of(
-        new Diagnostic(
-                Code.TYPE_MISMATCH,
-                new Place.Key(path),
-                "`%s` is written as in OpenAPI, but a field's type and markers go on one line"
-                    .formatted(name))
-            .withHint(hintFor(name, map)));
+    String message =
+        "`%s` is written as in OpenAPI, but a field's type and markers go on one line"
+            .formatted(name);
+    var mistake = new Diagnostic(Code.TYPE_MISMATCH, new Place.Key(path), message);
+    return Optional.of(mistake.withHint(hintFor(name, map)));
   }
 
   private static boolean isKeyword(String key) {

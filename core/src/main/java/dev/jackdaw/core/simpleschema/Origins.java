@@ -4,6 +4,7 @@ import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,8 +12,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Leads from a keyword that {@link SimpleSchema#toOpenApi} wrote back to the marker behind it. */
 public record Origins(JsonNode schema, FieldPath schemaPath) {
-  private static final List<String> BUILT_IN =
-      List.of("string", "integer", "float", "boolean", "object");
 
   /** The marker behind a place in {@code expanded}, or the field if no marker is. */
   public Place of(Place place, JsonNode expanded) {
@@ -54,7 +53,7 @@ public record Origins(JsonNode schema, FieldPath schemaPath) {
   }
 
   private Field custom(String name, Field user) {
-    return BUILT_IN.contains(name) || !schema.path("types").has(name)
+    return SimpleSchema.BUILT_IN.containsKey(name) || !schema.path("types").has(name)
         ? new Field(user.path(), Json.NODES.missingNode())
         : new Field(schemaPath.key("types"), schema.path("types")).child(name);
   }
@@ -77,9 +76,8 @@ public record Origins(JsonNode schema, FieldPath schemaPath) {
           keyword.equals("x-kubernetes-validations") && marker.value().equals(value);
       case "immutable" ->
           keyword.equals("x-kubernetes-validations") && value.equals("self == oldSelf");
-      case "listType", "uniqueItems" -> keyword.equals("x-kubernetes-list-type");
-      case "listMapKey" ->
-          keyword.equals("x-kubernetes-list-map-keys") && marker.value().equals(value);
+      case "listType", "uniqueItems" -> keyword.equals(Schemas.LIST_TYPE);
+      case "listMapKey" -> keyword.equals(Schemas.LIST_MAP_KEYS) && marker.value().equals(value);
       default -> marker.key().equals(keyword);
     };
   }

@@ -8,6 +8,7 @@ import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,13 +26,13 @@ public final class SimpleSchema {
 
   static final int MAX_DEPTH = 128;
 
-  private static final Map<String, FieldType> BUILT_IN =
+  static final Map<String, FieldType> BUILT_IN =
       Map.of(
-          "string", FieldType.scalar("string"),
-          "integer", FieldType.scalar("integer"),
-          "float", FieldType.scalar("number"),
-          "boolean", FieldType.scalar("boolean"),
-          "object", FieldType.freeForm());
+          "string", FieldType.leaf(Schemas.typed("string")),
+          "integer", FieldType.leaf(Schemas.typed("integer")),
+          "float", FieldType.leaf(Schemas.typed("number")),
+          "boolean", FieldType.leaf(Schemas.typed("boolean")),
+          "object", FieldType.leaf(Schemas.anyObject()));
 
   /** What other languages call the built-in types. */
   private static final Map<String, String> SYNONYMS =

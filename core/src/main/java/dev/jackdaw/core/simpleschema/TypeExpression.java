@@ -10,26 +10,13 @@ import java.util.Optional;
 /**
  * A type as written, such as {@code []map[string]Port}.
  *
- * @param containers outermost first
+ * @param containers each {@link #LIST} or {@link #MAP}, outermost first
  * @param at the place of the name
  */
-record TypeExpression(List<Container> containers, String name, Place at) {
+record TypeExpression(List<String> containers, String name, Place at) {
   static final int MAX_CONTAINERS = 16;
-
-  enum Container {
-    LIST("[]"),
-    MAP("map[string]");
-
-    private final String prefix;
-
-    Container(String prefix) {
-      this.prefix = prefix;
-    }
-
-    private static Optional<Container> startingAt(String text, int offset) {
-      return List.of(values()).stream().filter(c -> text.startsWith(c.prefix, offset)).findAny();
-    }
-  }
+  static final String LIST = "[]";
+  static final String MAP = "map[string]";
 
   static Optional<TypeExpression> parse(Declaration declaration, Findings findings) {
     String text = declaration.text();
@@ -37,13 +24,11 @@ record TypeExpression(List<Container> containers, String name, Place at) {
     int end = declaration.trimEnd(start, declaration.typeEnd());
     Place whole = declaration.at(start, end);
 
-    var containers = new ArrayList<Container>();
+    var containers = new ArrayList<String>();
     int offset = start;
-    for (var next = Container.startingAt(text, offset);
-        next.isPresent();
-        next = Container.startingAt(text, offset)) {
-      containers.add(next.get());
-      offset = declaration.skipSpace(offset + next.get().prefix.length());
+    while (text.startsWith(LIST, offset) || text.startsWith(MAP, offset)) {
+      containers.add(text.startsWith(LIST, offset) ? LIST : MAP);
+      offset = declaration.skipSpace(offset + containers.getLast().length());
     }
 
     if (containers.size() > MAX_CONTAINERS) {
