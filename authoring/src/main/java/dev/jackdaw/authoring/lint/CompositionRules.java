@@ -2,6 +2,7 @@ package dev.jackdaw.authoring.lint;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import dev.jackdaw.authoring.workspace.Composites;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.core.diagnostic.Code;
@@ -12,11 +13,13 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.crossplane.model.DeclaredResources;
 import dev.jackdaw.crossplane.model.Xrd;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -61,13 +64,10 @@ public final class CompositionRules {
       return;
     }
     String text = steps.stream().map(step -> step.path("input").toString()).collect(joining());
+    String served = xrd.type().kind().version();
     int version =
-        xrd.spec()
-            .path("versions")
-            .valueStream()
-            .map(one -> Json.text(one.path("name")))
-            .toList()
-            .indexOf(xrd.type().kind().version());
+        Iterables.indexOf(
+            xrd.spec().path("versions"), one -> Json.text(one.path("name")).equals(served));
     FieldPath fields =
         FieldPath.of("spec", "versions")
             .index(version)
@@ -100,18 +100,15 @@ public final class CompositionRules {
 
   private void checkComposition(Document document) {
     var composition = new Composition(document.root());
-    composites
-        .xrdOf(composition.composes())
-        .map(xrd -> xrd.type().kind())
-        .filter(kind -> !kind.equals(composition.composes()))
-        .ifPresent(
-            kind ->
-                report(
-                    document,
-                    Code.INVALID_VALUE,
-                    new Place.Value(FieldPath.of("spec", "compositeTypeRef", "apiVersion")),
-                    "only the XRD's referenceable version is composed",
-                    "write `%s`".formatted(kind.apiVersion())));
+    Optional<ApiKind> served = composites.xrdOf(composition.composes()).map(x -> x.type().kind());
+    if (served.isPresent() && !served.get().equals(composition.composes())) {
+      report(
+          document,
+          Code.INVALID_VALUE,
+          new Place.Value(FieldPath.of("spec", "compositeTypeRef", "apiVersion")),
+          "only the XRD's referenceable version is composed",
+          "write `%s`".formatted(served.get().apiVersion()));
+    }
     for (int i = 0; i < composition.steps().size(); i++) {
       checkStep(document, PIPELINE.index(i));
     }

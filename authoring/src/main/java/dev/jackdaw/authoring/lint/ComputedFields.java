@@ -15,21 +15,12 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Compares the keys that a resource's expressions may yield with the fields of its kind. */
-final class ComputedFields {
+record ComputedFields(Resource resource, InputFields inputs, List<Diagnostic> errors) {
   /** Each operand of these gives its keys or its items to the result. */
   private static final Set<String> JOINING = Set.of("merge", "deepMerge", "_+_");
 
-  private final Resource resource;
-  private final InputFields inputs;
-  private final List<Diagnostic> errors = new ArrayList<>();
-
-  private ComputedFields(Resource resource, InputFields inputs) {
-    this.resource = resource;
-    this.inputs = inputs;
-  }
-
   static List<Diagnostic> unknownIn(Resource resource, KindSchema kind, InputFields inputs) {
-    var fields = new ComputedFields(resource, inputs);
+    var fields = new ComputedFields(resource, inputs, new ArrayList<>());
     kind.schema()
         .property("spec")
         .ifPresent(spec -> fields.compare(resource.at("spec").term(), spec, FieldPath.of("spec")));
@@ -81,9 +72,7 @@ final class ComputedFields {
   private Optional<Schema> fieldOf(Schema object, String key, FieldPath at) {
     Optional<Schema> field = object.field(key);
     boolean isOpen =
-        !object.type().equals("object")
-            || object.preservesUnknownFields()
-            || object.json().path("additionalProperties").booleanValue(false);
+        !object.type().equals("object") || object.preservesUnknownFields() || object.allowsAnyKey();
     if (field.isEmpty() && !isOpen) {
       FieldPath written =
           resource.node().template().computedFields().stream()

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Edits and deletions that cost more than their author expects. */
-final class DataRules {
+record DataRules(LintContext context) {
   private static final Map<String, List<String>> KEEPING_ANNOTATIONS =
       Map.of(
           "services.k8s.aws/deletion-policy", List.of("retain"),
@@ -29,16 +29,14 @@ final class DataRules {
           "forProvider.deletionProtectionEnabled",
           "settings.deletionProtectionEnabled");
 
-  private DataRules() {}
-
-  static void check(LintContext context) {
+  void check() {
     var immutables = new ImmutableFields(context.kinds());
     for (Resource resource : context.written()) {
       Optional<CloudKind> holder = CloudKind.of(resource).filter(CloudKind::holdsData);
       var reported = new HashSet<Term.Read>();
-      holder.ifPresent(kind -> checkEditableName(resource, kind, reported, context));
+      holder.ifPresent(kind -> checkEditableName(resource, kind, reported));
       if (resource.node().policies().update() != Policies.Update.RECREATE) {
-        checkImmutableFields(resource, immutables, reported, context);
+        checkImmutableFields(resource, immutables, reported);
       }
       String data = holder.map(CloudKind::data).orElse("");
       if (holder.isPresent() && !data.equals(CloudKind.QUEUE) && !mayBeKept(resource)) {
@@ -53,13 +51,12 @@ final class DataRules {
     }
   }
 
-  private static void checkEditableName(
-      Resource resource, CloudKind kind, Set<Term.Read> reported, LintContext context) {
+  private void checkEditableName(Resource resource, CloudKind kind, Set<Term.Read> reported) {
     Optional<TermLocation> name = kind.nameOf(resource);
     if (name.isEmpty()) {
       return;
     }
-    for (Term.Read input : editable(name.get(), context)) {
+    for (Term.Read input : editable(name.get())) {
       if (surelyFeeds(input, name.get().term()) && reported.add(input)) {
         context.warn(
             Code.EDITABLE_IDENTITY,
@@ -72,18 +69,16 @@ final class DataRules {
   }
 
   private static boolean surelyFeeds(Term.Read input, Term value) {
-    return value
-        .within(
-            part ->
-                part instanceof Term.Call(var function, _) && function.equals(Term.LOOP)
-                    ? List.of()
-                    : part.parts())
-        .contains(input);
+    return value.within(part -> isLoop(part) ? List.of() : part.parts()).contains(input);
+  }
+
+  private static boolean isLoop(Term term) {
+    return term instanceof Term.Call(var function, _) && function.equals(Term.LOOP);
   }
 
   /** An input that is also in the object's name makes a new object, and so breaks nothing. */
-  private static void checkImmutableFields(
-      Resource resource, ImmutableFields immutables, Set<Term.Read> reported, LintContext context) {
+  private void checkImmutableFields(
+      Resource resource, ImmutableFields immutables, Set<Term.Read> reported) {
     List<Term.Read> naming =
         Stream.of(resource.name().term(), resource.namespace())
             .flatMap(part -> part.reads().stream())
@@ -92,16 +87,15 @@ final class DataRules {
         .anyMatch(read -> read.startsWith(Graph.INSTANCE, "metadata", "generation"))) {
       return;
     }
-    int depth = resource.manifest().path().steps().size();
+
     for (TermLocation field : resource.manifest().leaves().toList()) {
-      List<FieldPath.Step> steps = field.path().steps();
-      var inManifest = new FieldPath(steps.subList(depth, steps.size()));
+      FieldPath inManifest = field.path().below(resource.manifest().path());
       if (field.term() instanceof Term.Constant
           || resource.leavesAlone(field)
           || !immutables.isFixed(resource.node().type(), inManifest)) {
         continue;
       }
-      for (Term.Read input : editable(field, context)) {
+      for (Term.Read input : editable(field)) {
         if (naming.stream().noneMatch(input::overlaps) && reported.add(input)) {
           context.warn(
               Code.EDITABLE_IDENTITY,
@@ -114,7 +108,7 @@ final class DataRules {
     }
   }
 
-  private static List<Term.Read> editable(TermLocation field, LintContext context) {
+  private List<Term.Read> editable(TermLocation field) {
     return InputFields.in(field.term()).stream()
         .filter(input -> input.path().size() > 1 && context.inputs().isEditable(input))
         .toList();

@@ -8,47 +8,41 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Template;
+import dev.jackdaw.core.schema.Schema;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Expressions that need a map or a list which the API server drops while it is empty. */
-final class EmptyFieldRule {
+record EmptyFieldRule(LintContext context) {
   /** The controller adds entries of its own to these. */
   private static final List<List<String>> NEVER_EMPTY =
       List.of(List.of("metadata", "labels"), List.of("metadata", "annotations"));
 
-  private EmptyFieldRule() {}
-
-  static void check(LintContext context) {
+  void check() {
     for (Resource reader : context.resources()) {
       Node node = reader.node();
       for (Template.Computed computed : node.template().computedFields()) {
-        check(
-            reader,
-            reader.manifest().path().resolve(computed.path()),
-            computed.expression(),
-            context);
+        check(reader, reader.manifest().path().resolve(computed.path()), computed.expression());
       }
       for (int i = 0; i < node.includeWhen().size(); i++) {
-        check(reader, reader.includeWhen().get(i).path(), node.includeWhen().get(i), context);
+        check(reader, reader.includeWhen().get(i).path(), node.includeWhen().get(i));
       }
       for (int i = 0; i < node.forEach().size(); i++) {
-        check(reader, reader.forEach().get(i).path(), node.forEach().get(i).items(), context);
+        check(reader, reader.forEach().get(i).path(), node.forEach().get(i).items());
       }
     }
   }
 
-  private static void check(
-      Resource reader, FieldPath at, Expression expression, LintContext context) {
-    expression.term(name -> new Term.Read(name, List.of())).reads().stream()
+  private void check(Resource reader, FieldPath at, Expression expression) {
+    expression.term(Resolver::live).reads().stream()
         .flatMap(EmptyFieldRule::withHolders)
         .distinct()
         .filter(field -> needs(expression, field) && !isGuarded(reader, expression, field))
-        .filter(field -> mayBeDropped(field, context))
-        .forEach(field -> warn(reader, at, field, context));
+        .forEach(field -> droppable(field).ifPresent(schema -> warn(reader, at, field, schema)));
   }
 
   private static Stream<Term.Read> withHolders(Term.Read read) {
@@ -72,16 +66,17 @@ final class EmptyFieldRule {
         .anyMatch(guard -> guard.source().contains("has(" + field + ")"));
   }
 
-  private static boolean mayBeDropped(Term.Read field, LintContext context) {
+  /** The field's schema, if the field may be empty and is then dropped. */
+  private Optional<Schema> droppable(Term.Read field) {
     return context.resources().stream()
         .filter(source -> source.id().equals(field.variable()) && !source.node().isDef())
-        .filter(source -> EmptyFields.isDroppedWhenEmpty(source.node().type().kind(), field.path()))
-        .anyMatch(
+        .filter(
             source ->
                 source.node().form() == Node.Form.EXTERNAL
                     ? source.groupKind().equals("ConfigMap") && field.path().size() == 1
-                    : !NEVER_EMPTY.contains(field.path())
-                        && mayBeEmpty(written(source, field), context));
+                    : !NEVER_EMPTY.contains(field.path()) && mayBeEmpty(written(source, field)))
+        .findFirst()
+        .flatMap(source -> EmptyFields.droppedWhenEmpty(source.node().type().kind(), field.path()));
   }
 
   private static Term written(Resource source, Term.Read field) {
@@ -92,7 +87,7 @@ final class EmptyFieldRule {
         : location.term();
   }
 
-  private static boolean mayBeEmpty(Term written, LintContext context) {
+  private boolean mayBeEmpty(Term written) {
     return written.alternatives().stream()
         .anyMatch(
             term ->
@@ -101,7 +96,7 @@ final class EmptyFieldRule {
                   case Term.Read read when InputFields.isInput(read) ->
                       allowsEmpty(context.inputs().schemaOf(read));
                   case Term.Call(var function, var parts) ->
-                      function.equals(Term.LOOP) && mayBeEmpty(parts.getFirst(), context);
+                      function.equals(Term.LOOP) && mayBeEmpty(parts.getFirst());
                   default -> false;
                 });
   }
@@ -112,26 +107,15 @@ final class EmptyFieldRule {
         && input.path("minProperties").asInt(0) == 0;
   }
 
-  private static void warn(Resource reader, FieldPath at, Term.Read field, LintContext context) {
-    var kind = context.api().node(field.variable()).orElseThrow().type().kind();
-    var schema = context.kinds().find(kind).map(found -> found.schema());
-    for (String key : field.path()) {
-      schema = schema.flatMap(holder -> holder.property(key));
-    }
-    String whole = field.toString();
-    String last = field.path().getLast();
-    String safe =
-        "%s?%s.orValue(%s)"
-            .formatted(
-                whole.substring(0, whole.length() - last.length()),
-                last,
-                schema.filter(found -> found.items().isPresent()).isPresent() ? "[]" : "{}");
+  private void warn(Resource reader, FieldPath at, Term.Read field, Schema schema) {
+    var holder = new Term.Read(field.variable(), field.path().subList(0, field.path().size() - 1));
+    String empty = schema.items().isPresent() ? "[]" : "{}";
     context.warn(
         Code.DROPPED_WHEN_EMPTY,
         reader.id(),
         new Place.Value(at),
         "the API server drops `%s` when it is empty, and `%s` then waits for ever"
             .formatted(field, reader.id()),
-        "write `%s`".formatted(safe));
+        "write `%s.?%s.orValue(%s)`".formatted(holder, field.path().getLast(), empty));
   }
 }

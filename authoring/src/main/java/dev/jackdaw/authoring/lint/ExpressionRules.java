@@ -8,19 +8,18 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Template;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Expressions that are not what they seem, and inputs that none reads. */
-final class ExpressionRules {
-  private ExpressionRules() {}
+record ExpressionRules(LintContext context) {
 
-  static void check(LintContext context) {
+  void check() {
     for (Resource resource : context.resources()) {
       FieldPath manifest = resource.manifest().path();
-      unclosed(resource.id(), manifest, manifest.in(context.api().definition()), context);
+      unclosed(resource.id(), manifest, manifest.in(context.api().definition()));
       for (Template.Computed computed : resource.node().template().computedFields()) {
         Optional<String> doubt = computed.expression().doubt();
         if (doubt.isPresent()) {
@@ -34,23 +33,19 @@ final class ExpressionRules {
       }
     }
     FieldPath status = context.status().getFirst().path();
-    unclosed("status", status, status.in(context.api().definition()), context);
+    unclosed("status", status, status.in(context.api().definition()));
+    var locations = new ArrayList<>(context.status());
+    for (Resource resource : context.resources()) {
+      locations.add(resource.manifest());
+      locations.addAll(resource.includeWhen());
+      locations.addAll(resource.forEach());
+    }
     List<Term.Read> reads =
-        Stream.concat(
-                context.status().stream(),
-                context.resources().stream()
-                    .flatMap(
-                        one ->
-                            Stream.of(List.of(one.manifest()), one.includeWhen(), one.forEach())
-                                .flatMap(List::stream)))
-            .flatMap(location -> location.term().reads().stream())
-            .distinct()
-            .toList();
-    unused(new Term.Read(Graph.INSTANCE, List.of("spec")), reads, context);
+        locations.stream().flatMap(one -> one.term().reads().stream()).distinct().toList();
+    unused(new Term.Read(Graph.INSTANCE, List.of("spec")), reads);
   }
 
-  private static void unclosed(
-      String subject, FieldPath path, JsonNode value, LintContext context) {
+  private void unclosed(String subject, FieldPath path, JsonNode value) {
     CelSource.unclosedIn(Json.text(value))
         .ifPresent(
             offset ->
@@ -60,19 +55,19 @@ final class ExpressionRules {
                     new Place.Within(path, offset, offset + 2),
                     "this `${` never closes, so it goes into the object as text",
                     "add the missing `}` or quote; for the text itself, write ${\"${\"}"));
-    value.forEachEntry((key, entry) -> unclosed(subject, path.key(key), entry, context));
+    value.forEachEntry((key, entry) -> unclosed(subject, path.key(key), entry));
     for (int i = 0; value.isArray() && i < value.size(); i++) {
-      unclosed(subject, path.index(i), value.path(i), context);
+      unclosed(subject, path.index(i), value.path(i));
     }
   }
 
   /** Of a map of inputs that is wholly unread, only the map is named. */
-  private static void unused(Term.Read holder, List<Term.Read> reads, LintContext context) {
+  private void unused(Term.Read holder, List<Term.Read> reads) {
     for (String key : context.inputs().schemaOf(holder).path("properties").propertyNames()) {
       var input = (Term.Read) holder.get(key);
       List<Term.Read> near = reads.stream().filter(input::overlaps).toList();
       if (!near.isEmpty()) {
-        unused(input, near, context);
+        unused(input, near);
       } else if (!context.inputs().isNamedInCrd(input)) {
         FieldPath at =
             FieldPath.of("spec", "schema")

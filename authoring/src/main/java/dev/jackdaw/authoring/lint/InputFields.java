@@ -15,12 +15,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** What the instance's schema says of the fields that terms read. */
-final class InputFields {
-  private final Api api;
-
-  InputFields(Api api) {
-    this.api = api;
-  }
+record InputFields(Api api) {
 
   static boolean isInput(Term.Read read) {
     return read.startsWith(Graph.INSTANCE, "spec");

@@ -4,64 +4,39 @@ import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Place;
-import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.Catalog;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** One definition as the rules see it, and what they have said of it. */
-final class LintContext {
+/**
+ * One definition as the rules see it, and the warnings that they have given.
+ *
+ * @param resources all of them, references and defs included
+ */
+record LintContext(
+    Api api,
+    Catalog kinds,
+    List<Resource> resources,
+    List<TermLocation> status,
+    Set<Suppression> suppressions,
+    List<Diagnostic> warnings) {
   /** Kinds of these groups make no pod or Service but those that the rules know of. */
   private static final Pattern KNOWN_GROUP =
       Pattern.compile(
           "[a-z]*|.*\\.k8s\\.io|(inference\\.networking|leaderworkerset)\\.x-k8s\\.io|.*k8s\\.aws|.*\\.upbound\\.io|.*\\.google(apis)?\\.com|.*\\.azure\\.com|cilium\\.io|cert-manager\\.io|external-secrets\\.io");
 
-  private final Api api;
-  private final Catalog kinds;
-  private final List<Resource> resources;
-  private final List<TermLocation> status;
-  private final InputFields inputs;
-  private final List<Warning> warnings = new ArrayList<>();
-  private final Map<String, Set<String>> ancestors = new HashMap<>();
-
-  LintContext(Api api, Catalog kinds) {
+  static LintContext of(Api api, Catalog kinds) {
     var resolver = new Resolver(api);
-    this.api = api;
-    this.kinds = kinds;
-    resources = api.graph().nodes().stream().map(resolver::resolve).toList();
-    status = resolver.status();
-    inputs = new InputFields(api);
-    for (Node node : api.graph().nodes()) {
-      var all = new HashSet<>(node.dependencies());
-      node.dependencies().forEach(id -> all.addAll(ancestors.getOrDefault(id, Set.of())));
-      ancestors.put(node.id(), all);
-    }
-  }
-
-  Api api() {
-    return api;
-  }
-
-  Catalog kinds() {
-    return kinds;
+    List<Resource> resources = api.graph().nodes().stream().map(resolver::resolve).toList();
+    return new LintContext(
+        api, kinds, resources, resolver.status(), new HashSet<>(), new ArrayList<>());
   }
 
   InputFields inputs() {
-    return inputs;
-  }
-
-  List<TermLocation> status() {
-    return status;
-  }
-
-  /** With references and defs. */
-  List<Resource> resources() {
-    return resources;
+    return new InputFields(api);
   }
 
   List<Resource> written() {
@@ -76,10 +51,6 @@ final class LintContext {
 
   boolean isNamespaced() {
     return api.type().namespaced();
-  }
-
-  boolean comesAfter(Resource later, Resource earlier) {
-    return ancestors.getOrDefault(later.id(), Set.of()).contains(earlier.id());
   }
 
   /**
@@ -98,10 +69,9 @@ final class LintContext {
   }
 
   void warn(Code rule, String subject, Place at, String message, String hint) {
-    warnings.add(new Warning(subject, new Diagnostic(rule, at, message).withHint(hint)));
-  }
-
-  List<Warning> warnings() {
-    return warnings;
+    if (!suppressions.contains(new Suppression(rule, ""))
+        && !suppressions.contains(new Suppression(rule, subject))) {
+      warnings.add(new Diagnostic(rule, at, message).withHint(hint));
+    }
   }
 }

@@ -1,31 +1,18 @@
 package dev.jackdaw.authoring.lint;
 
+import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.Span;
-import java.util.ArrayList;
+import dev.jackdaw.core.schema.Catalog;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Runs every rule over the definitions that compile. A rule that cannot decide says nothing. */
 public final class Linter {
-  private static final List<Consumer<LintContext>> RULES =
-      List.of(
-          SelectorRules::check,
-          ReferenceRules::check,
-          ScalingRules::check,
-          RoutingRules::check,
-          SandboxRule::check,
-          NamingRules::check,
-          DataRules::check,
-          PruneRules::check,
-          SecretRules::check,
-          EmptyFieldRule::check,
-          ExpressionRules::check);
 
   private Linter() {}
 
@@ -39,28 +26,31 @@ public final class Linter {
     Stream<Problem> ofGraphs =
         workspace.definitions().parallelStream()
             .flatMap(
-                definition ->
-                    definition.api().stream()
-                        .flatMap(
-                            api ->
-                                check(new LintContext(api, workspace.kinds()), everywhere)
-                                    .map(warning -> Problem.in(definition.document(), warning))))
+                one ->
+                    one.api().stream()
+                        .flatMap(api -> check(api, workspace.kinds(), everywhere).stream())
+                        .map(warning -> Problem.in(one.document(), warning)))
             .filter(found -> found.code() != Code.DOUBTFUL_TYPE || !refused.contains(found.at()))
             .distinct();
     return Stream.concat(ofGraphs, ofCompositions).toList();
   }
 
-  private static Stream<Diagnostic> check(LintContext context, List<Suppression> everywhere) {
+  private static List<Diagnostic> check(Api api, Catalog kinds, List<Suppression> everywhere) {
     var mistakes = new Findings();
-    var suppressions = new ArrayList<>(everywhere);
-    suppressions.addAll(Suppression.declaredIn(context, mistakes));
-    RULES.forEach(rule -> rule.accept(context));
-    return Stream.concat(
-        mistakes.errors().stream(),
-        context.warnings().stream()
-            .filter(
-                warning ->
-                    suppressions.stream().noneMatch(suppression -> suppression.covers(warning)))
-            .map(Warning::diagnostic));
+    LintContext context = LintContext.of(api, kinds);
+    context.suppressions().addAll(everywhere);
+    context.suppressions().addAll(Suppression.declaredIn(api, mistakes));
+    new SelectorRules(context).check();
+    new ReferenceRules(context).check();
+    new ScalingRules(context).check();
+    new RoutingRules(context).check();
+    new SandboxRule(context).check();
+    new NamingRules(context).check();
+    new DataRules(context).check();
+    new PruneRules(context).check();
+    new SecretRules(context).check();
+    new EmptyFieldRule(context).check();
+    new ExpressionRules(context).check();
+    return Stream.concat(mistakes.errors().stream(), context.warnings().stream()).toList();
   }
 }

@@ -1,6 +1,7 @@
 package dev.jackdaw.authoring.lint;
 
 import dev.jackdaw.core.cel.Term;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -20,22 +21,14 @@ record NameReference(
   private static final Pattern SUFFIX = Pattern.compile("(Key)?Refs?$|Name$");
   private static final Map<String, String> IMPLIED =
       Map.of(
-          "backendRefs",
-          "Service",
-          "endpointPickerRef",
-          "Service",
-          "extensionRef",
-          "Service",
-          "parentRefs",
-          "Gateway",
-          "imagePullSecrets",
-          "Secret",
-          "service",
-          "Service",
-          "configMap",
-          "ConfigMap",
-          "secret",
-          "Secret");
+          "backendRefs", "Service",
+          "endpointPickerRef", "Service",
+          "extensionRef", "Service",
+          "parentRefs", "Gateway",
+          "imagePullSecrets", "Secret",
+          "service", "Service",
+          "configMap", "ConfigMap",
+          "secret", "Secret");
   private static final Set<String> FREE_TEXT =
       Set.of(
           "labels",
@@ -48,17 +41,13 @@ record NameReference(
           "values");
 
   static List<NameReference> in(Resource resource) {
-    return resource
-        .manifest()
-        .all()
-        .filter(
-            location ->
-                location.term() instanceof Term.Fields
-                    && Collections.disjoint(location.keys(), FREE_TEXT))
-        .flatMap(
-            holder ->
-                holder.children().stream().flatMap(field -> of(resource, holder, field).stream()))
-        .toList();
+    var references = new ArrayList<NameReference>();
+    for (TermLocation holder : resource.manifest().all().toList()) {
+      if (holder.term() instanceof Term.Fields && Collections.disjoint(holder.keys(), FREE_TEXT)) {
+        holder.children().forEach(field -> of(resource, holder, field).ifPresent(references::add));
+      }
+    }
+    return references;
   }
 
   private static Optional<NameReference> of(

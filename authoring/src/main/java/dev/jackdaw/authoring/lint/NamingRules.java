@@ -1,11 +1,10 @@
 package dev.jackdaw.authoring.lint;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.jackdaw.core.cel.Term;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.graph.Graph;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,7 +13,7 @@ import java.util.Set;
  * Names that two instances, or an instance and a person, may both come to use, or that never
  * settle.
  */
-final class NamingRules {
+record NamingRules(LintContext context) {
   /** Their names are dictated by what they serve. */
   private static final Set<String> DICTATED =
       Set.of("CustomResourceDefinition", "APIService", "Namespace");
@@ -22,37 +21,28 @@ final class NamingRules {
   private static final Term.Read RESOURCE_VERSION =
       new Term.Read(Graph.INSTANCE, List.of("metadata", "resourceVersion"));
 
-  private NamingRules() {}
-
-  static void check(LintContext context) {
+  void check() {
     List<Resource> written = context.written();
-    Set<Term> chosenWhole =
-        written.stream()
-            .flatMap(resource -> globalName(resource).stream())
-            .map(TermLocation::term)
-            .filter(
-                name ->
-                    name instanceof Term.Read read
-                        && InputFields.isInput(read)
-                        && context.inputs().lacksDefault(read))
-            .collect(toSet());
+    var chosenWhole = new HashSet<Term>();
     for (Resource resource : written) {
-      TermLocation name = resource.name();
+      if (globalName(resource).map(TermLocation::term).orElse(null) instanceof Term.Read read
+          && InputFields.isInput(read)
+          && context.inputs().lacksDefault(read)) {
+        chosenWhole.add(read);
+      }
+    }
+    for (Resource resource : written) {
       if (isSameForAll(resource)) {
+        boolean perNamespace = resource.node().type().namespaced() && context.isNamespaced();
         context.warn(
             Code.SHARED_NAME,
-            name,
+            resource.name(),
             "every instance%s gives this %s the same name, so only the first instance can create it"
-                .formatted(
-                    resource.node().type().namespaced() && context.isNamespaced()
-                        ? " in a namespace"
-                        : "",
-                    resource.kind()),
+                .formatted(perNamespace ? " in a namespace" : "", resource.kind()),
             "build the name from ${schema.metadata.name}, or make it an externalRef if it is meant to be shared");
       } else {
         Optional<TermLocation> global = globalName(resource);
-        Optional<String> why =
-            global.flatMap(found -> collision(found.term(), chosenWhole, context));
+        Optional<String> why = global.flatMap(found -> collision(found.term(), chosenWhole));
         if (why.isPresent()) {
           context.warn(
               Code.SHARED_NAME,
@@ -62,12 +52,12 @@ final class NamingRules {
               "add a hash of `namespace + \"/\" + name`, or join the two with `_` or `.` if the name allows it");
         }
       }
-      checkBareName(resource, context);
-      checkUnstableName(resource, context);
+      checkBareName(resource);
+      checkUnstableName(resource);
     }
   }
 
-  private static void checkUnstableName(Resource resource, LintContext context) {
+  private void checkUnstableName(Resource resource) {
     if (resource.name().term().reads().contains(RESOURCE_VERSION)) {
       context.warn(
           Code.UNSTABLE_NAME,
@@ -99,19 +89,14 @@ final class NamingRules {
   /**
    * A name that a user must choose whole is theirs to keep unique, and so are those built from it.
    */
-  private static Optional<String> collision(Term name, Set<Term> chosenWhole, LintContext context) {
+  private Optional<String> collision(Term name, Set<Term> chosenWhole) {
     List<Term> pieces = name.pieces();
     if (name instanceof Term.Constant) {
       return Optional.of("is the same for every instance");
     }
     boolean isDecidable =
         TermComparison.isPlain(name)
-            && name.reads().stream()
-                .allMatch(
-                    read ->
-                        InputFields.isInput(read)
-                            || read.equals(TermComparison.NAME)
-                            || read.equals(TermComparison.NAMESPACE));
+            && TermComparison.unknowns(name).stream().allMatch(InputFields::isInput);
     if (!context.isNamespaced() || !isDecidable || !Collections.disjoint(pieces, chosenWhole)) {
       return Optional.empty();
     }
@@ -122,19 +107,16 @@ final class NamingRules {
       return Optional.of("is the same for every instance in a namespace");
     }
     List<Term> variable = pieces.stream().filter(Term.Read.class::isInstance).toList();
-    String between =
-        TermComparison.describe(
-            Term.joined(
-                pieces.subList(
-                    pieces.indexOf(variable.getFirst()),
-                    pieces.lastIndexOf(variable.getLast()) + 1)));
+    int first = pieces.indexOf(variable.getFirst());
+    int last = pieces.lastIndexOf(variable.getLast());
+    String between = TermComparison.describe(Term.joined(pieces.subList(first, last + 1)));
     return between.replaceAll("\\$\\{[^}]*}", "").matches("[-a-z0-9]*")
         ? Optional.of(
             "joins the namespace with `-`, which gives `a-b`/`c` and `a`/`b-c` the same name")
         : Optional.empty();
   }
 
-  private static void checkBareName(Resource resource, LintContext context) {
+  private void checkBareName(Resource resource) {
     CloudKind kind = CloudKind.of(resource).orElse(null);
     if (kind == null || !kind.holdsData() || kind.data().equals(CloudKind.KEY)) {
       return;

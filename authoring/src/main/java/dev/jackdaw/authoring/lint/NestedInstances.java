@@ -82,7 +82,7 @@ public final class NestedInstances {
     if (!nestsAny(api)) {
       return;
     }
-    var context = new LintContext(api, workspace.kinds());
+    var context = LintContext.of(api, workspace.kinds());
     for (Resource resource : context.written()) {
       for (KindSchema kind : nestedKindOf(resource.node()).stream().toList()) {
         for (Diagnostic error : ComputedFields.unknownIn(resource, kind, context.inputs())) {

@@ -3,7 +3,6 @@ package dev.jackdaw.authoring.lint;
 import dev.jackdaw.core.cel.Term;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -19,49 +18,26 @@ record Pods(Resource owner, TermLocation template, Map<String, Term> added, bool
 
   private static final String SET = "LeaderWorkerSet.leaderworkerset.x-k8s.io";
   private static final Term ANY = new Term.Call("any", List.of());
-  private static final Map<String, String> TEMPLATES =
-      Map.of(
-          "Deployment.apps",
-          "spec.template",
-          "ReplicaSet.apps",
-          "spec.template",
-          "StatefulSet.apps",
-          "spec.template",
-          "DaemonSet.apps",
-          "spec.template",
-          "Rollout.argoproj.io",
-          "spec.template",
-          "Job.batch",
-          "spec.template",
-          "CronJob.batch",
-          "spec.jobTemplate.spec.template");
+
   private static final String OF_JOBS = "controller-uid|job-name|batch\\.kubernetes\\.io/.*";
   private static final String OF_STATEFUL_SETS =
       "controller-revision-hash|(statefulset|apps)\\.kubernetes\\.io/pod-.*";
 
-  /** By kind, the keys of the labels that its controller adds. */
+  /** By kind of workload, a pattern for the keys of the labels that its controller adds. */
   private static final Map<String, String> GENERATED =
-      Map.of(
-          "Deployment",
-          "pod-template-hash",
-          "Rollout",
-          "rollouts-pod-template-hash",
-          "DaemonSet",
-          "controller-revision-hash|pod-template-generation",
-          "Job",
-          OF_JOBS,
-          "CronJob",
-          OF_JOBS,
-          "StatefulSet",
-          OF_STATEFUL_SETS,
-          "Pod",
-          "kro\\.run/.*",
-          "LeaderWorkerSet",
-          OF_STATEFUL_SETS + "|leaderworkerset\\.sigs\\.k8s\\.io/.*");
+      Map.ofEntries(
+          Map.entry("Deployment.apps", "pod-template-hash"),
+          Map.entry("ReplicaSet.apps", ""),
+          Map.entry("Rollout.argoproj.io", "rollouts-pod-template-hash"),
+          Map.entry("DaemonSet.apps", "controller-revision-hash|pod-template-generation"),
+          Map.entry("Job.batch", OF_JOBS),
+          Map.entry("CronJob.batch", OF_JOBS),
+          Map.entry("StatefulSet.apps", OF_STATEFUL_SETS),
+          Map.entry("Pod", "kro\\.run/.*"),
+          Map.entry(SET, OF_STATEFUL_SETS + "|leaderworkerset\\.sigs\\.k8s\\.io/.*"));
 
   static boolean isWorkload(Resource resource) {
-    return TEMPLATES.containsKey(resource.groupKind())
-        || Set.of("Pod", SET).contains(resource.groupKind());
+    return GENERATED.containsKey(resource.groupKind());
   }
 
   static boolean isSet(Resource resource) {
@@ -74,10 +50,13 @@ record Pods(Resource owner, TermLocation template, Map<String, Term> added, bool
 
   private static Stream<Pods> of(Resource workload) {
     if (!isSet(workload)) {
-      String path = TEMPLATES.get(workload.groupKind());
-      return Stream.of(
-          new Pods(
-              workload, path == null ? workload.manifest() : workload.at(path), Map.of(), false));
+      TermLocation template =
+          switch (workload.kind()) {
+            case "Pod" -> workload.manifest();
+            case "CronJob" -> workload.at("spec.jobTemplate.spec.template");
+            default -> workload.at("spec.template");
+          };
+      return Stream.of(new Pods(workload, template, Map.of(), false));
     }
     TermLocation group = workload.at("spec.leaderWorkerTemplate");
     Function<Term, Map<String, Term>> added =
@@ -95,11 +74,8 @@ record Pods(Resource owner, TermLocation template, Map<String, Term> added, bool
 
   Term label(String key) {
     Term written = template.at("metadata.labels").key(key).term();
-    return added.getOrDefault(
-        key,
-        written instanceof Term.Absent && key.matches(GENERATED.getOrDefault(owner.kind(), ""))
-            ? ANY
-            : written);
+    boolean isGenerated = key.matches(GENERATED.getOrDefault(owner.groupKind(), ""));
+    return added.getOrDefault(key, written instanceof Term.Absent && isGenerated ? ANY : written);
   }
 
   boolean mayHave(String key, Term value) {

@@ -15,20 +15,23 @@ import java.util.stream.Stream;
  * approval, so the author should say whether that is meant.
  */
 final class PruneRules {
+  private final LintContext context;
+
   /** By resource id, the selecting reference that decides which objects the resource has. */
   private final Map<String, String> selectors = new HashMap<>();
 
   /** By resource id, the selecting reference that can exclude the resource or a dependency. */
   private final Map<String, String> excluders = new HashMap<>();
 
-  private PruneRules() {}
+  PruneRules(LintContext context) {
+    this.context = context;
+  }
 
-  static void check(LintContext context) {
-    var rules = new PruneRules();
-    context.resources().forEach(rules::trace);
+  void check() {
+    context.resources().forEach(this::trace);
     for (Resource resource : context.written()) {
       Policies policies = resource.node().policies();
-      String selector = rules.selectors.get(resource.id());
+      String selector = selectors.get(resource.id());
       if (selector != null
           && policies.prune().isEmpty()
           && policies.deletion() == Policies.Deletion.DELETE
@@ -47,14 +50,13 @@ final class PruneRules {
   /** Call it for each resource in topological order. */
   private void trace(Resource resource) {
     Node node = resource.node();
+    Optional<String> inherited =
+        node.dependencies().stream()
+            .filter(id -> excluders.containsKey(id) && !node.dispensable().contains(id))
+            .findFirst()
+            .map(excluders::get);
     Optional<String> excluder =
-        selectorIn(resource.includeWhen().stream().map(TermLocation::term))
-            .or(
-                () ->
-                    node.dependencies().stream()
-                        .filter(id -> excluders.containsKey(id) && !node.dispensable().contains(id))
-                        .findFirst()
-                        .map(excluders::get));
+        selectorIn(resource.includeWhen().stream().map(TermLocation::term)).or(() -> inherited);
     excluder.ifPresent(selector -> excluders.put(node.id(), selector));
     Stream<Term> naming =
         Stream.concat(

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * Names of other objects: those that lead nowhere, and those that are repeated where they should be
  * read.
  */
-final class ReferenceRules {
+record ReferenceRules(LintContext context) {
   private static final String SCALE_TARGET = "scaleTargetRef";
   private static final Set<String> NEEDED =
       Set.of(
@@ -23,9 +23,7 @@ final class ReferenceRules {
           SCALE_TARGET,
           "resourceClaims");
 
-  private ReferenceRules() {}
-
-  static void check(LintContext context) {
+  void check() {
     for (Resource resource : context.written()) {
       var reported = new HashSet<String>();
       for (NameReference reference : NameReference.in(resource)) {
@@ -33,30 +31,27 @@ final class ReferenceRules {
             context.resources().stream()
                 .filter(other -> !other.id().equals(resource.id()) && reference.isOfKindOf(other))
                 .toList();
-        if (isDangling(reference, ofKind, context)) {
-          dangling(reference, ofKind, context);
+        if (isDangling(reference, ofKind)) {
+          dangling(reference, ofKind);
         }
         List<Resource> named =
             ofKind.stream()
-                .filter(
-                    target ->
-                        nameOf(target, reference).isPresent() && !isElsewhere(target, reference))
+                .filter(target -> nameOf(target, reference).isPresent())
+                .filter(target -> !isElsewhere(target, reference))
                 .toList();
         if (named.size() == 1
-            && isUnordered(reference, named.getFirst(), context)
+            && isUnordered(reference, named.getFirst())
             && reported.add(named.getFirst().id())) {
-          missingEdge(reference, named.getFirst(), context);
+          missingEdge(reference, named.getFirst());
         }
       }
     }
   }
 
-  private static boolean isDangling(
-      NameReference reference, List<Resource> ofKind, LintContext context) {
+  private boolean isDangling(NameReference reference, List<Resource> ofKind) {
     Term name = reference.name().term();
     TermLocation holder = reference.holder();
-    // A LeaderWorkerSet brings a Service of its own name. A load balancer's action is no Service at
-    // all.
+    // A LeaderWorkerSet brings a Service of its own name.
     Stream<Resource> sets =
         context.written().stream()
             .filter(other -> Pods.isSet(other) && reference.kind().equals("Service"));
@@ -64,6 +59,7 @@ final class ReferenceRules {
         && TermComparison.isPlain(name)
         && name.reads().contains(TermComparison.NAME)
         && !holder.key("failureMode").mayBe("FailOpen")
+        // This port names an action of a load balancer, and no Service.
         && !holder.at("port.name").text().equals("use-annotation")
         && !context.hasUnseenObjects()
         && Stream.concat(ofKind.stream(), sets)
@@ -72,8 +68,7 @@ final class ReferenceRules {
                     other.name().isPresent() && TermComparison.differ(other.name().term(), name));
   }
 
-  private static void dangling(
-      NameReference reference, List<Resource> ofKind, LintContext context) {
+  private void dangling(NameReference reference, List<Resource> ofKind) {
     String kind = Character.toUpperCase(reference.kind().charAt(0)) + reference.kind().substring(1);
     String group = reference.holder().key("group").text();
     context.warn(
@@ -118,18 +113,17 @@ final class ReferenceRules {
         && !named.term().equals(target.namespace());
   }
 
-  private static boolean isUnordered(
-      NameReference reference, Resource target, LintContext context) {
+  private static boolean isUnordered(NameReference reference, Resource target) {
     return !reference.place().equals(SCALE_TARGET)
         // One that is only read exists already, or the write fails and is tried again.
         && !(target.kind().equals("Namespace") && target.node().form().isExternal())
         && !target.mayBeExcluded()
         && !target.node().form().isList()
-        && !context.comesAfter(reference.from(), target)
-        && !context.comesAfter(target, reference.from());
+        && !reference.from().ancestors().contains(target.id())
+        && !target.ancestors().contains(reference.from().id());
   }
 
-  private static void missingEdge(NameReference reference, Resource target, LintContext context) {
+  private void missingEdge(NameReference reference, Resource target) {
     context.warn(
         Code.MISSING_EDGE,
         reference.name(),

@@ -26,22 +26,19 @@ final class Resolver {
   private final Api api;
   private final Map<String, Term> variables = new HashMap<>();
   private final Set<String> excludable = new HashSet<>();
+  private final Map<String, Set<String>> ancestors = new HashMap<>();
 
   Resolver(Api api) {
     this.api = api;
-    variables.put(Graph.INSTANCE, new Term.Read(Graph.INSTANCE, List.of()));
+    variables.put(Graph.INSTANCE, live(Graph.INSTANCE));
   }
 
   /** Call it for each resource in topological order. */
   Resource resolve(Node node) {
     FieldPath at = api.pathOf(node);
     Function<String, Term> graph = this::variable;
-    List<TermLocation> forEach =
-        locations(
-            node.id(),
-            at.key("forEach"),
-            node.forEach().stream().map(Node.Dimension::items).toList(),
-            graph);
+    List<Expression> lists = node.forEach().stream().map(Node.Dimension::items).toList();
+    List<TermLocation> forEach = locations(node.id(), at.key("forEach"), lists, graph);
     var iterators = new HashMap<String, Term>();
     for (int i = 0; i < forEach.size(); i++) {
       iterators.put(node.forEach().get(i).iterator(), forEach.get(i).term().get(Term.ITEM));
@@ -54,17 +51,17 @@ final class Resolver {
             .anyMatch(id -> excludable.contains(id) && !node.dispensable().contains(id))) {
       excludable.add(node.id());
     }
+    var earlier = new HashSet<>(node.dependencies());
+    node.dependencies().forEach(id -> earlier.addAll(ancestors.getOrDefault(id, Set.of())));
+    ancestors.put(node.id(), earlier);
     return new Resource(
         node,
         new TermLocation(node.id(), at.key(node.form().field()), manifest),
         locations(node.id(), at.key("includeWhen"), node.includeWhen(), graph),
-        locations(
-            node.id(),
-            at.key("readyWhen"),
-            node.readyWhen(),
-            name -> new Term.Read(name, List.of())),
+        locations(node.id(), at.key("readyWhen"), node.readyWhen(), Resolver::live),
         forEach,
-        excludable.contains(node.id()));
+        excludable.contains(node.id()),
+        earlier);
   }
 
   /** The status fields, and each condition. */
@@ -78,12 +75,17 @@ final class Resolver {
     return locations;
   }
 
+  /** A variable as it is in the cluster, whatever its template says. */
+  static Term live(String name) {
+    return new Term.Read(name, List.of());
+  }
+
   private Term variable(String name) {
     return variables.getOrDefault(name, new Term.Absent());
   }
 
   private Term seenFromOutside(Node node, Term manifest) {
-    Term live = new Term.Read(node.id(), List.of());
+    Term live = live(node.id());
     if (node.isDef()) {
       return manifest;
     }

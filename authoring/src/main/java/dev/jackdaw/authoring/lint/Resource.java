@@ -1,17 +1,17 @@
 package dev.jackdaw.authoring.lint;
 
 import dev.jackdaw.core.cel.Term;
-import dev.jackdaw.core.graph.FieldPattern;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /**
  * One resource, with its references followed.
  *
  * @param mayBeExcluded by its own condition, or by that of a resource which it needs
+ * @param ancestors the ids of all the resources that it waits for, directly or not
  */
 record Resource(
     Node node,
@@ -19,7 +19,8 @@ record Resource(
     List<TermLocation> includeWhen,
     List<TermLocation> readyWhen,
     List<TermLocation> forEach,
-    boolean mayBeExcluded) {
+    boolean mayBeExcluded,
+    Set<String> ancestors) {
   String id() {
     return node.id();
   }
@@ -69,15 +70,6 @@ record Resource(
     List<String> inManifest = keys.subList(manifest.keys().size(), keys.size());
     return node.policies().update() == Policies.Update.CREATE_ONLY
         || node.policies().ignored().stream()
-            .map(
-                pattern ->
-                    pattern.steps().stream()
-                        .flatMap(
-                            step ->
-                                step instanceof FieldPattern.Key(var name)
-                                    ? Stream.of(name)
-                                    : Stream.empty())
-                        .toList())
-            .anyMatch(ignored -> Collections.indexOfSubList(inManifest, ignored) == 0);
+            .anyMatch(ignored -> Collections.indexOfSubList(inManifest, ignored.keys()) == 0);
   }
 }

@@ -3,50 +3,38 @@ package dev.jackdaw.authoring.lint;
 import dev.jackdaw.core.cel.Term;
 import dev.jackdaw.core.diagnostic.Code;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Ways for one instance to take traffic that is meant for another. */
-final class RoutingRules {
+record RoutingRules(LintContext context) {
   private static final String GATEWAY_API = ".gateway.networking.k8s.io";
 
-  private RoutingRules() {}
-
-  static void check(LintContext context) {
+  void check() {
     for (Resource ingress : context.written("Ingress.networking.k8s.io")) {
       Stream.of("spec.rules[].host", "spec.tls[].hosts[]")
           .flatMap(field -> ingress.each(field).stream())
-          .forEach(host -> chosenHost(host, context));
-      freeInput(ingress.at("spec.ingressClassName").term(), context)
-          .ifPresent(
-              input ->
-                  context.warn(
-                      Code.TENANT_CHOSEN_HOST,
-                      ingress.at("spec.ingressClassName"),
-                      "`%s` chooses the class, so an instance can publish itself through any ingress controller"
-                          .formatted(InputFields.nameOf(input)),
-                      "fix the class, or make the input an enum"));
+          .forEach(host -> chosenHost(host));
+      TermLocation ingressClass = ingress.at("spec.ingressClassName");
+      warnIfChosen(
+          ingressClass,
+          List.of(ingressClass.term()),
+          "the class, so an instance can publish itself through any ingress controller",
+          "fix the class, or make the input an enum");
     }
     for (Resource route :
         context.written(
             "HTTPRoute" + GATEWAY_API, "GRPCRoute" + GATEWAY_API, "TLSRoute" + GATEWAY_API)) {
-      route.each("spec.hostnames[]").forEach(host -> chosenHost(host, context));
-      catchAll(route, context);
+      route.each("spec.hostnames[]").forEach(host -> chosenHost(host));
+      catchAll(route);
     }
   }
 
-  private static void chosenHost(TermLocation host, LintContext context) {
-    host.term().alternatives().stream()
-        .flatMap(name -> freeInput(unconfined(name), context).stream())
-        .findFirst()
-        .ifPresent(
-            input ->
-                context.warn(
-                    Code.TENANT_CHOSEN_HOST,
-                    host,
-                    "`%s` chooses the host, so an instance can claim one that another namespace uses"
-                        .formatted(InputFields.nameOf(input)),
-                    "build it as ${schema.metadata.name}.${schema.metadata.namespace}.<your domain>"));
+  private void chosenHost(TermLocation host) {
+    warnIfChosen(
+        host,
+        host.term().alternatives().stream().map(RoutingRules::unconfined).toList(),
+        "the host, so an instance can claim one that another namespace uses",
+        "build it as ${schema.metadata.name}.${schema.metadata.namespace}.<your domain>");
   }
 
   /** Drops the labels before the namespace's, which cannot reach another namespace's hosts. */
@@ -60,17 +48,21 @@ final class RoutingRules {
         : host;
   }
 
-  private static Optional<Term.Read> freeInput(Term term, LintContext context) {
-    return term.alternatives().stream()
+  /** Warns of the first input in these values that a tenant can set to anything. */
+  private void warnIfChosen(TermLocation at, List<Term> values, String what, String hint) {
+    values.stream()
+        .flatMap(value -> value.alternatives().stream())
         .flatMap(one -> one.pieces().stream())
         .flatMap(piece -> piece.alternatives().stream())
         .filter(piece -> piece instanceof Term.Read read && InputFields.isInput(read))
         .map(Term.Read.class::cast)
         .filter(input -> context.isNamespaced() && !context.inputs().schemaOf(input).has("enum"))
-        .findFirst();
+        .findFirst()
+        .map(input -> "`%s` chooses %s".formatted(InputFields.nameOf(input), what))
+        .ifPresent(message -> context.warn(Code.TENANT_CHOSEN_HOST, at, message, hint));
   }
 
-  private static void catchAll(Resource route, LintContext context) {
+  private void catchAll(Resource route) {
     boolean isPerInstance =
         Stream.concat(
                 route.each("spec.hostnames").stream(), route.each("spec.rules[].matches").stream())

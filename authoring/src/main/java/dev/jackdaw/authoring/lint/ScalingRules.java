@@ -14,28 +14,26 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Counts of replicas: who sets them, their bounds, and which of them show readiness. */
-final class ScalingRules {
+record ScalingRules(LintContext context) {
   private static final Pattern MINIMUM = Pattern.compile("min(imum)?([A-Z].*)?");
   private static final Set<String> ROLLOUT_SIGNS =
       Set.of("updatedReplicas", "Progressing", "NewReplicaSetAvailable");
   private static final Set<String> AVAILABILITY_SIGNS =
       Set.of("availableReplicas", "readyReplicas", "Available");
 
-  private ScalingRules() {}
-
-  static void check(LintContext context) {
+  void check() {
     for (Resource scaler : context.written("HorizontalPodAutoscaler.autoscaling")) {
-      checkContestedReplicas(scaler, context);
+      checkContestedReplicas(scaler);
     }
     context.resources().stream()
         .filter(resource -> resource.groupKind().equals("Deployment.apps"))
-        .forEach(deployment -> checkReadiness(deployment, context));
+        .forEach(deployment -> checkReadiness(deployment));
     for (Resource resource : context.written()) {
-      resource.manifest().all().forEach(holder -> checkBounds(resource, holder, context));
+      resource.manifest().all().forEach(holder -> checkBounds(resource, holder));
     }
   }
 
-  private static void checkContestedReplicas(Resource scaler, LintContext context) {
+  private void checkContestedReplicas(Resource scaler) {
     TermLocation target = scaler.at("spec.scaleTargetRef");
     for (Resource workload : context.written()) {
       TermLocation replicas = workload.at("spec.replicas");
@@ -81,7 +79,7 @@ final class ScalingRules {
                     .anyMatch(theirs -> !own.equals(theirs) && own.reads().equals(theirs.reads())));
   }
 
-  private static void checkReadiness(Resource deployment, LintContext context) {
+  private void checkReadiness(Resource deployment) {
     if (deployment.readyWhen().stream().anyMatch(condition -> mentions(condition, ROLLOUT_SIGNS))) {
       return;
     }
@@ -105,7 +103,7 @@ final class ScalingRules {
         .anyMatch(words::contains);
   }
 
-  private static void checkBounds(Resource resource, TermLocation holder, LintContext context) {
+  private void checkBounds(Resource resource, TermLocation holder) {
     if (!(holder.term() instanceof Term.Fields(var entries, _))) {
       return;
     }

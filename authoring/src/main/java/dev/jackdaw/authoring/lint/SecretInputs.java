@@ -25,7 +25,7 @@ public final class SecretInputs {
       return earlier;
     }
     var inputs = new LinkedHashSet<List<String>>();
-    for (Resource resource : new LintContext(api, workspace.kinds()).written()) {
+    for (Resource resource : LintContext.of(api, workspace.kinds()).written()) {
       GroupKind kind = resource.node().type().kind().groupKind();
       List<List<String>> fields =
           resource.isSecret()

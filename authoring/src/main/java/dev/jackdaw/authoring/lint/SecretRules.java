@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Credentials that are published, or that can be guessed. */
-final class SecretRules {
+record SecretRules(LintContext context) {
   private static final Pattern CREDENTIAL =
       Pattern.compile("(?i).*(password|passwd|secret|token|api[-_]?key|private[-_]?key)");
   private static final Pattern NOT_A_CREDENTIAL =
@@ -23,21 +23,19 @@ final class SecretRules {
   private static final Pattern OPAQUE =
       Pattern.compile("hash\\..*|has|hasValue|size|_[=!<>]=?_|@in|random\\..*");
 
-  private SecretRules() {}
-
-  static void check(LintContext context) {
+  void check() {
     Set<String> secrets =
         context.resources().stream().filter(Resource::isSecret).map(Resource::id).collect(toSet());
     context.status().stream()
         .flatMap(TermLocation::leaves)
-        .forEach(field -> exposed(field, "the instance's status", secrets, context));
+        .forEach(field -> exposed(field, "the instance's status", secrets));
     for (Resource resource : context.written()) {
       for (TermLocation field : resource.manifest().leaves().toList()) {
         if (!(field.term() instanceof Term.Constant)) {
-          publicPlace(resource, field).ifPresent(place -> exposed(field, place, secrets, context));
+          publicPlace(resource, field).ifPresent(place -> exposed(field, place, secrets));
         }
       }
-      credentials(resource).forEach(field -> seeded(field, context));
+      credentials(resource).forEach(field -> seeded(field));
     }
   }
 
@@ -52,9 +50,8 @@ final class SecretRules {
     return resource.groupKind().equals("ConfigMap") ? Optional.of("a ConfigMap") : Optional.empty();
   }
 
-  private static void exposed(
-      TermLocation field, String place, Set<String> secrets, LintContext context) {
-    for (Term term : shownBy(field.term()).toList()) {
+  private void exposed(TermLocation field, String place, Set<String> secrets) {
+    for (Term term : field.term().within(SecretRules::shownParts)) {
       if (term instanceof Term.Read read && secrets.contains(read.variable()) && isData(read)) {
         context.warn(
             Code.EXPOSED_SECRET,
@@ -77,51 +74,37 @@ final class SecretRules {
   }
 
   /** The parts that can be read back from the value. */
-  private static Stream<Term> shownBy(Term value) {
-    return value
-        .within(
-            term ->
-                switch (term) {
-                  case Term.Call(var function, var parts) when function.equals(Term.CHOICE) ->
-                      parts.subList(1, parts.size());
-                  case Term.Call(var function, _) when OPAQUE.matcher(function).matches() ->
-                      List.of();
-                  // A loop over the data yields its keys.
-                  case Term.Call(var function, var parts) when function.equals(Term.LOOP) ->
-                      parts.stream()
-                          .filter(
-                              part ->
-                                  !(part instanceof Term.Read read
-                                      && read.path().equals(List.of("data"))))
-                          .toList();
-                  default -> term.parts();
-                })
-        .stream();
+  private static List<Term> shownParts(Term term) {
+    return switch (term) {
+      case Term.Call(var function, var parts) when function.equals(Term.CHOICE) ->
+          parts.subList(1, parts.size());
+      case Term.Call(var function, _) when OPAQUE.matcher(function).matches() -> List.of();
+      // A loop over the data yields its keys.
+      case Term.Call(var function, var parts) when function.equals(Term.LOOP) ->
+          parts.stream()
+              .filter(p -> !(p instanceof Term.Read read && read.path().equals(List.of("data"))))
+              .toList();
+      default -> term.parts();
+    };
   }
 
   private static Stream<TermLocation> credentials(Resource resource) {
-    Stream<TermLocation> named =
-        resource
-            .manifest()
-            .leaves()
-            .filter(
-                field -> {
-                  List<String> keys = field.keys();
-                  boolean isInSecret = resource.isSecret() && !keys.contains("metadata");
-                  return (isInSecret || CREDENTIAL.matcher(keys.getFirst()).matches())
-                      && !NOT_A_CREDENTIAL.matcher(keys.getFirst()).matches();
-                });
-    Stream<TermLocation> variables =
-        resource
-            .manifest()
+    TermLocation manifest = resource.manifest();
+    return Stream.concat(
+        manifest.leaves().filter(field -> isCredential(resource, field.keys())),
+        manifest
             .all()
-            .filter(
-                variable -> CREDENTIAL.matcher(variable.term().get("name").constant()).matches())
-            .map(variable -> variable.key("value"));
-    return Stream.concat(named, variables);
+            .filter(env -> CREDENTIAL.matcher(env.term().get("name").constant()).matches())
+            .map(env -> env.key("value")));
   }
 
-  private static void seeded(TermLocation field, LintContext context) {
+  private static boolean isCredential(Resource resource, List<String> keys) {
+    boolean isInSecret = resource.isSecret() && !keys.contains("metadata");
+    return (isInSecret || CREDENTIAL.matcher(keys.getFirst()).matches())
+        && !NOT_A_CREDENTIAL.matcher(keys.getFirst()).matches();
+  }
+
+  private void seeded(TermLocation field) {
     for (Term call : field.term().within(Term::parts)) {
       if (call instanceof Term.Call(var function, _) && function.equals("random.seededString")) {
         String hint =

@@ -14,7 +14,6 @@ import java.util.stream.Stream;
  */
 record Selector(
     Resource owner, TermLocation whole, List<TermLocation> labels, List<TermLocation> expressions) {
-  static final String POOL = "InferencePool";
 
   private static final Map<String, String> FIELDS =
       Map.of(

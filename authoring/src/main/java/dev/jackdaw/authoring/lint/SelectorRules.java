@@ -4,13 +4,13 @@ import dev.jackdaw.core.cel.Term;
 import dev.jackdaw.core.diagnostic.Code;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 
 /** Selectors that take in too few pods, or too many. */
-final class SelectorRules {
-  private SelectorRules() {}
+record SelectorRules(LintContext context) {
 
-  static void check(LintContext context) {
+  void check() {
     List<Pods> all = Pods.in(context);
     boolean knowsEveryPod =
         !all.isEmpty()
@@ -25,27 +25,24 @@ final class SelectorRules {
       }
       List<Pods> selected = all.stream().filter(selector::maySelect).toList();
       if (!selected.isEmpty()) {
-        tooWide(selector, selected, context);
+        tooWide(selector, selected);
       } else if (knowsEveryPod && !Pods.isWorkload(resource) && !isChosenElsewhere(selector, all)) {
-        matchesNothing(selector, all, context);
+        matchesNothing(selector, all);
       }
     }
   }
 
   /** By an input or a reference that has no part in the graph's own pods. */
   private static boolean isChosenElsewhere(Selector selector, List<Pods> all) {
-    return selector.whole().term().reads().stream()
-        .filter(read -> !read.equals(TermComparison.NAME) && !read.equals(TermComparison.NAMESPACE))
-        .anyMatch(
-            read ->
-                all.stream()
-                    .noneMatch(
-                        pods ->
-                            pods.template().at("metadata.labels").term().reads().contains(read)
-                                || pods.owner().name().term().reads().contains(read)));
+    var unrelated = new HashSet<>(TermComparison.unknowns(selector.whole().term()));
+    for (Pods pods : all) {
+      pods.template().at("metadata.labels").term().reads().forEach(unrelated::remove);
+      pods.owner().name().term().reads().forEach(unrelated::remove);
+    }
+    return !unrelated.isEmpty();
   }
 
-  private static void matchesNothing(Selector selector, List<Pods> all, LintContext context) {
+  private void matchesNothing(Selector selector, List<Pods> all) {
     Pods nearest =
         Collections.min(all, Comparator.comparingInt(pods -> selector.unmetBy(pods).size()));
     TermLocation unmet = selector.unmetBy(nearest).getFirst();
@@ -65,7 +62,7 @@ final class SelectorRules {
                     : "`%s: %s`".formatted(key, TermComparison.describe(theirs))));
   }
 
-  private static void tooWide(Selector selector, List<Pods> selected, LintContext context) {
+  private void tooWide(Selector selector, List<Pods> selected) {
     if (TermComparison.isShared(selector.whole().term())
         && TermComparison.isShared(selector.owner().namespace())) {
       context.warn(
@@ -74,22 +71,19 @@ final class SelectorRules {
           "this selector is the same for every instance, so it also selects the pods of other instances in the namespace",
           "add a label that holds ${schema.metadata.name}, here and on the pods");
     }
-    if (selector.owner().kind().equals(Selector.POOL)) {
-      selected.stream()
-          .filter(Pods::isFollower)
-          .filter(
-              pods ->
-                  selector.labels().stream()
-                      .allMatch(label -> pods.label(label.keys().getFirst()).equals(label.term())))
-          .findFirst()
-          .ifPresent(
-              followers ->
-                  context.warn(
-                      Code.SELECTOR_TOO_WIDE,
-                      selector.whole(),
-                      "the pool also selects the workers of `%s`, which serve no requests"
-                          .formatted(followers.owner().id()),
-                      "select only the leaders, with `%s: \"0\"`".formatted(Pods.WORKER_INDEX)));
+    for (Pods pods : selected) {
+      if (selector.owner().kind().equals("InferencePool")
+          && pods.isFollower()
+          && selector.labels().stream()
+              .allMatch(label -> pods.label(label.keys().getFirst()).equals(label.term()))) {
+        context.warn(
+            Code.SELECTOR_TOO_WIDE,
+            selector.whole(),
+            "the pool also selects the workers of `%s`, which serve no requests"
+                .formatted(pods.owner().id()),
+            "select only the leaders, with `%s: \"0\"`".formatted(Pods.WORKER_INDEX));
+        return;
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.jackdaw.authoring.lint;
 
+import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.diagnostic.Spelling;
@@ -33,9 +34,9 @@ public record Suppression(Code rule, String subject) {
         Code.warnings().get(known.indexOf(parts[0])), parts.length > 1 ? parts[1] : "");
   }
 
-  static List<Suppression> declaredIn(LintContext context, Findings mistakes) {
+  static List<Suppression> declaredIn(Api api, Findings mistakes) {
     var suppressions = new ArrayList<Suppression>();
-    String listed = Metadata.of(context.api().definition()).annotation(ANNOTATION);
+    String listed = Metadata.of(api.definition()).annotation(ANNOTATION);
     for (MatchResult entry : ENTRY.matcher(listed).results().toList()) {
       var at =
           new Place.Within(
@@ -44,7 +45,7 @@ public record Suppression(Code rule, String subject) {
         Suppression suppression = parse(entry.group());
         suppressions.add(suppression);
         if (!suppression.subject.matches("|status|spec\\..+")
-            && context.api().node(suppression.subject).isEmpty()) {
+            && api.node(suppression.subject).isEmpty()) {
           mistakes.error(
               Code.UNKNOWN_IDENTIFIER,
               at,
@@ -55,10 +56,5 @@ public record Suppression(Code rule, String subject) {
       }
     }
     return suppressions;
-  }
-
-  boolean covers(Warning warning) {
-    return rule == warning.diagnostic().code()
-        && (subject.isEmpty() || subject.equals(warning.subject()));
   }
 }

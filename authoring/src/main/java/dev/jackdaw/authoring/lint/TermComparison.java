@@ -53,7 +53,8 @@ final class TermComparison {
         .collect(joining());
   }
 
-  private static List<Term.Read> unknowns(Term term) {
+  /** What the term reads, other than the instance's name and namespace. */
+  static List<Term.Read> unknowns(Term term) {
     return term.reads().stream()
         .filter(read -> !read.equals(NAME) && !read.equals(NAMESPACE))
         .toList();

@@ -44,13 +44,13 @@ public final class EmptyFields {
     return stored;
   }
 
-  /** Whether the field under these keys is a map or a list that is dropped while it is empty. */
-  public static boolean isDroppedWhenEmpty(ApiKind kind, List<String> keys) {
+  /** The schema of the field under these keys, if that field is dropped while it is empty. */
+  public static Optional<Schema> droppedWhenEmpty(ApiKind kind, List<String> keys) {
     Optional<Schema> field = Optional.of(schemaOf(kind));
     for (String key : keys) {
       field = field.flatMap(holder -> holder.property(key));
     }
-    return field.filter(EmptyFields::isMapOrList).isPresent();
+    return field.filter(EmptyFields::isMapOrList);
   }
 
   private static Schema schemaOf(ApiKind kind) {

@@ -36,8 +36,7 @@ record StatusFieldsCheck(
   /** The template has neither {@code state} nor {@code conditions}; the schema has both. */
   Part infer(JsonNode status) {
     ObjectNode declared = Json.fieldsOf(status).without("conditions");
-    SequencedMap<String, Part> fields =
-        entries(declared, PATH, FieldPath.ROOT);
+    SequencedMap<String, Part> fields = entries(declared, PATH, FieldPath.ROOT);
     JsonNode schema = StatusSchema.of(Maps.transformValues(fields, Part::schema));
     fields.remove("state");
     return new Part(

@@ -17,4 +17,9 @@ public record FieldPattern(List<Step> steps) {
    * @param keys the fields that identify an item
    */
   public record Items(OptionalInt position, List<String> keys) implements Step {}
+
+  /** The keys on the way, without the steps into lists. */
+  public List<String> keys() {
+    return steps.stream().filter(Key.class::isInstance).map(step -> ((Key) step).name()).toList();
+  }
 }
