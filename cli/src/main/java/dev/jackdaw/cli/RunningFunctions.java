@@ -75,13 +75,11 @@ final class RunningFunctions implements AutoCloseable {
 
   private String addressOf(String name, Composites composites) {
     String address =
-        Optional.ofNullable(settings.addresses().get(name))
-            .or(() -> Optional.ofNullable(composites.developmentAddresses().get(name)))
-            .orElseThrow(
-                () ->
-                    new CannotCompose(
-                        "start it, and give its address with --function %s=HOST:PORT"
-                            .formatted(name)));
+        settings.addresses().getOrDefault(name, composites.developmentAddresses().get(name));
+    if (address == null) {
+      throw new CannotCompose(
+          "start it, and give its address with --function %s=HOST:PORT".formatted(name));
+    }
     if (!mayLeaveMachine && !LOOPBACK.matcher(address).matches()) {
       throw new CannotCompose(
           "%s is not this machine, so give --function-tls-dir, or --insecure-functions for plaintext"

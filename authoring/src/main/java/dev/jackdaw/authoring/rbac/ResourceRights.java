@@ -82,20 +82,18 @@ final class ResourceRights {
                 .filter(source -> source.endsWith(NAME_FIELD))
                 .flatMap(
                     source -> api.node(source.substring(0, source.length() - NAME_FIELD.length())));
-    return role.flatMap(found -> at(found.template(), "rules"))
-        .flatMap(
-            rules ->
-                rules instanceof Template.Literal(var value)
-                    ? Optional.<JsonNode>of(value)
-                    : Optional.<JsonNode>empty())
-        .filter(Rules::canHold);
+    return role.flatMap(found -> constant(found, "rules")).filter(Rules::canHold);
+  }
+
+  private static String literal(Node node, String... path) {
+    return constant(node, path).map(Json::text).orElse("");
   }
 
   /** Empty if the value is absent or computed. */
-  private static String literal(Node node, String... path) {
+  private static Optional<JsonNode> constant(Node node, String... path) {
     return at(node.template(), path).orElse(null) instanceof Template.Literal(var value)
-        ? Json.text(value)
-        : "";
+        ? Optional.of(value)
+        : Optional.empty();
   }
 
   private static Optional<Template> at(Template root, String... path) {

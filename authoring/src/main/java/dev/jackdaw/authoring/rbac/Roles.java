@@ -109,17 +109,15 @@ public record Roles(
       return Optional.of(
           "no definition has spec.serviceAccountName, and --default-service-account is not given");
     }
-    return apis.stream()
-        .filter(
-            api ->
-                !api.type().namespaced()
-                    && !accountOf(api).isEmpty()
-                    && !api.definition().path("spec").has(AccountFields.NAMESPACE))
-        .map(
-            api ->
-                "%s is cluster-scoped, and has no spec.serviceAccountNamespace"
-                    .formatted(api.name()))
-        .findFirst();
+    for (Api api : apis) {
+      boolean hasHome =
+          api.type().namespaced() || api.definition().path("spec").has(AccountFields.NAMESPACE);
+      if (!hasHome && !accountOf(api).isEmpty()) {
+        return Optional.of(
+            api.name() + " is cluster-scoped, and has no spec.serviceAccountNamespace");
+      }
+    }
+    return Optional.empty();
   }
 
   /** Sentences on what these roles allow that a reader might miss. */

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Problems as a compiler shows them: the place, the message, the line and a hint. */
-public final class TextReport {
+public record TextReport(boolean colour) {
   /** How much of a long line to show before the mistake, and from its start on. */
   private static final int CONTEXT = 100;
 
@@ -20,12 +20,6 @@ public final class TextReport {
   private static final String RED = "1;31";
   private static final String YELLOW = "1;33";
   private static final String CYAN = "36";
-
-  private final boolean colour;
-
-  public TextReport(boolean colour) {
-    this.colour = colour;
-  }
 
   public String write(List<Problem> problems) {
     return problems.stream().map(this::write).collect(Collectors.joining("\n"));

@@ -9,7 +9,7 @@ import tools.jackson.databind.JsonNode;
 
 /** What a field's schema says, in words. */
 record FieldDocs(Schema schema, boolean listedAsRequired) {
-  private static final List<String> BOUNDS =
+  static final List<String> BOUNDS =
       List.of(
           "enum",
           "minimum",

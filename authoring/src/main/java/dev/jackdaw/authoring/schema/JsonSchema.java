@@ -5,6 +5,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Schema;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -12,18 +13,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** A draft-07 schema of instances, which is the draft that YAML editors support best. */
 public final class JsonSchema {
   private static final List<String> SHARED_KEYWORDS =
-      List.of(
-          "type",
-          "description",
-          "default",
-          "enum",
-          "minimum",
-          "maximum",
-          "minLength",
-          "maxLength",
-          "pattern",
-          "minItems",
-          "maxItems");
+      Stream.concat(Stream.of("type", "description", "default"), FieldDocs.BOUNDS.stream())
+          .toList();
 
   private JsonSchema() {}
 

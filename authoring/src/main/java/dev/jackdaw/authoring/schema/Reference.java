@@ -42,12 +42,8 @@ public final class Reference {
     page.append("\n## Status\n\n| Field | Type |\n|---|---|\n");
     rows(FieldDocs.sectionOf(api, "status"), "")
         .filter(row -> !row.path().startsWith("conditions[]."))
-        .forEach(
-            row ->
-                page.append(
-                    "| %s | %s |\n"
-                        .formatted(Markdown.code(row.path()), Markdown.code(row.facts().type()))));
-
+        .map(row -> line(Markdown.code(row.path()), Markdown.code(row.facts().type())))
+        .forEach(page::append);
     List<Node> resources = api.graph().nodes().stream().filter(node -> !node.isDef()).toList();
     if (!resources.isEmpty()) {
       page.append("\n## Resources\n\n| Id | Kind | Is | When |\n|---|---|---|---|\n");
@@ -55,6 +51,10 @@ public final class Reference {
     }
 
     return page.toString();
+  }
+
+  private static String line(String... cells) {
+    return "| " + String.join(" | ", cells) + " |\n";
   }
 
   private record Row(String path, FieldDocs facts) {}
@@ -87,20 +87,18 @@ public final class Reference {
             .filter(value -> !value.isObject() || !value.isEmpty())
             .map(value -> Markdown.code(value.toString()))
             .orElse("");
-    return "| %s | %s | %s | %s | %s |\n"
-        .formatted(
-            Markdown.code(row.path()),
-            Markdown.code(field.type()),
-            field.isRequired() ? "Required" : byDefault,
-            field.constraints().stream().map(Markdown::code).collect(joining(", ")),
-            Markdown.prose(field.description()));
+    return line(
+        Markdown.code(row.path()),
+        Markdown.code(field.type()),
+        field.isRequired() ? "Required" : byDefault,
+        field.constraints().stream().map(Markdown::code).collect(joining(", ")),
+        Markdown.prose(field.description()));
   }
 
   private static String rule(JsonNode validation) {
-    return "| %s | %s |\n"
-        .formatted(
-            Markdown.code(Json.text(validation.path("rule")).strip().replaceAll("\\s+", " ")),
-            Markdown.prose(Json.text(validation.path("message"))));
+    return line(
+        Markdown.code(Json.text(validation.path("rule")).strip().replaceAll("\\s+", " ")),
+        Markdown.prose(Json.text(validation.path("message"))));
   }
 
   private static String resource(Node node) {
@@ -114,12 +112,10 @@ public final class Reference {
         node.includeWhen().stream()
             .map(condition -> Markdown.code(condition.source().strip().replaceAll("\\s+", " ")))
             .collect(joining(" and "));
-    return "| %s | %s%s | %s | %s |\n"
-        .formatted(
-            Markdown.code(node.id()),
-            Markdown.code(node.type().kind().kind()),
-            node.form().isList() ? " (several)" : "",
-            role,
-            when.isEmpty() ? "Always" : when);
+    return line(
+        Markdown.code(node.id()),
+        Markdown.code(node.type().kind().kind()) + (node.form().isList() ? " (several)" : ""),
+        role,
+        when.isEmpty() ? "Always" : when);
   }
 }

@@ -40,6 +40,11 @@ public record Api(JsonNode definition, Graph graph, ObjectNode crd, KindSchema k
     return graph.nodes().stream().filter(node -> node.id().equals(id)).findFirst();
   }
 
+  /** The resources that create objects, as opposed to references and defs. */
+  public List<Node> writtenResources() {
+    return graph.nodes().stream().filter(node -> node.form().isWritten()).toList();
+  }
+
   /** Where in the definition the resource is written. */
   public FieldPath pathOf(Node node) {
     FieldPath resources = FieldPath.of("spec", "resources");

@@ -7,7 +7,6 @@ import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Metadata;
-import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KindSchema;
@@ -30,7 +29,7 @@ public final class Composites {
   static final List<ResourceType> OWN =
       List.of(CrossplaneKinds.XRD, CrossplaneKinds.COMPOSITION, CrossplaneKinds.FUNCTION);
   private static final String RUNTIME = "render.crossplane.io/runtime";
-  private static final Place API_VERSION = new Place.Value(FieldPath.of("apiVersion"));
+  private static final FieldPath API_VERSION = FieldPath.of("apiVersion");
 
   private final List<Document> sound = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
@@ -152,9 +151,7 @@ public final class Composites {
     if (schema.isEmpty()) {
       String message = "%s is not served as `%s`".formatted(kind.kind(), kind.apiVersion());
       String hint = "write `apiVersion: %s`".formatted(type.kind().apiVersion());
-      problems.add(
-          Problem.in(
-              document, new Diagnostic(Code.UNSERVED_KIND, API_VERSION, message).withHint(hint)));
+      problems.add(Problem.in(document, Code.UNSERVED_KIND, API_VERSION, message).withHint(hint));
       return;
     }
     List<Diagnostic> errors = ObjectCheck.of(document.root(), schema.get()).errors();

@@ -1,5 +1,7 @@
 package dev.jackdaw.authoring.workspace;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.graph.Traverser;
 import dev.jackdaw.core.admission.ObjectCheck;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
@@ -10,7 +12,6 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectMeta;
@@ -19,9 +20,12 @@ import dev.jackdaw.core.schema.Schema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -45,7 +49,7 @@ final class Definitions {
     this.kinds = kinds;
     this.options = options;
     declare(documents);
-    CompileOrder.batches(documents, declarers).forEach(this::compile);
+    batches(documents).forEach(this::compile);
   }
 
   /** All of a definition but its spec, which is the compiler's to check. */
@@ -98,11 +102,32 @@ final class Definitions {
 
   private void reportClash(
       Document second, Document first, FieldPath path, String clash, String name) {
-    var at = new Place.Value(path);
-    var error =
-        new Diagnostic(Code.DUPLICATE_DEFINITION, at, "%s `%s`".formatted(clash, name))
-            .withHint("the first is at " + first.locate(at));
-    problems.add(Problem.in(second, error));
+    problems.add(
+        Problem.in(second, Code.DUPLICATE_DEFINITION, path, "%s `%s`".formatted(clash, name))
+            .withHint("the first is at " + first.locate(new Place.Value(path))));
+  }
+
+  /**
+   * Orders the definitions so that each follows those whose kinds it uses, and cuts that order into
+   * batches whose members can compile in parallel.
+   */
+  private List<List<Document>> batches(List<Document> documents) {
+    var suppliers = ArrayListMultimap.<Document, Document>create();
+    for (Document document : documents) {
+      Compiler.kindsUsedBy(document.root()).stream()
+          .map(declarers::get)
+          .filter(Objects::nonNull)
+          .forEach(suppliers.get(document)::add);
+    }
+    var batches = new ArrayList<Set<Document>>();
+    // The traversal ends at a cycle and does not recurse, so a chain may be of any length.
+    for (Document next : Traverser.forGraph(suppliers::get).depthFirstPostOrder(documents)) {
+      if (batches.isEmpty() || suppliers.get(next).stream().anyMatch(batches.getLast()::contains)) {
+        batches.add(new LinkedHashSet<>());
+      }
+      batches.getLast().add(next);
+    }
+    return batches.stream().map(List::copyOf).toList();
   }
 
   /** Each is compiled as if those before it had been: its hints may name their kinds. */
@@ -111,12 +136,13 @@ final class Definitions {
         batch.stream().map(document -> typeOwnedBy(document).map(ResourceType::kind)).toList();
     IntStream.range(0, batch.size())
         .parallel()
-        .mapToObj(i -> compile(batch.get(i), kinds.alsoListing(declared.subList(0, i))))
+        .mapToObj(i -> compile(batch.get(i), declared.subList(0, i)))
         .toList()
         .forEach(this::add);
   }
 
-  private Definition compile(Document document, Catalog catalog) {
+  private Definition compile(Document document, List<Optional<ApiKind>> declaredBefore) {
+    var catalog = new Kinds(kinds, declaredBefore.stream().flatMap(Optional::stream).toList());
     return Definition.of(document, new Compiler(catalog, options).compile(document.root()));
   }
 

@@ -11,6 +11,7 @@ import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.Schema;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +31,19 @@ final class Kinds implements Catalog {
           FieldPath.of("spec", "versions").index(0).key("name"));
 
   private final Catalog served;
+  private final List<ApiKind> pending;
   private final Map<ApiKind, KindSchema> supplied = new LinkedHashMap<>();
 
   Kinds(Catalog served) {
+    this(served, List.of());
+  }
+
+  /**
+   * {@code pending} are kinds that are still being compiled. They are listed, but cannot be found.
+   */
+  Kinds(Catalog served, List<ApiKind> pending) {
     this.served = served;
+    this.pending = pending;
   }
 
   static boolean isCrd(Document document) {
@@ -62,24 +72,6 @@ final class Kinds implements Catalog {
     supplied.put(kind.type().kind(), kind);
   }
 
-  /** These kinds, and the names of some that are still being compiled. */
-  Catalog alsoListing(List<Optional<ApiKind>> pending) {
-    return new Catalog() {
-      @Override
-      public Optional<KindSchema> find(ApiKind kind) {
-        return Kinds.this.find(kind);
-      }
-
-      @Override
-      public List<ApiKind> kinds() {
-        return Stream.concat(
-                Kinds.this.kinds().stream(), pending.stream().flatMap(Optional::stream))
-            .distinct()
-            .toList();
-      }
-    };
-  }
-
   @Override
   public Optional<KindSchema> find(ApiKind kind) {
     return Optional.ofNullable(supplied.get(kind)).or(() -> served.find(kind));
@@ -87,6 +79,9 @@ final class Kinds implements Catalog {
 
   @Override
   public List<ApiKind> kinds() {
-    return Stream.concat(supplied.keySet().stream(), served.kinds().stream()).distinct().toList();
+    return Stream.of(supplied.keySet(), served.kinds(), pending)
+        .flatMap(Collection::stream)
+        .distinct()
+        .toList();
   }
 }

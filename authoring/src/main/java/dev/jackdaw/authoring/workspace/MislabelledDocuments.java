@@ -3,11 +3,9 @@ package dev.jackdaw.authoring.workspace;
 import static java.util.stream.Collectors.joining;
 
 import dev.jackdaw.core.diagnostic.Code;
-import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
-import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.Crds;
@@ -16,11 +14,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Catches a document that was meant to be checked, and would be passed over for a wrong label. */
+/** Reports a document that would otherwise be skipped because its kind or apiVersion is wrong. */
 final class MislabelledDocuments {
-  private static final Place KIND = new Place.Value(FieldPath.of("kind"));
-  private static final Place API_VERSION = new Place.Value(FieldPath.of("apiVersion"));
-
+  private static final FieldPath KIND = FieldPath.of("kind");
+  private static final FieldPath API_VERSION = FieldPath.of("apiVersion");
   private static final List<ApiKind> FIXED =
       Stream.concat(Stream.of(Definitions.KIND), Composites.OWN.stream().map(ResourceType::kind))
           .toList();
@@ -36,27 +33,29 @@ final class MislabelledDocuments {
 
   Optional<Problem> check(Document document) {
     ApiKind kind = ApiKind.of(document.root());
-    return outdated(kind, document)
-        .or(() -> unserved(kind))
-        .filter(_ -> catalog.find(kind).isEmpty())
-        .map(error -> Problem.in(document, error));
+    Optional<Problem> problem = outdated(kind, document).or(() -> unserved(kind, document));
+    return problem.isPresent() && catalog.find(kind).isEmpty() ? problem : Optional.empty();
   }
 
   /** Azure has a ResourceGroup too, but none with a schema in its spec. */
-  private static Optional<Diagnostic> outdated(ApiKind kind, Document document) {
+  private static Optional<Problem> outdated(ApiKind kind, Document document) {
     boolean ours =
         kind.group().equals(Definitions.KIND.group()) || document.root().path("spec").has("schema");
     if (!kind.kind().equals("ResourceGroup") || !ours) {
       return Optional.empty();
     }
     return Optional.of(
-        new Diagnostic(Code.UNSERVED_KIND, KIND, "`ResourceGroup` is the old name of a definition")
+        Problem.in(
+                document,
+                Code.UNSERVED_KIND,
+                KIND,
+                "`ResourceGroup` is the old name of a definition")
             .withHint(
                 "write `kind: %s`, with `apiVersion: %s`"
                     .formatted(Definitions.KIND.kind(), Definitions.KIND.apiVersion())));
   }
 
-  private Optional<Diagnostic> unserved(ApiKind kind) {
+  private Optional<Problem> unserved(ApiKind kind, Document document) {
     String versions =
         checked.stream()
             .filter(known -> known.kind().equals(kind.kind()))
@@ -67,17 +66,20 @@ final class MislabelledDocuments {
           kind.apiVersion().isEmpty()
               ? "this %s has no `apiVersion`".formatted(kind.kind())
               : "%s is not served as `%s`".formatted(kind.kind(), kind.apiVersion());
-      Place at = kind.apiVersion().isEmpty() ? KIND : API_VERSION;
+      FieldPath at = kind.apiVersion().isEmpty() ? KIND : API_VERSION;
       return Optional.of(
-          new Diagnostic(Code.UNSERVED_KIND, at, message).withHint("write " + versions));
+          Problem.in(document, Code.UNSERVED_KIND, at, message).withHint("write " + versions));
     }
     return Stream.concat(checked.stream(), FIXED.stream())
         .filter(known -> known.group().equals(kind.group()) && isSlipFor(kind, known))
         .findFirst()
         .map(
             known ->
-                new Diagnostic(
-                        Code.UNSERVED_KIND, KIND, "there is no kind `%s`".formatted(kind.kind()))
+                Problem.in(
+                        document,
+                        Code.UNSERVED_KIND,
+                        KIND,
+                        "there is no kind `%s`".formatted(kind.kind()))
                     .withHint("did you mean `%s`?".formatted(known.kind())));
   }
 

@@ -1,12 +1,10 @@
 package dev.jackdaw.authoring.workspace;
 
 import dev.jackdaw.core.diagnostic.Code;
-import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Metadata;
-import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
 import java.util.ArrayList;
@@ -16,7 +14,6 @@ import java.util.regex.Pattern;
 
 /** Finds instances that were given without their definition. */
 final class MissingDefinitions {
-  private static final Place KIND = new Place.Value(FieldPath.of("kind"));
   private static final Pattern DEFINING_KIND =
       Pattern.compile("(ResourceGraph|CompositeResource|CustomResource)Definition");
 
@@ -70,12 +67,9 @@ final class MissingDefinitions {
         Spelling.hint(kind.kind(), defined)
             .orElse(
                 "add the file of its ResourceGraphDefinition; if it is not an instance, pass its CRD with --crds");
-    var error =
-        new Diagnostic(
-            Code.NO_DEFINITION,
-            KIND,
-            "no definition among the files makes the kind %s (%s)"
-                .formatted(kind.kind(), kind.apiVersion()));
-    return Problem.in(document, error.withHint(hint));
+    String message =
+        "no definition among the files makes the kind %s (%s)"
+            .formatted(kind.kind(), kind.apiVersion());
+    return Problem.in(document, Code.NO_DEFINITION, FieldPath.of("kind"), message).withHint(hint);
   }
 }

@@ -3,6 +3,8 @@ package dev.jackdaw.authoring.workspace;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.document.Span;
 import dev.jackdaw.core.document.Unreadable;
 import java.util.Comparator;
@@ -18,6 +20,15 @@ public record Problem(Code code, Span at, String message, Optional<String> hint)
 
   public static Problem in(Document document, Diagnostic found) {
     return new Problem(found.code(), document.locate(found.at()), found.message(), found.hint());
+  }
+
+  /** A problem with the value at this path. */
+  public static Problem in(Document document, Code code, FieldPath path, String message) {
+    return in(document, new Diagnostic(code, new Place.Value(path), message));
+  }
+
+  public Problem withHint(String hint) {
+    return new Problem(code, at, message, Optional.of(hint));
   }
 
   public static List<Problem> allIn(Document document, List<Diagnostic> found) {

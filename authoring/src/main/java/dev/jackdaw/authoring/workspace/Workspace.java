@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Code;
-import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
-import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.document.Source;
 import dev.jackdaw.core.document.Span;
 import dev.jackdaw.core.schema.ApiKind;
@@ -143,16 +141,11 @@ public record Workspace(
     if (definitions.isEmpty() || !instances.isEmpty() || !xrs.isEmpty()) {
       return List.of();
     }
-    var error =
-        new Diagnostic(
-            Code.NOTHING_TO_CHECK,
-            new Place.Value(FieldPath.of("spec", "schema", "kind")),
-            "there is no instance to render");
+    Document first = definitions.getFirst().document();
+    FieldPath kind = FieldPath.of("spec", "schema", "kind");
     return List.of(
-        Problem.in(
-            definitions.getFirst().document(),
-            error.withHint(
-                "give one among the paths; `jackdaw schema -o instance` prints a starter")));
+        Problem.in(first, Code.NOTHING_TO_CHECK, kind, "there is no instance to render")
+            .withHint("give one among the paths; `jackdaw schema -o instance` prints a starter"));
   }
 
   /** The definitions that compile. */

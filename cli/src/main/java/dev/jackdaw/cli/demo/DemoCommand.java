@@ -8,7 +8,6 @@ import dev.jackdaw.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,17 +52,17 @@ public final class DemoCommand extends Subcommand {
     if (name == null && !crds.isEmpty()) {
       throw new CannotProceed("--crds needs an example's NAME.");
     }
-    Optional<Script> script =
-        Optional.ofNullable(name)
-            .map(Example::named)
-            .map(example -> Script.of(example, crds, terminal));
+    Script script = name == null ? null : Script.of(Example.named(name), crds, terminal);
     var display = new DemoDisplay(terminal, program);
     display.scene("Jackdaw, on a real Kubernetes control plane");
     display.aside(LocalCluster.NO_CONTAINERS);
     try (Sandbox sandbox =
         display.step("etcd, the API server and the controller manager are up", Sandbox::start)) {
-      script.ifPresentOrElse(
-          chosen -> play(chosen, sandbox, display), () -> tour(sandbox, display));
+      if (script == null) {
+        tour(sandbox, display);
+      } else {
+        play(script, sandbox, display);
+      }
     }
     display.scene("Every step succeeded. The sandbox is gone.");
     return Exit.OK;

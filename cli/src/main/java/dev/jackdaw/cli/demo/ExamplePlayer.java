@@ -16,7 +16,6 @@ import dev.jackdaw.kube.rest.ListOptions;
 import dev.jackdaw.sandbox.Sandbox;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
@@ -73,18 +72,19 @@ final class ExamplePlayer implements AutoCloseable {
   void deleteTheInstance() {
     display.scene("The developer deletes it");
     kubectl("delete", subject, "--wait=false");
+    List<Node> written = script.api().writtenResources();
     await(
         "Its objects were deleted first, and now it is gone too",
         () ->
             admin.get(instance).isEmpty()
-                && written().allMatch(node -> operators.objectsOf(node).isEmpty()));
-    written()
-        .filter(node -> node.policies().deletion() == Policies.Deletion.ORPHAN)
-        .forEach(
-            node ->
-                await(
-                    "Its %s stays, with the data".formatted(node.type().kind().kind()),
-                    () -> !admin.list(ListOptions.all(node.type())).items().isEmpty()));
+                && written.stream().allMatch(node -> operators.objectsOf(node).isEmpty()));
+    for (Node node : written) {
+      if (node.policies().deletion() == Policies.Deletion.ORPHAN) {
+        await(
+            "Its %s stays, with the data".formatted(node.type().kind().kind()),
+            () -> !admin.list(ListOptions.all(node.type())).items().isEmpty());
+      }
+    }
   }
 
   private boolean installCrds() {
@@ -138,10 +138,6 @@ final class ExamplePlayer implements AutoCloseable {
     long observed = live.at("/status/conditions/0/observedGeneration").asLong(0);
     return observed == Metadata.of(live).generation()
         && Match.holds(script.tests(), expected, live.path("status"), FieldPath.of("status"));
-  }
-
-  private Stream<Node> written() {
-    return script.api().graph().nodes().stream().filter(node -> node.form().isWritten());
   }
 
   private void await(String outcome, BooleanSupplier condition) {

@@ -33,11 +33,8 @@ record Script(Example example, Api api, Document tests, List<JsonNode> crds) {
   static Script of(Example example, List<Path> crdPaths, Terminal terminal) {
     Inputs definition = example.read("definition.yaml");
     Inputs given = definition.readCrds(crdPaths, terminal.workingDirectory(), terminal.in());
-    Api api =
-        BadInput.apisOf(
-                Workspace.load(definition, given, new BuiltInKinds(), Compiler.Options.DEFAULTS),
-                false)
-            .getFirst();
+    var files = Workspace.load(definition, given, new BuiltInKinds(), Compiler.Options.DEFAULTS);
+    Api api = BadInput.apisOf(files, false).getFirst();
     Set<String> used =
         api.graph().nodes().stream()
             .map(node -> node.type().resource())

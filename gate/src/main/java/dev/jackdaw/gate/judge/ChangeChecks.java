@@ -6,9 +6,9 @@ import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.gate.judge.Decision.Finding;
-import dev.jackdaw.gate.judge.Decision.Verdict;
 import dev.jackdaw.gate.judge.InstanceFootprint.Part;
 import dev.jackdaw.gate.policy.Policy;
+import dev.jackdaw.gate.policy.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -101,11 +101,9 @@ final class ChangeChecks {
 
   private void deletion(ObjectChange change, String message) {
     Policy.Deletions rule = policy.deletions();
-    if (rule.verdict() != Policy.Deletions.Verdict.ALLOW) {
-      Verdict verdict =
-          rule.verdict() == Policy.Deletions.Verdict.BLOCK ? Verdict.BLOCK : Verdict.REVIEW;
-      findings.add(
-          new Finding(verdict, change.ref().toString(), DELETIONS, message, rule.reviewers()));
+    if (rule.verdict() != Verdict.ALLOW) {
+      String subject = change.ref().toString();
+      findings.add(new Finding(rule.verdict(), subject, DELETIONS, message, rule.reviewers()));
     }
   }
 
@@ -122,14 +120,12 @@ final class ChangeChecks {
     String subject = change.ref().toString();
     String limit = allowed.isEmpty() ? "no namespace" : "only " + Words.some(allowed, MOST_NAMED);
     List<Part> parts = Stream.concat(change.after().stream(), change.before().stream()).toList();
-    parts.stream()
-        .flatMap(part -> violation(part, rule, allowed).stream())
-        .findFirst()
-        .map(fault -> "%s, but this change may touch %s".formatted(fault, limit))
-        .ifPresent(
-            message ->
-                findings.add(
-                    new Finding(Verdict.BLOCK, subject, NAMESPACES, message, rule.reviewers())));
+    Optional<String> fault =
+        parts.stream().flatMap(part -> violation(part, rule, allowed).stream()).findFirst();
+    if (fault.isPresent()) {
+      String message = "%s, but this change may touch %s".formatted(fault.get(), limit);
+      findings.add(new Finding(Verdict.BLOCK, subject, NAMESPACES, message, rule.reviewers()));
+    }
     for (Part part : parts) {
       if (part.hasUnknownNamespace()) {
         undecided(

@@ -15,15 +15,15 @@ import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Code;
-import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Metadata;
-import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.RevisionAnnotations;
+import dev.jackdaw.core.plan.Cause;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
@@ -58,6 +58,10 @@ public record ChangeSet(
     Observed observed,
     Limits limits) {
   static final int DEEPEST = 16;
+
+  /** A cluster of which nothing is known. A reference waits, since its object may well exist. */
+  private static final ClusterView UNOBSERVED =
+      _ -> new StepResult.Deferred(new Cause.Unobserved());
 
   /** The problems that the change introduces, leaving out those that a file already had. */
   List<Problem> problems(GroupKind guarded) {
@@ -95,12 +99,12 @@ public record ChangeSet(
         .noneMatch(kind -> kind.type().kind().groupKind().equals(guarded))) {
       return Stream.empty();
     }
-    var at = new Place.Value(FieldPath.of("apiVersion"));
-    var error =
-        new Diagnostic(Code.NO_DEFINITION, at, "no definition makes this version of " + guarded);
+    String message = "no definition makes this version of " + guarded;
     return newer.others().stream()
         .filter(document -> ApiKind.of(document.root()).groupKind().equals(guarded))
-        .map(document -> Problem.in(document, error));
+        .map(
+            document ->
+                Problem.in(document, Code.NO_DEFINITION, FieldPath.of("apiVersion"), message));
   }
 
   /** The newer files, and then the older ones. */
@@ -118,22 +122,21 @@ public record ChangeSet(
     Map<ObjectRef.Identity, Subject.Version> before =
         older.stream()
             .flatMap(loaded -> new Search(loaded, guarded, false).found.stream())
-            .collect(toMap(one -> refOf(one).identity(), one -> one, (_, last) -> last));
+            .collect(toMap(one -> one.ref().identity(), one -> one, (_, last) -> last));
     Map<String, List<ObjectNode>> peers =
         all.stream()
             .collect(
                 groupingBy(
-                    one -> refOf(one).namespace(), mapping(Subject.Version::object, toList())));
-    return all.stream()
-        .map(
-            one ->
-                new Subject(
-                    refOf(one),
-                    one,
-                    Optional.ofNullable(before.get(refOf(one).identity())),
-                    peers.getOrDefault(refOf(one).namespace(), List.of())))
-        .filter(subject -> subject.previous().filter(subject.now()::isSameAs).isEmpty())
-        .toList();
+                    one -> one.ref().namespace(), mapping(Subject.Version::object, toList())));
+    var subjects = new ArrayList<Subject>();
+    for (Subject.Version now : all) {
+      Optional<Subject.Version> previous = Optional.ofNullable(before.get(now.ref().identity()));
+      if (previous.filter(now::isSameAs).isEmpty()) {
+        subjects.add(
+            new Subject(now, previous, peers.getOrDefault(now.ref().namespace(), List.of())));
+      }
+    }
+    return subjects;
   }
 
   boolean cannotCompile(GroupKind kind) {
@@ -157,7 +160,7 @@ public record ChangeSet(
   }
 
   Simulation simulate(Api api, ObjectNode instance) {
-    ClusterView view = observed.isEmpty() ? new UnobservedView() : new Offline(observed);
+    ClusterView view = observed.isEmpty() ? UNOBSERVED : new Offline(observed);
     return Simulator.simulate(api.graph(), instance, view, Assumptions.converging(limits));
   }
 
@@ -185,10 +188,6 @@ public record ChangeSet(
             newer.problemsBeyondInstances());
       }
     }
-  }
-
-  private static ObjectRef refOf(Subject.Version version) {
-    return ObjectRef.of(version.api().type(), version.object());
   }
 
   /** Looks inside other instances too, or wrapping one would be a way round the gate. */

@@ -3,9 +3,9 @@ package dev.jackdaw.gate.judge;
 import static java.util.stream.Collectors.joining;
 
 import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.gate.policy.Verdict;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
@@ -17,18 +17,6 @@ import java.util.stream.Stream;
  */
 public record Decision(
     List<Finding> findings, List<Problem> problems, List<String> notes, int instances) {
-  /** The mildest first. */
-  public enum Verdict {
-    ALLOW,
-    REVIEW,
-    BLOCK,
-    UNDECIDED;
-
-    String id() {
-      return name().toLowerCase(Locale.ROOT);
-    }
-  }
-
   /**
    * One reason not to merge.
    *

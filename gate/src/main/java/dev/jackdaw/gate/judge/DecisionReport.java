@@ -8,6 +8,7 @@ import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.gate.policy.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -38,23 +39,16 @@ public record DecisionReport(Decision decision) {
    * heading.
    */
   public String markdown() {
-    return "**"
-        + headline()
-        + "**\n"
-        + section(
-            "",
-            Stream.concat(decision.findings().stream().map(DecisionReport::line), problemLines())
-                .toList())
-        + (decision.reviewers().isEmpty()
-            ? ""
-            : "\nReviewers: "
-                + decision.reviewers().stream().map(Markdown::prose).collect(joining(", "))
-                + "\n")
+    Stream<String> findings = decision.findings().stream().map(DecisionReport::line);
+    String reviewers = decision.reviewers().stream().map(Markdown::prose).collect(joining(", "));
+    return "**%s**\n".formatted(headline())
+        + section("", Stream.concat(findings, problemLines()).toList())
+        + (decision.reviewers().isEmpty() ? "" : "\nReviewers: " + reviewers + "\n")
         + section("\nNotes:\n", decision.notes());
   }
 
   public ObjectNode json() {
-    ObjectNode json = Json.object().put("allowed", decision.verdict() == Decision.Verdict.ALLOW);
+    ObjectNode json = Json.object().put("allowed", decision.verdict() == Verdict.ALLOW);
     Stream.concat(decision.findings().stream().map(Decision.Finding::reason), problemLines())
         .forEach(json.putArray("reasons")::add);
     decision.reviewers().forEach(json.putArray("reviewers")::add);
@@ -97,13 +91,9 @@ public record DecisionReport(Decision decision) {
   }
 
   private static String line(Decision.Finding finding) {
-    return "[%s] %s%s"
-        .formatted(
-            finding.verdict().id(),
-            finding.reason(),
-            finding.reviewers().isEmpty()
-                ? ""
-                : " (" + String.join(", ", finding.reviewers()) + ")");
+    String reviewers =
+        finding.reviewers().isEmpty() ? "" : " (" + String.join(", ", finding.reviewers()) + ")";
+    return "[%s] %s%s".formatted(finding.verdict().id(), finding.reason(), reviewers);
   }
 
   private static String section(String heading, List<String> lines) {

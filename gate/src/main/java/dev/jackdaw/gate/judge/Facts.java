@@ -19,9 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -155,15 +153,8 @@ final class Facts {
         simulations.computeIfAbsent(
             variable, _ -> changeSet.simulate(version.api(), version.object()));
     ObjectNode children = Json.object();
-    List<String> read =
-        Policy.fieldsRead(
-            reader,
-            variable,
-            version.api().graph().nodes().stream()
-                .filter(node -> node.form().isWritten())
-                .map(Node::id)
-                .toList());
-    for (String id : read) {
+    List<String> ids = version.api().writtenResources().stream().map(Node::id).toList();
+    for (String id : Policy.fieldsRead(reader, variable, ids)) {
       Node node = version.api().node(id).orElseThrow();
       if (!simulation.plan().outcome(id).isDecided()) {
         throw new CannotDecide(
@@ -180,25 +171,20 @@ final class Facts {
 
   /** Each field that is set, unset or edited, and all those that hold it. */
   private JsonNode changes() {
-    var paths = new LinkedHashSet<String>();
-    collect(
-        FieldPath.ROOT,
-        subject.previous().<JsonNode>map(Subject.Version::object).orElse(Json.object()),
-        subject.now().object(),
-        paths);
-    ArrayNode list = Json.array();
-    paths.forEach(list::add);
-    return list;
+    JsonNode before = subject.previous().map(Subject.Version::object).orElse(Json.object());
+    ArrayNode paths = Json.array();
+    collect(FieldPath.ROOT, before, subject.now().object(), paths);
+    return paths;
   }
 
-  private static void collect(FieldPath at, JsonNode before, JsonNode after, Set<String> paths) {
-    Stream.concat(after.propertyNames().stream(), before.propertyNames().stream())
-        .distinct()
-        .filter(key -> !Json.same(before.path(key), after.path(key)))
-        .forEach(
-            key -> {
-              paths.add(at.key(key).toString());
-              collect(at.key(key), before.path(key), after.path(key), paths);
-            });
+  private static void collect(FieldPath at, JsonNode before, JsonNode after, ArrayNode paths) {
+    var keys = new LinkedHashSet<>(after.propertyNames());
+    keys.addAll(before.propertyNames());
+    for (String key : keys) {
+      if (!Json.same(before.path(key), after.path(key))) {
+        paths.add(at.key(key).toString());
+        collect(at.key(key), before.path(key), after.path(key), paths);
+      }
+    }
   }
 }

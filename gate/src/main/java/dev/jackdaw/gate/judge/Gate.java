@@ -8,12 +8,12 @@ import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.gate.calibration.Calibration;
 import dev.jackdaw.gate.judge.Decision.Finding;
-import dev.jackdaw.gate.judge.Decision.Verdict;
 import dev.jackdaw.gate.model.Model;
 import dev.jackdaw.gate.model.ModelResult;
 import dev.jackdaw.gate.policy.CannotDecide;
 import dev.jackdaw.gate.policy.Policy;
 import dev.jackdaw.gate.policy.Question;
+import dev.jackdaw.gate.policy.Verdict;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -209,20 +209,15 @@ public final class Gate {
   private static Optional<Finding> findingFor(
       String instance, Question question, double risk, Question.Thresholds thresholds) {
     Optional<Double> block = thresholds.block().filter(least -> risk >= least);
+    Optional<Double> reached = block.or(() -> thresholds.review().filter(least -> risk >= least));
+    if (reached.isEmpty()) {
+      return Optional.empty();
+    }
+    String figures =
+        String.format(Locale.ROOT, " (probability %.2f, threshold %.2f)", risk, reached.get());
     Verdict verdict = block.isPresent() ? Verdict.BLOCK : Verdict.REVIEW;
-
-    return block
-        .or(() -> thresholds.review().filter(least -> risk >= least))
-        .map(
-            least ->
-                String.format(
-                    Locale.ROOT,
-                    "%s (probability %.2f, threshold %.2f)",
-                    question.message(),
-                    risk,
-                    least))
-        .map(
-            message ->
-                new Finding(verdict, instance, question.name(), message, question.reviewers()));
+    String message = question.message() + figures;
+    return Optional.of(
+        new Finding(verdict, instance, question.name(), message, question.reviewers()));
   }
 }

@@ -163,11 +163,9 @@ final class InstanceFootprint {
     var parts = new ArrayList<Part>();
     parts.add(part.with(instance, holdsData, part.children()));
     Simulation simulation = changeSet.simulate(api, instance);
-    for (Node node : api.graph().nodes()) {
-      if (node.form().isWritten()) {
-        for (Part child : childrenOf(part, node, simulation, staysOrphan(api, node))) {
-          parts.addAll(withChildren(child, depth + 1));
-        }
+    for (Node node : api.writtenResources()) {
+      for (Part child : childrenOf(part, node, simulation, staysOrphan(api, node))) {
+        parts.addAll(withChildren(child, depth + 1));
       }
     }
     return parts;
@@ -286,11 +284,10 @@ final class InstanceFootprint {
   private static JsonNode valueOf(Term.Read read, Plan plan) {
     JsonNode value = plan.observed().getOrDefault(read.variable(), Json.NODES.nullNode());
     for (String key : read.path()) {
-      if (value.isObject() && !key.equals(Term.ITEM)) {
-        value = value.optional(key).orElse(Json.NODES.nullNode());
-      } else {
+      if (!value.isObject() || key.equals(Term.ITEM)) {
         break;
       }
+      value = value.optional(key).orElse(Json.NODES.nullNode());
     }
     return value;
   }

@@ -69,9 +69,7 @@ public final class PastChanges {
     if (mistakes.hasErrors()) {
       return Optional.empty();
     }
-    var subject =
-        new Subject(
-            ObjectRef.of(policy.api().type(), now.object()), now, previous, List.of(now.object()));
+    var subject = new Subject(now, previous, List.of(now.object()));
     var facts = new Facts(policy, subject, context, changeSet);
     var labels = new HashMap<String, Boolean>();
     for (String name : change.path("labels").propertyNames()) {

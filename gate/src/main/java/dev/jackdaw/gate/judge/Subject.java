@@ -13,9 +13,17 @@ import tools.jackson.databind.node.ObjectNode;
  * @param previous empty if it is new
  * @param peers all of its kind in its namespace after the change, itself included
  */
-record Subject(ObjectRef ref, Version now, Optional<Version> previous, List<ObjectNode> peers) {
+record Subject(Version now, Optional<Version> previous, List<ObjectNode> peers) {
+  ObjectRef ref() {
+    return now.ref();
+  }
+
   /** An instance and its definition, which it runs unless it is pinned to some revision. */
   public record Version(Api api, ObjectNode object, boolean isPinned) {
+    ObjectRef ref() {
+      return ObjectRef.of(api.type(), object);
+    }
+
     boolean isSameAs(Version other) {
       return Json.same(object, other.object)
           && (isPinned

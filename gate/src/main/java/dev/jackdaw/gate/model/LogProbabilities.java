@@ -51,9 +51,7 @@ record LogProbabilities(String name, ModelClient service) implements Model {
   @Override
   public Answers ask(JsonNode state, List<Question> questions) {
     if (state.toString().getBytes(UTF_8).length > LARGEST_STATE) {
-      throw NoAnswer.failure(
-          "the change is past its limit of %s bytes, and the gate does not send part of a change"
-              .formatted(LARGEST_STATE));
+      throw NoAnswer.tooLarge(LARGEST_STATE);
     }
     var probabilities = new HashMap<String, Map<String, Double>>();
     String answerer = name;
@@ -82,16 +80,14 @@ record LogProbabilities(String name, ModelClient service) implements Model {
                 + "\n\n"
                 + question.instructions()
                 + "\n");
-    question
-        .options()
-        .forEach(
-            (option, description) -> {
-              String meaning =
-                  Stream.of(question.type() == Question.Type.CHOICE ? option : "", description)
-                      .filter(part -> !part.isEmpty())
-                      .collect(joining(": "));
-              text.append(meaning.isEmpty() ? "" : labels.get(option) + ") " + meaning + "\n");
-            });
+    for (var option : question.options().entrySet()) {
+      String meaning =
+          Stream.of(
+                  question.type() == Question.Type.CHOICE ? option.getKey() : "", option.getValue())
+              .filter(part -> !part.isEmpty())
+              .collect(joining(": "));
+      text.append(meaning.isEmpty() ? "" : labels.get(option.getKey()) + ") " + meaning + "\n");
+    }
     return text + "Reply with exactly one of: " + String.join(", ", labels.values()) + ".";
   }
 

@@ -15,6 +15,12 @@ public final class NoAnswer extends RuntimeException {
     return new NoAnswer(why, false);
   }
 
+  static NoAnswer tooLarge(int bytes) {
+    return failure(
+        "the change is past its limit of %s bytes, and the gate does not send part of a change"
+            .formatted(bytes));
+  }
+
   static NoAnswer nonsense(String why) {
     return new NoAnswer(why, true);
   }

@@ -1,5 +1,6 @@
 package dev.jackdaw.gate.model;
 
+import static com.google.common.base.Strings.emptyToNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
@@ -29,18 +30,14 @@ record SystemOne(String name, ModelClient service) implements Model {
               .putObject(question.name())
               .put("type", question.type().id())
               .put("instructions", question.instructions());
-      question
-          .options()
-          .forEach(
-              (option, description) -> {
-                if (question.type() == Question.Type.SCORE) {
-                  asked.withArrayProperty("criteria").add(description);
-                } else if (question.type() == Question.Type.CHOICE || !description.isEmpty()) {
-                  asked
-                      .withObjectProperty("criteria")
-                      .put(option, description.isEmpty() ? null : description);
-                }
-              });
+      for (var option : question.options().entrySet()) {
+        String description = option.getValue();
+        if (question.type() == Question.Type.SCORE) {
+          asked.withArrayProperty("criteria").add(description);
+        } else if (question.type() == Question.Type.CHOICE || !description.isEmpty()) {
+          asked.withObjectProperty("criteria").put(option.getKey(), emptyToNull(description));
+        }
+      }
     }
     return List.of(request);
   }
@@ -55,9 +52,7 @@ record SystemOne(String name, ModelClient service) implements Model {
     ObjectNode request = requestsFor(state, questions).getFirst();
     if (state.toString().getBytes(UTF_8).length > LARGEST_STATE
         || request.toString().getBytes(UTF_8).length > 2 * LARGEST_STATE) {
-      throw NoAnswer.failure(
-          "the change is past its limit of %s bytes, and the gate does not send part of a change"
-              .formatted(LARGEST_STATE));
+      throw NoAnswer.tooLarge(LARGEST_STATE);
     }
     JsonNode response = service.post("/v1/systemone", request);
     String answerer = Json.text(response.path("model"));

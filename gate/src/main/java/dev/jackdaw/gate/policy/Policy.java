@@ -15,7 +15,6 @@ import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
-import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.Schema;
 import java.util.Collection;
@@ -79,14 +78,7 @@ public record Policy(
   }
 
   /** What comes of a change that may delete data. */
-  public record Deletions(Verdict verdict, List<String> reviewers) {
-    /** As the policy writes it, in lower case. */
-    public enum Verdict {
-      ALLOW,
-      REVIEW,
-      BLOCK
-    }
-  }
+  public record Deletions(Verdict verdict, List<String> reviewers) {}
 
   /** Evaluates a formula that reads only the context. Throws {@link CannotDecide} if it fails. */
   public static JsonNode valueOf(Formula formula, JsonNode context) {
@@ -113,12 +105,11 @@ public record Policy(
     GroupKind kind = guardedBy(document);
     Api api = workspace.apisByKind().get(kind);
     if (api == null) {
-      var at = new Place.Value(FieldPath.of("guards", "kind"));
-      var error =
-          new Diagnostic(Code.NO_DEFINITION, at, "no definition makes the kind " + kind)
+      String message = "no definition makes the kind " + kind;
+      Problem problem =
+          Problem.in(document, Code.NO_DEFINITION, FieldPath.of("guards", "kind"), message)
               .withHint("add it to the paths, or give --definitions PATH or --kubeconfig FILE");
-      throw new CannotDecide(
-          "the guarded kind has no definition", List.of(Problem.in(document, error)));
+      throw new CannotDecide("the guarded kind has no definition", List.of(problem));
     }
     return new PolicyCompiler(document, api, workspace.kinds()).compile();
   }

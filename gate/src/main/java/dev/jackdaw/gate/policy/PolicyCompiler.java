@@ -13,6 +13,7 @@ import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ObjectMeta;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.simpleschema.SimpleSchema;
@@ -119,8 +120,7 @@ namespaceObject: {type: object, properties: {metadata: {type: object, properties
                     Stream.of(document.root().path("namespaces")))
                 .flatMap(section -> section);
     return new Policy.Deletions(
-        Policy.Deletions.Verdict.valueOf(
-            given.path("verdict").stringValue("review").toUpperCase(Locale.ROOT)),
+        Verdict.valueOf(given.path("verdict").stringValue("review").toUpperCase(Locale.ROOT)),
         sections.flatMap(one -> Json.texts(one.path("reviewers")).stream()).distinct().toList());
   }
 
@@ -144,15 +144,10 @@ namespaceObject: {type: object, properties: {metadata: {type: object, properties
     schema.withObjectProperty("properties").set("metadata", ObjectMeta.SCHEMA).remove("status");
     StaticType instance = StaticType.of(Schema.of(schema));
     var children = new LinkedHashMap<String, StaticType>();
-    for (Node node : api.graph().nodes()) {
-      if (node.form().isWritten()) {
-        StaticType one =
-            kinds
-                .find(node.type().kind())
-                .map(kind -> StaticType.of(kind.schema()))
-                .orElse(StaticType.dyn());
-        children.put(node.id(), node.form().isList() ? StaticType.listOf(one) : one);
-      }
+    for (Node node : api.writtenResources()) {
+      Optional<Schema> known = kinds.find(node.type().kind()).map(KindSchema::schema);
+      StaticType one = known.map(StaticType::of).orElse(StaticType.dyn());
+      children.put(node.id(), node.form().isList() ? StaticType.listOf(one) : one);
     }
     Stream.of(Policy.OBJECT, Policy.OLD_OBJECT).forEach(name -> clusterScope.put(name, instance));
     scope.putAll(clusterScope);
@@ -168,7 +163,7 @@ namespaceObject: {type: object, properties: {metadata: {type: object, properties
         .forEachEntry((name, shape) -> clusterScope.put(name, StaticType.of(Schema.of(shape))));
   }
 
-  /** A cluster has only those that read nothing of the pull request. */
+  /** A variable is available in a cluster only if it reads nothing about the pull request. */
   private SequencedMap<String, Formula> variables() {
     var variables = new LinkedHashMap<String, Formula>();
     var types = new LinkedHashMap<String, StaticType>();
@@ -176,24 +171,21 @@ namespaceObject: {type: object, properties: {metadata: {type: object, properties
     for (FieldPath at : named("variables")) {
       String name = text(at.key("name"));
       Optional<Formula> formula = formula(at.key("expression"), scope, "");
-      formula.ifPresent(valid -> variables.put(name, valid));
-      formula
-          .flatMap(valid -> valid.type().unstorablePart())
-          .ifPresent(
-              part ->
-                  findings.error(
-                      Code.TYPE_MISMATCH,
-                      new Place.Value(at.key("expression")),
-                      "a variable cannot hold a " + part));
       StaticType type = formula.map(Formula::type).orElse(StaticType.dyn());
-      if (formula
-          .map(
-              valid ->
-                  clusterScope.keySet().containsAll(valid.references())
-                      && clusterTypes
-                          .keySet()
-                          .containsAll(Policy.fieldsRead(valid, Policy.VARIABLES, types.keySet())))
-          .orElse(true)) {
+      if (formula.isPresent()) {
+        variables.put(name, formula.get());
+        var place = new Place.Value(at.key("expression"));
+        type.unstorablePart()
+            .ifPresent(
+                part ->
+                    findings.error(Code.TYPE_MISMATCH, place, "a variable cannot hold a " + part));
+      }
+      if (formula.isEmpty()
+          || (clusterScope.keySet().containsAll(formula.get().references())
+              && clusterTypes
+                  .keySet()
+                  .containsAll(
+                      Policy.fieldsRead(formula.get(), Policy.VARIABLES, types.keySet())))) {
         clusterTypes.put(name, type);
       }
       types.put(name, type);

@@ -17,26 +17,17 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Finds every mistake in what a policy asks a model. */
-final class QuestionCompiler {
+record QuestionCompiler(
+    Document document, Function<FieldPath, Optional<Formula>> conditionAt, Findings findings) {
   private static final int MOST_OPTIONS = 26;
   private static final int MOST_LEVELS = 10;
 
-  private final Document document;
-  private final Function<FieldPath, Optional<Formula>> conditionAt;
-  private final Findings findings;
-
-  QuestionCompiler(
-      Document document, Function<FieldPath, Optional<Formula>> conditionAt, Findings findings) {
-    this.document = document;
-    this.conditionAt = conditionAt;
-    this.findings = findings;
-  }
-
   Question compile(FieldPath at) {
-    Question.Type type = Question.Type.valueOf(text(at.key("type")).toUpperCase(Locale.ROOT));
+    JsonNode json = at.in(document.root());
+    var type = Question.Type.valueOf(Json.text(json.path("type")).toUpperCase(Locale.ROOT));
     SequencedMap<String, String> options = options(type, at.key("criteria"));
     List<String> flagged =
-        at(at.key("flag")).valueStream().map(option -> option.asString("")).distinct().toList();
+        json.path("flag").valueStream().map(option -> option.asString("")).distinct().toList();
     if (options.size() > 1
         && (!options.keySet().containsAll(flagged) || flagged.size() == options.size())) {
       findings.error(
@@ -46,8 +37,8 @@ final class QuestionCompiler {
     }
     var thresholds =
         new Question.Thresholds(
-            at(at).optional("review").map(JsonNode::doubleValue),
-            at(at).optional("block").map(JsonNode::doubleValue));
+            json.optional("review").map(JsonNode::doubleValue),
+            json.optional("block").map(JsonNode::doubleValue));
     if (thresholds.review().or(thresholds::block).isEmpty()) {
       findings.error(
           Code.MISSING_FIELD,
@@ -60,19 +51,19 @@ final class QuestionCompiler {
           "`review` must not be above `block`");
     }
     return new Question(
-        text(at.key("name")),
+        Json.text(json.path("name")),
         type,
-        text(at.key("instructions")),
+        Json.text(json.path("instructions")),
         options,
         flagged,
         conditionAt.apply(at.key("appliesWhen")),
         thresholds,
-        text(at.key("message")),
-        Json.texts(at(at.key("reviewers"))));
+        Json.text(json.path("message")),
+        Json.texts(json.path("reviewers")));
   }
 
   private SequencedMap<String, String> options(Question.Type type, FieldPath at) {
-    JsonNode criteria = at(at);
+    JsonNode criteria = at.in(document.root());
     var options = new LinkedHashMap<String, String>();
     switch (type) {
       case CHOICE ->
@@ -110,13 +101,5 @@ final class QuestionCompiler {
           });
     }
     return options;
-  }
-
-  private JsonNode at(FieldPath path) {
-    return path.in(document.root());
-  }
-
-  private String text(FieldPath path) {
-    return Json.text(at(path));
   }
 }

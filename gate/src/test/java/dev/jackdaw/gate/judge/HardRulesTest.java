@@ -15,6 +15,7 @@ import dev.jackdaw.gate.calibration.Calibration;
 import dev.jackdaw.gate.model.Model;
 import dev.jackdaw.gate.policy.GateFileFormat;
 import dev.jackdaw.gate.policy.Question;
+import dev.jackdaw.gate.policy.Verdict;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -59,23 +60,19 @@ class HardRulesTest {
       object.spec.gpus > 0                           ; gpus: 1    ; gpus: many  ; BLOCK
       object.spec.gpus > 0                           ; disk: true ; disk: false ; REVIEW
       """)
-  void aChangeGetsItsVerdict(String rule, String before, String after, Decision.Verdict verdict) {
+  void aChangeGetsItsVerdict(String rule, String before, String after, Verdict verdict) {
     assertThat(decide(rule, before, after, Set.of())).isEqualTo(verdict);
   }
 
   @Test
   void anApprovalLiftsOnlyItsOwnReviewAndNeverABlock() {
     String rule = "object.spec.gpus <= 4";
-    assertThat(decide(rule, "disk: true", "gpus: 1", Set.of("capacity")))
-        .isEqualTo(Decision.Verdict.ALLOW);
-    assertThat(decide(rule, "disk: true", "gpus: 1", Set.of("other")))
-        .isEqualTo(Decision.Verdict.REVIEW);
-    assertThat(decide(rule, "disk: true", "gpus: 5", Set.of("capacity")))
-        .isEqualTo(Decision.Verdict.BLOCK);
+    assertThat(decide(rule, "disk: true", "gpus: 1", Set.of("capacity"))).isEqualTo(Verdict.ALLOW);
+    assertThat(decide(rule, "disk: true", "gpus: 1", Set.of("other"))).isEqualTo(Verdict.REVIEW);
+    assertThat(decide(rule, "disk: true", "gpus: 5", Set.of("capacity"))).isEqualTo(Verdict.BLOCK);
   }
 
-  private static Decision.Verdict decide(
-      String rule, String before, String after, Set<String> approvals) {
+  private static Verdict decide(String rule, String before, String after, Set<String> approvals) {
     String policy =
         "{version: 1, name: apps, guards: {group: kro.run, kind: App}, rules: [{name: rule, expression: \"%s\", message: broken, reviewers: [capacity]}]}"
             .formatted(rule);
