@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
     description = "Prints a script that completes commands and options in bash or zsh.",
     footer = "%nExample: source <(jackdaw completion bash)")
 final class CompletionCommand extends Subcommand {
-  /** One script serves both. */
+  /** The same script works in both shells. */
   enum Shell {
     BASH,
     ZSH
@@ -32,7 +32,7 @@ final class CompletionCommand extends Subcommand {
   @Override
   public Integer call() {
     CommandLine program = Jackdaw.withEveryCommand(terminal);
-    // The script goes a word at a time, so to it these are subcommands.
+    // The script completes one word at a time, so it must see these as subcommands.
     Objects.requireNonNull(program.getSubcommands().get("gate"))
         .addSubcommand("calibrate", new GateCalibrateCommand())
         .addSubcommand("export", new GateExportCommand());
@@ -41,7 +41,7 @@ final class CompletionCommand extends Subcommand {
     return Exit.OK;
   }
 
-  /** As the help writes them. */
+  /** Offers the values of --output in lower case, as the help writes them. */
   private static void offerLowerCase(CommandLine.Model.CommandSpec command) {
     command.subcommands().values().forEach(inner -> offerLowerCase(inner.getCommandSpec()));
     for (CommandLine.Model.OptionSpec option : List.copyOf(command.options())) {

@@ -18,7 +18,7 @@ final class FileWatch {
 
   private record Stamp(Path file, long length, long modified) {}
 
-  /** A file stands for its folder, where its instances and snapshots are. */
+  /** For a file, its whole folder is watched, because its instances and snapshots are there. */
   FileWatch(List<Path> paths, Path directory) {
     folders =
         paths.stream()
@@ -40,7 +40,7 @@ final class FileWatch {
     return stamps;
   }
 
-  /** Through {@link File}, which does not fail on a file that has just been deleted. */
+  /** Uses {@link File}, which does not fail on a file that has just been deleted. */
   private static void scan(File folder, Set<Stamp> stamps) {
     for (File entry : Objects.requireNonNullElse(folder.listFiles(), new File[0])) {
       if (WATCHED.matcher(entry.getName()).matches()) {

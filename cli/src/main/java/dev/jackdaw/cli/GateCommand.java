@@ -115,7 +115,7 @@ final class GateCommand extends Subcommand {
     };
   }
 
-  /** Not 0, so that leaving the flag in a workflow approves nothing. */
+  /** Never returns 0, so that a flag left in a workflow by mistake approves nothing. */
   private int print(List<ObjectNode> requests) {
     requests.forEach(request -> terminal.out().println(Printable.of(request.toString())));
     terminal.remark(

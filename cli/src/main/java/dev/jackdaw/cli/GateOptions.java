@@ -67,7 +67,7 @@ final class GateOptions {
     return GateFileFormat.only(file.toString(), WorkspaceOptions.reading(file, terminal));
   }
 
-  /** For a command that judges nothing, and so needs sound definitions. */
+  /** For the commands that reach no verdict, and so must stop if a definition has errors. */
   ChangeSet validChangeSet(Terminal terminal) {
     ChangeSet first = changeSets(List.of(), terminal).getFirst();
     BadInput.checkSchemas(first.newer(), false);

@@ -9,7 +9,7 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Objects as kubectl takes them. */
+/** Formats objects as input for kubectl. */
 final class Manifests {
   private Manifests() {}
 

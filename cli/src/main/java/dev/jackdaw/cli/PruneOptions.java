@@ -31,7 +31,9 @@ final class PruneOptions {
 
   @Mixin TextOrJson output = new TextOrJson();
 
-  /** An empty value, as from a shell variable that is not set, must not come to mean all. */
+  /**
+   * Refuses an empty value, such as an unset shell variable, so that it cannot select everything.
+   */
   PendingFinder finderIn(ApiServer server) {
     if (instance != null && instance.isBlank()) {
       throw new CannotProceed("--instance needs a name.");
@@ -55,7 +57,7 @@ final class PruneOptions {
     terminal.out().flush();
   }
 
-  /** The exit status that goes with lists that could not be read, after naming them. */
+  /** Names the kinds that could not be listed, and returns the exit status. */
   static int reportGaps(PendingFinder finder, Terminal terminal) {
     finder.gaps().forEach(gap -> terminal.remark("jackdaw: there may be more: " + gap));
     return finder.gaps().isEmpty() ? Exit.OK : Exit.FAILED;

@@ -143,7 +143,7 @@ final class RenderCommand extends Subcommand {
     return Stream.concat(readiness, rendering.simulation().missing().stream()).toList();
   }
 
-  /** A {@code List} for kubectl, which passes over the field that is ours. */
+  /** A {@code List} for kubectl, which ignores the extra field {@code instances}. */
   private static ObjectNode toJson(List<ObjectNode> objects, List<Rendering> renderings) {
     ObjectNode list = Manifests.list(objects);
     ArrayNode instances = list.putArray("instances");

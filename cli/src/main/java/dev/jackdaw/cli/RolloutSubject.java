@@ -23,7 +23,7 @@ final class RolloutSubject {
 
   @Mixin private ClusterOptions cluster = new ClusterOptions();
 
-  /** Connects, and returns what the command makes of the definition's rollout. */
+  /** Connects, and runs the command on the definition's rollout. */
   <T> T with(Terminal terminal, Function<RolloutClient, T> command) {
     String name = PREFIX.matcher(subject).replaceFirst("");
     if (!AccountFields.isName(name)) {

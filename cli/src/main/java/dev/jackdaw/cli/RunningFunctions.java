@@ -53,7 +53,7 @@ final class RunningFunctions implements AutoCloseable {
     return areWanted;
   }
 
-  /** A function that gives no answer is no fault of the files, and so ends the command. */
+  /** A function that does not answer ends the command, because the files are not at fault. */
   Composer composerOf(Workspace workspace) {
     return new Composer(
         workspace.composites(),

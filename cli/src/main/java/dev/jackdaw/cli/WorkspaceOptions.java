@@ -91,7 +91,7 @@ final class WorkspaceOptions {
     return load(paths, terminal);
   }
 
-  /** Other paths, with the same options. */
+  /** Loads other paths with the same options. */
   Workspace load(List<Path> others, Terminal terminal) {
     return load(read(others, terminal), terminal);
   }
@@ -113,7 +113,7 @@ final class WorkspaceOptions {
     return observed;
   }
 
-  /** A file that need not hold Kubernetes objects. */
+  /** Parses a file that need not hold Kubernetes objects. */
   static ParsedFile reading(Path file, Terminal terminal) {
     try (InputStream text = Files.newInputStream(terminal.workingDirectory().resolve(file))) {
       return ParsedFile.of(file.toString(), text, _ -> true);
@@ -134,7 +134,9 @@ final class WorkspaceOptions {
     return Inputs.read(paths, terminal.workingDirectory(), terminal.in());
   }
 
-  /** The active ones of the cluster that supplies the schemas, if one does. */
+  /**
+   * The active definitions in the cluster that supplies the schemas, if there is such a cluster.
+   */
   Inputs clusterDefinitions(Terminal terminal) {
     if (kubeconfig == null && context == null) {
       return Inputs.NONE;

@@ -56,7 +56,7 @@ public record Roles(
     return aggregated(role("ClusterRole", "jackdaw-crossplane-base", CompositeRules.base()));
   }
 
-  /** What the controller needs besides those. */
+  /** What the controller needs for these definitions, in addition to the base roles. */
   public ObjectNode controller() {
     var rules = new Rules();
     for (Api api : apis) {

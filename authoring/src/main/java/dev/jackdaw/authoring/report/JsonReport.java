@@ -43,7 +43,7 @@ public final class JsonReport {
         .put("name", ref.name());
   }
 
-  /** JSON itself lets the controls past U+001F through. */
+  /** Also escapes the control characters above U+001F, which JSON leaves as they are. */
   public static String print(JsonNode report) {
     return report
         .toPrettyString()

@@ -30,7 +30,7 @@ record FieldDocs(Schema schema, boolean listedAsRequired) {
     return api.kind().schema().property(name).orElse(Schema.of(Json.object()));
   }
 
-  /** A default is filled in before the field is looked for. */
+  /** A field with a default is never required, because defaults are applied before validation. */
   boolean isRequired() {
     return listedAsRequired && !schema.json().has("default");
   }

@@ -130,7 +130,7 @@ final class Definitions {
     return batches.stream().map(List::copyOf).toList();
   }
 
-  /** Each is compiled as if those before it had been: its hints may name their kinds. */
+  /** Compiles in parallel. A definition's hints can still name the kinds declared before it. */
   private void compile(List<Document> batch) {
     List<Optional<ApiKind>> declared =
         batch.stream().map(document -> typeOwnedBy(document).map(ResourceType::kind)).toList();

@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Lists files in a stable order. Knowing what it has seen also ends a circle of links. */
+/** Lists files in a stable order. It visits each once, so a loop of symbolic links ends. */
 final class FileSearch {
   private static final Pattern MANIFEST = Pattern.compile("(?is).*\\.(yaml|yml|json)");
 

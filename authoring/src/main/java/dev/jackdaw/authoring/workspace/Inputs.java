@@ -97,7 +97,7 @@ public record Inputs(
         names, documents.stream().filter(Inputs::isSchema).toList(), problems, failures, List.of());
   }
 
-  /** All of both, but of two definitions with one name or one kind, only the other's. */
+  /** Merges the inputs. If two definitions have the same name or kind, keeps the other's. */
   public Inputs withDefinitionsOf(Inputs other) {
     List<Document> kept =
         documents.stream()
@@ -106,7 +106,7 @@ public record Inputs(
     return new Inputs(names, kept, problems, failures, emptyFiles).and(other);
   }
 
-  /** Whether it has a definition in the place of one of the other's, and not the same. */
+  /** Whether a definition here has the name or kind of one of the other's, but a different spec. */
   public boolean contradicts(Inputs other) {
     for (Document own : documents) {
       for (Document theirs : other.documents) {

@@ -38,7 +38,7 @@ public record Instance(
     return placed(stored, namespace);
   }
 
-  /** The same, without defaults. */
+  /** As written, without defaults, and in this namespace if it needs one. */
   public ObjectNode writtenIn(String namespace) {
     return placed(document.root(), namespace);
   }

@@ -153,12 +153,12 @@ public record Workspace(
     return definitions.stream().flatMap(definition -> definition.api().stream()).toList();
   }
 
-  /** The same by kind. Of two definitions of one kind, the first counts. */
+  /** The definitions that compile, by kind. If two define one kind, the first counts. */
   public Map<GroupKind, Api> apisByKind() {
     return apis().stream().collect(toMap(Api::groupKind, api -> api, (first, _) -> first));
   }
 
-  /** The problems that are no instance's own. */
+  /** The problems that do not belong to an instance. */
   public List<Problem> problemsBeyondInstances() {
     Set<Problem> theirs =
         Stream.concat(

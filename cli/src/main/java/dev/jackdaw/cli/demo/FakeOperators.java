@@ -28,7 +28,9 @@ final class FakeOperators {
     this.admin = admin;
   }
 
-  /** Says what it will do, unless the sandbox has the real controller. */
+  /**
+   * Returns a line that says what it will do, or nothing if the sandbox runs the real controller.
+   */
   Optional<String> observe(Node node, JsonNode state) {
     ApiKind kind = node.type().kind();
     if (node.form().isExternal()) {

@@ -86,7 +86,7 @@ record LocalCluster(Sandbox sandbox, ApiServer api, Controller controller, Path 
     display.aside("Ctrl-C stops the sandbox and removes its data.");
   }
 
-  /** A signal ends the JVM, and the sandbox with it, so this comes back only with bad news. */
+  /** Returns only if the sandbox fails, because a signal ends the whole JVM. */
   CannotProceed awaitFailure() {
     return new CannotProceed(sandbox.failure().join());
   }

@@ -35,13 +35,13 @@ public record Terminal(
     boolean colour,
     boolean interactive) {
 
-  /** With nobody to ask. */
+  /** A terminal that is not interactive. */
   public Terminal(
       InputStream in, PrintWriter out, PrintWriter err, Path workingDirectory, boolean colour) {
     this(in, out, err, workingDirectory, colour, false);
   }
 
-  /** A look for a piece of text. */
+  /** An ANSI text style. */
   public enum Style {
     BOLD(1),
     DIM(2),
@@ -113,7 +113,7 @@ public record Terminal(
     }
   }
 
-  /** Makes room for a new picture: on a clean screen, or else below the last. */
+  /** Clears the screen. If the output is not a terminal, prints a blank line instead. */
   public void clear() {
     print(colour ? "\033[H\033[2J" : "\n");
   }

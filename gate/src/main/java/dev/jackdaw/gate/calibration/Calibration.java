@@ -36,7 +36,7 @@ public record Calibration(JsonNode json) {
                 .formatted(question.name(), fault)));
   }
 
-  /** It moves the policy's thresholds, and neither adds one nor takes one away. */
+  /** A calibration changes the policy's thresholds, but never adds or removes one. */
   private static Standing measured(Question question, JsonNode entry) {
     Question.Thresholds own = question.thresholds();
     var notes = new ArrayList<String>();

@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What came of asking a model about labelled changes.
+ * The result of asking a model about labelled changes.
  *
  * @param report for people
  * @param file for {@link Calibration}

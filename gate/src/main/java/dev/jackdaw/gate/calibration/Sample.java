@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 record Sample(List<Case> cases) {
   private static final double Z_95 = 1.96;
 
-  /** It is bad if the question should have flagged it. */
+  /** A change is bad if the question should have flagged it. */
   record Case(String name, double risk, boolean isBad) {}
 
   /** A proportion, with Wilson's 95% interval. */

@@ -137,7 +137,7 @@ final class ChangeChecks {
     }
   }
 
-  /** The cluster-scoped children of an instance are its definition's business. */
+  /** An instance's cluster-scoped children are allowed, because its definition chooses them. */
   private static Optional<String> violation(
       Part part, Policy.Namespaces rule, List<String> allowed) {
     if (part.namespace().isEmpty()) {

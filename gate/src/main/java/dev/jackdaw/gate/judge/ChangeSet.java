@@ -146,7 +146,9 @@ public record ChangeSet(
         .anyMatch(type -> type.kind().groupKind().equals(kind));
   }
 
-  /** By its file, or by what was observed of it: a pin is often set on the live object alone. */
+  /**
+   * Checks the file and the observed object, because a pin is often set only on the live object.
+   */
   boolean isPinned(Api api, JsonNode instance) {
     return Stream.concat(
             Stream.of(instance), observed.get(ObjectRef.of(api.type(), instance)).stream())

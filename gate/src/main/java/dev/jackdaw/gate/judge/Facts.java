@@ -142,7 +142,7 @@ final class Facts {
     };
   }
 
-  /** A resource that only waits must not look like one that is left out. */
+  /** Throws for a resource that is waiting, which must not look like an excluded resource. */
   private JsonNode children(String variable, Subject.Version version, Formula reader) {
     if (version.isPinned()) {
       throw new CannotDecide(

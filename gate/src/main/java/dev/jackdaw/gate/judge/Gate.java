@@ -47,7 +47,7 @@ public final class Gate {
   private Gate() {}
 
   /**
-   * Does all that needs no model.
+   * Runs every check that needs no model.
    *
    * @param changeSets the same change, under each set of definitions that it must pass
    */
@@ -61,7 +61,7 @@ public final class Gate {
     return gate;
   }
 
-  /** Nothing, if the change is blocked already. */
+  /** Returns no requests if the change is already blocked. */
   public List<ObjectNode> requestsTo(Model model) {
     return pendingInquiries().stream()
         .flatMap(inquiry -> model.requestsFor(inquiry.state(), questions).stream())

@@ -263,7 +263,7 @@ final class InstanceFootprint {
         Stream.concat(open, node.forEach().stream().map(Node.Dimension::items)), plan);
   }
 
-  /** The same for the values that will decide its spec. */
+  /** What is known of the values that will decide a waiting resource's spec. */
   private static List<JsonNode> undecidedSpecInputs(Node node, Plan plan) {
     return valuesReadBy(
         node.template().entry("spec").stream()

@@ -47,7 +47,7 @@ final class OutboundFilter {
     values = SecretValues.of(Stream.concat(secrets.stream(), Stream.of(inputs)).toList());
   }
 
-  /** Annotations and labels stay behind, since kubectl keeps a whole copy of an object in one. */
+  /** Omits annotations and labels, because kubectl keeps a copy of the object in an annotation. */
   JsonNode stateOf(Facts facts) {
     return masked(redactedStateOf(facts));
   }

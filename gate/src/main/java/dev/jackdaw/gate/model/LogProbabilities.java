@@ -19,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
  * probabilities are the answer.
  */
 record LogProbabilities(String name, ModelClient service) implements Model {
-  /** With less on the labels, the model was about to say something else. */
+  /** If the labels have less probability than this, the model meant to say something else. */
   private static final double LEAST_MASS = 0.5;
 
   private static final int LARGEST_STATE = 128_000;
@@ -47,7 +47,7 @@ record LogProbabilities(String name, ModelClient service) implements Model {
     return request;
   }
 
-  /** One after another, so that the server's cache of the state serves all but the first. */
+  /** Asks one question at a time, so that the server can reuse its cache of the state. */
   @Override
   public Answers ask(JsonNode state, List<Question> questions) {
     if (state.toString().getBytes(UTF_8).length > LARGEST_STATE) {

@@ -9,7 +9,7 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Something that gives probabilities. Thread-safe. */
+/** A language model that answers questions with probabilities. Thread-safe. */
 public interface Model extends AutoCloseable {
   /**
    * An answer to every question.

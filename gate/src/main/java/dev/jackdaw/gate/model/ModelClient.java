@@ -108,7 +108,7 @@ final class ModelClient implements AutoCloseable {
     return limits;
   }
 
-  /** Text from the server, made fit to show. */
+  /** Masks the key in text from the server, and shortens the text. */
   String quote(String text) {
     return Messages.shortened(key.isEmpty() ? text : text.replace(key, SecretValues.MASK), 300);
   }

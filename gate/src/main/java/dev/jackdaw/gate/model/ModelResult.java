@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.stream.Gatherers;
 import tools.jackson.databind.JsonNode;
 
-/** How asking about one change went. */
+/** The outcome of asking a model about one change. */
 public sealed interface ModelResult {
   record Answered(Model.Answers answers) implements ModelResult {}
 
   record Failed(NoAnswer failure) implements ModelResult {}
 
-  /** All at once, as far as the model's limits allow. */
+  /** Asks about all the changes concurrently, within the model's limits. */
   static List<ModelResult> ofEach(Model model, List<JsonNode> states, List<Question> questions) {
     return states.stream()
         .gather(

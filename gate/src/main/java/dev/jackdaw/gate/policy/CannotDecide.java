@@ -21,7 +21,7 @@ public final class CannotDecide extends RuntimeException {
     this.problems = problems;
   }
 
-  /** Throws if there are any. */
+  /** Throws if there are any mistakes. */
   public static void check(Document document, List<Diagnostic> mistakes) {
     if (!mistakes.isEmpty()) {
       throw new CannotDecide(

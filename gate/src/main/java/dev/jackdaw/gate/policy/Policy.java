@@ -77,7 +77,7 @@ public record Policy(
     }
   }
 
-  /** What comes of a change that may delete data. */
+  /** The verdict for a change that may delete data. */
   public record Deletions(Verdict verdict, List<String> reviewers) {}
 
   /** Evaluates a formula that reads only the context. Throws {@link CannotDecide} if it fails. */

@@ -108,7 +108,7 @@ namespaceObject: {type: object, properties: {metadata: {type: object, properties
                     Json.texts(at(at.key("reviewers")))));
   }
 
-  /** A review always has a reviewer, or it would count as approved by all of them. */
+  /** Always names a reviewer, because a review with no reviewers would count as approved. */
   private Policy.Deletions deletions() {
     JsonNode given = document.root().path("deletions");
     Stream<JsonNode> sections =
@@ -129,7 +129,7 @@ namespaceObject: {type: object, properties: {metadata: {type: object, properties
     ObjectNode schema =
         SimpleSchema.toOpenApi(
             Json.object().set("spec", document.root().path("context")), FieldPath.ROOT, own);
-    // SimpleSchema knows its fields as a spec.
+    // SimpleSchema reports its errors under `spec`, so they are moved to `context`.
     for (Diagnostic error : own.errors()) {
       List<FieldPath.Step> steps = error.at().path().steps();
       FieldPath at = FieldPath.of("context").resolve(new FieldPath(steps.subList(1, steps.size())));

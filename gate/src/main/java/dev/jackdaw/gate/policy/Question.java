@@ -40,7 +40,7 @@ public record Question(
     }
   }
 
-  /** The risks from which a change needs a person, and is refused. */
+  /** The lowest risks at which a change needs a review, and at which it is blocked. */
   public record Thresholds(Optional<Double> review, Optional<Double> block) {}
 
   /** The probability of the flagged options together. */
@@ -50,7 +50,7 @@ public record Question(
     return Math.min(1, Math.round(sum * 1e9) / 1e9); // So that 0.1 + 0.7 reaches 0.8.
   }
 
-  /** Changes with whatever a threshold depends on. */
+  /** A hash of everything that a calibrated threshold depends on. */
   public String wording() {
     ArrayNode parts =
         Json.array()
