@@ -10,9 +10,9 @@ import java.util.function.LongSupplier;
 /** Remembers the API server's yes or no briefly, since nothing announces a change of rights. */
 final class AccessReviewCache {
   /** The longest that a revoked right goes on working. The manual promises this figure. */
-  static final Duration YES_HOLDS = Duration.ofSeconds(10);
+  static final Duration ALLOWED_TTL = Duration.ofSeconds(10);
 
-  static final Duration NO_HOLDS = Duration.ofSeconds(1);
+  static final Duration DENIED_TTL = Duration.ofSeconds(1);
 
   private final LongSupplier nanoTime;
   private final Cache<Object, Answer> known;
@@ -20,7 +20,7 @@ final class AccessReviewCache {
   /** Its age counts from the question, since the right may be revoked before the answer arrives. */
   private record Answer(boolean yes, long askedAt) {
     Duration timeLeft(long now) {
-      return (yes ? YES_HOLDS : NO_HOLDS).minusNanos(now - askedAt);
+      return (yes ? ALLOWED_TTL : DENIED_TTL).minusNanos(now - askedAt);
     }
   }
 
@@ -32,7 +32,7 @@ final class AccessReviewCache {
   }
 
   /** It asks outside the cache's lock, so that one slow review does not hold up others. */
-  boolean to(Object question, BooleanSupplier ask) {
+  boolean isAllowed(Object question, BooleanSupplier ask) {
     Answer answer = known.getIfPresent(question);
     if (answer == null) {
       long askedAt = nanoTime.getAsLong();

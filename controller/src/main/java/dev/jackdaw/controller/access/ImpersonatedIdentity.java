@@ -30,7 +30,7 @@ record ImpersonatedIdentity(ApiServer controller, ObjectRef account, AccessRevie
   @Override
   public void confirm() {
     var _ = api();
-    if (!reviews.to(account, this::exists)) {
+    if (!reviews.isAllowed(account, this::exists)) {
       throw refusal(account + ", which this instance acts as, does not exist");
     }
   }
@@ -63,7 +63,7 @@ record ImpersonatedIdentity(ApiServer controller, ObjectRef account, AccessRevie
   }
 
   private boolean may(String verb, ObjectRef target) {
-    return reviews.to(new Right(account, verb, target), () -> api().canI(verb, target));
+    return reviews.isAllowed(new Right(account, verb, target), () -> api().canI(verb, target));
   }
 
   /**

@@ -42,7 +42,7 @@ final class CompilationCache {
   private final DefinitionMetrics metrics;
   private final Map<JsonNode, Entry> bySpec = new HashMap<>();
   private final Set<JsonNode> recentlyUsed = new HashSet<>();
-  private final Set<GroupKind> kindsOfInterest = ConcurrentHashMap.newKeySet();
+  private final Set<GroupKind> usedKinds = ConcurrentHashMap.newKeySet();
   private long newestActivated;
 
   private record Entry(Map<GroupKind, String> stamps, Compilation compilation) {
@@ -67,7 +67,7 @@ final class CompilationCache {
     // Register each kind, then read its stamp, then compile, so that no CRD change is missed.
     var stamps = new HashMap<GroupKind, String>();
     for (ApiKind kind : Compiler.kindsUsedBy(definition)) {
-      kindsOfInterest.add(kind.groupKind());
+      usedKinds.add(kind.groupKind());
       stamps.put(kind.groupKind(), catalog.stamp(kind.groupKind()));
     }
     recentlyUsed.add(spec);
@@ -105,7 +105,7 @@ final class CompilationCache {
   }
 
   /** A kind that the server says it lacks is reported at its resource, and not at the root. */
-  static boolean isUnread(Compilation compilation) {
+  static boolean failedToReadSchema(Compilation compilation) {
     return compilation instanceof Compilation.Rejected rejected
         && rejected.errors().stream()
             .anyMatch(error -> error.code() == Code.SCHEMA_NOT_FOUND && error.at().path().isRoot());
@@ -137,8 +137,8 @@ final class CompilationCache {
   }
 
   /** Whether a spec compiled here uses the kind. Safe from any thread. */
-  boolean use(GroupKind kind) {
-    return kindsOfInterest.contains(kind);
+  boolean usesKind(GroupKind kind) {
+    return usedKinds.contains(kind);
   }
 
   /**

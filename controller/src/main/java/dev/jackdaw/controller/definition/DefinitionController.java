@@ -46,7 +46,7 @@ public final class DefinitionController implements Reconciler<String> {
   private final List<Informer> caches;
   private final ClusterCatalog catalog;
   private final SchemaRefresh schemaRefresh;
-  private final DefinitionReconciler.Cluster cluster;
+  private final DefinitionReconciler.Context context;
 
   public DefinitionController(
       ApiServer api,
@@ -97,8 +97,8 @@ public final class DefinitionController implements Reconciler<String> {
     schemaRefresh =
         new SchemaRefresh(
             discovery, SchemaRefresh.INTERVAL, () -> compiled.keySet().forEach(queue::add));
-    cluster =
-        new DefinitionReconciler.Cluster(
+    context =
+        new DefinitionReconciler.Context(
             new CachingClient(api, KroKinds.DEFINITION, definitions),
             revisions,
             new GeneratedCrds(new CachingClient(api, Crds.TYPE, crds), this::crdChanged),
@@ -125,7 +125,7 @@ public final class DefinitionController implements Reconciler<String> {
     schemaRefresh.close();
     queue.stop(deadline);
     caches.forEach(Informer::close);
-    cluster.rollouts().close();
+    context.rollouts().close();
   }
 
   @Override
@@ -135,7 +135,7 @@ public final class DefinitionController implements Reconciler<String> {
 
   @Override
   public void ended(String name, ReconcileOutcome ending, double seconds) {
-    cluster.metrics().reconcileEnded(ending, seconds);
+    context.metrics().reconcileEnded(ending, seconds);
   }
 
   @Override
@@ -143,13 +143,13 @@ public final class DefinitionController implements Reconciler<String> {
     if (caches.stream().anyMatch(cache -> cache.deferIfOutdated(() -> queue.add(name)))) {
       return ReconcileResult.ON_EVENT;
     }
-    Optional<ObjectNode> definition = cluster.definitions().cache().get("", name);
+    Optional<ObjectNode> definition = context.definitions().cache().get("", name);
     if (definition.isEmpty()) {
-      cluster.stopServing(name);
+      context.stopServing(name);
       compiled.remove(name);
       crdNames.remove(name);
       Optional<Duration> wait =
-          cluster.share().leads() ? cluster.revisions().releaseOwnerless(name) : Optional.empty();
+          context.share().leads() ? context.revisions().releaseOwnerless(name) : Optional.empty();
       return wait.map(ReconcileResult::after).orElse(ReconcileResult.ON_EVENT);
     }
     Compiler.typeDeclaredBy(definition.get())
@@ -157,20 +157,21 @@ public final class DefinitionController implements Reconciler<String> {
     CompilationCache compilations = compiled.computeIfAbsent(name, this::newCompilationCache);
     Runnable wake = () -> queue.add(name);
     ReconcileResult next =
-        new DefinitionReconciler(cluster, definition.get(), compilations, wake).run();
+        new DefinitionReconciler(context, definition.get(), compilations, wake).run();
     return compilations.endReconcile() ? next.or(ReconcileResult.BACK_OFF) : next;
   }
 
   private CompilationCache newCompilationCache(String name) {
-    var compiler = new Compiler(catalog, cluster.settings().language());
-    return new CompilationCache(name, compiler, catalog, cluster.metrics());
+    var compiler = new Compiler(catalog, context.settings().language());
+    return new CompilationCache(name, compiler, catalog, context.metrics());
   }
 
   private void crdChanged(StoredCrd crd) {
     discovery.invalidate(crd.kind().group());
     compiled.forEach(
         (name, compilations) -> {
-          if (compilations.use(crd.kind()) || crd.metadata().name().equals(crdNames.get(name))) {
+          if (compilations.usesKind(crd.kind())
+              || crd.metadata().name().equals(crdNames.get(name))) {
             queue.add(name);
           }
         });

@@ -44,7 +44,7 @@ final class DefinitionReconciler {
   private static final Logger LOG = LoggerFactory.getLogger(DefinitionReconciler.class);
 
   /** What the reconciles of all definitions share. */
-  record Cluster(
+  record Context(
       CachingClient definitions,
       Revisions revisions,
       GeneratedCrds crds,
@@ -61,7 +61,7 @@ final class DefinitionReconciler {
     }
   }
 
-  private final Cluster cluster;
+  private final Context context;
   private final CompilationCache compilations;
   private final Runnable wake;
   private final Metadata metadata;
@@ -72,23 +72,23 @@ final class DefinitionReconciler {
   private ObjectNode definition;
 
   DefinitionReconciler(
-      Cluster cluster, ObjectNode definition, CompilationCache compilations, Runnable wake) {
-    this.cluster = cluster;
+      Context context, ObjectNode definition, CompilationCache compilations, Runnable wake) {
+    this.context = context;
     this.definition = definition;
     this.compilations = compilations;
     this.wake = wake;
     this.metadata = Metadata.of(definition);
     this.spec = definition.path("spec");
-    this.requeue = new RequeuePolicy(cluster.settings().requeueInterval());
+    this.requeue = new RequeuePolicy(context.settings().requeueInterval());
     this.status = new DefinitionStatus(definition);
     this.activator =
-        new KindActivator(cluster, metadata, spec, status, compilations, this::attempt, wake);
+        new KindActivator(context, metadata, spec, status, compilations, this::attempt, wake);
   }
 
   ReconcileResult run() {
-    status.sawRevision(cluster.revisions().highestNumber(metadata.name()));
+    status.sawRevision(context.revisions().highestNumber(metadata.name()));
     status.sawRevision(new RevisionHistory(definition, revisions()).lastIssued());
-    if (!cluster.share().leads()) {
+    if (!context.share().leads()) {
       return follow();
     }
     return (metadata.isTerminating() ? drain() : activate()).or(requeue.next());
@@ -99,9 +99,9 @@ final class DefinitionReconciler {
     if (!metadata.isTerminating()) {
       activator.serve(definition, revisions());
     } else if (Finalizer.isOn(definition)) {
-      activator.serve(definition, cluster.revisions().all(metadata.name()).toList());
+      activator.serve(definition, context.revisions().all(metadata.name()).toList());
     } else {
-      cluster.stopServing(metadata.name());
+      context.stopServing(metadata.name());
     }
     return ReconcileResult.ON_EVENT;
   }
@@ -109,16 +109,16 @@ final class DefinitionReconciler {
   private ReconcileResult activate() {
     if (!Finalizer.isOn(definition)) {
       attempt(
-          () -> definition = cluster.definitions().patch(definition, Finalizer.adding(definition)));
+          () -> definition = context.definitions().patch(definition, Finalizer.adding(definition)));
     }
-    attempt(() -> cluster.revisions().replaceDeleted(definition));
-    attempt(() -> cluster.revisions().adopt(definition));
+    attempt(() -> context.revisions().replaceDeleted(definition));
+    attempt(() -> context.revisions().adopt(definition));
     attempt(this::reportRestoredRevisions);
 
     boolean accepted =
         switch (compilations.of(spec)) {
           case Compilation.Accepted compiled ->
-              new SpecAcceptor(cluster, metadata, spec, status, requeue)
+              new SpecAcceptor(context, metadata, spec, status, requeue)
                   .accept(definition, compiled);
           case Compilation.Rejected rejected -> {
             status.graphRejected(Messages.errors(rejected.errors(), spec));
@@ -131,7 +131,7 @@ final class DefinitionReconciler {
     RevisionSetBuilder revisionSets = activator.revisionSets(definition, revisions);
     RevisionHistory history = revisionSets.history();
     Rollouts.Result rollout =
-        cluster.rollouts().step(history, accepted, served, revisionSets, wake);
+        context.rollouts().step(history, accepted, served, revisionSets, wake);
     status.rollingOut(rollout);
     rollout
         .usage()
@@ -155,7 +155,7 @@ final class DefinitionReconciler {
       if (history.mayBeRestoring() && KeptFields.areIn(crd.object())) {
         all.add(KeptFields.Reader.of(crd.object(), KeptFields.Use.RUNNING));
       }
-      attempt(() -> cluster.crds().keepFieldsFor(all, crd));
+      attempt(() -> context.crds().keepFieldsFor(all, crd));
     }
   }
 
@@ -163,13 +163,13 @@ final class DefinitionReconciler {
    * Runs before the status is written, so that no backup has instances ahead of the saved state.
    */
   private void saveState(RevisionHistory history) {
-    ObjectNode next = status.toJson(cluster.clock().instant());
+    ObjectNode next = status.toJson(context.clock().instant());
     SavedRolloutState.patchFor(Metadata.of(definition), next, history)
         .ifPresent(
-            patch -> attempt(() -> definition = cluster.definitions().patch(definition, patch)));
+            patch -> attempt(() -> definition = context.definitions().patch(definition, patch)));
     for (Revision newest : revisions().stream().limit(1).toList()) {
       SavedRolloutState.patchFor(newest.metadata(), next, history)
-          .ifPresent(patch -> attempt(() -> cluster.revisions().patch(newest, patch)));
+          .ifPresent(patch -> attempt(() -> context.revisions().patch(newest, patch)));
     }
   }
 
@@ -180,7 +180,7 @@ final class DefinitionReconciler {
         .skip(1)
         .filter(revision -> !revision.object().has("status"))
         .forEach(
-            revision -> cluster.revisions().report(revision, compilations.of(revision.spec())));
+            revision -> context.revisions().report(revision, compilations.of(revision.spec())));
   }
 
   private void trim(List<Revision> revisions, Rollouts.Usage usage) {
@@ -188,48 +188,48 @@ final class DefinitionReconciler {
         Sets.union(
             usage.all(), new RetainedResources(spec, revisions).revisionsNeededBy(usage.running()));
     int trimmed =
-        cluster.revisions().trim(metadata.name(), cluster.settings().maxRevisions(), inUse);
-    cluster.metrics().trimmedRevisions(trimmed);
+        context.revisions().trim(metadata.name(), context.settings().maxRevisions(), inUse);
+    context.metrics().trimmedRevisions(trimmed);
   }
 
   /** A deleted definition goes on serving until its instances have gone. */
   private ReconcileResult drain() {
     if (!Finalizer.isOn(definition)) {
-      cluster.stopServing(metadata.name());
-      cluster.revisions().releaseDeleted(metadata.name());
+      context.stopServing(metadata.name());
+      context.revisions().releaseDeleted(metadata.name());
       return ReconcileResult.ON_EVENT;
     }
     // A deletion in the foreground takes the revisions first, so their finalizers stay on
     // meanwhile.
     Optional<ServedKinds.WatchStatus> watch =
-        activator.serve(definition, cluster.revisions().all(metadata.name()).toList());
+        activator.serve(definition, context.revisions().all(metadata.name()).toList());
     int instances = watch.map(ServedKinds.WatchStatus::instances).orElse(0);
     Optional<ApiException> fault = watch.flatMap(ServedKinds.WatchStatus::watchFault);
     // Wait for a broken watch to recover, unless it is forbidden: roles are often deleted too.
     // In that case trust the cache's last count, unless it lacks other replicas' instances.
     boolean uncounted =
-        fault.filter(cause -> !cause.isForbidden() || !cluster.share().hasEveryShard()).isPresent();
+        fault.filter(cause -> !cause.isForbidden() || !context.share().hasEveryShard()).isPresent();
     if ((instances > 0 || uncounted) && !metadata.annotation(Addition.ABANDON).equals("true")) {
       if (instances > 0) {
         status.draining(instances);
       }
-      if (!cluster.share().hasEveryShard()) {
+      if (!context.share().hasEveryShard()) {
         requeue.poll(); // Nothing tells us when another replica's instance goes.
       }
-      cluster
+      context
           .rollouts()
           .holdsOf(definition, activator.listable(watch), wake)
           .ifPresent(status::set);
       attempt(this::report);
       return ReconcileResult.ON_EVENT;
     }
-    cluster.stopServing(metadata.name());
+    context.stopServing(metadata.name());
     // Deleting a CRD deletes its instances, which would then hang on their finalizers.
-    if (cluster.settings().allowCrdDeletion() && instances == 0 && fault.isEmpty()) {
-      activator.ownCrd(definition).ifPresent(cluster.crds()::delete);
+    if (context.settings().allowCrdDeletion() && instances == 0 && fault.isEmpty()) {
+      activator.ownCrd(definition).ifPresent(context.crds()::delete);
     }
-    cluster.definitions().removeFinalizer(definition);
-    cluster.metrics().deleted(metadata.name());
+    context.definitions().removeFinalizer(definition);
+    context.metrics().deleted(metadata.name());
     LOG.atInfo().addKeyValue("definition", metadata.name()).log("Definition deleted");
     return ReconcileResult.NOW; // The next reconcile releases its revisions.
   }
@@ -248,17 +248,17 @@ final class DefinitionReconciler {
   }
 
   private List<Revision> revisions() {
-    return cluster.revisions().of(metadata.name());
+    return context.revisions().of(metadata.name());
   }
 
   private void report() {
     JsonNode before = definition.path("status");
-    ObjectNode after = status.toJson(cluster.clock().instant());
+    ObjectNode after = status.toJson(context.clock().instant());
     ObjectNode read = definition;
-    definition = cluster.definitions().writeStatus(read, after);
-    cluster.recorder().record(ObjectRef.of(KroKinds.DEFINITION, read), read, definition);
+    definition = context.definitions().writeStatus(read, after);
+    context.recorder().record(ObjectRef.of(KroKinds.DEFINITION, read), read, definition);
     String from = Json.text(before.path("state"));
-    cluster.metrics().stateWritten(metadata.name(), from, Json.text(after.path("state")));
+    context.metrics().stateWritten(metadata.name(), from, Json.text(after.path("state")));
     Condition ready = DefinitionStatus.ready(after);
     if (!ready.equals(DefinitionStatus.ready(before)) && (ready.isMet() || ready.isUnmet())) {
       (ready.isMet() ? LOG.atInfo() : LOG.atWarn().addKeyValue("cause", ready.message()))

@@ -27,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param attempt runs a write whose failure must not keep instances from being served
  */
 record KindActivator(
-    DefinitionReconciler.Cluster cluster,
+    DefinitionReconciler.Context context,
     Metadata metadata,
     JsonNode spec,
     DefinitionStatus status,
@@ -40,7 +40,7 @@ record KindActivator(
         choose(new RevisionHistory(definition, withoutLateArrivals(definition, revisions)));
     Optional<StoredCrd> crd = ownCrd(definition).filter(StoredCrd::isEstablished);
     if (crd.isEmpty()) {
-      cluster.stopServing(metadata.name());
+      context.stopServing(metadata.name());
       return Optional.empty();
     }
     // The CRD may be left from an earlier definition of this name, at another version or scope.
@@ -57,7 +57,7 @@ record KindActivator(
             Account.of(
                 spec,
                 revision.flatMap(ActiveRevision::account),
-                cluster.settings().defaultServiceAccount()),
+                context.settings().defaultServiceAccount()),
             safeguards.orphaning(),
             safeguards.confirming(),
             Approvals.on(metadata),
@@ -69,9 +69,12 @@ record KindActivator(
             revisionSets.next(
                 served,
                 serving().filter(now -> now.watch().sawPin()).isPresent(),
-                () -> cluster.revisions().isOnItsWay(metadata.name(), status.lastIssuedRevision())),
+                () ->
+                    context
+                        .revisions()
+                        .isMissingFromCache(metadata.name(), status.lastIssuedRevision())),
             revisionSets.history().mayLackHistory());
-    ServedKinds.WatchStatus watch = cluster.instances().serve(kind, selector, wake);
+    ServedKinds.WatchStatus watch = context.instances().serve(kind, selector, wake);
     status.serving(kind, selector, watch);
     return Optional.of(watch);
   }
@@ -82,7 +85,7 @@ record KindActivator(
   }
 
   private Optional<ServedKinds.Serving> serving() {
-    return cluster.instances().servingOf(metadata.uid());
+    return context.instances().servingOf(metadata.uid());
   }
 
   RevisionSetBuilder revisionSets(ObjectNode definition, List<Revision> revisions) {
@@ -95,7 +98,7 @@ record KindActivator(
 
   Optional<StoredCrd> ownCrd(ObjectNode definition) {
     return Compiler.typeDeclaredBy(definition)
-        .flatMap(cluster.crds()::find)
+        .flatMap(context.crds()::find)
         .filter(crd -> crd.belongsTo(metadata.name()));
   }
 
@@ -104,19 +107,19 @@ record KindActivator(
         history,
         status.lastIssuedRevision(),
         serving().flatMap(now -> now.revisions().newest()),
-        status.latestRevisionFailingSince(cluster.clock().instant()),
+        status.latestRevisionFailingSince(context.clock().instant()),
         revision -> compileAndReport(revision, history));
   }
 
   private Optional<ActiveRevision> compileAndReport(Revision revision, RevisionHistory history) {
     Compilation compilation = compilations.of(history.specOf(revision));
-    if (cluster.share().leads()) {
-      attempt.accept(() -> cluster.revisions().report(revision, compilation));
+    if (context.share().leads()) {
+      attempt.accept(() -> context.revisions().report(revision, compilation));
     }
     if (revision.number() == history.latest()) {
       boolean compiles = compilation instanceof Compilation.Accepted;
       status.latestRevision(revision.number(), compiles);
-      cluster.metrics().triedLatestRevision(compiles);
+      context.metrics().triedLatestRevision(compiles);
     }
     return compilation instanceof Compilation.Accepted accepted
         ? Optional.of(compilations.activate(revision, accepted))
@@ -137,7 +140,7 @@ record KindActivator(
         rest.size() < newestFirst.size()
             && !rest.isEmpty()
             && rest.getFirst().holds(spec)
-            && !cluster.share().leads()
+            && !context.share().leads()
             && !DefinitionStatus.ready(definition.path("status")).isUnmet();
     return isOvertaken ? rest : newestFirst;
   }

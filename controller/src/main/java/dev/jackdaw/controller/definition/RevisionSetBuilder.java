@@ -35,7 +35,8 @@ record RevisionSetBuilder(
 
   @Override
   public boolean isUnread(Revision revision) {
-    return !compiles(revision) && CompilationCache.isUnread(compilations.of(revision.spec()));
+    return !compiles(revision)
+        && CompilationCache.failedToReadSchema(compilations.of(revision.spec()));
   }
 
   @Override

@@ -19,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Turns a definition's compiled spec into its CRD and, if the spec is new, a revision. */
 record SpecAcceptor(
-    DefinitionReconciler.Cluster cluster,
+    DefinitionReconciler.Context context,
     Metadata metadata,
     JsonNode spec,
     DefinitionStatus status,
@@ -29,7 +29,7 @@ record SpecAcceptor(
   /** The CRD comes first: a spec whose CRD is refused must not become the latest revision. */
   boolean accept(ObjectNode definition, Compilation.Accepted compiled) {
     status.graphAccepted(compiled.graph());
-    List<Revision> revisions = cluster.revisions().of(metadata.name());
+    List<Revision> revisions = context.revisions().of(metadata.name());
     boolean isNew = revisions.isEmpty() || !revisions.getFirst().holds(spec);
     if (!ensureCrd(compiled, isNew)) {
       return false;
@@ -37,14 +37,14 @@ record SpecAcceptor(
     if (isNew) {
       long number = status.lastIssuedRevision() + 1;
       try {
-        cluster.revisions().issue(definition, number);
+        context.revisions().issue(definition, number);
       } catch (ApiException e) {
         status.graphRejected(
             "cannot create revision %s: %s".formatted(number, requeue.explainUnlessConflict(e)));
         return false;
       }
       status.sawRevision(number);
-      cluster.metrics().issuedRevision(revisions.isEmpty());
+      context.metrics().issuedRevision(revisions.isEmpty());
       LOG.atInfo()
           .addKeyValue("definition", metadata.name())
           .addKeyValue("revision", number)
@@ -56,7 +56,7 @@ record SpecAcceptor(
   private boolean ensureCrd(Compilation.Accepted compiled, boolean isNewSpec) {
     Optional<String> refusal;
     try {
-      refusal = cluster.crds().ensure(metadata, compiled.crd(), isNewSpec, mayRunOlderRevisions());
+      refusal = context.crds().ensure(metadata, compiled.crd(), isNewSpec, mayRunOlderRevisions());
     } catch (ApiException e) {
       refusal = Optional.of("the API server refused the CRD: " + requeue.explainUnlessConflict(e));
     }
@@ -65,7 +65,7 @@ record SpecAcceptor(
       return false;
     }
     ResourceType type = compiled.graph().instanceType();
-    Optional<StoredCrd> crd = cluster.crds().find(type);
+    Optional<StoredCrd> crd = context.crds().find(type);
     Optional<Condition> clash =
         crd.flatMap(found -> found.condition("NamesAccepted")).filter(Condition::isUnmet);
     if (clash.isPresent()) {
@@ -82,7 +82,7 @@ record SpecAcceptor(
 
   /** Pins are not known until the kind is being served. */
   private boolean mayRunOlderRevisions() {
-    Optional<ServedKinds.Serving> served = cluster.instances().servingOf(metadata.uid());
+    Optional<ServedKinds.Serving> served = context.instances().servingOf(metadata.uid());
     return status.lastIssuedRevision() > 0
         && (spec.has(RolloutPolicy.FIELD)
             || served.isEmpty()

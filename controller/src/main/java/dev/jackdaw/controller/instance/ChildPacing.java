@@ -35,7 +35,7 @@ final class ChildPacing {
   private static final int MOST_FIELDS_NAMED = 5;
 
   private final WriteThrottle throttle;
-  private final RepairResponseCache answers;
+  private final RepairResponseCache responses;
   private final Map<ObjectRef.Identity, Update> updates = new ConcurrentHashMap<>();
   private final Set<String> announced = ConcurrentHashMap.newKeySet();
 
@@ -53,8 +53,8 @@ final class ChildPacing {
   /** Not by name, since the name may be what keeps changing. */
   private record Creation(String resource, int position) {}
 
-  ChildPacing(WriteThrottle throttle, RepairResponseCache answers) {
-    this.answers = answers;
+  ChildPacing(WriteThrottle throttle, RepairResponseCache responses) {
+    this.responses = responses;
     this.throttle = throttle;
   }
 
@@ -83,8 +83,8 @@ final class ChildPacing {
     Metadata seen = Metadata.of(live);
     Optional<ObjectNode> written =
         Optional.ofNullable(updates.get(child))
-            .flatMap(last -> isOfSameManifest(last, spec) ? answers.to(last) : Optional.empty())
-            .filter(answer -> Metadata.of(answer).uid().equals(seen.uid()));
+            .flatMap(last -> isOfSameManifest(last, spec) ? responses.get(last) : Optional.empty())
+            .filter(response -> Metadata.of(response).uid().equals(seen.uid()));
     if (written.isPresent() && !seen.isTerminating() && throttle.mustWait(child)) {
       var drift =
           new Drift(
@@ -107,19 +107,19 @@ final class ChildPacing {
   }
 
   /** Only a repeat of the same manifest is a repair. Any other update passes on a real change. */
-  private void count(ChildSpec spec, ObjectNode answer) {
+  private void count(ChildSpec spec, ObjectNode response) {
     ObjectRef.Identity child = spec.ref().identity();
     Update last = updates.get(child);
     if (last == null || !isOfSameManifest(last, spec)) {
       throttle.forget(child);
     }
     if (last != null) {
-      answers.forget(last);
+      responses.forget(last);
     }
     var update = new Update(Digest.of(spec.manifest()));
     updates.put(child, update);
     if (throttle.wrote(child, PACE)) {
-      answers.keep(update, answer);
+      responses.put(update, response);
     }
   }
 
@@ -132,7 +132,7 @@ final class ChildPacing {
             + " the field in ignoreFields of the resource \"%s\"")
         .formatted(
             drift
-                .culprit(managedFields(spec.ref(), reporter), reporter.ourManager())
+                .conflictingManager(managedFields(spec.ref(), reporter), reporter.ourManager())
                 .map("The field manager \"%s\""::formatted)
                 .orElse("Another client"),
             drift.paths().stream()

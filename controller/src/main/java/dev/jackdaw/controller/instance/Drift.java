@@ -41,7 +41,7 @@ final class Drift {
    * The manager of a changed field. One that removes a field leaves no record of it, and then the
    * latest to have written is the likeliest.
    */
-  Optional<String> culprit(JsonNode managedFields, String ourManager) {
+  Optional<String> conflictingManager(JsonNode managedFields, String ourManager) {
     return managedFields
         .valueStream()
         .filter(entry -> !Json.text(entry.path("manager")).equals(ourManager))

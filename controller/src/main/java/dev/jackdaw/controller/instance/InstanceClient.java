@@ -39,7 +39,7 @@ final class InstanceClient {
   private final OrphaningRequests orphaning;
   private ObjectNode object;
   private Optional<PruneBasis> firstBasis = Optional.empty();
-  private boolean letGo;
+  private boolean finalizerRemoved;
 
   InstanceClient(ServedKinds.Serving served, OrphaningRequests orphaning, ObjectNode object) {
     this.served = served;
@@ -271,13 +271,13 @@ final class InstanceClient {
     object = instances.writeStatus(object, status);
   }
 
-  void letGo() {
+  void removeFinalizer() {
     instances.removeFinalizer(object);
-    letGo = true;
+    finalizerRemoved = true;
   }
 
-  boolean isLetGo() {
-    return letGo;
+  boolean isFinalizerRemoved() {
+    return finalizerRemoved;
   }
 
   private ObjectNode labels() {

@@ -59,7 +59,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
   private final ServedKinds kinds;
   private final BudgetedReconciler<ObjectRef> budgeted;
   private final Map<Graph, GuardedInputs> inputs = new MapMaker().weakKeys().makeMap();
-  private final RepairResponseCache answers =
+  private final RepairResponseCache repairResponses =
       new RepairResponseCache(HeapLimits.ofThisProcess().cachedResponses());
   private final Map<ObjectRef, Memory> memories = new ConcurrentHashMap<>();
 
@@ -128,7 +128,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
     Optional<InstanceClient> instance = serving.flatMap(served -> find(ref, served));
     ReconcileResult next =
         instance.map(found -> reconcile(found, use)).orElse(ReconcileResult.ON_EVENT);
-    if (instance.map(InstanceClient::isLetGo).orElse(true)) {
+    if (instance.map(InstanceClient::isFinalizerRemoved).orElse(true)) {
       forget(ref);
     }
     kinds.reconcileEnded(ref.type());
@@ -162,7 +162,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
   private ReconcileResult reconcile(InstanceClient instance, MemoryUse use) {
     use.takeFor(instance.object());
     Memory memory = memories.computeIfAbsent(instance.ref(), this::newMemory);
-    memory.lateCreates().notice(instance.inventory(), memory.applyCache().takeUnanswered());
+    memory.lateCreates().beginReconcile(instance.inventory(), memory.applyCache().takeUnanswered());
 
     var ownership =
         new ApplySet(
@@ -213,7 +213,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
         new StatusMemory(),
         new RecordMemory(),
         throttle,
-        new ChildPacing(throttle, answers));
+        new ChildPacing(throttle, repairResponses));
   }
 
   private GuardedInputs inputsOf(ActiveRevision revision) {

@@ -52,7 +52,7 @@ record InstanceFinalizer(
       if (!lingering.isEmpty()) {
         return status.write(ReconcileReport.deleting(lingering));
       }
-      instance.letGo();
+      instance.removeFinalizer();
       return ReconcileResult.ON_EVENT;
     } catch (ApiException e) {
       return status.write(ReconcileReport.deletionBlocked(requeue.explainUnlessConflict(e)));
@@ -75,14 +75,14 @@ record InstanceFinalizer(
   /** Returns those that are still terminating. */
   private List<ManagedChild> remove(List<ManagedChild> found, boolean orphans) {
     List<ManagedChild> all = unblocked(found);
-    PruneCandidates fates =
+    PruneCandidates candidates =
         PruneCandidates.all(
             orphans ? all.stream().map(ManagedChild::asOrphan).toList() : all, instance.nodes());
     String cause =
         orphans ? "its instance is deleted with --cascade=orphan" : "its instance is deleted";
     return remover.remove(
-        fates.toRelease().stream().map(child -> new Removal(child, cause)).toList(),
-        fates.toDelete().stream().map(child -> new Removal(child, cause)).toList(),
+        candidates.toRelease().stream().map(child -> new Removal(child, cause)).toList(),
+        candidates.toDelete().stream().map(child -> new Removal(child, cause)).toList(),
         ManagedChild::wave);
   }
 

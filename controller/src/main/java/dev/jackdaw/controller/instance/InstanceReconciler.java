@@ -94,7 +94,7 @@ final class InstanceReconciler {
 
   private ReconcileResult act() {
     memory.records().settleNarrowing(instance);
-    memory.records().putBack(instance);
+    memory.records().restore(instance);
     if (!instance.metadata().isTerminating() && !instance.isClaimed()) {
       Optional<String> obstacle = claim();
       if (obstacle.isPresent()) {
@@ -219,7 +219,7 @@ final class InstanceReconciler {
     // Our own writes raise no event, but they change metadata that a template may read.
     boolean isQuiet =
         instance.metadata().resourceVersion().equals(planned.resourceVersion())
-            && !pruner.hasFreedOthers();
+            && !pruner.hasUnblockedOthers();
     return Optional.of(
         status
             .write(ReconcileReport.of(plan, pruned))

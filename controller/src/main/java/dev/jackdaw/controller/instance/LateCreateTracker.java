@@ -36,7 +36,7 @@ final class LateCreateTracker {
   }
 
   /** Begins a reconcile. */
-  void notice(Inventory inventory, boolean writeWentUnanswered) {
+  void beginReconcile(Inventory inventory, boolean writeWentUnanswered) {
     if (writeWentUnanswered) {
       until = clock.instant().plus(LATENESS);
     }

@@ -29,7 +29,7 @@ final class Pruner {
   private final InstanceGuard guard;
   private final RecordMemory records;
   private final RequeuePolicy requeue;
-  private boolean hasFreedOthers;
+  private boolean hasUnblockedOthers;
 
   Pruner(
       InstanceClient instance,
@@ -57,8 +57,8 @@ final class Pruner {
   }
 
   /** Whether an object went that others may have waited for. Our own deletions raise no event. */
-  boolean hasFreedOthers() {
-    return hasFreedOthers;
+  boolean hasUnblockedOthers() {
+    return hasUnblockedOthers;
   }
 
   private boolean isReadable(ManagedChild child) {
@@ -161,7 +161,7 @@ final class Pruner {
     List<ObjectRef.Identity> gone =
         pruning.removals().map(removal -> removal.child().ref().identity()).toList();
     gone.forEach(remaining::remove);
-    hasFreedOthers = !gone.isEmpty() && !plan.wanted().containsAll(remaining);
+    hasUnblockedOthers = !gone.isEmpty() && !plan.wanted().containsAll(remaining);
     if (!plan.isDecided()) {
       return;
     }

@@ -32,19 +32,19 @@ final class RecordMemory {
   private String searchedUid = "";
   private Inventory inventory = Inventory.EMPTY;
   private Map<String, Optional<String>> annotations = Map.of();
-  private Optional<Narrowing> doubtful = Optional.empty();
+  private Optional<Narrowing> unconfirmed = Optional.empty();
 
   private record Narrowing(String fromVersion, Inventory to) {}
 
   /** Drops entries from the inventory, and remembers having tried until the outcome is known. */
   void narrow(InstanceClient instance, Inventory narrower) {
-    doubtful = Optional.of(new Narrowing(instance.metadata().resourceVersion(), narrower));
+    unconfirmed = Optional.of(new Narrowing(instance.metadata().resourceVersion(), narrower));
     try {
       instance.writeInventory(narrower);
-      doubtful = Optional.empty();
+      unconfirmed = Optional.empty();
     } catch (ApiException e) {
       if (!e.isConflict() && !e.isOutage() && !e.outcomeUnknown()) {
-        doubtful = Optional.empty();
+        unconfirmed = Optional.empty();
       }
       throw e;
     }
@@ -55,9 +55,9 @@ final class RecordMemory {
    * wider inventory. A child created on that would have no entry, so the write is repeated first.
    */
   void settleNarrowing(InstanceClient instance) {
-    doubtful =
-        doubtful.filter(last -> last.fromVersion.equals(instance.metadata().resourceVersion()));
-    doubtful.ifPresent(last -> narrow(instance, last.to));
+    unconfirmed =
+        unconfirmed.filter(last -> last.fromVersion.equals(instance.metadata().resourceVersion()));
+    unconfirmed.ifPresent(last -> narrow(instance, last.to));
   }
 
   /** Whether a terminating instance's record of unlabelled children has been made complete. */
@@ -81,7 +81,7 @@ final class RecordMemory {
   }
 
   /** The inventory goes last, since its absence is what says that the records were lost. */
-  void putBack(InstanceClient instance) {
+  void restore(InstanceClient instance) {
     pin.settle(instance);
     if (instance.hasInventory() || !instance.metadata().uid().equals(uid)) {
       return;

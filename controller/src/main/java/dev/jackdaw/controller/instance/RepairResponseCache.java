@@ -12,10 +12,10 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class RepairResponseCache {
   /** By the identity of the write, and for no longer than that is remembered. */
-  private final Cache<Object, byte[]> answers;
+  private final Cache<Object, byte[]> responses;
 
   RepairResponseCache(long bytes) {
-    answers =
+    responses =
         CacheBuilder.newBuilder()
             .weakKeys()
             .concurrencyLevel(1)
@@ -24,16 +24,16 @@ final class RepairResponseCache {
             .build();
   }
 
-  void keep(Object write, ObjectNode answer) {
-    answers.put(write, Json.mapper().writeValueAsBytes(answer));
+  void put(Object write, ObjectNode response) {
+    responses.put(write, Json.mapper().writeValueAsBytes(response));
   }
 
-  Optional<ObjectNode> to(Object write) {
-    return Optional.ofNullable(answers.getIfPresent(write))
+  Optional<ObjectNode> get(Object write) {
+    return Optional.ofNullable(responses.getIfPresent(write))
         .map(json -> (ObjectNode) Json.parse(json));
   }
 
   void forget(Object write) {
-    answers.invalidate(write);
+    responses.invalidate(write);
   }
 }

@@ -17,7 +17,7 @@ final class StatusMemory {
   private int tries;
   private List<String> faults = List.of();
 
-  boolean areNews(List<String> latest) {
+  boolean haveFaultsChanged(List<String> latest) {
     boolean news = !latest.isEmpty() && !latest.equals(faults);
     faults = latest;
     return news;
@@ -29,7 +29,7 @@ final class StatusMemory {
   }
 
   /** Notes what came back, and says whether to try again. */
-  boolean fellShort(JsonNode wanted, JsonNode stored) {
+  boolean needsRetry(JsonNode wanted, JsonNode stored) {
     if (Json.same(wanted, stored)) {
       tries = 0;
       return false;

@@ -18,7 +18,7 @@ record StatusPacing(WriteThrottle throttle) {
   /** An ordinary start changes the messages and the fields many times in a row. */
   private static final WriteThrottle.Pace DETAILS = new WriteThrottle.Pace(15, LONGEST_WAIT);
 
-  boolean putsOff(JsonNode stored, JsonNode wanted) {
+  boolean mustWait(JsonNode stored, JsonNode wanted) {
     return !Json.same(stored, wanted) && throttle.mustWait(newVerdict(stored, wanted));
   }
 

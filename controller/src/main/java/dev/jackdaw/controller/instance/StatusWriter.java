@@ -44,13 +44,13 @@ record StatusWriter(
   private ReconcileResult send(ObjectNode status) {
     JsonNode before = instance.object();
     if (memory.isFutile(status, before.path("status"))
-        || pacing.putsOff(before.path("status"), status)) {
+        || pacing.mustWait(before.path("status"), status)) {
       return ReconcileResult.ON_EVENT;
     }
     instance.writeStatus(status);
     pacing.wrote(before.path("status"), instance.object().path("status"));
     recorder.announce(instance.ref(), before, instance.object());
-    return memory.fellShort(status, instance.object().path("status"))
+    return memory.needsRetry(status, instance.object().path("status"))
         ? ReconcileResult.BACK_OFF
         : ReconcileResult.ON_EVENT;
   }
@@ -61,7 +61,7 @@ record StatusWriter(
     var status = InstanceStatus.of(instance.object(), report, graph, limits, now);
     List<String> faults = status.faults();
     // An author's conditions may leave the cause out of the status, so the log always has it.
-    if (memory.areNews(faults)) {
+    if (memory.haveFaultsChanged(faults)) {
       LOG.atWarn()
           .addKeyValue("instance", instance.ref())
           .addKeyValue("cause", String.join("; ", faults))

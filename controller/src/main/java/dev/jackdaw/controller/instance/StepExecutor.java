@@ -75,8 +75,7 @@ final class StepExecutor {
       while (planner.hasSteps()) {
         planner.advance(
             Concurrently.map(
-                planner.steps(),
-                step -> carryOut(step, guard.ofChildren(), revision, createdOnce)));
+                planner.steps(), step -> execute(step, guard.ofChildren(), revision, createdOnce)));
         unjudged.clear();
         recordInventory(planner);
       }
@@ -163,7 +162,7 @@ final class StepExecutor {
     return known;
   }
 
-  private StepResult carryOut(
+  private StepResult execute(
       Step step, ChildGuard guard, ActiveRevision revision, CreatedOnce createdOnce) {
     if (!(step instanceof Step.Apply apply)) {
       return reads.read(step);

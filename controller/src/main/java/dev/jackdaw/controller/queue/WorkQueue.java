@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
 public final class WorkQueue<K> {
   private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
 
-  private static final int MOST_HANGING = 256;
+  private static final int MAX_HANGING = 256;
 
   private final String name;
   private final int workers;
@@ -155,7 +155,7 @@ public final class WorkQueue<K> {
 
   private synchronized void checkForHangs(long progressBefore) {
     watchingForHangs = false;
-    if (progress() == progressBefore && running.size() <= MOST_HANGING) {
+    if (progress() == progressBefore && running.size() <= MAX_HANGING) {
       hanging.addAll(running.keySet());
     }
     dispatch();

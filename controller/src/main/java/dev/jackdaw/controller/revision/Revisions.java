@@ -76,7 +76,7 @@ public final class Revisions {
   }
 
   /** Whether the cache has yet to see this revision. Only the server can tell that from deleted. */
-  public boolean isOnItsWay(String definition, long number) {
+  public boolean isMissingFromCache(String definition, long number) {
     // A list, which the cache already needs, so that no role has to grant a get.
     ListOptions named =
         ListOptions.all(KroKinds.REVISION).withField("metadata.name=" + nameOf(definition, number));

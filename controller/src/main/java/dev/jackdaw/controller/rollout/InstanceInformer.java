@@ -25,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class InstanceInformer implements Informer.Listener, AutoCloseable {
   /** Bounds how often the counts in a definition's status are written. */
-  private static final Duration GATHERING = Duration.ofMillis(200);
+  private static final Duration DEBOUNCE = Duration.ofMillis(200);
 
   private final ResourceType type;
   private final String crdUid;
@@ -56,7 +56,7 @@ final class InstanceInformer implements Informer.Listener, AutoCloseable {
   /**
    * Empty while the watch is broken, so that no batch is judged or revision trimmed on stale data.
    */
-  Optional<InstanceList> take(Map<Long, String> hashes) {
+  Optional<InstanceList> snapshot(Map<Long, String> hashes) {
     try {
       cache.awaitSynced();
     } catch (ApiException _) {
@@ -79,7 +79,7 @@ final class InstanceInformer implements Informer.Listener, AutoCloseable {
         || after == null
         || !InstanceSummary.of(type, before, Map.of())
             .equals(InstanceSummary.of(type, after, Map.of()))) {
-      wakeOnce(GATHERING, GATHERING);
+      wakeOnce(DEBOUNCE, DEBOUNCE);
     }
   }
 

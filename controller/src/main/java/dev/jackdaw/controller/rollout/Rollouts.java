@@ -97,7 +97,7 @@ public final class Rollouts implements AutoCloseable {
       Runnable wake) {
     JsonNode definition = history.definition();
     ObjectNode fields = SavedRolloutState.fieldsOf(definition);
-    Optional<RolloutRequest> request = answer(history, compiled, fields);
+    Optional<RolloutRequest> request = handleRequest(history, compiled, fields);
     Optional<Rollout> stored = history.rollout();
     boolean inPlay = history.isStaged() || stored.isPresent() || request.isPresent();
     boolean sawPin = served.isPresent() && served.get().watch().sawPin();
@@ -115,7 +115,7 @@ public final class Rollouts implements AutoCloseable {
     }
     Optional<InstanceInformer> informer =
         served.map(kind -> informerOf(Metadata.of(definition).name(), kind, wake));
-    Optional<InstanceList> instances = informer.flatMap(open -> open.take(history.hashes()));
+    Optional<InstanceList> instances = informer.flatMap(open -> open.snapshot(history.hashes()));
     long baseline = history.baseline(compiled::compiles);
     Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
     var spec = new ObservedSpec(Metadata.of(definition).generation(), history.latest());
@@ -148,7 +148,7 @@ public final class Rollouts implements AutoCloseable {
       forget(name);
       return served.isPresent() ? Optional.empty() : holdsOf(definition, Optional.empty());
     }
-    return holdsOf(definition, informerOf(name, served.orElseThrow(), wake).take(Map.of()));
+    return holdsOf(definition, informerOf(name, served.orElseThrow(), wake).snapshot(Map.of()));
   }
 
   /** Stops watching the definition's instances. */
@@ -193,7 +193,7 @@ public final class Rollouts implements AutoCloseable {
   }
 
   /** Notes the answer in {@code fields}, and gives the request if it is to be carried out. */
-  private static Optional<RolloutRequest> answer(
+  private static Optional<RolloutRequest> handleRequest(
       RevisionHistory history, Compiled compiled, ObjectNode fields) {
     Optional<RolloutRequest> request = RolloutRequest.pendingOn(history.definition());
     // A failed read of a schema says nothing of a revision, so the request waits for the retry.

@@ -12,28 +12,29 @@ class AccessReviewCacheTest {
 
   @Test
   void aYesHoldsForTenSecondsFromTheAsking() {
-    reviews.to("right", () -> now.addAndGet(Duration.ofSeconds(4).toNanos()) > 0);
+    reviews.isAllowed("right", () -> now.addAndGet(Duration.ofSeconds(4).toNanos()) > 0);
 
     now.set(Duration.ofMillis(9_999).toNanos());
-    assertThat(reviews.to("right", () -> false)).isTrue();
+    assertThat(reviews.isAllowed("right", () -> false)).isTrue();
     now.set(Duration.ofSeconds(10).toNanos());
-    assertThat(reviews.to("right", () -> false)).isFalse();
+    assertThat(reviews.isAllowed("right", () -> false)).isFalse();
   }
 
   @Test
   void anAnswerThatTookLongerThanItHoldsIsUsedOnce() {
-    assertThat(reviews.to("right", () -> now.addAndGet(Duration.ofSeconds(11).toNanos()) > 0))
+    assertThat(
+            reviews.isAllowed("right", () -> now.addAndGet(Duration.ofSeconds(11).toNanos()) > 0))
         .isTrue();
 
-    assertThat(reviews.to("right", () -> false)).isFalse();
+    assertThat(reviews.isAllowed("right", () -> false)).isFalse();
   }
 
   @Test
   void aNoHoldsForOne() {
-    reviews.to("right", () -> false);
+    reviews.isAllowed("right", () -> false);
 
-    assertThat(reviews.to("right", () -> true)).isFalse();
+    assertThat(reviews.isAllowed("right", () -> true)).isFalse();
     now.set(Duration.ofSeconds(1).toNanos());
-    assertThat(reviews.to("right", () -> true)).isTrue();
+    assertThat(reviews.isAllowed("right", () -> true)).isTrue();
   }
 }

@@ -12,7 +12,8 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class LateCreateTrackerTest {
-  private static final Inventory SECRETS = new Inventory(Set.of(ApiKind.SECRET.groupKind()), Set.of());
+  private static final Inventory SECRETS =
+      new Inventory(Set.of(ApiKind.SECRET.groupKind()), Set.of());
 
   private final List<Duration> alarms = new ArrayList<>();
   private Instant now = Instant.EPOCH;
@@ -21,13 +22,15 @@ class LateCreateTrackerTest {
 
   @Test
   void aNewLeaderWatchesADroppedKindForAWhileAndSetsOneAlarm() {
-    lateCreates.notice(SECRETS, false);
+    lateCreates.beginReconcile(SECRETS, false);
     assertThat(lateCreates.kindsOutside(SECRETS)).isEmpty();
     assertThat(alarms).isEmpty();
 
-    lateCreates.notice(Inventory.EMPTY, false);
-    assertThat(lateCreates.kindsOutside(Inventory.EMPTY)).containsExactly(ApiKind.SECRET.groupKind());
-    assertThat(lateCreates.kindsOutside(Inventory.EMPTY)).containsExactly(ApiKind.SECRET.groupKind());
+    lateCreates.beginReconcile(Inventory.EMPTY, false);
+    assertThat(lateCreates.kindsOutside(Inventory.EMPTY))
+        .containsExactly(ApiKind.SECRET.groupKind());
+    assertThat(lateCreates.kindsOutside(Inventory.EMPTY))
+        .containsExactly(ApiKind.SECRET.groupKind());
     assertThat(alarms).hasSize(1);
 
     now = now.plus(alarms.getFirst());
@@ -37,11 +40,12 @@ class LateCreateTrackerTest {
   @Test
   void anEstablishedLeaderDoesSoOnlyAfterAWriteThatGotNoAnswer() {
     now = now.plus(LateCreateTracker.LATENESS);
-    lateCreates.notice(SECRETS, false);
+    lateCreates.beginReconcile(SECRETS, false);
     assertThat(lateCreates.kindsOutside(Inventory.EMPTY)).isEmpty();
 
-    lateCreates.notice(SECRETS, true);
+    lateCreates.beginReconcile(SECRETS, true);
 
-    assertThat(lateCreates.kindsOutside(Inventory.EMPTY)).containsExactly(ApiKind.SECRET.groupKind());
+    assertThat(lateCreates.kindsOutside(Inventory.EMPTY))
+        .containsExactly(ApiKind.SECRET.groupKind());
   }
 }

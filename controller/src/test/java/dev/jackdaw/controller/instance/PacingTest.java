@@ -40,8 +40,8 @@ class PacingTest {
     assertThat(writesInTwentySeconds(i -> "{state: IN_PROGRESS, step: " + i + "}"))
         .isBetween(15, 30);
 
-    assertThat(pacing.putsOff(stored, yaml("{state: IN_PROGRESS, step: last}"))).isTrue();
-    assertThat(pacing.putsOff(stored, yaml("state: ACTIVE"))).isFalse();
+    assertThat(pacing.mustWait(stored, yaml("{state: IN_PROGRESS, step: last}"))).isTrue();
+    assertThat(pacing.mustWait(stored, yaml("state: ACTIVE"))).isFalse();
   }
 
   @Test
@@ -74,9 +74,9 @@ class PacingTest {
           - {manager: reporter, time: '3', subresource: status}
         """;
 
-    assertThat(drift.culprit(yaml(managers.formatted("a")).path("entries"), "ours"))
+    assertThat(drift.conflictingManager(yaml(managers.formatted("a")).path("entries"), "ours"))
         .contains("rotator");
-    assertThat(drift.culprit(yaml(managers.formatted("b")).path("entries"), "ours"))
+    assertThat(drift.conflictingManager(yaml(managers.formatted("b")).path("entries"), "ours"))
         .contains("labeller");
   }
 
@@ -98,10 +98,10 @@ class PacingTest {
     ObjectNode answer = yaml("data: " + "x".repeat(1000));
     List<Object> writes = List.of(new Object(), new Object(), new Object());
 
-    writes.forEach(write -> answers.keep(write, answer));
+    writes.forEach(write -> answers.put(write, answer));
 
     assertThat(writes)
-        .map(answers::to)
+        .map(answers::get)
         .containsExactly(Optional.empty(), Optional.of(answer), Optional.of(answer));
   }
 
@@ -111,7 +111,7 @@ class PacingTest {
       now = Duration.ofMillis(50L * i);
       pacing.throttle().beginReconcile("a spec");
       JsonNode wanted = yaml(wantedAtStep.apply(i));
-      if (!wanted.equals(stored) && !pacing.putsOff(stored, wanted)) {
+      if (!wanted.equals(stored) && !pacing.mustWait(stored, wanted)) {
         pacing.wrote(stored, wanted);
         stored = wanted;
         writes++;

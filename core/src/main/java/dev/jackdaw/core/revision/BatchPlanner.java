@@ -41,7 +41,7 @@ public record BatchPlanner(
     return switch (rollout.phase()) {
       case PROGRESSING -> progress(rollout);
       case ROLLING_BACK ->
-          isRestored(rollout)
+          isRolledBack(rollout)
               ? rollout.with(Phase.ROLLED_BACK, Batch.NONE, rollout.failures())
               : rollout;
       case PAUSED, ROLLED_BACK, COMPLETE -> rollout;
@@ -143,7 +143,7 @@ public record BatchPlanner(
   /**
    * Many instances may take longer than the deadline, so after it the Ready ones are still awaited.
    */
-  private boolean isRestored(Rollout rollout) {
+  private boolean isRolledBack(Rollout rollout) {
     List<InstanceSummary> away =
         instanceList.movable().stream().filter(one -> !one.hasTried(rollout.stable())).toList();
     return deadlineOf(rollout).isPresent()

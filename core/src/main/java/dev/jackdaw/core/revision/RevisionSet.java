@@ -57,7 +57,7 @@ public record RevisionSet(
       return new RevisionSelection.On(
           revision(number), assignment.isPresent(), false, Optional.empty());
     }
-    return lacking(
+    return unavailable(
         number,
         "it is pinned to",
         number > 0
@@ -74,7 +74,7 @@ public record RevisionSet(
   private RevisionSelection assigned(RevisionAssignment wanted, ObjectRef ref, Metadata instance) {
     long number = wanted.revisionOf(ref, instance, compiled::containsKey);
     if (!compiled.containsKey(number)) {
-      return lacking(
+      return unavailable(
           number,
           "it belongs on",
           stored.containsKey(number)
@@ -94,7 +94,7 @@ public record RevisionSet(
     return Optional.ofNullable(compiled.get(number));
   }
 
-  private RevisionSelection lacking(long number, String why, String advice) {
+  private RevisionSelection unavailable(long number, String why, String advice) {
     // A definition's status can reach us before the revision that it names.
     if (isBehind && stored.keySet().stream().allMatch(known -> known < number)) {
       return new RevisionSelection.Unknown();

@@ -56,7 +56,7 @@ public record RolloutBlocker(String reason, String message) {
         hold ->
             hold.edit().isPresent()
                 && verdicts.computeIfAbsent(
-                    hold.approval(), _ -> awaitsTheRest(hold, rollout, history));
+                    hold.approval(), _ -> wouldHoldOthers(hold, rollout, history));
     List<Hold> holds =
         instanceList.movable().stream()
             .filter(one -> one.hasTried(rollout.target()))
@@ -80,7 +80,7 @@ public record RolloutBlocker(String reason, String message) {
    * Whether instances that have yet to move would meet the same hold. They would not if it is older
    * than the rollout, or if its object was made by a bad revision that the target fixes.
    */
-  private static boolean awaitsTheRest(Hold hold, Rollout rollout, RevisionHistory history) {
+  private static boolean wouldHoldOthers(Hold hold, Rollout rollout, RevisionHistory history) {
     Optional<String> stable = history.hashOf(rollout.stable());
     Optional<JsonNode> stableSpec = history.revision(rollout.stable()).map(Revision::spec);
     List<String> origins =

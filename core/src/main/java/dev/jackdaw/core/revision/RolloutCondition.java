@@ -24,10 +24,10 @@ public final class RolloutCondition {
       Rollout rollout,
       RevisionHistory history,
       List<RevisionCount> counts,
-      Optional<RolloutBlocker> obstacle) {
-    if (obstacle.isPresent()) {
+      Optional<RolloutBlocker> blocker) {
+    if (blocker.isPresent()) {
       return Condition.unmet(
-          TYPE, obstacle.get().reason(), "paused, since " + obstacle.get().message());
+          TYPE, blocker.get().reason(), "paused, since " + blocker.get().message());
     }
     Metadata definition = Metadata.of(history.definition());
     Condition plain = of(rollout, counts, definition.generation());

@@ -50,7 +50,7 @@ public record TargetResolver(
     }
     boolean wouldMoveBatch = rollout.paused() && !rollout.batch().members().isEmpty();
     return Optional.of(
-        wouldMoveBatch ? rollout : aim(rollout.with(accepted.get()), accepted.get().latest()));
+        wouldMoveBatch ? rollout : retarget(rollout.with(accepted.get()), accepted.get().latest()));
   }
 
   private Rollout caughtUp(Rollout rollout) {
@@ -74,13 +74,14 @@ public record TargetResolver(
             || (!rollout.phase().isUnderWay() && latest != rollout.stable());
     long target = goesToLatest ? latest : rollout.target();
     Rollout freed = rollout.withPaused(false).awaiting(0);
-    return isUsable.test(target) ? aim(freed, target) : freed;
+    return isUsable.test(target) ? retarget(freed, target) : freed;
   }
 
   private Optional<Rollout> undo(Rollout rollout, long revision) {
     if (isStaged) {
       // The undo itself goes ahead, and a pause still holds the next revision.
-      return Optional.of(aim(rollout.withPaused(false), revision).withPaused(rollout.paused()));
+      return Optional.of(
+          retarget(rollout.withPaused(false), revision).withPaused(rollout.paused()));
     }
     long latest = rollout.observed().latest();
     if (revision == latest) {
@@ -93,7 +94,7 @@ public record TargetResolver(
   }
 
   /** The batch stays, so that what a bad revision broke is the first to get the next one. */
-  private Rollout aim(Rollout from, long target) {
+  private Rollout retarget(Rollout from, long target) {
     Rollout rollout = target == from.target() ? from : from.awaiting(0);
     Batch batch = new Batch(rollout.batch().members(), now, false);
     if (target == rollout.stable()) {
