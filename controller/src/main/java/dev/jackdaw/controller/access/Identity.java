@@ -26,7 +26,7 @@ public sealed interface Identity permits Identity.Own, ImpersonatedIdentity {
   /** An empty namespace means all. */
   void requireList(ResourceType type, String namespace);
 
-  /** The controller itself, to which its own caches tell nothing new. */
+  /** The controller's own identity, which may read everything in its caches. */
   record Own(ApiServer api) implements Identity {
     @Override
     public void confirm() {}

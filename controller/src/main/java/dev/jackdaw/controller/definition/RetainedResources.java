@@ -47,7 +47,7 @@ final class RetainedResources {
     return idsWhere(Declaration::confirms);
   }
 
-  /** The revisions that hold a safeguard which instances on these have yet to get. */
+  /** The revisions that hold a safeguard which the running revisions do not have yet. */
   Set<Long> revisionsNeededBy(Set<Long> running) {
     return byId.values().stream()
         .filter(last -> last.revision() != IN_SPEC && (last.orphans() || last.confirms()))

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 /** Finds an instance's children, by its inventory and their own labels. */
 record ChildFinder(InstanceClient instance, ResourceManager resources) {
   /**
-   * Those of one kind. An object in a namespace that the inventory does not list is none of them,
-   * whatever it carries: a restore under another name makes exact copies.
+   * The children of one kind. An object in a namespace that the inventory does not list is left out
+   * whatever its labels, since a restore under another name makes exact copies.
    */
   List<ManagedChild> of(GroupKind kind) {
     return within(instance.inventory(), kind);
@@ -33,14 +33,14 @@ record ChildFinder(InstanceClient instance, ResourceManager resources) {
         .toList();
   }
 
-  /** Those that have the instance's label but not our field manager, as after some restores. */
+  /** Objects with the instance's label but without our field manager, as after some restores. */
   List<ManagedChild> reclaimable(GroupKind kind) {
     return resources.reader().reclaimable(kind, instance.unlabelled()).stream()
         .filter(child -> instance.inventory().reaches(child.ref(), instance.ref()))
         .toList();
   }
 
-  /** Those of these resources, with any that would be reclaimed. */
+  /** The children of these resources, including any that would be reclaimed. */
   List<ManagedChild> ofResources(Set<String> ids) {
     return instance.nodes().stream()
         .filter(node -> ids.contains(node.id()))
@@ -52,7 +52,7 @@ record ChildFinder(InstanceClient instance, ResourceManager resources) {
         .toList();
   }
 
-  /** With no inventory to go by: whether its resource can have put the child where it is. */
+  /** Whether the child's template could have put it in its namespace. Used with no inventory. */
   boolean isPlausible(ManagedChild child) {
     return Inventory.EMPTY.reaches(child.ref(), instance.ref())
         || instance.nodes().stream()

@@ -47,10 +47,10 @@ final class ChildPacing {
   record Reporter(
       String ourManager, Function<ObjectRef, Optional<ObjectNode>> read, Consumer<String> warn) {}
 
-  /** Its answer is kept only once the next update may have to wait. */
+  /** A child's last update. Its response is cached only if the next update may be throttled. */
   private record Update(Digest manifest) {}
 
-  /** Not by name, since the name may be what keeps changing. */
+  /** Identifies a create by position, since the name may be what keeps changing. */
   private record Creation(String resource, int position) {}
 
   ChildPacing(WriteThrottle throttle, RepairResponseCache responses) {

@@ -20,7 +20,7 @@ import java.util.function.ToLongFunction;
  * @param childKinds the kinds that any definition makes, among which an Orphan may be
  */
 record ChildRemover(ResourceManager resources, Supplier<Set<ResourceType>> childKinds) {
-  /** Returns those that are still terminating. */
+  /** Returns the children that are still terminating. */
   List<ManagedChild> remove(
       List<Removal> toRelease, List<Removal> toDelete, ToLongFunction<ManagedChild> waveOf) {
     List<ManagedChild> leaving = toDelete.stream().map(Removal::child).toList();

@@ -16,7 +16,7 @@ final class Drift {
   private final List<FieldPath> paths = new ArrayList<>();
   private final ObjectNode repaired;
 
-  /** {@code written} is the answer to that write, and so has the server's form of each value. */
+  /** {@code written} is the response to that write, and so has the server's form of each value. */
   Drift(ObjectNode manifest, ObjectNode written, ObjectNode live, List<FieldPattern> ignored) {
     ObjectNode fields = manifest.deepCopy();
     // A Secret's stringData is stored in its data.

@@ -71,7 +71,7 @@ final class InstanceClient {
         .map(RevisionSelection.Retention::revision);
   }
 
-  /** Whether no rollback or newer revision can want again what this plan does not. */
+  /** Whether an object that this plan omits is unwanted for good, even after a rollback. */
   boolean isFinal(Plan plan, ActiveRevision revision) {
     return plan.isDecided()
         && revision.fallbackFor(metadata()).isEmpty()
@@ -167,7 +167,7 @@ final class InstanceClient {
     object = instances.applyMetadata(object, record, Inventory.MANAGER);
   }
 
-  /** Has the next write of the inventory take this along, if the instance has no basis yet. */
+  /** The next write of the inventory also stores this basis, if the instance has none yet. */
   void offerBasis(Optional<PruneBasis> basis) {
     firstBasis = basis;
   }

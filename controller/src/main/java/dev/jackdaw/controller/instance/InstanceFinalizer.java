@@ -25,8 +25,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Deletes a terminating instance's children, and then lets it go. It works from the inventory and
- * the children's ownership labels, so a broken definition or a vanished reference cannot stop it.
+ * Deletes a terminating instance's children, and then removes its finalizer. It works from the
+ * inventory and the children's ownership labels, so a broken definition or a vanished reference
+ * cannot stop it.
  */
 record InstanceFinalizer(
     InstanceClient instance,
@@ -72,7 +73,7 @@ record InstanceFinalizer(
         : Optional.of("there is no ApplySet inventory, and no usable revision to stand in for it");
   }
 
-  /** Returns those that are still terminating. */
+  /** Returns the children that are still terminating. */
   private List<ManagedChild> remove(List<ManagedChild> found, boolean orphans) {
     List<ManagedChild> all = unblocked(found);
     PruneCandidates candidates =

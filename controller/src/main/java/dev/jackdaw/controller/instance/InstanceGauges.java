@@ -61,7 +61,7 @@ record InstanceGauges(
         "state");
   }
 
-  /** Apart, since it makes a series for each condition of each instance. */
+  /** Optional, since it makes a series for each condition of each instance. */
   void registerConditions(Meters meters, Clock clock) {
     meters.sampled(
         "instance_condition_current_status_seconds",

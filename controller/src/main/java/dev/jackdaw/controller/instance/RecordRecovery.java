@@ -55,7 +55,7 @@ record RecordRecovery(InstanceClient instance, ResourceManager resources, Requeu
     instance.widenInventory(Inventory.covering(found, instance.ref()));
   }
 
-  /** Only then is it known that everything which the spec now names has been made. */
+  /** Only a Ready instance is known to have created everything that its spec now names. */
   private boolean wasReady() {
     JsonNode status = instance.object().path("status");
     long generation = instance.metadata().generation();

@@ -28,7 +28,7 @@ final class StatusMemory {
     return tries >= TRIES && exchange.equals(digest(wanted, stored));
   }
 
-  /** Notes what came back, and says whether to try again. */
+  /** Records the status that the server stored, and says whether to write again. */
   boolean needsRetry(JsonNode wanted, JsonNode stored) {
     if (Json.same(wanted, stored)) {
       tries = 0;

@@ -79,7 +79,7 @@ record StatusRecorder(Events events, Clock clock, InstanceMetrics metrics, boole
         new Events.Event(needsApproval, HeldCondition.TYPE, HeldCondition.describe(news)));
   }
 
-  /** So is a fight over a child's field, which no status shows. */
+  /** A conflict over a child's field is always announced, since no status shows it. */
   void announceConflict(ObjectRef ref, Metadata instance, String message) {
     LOG.atWarn()
         .addKeyValue("instance", ref)

@@ -131,7 +131,7 @@ public final class Revisions {
     stored.patch(revision.object(), mergePatch);
   }
 
-  /** Takes up the revisions left by an earlier definition of the same name. */
+  /** Adopts the revisions left by an earlier definition of the same name. */
   public void adopt(ObjectNode definition) {
     Metadata owner = Metadata.of(definition);
     for (Revision revision : of(owner.name())) {

@@ -39,7 +39,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The leader's part: works out each definition's next rollout status. */
+/** Works out each definition's next rollout status. Only the leader uses it. */
 public final class Rollouts implements AutoCloseable {
   private final ApiServer api;
   private final Clock clock;
@@ -192,7 +192,7 @@ public final class Rollouts implements AutoCloseable {
         .orElse(RolloutPolicy.DEFAULTS);
   }
 
-  /** Notes the answer in {@code fields}, and gives the request if it is to be carried out. */
+  /** Records the request in {@code fields} as handled, and returns it unless it is refused. */
   private static Optional<RolloutRequest> handleRequest(
       RevisionHistory history, Compiled compiled, ObjectNode fields) {
     Optional<RolloutRequest> request = RolloutRequest.pendingOn(history.definition());
@@ -258,7 +258,7 @@ public final class Rollouts implements AutoCloseable {
 
   private static Usage usage(
       RevisionHistory history, Optional<Rollout> next, InstanceList instanceList) {
-    // The stored one too, since instances go by it until the next has been written.
+    // Include the stored rollout, since instances follow it until the next one is written.
     List<Rollout> both = Stream.concat(history.rollout().stream(), next.stream()).toList();
     Set<Long> running = instanceList.revisionsInUse().collect(toCollection(HashSet::new));
     running.addAll(history.awaitedRevisions());

@@ -113,7 +113,7 @@ public final class RevisionHistory {
         && rollout().stream().flatMap(Rollout::revisions).map(this::hashOf).distinct().count() < 2;
   }
 
-  /** The revisions that such instances ran when they were backed up. */
+  /** During a restore, the revisions that instances ran when they were backed up. */
   public Set<Long> awaitedRevisions() {
     return mayBeRestoring() ? SavedRolloutState.revisionsInUse(definition, revisions) : Set.of();
   }

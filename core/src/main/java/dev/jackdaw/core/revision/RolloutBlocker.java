@@ -13,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 public record RolloutBlocker(String reason, String message) {
   private static final String RESTORING = "Restoring";
 
-  /** Whether the stored status says that the rollout waits for one. */
+  /** Whether the stored status says that the rollout is blocked. */
   static boolean isReportedOn(JsonNode definition) {
     return Condition.on(definition)
         .filter(condition -> condition.type().equals(RolloutCondition.TYPE))
