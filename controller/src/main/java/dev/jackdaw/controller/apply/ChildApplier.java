@@ -23,6 +23,7 @@ import dev.jackdaw.kube.rest.ApiException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -50,7 +51,7 @@ record ChildApplier(
       case ChildDecision.Adopt(var inherited) -> adopt(existing.orElseThrow(), inherited);
       case ChildDecision.Reclaim() -> {
         ObjectNode live = writer.takeOverFromRestorer(existing.orElseThrow(), ownership.label());
-        yield changeOwned(afterTakeover(live), live);
+        yield changeOwned(ChildRules.afterTakeover(manifestsFor(live)), live);
       }
       default -> changeOwned(decision, existing.orElseThrow());
     };
@@ -59,7 +60,7 @@ record ChildApplier(
   private StepResult adopt(ObjectNode found, Optional<ObjectNode> inherited) {
     String manager = INHERITED + Metadata.of(found).resourceVersion();
     ObjectNode live = inherited.map(fields -> writer.applyAs(manager, fields, found)).orElse(found);
-    ChildDecision decision = afterTakeover(live);
+    ChildDecision decision = ChildRules.afterTakeover(manifestsFor(live));
     return decision instanceof ChildDecision.KeepSeed(var manifest)
         ? keepSeed(manifest, live)
         : observed(tidyAdopted(write(decision, live)));
@@ -76,8 +77,7 @@ record ChildApplier(
       if (!e.blamesAField()) {
         throw e;
       }
-      return switch (ChildRules.afterRejection(
-              spec, stateOf(live), ownership, writer::wouldOverrule)
+      return switch (ChildRules.afterRejection(manifestsFor(live), writer::wouldOverrule)
           .orElseThrow(() -> e)) {
         case ChildDecision.Recreate recreate -> recreate(recreate, live, e);
         case ChildDecision relabel -> {
@@ -131,11 +131,9 @@ record ChildApplier(
     // word that in too many ways to go by the message.
     writer.dryRunCreate(recreate.manifest());
     ManagedChild old = ownership.asChild(spec.ref().type(), live);
-    return switch (guard.replacement(
-        spec,
-        old,
-        recreate.isKnownChange(),
-        earlier -> writer.dryRunUpdate(manifestsFor(live).update(earlier)).isPresent())) {
+    Predicate<ObjectNode> isAccepted =
+        earlier -> writer.dryRunUpdate(manifestsFor(live).update(earlier)).isPresent();
+    return switch (guard.replacement(spec, old, recreate.isKnownChange(), isAccepted)) {
       case WriteGuard.Replacement.Wait(var hold) ->
           new StepResult.Deferred(new Cause.ReplacementHeld(spec.ref(), hold.cause()));
       case WriteGuard.Replacement.Release(var cause) -> {
@@ -155,10 +153,6 @@ record ChildApplier(
     tidyAdopted(writer.update(manifest, live, true));
     guard.tookSeed();
     return new StepResult.Deferred(new Cause.EarlierUid(spec.ref()));
-  }
-
-  private ChildDecision afterTakeover(ObjectNode live) {
-    return ChildRules.afterTakeover(spec, stateOf(live), ownership);
   }
 
   private ObjectNode tidyAdopted(ObjectNode adopted) {

@@ -57,8 +57,8 @@ public final class ChildRules {
   }
 
   /** Follows {@link ChildDecision.Adopt} or {@link ChildDecision.Reclaim}. */
-  public static ChildDecision afterTakeover(ChildSpec spec, ChildState.Live live, Ownership owner) {
-    return change(new ChildManifests(spec, live, owner), true);
+  public static ChildDecision afterTakeover(ChildManifests manifests) {
+    return change(manifests, true);
   }
 
   /**
@@ -69,15 +69,13 @@ public final class ChildRules {
    * @return empty if the refusal stands
    */
   public static Optional<ChildDecision> afterRejection(
-      ChildSpec spec,
-      ChildState.Live live,
-      Ownership owner,
-      Predicate<ObjectNode> overrulesOthers) {
-    var manifests = new ChildManifests(spec, live, owner);
+      ChildManifests manifests, Predicate<ObjectNode> overrulesOthers) {
+    ChildSpec spec = manifests.spec();
+    ChildState.Live live = manifests.live();
     // An object that was recorded as Orphan is never deleted, whatever its resource says now.
     // Nor may it be lost over a value that a webhook, a restore or a person has set.
     if (spec.policies().update() != Policies.Update.RECREATE
-        || owner.asChild(spec.ref().type(), live.object()).deletion() != Policies.Deletion.DELETE
+        || manifests.owner().asChild(spec.ref().type(), live.object()).isOrphan()
         || overrulesOthers.test(manifests.update(rendered(spec)))) {
       return Optional.empty();
     }

@@ -53,19 +53,15 @@ public final class FieldConflicts {
     }
     boolean whole = !records.isEmpty() && records.stream().allMatch(JsonNode::isEmpty);
     if (wanted.isObject() && live.isObject()) {
-      live.forEachEntry(
-          (key, value) -> {
-            if (wanted.has(key)) {
-              compare(
-                  wanted.path(key),
-                  value,
-                  path.key(key),
-                  whole ? records : below(records, ("f:" + key)::equals));
-            } else if (whole) {
-              paths.add(path.key(key));
-            }
-          });
-    } else if (wanted.isArray() && live.isArray() && areInStep(wanted, live)) {
+      for (String key : live.propertyNames()) {
+        if (wanted.has(key)) {
+          List<JsonNode> ofField = whole ? records : below(records, ("f:" + key)::equals);
+          compare(wanted.path(key), live.path(key), path.key(key), ofField);
+        } else if (whole) {
+          paths.add(path.key(key));
+        }
+      }
+    } else if (wanted.isArray() && live.isArray() && names(wanted).equals(names(live))) {
       List<JsonNode> ofItems = whole ? records : below(records, key -> key.startsWith("k:"));
       for (int i = 0; i < wanted.size(); i++) {
         compare(wanted.path(i), live.path(i), path.index(i), ofItems);
@@ -81,10 +77,6 @@ public final class FieldConflicts {
         .filter(entry -> key.test(entry.getKey()))
         .map(Map.Entry::getValue)
         .toList();
-  }
-
-  private static boolean areInStep(JsonNode wanted, JsonNode live) {
-    return names(wanted).equals(names(live));
   }
 
   private static List<JsonNode> names(JsonNode list) {

@@ -34,13 +34,9 @@ record RestoredCopies(ObjectRef parent, Function<ObjectRef, Optional<ObjectNode>
   }
 
   private boolean mayHaveChildrenHere(ObjectRef original) {
-    return instances
-        .apply(original)
-        .map(Metadata::of)
-        .filter(
-            found ->
-                Inventory.isAbsentFrom(found)
-                    || Inventory.listedOn(found).namespaces().contains(parent.namespace()))
-        .isPresent();
+    Optional<Metadata> found = instances.apply(original).map(Metadata::of);
+    return found.isPresent()
+        && (Inventory.isAbsentFrom(found.get())
+            || Inventory.listedOn(found.get()).namespaces().contains(parent.namespace()));
   }
 }

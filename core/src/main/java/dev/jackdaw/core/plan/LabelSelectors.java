@@ -7,6 +7,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.LabelSelectorCheck;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
@@ -43,18 +44,15 @@ final class LabelSelectors {
   static boolean matches(String selector, JsonNode labels) {
     return TERM.matcher(selector)
         .results()
-        .allMatch(
-            term -> {
-              JsonNode value = labels.path(term.group(2));
-              if (term.group(3) == null) {
-                return value.isString() == "".equals(term.group(1));
-              }
-              boolean listed =
-                  value.isString()
-                      && List.of(String.valueOf(term.group(4)).split(",", -1))
-                          .contains(value.stringValue());
-              return listed == term.group(3).equals("in");
-            });
+        .allMatch(term -> holds(term, labels.path(term.group(2))));
+  }
+
+  private static boolean holds(MatchResult term, JsonNode value) {
+    if (term.group(3) == null) {
+      return value.isString() == "".equals(term.group(1));
+    }
+    List<String> set = List.of(String.valueOf(term.group(4)).split(",", -1));
+    return (value.isString() && set.contains(value.stringValue())) == term.group(3).equals("in");
   }
 
   private static String term(JsonNode requirement) {

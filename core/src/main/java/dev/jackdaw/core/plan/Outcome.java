@@ -40,14 +40,11 @@ public sealed interface Outcome {
   default String explain() {
     return switch (this) {
       case Ready() -> "ready";
-      case Unready(var object, var condition, var missing) ->
-          missing
-              .map(
-                  path ->
-                      "%s has no %s yet, which readyWhen %s reads"
-                          .formatted(object, path, condition.source()))
-              .orElse(
-                  "%s is not ready: readyWhen %s is false".formatted(object, condition.source()));
+      case Unready(var object, var condition, var missing) when missing.isPresent() ->
+          "%s has no %s yet, which readyWhen %s reads"
+              .formatted(object, missing.get(), condition.source());
+      case Unready(var object, var condition, _) ->
+          "%s is not ready: readyWhen %s is false".formatted(object, condition.source());
       case Excluded(var cause) -> "left out: " + cause.text();
       case Blocked(var dependency) -> "its dependency \"%s\" is not ready".formatted(dependency);
       case Waiting(var where, var expression, var missing) ->

@@ -30,12 +30,8 @@ public final class SimulatedObject {
     if (!metadata.uid().isEmpty()) {
       return instance;
     }
-    String address =
-        "%s/%s/%s"
-            .formatted(
-                ApiKind.of(instance).groupKind(),
-                Json.text(instance.at("/metadata/namespace")),
-                metadata.name());
+    String namespace = Json.text(instance.at("/metadata/namespace"));
+    String address = ApiKind.of(instance).groupKind() + "/" + namespace + "/" + metadata.name();
     ObjectNode copy = instance.deepCopy();
     copy.withObjectProperty("metadata")
         .put("uid", UUID.nameUUIDFromBytes(address.getBytes(UTF_8)).toString());
@@ -49,12 +45,10 @@ public final class SimulatedObject {
     ObjectNode secret = manifest.deepCopy();
     ObjectNode data =
         secret.get("data") instanceof ObjectNode given ? given : secret.putObject("data");
-    secret
-        .remove("stringData")
-        .forEachEntry(
-            (key, value) ->
-                data.put(
-                    key, Base64.getEncoder().encodeToString(value.asString("").getBytes(UTF_8))));
+    for (var entry : secret.remove("stringData").properties()) {
+      byte[] value = entry.getValue().asString("").getBytes(UTF_8);
+      data.put(entry.getKey(), Base64.getEncoder().encodeToString(value));
+    }
     return secret;
   }
 

@@ -182,8 +182,8 @@ public final class Simulator {
     if (decision instanceof ChildDecision.Observe || assume.writes() != Assumptions.Writes.ALL) {
       return new StepResult.Observed(List.of(child.object()));
     }
-    ChildDecision change =
-        isTakeover ? ChildRules.afterTakeover(live.spec(), live, owner) : decision;
+    var manifests = new ChildManifests(live.spec(), live, owner);
+    ChildDecision change = isTakeover ? ChildRules.afterTakeover(manifests) : decision;
     if (!(change instanceof ChildDecision.Update(var manifest, _, _))) {
       return keepContent(live, change, isTakeover);
     }
@@ -206,7 +206,7 @@ public final class Simulator {
       Optional<ChildDecision> next =
           decision instanceof ChildDecision.Adopt
               ? Optional.empty()
-              : ChildRules.afterRejection(live.spec(), live, owner, _ -> false);
+              : ChildRules.afterRejection(manifests, _ -> false);
       return afterRejection(live, next, fields, new Kind.Rejected(immutable.get()));
     }
     JsonNode object =

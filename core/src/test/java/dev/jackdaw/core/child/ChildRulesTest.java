@@ -129,7 +129,7 @@ class ChildRulesTest {
   @MethodSource
   void rejections(String name, ChildSpec spec, Stored live, boolean overrules, String expected) {
     assertThat(
-            ChildRules.afterRejection(spec, live, OWNER, _ -> overrules)
+            ChildRules.afterRejection(new ChildManifests(spec, live, OWNER), _ -> overrules)
                 .map(ChildRulesTest::describe)
                 .orElse("stands"))
         .as(name)
@@ -138,7 +138,7 @@ class ChildRulesTest {
 
   @Test
   void aTakeoverRequiresTheVersionThatWasRead() {
-    assertThat(describe(ChildRules.afterTakeover(APPLY, unowned(), OWNER)))
+    assertThat(describe(ChildRules.afterTakeover(new ChildManifests(APPLY, unowned(), OWNER))))
         .isEqualTo("Update as read");
   }
 
