@@ -151,12 +151,12 @@ public final class XrDiff {
     if (xr.isPaused()) {
       log.notes.add("is paused, so its changes come only when it is resumed");
     }
-    List<ManagedChild> members = state.map(State::resources).orElse(List.of());
+    List<ManagedChild> children = state.map(State::resources).orElse(List.of());
     // The present manifests are a better baseline than the objects, to which the server has added.
     Optional<PipelineRunner> old =
-        state.flatMap(known -> run(known.selection(), known.xr().withUid(), members));
+        state.flatMap(known -> run(known.selection(), known.xr().withUid(), children));
     CompositionSelection selection = api.select(xr, state, log.notes::add);
-    Optional<PipelineRunner> now = run(selection, xr, members);
+    Optional<PipelineRunner> now = run(selection, xr, children);
     Stream<PipelineRunner> both = Stream.concat(old.stream(), now.stream());
     var hidden =
         Redactor.knowing(
@@ -176,7 +176,7 @@ public final class XrDiff {
     Ownership ownership = before.ownershipOf(state.map(known -> known.xr().withUid()).orElse(xr));
     for (Composed composed : runner.result().desired().orElseThrow().resources().values()) {
       ChildSpec spec = composed.asChild(!runner.secrets().isEmpty());
-      compareObject(spec, existing(spec, members, baseline, ownership), ownership, hidden);
+      compareObject(spec, existing(spec, children, baseline, ownership), ownership, hidden);
     }
     if (state.isPresent()) {
       XrPrunePlan plan =
@@ -186,13 +186,13 @@ public final class XrDiff {
   }
 
   private Optional<PipelineRunner> run(
-      CompositionSelection selection, Xr xr, List<ManagedChild> members) {
+      CompositionSelection selection, Xr xr, List<ManagedChild> children) {
     return selection
         .selected()
         .map(
             revision ->
                 new PipelineRunner(
-                    revision, xr, members, PipelineRunner.Finder.NONE, after.environment(before)));
+                    revision, xr, children, PipelineRunner.Finder.NONE, after.environment(before)));
   }
 
   private static Optional<String> failureOf(
@@ -207,19 +207,19 @@ public final class XrDiff {
 
   private Optional<ChildState.Live> existing(
       ChildSpec spec,
-      List<ManagedChild> members,
+      List<ManagedChild> children,
       Optional<PipelineResult.Desired> baseline,
       Ownership ownership) {
-    Optional<ObjectNode> member =
-        members.stream()
+    Optional<ObjectNode> child =
+        children.stream()
             .filter(one -> one.ref().identity().equals(spec.ref().identity()))
             .map(ManagedChild::object)
             .findFirst();
     Optional<Composed> earlier =
-        member.isPresent()
+        child.isPresent()
             ? baseline.flatMap(desired -> desired.find(spec.ref()))
             : Optional.empty();
-    return member
+    return child
         .or(() -> before.get(spec.ref()))
         .map(
             object ->
@@ -228,7 +228,7 @@ public final class XrDiff {
                     earlier
                         .map(
                             composed ->
-                                ownership.withOwnership(composed.asChild(spec.sensitive()), member))
+                                ownership.withOwnership(composed.asChild(spec.sensitive()), child))
                         .orElseGet(() -> (ObjectNode) Trees.project(object, spec.manifest()))));
   }
 

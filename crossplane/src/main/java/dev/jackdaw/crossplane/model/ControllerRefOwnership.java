@@ -98,10 +98,10 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
 
   /** One that is about to be deleted keeps its owner, so that it still goes if we then fail. */
   @Override
-  public ObjectNode disownPatch(ManagedChild member, List<ManagedChild> leaving) {
+  public ObjectNode disownPatch(ManagedChild child, List<ManagedChild> leaving) {
     ObjectNode patch = Json.object();
     patch.withObject("/metadata/labels").putNull(Xr.LABEL);
-    if (member.deletion() == Policies.Deletion.ORPHAN) {
+    if (child.deletion() == Policies.Deletion.ORPHAN) {
       var gone = new HashSet<>(List.of(id()));
       leaving.forEach(other -> gone.add(Metadata.of(other.object()).uid()));
       patch
@@ -110,7 +110,7 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
           .putNull(Owners.ANNOTATION)
           .putNull(Xr.LOST_LABEL)
           .put(ApplySetLabels.RELEASED_BY, xr.kindAndName());
-      patch.withObjectProperty("metadata").set(OWNERS, Owners.except(gone, member.object()));
+      patch.withObjectProperty("metadata").set(OWNERS, Owners.except(gone, child.object()));
     } else {
       patch.withObject("/metadata/annotations").put(Xr.LOST_LABEL, xr.root());
     }
@@ -162,9 +162,9 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
 
   /** A cluster-scoped XR may have a Namespace that still has Crossplane's owner reference. */
   @Override
-  public boolean mayKeepDependents(ManagedChild member) {
-    return !member.ref().type().namespaced()
-        && Metadata.of(member.object()).finalizers().contains(Xr.FINALIZER);
+  public boolean mayKeepDependents(ManagedChild child) {
+    return !child.ref().type().namespaced()
+        && Metadata.of(child.object()).finalizers().contains(Xr.FINALIZER);
   }
 
   @Override
@@ -174,7 +174,7 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
 
   /** Nothing records what the run that made it had read. */
   @Override
-  public boolean mayHoldSecret(ManagedChild member) {
+  public boolean mayHoldSecret(ManagedChild child) {
     return true;
   }
 

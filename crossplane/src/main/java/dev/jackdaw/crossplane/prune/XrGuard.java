@@ -41,18 +41,18 @@ public final class XrGuard implements WriteGuard {
       PruneGuard guard,
       Approvals approvals,
       PipelineResult.Desired desired,
-      List<ManagedChild> members,
+      List<ManagedChild> children,
       Function<Xr, PipelineResult> pipeline) {
     var intent = new XrIntent(recorded.beforeRequest(), recorded.xr(), pipeline);
-    plan = XrPrunePlan.of(desired, members, guard, intent, recorded.review(approvals));
+    plan = XrPrunePlan.of(desired, children, guard, intent, recorded.review(approvals));
     var guarded = new HashSet<String>();
-    for (ManagedChild member : members) {
-      if (hasChildren(member)) {
-        nested.put(member.ref().identity(), intent.beforeRequest(member.ref()));
+    for (ManagedChild child : children) {
+      if (hasChildren(child)) {
+        nested.put(child.ref().identity(), intent.beforeRequest(child.ref()));
       }
-      if (desired.find(member.ref()).isPresent()
-          && (hasChildren(member) || guard.guards(member, Optional.empty()))) {
-        guarded.add(member.nodeId());
+      if (desired.find(child.ref()).isPresent()
+          && (hasChildren(child) || guard.guards(child, Optional.empty()))) {
+        guarded.add(child.nodeId());
       }
     }
     for (Composed one : desired.resources().values()) {
@@ -94,8 +94,8 @@ public final class XrGuard implements WriteGuard {
   }
 
   /** An instance or XR takes its finalizer before it makes anything. */
-  private static boolean hasChildren(ManagedChild member) {
-    Metadata metadata = Metadata.of(member.object());
+  private static boolean hasChildren(ManagedChild child) {
+    Metadata metadata = Metadata.of(child.object());
     return metadata.finalizers().contains(Xr.FINALIZER)
         || metadata.finalizers().contains(KroNames.FINALIZER);
   }

@@ -24,24 +24,24 @@ public record XrPrunePlan(
 
   public static XrPrunePlan of(
       PipelineResult.Desired desired,
-      List<ManagedChild> members,
+      List<ManagedChild> children,
       PruneGuard guard,
       XrIntent intent,
       HoldReview review) {
     XrPrunePlan plan = empty();
-    for (ManagedChild member : members) {
-      if (desired.find(member.ref()).isPresent() || Metadata.of(member.object()).isTerminating()) {
+    for (ManagedChild child : children) {
+      if (desired.find(child.ref()).isPresent() || Metadata.of(child.object()).isTerminating()) {
         continue;
       }
-      String cause = "the pipeline leaves out \"%s\"".formatted(member.nodeId());
-      if (member.deletion() == Policies.Deletion.ORPHAN) {
-        plan.toRelease.add(new Removal(member, cause + ", and an object in it was released"));
-      } else if (!guard.guards(member, Optional.empty())) {
-        plan.toDelete.add(new Removal(member, cause));
-      } else if (intent.requestsDeletionOf(member.ref())) {
-        plan.toDelete.add(new Removal(member, cause + ", as the XR's spec asks"));
+      String cause = "the pipeline leaves out \"%s\"".formatted(child.nodeId());
+      if (child.deletion() == Policies.Deletion.ORPHAN) {
+        plan.toRelease.add(new Removal(child, cause + ", and an object in it was released"));
+      } else if (!guard.guards(child, Optional.empty())) {
+        plan.toDelete.add(new Removal(child, cause));
+      } else if (intent.requestsDeletionOf(child.ref())) {
+        plan.toDelete.add(new Removal(child, cause + ", as the XR's spec asks"));
       } else {
-        plan.review(member, cause, review);
+        plan.review(child, cause, review);
       }
     }
     return plan.settled();
@@ -53,16 +53,16 @@ public record XrPrunePlan(
    * @param wasSeen false if the XR may have been deleted with {@code --cascade=orphan}
    */
   public static XrPrunePlan ofDeletion(
-      List<ManagedChild> members, boolean wasSeen, PruneGuard guard, HoldReview review) {
+      List<ManagedChild> children, boolean wasSeen, PruneGuard guard, HoldReview review) {
     XrPrunePlan plan = empty();
     String cause = "the XR was deleted" + (wasSeen ? "" : " while no controller was watching");
-    for (ManagedChild member : members) {
-      if (member.deletion() == Policies.Deletion.ORPHAN) {
-        plan.toRelease.add(new Removal(member, cause + ", and an object in it was released"));
-      } else if (!wasSeen && (member.isNamespace() || guard.guards(member, Optional.empty()))) {
-        plan.judge(member, cause, cause, review);
+    for (ManagedChild child : children) {
+      if (child.deletion() == Policies.Deletion.ORPHAN) {
+        plan.toRelease.add(new Removal(child, cause + ", and an object in it was released"));
+      } else if (!wasSeen && (child.isNamespace() || guard.guards(child, Optional.empty()))) {
+        plan.judge(child, cause, cause, review);
       } else {
-        plan.toDelete.add(new Removal(member, cause));
+        plan.toDelete.add(new Removal(child, cause));
       }
     }
     return plan.settled();
@@ -76,7 +76,7 @@ public record XrPrunePlan(
   private XrPrunePlan settled() {
     releaseNamespacesOfReleased();
     keepWhatWouldTakeAHeldObjectAlong();
-    holds.removeIf(hold -> kept.stream().noneMatch(member -> member.ref().equals(hold.object())));
+    holds.removeIf(hold -> kept.stream().noneMatch(child -> child.ref().equals(hold.object())));
     return new XrPrunePlan(
         List.copyOf(toDelete), List.copyOf(toRelease), List.copyOf(kept), List.copyOf(holds));
   }
@@ -85,27 +85,27 @@ public record XrPrunePlan(
     return !toDelete.isEmpty() || !toRelease.isEmpty();
   }
 
-  private void review(ManagedChild member, String leftOut, HoldReview review) {
+  private void review(ManagedChild child, String leftOut, HoldReview review) {
     String cause =
         leftOut
-            + (review.editedFrom(member).isPresent()
+            + (review.editedFrom(child).isPresent()
                 ? " since an edit of the Composition"
-                : review.indirectCause(member));
-    judge(member, leftOut, cause, review);
+                : review.indirectCause(child));
+    judge(child, leftOut, cause, review);
   }
 
-  private void judge(ManagedChild member, String leftOut, String cause, HoldReview review) {
-    switch (review.judge(member, Hold.Reason.PRUNE, cause)) {
+  private void judge(ManagedChild child, String leftOut, String cause, HoldReview review) {
+    switch (review.judge(child, Hold.Reason.PRUNE, cause)) {
       case Verdict.Held(var hold) -> {
         holds.add(hold);
-        kept.add(member);
+        kept.add(child);
       }
       case Verdict.Approved(var hold) -> {
         holds.add(hold);
-        toDelete.add(new Removal(member, hold.cause() + ", and that was approved"));
+        toDelete.add(new Removal(child, hold.cause() + ", and that was approved"));
       }
       case Verdict.Released() ->
-          toRelease.add(new Removal(member.asOrphan(), leftOut + ", and it was asked to be kept"));
+          toRelease.add(new Removal(child.asOrphan(), leftOut + ", and it was asked to be kept"));
     }
   }
 

@@ -45,12 +45,12 @@ public final class LeftoverRemover {
   }
 
   public void delete(Leftover leftover) {
-    ManagedChild member = leftover.child();
+    ManagedChild child = leftover.child();
     try {
-      server.deleteIfUnchanged(member.ref(), withoutRecordFinalizer(member), false);
+      server.deleteIfUnchanged(child.ref(), withoutRecordFinalizer(child), false);
     } catch (ApiException e) {
       if (!(e.isConflict() || e.isNotFound())
-          || readAgain(member).map(Metadata::of).filter(Leftovers::isLingering).isPresent()) {
+          || readAgain(child).map(Metadata::of).filter(Leftovers::isLingering).isPresent()) {
         throw e;
       }
     }
@@ -58,20 +58,20 @@ public final class LeftoverRemover {
 
   /** As its instance would release an {@code Orphan}, so that a successor may take it back. */
   public void release(Leftover leftover) {
-    ManagedChild member = leftover.child();
-    Metadata seen = withoutRecordFinalizer(member);
+    ManagedChild child = leftover.child();
+    Metadata seen = withoutRecordFinalizer(child);
     ObjectRef instance = leftover.instance().orElse(new ObjectRef(instanceType, "", ""));
     ObjectNode patch =
         Leftovers.applySetOf(instance, Set.of(), seeded.get())
-            .disownPatch(member.asOrphan(), List.of());
+            .disownPatch(child.asOrphan(), List.of());
     patch
         .withObjectProperty("metadata")
         .put("uid", seen.uid())
         .put("resourceVersion", seen.resourceVersion());
     try {
-      server.mergePatch(member.ref(), patch);
+      server.mergePatch(child.ref(), patch);
     } catch (ApiException e) {
-      if (!e.isConflict() || readAgain(member).filter(now -> isMarkedAs(patch, now)).isEmpty()) {
+      if (!e.isConflict() || readAgain(child).filter(now -> isMarkedAs(patch, now)).isEmpty()) {
         throw e;
       }
     }
@@ -92,19 +92,19 @@ public final class LeftoverRemover {
   }
 
   /** Removes the finalizer of a create-only child, since no instance is left to do that. */
-  private Metadata withoutRecordFinalizer(ManagedChild member) {
-    ObjectNode object = member.object();
+  private Metadata withoutRecordFinalizer(ManagedChild child) {
+    ObjectNode object = child.object();
     if (!CreatedOnce.awaitsRecord(object)) {
       return Metadata.of(object);
     }
     try {
       return Metadata.of(
-          server.mergePatch(member.ref(), Finalizer.removing(object, CreatedOnce.FINALIZER)));
+          server.mergePatch(child.ref(), Finalizer.removing(object, CreatedOnce.FINALIZER)));
     } catch (ApiException e) {
       if (!e.isConflict()) {
         throw e;
       }
-      return readAgain(member)
+      return readAgain(child)
           .filter(now -> !CreatedOnce.awaitsRecord(now) && judged(now).equals(judged(object)))
           .map(Metadata::of)
           .orElseThrow(() -> e);
@@ -120,8 +120,8 @@ public final class LeftoverRemover {
   }
 
   /** Empty if the object has gone, even if another has its name. */
-  private Optional<ObjectNode> readAgain(ManagedChild member) {
-    String uid = Metadata.of(member.object()).uid();
-    return server.get(member.ref()).filter(now -> Metadata.of(now).uid().equals(uid));
+  private Optional<ObjectNode> readAgain(ManagedChild child) {
+    String uid = Metadata.of(child.object()).uid();
+    return server.get(child.ref()).filter(now -> Metadata.of(now).uid().equals(uid));
   }
 }
