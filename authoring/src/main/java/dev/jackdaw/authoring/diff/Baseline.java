@@ -64,10 +64,6 @@ public interface Baseline extends ExistingObjects {
   /** Why the definition would be refused whatever its schema is. */
   Optional<String> obstacleTo(Api api);
 
-  static String crdBelongsTo(String definition) {
-    return "its CRD belongs to the definition " + definition;
-  }
-
   static String alreadyMakes(GroupKind kind) {
     return "the definition makes %s, and cannot change its kind".formatted(kind);
   }

@@ -35,6 +35,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out what applying a workspace would do. */
@@ -158,10 +159,8 @@ public final class Differ {
   private void noteUnstoredDefaults(
       Api api, Transition transition, ObjectNode written, ChangeLog shown) {
     ObjectNode kept = transition.after().orElseThrow();
-    ObjectNode bare =
-        Json.object()
-            .setAll(kept)
-            .set("spec", written.has("spec") ? written.get("spec") : Json.object());
+    JsonNode spec = written.has("spec") ? written.get("spec") : Json.object();
+    ObjectNode bare = Json.object().setAll(kept).set("spec", spec);
     List<FieldChange> defaults =
         FieldChange.between(api.defaulted(kept).path("spec"), api.defaulted(bare).path("spec"));
     if (transition.before().isEmpty() || defaults.isEmpty()) {
@@ -223,11 +222,8 @@ public final class Differ {
   private List<InstanceDiff> replace(Api api, Transition transition) {
     var successor =
         new InstanceDiff(api, transition.ref(), before.emptySnapshot(), transition.holdsSecret());
-    converge(
-        successor,
-        api,
-        new Transition(transition.ref(), Optional.empty(), transition.after()),
-        api.defaulted(transition.after().orElseThrow()));
+    var creation = new Transition(transition.ref(), Optional.empty(), transition.after());
+    converge(successor, api, creation, api.defaulted(transition.after().orElseThrow()));
     return List.of(compare(api, transition.asDeletion(transition.isHeld())), successor);
   }
 
@@ -320,24 +316,16 @@ public final class Differ {
     var errors = new ArrayList<>(errorsOf(next, api));
     if (stored.isPresent()) {
       before.api(api.groupKind()).ifPresent(old -> errors.removeAll(errorsOf(stored.get(), old)));
-      immutables
-          .refusal(
-              api.type(),
-              api.defaulted(before.asStored(ObjectRef.of(api.type(), next), stored.get())),
-              next)
-          .ifPresent(errors::add);
+      ObjectNode old = api.defaulted(before.asStored(ObjectRef.of(api.type(), next), stored.get()));
+      immutables.refusal(api.type(), old, next).ifPresent(errors::add);
     }
     return errors;
   }
 
   private static List<String> errorsOf(ObjectNode instance, Api api) {
     ObjectNode plain = SimulatedObject.named(ObjectRef.of(api.type(), instance));
-    instance.forEachEntry(
-        (key, value) -> {
-          if (!plain.has(key) && !key.equals("status")) {
-            plain.set(key, value);
-          }
-        });
+    instance.forEachEntry(plain::putIfAbsent);
+    plain.remove("status");
     return ObjectCheck.of(plain, api.kind()).errors().stream().map(Diagnostic::message).toList();
   }
 }

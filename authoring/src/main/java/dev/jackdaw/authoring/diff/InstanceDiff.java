@@ -3,7 +3,6 @@ package dev.jackdaw.authoring.diff;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.child.RenderedDigest;
 import dev.jackdaw.core.child.WriteGuard.Replacement;
-import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
@@ -52,8 +51,8 @@ final class InstanceDiff {
   void converge(ObjectNode next, Assumptions assume, GuardForecast guard, Baseline baseline) {
     Simulation simulation = Simulator.simulate(api.graph(), next, snapshot.view(), assume);
     Plan plan = simulation.plan();
-    var redactor =
-        Redactor.of(Stream.concat(Stream.of(plan), snapshot.plan().stream()).toList(), isFedSecret);
+    List<Plan> plans = Stream.concat(Stream.of(plan), snapshot.plan().stream()).toList();
+    var redactor = Redactor.of(plans, isFedSecret);
     noteReached(plan);
     var explained = new HashSet<String>();
     for (ChildWrite write : simulation.writes()) {
@@ -146,11 +145,9 @@ final class InstanceDiff {
                   ? "it is replaced if the API server holds one of these immutable"
                   : "");
       case Kind.Replace(var field, _) -> {
+        Metadata old = Metadata.of(write.before().orElseThrow().object());
         boolean lacksDigest =
-            baseline.isLive()
-                && !Metadata.of(write.before().orElseThrow().object())
-                    .annotations()
-                    .has(RenderedDigest.ANNOTATION);
+            baseline.isLive() && !old.annotations().has(RenderedDigest.ANNOTATION);
         String caveat =
             lacksDigest
                 ? "; it is held for approval if the controller has restarted since it last wrote the object"
@@ -191,16 +188,14 @@ final class InstanceDiff {
       }
       return;
     }
-    JsonNode was =
+    boolean waited = earlier.filter(InstanceDiff::isStopped).isPresent();
+    List<FieldChange> fields =
         snapshot
             .plan()
             .map(old -> PartialRender.of(old, node.id()))
-            .orElse(Json.NODES.missingNode());
-    boolean waited = earlier.filter(InstanceDiff::isStopped).isPresent();
-    List<FieldChange> fields =
-        was.isMissingNode()
-            ? List.of()
-            : FieldChange.between(was, PartialRender.of(plan, node.id()));
+            .filter(JsonNode::isObject)
+            .map(was -> FieldChange.between(was, PartialRender.of(plan, node.id())))
+            .orElse(List.of());
     if (!waited || !fields.isEmpty()) {
       log.add(Action.WAIT, node, why, redactor.mask(fields, Set.of(node.id()), true));
     } else {

@@ -102,7 +102,7 @@ public final class OlderFiles implements Baseline {
             old ->
                 old.name().equals(api.name())
                     ? Baseline.alreadyMakes(old.groupKind())
-                    : Baseline.crdBelongsTo(old.name()));
+                    : "its CRD belongs to the definition " + old.name());
   }
 
   @Override

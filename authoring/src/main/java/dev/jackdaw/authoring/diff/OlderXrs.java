@@ -17,6 +17,7 @@ import dev.jackdaw.crossplane.model.ControllerRefOwnership;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import dev.jackdaw.crossplane.model.Owners;
 import dev.jackdaw.crossplane.model.Xr;
+import dev.jackdaw.crossplane.pipeline.Composed;
 import dev.jackdaw.crossplane.pipeline.PipelineEnvironment.Query;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Takes older files to have been applied, and their XRs to have converged. */
@@ -72,35 +75,22 @@ record OlderXrs(Composer composer, List<ObjectNode> written, Observed observed)
     CompositionSelection selection = composer.choose(xr);
     Map<String, ObjectNode> states = observed.composedBy(xr);
     var objects = new TreeMap<>(states);
-    var _ =
-        composer.settle(
-            selection,
-            xr,
-            objects,
-            composed ->
-                SimulatedObject.of(
-                    composed.manifest(), states.getOrDefault(composed.key(), Json.object())),
-            this);
+    Function<Composed, ObjectNode> live =
+        one -> SimulatedObject.of(one.manifest(), states.getOrDefault(one.key(), Json.object()));
+    var _ = composer.settle(selection, xr, objects, live, this);
     ControllerRefOwnership ownership = ownershipOf(xr.withUid());
     var resources = new ArrayList<ManagedChild>();
     for (ObjectNode object : objects.values()) {
       // An observed object may name its XR by the real UID, which the files do not have.
+      ArrayNode owners = Owners.except(Set.of(Metadata.of(object).controllerUid()), object);
+      owners.add(Owners.controlling(ownership.xr().object()));
       ObjectNode owned = object.deepCopy();
-      owned
-          .withObjectProperty("metadata")
-          .set(
-              "ownerReferences",
-              Owners.except(Set.of(Metadata.of(object).controllerUid()), object)
-                  .add(Owners.controlling(ownership.xr().object())));
-      ApiKind kind = ApiKind.of(object);
-      resources.add(
-          ownership.asChild(
-              composer.typeOf(kind, object.at("/metadata/namespace").isString()), owned));
+      owned.withObjectProperty("metadata").set("ownerReferences", owners);
+      boolean isNamespaced = object.at("/metadata/namespace").isString();
+      resources.add(ownership.asChild(composer.typeOf(ApiKind.of(object), isNamespaced), owned));
     }
-    return new XrDiff.State(
-        selection.selected().map(chosen -> withRecorded(xr, chosen)).orElse(xr),
-        selection,
-        resources);
+    Xr recorded = selection.selected().map(chosen -> withRecorded(xr, chosen)).orElse(xr);
+    return new XrDiff.State(recorded, selection, resources);
   }
 
   /** The controller records its choices on the XR, and later reconciles go by them. */

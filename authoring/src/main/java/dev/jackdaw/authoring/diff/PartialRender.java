@@ -18,9 +18,8 @@ final class PartialRender {
 
   /** Missing if the graph lacks the resource, or leaves it out. */
   static JsonNode of(Plan plan, String id) {
-    return plan.graph().nodes().stream()
-        .filter(node -> node.id().equals(id) && !(plan.outcome(id) instanceof Outcome.Excluded))
-        .findFirst()
+    return plan.node(id)
+        .filter(node -> !(plan.outcome(node.id()) instanceof Outcome.Excluded))
         .map(node -> of(plan, node))
         .orElse(Json.NODES.missingNode());
   }
@@ -38,11 +37,8 @@ final class PartialRender {
     ObjectNode sketch = Json.fieldsOf(plan.sketch(node));
     for (Node.Dimension dimension : node.forEach()) {
       Expression items = dimension.items();
-      sketch
-          .withObjectProperty(ITEMS)
-          .set(
-              dimension.iterator(),
-              plan.valueOf(items).orElse(Json.NODES.stringNode(items.source())));
+      JsonNode value = plan.valueOf(items).orElse(Json.NODES.stringNode(items.source()));
+      sketch.withObjectProperty(ITEMS).set(dimension.iterator(), value);
     }
     node.includeWhen()
         .forEach(condition -> sketch.withArrayProperty("includeWhen").add(condition.source()));

@@ -110,9 +110,8 @@ record PruneDiff(Api api, Baseline.Snapshot snapshot, ChangeLog log) {
     if (plan.wanted().contains(member.ref().identity())) {
       return false;
     }
-    Outcome outcome = plan.outcomes().getOrDefault(member.nodeId(), new Outcome.Ready());
-    return outcome.isDecided()
-        || (!(outcome instanceof Outcome.Failed)
+    return plan.isDecided(member.nodeId())
+        || (!(plan.outcome(member.nodeId()) instanceof Outcome.Failed)
             && PartialRender.nameIn(plan, member.nodeId())
                 .filter(name -> !name.contains("${") && !name.equals(member.ref().name()))
                 .isPresent());

@@ -1,7 +1,5 @@
 package dev.jackdaw.authoring.diff;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
@@ -13,6 +11,7 @@ import dev.jackdaw.core.simulate.FieldChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -77,18 +76,15 @@ record Redactor(List<Plan> plans, boolean isFedSecret, List<SecretValues> values
     if (!traceable) {
       return Stream.of(FieldPath.ROOT);
     }
-    Set<String> harmless =
-        graph.nodes().stream().filter(other -> !other.holdsSecret()).map(Node::id).collect(toSet());
-    // An iterator is not among them, since its items may come from a Secret.
+    // An iterator is no resource, and counts as secret, since its items may come from a Secret.
+    Predicate<String> mayBeSecret =
+        name ->
+            isFedSecret
+                || (!name.equals(Graph.INSTANCE)
+                    && graph.node(name).map(Node::holdsSecret).orElse(true));
     Stream<FieldPath> computed =
         node.template().computedFields().stream()
-            .filter(
-                hole ->
-                    hole.expression().references().stream()
-                        .anyMatch(
-                            name ->
-                                isFedSecret
-                                    || (!name.equals(Graph.INSTANCE) && !harmless.contains(name))))
+            .filter(field -> field.expression().references().stream().anyMatch(mayBeSecret))
             .map(Template.Computed::path);
     Stream<String> fields =
         node.type().isSecret()

@@ -215,21 +215,14 @@ public final class XrDiff {
             .filter(one -> one.ref().identity().equals(spec.ref().identity()))
             .map(ManagedChild::object)
             .findFirst();
-    Optional<Composed> earlier =
-        child.isPresent()
-            ? baseline.flatMap(desired -> desired.find(spec.ref()))
-            : Optional.empty();
+    Optional<Composed> earlier = baseline.flatMap(desired -> desired.find(spec.ref()));
+    if (child.isPresent() && earlier.isPresent()) {
+      ChildSpec rendered = earlier.get().asChild(spec.sensitive());
+      return Optional.of(new Existing(child.get(), ownership.withOwnership(rendered, child)));
+    }
     return child
         .or(() -> before.get(spec.ref()))
-        .map(
-            object ->
-                new Existing(
-                    object,
-                    earlier
-                        .map(
-                            composed ->
-                                ownership.withOwnership(composed.asChild(spec.sensitive()), child))
-                        .orElseGet(() -> (ObjectNode) Trees.project(object, spec.manifest()))));
+        .map(object -> new Existing(object, (ObjectNode) Trees.project(object, spec.manifest())));
   }
 
   private void compareObject(

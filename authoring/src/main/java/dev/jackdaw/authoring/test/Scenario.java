@@ -108,11 +108,10 @@ final class Scenario {
     if (errors.stream().anyMatch(why -> why.contains(expected.text()))) {
       return List.of();
     }
-    return List.of(
-        Failure.at(
-            expected,
-            errors.isEmpty()
-                ? "the instance is accepted"
-                : "the instance is rejected for another reason: " + String.join("; ", errors)));
+    String message =
+        errors.isEmpty()
+            ? "the instance is accepted"
+            : "the instance is rejected for another reason: " + String.join("; ", errors);
+    return List.of(Failure.at(expected, message));
   }
 }

@@ -59,13 +59,10 @@ final class Snapshots {
         before.isMissingNode()
             ? "no snapshot is recorded for this step"
             : "the objects differ from their snapshot";
-    return Optional.of(
-        new Failure(
-            expectation.problem(
-                Code.TEST_FAILED,
-                message,
-                Optional.of("if the objects are right, record them with --update")),
-            before.isMissingNode() ? List.of() : FieldChange.between(before, objects)));
+    Optional<String> hint = Optional.of("if the objects are right, record them with --update");
+    List<FieldChange> changes =
+        before.isMissingNode() ? List.of() : FieldChange.between(before, objects);
+    return Optional.of(new Failure(expectation.problem(Code.TEST_FAILED, message, hint), changes));
   }
 
   /** Drops the snapshots that no test asks for, and says whether the file has changed. */

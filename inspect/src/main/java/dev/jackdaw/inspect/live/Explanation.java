@@ -11,7 +11,6 @@ import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
-import dev.jackdaw.core.plan.SecretValues;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.prune.PrunePlan;
 import dev.jackdaw.core.schema.GroupKind;
@@ -147,12 +146,7 @@ final class Explanation {
     }
     details.addAll(ExpressionValues.ofNode(node, plan, isFedSecret));
     if (node.isDef()) {
-      details.addAll(
-          ExpressionValues.ofDef(
-              node.id(),
-              simulation.defs().path(node.id()),
-              isFedSecret || node.holdsSecret(),
-              SecretValues.in(plan.graph(), plan.observed()::get)));
+      details.addAll(ExpressionValues.ofDef(node, plan, isFedSecret));
       return TreeRow.ofKind(node.id(), node, state, details, List.of());
     }
     if (outcome instanceof Outcome.Deferred(var cause)
@@ -177,15 +171,13 @@ final class Explanation {
     if (!own.isEmpty()) {
       return object(node.id(), own.getFirst(), state, details);
     }
+    Optional<JsonNode> observed = Optional.ofNullable(plan.observed().get(node.id()));
     Optional<ObjectRef> named =
         simulation.applied().stream()
             .filter(step -> step.node().id().equals(node.id()))
             .map(Step.Apply::ref)
             .findFirst()
-            .or(
-                () ->
-                    Optional.ofNullable(plan.observed().get(node.id()))
-                        .map(object -> ObjectRef.of(node.type(), object)));
+            .or(() -> observed.map(object -> ObjectRef.of(node.type(), object)));
     return new TreeRow(node.id(), node.type().kind().kind(), named, state, details, List.of());
   }
 
@@ -223,11 +215,8 @@ final class Explanation {
   }
 
   private TreeRow leaving(ManagedChild member, String why) {
-    return object(
-        member.nodeId(),
-        member,
-        State.WAITING,
-        Metadata.of(member.object()).isTerminating() ? List.of() : List.of(why));
+    List<String> details = Metadata.of(member.object()).isTerminating() ? List.of() : List.of(why);
+    return object(member.nodeId(), member, State.WAITING, details);
   }
 
   private TreeRow object(String id, ManagedChild member, State state, List<String> details) {

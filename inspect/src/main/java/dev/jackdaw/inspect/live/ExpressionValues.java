@@ -1,6 +1,6 @@
 package dev.jackdaw.inspect.live;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.joining;
 
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.core.cel.Expression;
@@ -17,10 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,14 +35,10 @@ final class ExpressionValues {
 
   private ExpressionValues() {}
 
-  /** Of the expressions that made the resource's outcome what it is. */
+  /** Of the expression that decided the outcome, as in {@code db.status.phase = "Pending"}. */
   static List<String> ofNode(Node node, Plan plan, boolean isFedSecret) {
-    Set<String> secret =
-        plan.graph().nodes().stream().filter(Node::holdsSecret).map(Node::id).collect(toSet());
-    Predicate<String> isSecret =
-        name -> isFedSecret || secret.contains(name.equals(Graph.EACH) ? node.id() : name);
     var variables = new HashMap<>(plan.observed());
-    List<Expression> expressions =
+    Expression expression =
         switch (plan.outcome(node.id())) {
           case Outcome.Unready(var object, var condition, _) -> {
             variables
@@ -54,41 +47,28 @@ final class ExpressionValues {
                 .filter(item -> ObjectRef.of(node.type(), item).equals(object))
                 .findFirst()
                 .ifPresent(item -> variables.put(Graph.EACH, item));
-            yield List.of(condition);
+            yield condition;
           }
-          case Outcome.Waiting waiting -> List.of(waiting.expression());
-          case Outcome.Excluded(Cause.NotIncluded(var condition)) -> List.of(condition);
-          case Outcome.Failed(Cause.ExpressionFailed failed) -> List.of(failed.expression());
-          default -> List.of();
+          case Outcome.Waiting waiting -> waiting.expression();
+          case Outcome.Excluded(Cause.NotIncluded(var condition)) -> condition;
+          case Outcome.Failed(Cause.ExpressionFailed failed) -> failed.expression();
+          default -> null;
         };
+    if (expression == null) {
+      return List.of();
+    }
     var values = SecretValues.in(plan.graph(), plan.observed()::get);
-    return expressions.stream()
-        .flatMap(expression -> of(expression, variables, isSecret, values).stream())
-        .toList();
-  }
-
-  /**
-   * For example {@code db.status.phase = "Pending"}.
-   *
-   * @param secret whether a variable may hold a Secret's value
-   */
-  private static List<String> of(
-      Expression expression,
-      Map<String, JsonNode> variables,
-      Predicate<String> secret,
-      SecretValues values) {
     var readings = new LinkedHashSet<String>();
-    for (MatchResult found :
-        PATH.matcher(THROUGH_RESOURCES.matcher(expression.source()).replaceAll(""))
-            .results()
-            .toList()) {
+    String source = THROUGH_RESOURCES.matcher(expression.source()).replaceAll("");
+    for (MatchResult found : PATH.matcher(source).results().toList()) {
       String name = String.valueOf(found.group(1));
       JsonNode variable = variables.get(name);
       if (variable != null && expression.references().contains(name)) {
         FieldPath path = parse(String.valueOf(found.group(2)));
         JsonNode value = path.in(variable);
-        boolean hidden =
-            (secret.test(name) && !isBookkeeping(path, value)) || holdsAny(values, value);
+        String id = name.equals(Graph.EACH) ? node.id() : name;
+        boolean isSecret = isFedSecret || plan.node(id).filter(Node::holdsSecret).isPresent();
+        boolean hidden = (isSecret && !isBookkeeping(path, value)) || holdsAny(values, value);
         readings.add(FieldPath.of(name).resolve(path) + describe(value, hidden));
       }
     }
@@ -96,11 +76,13 @@ final class ExpressionValues {
   }
 
   /** For example {@code names.database = "shop-db"}. */
-  static List<String> ofDef(String id, JsonNode def, boolean isSecret, SecretValues values) {
+  static List<String> ofDef(Node def, Plan plan, boolean isFedSecret) {
+    var values = SecretValues.in(plan.graph(), plan.observed()::get);
     var readings = new ArrayList<String>();
-    def.forEachEntry(
-        (key, value) ->
-            readings.add(id + "." + key + describe(value, isSecret || holdsAny(values, value))));
+    for (var entry : plan.observed().getOrDefault(def.id(), Json.object()).properties()) {
+      boolean hidden = isFedSecret || def.holdsSecret() || holdsAny(values, entry.getValue());
+      readings.add(def.id() + "." + entry.getKey() + describe(entry.getValue(), hidden));
+    }
     return readings;
   }
 
@@ -118,15 +100,8 @@ final class ExpressionValues {
   private static FieldPath parse(String steps) {
     FieldPath path = FieldPath.ROOT;
     for (MatchResult step : ONE_STEP.matcher(steps).results().toList()) {
-      path =
-          step.group(2) != null
-              ? path.index(Integer.parseInt(step.group(2)))
-              : path.key(
-                  Stream.of(1, 3, 4)
-                      .map(step::group)
-                      .filter(Objects::nonNull)
-                      .findFirst()
-                      .orElseThrow());
+      String key = Stream.of(1, 3, 4).map(step::group).filter(Objects::nonNull).collect(joining());
+      path = step.group(2) == null ? path.key(key) : path.index(Integer.parseInt(step.group(2)));
     }
     return path;
   }

@@ -261,14 +261,10 @@ public final class LiveCluster implements Baseline {
 
   @Override
   public Optional<String> obstacleTo(Api api) {
+    Optional<GroupKind> made = definitions.kindMadeBy(api.name());
     return crd(api.type())
         .flatMap(crd -> new StoredCrd(crd).obstacleTo(api.name()))
-        .or(
-            () ->
-                definitions
-                    .kindMadeBy(api.name())
-                    .filter(kind -> !kind.equals(api.groupKind()))
-                    .map(Baseline::alreadyMakes));
+        .or(() -> made.filter(kind -> !kind.equals(api.groupKind())).map(Baseline::alreadyMakes));
   }
 
   @Override
@@ -305,11 +301,8 @@ public final class LiveCluster implements Baseline {
     var listing = new Listing(new TreeMap<>(), new HashMap<>());
     for (ObjectNode object : server.listIfServed(listOptions)) {
       listing.byName().put(ObjectRef.of(listOptions.type(), object).qualifiedName(), object);
-      listing
-          .byOwner()
-          .computeIfAbsent(
-              Metadata.of(object).label(ApplySetLabels.PART_OF), _ -> new ArrayList<>())
-          .add(object);
+      String owner = Metadata.of(object).label(ApplySetLabels.PART_OF);
+      listing.byOwner().computeIfAbsent(owner, _ -> new ArrayList<>()).add(object);
     }
     return listing;
   }

@@ -125,15 +125,10 @@ public final class LiveDefinitions {
 
   private static List<ObjectNode> revisionsIncluding(ApiServer server, String definition) {
     ListOptions all = ListOptions.all(KroKinds.REVISION);
-    try {
-      return server.listIfServed(all.withField("spec.snapshot.name=" + definition));
-    } catch (ApiException e) {
-      // Kubernetes 1.30 cannot select custom objects by a field, and drops that from their CRD.
-      if (e.code() != 400) {
-        throw e;
-      }
-      return server.listIfServed(all);
-    }
+    ListOptions own = all.withField("spec.snapshot.name=" + definition);
+    // Kubernetes 1.30 cannot select custom objects by a field, and drops that from their CRD.
+    return ApiException.unless(e -> e.code() == 400, () -> server.listIfServed(own))
+        .orElseGet(() -> server.listIfServed(all));
   }
 
   public Set<GroupKind> kinds() {
@@ -174,12 +169,10 @@ public final class LiveDefinitions {
   }
 
   private static boolean isCalled(String word, ResourceType type, JsonNode shortNames) {
+    String group = "." + type.kind().group();
     return Stream.concat(
             Stream.of(type.kind().kind(), type.plural()), Json.texts(shortNames).stream())
-        .anyMatch(
-            name ->
-                word.equalsIgnoreCase(name)
-                    || word.equalsIgnoreCase(name + "." + type.kind().group()));
+        .anyMatch(name -> word.equalsIgnoreCase(name) || word.equalsIgnoreCase(name + group));
   }
 
   boolean isXr(GroupKind kind) {
@@ -261,10 +254,9 @@ public final class LiveDefinitions {
     boolean isPinned = RevisionAnnotations.isPinned(metadata);
     if (history.revisions().isEmpty()) {
       boolean isHeld =
-          history
-              .assignment(_ -> true)
-              .filter(wanted -> wanted.revisionOf(ref, metadata, _ -> true) != lastIssued(history))
-              .isPresent();
+          history.assignment(_ -> true).stream()
+              .anyMatch(
+                  wanted -> wanted.revisionOf(ref, metadata, _ -> true) != lastIssued(history));
       return new Running(
           newestApi(history), isPinned || isHeld ? Optional.of(UNREADABLE) : Optional.empty());
     }

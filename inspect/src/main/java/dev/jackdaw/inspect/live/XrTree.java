@@ -61,15 +61,12 @@ record XrTree(ApiServer server, Discovery discovery, RowFactory rows) {
     } else {
       state = ready.filter(Condition::isMet).isPresent() ? State.READY : State.WAITING;
     }
-    return TreeRow.of(
-        id,
-        ref,
-        state,
-        details,
+    List<TreeRow> children =
         xr.composed(discovery::typeOf).stream()
             .map(child -> composed(xr, child, ready))
             .sorted(Comparator.comparing(TreeRow::resource))
-            .toList());
+            .toList();
+    return TreeRow.of(id, ref, state, details, children);
   }
 
   private TreeRow composed(Xr xr, ObjectRef ref, Optional<Condition> xrReady) {

@@ -87,12 +87,10 @@ public final class PortabilityCheck {
     List<Addition> additions = Addition.in(definition);
     for (Addition addition : additions) {
       JsonNode value = addition.path().in(definition);
-      String what =
-          addition.field()
-              + (value.isString() ? ": " + value.stringValue() : "")
-              + (addition.resource().isEmpty()
-                  ? ""
-                  : " on resource \"%s\"".formatted(addition.resource()));
+      String setting = value.isString() ? ": " + value.stringValue() : "";
+      String where =
+          addition.resource().isEmpty() ? "" : " on resource \"" + addition.resource() + "\"";
+      String what = addition.field() + setting + where;
       addition.underKro().ifPresent(effect -> findings.forAll(what, effect));
     }
     String account = Json.text(definition.path("status").path(AccountFields.NAME));
@@ -124,13 +122,9 @@ public final class PortabilityCheck {
         "instances are pinned to a revision",
         toNewest,
         instance -> RevisionAnnotations.isPinned(Metadata.of(instance)));
-    Rollout.of(definition)
-        .filter(
-            rollout -> rollout.stable() != definition.at("/status/lastIssuedRevision").asLong(0))
-        .ifPresent(
-            rollout ->
-                findings.forSome(
-                    "instances are held on revision " + rollout.stable(), toNewest, _ -> true));
+    long newest = definition.at("/status/lastIssuedRevision").asLong(0);
+    long stable = Rollout.of(definition).map(Rollout::stable).orElse(newest);
+    findings.forSome("instances are held on revision " + stable, toNewest, _ -> stable != newest);
     findings.forSome(
         "someone else's object is in the way",
         "take that object over, and delete it with the instance",

@@ -49,12 +49,9 @@ public record HistoryView(List<Entry> entries) {
           Rollout.of(history.definition())
               .map(rollout -> roleOf(number, rollout))
               .orElse(number == oldestFirst.getLast().number() ? "stable" : "");
-      entries.add(
-          new Entry(
-              revision,
-              role,
-              count,
-              entries.isEmpty() ? List.of() : changes(entries.getLast().revision(), revision)));
+      List<String> changes =
+          entries.isEmpty() ? List.of() : changes(entries.getLast().revision(), revision);
+      entries.add(new Entry(revision, role, count, changes));
     }
     return new HistoryView(List.copyOf(entries));
   }

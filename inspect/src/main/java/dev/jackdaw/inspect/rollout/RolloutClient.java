@@ -17,6 +17,7 @@ import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import tools.jackson.databind.node.ObjectNode;
@@ -87,13 +88,9 @@ public record RolloutClient(ApiServer server, String name) {
   }
 
   static Revision revision(RevisionHistory history, long number) {
-    return history
-        .revision(number)
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    "there is no revision %s; those kept are %s"
-                        .formatted(number, history.numbers().stream().sorted().toList())));
+    List<Long> kept = history.numbers().stream().sorted().toList();
+    String refusal = "there is no revision %s; those kept are %s".formatted(number, kept);
+    return history.revision(number).orElseThrow(() -> new Refusal(refusal));
   }
 
   private String send(RolloutRequest request, Duration timeout) {
@@ -116,29 +113,24 @@ public record RolloutClient(ApiServer server, String name) {
     return outcome(request, definition);
   }
 
-  private static String outcome(RolloutRequest request, ObjectNode answered) {
-    String name = Metadata.of(answered).name();
+  private String outcome(RolloutRequest request, ObjectNode answered) {
     Optional<String> refusal =
         answered.path("status").path(RolloutRequest.REFUSAL).stringValueOpt();
     if (refusal.isPresent()) {
       throw new Refusal(refusal.get());
     }
     RolloutView view = RolloutView.of(answered, false, Optional.empty());
+    long aim = RolloutView.aimOf(answered);
+    boolean staysPaused = Rollout.of(answered).filter(Rollout::paused).isPresent();
     return switch (request) {
       case RolloutRequest.Pause() -> name + " paused";
       case RolloutRequest.Resume() when view.isPaused() ->
           throw new Refusal("the rollout is still " + view.message());
       case RolloutRequest.Resume() ->
-          "%s resumed: instances are going to revision %s"
-              .formatted(name, RolloutView.aimOf(answered));
-      case RolloutRequest.Undo(var revision) when RolloutView.aimOf(answered) == revision ->
+          "%s resumed: instances are going to revision %s".formatted(name, aim);
+      case RolloutRequest.Undo(var revision) when aim == revision ->
           "%s is going to revision %s%s"
-              .formatted(
-                  name,
-                  revision,
-                  Rollout.of(answered).filter(Rollout::paused).isPresent()
-                      ? ", and stays paused for any other"
-                      : "");
+              .formatted(name, revision, staysPaused ? ", and stays paused for any other" : "");
       case RolloutRequest.Undo(var revision) ->
           throw new Refusal(
               "instances are not going to revision %s. It may no longer compile"

@@ -53,11 +53,8 @@ public record RolloutView(Verdict verdict, String message, JsonNode definition) 
     }
     Optional<Rollout> rollout = Rollout.of(definition);
     Optional<Condition> ready = condition(definition, StoredConditions.READY);
-    boolean isMoving =
-        rollout
-            .filter(
-                found -> found.phase() == Phase.PROGRESSING || found.phase() == Phase.ROLLING_BACK)
-            .isPresent();
+    Phase phase = rollout.map(Rollout::phase).orElse(Phase.COMPLETE);
+    boolean isMoving = phase == Phase.PROGRESSING || phase == Phase.ROLLING_BACK;
     if (isObserved(definition) && !isMoving && ready.filter(Condition::isUnmet).isPresent()) {
       return new RolloutView(
           Verdict.FAILED, "the definition is not ready: " + ready.get().message(), definition);
@@ -74,14 +71,12 @@ public record RolloutView(Verdict verdict, String message, JsonNode definition) 
           definition);
     }
     Optional<Condition> rolledOut = condition(definition, RolloutCondition.TYPE);
-    if (rolledOut
-        .filter(one -> one.reason().equals(RolloutCondition.REVISION_MISSING))
-        .isPresent()) {
+    if (rolledOut.map(Condition::reason).orElse("").equals(RolloutCondition.REVISION_MISSING)) {
       return new RolloutView(Verdict.FAILED, rolledOut.get().message(), definition);
     }
     boolean failed = !rollout.get().failures().isEmpty();
     Verdict verdict =
-        switch (rollout.get().phase()) {
+        switch (phase) {
           case PROGRESSING, ROLLING_BACK -> Verdict.PENDING;
           case PAUSED -> failed ? Verdict.FAILED : Verdict.PENDING;
           case ROLLED_BACK -> failed || wasUnderWay ? Verdict.FAILED : Verdict.DONE;
