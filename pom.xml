@@ -40,6 +40,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- How many JVMs share a module's test classes. Modules that wait on API servers raise it. -->
+    <jackdaw.forks>1</jackdaw.forks>
   </properties>
 
   <dependencyManagement>
@@ -210,6 +212,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --sun-misc-unsafe-memory-access=allow</argLine>
+            <forkCount>${jackdaw.forks}</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <jackdaw.root>${maven.multiModuleProjectDirectory}</jackdaw.root>

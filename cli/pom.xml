@@ -13,6 +13,10 @@
   <artifactId>jackdaw-cli</artifactId>
   <description>Arguments in, text and exit codes out.</description>
 
+  <properties>
+    <jackdaw.forks>2C</jackdaw.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jackdaw</groupId>

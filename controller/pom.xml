@@ -13,6 +13,10 @@
   <artifactId>jackdaw-controller</artifactId>
   <description>Keeps a cluster converged.</description>
 
+  <properties>
+    <jackdaw.forks>2C</jackdaw.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jackdaw</groupId>

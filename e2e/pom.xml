@@ -13,6 +13,12 @@
   <artifactId>jackdaw-e2e</artifactId>
   <description>Black-box tests of the packaged program, with real kubectl.</description>
 
+  <properties>
+    <jackdaw.forks>2C</jackdaw.forks>
+    <jackdaw.aot>${project.build.directory}/jackdaw.aot</jackdaw.aot>
+    <jackdaw.build>${maven.build.timestamp}</jackdaw.build>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jackdaw</groupId>
@@ -35,13 +41,44 @@
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
       </plugin>
+      <!-- The tests start the program hundreds of times, which is quicker from a cache. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>@${maven.multiModuleProjectDirectory}/cli/src/main/jvm.options</argument>
+                <argument>-XX:AOTCacheOutput=${jackdaw.aot}</argument>
+                <argument>-jar</argument>
+                <argument>${maven.multiModuleProjectDirectory}/cli/target/jackdaw.jar</argument>
+                <argument>demo</argument>
+                <argument>--exit</argument>
+              </arguments>
+              <outputFile>${project.build.directory}/logs/training.log</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- These tests need the program's jar, so they run under `verify` and not under `test`. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>
+            <jackdaw.aot>${jackdaw.aot}</jackdaw.aot>
+            <jackdaw.build>${jackdaw.build}</jackdaw.build>
           </systemPropertyVariables>
+          <!-- The slowest classes are in subpackages, and should not be the last to start. -->
+          <runOrder>reversealphabetical</runOrder>
         </configuration>
         <executions>
           <execution>

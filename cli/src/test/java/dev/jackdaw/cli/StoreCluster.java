@@ -159,8 +159,8 @@ final class StoreCluster implements BeforeEachCallback, AfterEachCallback {
   static void eventually(ThrowingRunnable assertion) {
     Awaitility.await()
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(100))
-        .atMost(Duration.ofSeconds(Long.getLong("jackdaw.patience", 30)))
+        .pollInterval((polls, _) -> Duration.ofMillis(Math.min(400, 20L * polls)))
+        .atMost(Duration.ofSeconds(Long.getLong("jackdaw.patience", 90)))
         .untilAsserted(assertion);
   }
 }

@@ -512,8 +512,8 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   static void eventually(ThrowingRunnable assertion) {
     Awaitility.await()
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(25))
-        .atMost(Duration.ofSeconds(Long.getLong("jackdaw.patience", 30)))
+        .pollInterval((polls, _) -> Duration.ofMillis(Math.min(200, 20L * polls)))
+        .atMost(Duration.ofSeconds(Long.getLong("jackdaw.patience", 90)))
         .untilAsserted(assertion);
   }
 

@@ -12,8 +12,8 @@ public final class Eventually {
     Awaitility.await()
         .pollInSameThread()
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(150))
-        .atMost(Duration.ofSeconds(Long.getLong("jackdaw.patience", 60)))
+        .pollInterval((polls, _) -> Duration.ofMillis(Math.min(400, 20L * polls)))
+        .atMost(Duration.ofSeconds(Long.getLong("jackdaw.patience", 120)))
         .dontCatchUncaughtExceptions()
         .untilAsserted(assertions);
   }

@@ -59,12 +59,20 @@ public record Namespace(Kubectl client, String name) {
 
   /** A missing node if there is no such object. */
   JsonNode get(String object) {
+    return DirectReader.of(client.kubeconfig())
+        .get(name, object)
+        .orElseGet(() -> getWithKubectl(object));
+  }
+
+  private JsonNode getWithKubectl(String object) {
     String json = kubectl("get", object, "--ignore-not-found", "-o", "json");
     return json.isBlank() ? MissingNode.getInstance() : Json.parse(json);
   }
 
   List<String> list(String kinds) {
-    return kubectl("get", kinds, "-o", "name").lines().toList();
+    return DirectReader.of(client.kubeconfig())
+        .list(name, kinds)
+        .orElseGet(() -> kubectl("get", kinds, "-o", "name").lines().toList());
   }
 
   /** Waits for the object to hold this YAML: maps as subsets, lists and scalars exactly. */

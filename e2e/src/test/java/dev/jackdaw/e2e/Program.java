@@ -11,14 +11,17 @@ import java.util.concurrent.TimeUnit;
 
 /** A running program, whose output is kept under {@code e2e/target/logs}. */
 public record Program(Process process, Path outFile, Path errFile) implements AutoCloseable {
-  /** The packaged program, with the launcher's JVM options. */
+  /** The packaged program, with the launcher's JVM options and this build's ahead-of-time cache. */
   public static ProcessBuilder jackdaw(String... arguments) {
     var command =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "@" + Checkout.path("cli/src/main/jvm.options"),
-            "-jar",
-            Checkout.path("cli/target/jackdaw.jar").toString());
+            "@" + Checkout.path("cli/src/main/jvm.options"));
+    String cache = System.getProperty("jackdaw.aot");
+    if (cache != null) {
+      command.command().add("-XX:AOTCache=" + cache);
+    }
+    command.command().addAll(List.of("-jar", Checkout.path("cli/target/jackdaw.jar").toString()));
     command.command().addAll(List.of(arguments));
     return command;
   }

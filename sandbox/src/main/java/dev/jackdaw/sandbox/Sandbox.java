@@ -29,6 +29,7 @@ public final class Sandbox implements AutoCloseable {
   private final Options options;
   private final Kubectl kubectl;
   private final PodMarker pods;
+  private final AuditLog auditLog;
 
   /**
    * How to start a sandbox.
@@ -91,6 +92,7 @@ public final class Sandbox implements AutoCloseable {
 
     kubectl = new Kubectl(binaries.kubectl(), credentials.adminKubeconfig(client.server()));
     pods = new PodMarker(client);
+    auditLog = new AuditLog(directory.folder().resolve(ControlPlane.AUDIT_LOG));
   }
 
   /** The kubeconfig of a cluster administrator, whose user name is {@code sandbox-admin}. */
@@ -158,7 +160,7 @@ public final class Sandbox implements AutoCloseable {
     if (!options.audit()) {
       throw new IllegalStateException("This sandbox was started without an audit log.");
     }
-    return AuditRecord.readAll(directory.folder().resolve(ControlPlane.AUDIT_LOG));
+    return auditLog.records();
   }
 
   /** Kills the API server, and returns once another is ready at its address, with its data. */

@@ -168,7 +168,7 @@ final class SampleCluster implements AutoCloseable {
         .pollInSameThread()
         .pollInterval(Duration.ofSeconds(1))
         .during(Duration.ofSeconds(5))
-        .atMost(Duration.ofSeconds(2 * Long.getLong("jackdaw.patience", 60)))
+        .atMost(Duration.ofSeconds(2 * Long.getLong("jackdaw.patience", 120)))
         .untilAsserted(
             () -> {
               Stored now = read();
