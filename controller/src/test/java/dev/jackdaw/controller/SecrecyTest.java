@@ -36,6 +36,7 @@ class SecrecyTest {
   @BeforeEach
   void listen() {
     Logs.sendTo(log, LogSettings.DEFAULTS);
+    bed.warnOfWaitsPromptly();
     bed.restartWithOptionsOn();
     bed.put(bed.ref(TestBed.SECRET, "login"), "stringData: {password: %s}".formatted(VALUE));
   }
@@ -199,7 +200,10 @@ class SecrecyTest {
     TestBed.eventually(
         () ->
             assertThat(bed.list(events))
-                .anyMatch(event -> event.path("reason").asString().equals("Ready")));
+                .anyMatch(event -> event.path("reason").asString().equals("Ready"))
+                .anyMatch(
+                    event ->
+                        event.path("reason").asString().matches("ReconcileFailed|StillWaiting")));
     String metrics;
     try (Endpoint endpoint =
             bed.metrics.serve(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));

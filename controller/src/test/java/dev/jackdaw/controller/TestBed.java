@@ -105,6 +105,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   private ApiServer api;
   private Controller controller;
   private Gateway gateway;
+  private Duration waitWarningDelay = Settings.defaults().waitWarningDelay().orElseThrow();
   private HeapLimits heap = HeapLimits.ofThisProcess();
 
   private static Path install() {
@@ -189,6 +190,11 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
     restart();
   }
 
+  /** After the next restart with options, a wait gets its Warning Event within a second. */
+  void warnOfWaitsPromptly() {
+    waitWarningDelay = Duration.ofSeconds(1);
+  }
+
   /** With CRD deletion, condition Events and condition metrics. */
   void restartWithOptionsOn() {
     restartWith(Settings.defaults().backoff(), true);
@@ -217,6 +223,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
             usual.maxRevisions(),
             usual.language(),
             usual.limits(),
+            Optional.of(waitWarningDelay),
             options,
             options,
             adoption,

@@ -59,6 +59,21 @@ final class ReconcileFlags {
   Duration requeueInterval = DEFAULTS.requeueInterval();
 
   @Option(
+      names = "--warning-events",
+      arity = "0..1",
+      paramLabel = "BOOL",
+      description =
+          "Records a Warning Event on an instance that fails or keeps waiting. The default is true.")
+  boolean warningEvents = true;
+
+  @Option(
+      names = "--wait-warning-delay",
+      paramLabel = "TIME",
+      description =
+          "Sets how long an instance waits before it gets a Warning Event. The default is 1m.")
+  Duration waitWarningDelay = DEFAULTS.waitWarningDelay().orElseThrow();
+
+  @Option(
       names = "--graceful-shutdown-timeout",
       paramLabel = "TIME",
       description =
@@ -156,6 +171,7 @@ final class ReconcileFlags {
     positive("--evaluation-budget", Long.signum(evaluationBudget));
     positive("--dynamic-controller-rate-limiter-min-delay", firstRetry.compareTo(Duration.ZERO));
     positive("--dynamic-controller-rate-limiter-max-delay", longestRetry.compareTo(Duration.ZERO));
+    positive("--wait-warning-delay", waitWarningDelay.compareTo(Duration.ZERO));
     return new Settings(
         positive("--resource-graph-definition-concurrent-reconciles", definitionWorkers),
         positive("--dynamic-controller-concurrent-reconciles", instanceWorkers),
@@ -172,6 +188,7 @@ final class ReconcileFlags {
             positive("--rgd-max-collection-size", maxCollectionSize),
             evaluationBudget,
             maxRenderedBytes),
+        Optional.of(waitWarningDelay).filter(_ -> warningEvents),
         gates.isOn(FeatureGates.CONDITION_EVENTS),
         gates.isOn(FeatureGates.CONDITION_METRICS),
         adoption,

@@ -97,6 +97,13 @@ class FlagsTest {
   }
 
   @Test
+  void warningEventsCanBeHastenedOrTurnedOff() {
+    assertThat(options("--warning-events --wait-warning-delay=5s").settings().waitWarningDelay())
+        .contains(Duration.ofSeconds(5));
+    assertThat(options("--warning-events=false").settings().waitWarningDelay()).isEmpty();
+  }
+
+  @Test
   void aGateThatIsNamedWinsOverItsGroup() {
     assertThat(FeatureGates.parse("CELOmitFunction=false, AllAlpha=true,AllBeta=true,").enabled())
         .containsOnly("InstanceConditionEvents", "InstanceConditionMetrics");

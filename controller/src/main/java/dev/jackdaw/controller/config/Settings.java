@@ -15,6 +15,8 @@ import java.util.Optional;
  * @param requeueInterval the wait before a write that was forbidden, or had no namespace to go to,
  *     is tried again. Nothing announces the remedy for those, so they do not back off
  * @param maxRevisions how many revisions of a definition are kept; 0 or less keeps all
+ * @param waitWarningDelay how long an instance waits before it gets a Warning Event. If it is
+ *     empty, neither a wait nor a failure gets one
  * @param conditionEvents whether a change in an instance's condition is recorded as an Event
  * @param conditionMetrics whether each instance's conditions are exported as metrics
  * @param adoption for a resource that has no {@code adoptionPolicy}
@@ -31,6 +33,7 @@ public record Settings(
     int maxRevisions,
     Compiler.Options language,
     Limits limits,
+    Optional<Duration> waitWarningDelay,
     boolean conditionEvents,
     boolean conditionMetrics,
     Adoption adoption,
@@ -49,6 +52,7 @@ public record Settings(
         5,
         Compiler.Options.DEFAULTS,
         Limits.DEFAULTS,
+        Optional.of(Duration.ofMinutes(1)),
         false,
         false,
         Adoption.REFUSE,

@@ -79,8 +79,9 @@ public final class InstanceController implements Reconciler<ObjectRef> {
     leadingSince = clock.instant();
     this.settings = settings;
     metrics = new InstanceMetrics(meters);
-    recorder =
-        new StatusRecorder(new Events(api, clock), clock, metrics, settings.conditionEvents());
+    var events = new Events(api, clock);
+    var warnings = new WarningRecorder(events, clock, settings.waitWarningDelay());
+    recorder = new StatusRecorder(events, warnings, clock, metrics, settings.conditionEvents());
     watches = new SharedInformers(api, share, meters);
     queue =
         new WorkQueue<>(
@@ -97,6 +98,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
     if (settings.conditionMetrics()) {
       gauges.registerConditions(meters, clock);
     }
+    warnings.start();
     queue.start();
   }
 
@@ -109,6 +111,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
   }
 
   public void stop(Instant deadline) {
+    recorder.warnings().close();
     queue.stop(deadline);
     kinds.close();
     watches.close();
@@ -224,6 +227,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
 
   private void forget(ObjectRef ref) {
     kinds.noteUnreported(ref, Optional.empty());
+    recorder.warnings().forget(ref);
     Memory memory = memories.remove(ref);
     if (memory != null) {
       memory.tracker().unsubscribeAll();

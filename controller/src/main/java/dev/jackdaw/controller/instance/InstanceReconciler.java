@@ -16,6 +16,7 @@ import dev.jackdaw.core.plan.Planner;
 import dev.jackdaw.core.prune.GuardedInputs;
 import dev.jackdaw.core.revision.ActiveRevision;
 import dev.jackdaw.core.revision.RevisionSelection;
+import dev.jackdaw.core.status.InstanceWarning;
 import dev.jackdaw.core.status.Pruned;
 import dev.jackdaw.core.status.ReconcileReport;
 import dev.jackdaw.kube.rest.ApiException;
@@ -74,7 +75,8 @@ final class InstanceReconciler {
   }
 
   /**
-   * A missing permission that keeps the status from being written is reported on the definition.
+   * A missing permission that keeps the status from being written is reported on the definition,
+   * and in an Event.
    */
   ReconcileResult run() {
     try {
@@ -85,7 +87,12 @@ final class InstanceReconciler {
       if (!e.isForbidden()) {
         throw e;
       }
-      context.kinds().noteUnreported(instance.ref(), Optional.of(requeue.explain(e)));
+      Optional<String> why = Optional.of(requeue.explain(e));
+      context.kinds().noteUnreported(instance.ref(), why);
+      context
+          .recorder()
+          .warnings()
+          .note(instance.ref(), instance.metadata(), why.map(InstanceWarning::failure));
       return requeue.next();
     } finally {
       memory.records().remember(instance);

@@ -20,7 +20,12 @@ import tools.jackson.databind.JsonNode;
 /**
  * Announces the changes in an instance's status: in the log, in metrics and, if asked, as Events.
  */
-record StatusRecorder(Events events, Clock clock, InstanceMetrics metrics, boolean sendEvents) {
+record StatusRecorder(
+    Events events,
+    WarningRecorder warnings,
+    Clock clock,
+    InstanceMetrics metrics,
+    boolean sendEvents) {
   private static final Logger LOG = LoggerFactory.getLogger(StatusRecorder.class);
 
   void announce(ObjectRef ref, JsonNode before, JsonNode after) {
@@ -88,7 +93,7 @@ record StatusRecorder(Events events, Clock clock, InstanceMetrics metrics, boole
     events.send(ref, instance, sourceOf(ref), new Events.Event(true, "FieldConflict", message));
   }
 
-  private static String sourceOf(ObjectRef ref) {
+  static String sourceOf(ObjectRef ref) {
     return "kro/%s-controller".formatted(ref.type().resource());
   }
 }

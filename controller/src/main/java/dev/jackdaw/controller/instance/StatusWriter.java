@@ -6,6 +6,7 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.revision.ActiveRevision;
 import dev.jackdaw.core.status.InstanceStatus;
+import dev.jackdaw.core.status.InstanceWarning;
 import dev.jackdaw.core.status.ReconcileReport;
 import dev.jackdaw.kube.rest.ApiException;
 import java.time.Instant;
@@ -41,6 +42,12 @@ record StatusWriter(
     }
   }
 
+  private ReconcileResult send(InstanceStatus status) {
+    ReconcileResult next = send(status.json());
+    recorder.warnings().note(instance.ref(), instance.metadata(), InstanceWarning.of(status));
+    return next;
+  }
+
   private ReconcileResult send(ObjectNode status) {
     JsonNode before = instance.object();
     if (memory.isFutile(status, before.path("status"))
@@ -55,7 +62,7 @@ record StatusWriter(
         : ReconcileResult.ON_EVENT;
   }
 
-  private ObjectNode statusOf(ReconcileReport report) {
+  private InstanceStatus statusOf(ReconcileReport report) {
     Instant now = recorder.clock().instant();
     Optional<Graph> graph = instance.revision().map(ActiveRevision::graph);
     var status = InstanceStatus.of(instance.object(), report, graph, limits, now);
@@ -67,6 +74,6 @@ record StatusWriter(
           .addKeyValue("cause", String.join("; ", faults))
           .log("Instance is failing");
     }
-    return status.json();
+    return status;
   }
 }

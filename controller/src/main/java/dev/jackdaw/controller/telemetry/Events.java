@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.telemetry;
 
+import dev.jackdaw.core.child.Digest;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
@@ -14,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Records Kubernetes Events. They only repeat a status, so one that is lost is no failure. */
+/** Records Kubernetes Events. Nothing depends on them, so one that is lost fails no reconcile. */
 public record Events(ApiServer api, Clock clock) {
   private static final Logger LOG = LoggerFactory.getLogger(Events.class);
   private static final ResourceType TYPE =
@@ -27,7 +28,10 @@ public record Events(ApiServer api, Clock clock) {
 
   public void send(ObjectRef about, Metadata object, String source, Event event) {
     try {
-      api.create(TYPE, toJson(about, object, source, event));
+      ObjectRef at = refOf(about, ThreadLocalRandom.current().nextLong());
+      ObjectNode json = toJson(at, about, object.uid(), source, event);
+      json.withObjectProperty("involvedObject").put("resourceVersion", object.resourceVersion());
+      api.create(TYPE, json);
     } catch (ApiException e) {
       LOG.atWarn()
           .addKeyValue("object", about)
@@ -36,12 +40,52 @@ public record Events(ApiServer api, Clock clock) {
     }
   }
 
-  private ObjectNode toJson(ObjectRef ref, Metadata object, String source, Event event) {
-    String now = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
+  /**
+   * Records an Event that may have been recorded before, and returns its count. The name follows
+   * from the content, so even a new process finds the earlier Event. A write renews its lifetime.
+   *
+   * @param count the count that the Event had last, or 0 if that is not known
+   * @throws ApiException if it was not recorded
+   */
+  public int sendOrRefresh(ObjectRef about, String uid, String source, Event event, int count) {
+    Digest content = Digest.of(Json.array().add(uid).add(event.reason()).add(event.message()));
+    ObjectRef at = refOf(about, content.high());
+    ObjectNode seenAgain = Json.object().put("lastTimestamp", now());
+    if (count > 0) {
+      ObjectNode patch = seenAgain.deepCopy().put("count", count + 1);
+      if (ApiException.unless(ApiException::isNotFound, () -> api.mergePatch(at, patch))
+          .isPresent()) {
+        return count + 1;
+      }
+    }
+    ObjectNode json = toJson(at, about, uid, source, event);
+    if (ApiException.unless(ApiException::isConflict, () -> api.create(TYPE, json)).isPresent()) {
+      return 1;
+    }
+    // The controller may not read Events, so only a patch's response gives the stored count.
+    int stored = api.mergePatch(at, seenAgain).path("count").asInt(1);
+    // kubectl shows when an Event was last seen only if its count is above 1.
+    return stored > 1
+        ? stored
+        : api.mergePatch(at, seenAgain.put("count", 2)).path("count").asInt(2);
+  }
+
+  private String now() {
+    return clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  private static ObjectRef refOf(ObjectRef about, long suffix) {
     String prefix =
-        ref.name()
-            .substring(0, Math.min(ref.name().length(), MAX_NAME_PREFIX))
+        about
+            .name()
+            .substring(0, Math.min(about.name().length(), MAX_NAME_PREFIX))
             .replaceAll("[.-]+$", "");
+    String namespace = about.namespace().isEmpty() ? "default" : about.namespace();
+    return new ObjectRef(TYPE, namespace, "%s.%016x".formatted(prefix, suffix));
+  }
+
+  private ObjectNode toJson(ObjectRef at, ObjectRef ref, String uid, String source, Event event) {
+    String now = now();
     ObjectNode json =
         Json.object()
             .put("apiVersion", "v1")
@@ -54,16 +98,13 @@ public record Events(ApiServer api, Clock clock) {
             .put("lastTimestamp", now)
             .put("count", 1);
     json.putObject("source").put("component", source);
-    json.putObject("metadata")
-        .put("name", "%s.%016x".formatted(prefix, ThreadLocalRandom.current().nextLong()))
-        .put("namespace", ref.namespace().isEmpty() ? "default" : ref.namespace());
+    json.putObject("metadata").put("name", at.name()).put("namespace", at.namespace());
     json.putObject("involvedObject")
         .put("apiVersion", ref.type().kind().apiVersion())
         .put("kind", ref.type().kind().kind())
         .put("namespace", ref.namespace())
         .put("name", ref.name())
-        .put("uid", object.uid())
-        .put("resourceVersion", object.resourceVersion());
+        .put("uid", uid);
     return json;
   }
 }
