@@ -2,6 +2,7 @@ package dev.jackdaw.authoring.schema;
 
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.KubernetesTypes;
 import dev.jackdaw.core.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,11 @@ record FieldDocs(Schema schema, boolean listedAsRequired) {
     return api.kind().schema().property(name).orElse(Schema.of(Json.object()));
   }
 
+  /** None for one of Kubernetes' types, which may have thousands and has its own manual. */
+  static List<String> fieldsOf(Schema schema) {
+    return KubernetesTypes.nameOf(schema).isPresent() ? List.of() : schema.propertyNames();
+  }
+
   /** A field with a default is never required, because defaults are applied before validation. */
   boolean isRequired() {
     return listedAsRequired && !schema.json().has("default");
@@ -49,7 +55,7 @@ record FieldDocs(Schema schema, boolean listedAsRequired) {
     var constraints = new ArrayList<String>();
     for (String keyword : BOUNDS) {
       JsonNode value = schema.json().path(keyword);
-      if (!value.isMissingNode()) {
+      if (!value.isMissingNode() && !Json.text(value).equals(KubernetesTypes.QUANTITY_PATTERN)) {
         constraints.add(
             keyword + " " + (value.isString() ? value.stringValue() : value.toString()));
       }
@@ -65,9 +71,8 @@ record FieldDocs(Schema schema, boolean listedAsRequired) {
   }
 
   private static String typeOf(Schema schema) {
-    return schema
-        .items()
-        .map(items -> "[]" + typeOf(items))
+    return KubernetesTypes.nameOf(schema)
+        .or(() -> schema.items().map(items -> "[]" + typeOf(items)))
         .or(() -> schema.additionalProperties().map(values -> "map[string]" + typeOf(values)))
         .orElse(schema.type().isEmpty() ? "any" : schema.type());
   }

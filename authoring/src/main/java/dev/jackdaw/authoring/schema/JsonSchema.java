@@ -55,6 +55,9 @@ public final class JsonSchema {
     SHARED_KEYWORDS.forEach(
         keyword ->
             schema.json().optional(keyword).ifPresent(value -> converted.set(keyword, value)));
+    if (schema.isIntOrString()) {
+      converted.putArray("type").add("integer").add("string");
+    }
     for (String name : schema.propertyNames()) {
       FieldDocs field = FieldDocs.of(schema, name);
       converted.withObjectProperty("properties").set(name, converted(field.schema()));

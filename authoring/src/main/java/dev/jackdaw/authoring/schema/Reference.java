@@ -60,7 +60,7 @@ public final class Reference {
   private record Row(String path, FieldDocs facts) {}
 
   private static Stream<Row> rows(Schema schema, String prefix) {
-    return schema.propertyNames().stream()
+    return FieldDocs.fieldsOf(schema).stream()
         .flatMap(
             name -> {
               FieldDocs field = FieldDocs.of(schema, name);

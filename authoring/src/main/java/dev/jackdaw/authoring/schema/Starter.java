@@ -45,7 +45,7 @@ public final class Starter {
       var facts =
           new ArrayList<>(List.of(field.type(), field.isRequired() ? "required" : "optional"));
       facts.addAll(field.constraints());
-      boolean hasFields = !field.schema().propertyNames().isEmpty();
+      boolean hasFields = !FieldDocs.fieldsOf(field.schema()).isEmpty();
       field.description().lines().forEach(line -> comment(indent, line));
       if (!hasFields) {
         comment(indent, String.join(", ", facts));
@@ -67,7 +67,8 @@ public final class Starter {
   private static boolean isSet(FieldDocs field) {
     Schema schema = field.schema();
     boolean hasUsefulDefault =
-        schema.json().has("default") && (schema.propertyNames().isEmpty() || setsAField(schema));
+        schema.json().has("default")
+            && (FieldDocs.fieldsOf(schema).isEmpty() || setsAField(schema));
     return field.isRequired() || hasUsefulDefault;
   }
 
@@ -84,6 +85,12 @@ public final class Starter {
     JsonNode json = schema.json();
     if (json.has("default") || json.has("enum")) {
       return json.has("default") ? json.path("default") : json.path("enum").path(0);
+    }
+    if (schema.isIntOrString()) {
+      return json.optional("minimum").orElse(Json.NODES.numberNode(1));
+    }
+    if (schema.format().equals("date-time")) {
+      return Json.NODES.stringNode("2000-01-01T00:00:00Z");
     }
     return switch (schema.type()) {
       case "string" -> {
@@ -105,9 +112,10 @@ public final class Starter {
       }
       default -> {
         ObjectNode object = Json.object();
-        schema
-            .propertyNames()
-            .forEach(name -> object.set(name, example(FieldDocs.of(schema, name).schema())));
+        List<String> fields = FieldDocs.fieldsOf(schema);
+        for (String name : fields.isEmpty() ? Json.texts(json.path("required")) : fields) {
+          object.set(name, example(FieldDocs.of(schema, name).schema()));
+        }
         schema.additionalProperties().ifPresent(values -> object.set("key", example(values)));
         yield object;
       }

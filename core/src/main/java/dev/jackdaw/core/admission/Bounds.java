@@ -6,6 +6,7 @@ import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.KubernetesTypes;
 import dev.jackdaw.core.schema.Schema;
 import java.math.BigDecimal;
 import java.util.List;
@@ -84,7 +85,11 @@ final class Bounds {
   private void checkPattern(String text, String pattern, FieldPath path) {
     try {
       if (!Regex.finds(pattern, text, matching)) {
-        report.invalid(path, "must match `%s`".formatted(pattern));
+        report.invalid(
+            path,
+            pattern.equals(KubernetesTypes.QUANTITY_PATTERN)
+                ? "must be a quantity such as 500m, 1G or 2Gi"
+                : "must match `%s`".formatted(pattern));
       }
     } catch (Budget.LimitExceeded limit) {
       report.value(Code.LIMIT_EXCEEDED, path, "cannot be matched: " + limit.getMessage());

@@ -73,7 +73,7 @@ public final class SchemaCheck {
 
   /** Whether every type in the schema is known. One that is not has been reported. */
   private boolean visit(Schema schema, FieldPath at, Context context) {
-    boolean known = !schema.type().isEmpty();
+    boolean known = !schema.type().isEmpty() || schema.isIntOrString();
     for (String name : schema.propertyNames()) {
       known &= visit(schema.property(name).orElseThrow(), at.key("properties").key(name), context);
     }

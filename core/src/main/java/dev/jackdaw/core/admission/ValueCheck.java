@@ -55,7 +55,8 @@ final class ValueCheck {
   private void reportType(JsonNode value, Schema schema, FieldPath path) {
     String expected = schema.isIntOrString() ? "an integer or a string" : inWords(schema.type());
     Optional<String> hint = Optional.empty();
-    if (schema.type().equals("string") && (value.isNumber() || value.isBoolean())) {
+    if ((schema.type().equals("string") || schema.isIntOrString())
+        && (value.isNumber() || value.isBoolean())) {
       hint = Optional.of("put it in quotes");
     } else if (value.isString()
         && value.stringValue().matches("true|false|-?[0-9.]+")

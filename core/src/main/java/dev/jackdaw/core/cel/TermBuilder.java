@@ -6,6 +6,7 @@ import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.ast.CelExpr.CelCall;
 import dev.cel.common.ast.CelExpr.CelComprehension;
+import dev.jackdaw.core.cel.check.FreeNames;
 import dev.jackdaw.core.cel.library.CelLibrary;
 import dev.jackdaw.core.cel.syntax.CelTrees;
 import dev.jackdaw.core.cel.value.IncludedResources;
@@ -87,7 +88,7 @@ record TermBuilder(Function<String, Term> variables) {
 
   private Term call(CelCall call) {
     String qualifier = call.target().map(CelTrees::identifier).orElse("");
-    boolean isQualified = CelLibrary.ofDefinitions().isQualifier(qualifier, call.function());
+    boolean isQualified = FreeNames.isQualified(call, CelLibrary.ofDefinitions());
     String function = isQualified ? qualifier + "." + call.function() : call.function();
     List<Term> operands = all(isQualified ? call.args() : CelTrees.operands(call));
     if (TRANSPARENT.contains(function)) {

@@ -30,7 +30,13 @@ public final class KeptFields {
   private static final List<String> INNER = List.of("items", "additionalProperties");
   private static final String DEFAULT = "default";
   private static final Set<String> STRUCTURE =
-      Set.of("type", "properties", "items", "additionalProperties", Schemas.PRESERVE);
+      Set.of(
+          "type",
+          "properties",
+          "items",
+          "additionalProperties",
+          Schemas.PRESERVE,
+          Schemas.INT_OR_STRING);
 
   /** How far an older revision is in use. Each needs what the one before it needs. */
   public enum Use {
@@ -114,7 +120,8 @@ public final class KeptFields {
   }
 
   private static boolean isLoosened(JsonNode declared, JsonNode widened) {
-    return Stream.of("type", DEFAULT).anyMatch(key -> declared.has(key) && !widened.has(key))
+    return Stream.of("type", Schemas.INT_OR_STRING, DEFAULT)
+            .anyMatch(key -> declared.has(key) && !widened.has(key))
         || INNER.stream()
             .filter(declared::has)
             .anyMatch(inner -> isLoosened(declared.path(inner), widened.path(inner)));

@@ -21,10 +21,13 @@ final class LostFields {
 
   /** Whether a value of the old field is one of the new, leaving aside what is within it. */
   static boolean hasRoomFor(JsonNode old, JsonNode now) {
+    String was = Json.text(old.path("type"));
+    if (now.has(Schemas.INT_OR_STRING)) {
+      return old.has(Schemas.INT_OR_STRING) || was.equals("integer") || was.equals("string");
+    }
     if (!now.has("type")) {
       return true;
     }
-    String was = Json.text(old.path("type"));
     String is = Json.text(now.path("type"));
     return (was.equals(is) || (was.equals("integer") && is.equals("number")))
         && (keepsAnyKey(now)

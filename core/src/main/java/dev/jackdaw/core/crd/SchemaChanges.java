@@ -135,6 +135,9 @@ record SchemaChanges(List<String> breaking, List<String> tightening) {
   }
 
   private static String type(JsonNode schema) {
+    if (schema.has(Schemas.INT_OR_STRING)) {
+      return "integer or string";
+    }
     return schema.has("type") ? Json.text(schema.path("type")) : "any";
   }
 }

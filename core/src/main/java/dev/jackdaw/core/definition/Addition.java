@@ -1,5 +1,6 @@
 package dev.jackdaw.core.definition;
 
+import dev.jackdaw.core.diagnostic.KroDifference;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import java.util.ArrayList;
@@ -19,8 +20,7 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
   /** The annotation that lets a deleted definition go while it has instances. */
   public static final String ABANDON = "jackdaw.dev/abandon-instances";
 
-  /** The heading under which the manual lists them. */
-  static final String TOPIC = "Additions";
+  static final String TOPIC = KroDifference.ADDITION;
 
   public static final String REFUSAL = "refuse the definition, and serve none of its instances";
   public static final String OWN_ACCOUNT =

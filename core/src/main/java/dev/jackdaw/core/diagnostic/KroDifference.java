@@ -7,4 +7,7 @@ import dev.jackdaw.core.document.Place;
  *
  * @param fault the id under which the manual lists the difference, such as {@code E6}
  */
-public record KroDifference(String fault, Place at, String message) {}
+public record KroDifference(String fault, Place at, String message) {
+  /** The heading under which the manual lists what Jackdaw adds to kro's language. */
+  public static final String ADDITION = "Additions";
+}

@@ -39,9 +39,16 @@ public final class BuiltInKinds implements Catalog {
     if (type == null) {
       return Optional.empty();
     }
-    JsonNode document =
-        documents.computeIfAbsent(fileOf(kind.apiVersion()), file -> Json.parse(resource(file)));
-    return OpenApi.schemaOf(document, kind).map(schema -> new KindSchema(type, schema));
+    return OpenApi.schemaOf(documentOf(kind), kind).map(schema -> new KindSchema(type, schema));
+  }
+
+  /** The OpenAPI document of each kind, so a group version's may come several times. */
+  List<JsonNode> documents() {
+    return types.keySet().stream().map(this::documentOf).toList();
+  }
+
+  private JsonNode documentOf(ApiKind kind) {
+    return documents.computeIfAbsent(fileOf(kind.apiVersion()), file -> Json.parse(resource(file)));
   }
 
   @Override

@@ -14,8 +14,10 @@ public final class Schema {
 
   private final JsonNode json;
   private final JsonNode components;
+  private final String component;
 
-  private Schema(JsonNode json, JsonNode components) {
+  private Schema(JsonNode json, JsonNode components, String component) {
+    this.component = component;
     this.json = json;
     this.components = components;
   }
@@ -31,8 +33,17 @@ public final class Schema {
     JsonNode wrapped = json.path("allOf").size() == 1 ? json.path("allOf").path(0) : json;
     String reference = Json.text(wrapped.path("$ref"));
     return reference.startsWith(COMPONENT_PREFIX)
-        ? new Schema(components.path(reference.substring(COMPONENT_PREFIX.length())), components)
-        : new Schema(json, components);
+        ? named(reference.substring(COMPONENT_PREFIX.length()), components)
+        : new Schema(json, components, "");
+  }
+
+  static Schema named(String component, JsonNode components) {
+    return new Schema(components.path(component), components, component);
+  }
+
+  /** The name by which a reference led here, or the empty string. */
+  String component() {
+    return component;
   }
 
   /** The keywords of this level, for those that have no method here. */
@@ -86,7 +97,7 @@ public final class Schema {
   }
 
   public boolean isIntOrString() {
-    return flag("x-kubernetes-int-or-string") || format().equals("int-or-string");
+    return flag(Schemas.INT_OR_STRING) || format().equals("int-or-string");
   }
 
   public boolean isEmbeddedResource() {

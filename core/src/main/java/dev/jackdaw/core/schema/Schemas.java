@@ -7,6 +7,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Builds the JSON of small OpenAPI schemas. */
 public final class Schemas {
   public static final String PRESERVE = "x-kubernetes-preserve-unknown-fields";
+  public static final String INT_OR_STRING = "x-kubernetes-int-or-string";
   public static final String LIST_TYPE = "x-kubernetes-list-type";
   public static final String LIST_MAP_KEYS = "x-kubernetes-list-map-keys";
 

@@ -2,6 +2,8 @@ package dev.jackdaw.core.simpleschema;
 
 import dev.jackdaw.core.schema.Schemas;
 import java.util.SortedMap;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -44,6 +46,21 @@ record FieldType(ObjectNode schema, boolean required, boolean defaulted, long by
     ObjectNode outer =
         container.equals(TypeExpression.LIST) ? Schemas.listOf(schema) : Schemas.mapOf(schema);
     return new FieldType(outer, false, false, bytes + BYTES_PER_LEVEL, depth + 1);
+  }
+
+  /** A type whose schema was not built up from declarations. */
+  static FieldType of(ObjectNode schema) {
+    return new FieldType(schema, false, false, schema.toString().length(), depthOf(schema));
+  }
+
+  private static int depthOf(JsonNode schema) {
+    return 1
+        + Stream.concat(
+                schema.path("properties").valueStream(),
+                Stream.of("items", "additionalProperties").filter(schema::has).map(schema::path))
+            .mapToInt(FieldType::depthOf)
+            .max()
+            .orElse(0);
   }
 
   static FieldType leaf(ObjectNode schema) {

@@ -3,6 +3,7 @@ package dev.jackdaw.core.simpleschema;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.KubernetesTypes;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -83,6 +84,10 @@ record MarkerValues(String field, Findings findings) {
               marker,
               n -> n.isNumber() && Double.isFinite(n.asDouble(Double.NaN)),
               "a number like 0.5");
+      case KubernetesTypes.QUANTITY, KubernetesTypes.INT_OR_STRING ->
+          INTEGER.matcher(marker.value()).matches()
+              ? integer(marker, marker.value())
+              : Optional.of(stringDefault(marker));
       case "boolean" -> json(marker, JsonNode::isBoolean, "true or false");
       case "array", "object" ->
           marker.value().isEmpty()

@@ -7,13 +7,17 @@ import com.google.re2j.PatternSyntaxException;
 import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.KroDifference;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.KubernetesTypes;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -36,6 +40,7 @@ final class Markers {
           Map.entry("maximum", ANY),
           Map.entry("immutable", ANY),
           Map.entry("validation", ANY),
+          Map.entry("message", ANY),
           Map.entry("enum", List.of("string", "integer")),
           Map.entry("pattern", STRING),
           Map.entry("minLength", STRING),
@@ -54,10 +59,14 @@ final class Markers {
   private boolean required;
   private boolean defaulted;
 
+  /** The rule that the last marker added, which a {@code message} may follow. */
+  private @Nullable ObjectNode lastRule;
+
   private Markers(FieldType base, String field, Patterns patterns, Findings findings) {
     this.patterns = patterns;
     this.schema.setAll(base.schema());
-    this.type = Json.text(schema.path("type"));
+    // An integer or a string has no type in OpenAPI, and its title says which of the two it is.
+    this.type = Json.text(schema.path(schema.has(Schemas.INT_OR_STRING) ? "title" : "type"));
     this.required = base.required();
     this.defaulted = base.defaulted();
     this.values = new MarkerValues(field, findings);
@@ -96,6 +105,15 @@ final class Markers {
           Spelling.hint(marker.key(), KNOWN.keySet()).orElseGet(this::markersForType));
       return false;
     }
+    if (type.equals(KubernetesTypes.QUANTITY)
+        && Set.of("minimum", "maximum").contains(marker.key())) {
+      findings.error(
+          Code.INVALID_MARKER,
+          marker.keyAt(),
+          "`%s` would not bound a quantity that has a unit".formatted(marker.key()),
+          "compare it in a `validation`, with `quantity(...).isLessThan(...)`");
+      return false;
+    }
     if (types.isEmpty() || types.contains(type)) {
       return true;
     }
@@ -114,6 +132,8 @@ final class Markers {
 
   private void apply(Marker marker) {
     String key = marker.key();
+    ObjectNode preceding = lastRule;
+    lastRule = null;
     switch (key) {
       case "required" -> required |= values.flag(marker); // Nothing undoes it, in kro.
       case "default" -> values.defaultFor(type, marker).ifPresent(this::setDefault);
@@ -138,11 +158,27 @@ final class Markers {
       case "validation" -> {
         if (marker.value().isBlank()) {
           values.refuse(marker, "a CEL rule");
-        } else {
-          addRule(marker.value(), "validation failed");
         }
+        lastRule =
+            marker.value().isBlank() ? Json.object() : addRule(marker.value(), "validation failed");
       }
+      case "message" -> setMessage(marker, preceding);
       default -> throw new IllegalStateException("no case for marker " + key);
+    }
+  }
+
+  private void setMessage(Marker marker, @Nullable ObjectNode rule) {
+    findings.kroRefuses(KroDifference.ADDITION, marker.keyAt(), "kro has no marker `message`");
+    if (rule == null) {
+      findings.error(
+          Code.INVALID_MARKER,
+          marker.keyAt(),
+          "`message` must come straight after the `validation` that it explains",
+          "to document the field, use `description`");
+    } else if (marker.value().strip().lines().count() != 1) {
+      values.refuse(marker, "one line of text");
+    } else {
+      rule.put("message", marker.value().strip());
     }
   }
 
@@ -220,8 +256,11 @@ final class Markers {
     return Json.text(schema.path(LIST_TYPE)).equals(listType.value());
   }
 
-  private void addRule(String rule, String message) {
-    ownList("x-kubernetes-validations").addObject().put("rule", rule).put("message", message);
+  private ObjectNode addRule(String rule, String message) {
+    return ownList("x-kubernetes-validations")
+        .addObject()
+        .put("rule", rule)
+        .put("message", message);
   }
 
   /** A list to append to. The one that came with a custom type is shared with its other uses. */

@@ -33,7 +33,12 @@ public record Origins(JsonNode schema, FieldPath schemaPath) {
       }
       switch (nameOf(steps.get(next))) {
         case "items", "additionalProperties" -> containers--;
-        case "properties" -> field = field.child(nameOf(steps.get(++next)));
+        case "properties" -> {
+          if (!field.value().isObject()) { // The type is not declared here.
+            return new Place.Key(field.path());
+          }
+          field = field.child(nameOf(steps.get(++next)));
+        }
         default -> {
           String keyword = nameOf(steps.get(next));
           return marker(declarations, keyword, Json.text(place.path().in(expanded)))

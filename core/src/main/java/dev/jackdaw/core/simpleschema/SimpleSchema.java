@@ -4,12 +4,15 @@ import dev.jackdaw.core.cel.value.Values;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.KroDifference;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.schema.KubernetesTypes;
 import dev.jackdaw.core.schema.Schemas;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -121,6 +124,8 @@ public final class SimpleSchema {
   /** A near miss counts, so that it gets its own correction. */
   private boolean seemsAType(String name) {
     return types.has(name)
+        || KubernetesTypes.SCALARS.contains(name)
+        || name.startsWith(KubernetesTypes.PREFIX)
         || Spelling.closest(name, BUILT_IN.keySet()).isPresent()
         || BUILT_IN.containsKey(name);
   }
@@ -139,9 +144,7 @@ public final class SimpleSchema {
       return builtIn;
     }
     if (!types.has(name)) {
-      String message = "unknown type `%s`".formatted(name);
-      findings.error(Code.UNKNOWN_TYPE, at, message, typeHint(name));
-      return FieldType.BROKEN;
+      return added(name, at);
     }
     if (expanding.contains(name)) {
       String circle =
@@ -151,6 +154,19 @@ public final class SimpleSchema {
       return FieldType.BROKEN;
     }
     return custom(name);
+  }
+
+  /** Looked for last, so that a definition's own type of the same name wins, as it does in kro. */
+  private FieldType added(String name, Place at) {
+    FieldType type =
+        expanded.computeIfAbsent(
+            name, _ -> KubernetesTypes.find(name).map(FieldType::of).orElse(null));
+    if (type == null) {
+      findings.error(Code.UNKNOWN_TYPE, at, "unknown type `%s`".formatted(name), typeHint(name));
+      return FieldType.BROKEN;
+    }
+    findings.kroRefuses(KroDifference.ADDITION, at, "kro has no type `%s`".formatted(name));
+    return type;
   }
 
   private FieldType custom(String name) {
@@ -174,8 +190,25 @@ public final class SimpleSchema {
     if (name.contains("=")) {
       return Optional.of("put a `|` between the type and its markers");
     }
-    return Spelling.hint(
-        name, Stream.concat(BUILT_IN.keySet().stream(), types.propertyNames().stream()).toList());
+    List<String> known =
+        Stream.of(BUILT_IN.keySet(), types.propertyNames(), KubernetesTypes.SCALARS)
+            .flatMap(Collection::stream)
+            .toList();
+    return Spelling.hint(name, known).or(() -> kubernetesHint(name));
+  }
+
+  /** A type's last word is what people know. Its group and version are easily got wrong. */
+  private static Optional<String> kubernetesHint(String name) {
+    String word = name.substring(name.lastIndexOf('.') + 1);
+    List<String> namesakes =
+        KubernetesTypes.names().stream().filter(known -> known.endsWith("." + word)).toList();
+    if (!namesakes.isEmpty()) {
+      return Optional.of("did you mean `%s`?".formatted(String.join("` or `", namesakes)));
+    }
+    return name.startsWith(KubernetesTypes.PREFIX)
+        ? Spelling.hint(name, KubernetesTypes.names())
+            .or(() -> Optional.of("Kubernetes' types are named as in `k8s.core.v1.Probe`"))
+        : Optional.empty();
   }
 
   private FieldType tooDeep(FieldPath path) {

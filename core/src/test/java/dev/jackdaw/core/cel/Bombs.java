@@ -39,6 +39,18 @@ final class Bombs {
     add("regex nesting", doubled("'('", "a + a", 18, "'a'.matches(a)"));
     add("regex matching", doubled("'a'", "a + a", 20, "a.matches('(a?){900}b')"));
     add("regex rescans", doubled("'a'", "a + a", 20, "a.findAll('a*b|a')"));
+    add("regex replacing", text.formatted("regex.replace(s, '', s)"));
+    add(
+        "regex groups",
+        doubled("'a'", "a + a", 20, "regex.replace(a, '" + "(a*)".repeat(100) + "', r'\\9')"));
+    add(
+        "yaml indentation",
+        doubled(
+            "'a\\n'",
+            "a + a",
+            18,
+            "yaml.marshal(" + "{'k': ".repeat(40) + "a" + "}".repeat(40) + ")"));
+    add("yaml writing", spin.formatted("yaml.marshal({'a': [j]}) != ''"));
     add("regex compiling", spin.formatted("!'a'.matches('\\\\pL{900}' + string(j))"));
     add(
         "json trees",

@@ -48,7 +48,8 @@ class ManualTest {
         "concepts/ownership.md",
         "concepts/pruning.md",
         "concepts/security.md",
-        "guides/rollouts.md"
+        "guides/rollouts.md",
+        "reference/types.md"
       })
   void theExamplesOfAdditionsCompile(String name) throws IOException {
     String page = Files.readString(Path.of(System.getProperty("jackdaw.root"), "docs", name));

@@ -103,7 +103,11 @@ public record Assignability(boolean lenient) {
     if (lenient || from.inCollection() || to.preservesUnknownFields()) {
       return FITS;
     }
+    // The cluster may be older than the bundled type. That matters only to an instance that sets a
+    // newer field, and the API server then refuses its child.
+    boolean mayBeNewer = from.isReleaseOf(to);
     return from.visible().stream()
+        .filter(member -> !mayBeNewer || to.find(member.key()) != null)
         .map(member -> fieldOf(to, member.key(), member.type(), List.of()))
         .reduce(FITS, Fit::and);
   }

@@ -12,6 +12,7 @@ import dev.cel.common.CelVarDecl;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.types.CelType;
 import dev.cel.compiler.CelCompilerFactory;
+import dev.jackdaw.core.cel.library.AddedFunctions;
 import dev.jackdaw.core.cel.library.CelLibrary;
 import dev.jackdaw.core.cel.library.Overload;
 import dev.jackdaw.core.cel.syntax.CelTrees;
@@ -23,6 +24,7 @@ import dev.jackdaw.core.cel.type.Type.Scalar;
 import dev.jackdaw.core.cel.type.Type.TypeOf;
 import dev.jackdaw.core.cel.value.TypeValue;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.KroDifference;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -104,9 +106,7 @@ public final class Checker {
       String function = CelTrees.function(node);
       if (!function.isEmpty()) {
         functions.add(function);
-        node.call()
-            .target()
-            .ifPresent(target -> functions.add(CelTrees.identifier(target) + "." + function));
+        functions.add(FreeNames.functionOf(node, library));
       }
     }
     for (String name : names) {
@@ -147,6 +147,11 @@ public final class Checker {
       }
     }
     for (CelExpr node : parsed.nodes()) {
+      String function = FreeNames.functionOf(node, library);
+      if (AddedFunctions.NAMES.contains(function)) {
+        findings.kroRefuses(
+            KroDifference.ADDITION, parsed.placeOf(node), "kro has no `%s`".formatted(function));
+      }
       Optional<String> field = CelTrees.selectedField(node);
       if (field.isEmpty()) {
         continue;

@@ -34,17 +34,21 @@ record CheckerMessages(
 
   /** What other languages call our functions. */
   private static final Map<String, String> SYNONYMS =
-      Map.of(
-          "len", "size",
-          "length", "size",
-          "lower", "lowerAscii",
-          "toLower", "lowerAscii",
-          "toLowerCase", "lowerAscii",
-          "upper", "upperAscii",
-          "toUpper", "upperAscii",
-          "toUpperCase", "upperAscii",
-          "includes", "contains",
-          "toJson", "json.marshal");
+      Map.ofEntries(
+          Map.entry("len", "size"),
+          Map.entry("length", "size"),
+          Map.entry("lower", "lowerAscii"),
+          Map.entry("toLower", "lowerAscii"),
+          Map.entry("toLowerCase", "lowerAscii"),
+          Map.entry("upper", "upperAscii"),
+          Map.entry("toUpper", "upperAscii"),
+          Map.entry("toUpperCase", "upperAscii"),
+          Map.entry("includes", "contains"),
+          Map.entry("toJson", "json.marshal"),
+          Map.entry("toYaml", "yaml.marshal"),
+          Map.entry("yaml.encode", "yaml.marshal"),
+          Map.entry("trunc", "truncate"),
+          Map.entry("regexReplaceAll", "regex.replace"));
 
   /** Empty if the mistake merely follows from another. */
   Optional<Diagnostic> explain(String message, CelExpr node) {

@@ -1,8 +1,10 @@
 package dev.jackdaw.core.cel.check;
 
+import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.ast.CelExpr.CelCall;
 import dev.cel.common.ast.CelExpr.CelComprehension;
+import dev.jackdaw.core.cel.library.AddedFunctions;
 import dev.jackdaw.core.cel.library.CelLibrary;
 import dev.jackdaw.core.cel.syntax.CelTrees;
 import dev.jackdaw.core.cel.syntax.Parsed;
@@ -44,6 +46,32 @@ public final class FreeNames {
     return List.copyOf(ordered.values());
   }
 
+  /** Whether the call is of a global function such as {@code json.marshal}, perhaps misspelt. */
+  public static boolean isQualified(CelCall call, CelLibrary library) {
+    String qualifier = call.target().map(CelTrees::identifier).orElse("");
+    // In kro, `regex.replace(old, new)` and `regex.replace(old, new, 1)` edit the variable `regex`.
+    boolean editsVariable =
+        functionOf(qualifier, call).equals(AddedFunctions.REGEX_REPLACE)
+            && (call.args().size() == 2 || (call.args().size() == 3 && isInt(call.args().get(2))));
+    return !editsVariable && library.isQualifier(qualifier, call.function());
+  }
+
+  /** The name of the function that a node calls, with its qualifier, or the empty string. */
+  static String functionOf(CelExpr node, CelLibrary library) {
+    return !CelTrees.function(node).isEmpty() && isQualified(node.call(), library)
+        ? functionOf(CelTrees.identifier(node.call().target().orElseThrow()), node.call())
+        : CelTrees.function(node);
+  }
+
+  private static String functionOf(String qualifier, CelCall call) {
+    return qualifier + "." + call.function();
+  }
+
+  private static boolean isInt(CelExpr node) {
+    return node.getKind() == CelExpr.ExprKind.Kind.CONSTANT
+        && node.constant().getKind() == CelConstant.Kind.INT64_VALUE;
+  }
+
   /**
    * A resource may be called {@code list} or {@code map}, so such a name is taken for a type only
    * where it is compared, in an expression that calls {@code type()}.
@@ -73,7 +101,7 @@ public final class FreeNames {
   private void visitCall(CelCall call, Set<String> bound) {
     if (call.target().isPresent()) {
       CelExpr target = call.target().get();
-      if (library.isQualifier(CelTrees.identifier(target), call.function())) {
+      if (isQualified(call, library)) {
         uses.add(new Use(CelTrees.identifier(target), target, Role.QUALIFIER));
       } else {
         visit(target, bound, false);

@@ -1,6 +1,7 @@
 package dev.jackdaw.core.cel.check;
 
 import dev.cel.common.ast.CelExpr;
+import dev.jackdaw.core.cel.library.AddedFunctions;
 import dev.jackdaw.core.cel.library.CelFormat;
 import dev.jackdaw.core.cel.library.Regex;
 import dev.jackdaw.core.cel.syntax.CelTrees;
@@ -9,10 +10,9 @@ import dev.jackdaw.core.cel.value.CelFailure;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
 import java.util.List;
+import java.util.Optional;
 
-/**
- * Checks the literal formats and patterns that kro checks. Those of {@code matches} it does not.
- */
+/** Checks literal formats and patterns. Those of {@code matches} are left, as kro leaves them. */
 public record LiteralArguments(Checked checked, Findings findings) {
   public static void check(Checked checked, Findings findings) {
     checked.parsed().nodes().forEach(new LiteralArguments(checked, findings)::checkCall);
@@ -26,11 +26,26 @@ public record LiteralArguments(Checked checked, Findings findings) {
       CelTrees.stringLiteral(pattern)
           .flatMap(Regex::mistakeIn)
           .ifPresent(why -> report(Code.INVALID_VALUE, pattern, why));
+    } else if (FreeNames.functionOf(node, checked.library()).equals(AddedFunctions.REGEX_REPLACE)) {
+      checkReplacement(node.call().args().get(1), node.call().args().get(2));
     } else if (function.equals("format")
         && CelTrees.stringLiteral(operands.getFirst()).isPresent()
         && CelTrees.isList(operands.getLast())) {
       checkFormat(operands.getFirst(), operands.getLast().list().elements());
     }
+  }
+
+  private void checkReplacement(CelExpr pattern, CelExpr replacement) {
+    Optional<String> regex = CelTrees.stringLiteral(pattern);
+    regex
+        .flatMap(Regex::mistakeIn)
+        .ifPresentOrElse(
+            why -> report(Code.INVALID_VALUE, pattern, why),
+            () ->
+                CelTrees.stringLiteral(replacement)
+                    .flatMap(
+                        text -> regex.flatMap(valid -> Regex.mistakeInReplacement(text, valid)))
+                    .ifPresent(why -> report(Code.INVALID_VALUE, replacement, why)));
   }
 
   private void checkFormat(CelExpr format, List<CelExpr> arguments) {

@@ -67,7 +67,12 @@ public final class CelLibrary {
   }
 
   private static final class OfDefinitions {
-    static final CelLibrary LIBRARY = new CelLibrary(KroFunctions::declare);
+    static final CelLibrary LIBRARY =
+        new CelLibrary(
+            all -> {
+              KroFunctions.declare(all);
+              AddedFunctions.declare(all);
+            });
   }
 
   private static final class OfRules {

@@ -41,9 +41,13 @@ public final class JsonText {
   }
 
   static void declare(CelDeclarations all) {
-    all.global("json.marshal(dyn) string", a -> new JsonText(a.budget(), false).write(a.get(0)));
+    all.global("json.marshal(dyn) string", a -> marshal(a.get(0), a.budget()));
     all.global("json.encode(dyn) string", a -> new JsonText(a.budget(), true).write(a.get(0)));
     all.global("json.unmarshal(string) dyn", JsonText::read);
+  }
+
+  static String marshal(Object value, Budget budget) {
+    return new JsonText(budget, false).write(value);
   }
 
   private static Object read(Arguments a) {

@@ -25,16 +25,46 @@ public final class Regex {
   }
 
   private static List<Object> findAll(Arguments a, long limit) {
-    String text = a.string(0);
     Matcher matcher = matcher(a);
     var found = new ArrayList<Object>();
+    forEachMatch(
+        matcher,
+        a.string(0),
+        limit,
+        () -> found.add(a.newText(a.string(0).substring(matcher.start(), matcher.end()))));
+    return found;
+  }
+
+  static String replace(Arguments a) {
+    String text = a.string(0);
+    Matcher matcher = matcher(a);
+    a.budget().charge(a.string(2).length() / 4);
+    Replacement replacement = Replacement.of(a.string(2), matcher.groupCount());
+    var result = new StringBuilder();
+    int[] done = {0};
+    forEachMatch(
+        matcher,
+        text,
+        a.limit(3),
+        () -> {
+          a.budget().append(result, text.substring(done[0], matcher.start()));
+          replacement.appendTo(result, text, matcher, a.budget());
+          done[0] = matcher.end();
+        });
+    a.budget().append(result, text.substring(done[0]));
+    return result.toString();
+  }
+
+  private static void forEachMatch(Matcher matcher, String text, long limit, Runnable action) {
+    long left = limit;
     int previousEnd = -1;
     int from = 0;
-    while (found.size() < limit && from <= text.length() && matcher.find(from)) {
+    while (left > 0 && from <= text.length() && matcher.find(from)) {
       int end = matcher.end();
       // As in Go, an empty match right after another match does not count.
       if (end != previousEnd) {
-        found.add(a.newText(text.substring(matcher.start(), end)));
+        action.run();
+        left--;
       }
       previousEnd = end;
       from =
@@ -42,7 +72,6 @@ public final class Regex {
               ? end
               : end + (end < text.length() ? Character.charCount(text.codePointAt(end)) : 1);
     }
-    return found;
   }
 
   /** Whether the pattern matches somewhere in the text. */
@@ -64,6 +93,17 @@ public final class Regex {
   public static Optional<String> mistakeIn(String pattern) {
     try {
       compile(pattern, new Budget(Long.MAX_VALUE));
+      return Optional.empty();
+    } catch (CelFailure | Budget.LimitExceeded e) {
+      return Optional.ofNullable(e.getMessage());
+    }
+  }
+
+  /** Why a replacement does not go with a pattern that can be used, if it does not. */
+  public static Optional<String> mistakeInReplacement(String replacement, String pattern) {
+    try {
+      Compiled compiled = compile(pattern, new Budget(Long.MAX_VALUE));
+      var _ = Replacement.of(replacement, compiled.pattern().groupCount());
       return Optional.empty();
     } catch (CelFailure | Budget.LimitExceeded e) {
       return Optional.ofNullable(e.getMessage());

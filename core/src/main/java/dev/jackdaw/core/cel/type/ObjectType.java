@@ -6,6 +6,7 @@ import com.google.common.base.Suppliers;
 import dev.jackdaw.core.cel.type.Type.ListOf;
 import dev.jackdaw.core.cel.type.Type.MapOf;
 import dev.jackdaw.core.cel.type.Type.Scalar;
+import dev.jackdaw.core.schema.KubernetesTypes;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.schema.Schemas;
 import java.util.Collection;
@@ -113,6 +114,21 @@ public final class ObjectType implements Type {
 
   public boolean preservesUnknownFields() {
     return schema.preservesUnknownFields();
+  }
+
+  /**
+   * Whether this is one of Kubernetes' types, and the other is that type in some release. A CRD
+   * does not name the types that it copies, so there it is enough to have no field of its own.
+   */
+  public boolean isReleaseOf(ObjectType other) {
+    Optional<String> name = KubernetesTypes.nameOf(schema);
+    Optional<String> otherName = KubernetesTypes.nameOf(other.schema);
+    List<String> otherFields = other.schema.propertyNames();
+    return schema.json().has("title")
+        && name.isPresent()
+        && (otherName.isPresent()
+            ? name.equals(otherName)
+            : !otherFields.isEmpty() && schema.propertyNames().containsAll(otherFields));
   }
 
   /** Whether the schema allows fields that {@link #visible()} does not list under their own key. */
