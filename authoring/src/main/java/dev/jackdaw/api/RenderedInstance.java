@@ -1,6 +1,7 @@
 package dev.jackdaw.api;
 
 import dev.jackdaw.authoring.render.Rendering;
+import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import java.util.Collections;
@@ -54,10 +55,13 @@ public final class RenderedInstance {
     return Collections.unmodifiableMap(rendering.simulation().waiting());
   }
 
-  /** Returns the source of each {@code readyWhen} that lacked its data, and was taken as met. */
+  /**
+   * Returns the source of each {@code readyWhen} that lacked its data, and was taken as met. An
+   * object that was taken to meet {@code readiness: Auto} gives those words.
+   */
   public List<String> assumptions() {
     return rendering.simulation().assumed().stream()
-        .map(unready -> unready.condition().source())
+        .map(unready -> unready.readyWhen().map(Expression::source).orElseGet(unready::requirement))
         .distinct()
         .toList();
   }

@@ -136,9 +136,8 @@ final class RenderCommand extends Subcommand {
         rendering.simulation().assumed().stream()
             .map(
                 unready ->
-                    "%s is ready, though readyWhen %s lacks its data"
-                        .formatted(
-                            unready.object().type().kind().kind(), unready.condition().source()))
+                    "%s is ready, though %s lacks its data"
+                        .formatted(unready.object().type().kind().kind(), unready.requirement()))
             .distinct();
     return Stream.concat(readiness, rendering.simulation().missing().stream()).toList();
   }

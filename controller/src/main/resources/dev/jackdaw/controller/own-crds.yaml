@@ -191,6 +191,19 @@ crds:
                             description: Conditions on this resource that must all hold before its dependents are applied.
                             type: array
                             items: {type: string}
+                          readiness:
+                            description: Auto judges each object ready or failed by its own status, as well as by readyWhen.
+                            type: string
+                            enum: [Auto]
+                          failWhen:
+                            description: Conditions on this resource under which it has failed. An empty list turns the built-in failures off.
+                            type: array
+                            items:
+                              type: object
+                              required: [when]
+                              properties:
+                                when: {type: string, description: The resource has failed while this expression is true.}
+                                message: {type: string, description: What the instance then reports. It may hold expressions.}
                           includeWhen:
                             description: Conditions that must all hold for this resource, and its dependents, to exist.
                             type: array

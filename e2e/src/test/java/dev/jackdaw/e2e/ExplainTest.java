@@ -48,7 +48,7 @@ class ExplainTest {
         """
         ExplainOuter NS/demo  waiting
         ├─ inner: ExplainInner NS/inner  waiting
-        │  │ ExplainInner NS/inner is not ready: readyWhen ${inner.status.state == 'ACTIVE'} is false
+        │  │ ExplainInner NS/inner is not ready: readyWhen ${inner.status.state == 'ACTIVE'} is false. It reports IN_PROGRESS: waiting for resource "gate": ConfigMap NS/gate is not ready: readyWhen ${gate.data.state == 'open'} is false
         │  │ inner.status.state = "IN_PROGRESS"
         │  └─ gate: ConfigMap NS/gate  waiting
         │       ConfigMap NS/gate is not ready: readyWhen ${gate.data.state == 'open'} is false

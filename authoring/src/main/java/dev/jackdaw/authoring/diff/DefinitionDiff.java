@@ -207,6 +207,8 @@ record DefinitionDiff(Api api, Baseline before) {
     }
     return resource.retain(
         "readyWhen",
+        "readiness",
+        "failWhen",
         "dependsOn",
         "optional",
         "adoptionPolicy",

@@ -80,8 +80,7 @@ final class InstanceDiff {
     }
     for (Outcome.Unready unready : simulation.assumed()) {
       log.notes.add(
-          "lacks the data for readyWhen %s, which is assumed to be true"
-              .formatted(unready.condition().source()));
+          "lacks the data for %s, which is assumed to be true".formatted(unready.requirement()));
     }
   }
 

@@ -80,7 +80,9 @@ record ScalingRules(LintContext context) {
   }
 
   private void checkReadiness(Resource deployment) {
-    if (deployment.readyWhen().stream().anyMatch(condition -> mentions(condition, ROLLOUT_SIGNS))) {
+    if (deployment.node().health().auto()
+        || deployment.readyWhen().stream()
+            .anyMatch(condition -> mentions(condition, ROLLOUT_SIGNS))) {
       return;
     }
     for (TermLocation condition : deployment.readyWhen()) {

@@ -41,6 +41,9 @@ final class Coverage {
             .map(holds -> never(node, "includeWhen", condition, holds.booleanValue(false)))
             .ifPresent(reach);
       }
+      plan.failuresOf(node).stream()
+          .flatMap(failure -> failure.failWhen().stream())
+          .forEach(condition -> reach.accept(never(node, "failWhen", condition, true)));
       if (!value.isEmpty()) {
         metOf(node, plan.outcome(node.id()))
             .forEach(condition -> reach.accept(never(node, "readyWhen", condition, true)));
@@ -68,6 +71,7 @@ final class Coverage {
         all.add(never(node, "includeWhen", condition, false));
       }
       node.readyWhen().forEach(condition -> all.add(never(node, "readyWhen", condition, true)));
+      node.health().failWhen().forEach(rule -> all.add(never(node, "failWhen", rule.when(), true)));
     }
     api.graph().conditions().forEach(entry -> all.add(unproduced(entry)));
     return all.stream().filter(gap -> !reached.contains(new Point(api.name(), gap))).toList();
@@ -76,8 +80,8 @@ final class Coverage {
   private static List<Expression> metOf(Node node, Outcome outcome) {
     return switch (outcome) {
       case Outcome.Ready _ -> node.readyWhen();
-      case Outcome.Unready unready ->
-          node.readyWhen().subList(0, node.readyWhen().indexOf(unready.condition()));
+      case Outcome.Unready(_, _, var unmet) when unmet.isPresent() ->
+          node.readyWhen().subList(0, node.readyWhen().indexOf(unmet.get()));
       default -> List.of();
     };
   }

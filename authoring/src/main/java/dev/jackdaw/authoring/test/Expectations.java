@@ -3,11 +3,13 @@ package dev.jackdaw.authoring.test;
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Outcome;
+import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.simulate.Simulation;
 import dev.jackdaw.core.status.InstanceStatus;
 import java.util.ArrayList;
@@ -47,9 +49,22 @@ record Expectations(Api api, FakeCluster cluster, Simulation simulation, Instanc
       failures.addAll(waiting(expect.key("waiting")));
     }
     if (expect.key("status").isPresent()) {
-      failures.addAll(Match.of(expect.key("status"), status.json(), FieldPath.of("status")));
+      Match.of(expect.key("status"), status.json(), FieldPath.of("status"))
+          .forEach(mismatch -> failures.add(withWaits(mismatch)));
     }
     return failures;
+  }
+
+  /** A status is most often wrong because a resource is not ready, so the hint says why. */
+  private Failure withWaits(Failure mismatch) {
+    List<String> waits =
+        simulation.waiting().entrySet().stream()
+            .filter(wait -> !(simulation.plan().outcome(wait.getKey()) instanceof Outcome.Blocked))
+            .map(wait -> "`%s` is waiting: %s".formatted(wait.getKey(), wait.getValue()))
+            .toList();
+    return waits.isEmpty() || mismatch.problem().hint().isPresent()
+        ? mismatch
+        : new Failure(mismatch.problem().withHint(Messages.list(waits)), mismatch.differences());
   }
 
   /** The observations of more objects than a collection has. */
@@ -133,11 +148,15 @@ record Expectations(Api api, FakeCluster cluster, Simulation simulation, Instanc
         failures.add(unmet(id, id.text(), "should be waiting, but is not"));
       }
     }
-    waiting.forEach(
-        (id, why) ->
-            failures.add(
-                Failure.at(
-                    expected, "`%s` is waiting, but is not in this list: %s".formatted(id, why))));
+    waiting
+        .keySet()
+        .forEach(
+            id ->
+                failures.add(
+                    Failure.at(
+                        expected,
+                        "`%s` is waiting, but is not in this list: %s"
+                            .formatted(id, explain(id)))));
     return failures;
   }
 
@@ -145,7 +164,13 @@ record Expectations(Api api, FakeCluster cluster, Simulation simulation, Instanc
     return Failure.at(at, "`%s` %s: %s".formatted(id, complaint, explain(id)));
   }
 
+  /** Follows a blocked resource to the dependency that is at fault. */
   private String explain(String id) {
-    return simulation.plan().explain(api.node(id).orElseThrow());
+    Plan plan = simulation.plan();
+    Node node = api.node(id).orElseThrow();
+    String own = plan.explainFailure(node).orElseGet(() -> plan.explain(node));
+    return plan.outcome(id) instanceof Outcome.Blocked(var dependency)
+        ? own + ": " + explain(dependency)
+        : own;
   }
 }

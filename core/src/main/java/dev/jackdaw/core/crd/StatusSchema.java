@@ -31,6 +31,12 @@ public final class StatusSchema {
     return status;
   }
 
+  /** Whether this is the schema of an instance's status, going by the controller's two fields. */
+  public static boolean isOfInstance(JsonNode status) {
+    return status.path("properties").has("state")
+        && status.at("/properties/conditions").equals(conditions());
+  }
+
   public static ObjectNode object(Map<String, JsonNode> fields) {
     ObjectNode object = typed("object");
     if (!fields.isEmpty()) {

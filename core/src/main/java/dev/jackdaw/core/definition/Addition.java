@@ -38,6 +38,8 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
               Stream.of(
                   FieldPath.of(DefCheck.FIELD),
                   FieldPath.of(DefinitionSpec.DEPENDS_ON),
+                  FieldPath.of(HealthFields.READINESS),
+                  FieldPath.of(HealthFields.FAIL_WHEN),
                   FieldPath.of("externalRef", DefinitionSpec.OPTIONAL)))
           .toList();
 
@@ -87,6 +89,8 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
           case Validations.FIELD -> "serve the kind without these rules";
           case DefCheck.FIELD -> REFUSAL;
           case DefinitionSpec.DEPENDS_ON -> "create and delete it without regard to " + items;
+          case HealthFields.READINESS -> "take it as ready without regard to its status";
+          case HealthFields.FAIL_WHEN -> "go on as if it had not failed";
           case DefinitionSpec.OPTIONAL -> "wait for the object while it is missing";
           case ResourcePolicies.IGNORED -> "reset %s to what the template says".formatted(items);
           default -> OF_POLICY.get(field + ": " + Json.text(value));

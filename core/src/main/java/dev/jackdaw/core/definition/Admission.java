@@ -69,6 +69,8 @@ final class Admission {
           .choice(EXTERNAL_REF, "externalRef")
           .choice(FREE_FORM, DefCheck.FIELD)
           .optional(STRINGS, "readyWhen", "includeWhen", DefinitionSpec.DEPENDS_ON)
+          .optional(STRING, HealthFields.READINESS)
+          .optional(HealthFields.RULES, HealthFields.FAIL_WHEN)
           .optional(new ListOf(STRING_MAP), "forEach")
           .optional(STRING, ResourcePolicies.ADOPTION, ResourcePolicies.UPDATE)
           .optional(STRING, ResourcePolicies.DELETION, ResourcePolicies.PRUNE)

@@ -12,6 +12,7 @@ import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.schema.Schemas;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -27,8 +28,10 @@ record DefCheck(Map<FieldPath, Expression> expressions, Findings findings) {
     if (def.json().has("forEach")) {
       refuse(def, "forEach", "compute a list with `map`", findings);
     }
-    if (def.json().has("readyWhen")) {
-      refuse(def, "readyWhen", "it is ready once its values can be computed", findings);
+    for (String field : List.of("readyWhen", HealthFields.READINESS, HealthFields.FAIL_WHEN)) {
+      if (def.json().has(field)) {
+        refuse(def, field, "it is ready once its values can be computed", findings);
+      }
     }
     if (def.manifest().isEmpty()) {
       findings.error(

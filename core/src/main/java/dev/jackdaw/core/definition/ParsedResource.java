@@ -21,6 +21,7 @@ record ParsedResource(
     List<Dimension> forEach,
     List<CelSource> includeWhen,
     List<CelSource> readyWhen,
+    HealthFields health,
     Policies policies) {
 
   record Dimension(String iterator, CelSource items) {}
@@ -39,6 +40,7 @@ record ParsedResource(
         forEach,
         parseAll(resource.entries("includeWhen"), findings),
         parseAll(resource.entries("readyWhen"), findings),
+        HealthFields.of(resource, findings),
         new ResourcePolicies(resource, findings).check(kind));
   }
 

@@ -9,6 +9,7 @@ import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.diagnostic.Spelling;
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node.Form;
@@ -61,6 +62,7 @@ final class ReferencesCheck {
             parsed.forEach().stream().filter(d -> allowsInForEach(d.items(), declared)).toList(),
             parsed.includeWhen().stream().filter(s -> allowsInIncludeWhen(s, declared)).toList(),
             parsed.readyWhen().stream().filter(s -> allowsInReadyWhen(s, parsed)).toList(),
+            parsed.health().keeping(s -> readsOnlyItself(HealthFields.FAIL_WHEN, s, parsed)),
             parsed.policies());
     CollectionNames.check(resource, names, findings);
 
@@ -144,16 +146,20 @@ final class ReferencesCheck {
   }
 
   private boolean allowsInReadyWhen(CelSource source, ParsedResource resource) {
-    Form form = resource.form();
-    if (form == Form.DEF) {
-      return false; // It has been reported.
-    }
-    if (form == Form.EXTERNAL_COLLECTION) {
+    if (resource.form() == Form.EXTERNAL_COLLECTION) {
       source.mentions().stream()
           .filter(mention -> mention.name().equals(Graph.EACH))
           .findFirst()
           .ifPresent(
               each -> findings.kroRefuses("E4", each.at(), "kro has no `each` on an externalRef"));
+    }
+    return readsOnlyItself("readyWhen", source, resource);
+  }
+
+  private boolean readsOnlyItself(String field, CelSource source, ParsedResource resource) {
+    Form form = resource.form();
+    if (form == Form.DEF) {
+      return false; // It has been reported.
     }
     List<String> allowed =
         switch (form) {
@@ -161,7 +167,7 @@ final class ReferencesCheck {
           case COLLECTION -> List.of(Graph.EACH);
           case EXTERNAL_COLLECTION -> List.of(resource.id(), Graph.EACH);
         };
-    String only = "readyWhen can name only `%s`".formatted(String.join("` and `", allowed));
+    String only = "%s can name only `%s`".formatted(field, String.join("` and `", allowed));
     String forInstance = only + "; put the value in the template, and read it from there";
     Function<Mention, Diagnostic> explain =
         m -> unknown(m).withHint(m.name().equals(Graph.INSTANCE) ? forInstance : only);
@@ -195,7 +201,7 @@ final class ReferencesCheck {
       String name = mention.name();
       boolean sound = allowed.contains(name) && !names.refused().contains(name);
       if (mention.survivesExclusion()) {
-        // In readyWhen, the one place without `schema`, no other resource can be named.
+        // In readyWhen and failWhen, which have no `schema`, no other resource can be named.
         if (!checkIncluded(mention, source, allowed.contains(Graph.INSTANCE))) {
           unknownNames.add(name);
         }
@@ -215,7 +221,11 @@ final class ReferencesCheck {
     String id = mention.name();
     findings.kroRefuses(Addition.TOPIC, mention.at(), "kro has no `resources`");
     if (!isInScope) {
-      findings.error(Code.UNKNOWN_IDENTIFIER, mention.at(), "readyWhen cannot read `resources`");
+      String field =
+          source.path().steps().contains(new FieldPath.Key(HealthFields.FAIL_WHEN))
+              ? HealthFields.FAIL_WHEN
+              : "readyWhen";
+      findings.error(Code.UNKNOWN_IDENTIFIER, mention.at(), field + " cannot read `resources`");
       return false;
     }
     if (!names.ids().contains(id)) {

@@ -43,7 +43,8 @@ public final class SpecHash {
           "name type format description priority jsonPath",
           "resources",
           "id template externalRef readyWhen includeWhen forEach adoptionPolicy updatePolicy"
-              + " deletionPolicy ignoreFields def dependsOn prunePolicy",
+              + " deletionPolicy ignoreFields def dependsOn prunePolicy"
+              + " readiness failWhen",
           "externalRef",
           "apiVersion kind metadata optional",
           "metadata",
@@ -102,6 +103,8 @@ public final class SpecHash {
   private static boolean isWritten(String key, JsonNode value) {
     return FREE_FORM.contains(key)
         || (key.equals("selector") && !value.isMissingNode() && !value.isNull())
+        // An empty list turns the built-in failures off.
+        || (key.equals(HealthFields.FAIL_WHEN) && value.isArray())
         || (value.isObject() && KEYS.containsKey(key))
         || !Json.isZero(value);
   }

@@ -11,6 +11,7 @@ import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.HealthRules;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Node.Form;
 import dev.jackdaw.core.graph.Template;
@@ -75,12 +76,17 @@ final class TypeCheck {
         resource.form() == Form.DEF ? define(resource) : template(resource, iterators);
     List<Expression> includeWhen =
         predicates("includeWhen", resource.includeWhen(), graph, unsound);
-    List<Expression> readyWhen =
-        predicates(
-            "readyWhen",
-            resource.readyWhen(),
-            readinessScope(resource),
-            resource.kind().isEmpty() ? Set.of(resource.id(), Graph.EACH) : Set.of());
+    Scope own = readinessScope(resource);
+    Set<String> untyped = resource.kind().isEmpty() ? Set.of(resource.id(), Graph.EACH) : Set.of();
+    List<Expression> readyWhen = predicates("readyWhen", resource.readyWhen(), own, untyped);
+    HealthRules health =
+        resource
+            .health()
+            .check(
+                resource.kind(),
+                own,
+                when -> predicates(HealthFields.FAIL_WHEN, List.of(when), own, untyped),
+                findings);
     Optional<ResourceType> knownType =
         resource.form() == Form.DEF ? Optional.of(Node.DEF) : resource.kind().map(KindSchema::type);
     return knownType.map(
@@ -93,6 +99,7 @@ final class TypeCheck {
                 List.copyOf(forEach),
                 includeWhen,
                 readyWhen,
+                health,
                 List.copyOf(step.linked().dependencies().keySet()),
                 step.linked().dispensable(),
                 resource.declared().isOptional(),

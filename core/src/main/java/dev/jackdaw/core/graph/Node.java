@@ -25,6 +25,7 @@ public record Node(
     List<Dimension> forEach,
     List<Expression> includeWhen,
     List<Expression> readyWhen,
+    HealthRules health,
     List<String> dependencies,
     Set<String> dispensable,
     boolean optional,
@@ -73,7 +74,8 @@ public record Node(
     return form == Form.DEF;
   }
 
-  public Node withoutReadyWhen() {
+  /** The resource with nothing that could keep its objects from being ready. */
+  public Node alwaysReady() {
     return new Node(
         id,
         form,
@@ -82,6 +84,7 @@ public record Node(
         forEach,
         includeWhen,
         List.of(),
+        HealthRules.NONE,
         dependencies,
         dispensable,
         optional,

@@ -8,9 +8,18 @@ import java.util.Optional;
 public sealed interface Outcome {
   record Ready() implements Outcome {}
 
-  /** Its objects exist, but one fails a {@code readyWhen} or lacks a value that it reads. */
-  record Unready(ObjectRef object, Expression condition, Optional<String> missing)
-      implements Outcome {}
+  /**
+   * Its objects exist, but one is not ready.
+   *
+   * @param why a sentence that names the object
+   * @param readyWhen the condition that is not met, or empty if something else is not
+   */
+  record Unready(ObjectRef object, String why, Optional<Expression> readyWhen) implements Outcome {
+    /** What a simulation takes as met, if it takes the object as ready. */
+    public String requirement() {
+      return readyWhen.map(met -> "readyWhen " + met.source()).orElse("readiness: Auto");
+    }
+  }
 
   record Excluded(Cause cause) implements Outcome {}
 
@@ -40,11 +49,7 @@ public sealed interface Outcome {
   default String explain() {
     return switch (this) {
       case Ready() -> "ready";
-      case Unready(var object, var condition, var missing) when missing.isPresent() ->
-          "%s has no %s yet, which readyWhen %s reads"
-              .formatted(object, missing.get(), condition.source());
-      case Unready(var object, var condition, _) ->
-          "%s is not ready: readyWhen %s is false".formatted(object, condition.source());
+      case Unready(_, var why, _) -> why;
       case Excluded(var cause) -> "left out: " + cause.text();
       case Blocked(var dependency) -> "its dependency \"%s\" is not ready".formatted(dependency);
       case Waiting(var where, var expression, var missing) ->

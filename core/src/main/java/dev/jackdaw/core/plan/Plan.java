@@ -23,6 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * What a finished reconcile knows.
  *
+ * @param failures the objects that have definitely failed, by the id of their resource
  * @param observed the instance and each observed resource's value, by variable
  * @param wanted the objects that some resource renders
  * @param named the ids of the resources that render those, whatever came of writing them
@@ -34,6 +35,7 @@ public record Plan(
     Graph graph,
     Limits limits,
     Map<String, Outcome> outcomes,
+    Map<String, List<ObjectFailure>> failures,
     Map<String, JsonNode> observed,
     Set<ObjectRef.Identity> wanted,
     Set<String> named,
@@ -43,6 +45,7 @@ public record Plan(
 
   public Plan {
     outcomes = Map.copyOf(outcomes);
+    failures = Map.copyOf(failures);
     observed = Map.copyOf(observed);
     wanted = Set.copyOf(wanted);
     referenced = Set.copyOf(referenced);
@@ -64,9 +67,11 @@ public record Plan(
     };
   }
 
-  /** Judges these objects by the resource's {@code readyWhen}. */
+  /** Judges these objects as the resource's own would be judged. */
   public Outcome readiness(Node node, List<ObjectNode> objects) {
-    return new Predicates(observed::get, limits.newBudget(), _ -> false).readiness(node, objects);
+    return new Predicates(observed::get, limits.newBudget(), Excuses.NONE)
+        .judge(node, objects)
+        .outcome();
   }
 
   /**
@@ -93,7 +98,21 @@ public record Plan(
 
   /** The resource's outcome in words, with no Secret's value in them. */
   public String explain(Node node) {
-    String words = outcome(node.id()).explain();
+    return masked(node, outcome(node.id()).explain());
+  }
+
+  public List<ObjectFailure> failuresOf(Node node) {
+    return failures.getOrDefault(node.id(), List.of());
+  }
+
+  /** How the resource's objects have failed, if any has, with no Secret's value in the words. */
+  public Optional<String> explainFailure(Node node) {
+    List<ObjectFailure> failed = failuresOf(node);
+    String rest = failed.size() > 1 ? " (and %s more)".formatted(failed.size() - 1) : "";
+    return failed.stream().findFirst().map(first -> masked(node, first.why()) + rest);
+  }
+
+  private String masked(Node node, String words) {
     return node.holdsSecret() ? SecretValues.in(graph, observed::get).mask(words) : words;
   }
 

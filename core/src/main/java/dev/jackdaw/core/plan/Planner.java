@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -51,6 +50,7 @@ public final class Planner {
   private final Map<String, JsonNode> observed = new HashMap<>();
   private final ObjectNode excluded = Json.object();
   private final Map<String, Outcome> outcomes = new HashMap<>();
+  private final Map<String, List<ObjectFailure>> failures = new HashMap<>();
   private final Map<String, Optional<Outcome>> exclusions = new HashMap<>();
   private final Map<ObjectRef.Identity, String> wantedBy = new HashMap<>();
   private final Set<ObjectRef.Identity> referenced = new HashSet<>();
@@ -60,8 +60,7 @@ public final class Planner {
 
   private record NodeSteps(Node node, List<Step> steps) {}
 
-  private Planner(
-      Graph graph, JsonNode instance, Limits limits, Predicate<Outcome.Unready> excuses) {
+  private Planner(Graph graph, JsonNode instance, Limits limits, Excuses excuses) {
     this.graph = graph;
     this.limits = limits;
     Budget budget = limits.newBudget();
@@ -75,12 +74,10 @@ public final class Planner {
   }
 
   public static Planner start(Graph graph, JsonNode instance, Limits limits) {
-    return start(graph, instance, limits, _ -> false);
+    return start(graph, instance, limits, Excuses.NONE);
   }
 
-  /** Asks {@code excuses} whether to take as met a {@code readyWhen} that lacks its data. */
-  public static Planner start(
-      Graph graph, JsonNode instance, Limits limits, Predicate<Outcome.Unready> excuses) {
+  public static Planner start(Graph graph, JsonNode instance, Limits limits, Excuses excuses) {
     var planner = new Planner(graph, instance, limits, excuses);
     planner.prepareRound();
     return planner;
@@ -131,6 +128,7 @@ public final class Planner {
         graph,
         limits,
         outcomes,
+        failures,
         observed,
         wantedBy.keySet(),
         Set.copyOf(wantedBy.values()),
@@ -146,7 +144,7 @@ public final class Planner {
 
   /** Judges a create-only object. {@link #advance} does that too, if its round gets so far. */
   public void noteCreatedOnce(Node node, ObjectNode object) {
-    boolean ready = predicates.readiness(node, List.of(object)).isDone();
+    boolean ready = predicates.judge(node, List.of(object)).outcome().isDone();
     createdOnce.put(ObjectRef.of(node.type(), object).identity(), Progress.of(object, ready));
   }
 
@@ -311,6 +309,10 @@ public final class Planner {
     }
     observed.put(
         node.id(), node.form().isList() ? Json.array().addAll(objects) : objects.getFirst());
-    return predicates.readiness(node, live);
+    Predicates.Verdict verdict = predicates.judge(node, live);
+    if (!verdict.failures().isEmpty()) {
+      failures.put(node.id(), verdict.failures());
+    }
+    return verdict.outcome();
   }
 }

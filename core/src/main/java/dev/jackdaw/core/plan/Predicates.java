@@ -3,17 +3,20 @@ package dev.jackdaw.core.plan;
 import dev.jackdaw.core.cel.Bindings;
 import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.cel.value.Budget;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.HealthRules;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Template;
 import dev.jackdaw.core.schema.ObjectRef;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Judges a resource's {@code includeWhen} and {@code readyWhen}. */
-record Predicates(Bindings bindings, Budget budget, Predicate<Outcome.Unready> excuses) {
+/** Judges a resource's inclusion, and whether its objects are ready or have failed. */
+record Predicates(Bindings bindings, Budget budget, Excuses excuses) {
 
   /** The resources that must be ready before a resource's inclusion can be judged. */
   static List<String> inclusionNeeds(Node node) {
@@ -48,34 +51,143 @@ record Predicates(Bindings bindings, Budget budget, Predicate<Outcome.Unready> e
     return Optional.empty();
   }
 
-  /** The outcome of a resource whose objects have all been observed. */
-  Outcome readiness(Node node, List<ObjectNode> objects) {
+  /** What a resource comes to, once all its objects have been observed. */
+  record Verdict(Outcome outcome, List<ObjectFailure> failures) {}
+
+  Verdict judge(Node node, List<ObjectNode> objects) {
+    Outcome outcome = new Outcome.Ready();
+    var failures = new ArrayList<ObjectFailure>();
     for (ObjectNode object : objects) {
-      Bindings scope =
-          Renderer.bind(bindings, node.form().isList() ? Graph.EACH : node.id(), object);
-      for (Expression condition : node.readyWhen()) {
-        ObjectRef ref = ObjectRef.of(node.type(), object);
-        long absences = budget.absences();
-        switch (test("readyWhen", condition, scope)) {
-          case Attempt.Got<Boolean>(var holds) -> {
-            var unready = new Outcome.Unready(ref, condition, Optional.empty());
-            if (!holds && !(budget.absences() > absences && excuses.test(unready))) {
-              return unready;
-            }
-          }
-          case Attempt.Stopped<Boolean>(Outcome.Waiting waiting) -> {
-            var unready = new Outcome.Unready(ref, condition, Optional.of(waiting.missing()));
-            if (!excuses.test(unready)) {
-              return unready;
-            }
-          }
-          case Attempt.Stopped<Boolean>(var outcome) -> {
-            return outcome;
-          }
+      var subject =
+          new Subject(
+              node,
+              ObjectRef.of(node.type(), object),
+              Renderer.bind(bindings, node.form().isList() ? Graph.EACH : node.id(), object),
+              StatusRules.judge(node.type().kind().groupKind(), node.health().style(), object));
+      Optional<ObjectFailure> declared;
+      switch (declaredFailure(subject)) {
+        case Attempt.Got<Optional<ObjectFailure>>(var found) -> declared = found;
+        case Attempt.Stopped<Optional<ObjectFailure>>(var fault) -> {
+          return new Verdict(fault, List.of());
         }
       }
+      declared.or(subject::builtInFailure).ifPresent(failures::add);
+      if (outcome.isDone()) {
+        outcome =
+            declared
+                .<Outcome>map(one -> new Outcome.Unready(one.object(), one.why(), Optional.empty()))
+                .or(() -> unmetReadyWhen(subject))
+                .or(() -> unmetAuto(subject))
+                .orElse(outcome);
+      }
     }
-    return new Outcome.Ready();
+    return new Verdict(
+        outcome, outcome instanceof Outcome.Failed ? List.of() : List.copyOf(failures));
+  }
+
+  /** One object that is being judged. */
+  private record Subject(Node node, ObjectRef ref, Bindings scope, Health health) {
+    Optional<ObjectFailure> builtInFailure() {
+      if (node.health().builtInFailures() && health instanceof Health.Failed(var report)) {
+        String why = "%s reports %s".formatted(ref, report.text(node.holdsSecret()));
+        return Optional.of(new ObjectFailure(ref, why, Optional.empty()));
+      }
+      return Optional.empty();
+    }
+
+    /** The instance's readers may have no right to a referenced object, so it is not quoted. */
+    Outcome.Unready unready(String what, Optional<Expression> readyWhen) {
+      String reason =
+          health
+              .ownReason()
+              .filter(_ -> node.form().isWritten() || node.health().auto())
+              .map(report -> ". It reports " + report.text(node.holdsSecret()))
+              .orElse("");
+      return new Outcome.Unready(
+          ref, "%s is not ready: %s%s".formatted(ref, what, reason), readyWhen);
+    }
+  }
+
+  /** A {@code when} that lacks its data does not hold, since nothing has been reported yet. */
+  private Attempt<Optional<ObjectFailure>> declaredFailure(Subject subject) {
+    for (HealthRules.FailWhen rule : subject.node().health().failWhen()) {
+      switch (test("failWhen", rule.when(), subject.scope())) {
+        case Attempt.Got<Boolean>(var holds) when holds -> {
+          String why = "%s: %s".formatted(subject.ref(), messageOf(rule, subject.scope()));
+          return Attempt.of(
+              Optional.of(new ObjectFailure(subject.ref(), why, Optional.of(rule.when()))));
+        }
+        case Attempt.Stopped<Boolean>(Outcome.Failed fault) -> {
+          return new Attempt.Stopped<>(fault);
+        }
+        case Attempt.Got<Boolean> _, Attempt.Stopped<Boolean> _ -> {}
+      }
+    }
+    return Attempt.of(Optional.empty());
+  }
+
+  /** A message that has no value must not hide the failure. */
+  private String messageOf(HealthRules.FailWhen rule, Bindings scope) {
+    String message =
+        switch (rule.message().orElse(null)) {
+          case Template.Literal(var text) -> Json.text(text);
+          case Template.Computed(var path, var expression)
+              when Attempt.evaluate(path, expression, scope, budget)
+                  instanceof Attempt.Got<JsonNode>(var text) ->
+              Json.text(text);
+          case null, default -> "";
+        };
+    return message.isBlank()
+        ? "failWhen %s is true".formatted(rule.when().source())
+        : message.strip();
+  }
+
+  private Optional<Outcome> unmetReadyWhen(Subject subject) {
+    for (Expression condition : subject.node().readyWhen()) {
+      long absences = budget.absences();
+      String complaint;
+      boolean lacksData;
+      switch (test("readyWhen", condition, subject.scope())) {
+        case Attempt.Got<Boolean>(var holds) when holds -> {
+          continue;
+        }
+        case Attempt.Got<Boolean> _ -> {
+          complaint = "is false";
+          lacksData = budget.absences() > absences;
+        }
+        case Attempt.Stopped<Boolean>(Outcome.Waiting waiting) -> {
+          complaint = "reads %s, which is not set".formatted(waiting.missing());
+          lacksData = true;
+        }
+        case Attempt.Stopped<Boolean>(var outcome) -> {
+          return Optional.of(outcome);
+        }
+      }
+      Outcome.Unready unready =
+          subject.unready(
+              "readyWhen %s %s".formatted(condition.source(), complaint), Optional.of(condition));
+      if (!(lacksData && excuses.excuse(unready, true))) {
+        return Optional.of(unready);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Outcome> unmetAuto(Subject subject) {
+    if (!subject.node().health().auto()) {
+      return Optional.empty();
+    }
+    Optional<String> awaited =
+        switch (subject.health()) {
+          case Health.Ready _ -> Optional.empty();
+          case Health.Unreported _ -> Optional.of("it has no status yet");
+          case Health.Progressing(var what, _) -> Optional.of(what);
+          case Health.Failed _ -> Optional.of("it has failed");
+        };
+    return awaited
+        .map(what -> subject.unready(what, Optional.empty()))
+        .filter(unready -> !excuses.excuse(unready, subject.health() instanceof Health.Unreported))
+        .map(Outcome.class::cast);
   }
 
   private static boolean readsOnlyInstance(Expression expression) {

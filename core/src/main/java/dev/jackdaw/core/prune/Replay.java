@@ -38,7 +38,7 @@ public final class Replay {
   }
 
   public Replay(Graph graph, JsonNode instance, Limits limits, View cluster) {
-    List<Node> nodes = graph.nodes().stream().map(Node::withoutReadyWhen).toList();
+    List<Node> nodes = graph.nodes().stream().map(Node::alwaysReady).toList();
     nodes.forEach(node -> dependedOn.addAll(node.dependencies()));
     var alwaysReady = new Graph(graph.instanceType(), nodes, graph.status(), graph.conditions());
     plan = Planner.start(alwaysReady, instance, limits).finish(step -> answer(step, cluster));

@@ -25,7 +25,7 @@ public record Assumptions(
     ALL
   }
 
-  /** Which objects count as ready where their {@code readyWhen} lacks its data. */
+  /** Which objects count as ready where {@code readyWhen} or {@code readiness} lacks its data. */
   public enum Ready {
     NONE,
     /** Those that the simulation creates, since nothing can have reported on them yet. */

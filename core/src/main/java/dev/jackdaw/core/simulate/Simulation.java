@@ -26,7 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param applied the steps that render an object, in the graph's order
  * @param writes what becomes of those objects, except any that waits or has completed
  * @param children the children among which {@code pruning} chooses
- * @param assumed the first {@code readyWhen} of each object that was taken as met
+ * @param assumed the first requirement of each object that was taken as met
  */
 public record Simulation(
     Plan plan,
@@ -46,7 +46,9 @@ public record Simulation(
 
   /** Why each resource that has not failed is not done, by id, in the graph's order. */
   public Map<String, String> waiting() {
-    return explained(outcome -> !outcome.isDone() && !(outcome instanceof Outcome.Failed));
+    Map<String, String> waiting = explained(outcome -> !outcome.isDone());
+    waiting.keySet().removeAll(failed().keySet());
+    return waiting;
   }
 
   /** Why each optional reference whose object was not found is left out. */
@@ -70,8 +72,16 @@ public record Simulation(
     return defs;
   }
 
+  /** Why each resource cannot be applied, or has an object that has failed, by id. */
   public Map<String, String> failed() {
-    return explained(Outcome.Failed.class::isInstance);
+    var reasons = new LinkedHashMap<String, String>();
+    for (Node node : plan.graph().nodes()) {
+      if (plan.outcome(node.id()) instanceof Outcome.Failed) {
+        reasons.put(node.id(), plan.explain(node));
+      }
+      plan.explainFailure(node).ifPresent(why -> reasons.put(node.id(), why));
+    }
+    return reasons;
   }
 
   /** The status that the controller would write, without its timestamps. */

@@ -50,6 +50,7 @@ public final class Simulator {
   private final Holds holds;
   private final Map<ObjectRef.Identity, ExistingChild> children = new LinkedHashMap<>();
   private final Set<ObjectRef.Identity> created = new HashSet<>();
+  private final Set<ObjectRef.Identity> respecified = new HashSet<>();
   private final Map<ObjectRef, Outcome.Unready> assumedReady = new LinkedHashMap<>();
   private final List<Step.Apply> steps = new ArrayList<>();
   private final List<ChildWrite> writes = new ArrayList<>();
@@ -114,12 +115,16 @@ public final class Simulator {
         .findFirst();
   }
 
-  private boolean countsAsReady(Outcome.Unready unready) {
+  private boolean countsAsReady(Outcome.Unready unready, boolean lacksData) {
+    // The status of an object whose spec has just changed says nothing of the new spec.
+    boolean isOutdated =
+        unready.readyWhen().isEmpty() && respecified.contains(unready.object().identity());
     boolean counts =
         switch (assume.ready()) {
           case NONE -> false;
-          case CREATED -> created.contains(unready.object().identity());
-          case ALL -> true;
+          case CREATED ->
+              isOutdated || (lacksData && created.contains(unready.object().identity()));
+          case ALL -> isOutdated || lacksData;
         };
     if (counts) {
       assumedReady.putIfAbsent(unready.object(), unready);
@@ -208,6 +213,9 @@ public final class Simulator {
               ? Optional.empty()
               : ChildRules.afterRejection(manifests, _ -> false);
       return afterRejection(live, next, fields, new Kind.Rejected(immutable.get()));
+    }
+    if (fields.stream().anyMatch(field -> field.path().startsWith(FieldPath.of("spec")))) {
+      respecified.add(step.ref().identity());
     }
     JsonNode object =
         Trees.reapply(child.object(), SimulatedObject.of(before), SimulatedObject.of(after));

@@ -3,6 +3,7 @@ package dev.jackdaw.core.status;
 import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.plan.Readiness;
 import java.util.Optional;
 
 /**

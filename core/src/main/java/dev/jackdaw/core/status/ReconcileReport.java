@@ -59,9 +59,15 @@ public record ReconcileReport(
     StatusFields fields = StatusFields.project(plan.graph(), bindings, plan.limits());
 
     var failures = new ArrayList<String>();
+    var failedObjects = new ArrayList<String>();
     var waits = new ArrayList<String>();
     String reason = "NotReady";
     for (Node node : plan.graph().nodes()) {
+      Optional<String> failure = plan.explainFailure(node);
+      if (failure.isPresent()) {
+        failedObjects.add(ResourcesMessage.failedObject(node.id(), failure.get()));
+        continue;
+      }
       Outcome outcome = plan.outcome(node.id());
       UnaryOperator<String> mask =
           (node.holdsSecret() && !outcome.isDone())
@@ -82,6 +88,7 @@ public record ReconcileReport(
     pruned.failures().forEach(why -> failures.add(ResourcesMessage.failure(why)));
     fields.errors().forEach(why -> failures.add(ResourcesMessage.failure(why)));
 
+    failures.addAll(failedObjects);
     var observation = Optional.of(new Observation(fields.values(), bindings));
     if (!failures.isEmpty()) {
       failures.addAll(waits);

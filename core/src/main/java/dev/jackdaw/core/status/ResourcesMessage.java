@@ -17,17 +17,22 @@ import java.util.regex.Pattern;
  * Writes and parses the message of {@code ResourcesReady}. An instance's status must keep kro's
  * schema, so this message is the only place where a tool can learn which writes were refused.
  *
- * <p>The message lists the resources that fail, then other failures, and then what is awaited.
+ * <p>The message lists the resources that cannot be applied, then other failures, then the objects
+ * that exist and have failed, and then what is awaited.
  *
  * @param failures why each listed resource fails, by id
+ * @param failedObjects how the objects of each listed resource have failed, by id
  * @param others the failures that concern no one resource, and any text that is not recognised
  * @param listsAllFailures false if the list was cut among its failures, or is not recognised
  */
 public record ResourcesMessage(
-    Map<String, String> failures, List<String> others, boolean listsAllFailures) {
+    Map<String, String> failures,
+    Map<String, String> failedObjects,
+    List<String> others,
+    boolean listsAllFailures) {
   private static final String FAILED = "the reconcile failed: ";
   private static final String WAITING = "waiting for ";
-  private static final String RESOURCE_FAILED = "resource \"(\\w+)\" failed: ";
+  private static final String RESOURCE_FAILED = "resource \"(\\w+)\" (has )?failed: ";
   private static final Pattern RESOURCE_FAILURE = Pattern.compile(RESOURCE_FAILED);
   private static final Pattern BETWEEN_ITEMS =
       Pattern.compile("; (?=%s|%s|%s)".formatted(RESOURCE_FAILED, FAILED, WAITING));
@@ -44,18 +49,20 @@ public record ResourcesMessage(
     lastBeforeCut.ifPresent(last -> items.set(items.size() - 1, last));
     boolean listsAll = lastBeforeCut.isEmpty() || items.getLast().startsWith(WAITING);
     var failures = new HashMap<String, String>();
+    var failedObjects = new HashMap<String, String>();
     var others = new ArrayList<String>();
     for (String item : items) {
       Matcher failure = RESOURCE_FAILURE.matcher(item);
       if (failure.lookingAt()) {
-        failures.putIfAbsent(
-            Objects.requireNonNull(failure.group(1)), item.substring(failure.end()));
+        (failure.group(2) == null ? failures : failedObjects)
+            .putIfAbsent(Objects.requireNonNull(failure.group(1)), item.substring(failure.end()));
       } else if (!item.startsWith(WAITING)) {
         others.add(item);
         listsAll &= item.startsWith(FAILED);
       }
     }
-    return new ResourcesMessage(Map.copyOf(failures), List.copyOf(others), listsAll);
+    return new ResourcesMessage(
+        Map.copyOf(failures), Map.copyOf(failedObjects), List.copyOf(others), listsAll);
   }
 
   public Answer hasFailed(String id) {
@@ -72,6 +79,15 @@ public record ResourcesMessage(
 
   static String failure(String id, String why) {
     return "resource \"%s\" failed: %s".formatted(id, why);
+  }
+
+  static String failedObject(String id, String why) {
+    return "resource \"%s\" has failed: %s".formatted(id, asOneItem(why));
+  }
+
+  /** A nested instance's message has items of its own, which must not be read as its parent's. */
+  private static String asOneItem(String why) {
+    return BETWEEN_ITEMS.matcher(why).replaceAll(", and ");
   }
 
   static String failure(String why) {
@@ -91,7 +107,7 @@ public record ResourcesMessage(
             ? "the old resource \"%s\" is being deleted, and will be created again once it has gone"
                 .formatted(object.qualifiedName())
             : outcome.explain();
-    return "%s%s \"%s\": %s".formatted(WAITING, subject, id, mask.apply(why));
+    return "%s%s \"%s\": %s".formatted(WAITING, subject, id, asOneItem(mask.apply(why)));
   }
 
   static String waitingForDeletion(String objects) {

@@ -138,10 +138,15 @@ final class Explanation {
     Outcome outcome = plan.outcome(node.id());
 
     Optional<String> fault = reported.ofNode(node.id());
-    State state = fault.isPresent() ? State.FAILED : stateOf(outcome);
+    // The status is asked only about objects that the user could not see for themselves.
+    Optional<String> failure =
+        fault
+            .or(() -> plan.explainFailure(node))
+            .or(() -> reported.ofObjects(node.id()).filter(_ -> !outcome.isDecided()));
+    State state = failure.isPresent() ? State.FAILED : stateOf(outcome);
     var details = new ArrayList<String>();
-    fault.ifPresent(details::add);
-    if (fault.isEmpty() && !(outcome instanceof Outcome.Ready)) {
+    failure.ifPresent(details::add);
+    if (failure.isEmpty() && !(outcome instanceof Outcome.Ready)) {
       details.add(plan.explain(node));
     }
     details.addAll(ExpressionValues.ofNode(node, plan, isFedSecret));
@@ -164,7 +169,8 @@ final class Explanation {
             .toList();
     if (node.form().isList() || own.size() > 1) {
       // The status names only the resource. Its failing objects are those still to be written.
-      Set<ObjectRef> failing = fault.isPresent() ? pending.get() : Set.of();
+      var failing = new HashSet<ObjectRef>(fault.isPresent() ? pending.get() : Set.of());
+      plan.failuresOf(node).forEach(failed -> failing.add(failed.object()));
       return TreeRow.ofKind(
           node.id(), node, state, details, objectsOf(node, own, simulation, failing));
     }

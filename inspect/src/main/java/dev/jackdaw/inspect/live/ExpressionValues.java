@@ -40,14 +40,19 @@ final class ExpressionValues {
     var variables = new HashMap<>(plan.observed());
     Expression expression =
         switch (plan.outcome(node.id())) {
-          case Outcome.Unready(var object, var condition, _) -> {
+          case Outcome.Unready(var object, _, var readyWhen) -> {
             variables
                 .getOrDefault(node.id(), Json.array())
                 .valueStream()
                 .filter(item -> ObjectRef.of(node.type(), item).equals(object))
                 .findFirst()
                 .ifPresent(item -> variables.put(Graph.EACH, item));
-            yield condition;
+            yield plan.failuresOf(node).stream()
+                .filter(failure -> failure.object().equals(object))
+                .flatMap(failure -> failure.failWhen().stream())
+                .findFirst()
+                .or(() -> readyWhen)
+                .orElse(null);
           }
           case Outcome.Waiting waiting -> waiting.expression();
           case Outcome.Excluded(Cause.NotIncluded(var condition)) -> condition;

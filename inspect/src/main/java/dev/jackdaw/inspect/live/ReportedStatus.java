@@ -2,7 +2,7 @@ package dev.jackdaw.inspect.live;
 
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
-import dev.jackdaw.core.status.Readiness;
+import dev.jackdaw.core.plan.Readiness;
 import dev.jackdaw.core.status.ReconcileReport;
 import dev.jackdaw.core.status.ResourcesMessage;
 import dev.jackdaw.core.status.StoredConditions;
@@ -74,6 +74,14 @@ record ReportedStatus(ObjectNode instance, ObjectNode definition) {
   Optional<String> ofNode(String id) {
     return Condition.on(instance)
         .map(condition -> ResourcesMessage.parse(condition.message()).failures().get(id))
+        .filter(Objects::nonNull)
+        .findFirst();
+  }
+
+  /** How an object of the resource has failed. */
+  Optional<String> ofObjects(String id) {
+    return Condition.on(instance)
+        .map(condition -> ResourcesMessage.parse(condition.message()).failedObjects().get(id))
         .filter(Objects::nonNull)
         .findFirst();
   }

@@ -1,8 +1,7 @@
-package dev.jackdaw.core.status;
+package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
-import dev.jackdaw.core.plan.Condition;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
@@ -38,14 +37,14 @@ public sealed interface Readiness {
     // An author's conditions may lack Ready, and then the state alone decides.
     Optional<String> unmet =
         Condition.on(instance)
-            .filter(one -> one.type().equals(StoredConditions.READY) && !one.isMet())
+            .filter(one -> one.type().equals("Ready") && !one.isMet())
             .map(one -> one.message().isEmpty() ? "Ready is " + one.status() : one.message())
             .findFirst();
-    if (unmet.isEmpty() && state.equals(ReconcileReport.State.ACTIVE.name())) {
+    if (unmet.isEmpty() && state.equals("ACTIVE")) {
       return new Ready();
     }
     String why = unmet.orElse("its state is " + state);
-    return state.equals(ReconcileReport.State.ERROR.name()) ? new Failed(why) : new NotReady(why);
+    return state.equals("ERROR") ? new Failed(why) : new NotReady(why);
   }
 
   /** Empty if it is ready. */

@@ -1,4 +1,4 @@
-package dev.jackdaw.core.status;
+package dev.jackdaw.core.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

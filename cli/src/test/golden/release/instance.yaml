@@ -1,0 +1,1 @@
+{apiVersion: kro.run/v1, kind: Release, metadata: {name: demo}, spec: {}}
