@@ -8,6 +8,7 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ListOptions;
+import dev.jackdaw.sandbox.Gateway;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,7 +82,11 @@ class RolloutRestoreTest extends RolloutFixture {
     ObjectRef first = new ObjectRef(KroKinds.REVISION, "", bed.definition.name() + "-r00001");
     // The collector itself may take half a minute to learn of a new kind.
     bed.revisionNames().forEach(name -> bed.delete(new ObjectRef(KroKinds.REVISION, "", name)));
-    bed.restart();
+    // Until it has been copied, the newest revision must not be taken for missing.
+    bed.restartBehindGateway()
+        .once(
+            call -> call.method().equals("POST") && call.target().contains("/graphrevisions"),
+            new Gateway.Action.Reply(403, "{}"));
     restore("DI");
 
     awaitPasses();

@@ -113,6 +113,11 @@ final class DefinitionReconciler {
     }
     attempt(() -> context.revisions().replaceDeleted(definition));
     attempt(() -> context.revisions().adopt(definition));
+    if (context.revisions().awaitsCopy(metadata)) {
+      // The missing revision may hold the only record of an undo. Either its copy failed and will
+      // be retried, or it was deleted just now, and that event starts the next reconcile.
+      return ReconcileResult.ON_EVENT;
+    }
     attempt(this::reportRestoredRevisions);
 
     boolean accepted =

@@ -113,8 +113,7 @@ public final class Revisions {
   public void replaceDeleted(ObjectNode definition) {
     Metadata owner = Metadata.of(definition);
     for (Revision revision : all(owner.name()).toList()) {
-      if (revision.isStranded(owner.uid())
-          && of(owner.name()).stream().noneMatch(other -> other.number() == revision.number())) {
+      if (needsCopy(revision, owner)) {
         ObjectNode copy = revision.object().deepCopy();
         ObjectNode metadata = copy.withObjectProperty("metadata").retain("labels", "annotations");
         metadata.put(
@@ -125,6 +124,16 @@ public final class Revisions {
       }
       releaseIfDeleted(revision);
     }
+  }
+
+  /** Whether {@link #of} lacks a revision that {@link #replaceDeleted} has yet to copy. */
+  public boolean awaitsCopy(Metadata definition) {
+    return all(definition.name()).anyMatch(revision -> needsCopy(revision, definition));
+  }
+
+  private boolean needsCopy(Revision revision, Metadata definition) {
+    return revision.isStranded(definition.uid())
+        && of(definition.name()).stream().noneMatch(other -> other.number() == revision.number());
   }
 
   public void patch(Revision revision, ObjectNode mergePatch) {
