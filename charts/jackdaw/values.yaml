@@ -115,7 +115,7 @@ config:
     maxGraphRevisions: 5
   instance:
     requeueInterval: 3s
-  # Such as {CELOmitFunction: true}.
+  # Such as {InstanceConditionMetrics: true}.
   featureGates: {}
 
 crossplane:

@@ -3,6 +3,8 @@
 E15:
   - '\w+ \w+ /?(ternary-between-same-shaped-lists\S*|relayroutes.kro.run) \.: absent -> present'
   - '\w+ ResourceGraphDefinition /ternary-between-same-shaped-lists \.(status|metadata.managedFields.kro Update status)\..*'
+E16:
+  - '\w+ Deployment empty-values/workload .metadata.managedFields.*f:replicas.*'
 F8:
   - 'step[23] ResourceGraphDefinition /edits .status.conditions.ControllerReady.observedGeneration: 2 -> 3'
 F12:
@@ -24,6 +26,8 @@ F24:
   - '\w+ (Mishap failures/rival|ResourceGraphDefinition /failures) .status.conditions.DeletionHeld: absent -> .*"SuccessorNotReady".*'
 F27:
   - 'step[234] Secret empty-values/omitted .data.note: "c2V0" -> absent'
+F28:
+  - 'step[2-9] Deployment empty-values/workload .(spec.replicas|metadata.generation|status\.\S+): .*'
 R1:
   - '\w+ (LedgerStack|Sluice|TwinNote) \S+ .metadata.annotations.\S+/(contains-group-kinds|applyset-inventory-hash): .*'
 R2:

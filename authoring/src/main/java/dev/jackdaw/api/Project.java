@@ -112,7 +112,6 @@ public final class Project {
     private final List<Path> paths = new ArrayList<>();
     private final List<Path> crds = new ArrayList<>();
     private Inputs texts = Inputs.NONE;
-    private boolean omit;
 
     private Builder() {}
 
@@ -134,9 +133,8 @@ public final class Project {
       return this;
     }
 
-    /** Allows {@code omit()}, as the feature gate {@code CELOmitFunction} does. */
+    /** Has no effect, because {@code omit()} is always allowed. */
     public Builder allowOmit() {
-      omit = true;
       return this;
     }
 
@@ -151,13 +149,12 @@ public final class Project {
       if (inputs.names().isEmpty()) {
         throw new IllegalStateException("a project needs a path or a text");
       }
-      var options = new Compiler.Options(omit, Compiler.Options.DEFAULTS.maxDimensions());
       Workspace workspace =
           Workspace.load(
               inputs,
               inputs.readCrds(crds, HERE, InputStream.nullInputStream()),
               new BuiltInKinds(),
-              options);
+              Compiler.Options.DEFAULTS);
       if (!workspace.failures().isEmpty()) {
         throw new UncheckedIOException(new IOException(String.join("; ", workspace.failures())));
       }

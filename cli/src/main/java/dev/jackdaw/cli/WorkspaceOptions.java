@@ -61,7 +61,7 @@ final class WorkspaceOptions {
       names = "--feature-gates",
       paramLabel = "GATES",
       description =
-          "Turns optional features on or off. Give the same value as the controller has. For example, CELOmitFunction=true allows omit().")
+          "Names the feature gates that kro runs with. With CELOmitFunction=true, validate --portable accepts omit().")
   private String featureGates = "";
 
   @Option(

@@ -21,6 +21,7 @@ import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.kube.rest.ListOptions;
+import dev.jackdaw.kube.rest.Watch;
 import dev.jackdaw.sandbox.AuditRecord;
 import dev.jackdaw.sandbox.Gateway;
 import dev.jackdaw.sandbox.Sandbox;
@@ -31,6 +32,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -168,7 +170,18 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
 
   /** Refuses every write once the object exists, as if the controller had died on creating it. */
   void stopWritingOnceCreated(ObjectRef ref) {
-    api.guardWrites(() -> Optional.of("stopped").filter(_ -> exists(ref)));
+    stopWritingOnce(() -> exists(ref));
+  }
+
+  /** Refuses every write while the condition holds, as if the controller had died. */
+  void stopWritingOnce(BooleanSupplier condition) {
+    api.guardWrites(() -> Optional.of("stopped").filter(_ -> condition.getAsBoolean()));
+  }
+
+  /** Watches the objects of a kind in this test's namespace, from just after this one's version. */
+  Watch watchAfter(ObjectRef ref) {
+    return ADMIN.watch(
+        ListOptions.all(ref.type()).inNamespace(namespace), metadata(ref).resourceVersion());
   }
 
   void stop() {

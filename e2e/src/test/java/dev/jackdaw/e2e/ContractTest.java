@@ -120,6 +120,43 @@ class ContractTest {
   }
 
   @Test
+  void aFieldThatIsLeftOutIsRemovedUnlessItIsTheCountOfAScaleTarget() {
+    SteppedCluster.sandbox()
+        .install(
+            """
+            apiVersion: apiextensions.k8s.io/v1
+            kind: CustomResourceDefinition
+            metadata: {name: pools.contract.example.com}
+            spec:
+              group: contract.example.com
+              scope: Namespaced
+              names: {kind: Pool, plural: pools}
+              versions:
+                - name: v1
+                  served: true
+                  storage: true
+                  subresources: {scale: {specReplicasPath: .spec.members, statusReplicasPath: .status.members}}
+                  schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {
+                    members: {type: integer}, replicas: {type: integer}}}}}}
+            """);
+    String definition =
+        definition(
+            "Pooled",
+            "{members: integer, replicas: integer}",
+            """
+            {id: pool, template: {apiVersion: contract.example.com/v1, kind: Pool, metadata: {name: pool},
+              spec: {members: '${schema.spec.?members}', replicas: '${schema.spec.?replicas}'}}}""");
+    contract.given(definition, instance("Pooled", "{members: 3, replicas: 2}"));
+
+    assertThat(contract.edit(definition, instance("Pooled", "{replicas: 2}"))).isEmpty();
+    assertThat(contract.edit(definition, instance("Pooled", "{}")))
+        .containsExactly("update Pool pool");
+    assertThat(cluster.get("Pool pool").path("spec")).hasToString("{\"members\":3}");
+    assertThat(contract.edit(definition, instance("Pooled", "{members: 4}")))
+        .containsExactly("update Pool pool");
+  }
+
+  @Test
   void aNewFieldThatIsIgnoredIsNotWrittenToAnExistingChild() {
     String ignoring = "ignoreFields: [data.free],";
     contract.given(

@@ -33,7 +33,7 @@ public final class ControllerCommand extends Subcommand {
       names = "--feature-gates",
       paramLabel = "GATES",
       description =
-          "Turns optional features on or off. Separate them with commas. For example, CELOmitFunction=true allows omit().")
+          "Turns optional features on or off. Separate them with commas. For example, InstanceConditionMetrics=true exports a metric for each condition.")
   String featureGates = "";
 
   @Override

@@ -194,6 +194,15 @@ record ChildApplier(
       }
 
       @Override
+      public boolean isUpToDateByDryRun(ObjectNode manifest) {
+        boolean isUpToDate = writer.wouldChangeNothing(manifest, live);
+        if (isUpToDate) {
+          applyCache.record(spec.ref(), manifest, live, ownership.fieldManager());
+        }
+        return isUpToDate;
+      }
+
+      @Override
       public Optional<Seed> overlookedSeed() {
         return guard.overlookedSeed(spec, live);
       }

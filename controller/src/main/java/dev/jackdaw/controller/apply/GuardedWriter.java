@@ -2,6 +2,7 @@ package dev.jackdaw.controller.apply;
 
 import dev.jackdaw.controller.access.Identity;
 import dev.jackdaw.core.child.Finalizer;
+import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Nesting;
@@ -44,6 +45,17 @@ record GuardedWriter(
 
   Optional<ObjectNode> dryRunUpdate(ObjectNode manifest) {
     return call(api -> api.dryRunApply(ref, manifest, manager));
+  }
+
+  /** Whether an apply would leave this version of the object, and our fields in it, as they are. */
+  boolean wouldChangeNothing(ObjectNode manifest, ObjectNode live) {
+    return ApiException.unless(
+            refusal -> !refusal.isConflict() && !refusal.isOutage() && !refusal.outcomeUnknown(),
+            () -> dryRunUpdate(with(manifest, asSeen(live))))
+        .flatMap(result -> result)
+        .filter(result -> Json.same(ManagedFields.without(result), ManagedFields.without(live)))
+        .map(result -> ManagedFields.appliedBy(manager, result))
+        .equals(Optional.of(ManagedFields.appliedBy(manager, live)));
   }
 
   boolean wouldOverrule(ObjectNode manifest) {

@@ -1,5 +1,6 @@
 package dev.jackdaw.core.child;
 
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
 import java.nio.charset.StandardCharsets;
@@ -80,6 +81,26 @@ public final class AppliedFields {
           }
         });
     return object;
+  }
+
+  /** Whether the manager may have applied a null at this place of the manifest. */
+  boolean mayBeNull(FieldPath path, ObjectNode manifest) {
+    JsonNode place = fields;
+    FieldPath reached = FieldPath.ROOT;
+    for (FieldPath.Step step : path.steps()) {
+      reached = reached.then(step);
+      JsonNode wanted = reached.in(manifest);
+      place =
+          step instanceof FieldPath.Key(var key)
+              ? place.path("f:" + key)
+              : items(place).stream()
+                  .filter(item -> item.isWanted(wanted))
+                  .findFirst()
+                  .map(Item::fields)
+                  .orElse(Json.NODES.missingNode());
+    }
+    // Inside a value that is owned whole, only a null that was stored makes a difference.
+    return (place.isObject() && place.isEmpty()) || path.in(stored).isNull();
   }
 
   /** Changes when a field is taken from the manager, or one of its values is edited. */

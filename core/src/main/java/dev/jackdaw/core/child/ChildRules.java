@@ -83,7 +83,8 @@ public final class ChildRules {
     boolean rendersTheSame =
         digest.isEmpty()
             ? live.isUpToDate(manifests.resting(spec.manifest()))
-            : digest.equals(RenderedDigest.of(spec.manifest()));
+                || manifests.isAppliedWithNulls(spec.manifest())
+            : digest.equals(RenderedDigest.of(spec));
     if (rendersTheSame) {
       ObjectNode manifest = manifests.lastApplied();
       manifest.set("metadata", manifests.ignored().resting(rendered(spec)).get("metadata"));
@@ -98,7 +99,7 @@ public final class ChildRules {
   /** The manifest, with the digest by which a {@code Recreate} child's next change is known. */
   public static ObjectNode rendered(ChildSpec spec) {
     return spec.policies().update() == Policies.Update.RECREATE
-        ? RenderedDigest.stamped(spec.manifest())
+        ? RenderedDigest.stamped(spec)
         : spec.manifest();
   }
 
@@ -159,7 +160,7 @@ public final class ChildRules {
     }
     if (!isTakeover) {
       ObjectNode resting = manifests.resting(rendered(spec));
-      if (manifests.live().isUpToDate(resting)) {
+      if (manifests.live().isUpToDate(resting) || manifests.isAppliedWithNulls(rendered(spec))) {
         return new ChildDecision.Unchanged(resting);
       }
     }

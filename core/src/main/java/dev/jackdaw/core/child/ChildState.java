@@ -27,6 +27,11 @@ public record ChildState(Optional<Live> live, CreatedOnce history, boolean froze
     /** Whether applying this manifest would change nothing. */
     boolean isUpToDate(ObjectNode manifest);
 
+    /** Asks the API server, for when {@link #isUpToDate} cannot tell. False if there is none. */
+    default boolean isUpToDateByDryRun(ObjectNode manifest) {
+      return false;
+    }
+
     /** The earlier instance UID that it was made from, if the manifest was rendered without it. */
     default Optional<Seed> overlookedSeed() {
       return Optional.empty();

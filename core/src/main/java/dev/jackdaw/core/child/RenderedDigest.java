@@ -13,8 +13,12 @@ public final class RenderedDigest {
 
   private RenderedDigest() {}
 
-  /** Metadata is left out: it can always be updated, and changes with the instance's UID. */
-  public static String of(ObjectNode manifest) {
+  /**
+   * Metadata is left out: it can always be updated, and changes with the instance's UID. An unset
+   * field counts as null, as it did in the digests that are stored.
+   */
+  public static String of(ChildSpec spec) {
+    ObjectNode manifest = spec.unset().asNullsIn(spec.manifest());
     ObjectNode content = Json.object().setAll(manifest).without("metadata");
     return Digest.base64(
         Json.mapper()
@@ -23,9 +27,9 @@ public final class RenderedDigest {
             .writeValueAsString(content));
   }
 
-  public static ObjectNode stamped(ObjectNode manifest) {
-    ObjectNode copy = manifest.deepCopy();
-    copy.withObject("/metadata/annotations").put(ANNOTATION, of(manifest));
+  public static ObjectNode stamped(ChildSpec spec) {
+    ObjectNode copy = spec.manifest().deepCopy();
+    copy.withObject("/metadata/annotations").put(ANNOTATION, of(spec));
     return copy;
   }
 }

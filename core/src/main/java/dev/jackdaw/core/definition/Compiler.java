@@ -28,10 +28,11 @@ public record Compiler(Catalog catalog, Options options) {
   /**
    * What a controller's flags decide.
    *
-   * @param omitEnabled the feature gate {@code CELOmitFunction}
+   * @param kroAllowsOmit the feature gate {@code CELOmitFunction}, which decides only whether
+   *     {@code omit()} is portable
    * @param maxDimensions the most entries that one {@code forEach} may have
    */
-  public record Options(boolean omitEnabled, int maxDimensions) {
+  public record Options(boolean kroAllowsOmit, int maxDimensions) {
     public static final Options DEFAULTS = new Options(false, 10);
   }
 
@@ -62,7 +63,7 @@ public record Compiler(Catalog catalog, Options options) {
             .map(resource -> ParsedResource.of(resource, manifests.check(resource), findings))
             .toList();
 
-    var omits = new OmitCheck(options.omitEnabled(), instance.namespaced(), findings);
+    var omits = new OmitCheck(options.kroAllowsOmit(), instance.namespaced(), findings);
     var references = new ReferencesCheck(names, omits, compileBudget, findings);
     List<Linked> linked = resources.stream().map(references::link).toList();
     List<TopologicalOrder.Step> order = TopologicalOrder.of(linked, findings);

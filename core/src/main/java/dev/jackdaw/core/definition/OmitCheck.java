@@ -7,7 +7,7 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
 
 /** Where {@code omit()} may be called. */
-record OmitCheck(boolean enabled, boolean namespacedInstances, Findings findings) {
+record OmitCheck(boolean kroAllows, boolean namespacedInstances, Findings findings) {
   /** Returns whether the source is free of {@code omit()}. */
   boolean refuse(CelSource source) {
     String message = "omit() removes a field from a template, and has no meaning here";
@@ -15,12 +15,9 @@ record OmitCheck(boolean enabled, boolean namespacedInstances, Findings findings
     return source.omitCall().isEmpty();
   }
 
-  void requireGate(Place call) {
-    if (!enabled) {
-      findings.error(
-          Code.MISPLACED_EXPRESSION,
-          call,
-          "omit() is turned off; turn it on with --feature-gates CELOmitFunction=true");
+  void noteKrosGate(Place call) {
+    if (!kroAllows) {
+      findings.kroRefuses("E17", call, "kro needs --feature-gates CELOmitFunction=true for omit()");
     }
   }
 
@@ -28,7 +25,7 @@ record OmitCheck(boolean enabled, boolean namespacedInstances, Findings findings
     FieldPath metadata = resource.declared().manifestPath().key("metadata");
     boolean needsNamespace =
         !namespacedInstances && resource.kind().filter(k -> k.type().namespaced()).isPresent();
-    requireGate(call);
+    noteKrosGate(call);
     if (path.equals(metadata.key("name"))
         || (needsNamespace && path.equals(metadata.key("namespace")))) {
       findings.error(

@@ -137,7 +137,7 @@ final class ReferencesCheck {
 
   private boolean allowsInIncludeWhen(CelSource source, Resource resource) {
     String hint = "includeWhen decides for the whole collection; use `filter` in forEach";
-    source.omitCall().ifPresent(omits::requireGate); // Of no use here, but kro accepts it.
+    source.omitCall().ifPresent(omits::noteKrosGate); // Of no use here, but kro accepts it.
     return namesOnly(
         source,
         graphAnd(List.of()),

@@ -46,7 +46,8 @@ record ResourcePolicies(DefinitionSpec.Resource resource, Findings findings) {
         update,
         deletion,
         choice(PRUNE, Policies.Prune.values()),
-        kind.map(this::ignored).orElse(List.of()));
+        kind.map(this::ignored).orElse(List.of()),
+        kind.flatMap(KindSchema::replicas).map(FieldPattern::of));
   }
 
   private List<FieldPattern> ignored(KindSchema kind) {

@@ -95,6 +95,7 @@ final class TypeCheck {
                 resource.id(),
                 resource.form(),
                 type,
+                resource.kind().map(KindSchema::schema),
                 template,
                 List.copyOf(forEach),
                 includeWhen,

@@ -18,6 +18,11 @@ public record FieldPattern(List<Step> steps) {
    */
   public record Items(OptionalInt position, List<String> keys) implements Step {}
 
+  /** The one field under these keys. */
+  public static FieldPattern of(List<String> keys) {
+    return new FieldPattern(keys.stream().<Step>map(Key::new).toList());
+  }
+
   /** The keys on the way, without the steps into lists. */
   public List<String> keys() {
     return steps.stream().filter(Key.class::isInstance).map(step -> ((Key) step).name()).toList();

@@ -3,12 +3,15 @@ package dev.jackdaw.core.graph;
 import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.schema.Schema;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
  * One resource of a graph.
  *
+ * @param schema that of its objects; empty for a def
  * @param template the manifest; for a reference, its apiVersion, kind and metadata; for a def, its
  *     values
  * @param dependencies the ids that it reads directly or is ordered after, each once
@@ -21,6 +24,7 @@ public record Node(
     String id,
     Form form,
     ResourceType type,
+    Optional<Schema> schema,
     Template template,
     List<Dimension> forEach,
     List<Expression> includeWhen,
@@ -80,6 +84,7 @@ public record Node(
         id,
         form,
         type,
+        schema,
         template,
         forEach,
         includeWhen,

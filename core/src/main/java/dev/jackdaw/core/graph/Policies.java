@@ -9,13 +9,25 @@ import java.util.Optional;
  *
  * @param adoption empty to leave the choice to the controller's flag
  * @param prune empty to leave the choice to the kind and the controller's flag
+ * @param replicas the field that an autoscaler would set, if the kind can be scaled
  */
 public record Policies(
     Optional<Adoption> adoption,
     Update update,
     Deletion deletion,
     Optional<Prune> prune,
-    List<FieldPattern> ignored) {
+    List<FieldPattern> ignored,
+    Optional<FieldPattern> replicas) {
+
+  /** For an object that is not treated as a scale target. */
+  public Policies(
+      Optional<Adoption> adoption,
+      Update update,
+      Deletion deletion,
+      Optional<Prune> prune,
+      List<FieldPattern> ignored) {
+    this(adoption, update, deletion, prune, ignored, Optional.empty());
+  }
 
   /** A policy as a definition spells it, such as {@code CreateOnly}. */
   public static String asWritten(Enum<?> policy) {

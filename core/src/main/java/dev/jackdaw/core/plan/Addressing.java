@@ -49,7 +49,12 @@ record Addressing(Graph graph, Metadata instance, String instanceNamespace) {
       }
     }
     return ref(node, metadata)
-        .map(ref -> new Step.Apply(node, ref, at(ref, node, manifest), position));
+        .map(
+            ref -> {
+              ObjectNode placed = at(ref, node, manifest);
+              UnsetFields unset = UnsetFields.in(placed, node.schema());
+              return new Step.Apply(node, ref, unset.removedFrom(placed), position, unset);
+            });
   }
 
   private ObjectNode at(ObjectRef ref, Node node, JsonNode manifest) {

@@ -136,7 +136,10 @@ public record Plan(
               ? value
               : Json.NODES.stringNode(hole.expression().source()));
     }
-    return Renderer.fill(node.template(), values);
+    JsonNode filled = Renderer.fill(node.template(), values);
+    return filled instanceof ObjectNode manifest
+        ? UnsetFields.in(manifest, node.schema()).removedFrom(manifest)
+        : filled;
   }
 
   /** What to do with the instance's children that no resource wants and nothing else holds back. */

@@ -254,7 +254,7 @@ public final class Planner {
     for (Step step : steps) {
       if (step instanceof Step.Read read) {
         referenced.add(read.ref().identity());
-      } else if (step instanceof Step.Apply(_, var ref, _, _)) {
+      } else if (step instanceof Step.Apply(_, var ref, _, _, _)) {
         String other = wantedBy.get(ref.identity());
         if (other != null) {
           return Attempt.failed("conflicts with \"%s\": both render %s".formatted(other, ref));

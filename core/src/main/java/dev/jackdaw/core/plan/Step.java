@@ -11,8 +11,13 @@ import tools.jackson.databind.node.ObjectNode;
 public sealed interface Step {
   Node node();
 
-  /** Make this object match its manifest, and return it as it then is. */
-  record Apply(Node node, ObjectRef ref, ObjectNode manifest, Optional<Position> position)
+  /**
+   * Make this object match its manifest, and return it as it then is.
+   *
+   * @param unset the fields that an empty optional has left out of the manifest
+   */
+  record Apply(
+      Node node, ObjectRef ref, ObjectNode manifest, Optional<Position> position, UnsetFields unset)
       implements Step {}
 
   /** Return this object, if it exists. */

@@ -70,7 +70,7 @@ public final class Replay {
   }
 
   private StepResult answer(Step step, View cluster) {
-    if (!(step instanceof Step.Apply(_, var ref, var manifest, _))) {
+    if (!(step instanceof Step.Apply(_, var ref, var manifest, _, _))) {
       return cluster.read(step);
     }
     rendered.put(ref.identity(), (Step.Apply) step);

@@ -20,7 +20,10 @@ public final class Crds {
     return spec.path("versions")
         .valueStream()
         .filter(version -> version.path("served").booleanValue(false))
-        .map(version -> new KindSchema(type(spec, version), published(version)))
+        .map(
+            version ->
+                new KindSchema(
+                    type(spec, version), published(version), ScaleTargets.ofCrdVersion(version)))
         .toList();
   }
 

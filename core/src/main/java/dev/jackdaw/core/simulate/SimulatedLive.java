@@ -77,7 +77,7 @@ record SimulatedLive(
     if (earlier.policies().update() == Policies.Update.RECREATE) {
       labelled
           .withObject("/metadata/annotations")
-          .put(RenderedDigest.ANNOTATION, RenderedDigest.of(earlier.manifest()));
+          .put(RenderedDigest.ANNOTATION, RenderedDigest.of(earlier));
     }
     return labelled;
   }
@@ -89,7 +89,7 @@ record SimulatedLive(
 
   /** What an update would send if the template had not changed. */
   ObjectNode unchangedUpdate() {
-    return new IgnoredFields(spec().policies().ignored(), object, applied).update(applied);
+    return new IgnoredFields(spec().ignoredIn(object), object, applied).update(applied);
   }
 
   /** A seed is recorded apart from the template, so it is no difference. */

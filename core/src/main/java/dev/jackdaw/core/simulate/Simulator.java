@@ -257,7 +257,7 @@ public final class Simulator {
     var kind = new Kind.Replace(why.immutable(), verdict);
     ObjectNode manifest =
         IgnoredFields.atLiveValues(
-            live.spec().policies().ignored(), step.manifest(), child.object());
+            live.spec().ignoredIn(child.object()), step.manifest(), child.object());
     var write =
         new ChildWrite(step, kind, fields, Optional.of(child), Optional.of(create(step, manifest)));
     if (verdict instanceof Replacement.Proceed) {

@@ -7,6 +7,7 @@ import dev.jackdaw.core.definition.Compilation.Accepted;
 import dev.jackdaw.core.definition.Compilation.Rejected;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.KroDifference;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.document.Yaml;
@@ -144,12 +145,12 @@ class CompilerTest {
   }
 
   @Test
-  void omitIsOffUnlessItsGateIsOn() {
+  void omitNeedsItsGateOnlyToBePortable() {
     var compiler = new Compiler(Cases.CATALOG, Compiler.Options.DEFAULTS);
-    var result = (Rejected) compiler.compile(Cases.definition("omit in a template"));
-    assertThat(result.errors())
-        .extracting(Diagnostic::message)
-        .containsOnly("omit() is turned off; turn it on with --feature-gates CELOmitFunction=true");
+    Compilation result = compiler.compile(Cases.definition("omit in a template"));
+
+    assertThat(result).isInstanceOf(Compilation.Accepted.class);
+    assertThat(result.differences()).extracting(KroDifference::fault).containsOnly("E17");
   }
 
   @Test

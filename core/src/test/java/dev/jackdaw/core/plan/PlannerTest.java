@@ -168,7 +168,7 @@ class PlannerTest {
   }
 
   @Test
-  void omitRemovesAKeyOrAnItemWhileAnEmptyOptionalLeavesNull() {
+  void omitRemovesAKeyOrAnItemWhileAnEmptyOptionalLeavesNullInAMap() {
     var pass =
         new Pass(
             resources(
@@ -183,6 +183,39 @@ class PlannerTest {
     assertThat(pass.applies().getFirst().manifest().path("data")).isEqualTo(yaml("{empty: null}"));
     assertThat(pass.applies().getFirst().manifest().at("/metadata/finalizers"))
         .isEqualTo(yaml("[kept]"));
+  }
+
+  @Test
+  void anEmptyOptionalLeavesOutADeclaredFieldAndNothingElse() {
+    var pass =
+        new Pass(
+            resources(
+                "{spec: {text: string, count: integer}}",
+                "{id: d, def: {security: {runAsUser: '${schema.spec.?count}'}}}",
+                """
+                {id: a, template: {apiVersion: v1, kind: Pod, metadata: {name: a, namespace: '${schema.spec.?text}'}, spec: {
+                  priority: '${schema.spec.?count}', hostname: '${dyn(null)}', securityContext: '${d.security}',
+                  nodeSelector: {zone: '${schema.spec.?text}'}, os: '${{"name": schema.spec.?text}}',
+                  containers: ['${omit()}', {name: c, image: '${schema.spec.?text}', args: ['${schema.spec.?text}']}]}}}
+                """));
+
+    pass.run("{}");
+
+    Step.Apply step = pass.applies().getFirst();
+    assertThat(step.manifest().path("spec"))
+        .isEqualTo(
+            yaml(
+                """
+                {hostname: null, securityContext: {}, nodeSelector: {zone: null}, os: {},
+                 containers: [{name: c, args: [null]}]}
+                """));
+    assertThat(step.unset().paths())
+        .map(Object::toString)
+        .containsExactlyInAnyOrder(
+            "spec.priority",
+            "spec.securityContext.runAsUser",
+            "spec.os.name",
+            "spec.containers[0].image");
   }
 
   @ParameterizedTest

@@ -2,8 +2,12 @@ package dev.jackdaw.kube.discovery;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.schema.ScaleTargets;
+import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.util.List;
 import java.util.Optional;
@@ -56,11 +60,37 @@ final class ApiGroup {
     ApiKind kind = type.kind();
     return schemas
         .lookUp(kind.version(), document -> document.flatMap(published -> published.of(kind)))
-        .map(schema -> new KindSchema(type, schema));
+        .map(schema -> new KindSchema(type, schema, replicasOf(type)));
+  }
+
+  /** Discovery says whether a kind can be scaled, but only its CRD says by which field. */
+  private Optional<List<String>> replicasOf(ResourceType type) {
+    Optional<List<String>> builtIn = ScaleTargets.ofBuiltIn(type.kind().groupKind());
+    if (builtIn.isPresent() || !hasScale(type)) {
+      return builtIn;
+    }
+    var crd = new ObjectRef(Crds.TYPE, "", type.resource());
+    return ApiException.unless(ApiException::isForbidden, () -> server.get(crd))
+        .flatMap(found -> found)
+        .stream()
+        .flatMap(found -> Crds.kinds(found).stream())
+        .filter(served -> served.type().equals(type))
+        .findFirst()
+        .flatMap(KindSchema::replicas)
+        .or(() -> Optional.of(ScaleTargets.SPEC_REPLICAS));
+  }
+
+  private boolean hasScale(ResourceType type) {
+    return types.lookUp(type.kind().version(), Optional::of).stream()
+        .flatMap(List::stream)
+        .anyMatch(served -> served.plural().equals(type.plural() + "/scale"));
   }
 
   private static Optional<ResourceType> first(List<ResourceType> served, String kind) {
-    return served.stream().filter(type -> type.kind().kind().equals(kind)).findFirst();
+    return served.stream()
+        .filter(type -> !type.plural().contains("/")) // Subresources are listed too.
+        .filter(type -> type.kind().kind().equals(kind))
+        .findFirst();
   }
 
   private List<ResourceType> fetchEveryVersion() {
@@ -87,7 +117,6 @@ final class ApiGroup {
                     new ApiKind(name, version, Json.text(resource.path("kind"))),
                     Json.text(resource.path("name")),
                     resource.path("namespaced").asBoolean(false)))
-        .filter(type -> !type.plural().contains("/")) // Subresources are listed too.
         .toList();
   }
 

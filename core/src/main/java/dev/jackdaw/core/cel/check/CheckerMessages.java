@@ -161,6 +161,18 @@ record CheckerMessages(
   }
 
   private Optional<String> overloadHint(String function, List<String> arguments) {
+    if (function.equals("_?_:_") && arguments.getFirst().equals("bool")) {
+      if (arguments.contains("null")) {
+        return Optional.of(
+            "to leave a field of a template out, write `omit()` in place of `null`;"
+                + " elsewhere, write `condition ? optional.of(...) : optional.none()`");
+      }
+      if (arguments.stream().filter(type -> type.startsWith("optional(")).count() == 1) {
+        return Optional.of(
+            "wrap the other branch in `optional.of(...)`,"
+                + " or take the value out of the optional with `.orValue(...)`");
+      }
+    }
     if (arguments.stream().anyMatch(type -> type.startsWith("optional("))
         && !function.startsWith("or")) {
       return Optional.of("take the value out of an optional with `.orValue(...)`");

@@ -100,7 +100,7 @@ public record JsonOutput(Budget budget) {
       case Optional<?> optional when optional.isPresent() ->
           convert(
               optional.get(), field instanceof OptionalOf(var inner) ? inner : field, depth + 1);
-      case Optional<?> _ -> Json.NODES.nullNode();
+      case Optional<?> _ -> EmptyOptional.NODE;
       case CelMarker.NULL -> Json.NODES.nullNode();
       case Double real -> real(real);
       case UnsignedLong number when number.longValue() >= 0 ->
