@@ -36,6 +36,15 @@ class AuthoringTest {
   }
 
   @Test
+  void theManualShowsTheDefinitionsThatReuseTypes() throws IOException {
+    Path types = SHOP.resolveSibling("types");
+
+    assertThat(Files.readString(Golden.ROOT.resolve("docs/reference/types.md")))
+        .contains(Files.readString(types.resolve("worker.yaml")))
+        .contains(Files.readString(types.resolve("pipeline.yaml")));
+  }
+
+  @Test
   void aSnapshotIsRecordedComparedAndDroppedWithItsTest() throws IOException {
     String test =
         "version: 1\ninstance: instance.yaml\ntests:\n- {name: %s, steps: [{expect: {snapshot: true}}]}\n";

@@ -91,8 +91,16 @@ record DefinitionDiff(Api api, Baseline before) {
   private List<String> breakingChanges() {
     return before
         .crd(api.type())
-        .map(crd -> CrdUpdate.plan(crd, api.crd()).needingAnnotation(isNewSpec()))
+        .map(
+            crd -> CrdUpdate.plan(crd, api.crd()).needingAnnotation(isNewSpec() || hasNewImports()))
         .orElse(List.of());
+  }
+
+  /** With the same spec, the fields can differ only by another definition's that it uses. */
+  private boolean hasNewImports() {
+    String fields = "/spec/versions/0/schema/openAPIV3Schema/properties/spec";
+    return running().stream()
+        .anyMatch(old -> !Json.same(old.crd().at(fields), api.crd().at(fields)));
   }
 
   private boolean isNewSpec() {

@@ -2,11 +2,13 @@ package dev.jackdaw.authoring.workspace;
 
 import dev.jackdaw.core.admission.CrdCheck;
 import dev.jackdaw.core.definition.Compilation;
+import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.simpleschema.Imports;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -23,7 +25,9 @@ public record Definition(
     Optional<KindSchema> kind,
     List<Diagnostic> crdErrors) {
 
-  static Definition of(Document document, Compilation compilation) {
+  static Definition of(Document document, Compiler compiler) {
+    Imports imports = Imports.of(document.root(), compiler.catalog()::schemaOfDefinition);
+    Compilation compilation = compiler.compile(document.root(), imports);
     Optional<? extends JsonNode> crd =
         switch (compilation) {
           case Compilation.Accepted accepted -> Optional.of(accepted.crd());
@@ -33,7 +37,7 @@ public record Definition(
         document,
         compilation,
         crd.map(found -> Crds.kinds(found).getFirst()),
-        CrdCheck.of(document.root()));
+        CrdCheck.of(document.root(), imports));
   }
 
   public Optional<Api> api() {

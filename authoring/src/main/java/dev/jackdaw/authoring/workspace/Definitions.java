@@ -90,6 +90,7 @@ final class Definitions {
       type.ifPresent(declared -> declarers.putIfAbsent(declared.kind(), document));
       String crd = type.map(ResourceType::resource).orElse("");
       String name = Json.text(NAME.in(document.root()));
+      kinds.addDefinition(name, document.root().at("/spec/schema"));
       Document sameCrd = crd.isEmpty() ? null : byCrd.putIfAbsent(crd, document);
       Document sameName = name.isEmpty() ? null : byName.putIfAbsent(name, document);
       if (sameCrd != null) {
@@ -143,7 +144,7 @@ final class Definitions {
 
   private Definition compile(Document document, List<Optional<ApiKind>> declaredBefore) {
     var catalog = new Kinds(kinds, declaredBefore.stream().flatMap(Optional::stream).toList());
-    return Definition.of(document, new Compiler(catalog, options).compile(document.root()));
+    return Definition.of(document, new Compiler(catalog, options));
   }
 
   private void add(Definition definition) {

@@ -12,11 +12,13 @@ import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.Schema;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** The kinds that files supply, over those that are served anyway. */
 final class Kinds implements Catalog {
@@ -33,6 +35,7 @@ final class Kinds implements Catalog {
   private final Catalog served;
   private final List<ApiKind> pending;
   private final Map<ApiKind, KindSchema> supplied = new LinkedHashMap<>();
+  private final Map<String, JsonNode> definitions = new HashMap<>();
 
   Kinds(Catalog served) {
     this(served, List.of());
@@ -70,6 +73,16 @@ final class Kinds implements Catalog {
   /** A definition's kind replaces a CRD of it, which may be from an older revision. */
   void addDefined(KindSchema kind) {
     supplied.put(kind.type().kind(), kind);
+  }
+
+  /** The first definition of a name counts. */
+  void addDefinition(String name, JsonNode schema) {
+    definitions.putIfAbsent(name, schema);
+  }
+
+  @Override
+  public Optional<JsonNode> schemaOfDefinition(String name) {
+    return Optional.ofNullable(definitions.get(name)).or(() -> served.schemaOfDefinition(name));
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.jackdaw.core.revision.ActiveRevision;
 import dev.jackdaw.core.revision.Revision;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.kube.rest.ApiException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,10 +41,12 @@ final class CompilationCache {
   private final Compiler compiler;
   private final ClusterCatalog catalog;
   private final DefinitionMetrics metrics;
-  private final Map<JsonNode, Entry> bySpec = new HashMap<>();
-  private final Set<JsonNode> recentlyUsed = new HashSet<>();
+  private final Map<Source, Entry> bySpec = new HashMap<>();
+  private final Set<Source> recentlyUsed = new HashSet<>();
   private final Set<GroupKind> usedKinds = ConcurrentHashMap.newKeySet();
   private long newestActivated;
+
+  private record Source(JsonNode spec, Imports imports) {}
 
   private record Entry(Map<GroupKind, String> stamps, Compilation compilation) {
     boolean lacksSchema() {
@@ -60,7 +63,7 @@ final class CompilationCache {
     this.metrics = metrics;
   }
 
-  Compilation of(JsonNode spec) {
+  Compilation of(JsonNode spec, Imports imports) {
     ObjectNode definition =
         Json.object().put("apiVersion", "kro.run/v1alpha1").put("kind", "ResourceGraphDefinition");
     definition.set("spec", spec).putObject("metadata").put("name", name);
@@ -70,23 +73,24 @@ final class CompilationCache {
       usedKinds.add(kind.groupKind());
       stamps.put(kind.groupKind(), catalog.stamp(kind.groupKind()));
     }
-    recentlyUsed.add(spec);
-    Entry entry = bySpec.get(spec);
+    var source = new Source(spec, imports);
+    recentlyUsed.add(source);
+    Entry entry = bySpec.get(source);
     if (entry == null || !entry.stamps().equals(stamps)) {
-      entry = new Entry(stamps, compile(definition));
-      bySpec.put(spec, entry);
+      entry = new Entry(stamps, compile(definition, imports));
+      bySpec.put(source, entry);
     }
     return entry.compilation();
   }
 
-  private Compilation compile(ObjectNode definition) {
+  private Compilation compile(ObjectNode definition, Imports imports) {
     long startedAt = System.nanoTime();
     Compilation compilation;
     try {
       compilation =
           Nesting.exceeds(definition.path("spec"), DEEPEST_SPEC)
               ? rejected(Code.LIMIT_EXCEEDED, new Place.Key(FieldPath.of("spec")), TOO_DEEP)
-              : compiler.compile(definition);
+              : compiler.compile(definition, imports);
     } catch (ApiException e) {
       if (e.isOutage()) {
         throw e;

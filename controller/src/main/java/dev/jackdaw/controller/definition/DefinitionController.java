@@ -101,6 +101,7 @@ public final class DefinitionController implements Reconciler<String> {
         new DefinitionReconciler.Context(
             new CachingClient(api, KroKinds.DEFINITION, definitions),
             revisions,
+            new ImportedSchemas(definitions, revisions),
             new GeneratedCrds(new CachingClient(api, Crds.TYPE, crds), this::crdChanged),
             instances,
             new Rollouts(api, clock),
@@ -143,11 +144,20 @@ public final class DefinitionController implements Reconciler<String> {
     if (caches.stream().anyMatch(cache -> cache.deferIfOutdated(() -> queue.add(name)))) {
       return ReconcileResult.ON_EVENT;
     }
+    try {
+      return reconcileCached(name);
+    } finally {
+      context.imports().wakeImportersOf(name, queue::add);
+    }
+  }
+
+  private ReconcileResult reconcileCached(String name) {
     Optional<ObjectNode> definition = context.definitions().cache().get("", name);
     if (definition.isEmpty()) {
       context.stopServing(name);
       compiled.remove(name);
       crdNames.remove(name);
+      context.imports().forget(name);
       Optional<Duration> wait =
           context.share().leads() ? context.revisions().releaseOwnerless(name) : Optional.empty();
       return wait.map(ReconcileResult::after).orElse(ReconcileResult.ON_EVENT);

@@ -23,6 +23,7 @@ import dev.jackdaw.core.revision.RevisionHistory;
 import dev.jackdaw.core.revision.SavedRolloutState;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiException;
 import java.time.Clock;
@@ -47,6 +48,7 @@ final class DefinitionReconciler {
   record Context(
       CachingClient definitions,
       Revisions revisions,
+      ImportedSchemas imports,
       GeneratedCrds crds,
       ServedKinds instances,
       Rollouts rollouts,
@@ -120,10 +122,11 @@ final class DefinitionReconciler {
     }
     attempt(this::reportRestoredRevisions);
 
+    Imports imports = context.imports().of(definition);
     boolean accepted =
-        switch (compilations.of(spec)) {
+        switch (compilations.of(spec, imports)) {
           case Compilation.Accepted compiled ->
-              new SpecAcceptor(context, metadata, spec, status, requeue)
+              new SpecAcceptor(context, metadata, spec, imports, status, requeue)
                   .accept(definition, compiled);
           case Compilation.Rejected rejected -> {
             status.graphRejected(Messages.errors(rejected.errors(), spec));
@@ -185,7 +188,10 @@ final class DefinitionReconciler {
         .skip(1)
         .filter(revision -> !revision.object().has("status"))
         .forEach(
-            revision -> context.revisions().report(revision, compilations.of(revision.spec())));
+            revision ->
+                context
+                    .revisions()
+                    .report(revision, compilations.of(revision.spec(), revision.imports())));
   }
 
   private void trim(List<Revision> revisions, Rollouts.Usage usage) {

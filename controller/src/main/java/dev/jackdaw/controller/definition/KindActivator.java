@@ -112,7 +112,7 @@ record KindActivator(
   }
 
   private Optional<ActiveRevision> compileAndReport(Revision revision, RevisionHistory history) {
-    Compilation compilation = compilations.of(history.specOf(revision));
+    Compilation compilation = compilations.of(history.specOf(revision), revision.imports());
     if (context.share().leads()) {
       attempt.accept(() -> context.revisions().report(revision, compilation));
     }

@@ -36,7 +36,8 @@ record RevisionSetBuilder(
   @Override
   public boolean isUnread(Revision revision) {
     return !compiles(revision)
-        && CompilationCache.failedToReadSchema(compilations.of(revision.spec()));
+        && CompilationCache.failedToReadSchema(
+            compilations.of(revision.spec(), revision.imports()));
   }
 
   @Override
@@ -69,7 +70,8 @@ record RevisionSetBuilder(
 
   /** A graph that is running still works, though it may not compile again. */
   private Optional<ActiveRevision> activate(Revision revision) {
-    return compilations.of(history.specOf(revision)) instanceof Compilation.Accepted accepted
+    return compilations.of(history.specOf(revision), revision.imports())
+            instanceof Compilation.Accepted accepted
         ? Optional.of(compilations.activate(revision, accepted))
         : before
             .map(revisionSet -> revisionSet.compiled().get(revision.number()))

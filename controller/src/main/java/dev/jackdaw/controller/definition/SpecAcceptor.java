@@ -9,6 +9,7 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.revision.Revision;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.kube.rest.ApiException;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +23,7 @@ record SpecAcceptor(
     DefinitionReconciler.Context context,
     Metadata metadata,
     JsonNode spec,
+    Imports imports,
     DefinitionStatus status,
     RequeuePolicy requeue) {
   private static final Logger LOG = LoggerFactory.getLogger(DefinitionReconciler.class);
@@ -31,13 +33,17 @@ record SpecAcceptor(
     status.graphAccepted(compiled.graph());
     List<Revision> revisions = context.revisions().of(metadata.name());
     boolean isNew = revisions.isEmpty() || !revisions.getFirst().holds(spec);
-    if (!ensureCrd(compiled, isNew)) {
+    boolean hasNewImports = !isNew && imports.differFrom(revisions.getFirst().imports());
+    if (!ensureCrd(compiled, isNew || hasNewImports)) {
       return false;
+    }
+    if (hasNewImports) {
+      return recordImportsOn(revisions.getFirst());
     }
     if (isNew) {
       long number = status.lastIssuedRevision() + 1;
       try {
-        context.revisions().issue(definition, number);
+        context.revisions().issue(definition, number, imports);
       } catch (ApiException e) {
         status.graphRejected(
             "cannot create revision %s: %s".formatted(number, requeue.explainUnlessConflict(e)));
@@ -51,6 +57,19 @@ record SpecAcceptor(
           .log("Issued a revision");
     }
     return true;
+  }
+
+  /** The latest revision follows the specs that it imports, since its own has not changed. */
+  private boolean recordImportsOn(Revision latest) {
+    try {
+      context.revisions().patch(latest, imports.patchFor(latest.metadata()));
+      return true;
+    } catch (ApiException e) {
+      status.graphRejected(
+          "cannot update revision %s: %s"
+              .formatted(latest.number(), requeue.explainUnlessConflict(e)));
+      return false;
+    }
   }
 
   private boolean ensureCrd(Compilation.Accepted compiled, boolean isNewSpec) {

@@ -14,6 +14,7 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.core.status.StoredConditions;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.rest.ApiException;
@@ -165,7 +166,7 @@ public final class Revisions {
    *
    * @throws ApiException if the number is taken, among other causes
    */
-  public void issue(ObjectNode definition, long number) {
+  public void issue(ObjectNode definition, long number, Imports imports) {
     Metadata owner = Metadata.of(definition);
     ObjectNode revision =
         new ObjectRef(KroKinds.REVISION, "", nameOf(owner.name(), number)).named(Json.object());
@@ -180,6 +181,7 @@ public final class Revisions {
         .put("kro.run/graph-revision-hash", SpecHash.of(definition.path("spec")));
     metadata.putArray("finalizers").add(KroNames.FINALIZER);
     metadata.putArray("ownerReferences").add(ownerReference(definition));
+    imports.recordIn(metadata);
     revision
         .putObject("spec")
         .put("revision", number)

@@ -9,6 +9,7 @@ import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -64,18 +65,24 @@ class SchemaRefreshTest {
               new Compiler(catalog, Compiler.Options.DEFAULTS),
               catalog,
               new DefinitionMetrics(new Metrics().newMeters(), 1, () -> 0));
-      assertThat(compilations.of(SPEC)).isInstanceOf(Compilation.Rejected.class);
+      assertThat(compilations.of(SPEC, Imports.none("upgraded")))
+          .isInstanceOf(Compilation.Rejected.class);
 
       installGadgets("newer");
       var refreshes = new AtomicInteger();
       try (var _ =
           new SchemaRefresh(discovery, Duration.ofMillis(50), refreshes::incrementAndGet)) {
-        await().atMost(PATIENCE).until(() -> compilations.of(SPEC) instanceof Compilation.Accepted);
+        await()
+            .atMost(PATIENCE)
+            .until(
+                () ->
+                    compilations.of(SPEC, Imports.none("upgraded"))
+                        instanceof Compilation.Accepted);
 
-        Compilation accepted = compilations.of(SPEC);
+        Compilation accepted = compilations.of(SPEC, Imports.none("upgraded"));
         int soFar = refreshes.get();
         await().atMost(PATIENCE).until(() -> refreshes.get() > soFar + 1);
-        assertThat(compilations.of(SPEC)).isSameAs(accepted);
+        assertThat(compilations.of(SPEC, Imports.none("upgraded"))).isSameAs(accepted);
       }
     }
   }

@@ -11,6 +11,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.core.simpleschema.Origins;
 import dev.jackdaw.core.simpleschema.SimpleSchema;
 import java.util.List;
@@ -38,7 +39,7 @@ public final class CrdCheck {
   private CrdCheck() {}
 
   /** Takes any definition, and leaves to the compiler what the compiler reports. */
-  public static List<Diagnostic> of(JsonNode definition) {
+  public static List<Diagnostic> of(JsonNode definition, Imports imports) {
     var check = new CrdCheck();
     JsonNode schema = SCHEMA.in(definition);
     Compiler.typeDeclaredBy(definition).ifPresent(type -> check.checkNames(type, schema));
@@ -48,13 +49,13 @@ public final class CrdCheck {
     for (int i = 0; i < columns.size(); i++) {
       check.checkColumn(columns.path(i), COLUMNS.index(i));
     }
-    check.checkFields(schema);
+    check.checkFields(schema, imports);
     return check.findings.errors();
   }
 
-  private void checkFields(JsonNode schema) {
+  private void checkFields(JsonNode schema, Imports imports) {
     var reported = new Findings();
-    JsonNode spec = SimpleSchema.toOpenApi(schema, SCHEMA, reported);
+    JsonNode spec = SimpleSchema.toOpenApi(schema, SCHEMA, imports, reported);
     if (reported.errors().stream().anyMatch(error -> error.code() == Code.LIMIT_EXCEEDED)) {
       return;
     }
@@ -63,8 +64,10 @@ public final class CrdCheck {
     for (Diagnostic found : SchemaCheck.of(Schema.of(spec))) {
       Place origin = origins.of(found.at(), spec);
       if (!broken.contains(origin.path())) {
-        // Only a default can be at fault with no marker behind it.
-        Optional<String> hint = origin instanceof Place.Key ? Optional.of(AUTOMATIC) : found.hint();
+        boolean isAutomatic =
+            origin instanceof Place.Key
+                && found.at().path().steps().contains(new FieldPath.Key("default"));
+        Optional<String> hint = isAutomatic ? Optional.of(AUTOMATIC) : found.hint();
         findings.error(found.code(), origin, found.message(), hint);
       }
     }

@@ -11,6 +11,7 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schemas;
+import dev.jackdaw.core.simpleschema.Imports;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,11 @@ public record Compiler(Catalog catalog, Options options) {
 
   /** Reads only the spec, name and annotations. The catalog's exceptions pass through. */
   public Compilation compile(JsonNode rgd) {
+    return compile(rgd, Imports.of(rgd, catalog::schemaOfDefinition));
+  }
+
+  /** With these other definitions' specs as types, whatever the catalog has. */
+  public Compilation compile(JsonNode rgd, Imports imports) {
     var findings = new Findings();
     var compileBudget = new CompileBudget(findings);
     if (!compileBudget.admitsSpec(rgd.path("spec"))) {
@@ -54,7 +60,7 @@ public record Compiler(Catalog catalog, Options options) {
           "kro has no `%s`".formatted(addition.field()));
     }
     Names names = Names.check(rgd, definition, options.maxDimensions(), findings);
-    InstanceSchema instance = InstanceSchema.of(definition, findings);
+    InstanceSchema instance = InstanceSchema.of(definition, imports, findings);
 
     ArrayNode rules = Validations.check(definition, instance, compileBudget, findings);
     var manifests = new ManifestsCheck(catalog, instance.namespaced(), findings);

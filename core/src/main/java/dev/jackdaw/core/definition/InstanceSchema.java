@@ -6,6 +6,7 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.schema.ObjectMeta;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.schema.Schemas;
+import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.core.simpleschema.SimpleSchema;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -16,17 +17,19 @@ import tools.jackson.databind.node.ObjectNode;
  * @param spec the OpenAPI schema of their spec
  * @param sound whether nothing in {@code spec.schema}, its status and rules aside, has been
  *     reported
+ * @param mayBeOutdated whether it has another definition's spec as a revision recorded it
  */
-record InstanceSchema(JsonNode spec, boolean namespaced, boolean sound) {
-  static InstanceSchema of(DefinitionSpec definition, Findings findings) {
+record InstanceSchema(JsonNode spec, boolean namespaced, boolean sound, boolean mayBeOutdated) {
+  static InstanceSchema of(DefinitionSpec definition, Imports imports, Findings findings) {
     JsonNode schema = definition.schema();
     // What admission reported may have been the spec, under a misspelt key.
     boolean lost = !schema.has("spec") && (!schema.isObject() || hasMistakes(findings));
-    ObjectNode spec = SimpleSchema.toOpenApi(schema, DefinitionSpec.SCHEMA, findings);
+    ObjectNode spec = SimpleSchema.toOpenApi(schema, DefinitionSpec.SCHEMA, imports, findings);
     if (lost) {
       spec.put(Schemas.PRESERVE, true);
     }
-    return new InstanceSchema(spec, definition.isNamespaced(), !lost && !hasMistakes(findings));
+    return new InstanceSchema(
+        spec, definition.isNamespaced(), !lost && !hasMistakes(findings), imports.isRecorded());
   }
 
   /** The schema of the variable that holds the instance. */

@@ -2,6 +2,7 @@ package dev.jackdaw.core.definition;
 
 import dev.jackdaw.core.cel.CelSource;
 import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.cel.Field;
 import dev.jackdaw.core.cel.Mention;
 import dev.jackdaw.core.cel.Scope;
 import dev.jackdaw.core.cel.StaticType;
@@ -28,6 +29,7 @@ import java.util.Set;
 /** Type-checks the expressions of resources, and turns each into a {@link Node}. */
 final class TypeCheck {
   private final Findings findings;
+  private final InstanceSchema instance;
 
   /** Variables that are wholly or partly {@code dyn} only because of a reported mistake. */
   private final Set<String> unsound = new HashSet<>();
@@ -41,6 +43,7 @@ final class TypeCheck {
   TypeCheck(
       InstanceSchema instance, List<ParsedResource> resources, Names names, Findings findings) {
     this.findings = findings;
+    this.instance = instance;
     Scope scope = Scope.empty().withInstance(Graph.INSTANCE, StaticType.of(instance.variable()));
     if (!instance.sound()) {
       unsound.add(Graph.INSTANCE);
@@ -151,8 +154,12 @@ final class TypeCheck {
     }
     var expressions = new HashMap<FieldPath, Expression>();
     for (Hole hole : resource.holes()) {
+      // The fields were compared when the revision was issued. If a nested kind has since lost one,
+      // that must fail only the instances that set it.
+      Field field =
+          instance.mayBeOutdated() ? new Field(hole.field().schema(), true) : hole.field();
       hole.source()
-          .checkFor(hole.field(), scope, findings)
+          .checkFor(field, scope, findings)
           .ifPresent(expression -> expressions.put(hole.source().path(), expression));
     }
     return Templates.of(resource.declared(), expressions);

@@ -3,6 +3,7 @@ package dev.jackdaw.core.revision;
 import dev.jackdaw.core.definition.SpecHash;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.simpleschema.Imports;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +34,11 @@ public record Revision(ObjectNode object) {
   /** The definition's spec when the revision was issued. */
   public JsonNode spec() {
     return snapshot().path("spec");
+  }
+
+  /** The specs that it uses as types, as they were when it was last the latest revision. */
+  public Imports imports() {
+    return Imports.recordedOn(metadata(), definitionName());
   }
 
   /** Whether this revision has that spec, apart from what the hash ignores. */

@@ -56,11 +56,19 @@ public final class SimpleSchema {
   private final Findings findings;
   private final Map<String, FieldType> expanded = new HashMap<>();
   private final List<String> expanding = new ArrayList<>();
-  private final Patterns patterns = new Patterns();
+  private final Patterns patterns;
+  private final ImportedSpecs imports;
   private int depth;
   private boolean pastLimit;
 
-  private SimpleSchema(JsonNode types, FieldPath typesPath, Findings findings) {
+  private SimpleSchema(
+      JsonNode types,
+      FieldPath typesPath,
+      Patterns patterns,
+      ImportedSpecs imports,
+      Findings findings) {
+    this.patterns = patterns;
+    this.imports = imports;
     this.types = types;
     this.typesPath = typesPath;
     this.findings = findings;
@@ -72,11 +80,34 @@ public final class SimpleSchema {
    *
    * @param schema holds {@code spec} and {@code types}, each a map if present
    */
-  public static ObjectNode toOpenApi(JsonNode schema, FieldPath at, Findings findings) {
-    var expansion = new SimpleSchema(schema.path("types"), at.key("types"), findings);
+  public static ObjectNode toOpenApi(
+      JsonNode schema, FieldPath at, Imports imports, Findings findings) {
+    var expansion =
+        new SimpleSchema(
+            schema.path("types"),
+            at.key("types"),
+            new Patterns(),
+            new ImportedSpecs(imports),
+            findings);
     expansion.types.propertyNames().forEach(expansion::custom);
+    return expansion.specOf(schema, at).schema();
+  }
+
+  /** For fields that are no definition's, and so can import none. */
+  public static ObjectNode toOpenApi(JsonNode schema, FieldPath at, Findings findings) {
+    return toOpenApi(schema, at, Imports.none(""), findings);
+  }
+
+  private FieldType specOf(JsonNode schema, FieldPath at) {
     JsonNode spec = schema.path("spec");
-    return expansion.field(spec.isObject() ? spec : Json.object(), at.key("spec")).schema();
+    return field(spec.isObject() ? spec : Json.object(), at.key("spec"));
+  }
+
+  /** It has its own named types, but counts towards the same limits. */
+  private FieldType importedSpecOf(JsonNode schema, Findings its) {
+    var other = new SimpleSchema(schema.path("types"), typesPath, patterns, imports, its);
+    other.depth = depth;
+    return other.specOf(schema, typesPath.parent());
   }
 
   private FieldType field(JsonNode value, FieldPath path) {
@@ -126,6 +157,7 @@ public final class SimpleSchema {
     return types.has(name)
         || KubernetesTypes.SCALARS.contains(name)
         || name.startsWith(KubernetesTypes.PREFIX)
+        || name.startsWith(Imports.PREFIX)
         || Spelling.closest(name, BUILT_IN.keySet()).isPresent()
         || BUILT_IN.containsKey(name);
   }
@@ -159,8 +191,11 @@ public final class SimpleSchema {
   /** Looked for last, so that a definition's own type of the same name wins, as it does in kro. */
   private FieldType added(String name, Place at) {
     FieldType type =
-        expanded.computeIfAbsent(
-            name, _ -> KubernetesTypes.find(name).map(FieldType::of).orElse(null));
+        name.startsWith(Imports.PREFIX)
+            ? imports.typeOf(
+                name.substring(Imports.PREFIX.length()), at, findings, this::importedSpecOf)
+            : expanded.computeIfAbsent(
+                name, _ -> KubernetesTypes.find(name).map(FieldType::of).orElse(null));
     if (type == null) {
       findings.error(Code.UNKNOWN_TYPE, at, "unknown type `%s`".formatted(name), typeHint(name));
       return FieldType.BROKEN;

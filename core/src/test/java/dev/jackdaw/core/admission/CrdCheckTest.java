@@ -6,6 +6,7 @@ import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.schema.BuiltInKinds;
+import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.sandbox.Kubectl;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -34,7 +35,7 @@ class CrdCheckTest {
     Kubectl.Result server = Oracle.dryRun(CRDS, ((Compilation.Accepted) compiled).crd());
 
     assertThat(server.succeeded()).as("the server: %s", server.stderr()).isEqualTo(blamed == null);
-    assertThat(Oracle.underlined(CrdCheck.of(definition.root()), definition))
+    assertThat(Oracle.underlined(CrdCheck.of(definition.root(), Imports.none("t")), definition))
         .as("the server: %s", server.stderr())
         .isEqualTo(blamed == null ? List.of() : List.of(blamed));
   }
@@ -49,7 +50,7 @@ class CrdCheckTest {
                    r: '[]P | listType=map listMapKy=a'}
             """);
 
-    assertThat(Oracle.underlined(CrdCheck.of(definition.root()), definition))
+    assertThat(Oracle.underlined(CrdCheck.of(definition.root(), Imports.none("t")), definition))
         .containsExactly("default=0");
   }
 }

@@ -15,6 +15,7 @@ import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.KubernetesTypes;
 import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.sandbox.Kubectl;
 import dev.jackdaw.sandbox.Sandbox;
 import java.util.List;
@@ -68,7 +69,7 @@ class KubernetesTypesTest {
             """,
             "");
     ObjectNode crd = accepted(definition).crd();
-    assertThat(CrdCheck.of(definition)).isEmpty();
+    assertThat(CrdCheck.of(definition, Imports.none("t"))).isEmpty();
     Sandbox.shared().kubectl().runWithInput(crd.toString(), "create", "-f", "-").orThrow();
     Sandbox.shared().kubectl("wait", "--for=condition=Established", "crd/typeds.kro.run").orThrow();
 
@@ -175,7 +176,7 @@ class KubernetesTypesTest {
     List<Diagnostic> errors =
         compile(definition) instanceof Compilation.Rejected rejected
             ? rejected.errors()
-            : CrdCheck.of(definition);
+            : CrdCheck.of(definition, Imports.none("t"));
 
     assertThat(errors).singleElement().asString().contains(words);
   }

@@ -48,8 +48,7 @@ class ManualTest {
         "concepts/ownership.md",
         "concepts/pruning.md",
         "concepts/security.md",
-        "guides/rollouts.md",
-        "reference/types.md"
+        "guides/rollouts.md"
       })
   void theExamplesOfAdditionsCompile(String name) throws IOException {
     String page = Files.readString(Path.of(System.getProperty("jackdaw.root"), "docs", name));

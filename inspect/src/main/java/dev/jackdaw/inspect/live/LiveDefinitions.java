@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.Leftovers;
+import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -227,7 +228,7 @@ public final class LiveDefinitions {
 
   private Optional<Api> newestApi(RevisionHistory history) {
     return history.revisions().isEmpty()
-        ? compile(history, "", history.definition().path("spec"))
+        ? compile(history, "", history.definition().path("spec"), compiler::compile)
         : newest(history).flatMap(active -> apiOf(history, active));
   }
 
@@ -348,14 +349,21 @@ public final class LiveDefinitions {
   }
 
   private Optional<Api> compile(RevisionHistory history, Revision revision) {
-    return compile(history, String.valueOf(revision.number()), history.specOf(revision));
+    return compile(
+        history,
+        String.valueOf(revision.number()),
+        history.specOf(revision),
+        revised -> compiler.compile(revised, revision.imports()));
   }
 
-  private Optional<Api> compile(RevisionHistory history, String revision, JsonNode spec) {
+  private Optional<Api> compile(
+      RevisionHistory history,
+      String revision,
+      JsonNode spec,
+      Function<JsonNode, Compilation> compile) {
     ObjectNode revised = Json.object().setAll((ObjectNode) history.definition()).set("spec", spec);
     return compiled.computeIfAbsent(
-        Metadata.of(revised).name() + "/" + revision,
-        _ -> Api.of(revised, compiler.compile(revised)));
+        Metadata.of(revised).name() + "/" + revision, _ -> Api.of(revised, compile.apply(revised)));
   }
 
   private Optional<RevisionHistory> historyOf(GroupKind kind) {

@@ -5,6 +5,8 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.KroKinds;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -42,6 +44,13 @@ public final class Discovery implements Catalog {
     return NAME.matcher(kind.version()).matches()
         ? group(kind.group()).flatMap(group -> group.find(kind))
         : Optional.empty();
+  }
+
+  @Override
+  public Optional<JsonNode> schemaOfDefinition(String name) {
+    return server
+        .get(new ObjectRef(KroKinds.DEFINITION, "", name))
+        .map(definition -> definition.at("/spec/schema"));
   }
 
   /** The kind at the most preferred version that has it. */

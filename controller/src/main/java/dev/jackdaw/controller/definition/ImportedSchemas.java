@@ -1,0 +1,96 @@
+package dev.jackdaw.controller.definition;
+
+import dev.jackdaw.controller.revision.Revisions;
+import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.revision.Revision;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.simpleschema.Imports;
+import dev.jackdaw.kube.cache.Informer;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+
+/** Finds the specs that definitions use as types, and knows whom a change to one concerns. */
+final class ImportedSchemas {
+  /** What a definition has for those that import it. */
+  private record Offer(JsonNode spec, boolean isAccepted) {}
+
+  private final Informer definitions;
+  private final Revisions revisions;
+
+  /** By importer, then by the name that it asked for: what it found. */
+  private final Map<String, Map<String, Optional<Offer>>> seen = new ConcurrentHashMap<>();
+
+  ImportedSchemas(Informer definitions, Revisions revisions) {
+    this.definitions = definitions;
+    this.revisions = revisions;
+  }
+
+  Imports of(JsonNode definition) {
+    String importer = Metadata.of(definition).name();
+    var found = new ConcurrentHashMap<String, Optional<Offer>>();
+    seen.put(importer, found);
+    return Imports.of(
+        definition,
+        name -> {
+          // Noted before it is read, so that no change is missed.
+          found.put(name, Optional.empty());
+          Optional<Offer> offer = offerOf(name);
+          found.put(name, offer);
+          return offer.map(it -> schemaFor(definition, name, it));
+        });
+  }
+
+  /**
+   * While an edit of the other definition has not been accepted, the importer keeps what it has, so
+   * that a refused edit does not reach its CRD. It cannot wait for a definition that nests it,
+   * which may need that CRD to change first.
+   */
+  private JsonNode schemaFor(JsonNode importer, String name, Offer offer) {
+    JsonNode schema = offer.spec().path("schema");
+    return offer.isAccepted() || nests(offer.spec(), importer)
+        ? schema
+        : newest(Metadata.of(importer).name())
+            .flatMap(revision -> revision.imports().schemaOf(name))
+            .orElse(schema);
+  }
+
+  private static boolean nests(JsonNode spec, JsonNode definition) {
+    Set<ApiKind> used = Compiler.kindsUsedBy(Json.object().set("spec", spec));
+    return Compiler.typeDeclaredBy(definition)
+        .filter(type -> used.contains(type.kind()))
+        .isPresent();
+  }
+
+  /** Call after each reconcile of the definition, since its own writes raise no event. */
+  void wakeImportersOf(String name, Consumer<String> wake) {
+    seen.forEach(
+        (importer, found) -> {
+          if (found.containsKey(name) && !offerOf(name).equals(found.get(name))) {
+            wake.accept(importer);
+          }
+        });
+  }
+
+  void forget(String importer) {
+    seen.remove(importer);
+  }
+
+  private Optional<Offer> offerOf(String name) {
+    return definitions
+        .get("", name)
+        .map(definition -> definition.path("spec"))
+        .map(
+            spec ->
+                new Offer(spec, newest(name).filter(revision -> revision.holds(spec)).isPresent()));
+  }
+
+  private Optional<Revision> newest(String definition) {
+    return revisions.of(definition).stream().findFirst();
+  }
+}
