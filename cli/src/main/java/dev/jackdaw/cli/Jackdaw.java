@@ -53,6 +53,7 @@ public final class Jackdaw {
         new RbacCommand(),
         new SchemaCommand(),
         new ExplainCommand(),
+        new RetryCommand(),
         new RolloutCommand(),
         new PruneCommand(),
         new PortabilityCommand(),

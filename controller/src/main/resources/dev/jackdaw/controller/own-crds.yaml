@@ -232,6 +232,18 @@ crds:
                             description: Confirm holds a deletion that the instance's own editor did not ask for until it is approved. Automatic lets it go ahead.
                             type: string
                             enum: [Confirm, Automatic]
+                          generate:
+                            description: Keys of a Secret that are filled once from a secure random source, and then kept.
+                            type: object
+                            additionalProperties:
+                              type: object
+                              properties:
+                                length:
+                                  description: The number of characters, from 8 to 4096. The default is 32.
+                                  type: integer
+                                characters:
+                                  description: The characters and ranges to draw from. The default is a-zA-Z0-9.
+                                  type: string
                           ignoreFields:
                             description: Paths, such as spec.replicas, that are set at creation and then left to others.
                             type: array

@@ -22,6 +22,7 @@ class OwnCrdsTest {
           "deletionPolicy",
           "prunePolicy",
           "ignoreFields",
+          "generate",
           "def",
           "dependsOn",
           "optional",

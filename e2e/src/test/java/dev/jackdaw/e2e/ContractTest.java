@@ -233,6 +233,36 @@ class ContractTest {
   }
 
   @Test
+  void aGeneratedValueChangesOnlyWhenItIsRotatedAndIsNeverShown() {
+    String definition =
+        definition(
+            "Generating",
+            "{note: string}",
+            "{id: login, generate: {password: {}}, template: {apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {note: '${schema.spec.note}'}}}",
+            configMap(
+                "sum",
+                "",
+                "data: {sum: '${base64.encode(hash.sha256(string(login.data.password)))}'}"));
+    String instance = instance("Generating", "{note: one}");
+    contract.given(definition);
+    assertThat(contract.edit(definition, instance))
+        .containsExactly("create ConfigMap sum", "create Secret login");
+    String stored = Json.text(cluster.get("Secret login").at("/data/password"));
+
+    assertThat(contract.edit(definition, instance)).isEmpty();
+    assertThat(contract.edit(definition, instance.replace("one", "two")))
+        .containsExactly("update Secret login");
+    String rotated =
+        instance.replace("{name: a}", "{name: a, annotations: {jackdaw.dev/rotate: login=1}}");
+    assertThat(contract.diff(definition, rotated).stdout())
+        .contains("password")
+        .doesNotContain(stored);
+    assertThat(contract.edit(definition, rotated))
+        .containsExactly("update ConfigMap sum", "update Secret login");
+    assertThat(contract.edit(definition, rotated)).isEmpty();
+  }
+
+  @Test
   void anUpdateOfAnImmutableChildFails() {
     String definition =
         definition("Frozen", "{size: integer}", configMap("config", "", "data: {a: b}"));

@@ -223,6 +223,7 @@ record DefinitionDiff(Api api, Baseline before) {
         "updatePolicy",
         "deletionPolicy",
         "prunePolicy",
+        "generate",
         "ignoreFields");
   }
 }

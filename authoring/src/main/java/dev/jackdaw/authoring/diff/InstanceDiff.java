@@ -154,6 +154,9 @@ final class InstanceDiff {
         report.accept(Action.REPLACE, field + " is immutable" + caveat);
       }
       case Kind.Rejected rejected -> report.accept(Action.FAIL, rejected.message());
+      case Kind.Refused(var cause)
+          when cause instanceof Cause.Invalid || cause instanceof Cause.CreateOnlyLost ->
+          report.accept(Action.FAIL, redactor.mask(cause.text()));
       case Kind.Refused(var cause) -> report.accept(Action.REFUSE, refusalOf(cause));
     }
     if (!(write.kind() instanceof Kind.None)

@@ -108,7 +108,7 @@ record SecretRules(LintContext context) {
     for (Term call : field.term().within(Term::parts)) {
       if (call instanceof Term.Call(var function, _) && function.equals("random.seededString")) {
         String hint =
-            "have the operator or a generator make the credential, and refer to its Secret";
+            "have a Secret make the credential, with `generate: {password: {}}` on its resource";
         context.warn(
             Code.WEAK_SECRET,
             field,

@@ -1,10 +1,14 @@
 package dev.jackdaw.authoring.test;
 
 import dev.jackdaw.core.child.ChildSpec;
+import dev.jackdaw.core.child.CreatedOnce;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.plan.ManagedChild;
+import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
+import dev.jackdaw.core.prune.GivenUp;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.Assumptions;
@@ -37,6 +41,10 @@ final class FakeCluster implements ClusterView {
   /** Each child as a reference would read it, even within the reconcile that writes it. */
   private final Map<ObjectRef.Identity, ObjectNode> latest = new HashMap<>();
 
+  private CreatedOnce history = CreatedOnce.NONE;
+  private List<Step.Apply> lastApplied = List.of();
+  private JsonNode lastSpec = Json.object();
+
   FakeCluster(String namespace) {
     this.namespace = namespace;
   }
@@ -53,7 +61,22 @@ final class FakeCluster implements ClusterView {
         .forEach(child -> children.put(child.ref().identity(), child));
     simulation.pruning().removals().forEach(gone -> children.remove(gone.child().ref().identity()));
     latest.keySet().retainAll(children.keySet());
+    Plan plan = simulation.plan();
+    history = history.with(plan.createdOnce());
+    if (!instance.path("spec").equals(lastSpec)) {
+      history = history.without(GivenUp.between(lastApplied, simulation.applied(), plan));
+    }
+    if (plan.isDecided()) {
+      history = history.keeping(plan.wanted());
+    }
+    lastApplied = simulation.applied();
+    lastSpec = instance.path("spec").deepCopy();
     return simulation;
+  }
+
+  @Override
+  public CreatedOnce history() {
+    return history;
   }
 
   List<ManagedChild> members() {

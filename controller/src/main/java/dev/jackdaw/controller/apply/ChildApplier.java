@@ -7,6 +7,7 @@ import dev.jackdaw.core.child.ChildRules;
 import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.ChildState;
 import dev.jackdaw.core.child.CreatedOnce;
+import dev.jackdaw.core.child.GeneratedKeys;
 import dev.jackdaw.core.child.IgnoredFields;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.child.Ownership;
@@ -20,6 +21,7 @@ import dev.jackdaw.core.prune.IndirectEdit;
 import dev.jackdaw.core.prune.Seed;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiException;
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -38,10 +40,23 @@ record ChildApplier(
     WriteGuard guard,
     Consumer<ObjectRef> beforeRelease) {
   private static final String INHERITED = "jackdaw.dev/inherited-";
+  private static final SecureRandom RANDOM = new SecureRandom();
 
   StepResult apply(Optional<ObjectNode> existing, CreatedOnce history, boolean frozen) {
-    var state = new ChildState(existing.map(this::stateOf), history, frozen);
-    ChildDecision decision = ChildRules.decide(spec, state, ownership);
+    GeneratedKeys filled = GeneratedKeys.fill(spec, existing, history, key -> key.draw(RANDOM));
+    var applier =
+        new ChildApplier(filled.spec(), ownership, applyCache, writer, guard, beforeRelease);
+    var state = new ChildState(existing.map(applier::stateOf), history, frozen);
+    ChildDecision decision = filled.decide(state, ownership);
+    if (decision instanceof ChildDecision.Create(var manifest)
+        && !spec.policies().generated().isEmpty()) {
+      // A second write records the new Secret's UID on it, by which a restored copy is known.
+      return apply(Optional.of(writer.create(manifest)), history, frozen);
+    }
+    return applier.execute(decision, existing);
+  }
+
+  private StepResult execute(ChildDecision decision, Optional<ObjectNode> existing) {
     return switch (decision) {
       case ChildDecision.Create(var manifest) -> observed(writer.create(manifest));
       case ChildDecision.Completed() -> new StepResult.Completed(spec.manifest());

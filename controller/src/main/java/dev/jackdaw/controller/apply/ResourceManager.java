@@ -67,16 +67,24 @@ public final class ResourceManager {
 
   /** Brings the child up to date, and decides again if it has changed since it was read. */
   public StepResult apply(ChildSpec spec, WriteGuard guard) {
+    return apply(spec, guard, CreatedOnce.NONE);
+  }
+
+  /** A missing child that is in the {@code history} is watched by name, until it is restored. */
+  public StepResult apply(ChildSpec spec, WriteGuard guard, CreatedOnce history) {
     ObjectRef ref = spec.ref();
     Optional<ObjectNode> known = reader.cached(ref);
     if (known
         .map(live -> !reader.isWatchedAsOurs(ref, live))
-        .orElseGet(() -> references.follows(ref))) {
+        .orElseGet(() -> history.has(spec) || references.follows(ref))) {
       known = references.follow(ref);
     }
     for (int attempt = 1; ; attempt++) {
       try {
-        StepResult result = paced(spec, guard, known, CreatedOnce.NONE);
+        StepResult result =
+            known.isEmpty() && history.has(spec)
+                ? applier(spec, guard).apply(known, history, false)
+                : paced(spec, guard, known, history);
         if (result instanceof StepResult.Observed(var stored)) {
           applyCache.noteLabelled(ref, reader.isLabelled(stored.getFirst()));
         }
@@ -91,9 +99,9 @@ public final class ResourceManager {
   }
 
   /**
-   * For a child in the {@code history}. It is not created again, so no conflict would reveal that
-   * it exists. It is looked up by name instead, since a child that has lost its labels is not in
-   * the cache.
+   * For a create-only child in the {@code history}. It is not created again, so no conflict would
+   * reveal that it exists. It is looked up by name instead, since a child that has lost its labels
+   * is not in the cache.
    */
   public StepResult applyCreatedOnce(ChildSpec spec, CreatedOnce history) {
     ObjectRef ref = spec.ref();

@@ -8,6 +8,7 @@ import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Planner;
 import dev.jackdaw.core.prune.Approvals;
+import dev.jackdaw.core.prune.GivenUp;
 import dev.jackdaw.core.prune.GuardedInputs;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.HoldReview;
@@ -20,7 +21,6 @@ import dev.jackdaw.core.prune.Replay;
 import dev.jackdaw.core.prune.SeedPlan;
 import dev.jackdaw.core.revision.ActiveRevision;
 import dev.jackdaw.core.revision.RevisionSelection;
-import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.Schema;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -90,7 +90,7 @@ final class InstanceGuard {
     return ofChildren;
   }
 
-  List<ObjectRef> givenUp() {
+  List<GivenUp> givenUp() {
     return intent.givenUp();
   }
 

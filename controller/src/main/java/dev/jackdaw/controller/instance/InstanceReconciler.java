@@ -189,10 +189,12 @@ final class InstanceReconciler {
     InstanceGuard guard;
     try {
       resources.identity().confirm();
+      var recovery = new RecordRecovery(instance, resources, requeue);
       if (!instance.hasInventory()) {
-        new RecordRecovery(instance, resources, requeue).replace(revision.graph());
+        recovery.replace(revision.graph());
       }
       GuardedInputs inputs = context.inputs().apply(revision);
+      recovery.suspectRestore(revision.graph(), inputs);
       guard =
           new InstanceGuard(
               instance,

@@ -84,6 +84,7 @@ final class Pruner {
     }
     try {
       children = recordCreatedOnce(children);
+      recordSuperseded(plan, children);
     } catch (ApiException e) {
       failures.add(explain(e));
     }
@@ -138,6 +139,15 @@ final class Pruner {
     }
     instance.writeCreatedOnce(instance.createdOnce().withCreated(unrecorded));
     return Concurrently.map(children, resources::withoutRecordFinalizer);
+  }
+
+  /** Comes before the pruning, which removes the only other sign that a Job has run. */
+  private void recordSuperseded(Plan plan, List<ManagedChild> children) {
+    CreatedOnce before = instance.createdOnce();
+    CreatedOnce after = before.withSuperseded(plan, children);
+    if (!after.equals(before)) {
+      instance.writeCreatedOnce(after);
+    }
   }
 
   /** A request or an approval stays on record until its object has gone. */

@@ -2,9 +2,13 @@ package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.queue.RequeuePolicy;
+import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.Inventory;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.plan.ManagedChild;
+import dev.jackdaw.core.prune.GuardedInputs;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.status.ReconcileReport;
@@ -53,6 +57,28 @@ record RecordRecovery(InstanceClient instance, ResourceManager resources, Requeu
       }
     }
     instance.widenInventory(Inventory.covering(found, instance.ref()));
+  }
+
+  /**
+   * An instance that is applied from Git has no records. If it finds children that an earlier
+   * instance of its name made, their data may need generated values that are yet to be restored.
+   */
+  void suspectRestore(Graph graph, GuardedInputs inputs) {
+    List<Node> generating =
+        graph.nodes().stream().filter(node -> !node.policies().generated().isEmpty()).toList();
+    if (generating.isEmpty()
+        || hasRun(instance.object())
+        || instance.metadata().annotations().has(CreatedOnce.KEY)) {
+      return;
+    }
+    boolean hasPredecessor =
+        new ChildFinder(instance, resources)
+            .ofResources(inputs.resources()).stream()
+                .map(child -> child.metadata().label(ManagedChild.INSTANCE_ID))
+                .anyMatch(uid -> !uid.isEmpty() && !uid.equals(instance.metadata().uid()));
+    if (hasPredecessor) {
+      instance.writeCreatedOnce(CreatedOnce.NONE.afterLoss(generating, false));
+    }
   }
 
   /** Only a Ready instance is known to have created everything that its spec now names. */

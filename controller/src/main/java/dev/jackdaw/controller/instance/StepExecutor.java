@@ -11,7 +11,6 @@ import dev.jackdaw.core.child.Inventory;
 import dev.jackdaw.core.child.WriteGuard;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
-import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.Cause;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Planner;
@@ -175,7 +174,7 @@ final class StepExecutor {
         isLabelled.put(
             apply.ref().identity(),
             Metadata.of(stored.getFirst()).labels().has(ApplySetLabels.PART_OF));
-        if (step.node().policies().update() == Policies.Update.CREATE_ONLY) {
+        if (step.node().policies().isCreatedOnce()) {
           unjudged.add(new CreateOnlyChild(step.node(), stored.getFirst()));
         }
       }
@@ -195,8 +194,8 @@ final class StepExecutor {
     if (fallback.isPresent() && fallback.get().changedNodes().contains(spec.resourceId())) {
       return resources.observeFrozen(spec);
     }
-    return createdOnce.has(spec)
+    return spec.isCreateOnly() && createdOnce.has(spec)
         ? resources.applyCreatedOnce(spec, createdOnce)
-        : resources.apply(spec, guard);
+        : resources.apply(spec, guard, createdOnce);
   }
 }

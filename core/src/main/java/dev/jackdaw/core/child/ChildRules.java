@@ -117,7 +117,7 @@ public final class ChildRules {
 
   private static ChildDecision create(ChildSpec spec, Ownership owner) {
     ObjectNode manifest = owner.withOwnership(spec.withManifest(rendered(spec)), Optional.empty());
-    if (spec.isCreateOnly()) {
+    if (spec.policies().isCreatedOnce()) {
       manifest.withArray("/metadata/finalizers").add(CreatedOnce.FINALIZER);
     }
     return new ChildDecision.Create(manifest);
@@ -170,7 +170,8 @@ public final class ChildRules {
     boolean requiresVersion =
         isTakeover
             || spec.policies().deletion() == Policies.Deletion.ORPHAN
-            || ignored.dependsOnLiveValues();
+            || ignored.dependsOnLiveValues()
+            || !GeneratedKeys.in(spec.manifest()).isEmpty();
     ObjectNode update = manifests.withOwnership(ignored.update(rendered(spec)));
     var handOvers = new ArrayList<>(ignored.handOvers());
     if (!isTakeover) {

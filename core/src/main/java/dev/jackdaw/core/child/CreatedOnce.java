@@ -3,35 +3,39 @@ package dev.jackdaw.core.child;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
-import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.Cause;
+import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Progress;
+import dev.jackdaw.core.prune.GivenUp;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The create-only objects that an instance has had, as recorded on it, so that one which has gone
- * is not made again. Each has a line, such as {@code ready Job.batch shop/migrate}. The first line
- * names the instance by its UID, which tells when the record came from a backup or a copy.
+ * The create-only objects and generated Secrets that an instance has had, as recorded on it, so
+ * that one which has gone is not made again. Each has a line, such as {@code ready Job.batch
+ * shop/migrate}. The first line names the instance by its UID, which tells when the record came
+ * from a backup or a copy.
  *
- * @param states by kind and name. After the record was lost, also by {@code resource ID}
+ * @param states by kind and name, those that were wanted longest ago first. After the record was
+ *     lost, also by {@code resource ID}
  */
-public record CreatedOnce(SortedMap<String, State> states) {
-  public static final CreatedOnce NONE = new CreatedOnce(Collections.emptySortedMap());
+public record CreatedOnce(Map<String, State> states) {
+  public static final CreatedOnce NONE = new CreatedOnce(Map.of());
 
   public static final String KEY = "jackdaw.dev/created-once";
 
@@ -49,8 +53,10 @@ public record CreatedOnce(SortedMap<String, State> states) {
   private static final Set<GroupKind> RUN_TO_COMPLETION =
       Set.of(new GroupKind("batch", "Job"), new GroupKind("", "Pod"));
 
-  /** The first word of a line. An object's state only ever advances. */
+  /** The first word of a line. An object's state only advances, unless it fails or is retried. */
   public enum State {
+    /** A user has asked for it to be created again. */
+    RETRY,
     /** It may or may not have run: the record was lost, or is that of another namespace. */
     UNKNOWN,
     CREATED,
@@ -64,7 +70,7 @@ public record CreatedOnce(SortedMap<String, State> states) {
   }
 
   public static CreatedOnce on(Metadata instance) {
-    var states = new TreeMap<String, State>();
+    var states = new LinkedHashMap<String, State>();
     List<String> lines = instance.annotation(KEY).lines().map(String::strip).toList();
     for (String line : lines.stream().skip(1).toList()) {
       String[] words = line.split(" ", 2);
@@ -74,9 +80,11 @@ public record CreatedOnce(SortedMap<String, State> states) {
                 .filter(known -> known.word().equals(words[0]))
                 .findFirst()
                 .orElse(State.CREATED);
-        String key =
-            lines.getFirst().equals(heading(instance)) ? words[1] : movedTo(instance, words[1]);
-        states.put(key, key.equals(words[1]) ? state : State.UNKNOWN);
+        boolean isOwn = lines.getFirst().equals(heading(instance));
+        String key = isOwn ? words[1] : movedTo(instance, words[1]);
+        // A retry that is in a backup may have been carried out since.
+        boolean holds = isOwn || (key.equals(words[1]) && state != State.RETRY);
+        states.put(key, holds ? state : State.UNKNOWN);
       }
     }
     return new CreatedOnce(states);
@@ -100,21 +108,41 @@ public record CreatedOnce(SortedMap<String, State> states) {
     return Metadata.of(object).finalizers().contains(FINALIZER);
   }
 
-  /** Gives a line to each of these objects that has none. */
+  /** Records objects that have just been created. */
   public CreatedOnce withCreated(List<ObjectRef> objects) {
-    var merged = new TreeMap<>(states);
-    objects.forEach(object -> merged.putIfAbsent(key(object.identity()), State.CREATED));
+    var merged = new LinkedHashMap<>(states);
+    objects.forEach(
+        object ->
+            merged.merge(
+                key(object.identity()),
+                State.CREATED,
+                (old, made) -> old == State.RETRY ? made : old));
     return new CreatedOnce(merged);
   }
 
-  /** Whether the child is create-only, and has been created before. */
+  /** Lets these objects be created again. */
+  public CreatedOnce retrying(List<ObjectRef> objects) {
+    var merged = new LinkedHashMap<>(states);
+    objects.forEach(object -> merged.put(key(object.identity()), State.RETRY));
+    return new CreatedOnce(merged);
+  }
+
+  /** Whether the child is created only once, and has been. */
   public boolean has(ChildSpec spec) {
-    return spec.isCreateOnly() && stateOf(spec).isPresent();
+    return spec.policies().isCreatedOnce()
+        && stateOf(spec).filter(state -> state != State.RETRY).isPresent();
   }
 
   /** The decision for a recorded object that has gone. */
   public ChildDecision inPlaceOf(ChildSpec spec) {
     State state = stateOf(spec).orElse(State.UNKNOWN);
+    if (!spec.isCreateOnly()) {
+      String what =
+          state == State.UNKNOWN
+              ? "is missing, and may have been generated before the instance was restored, replaced or copied"
+              : "has been deleted";
+      return new ChildDecision.Refuse(lostValues(spec, what));
+    }
     if (hasCompleted(spec.ref().identity().kind(), state)) {
       return new ChildDecision.Completed();
     }
@@ -122,23 +150,32 @@ public record CreatedOnce(SortedMap<String, State> states) {
         switch (state) {
           case UNKNOWN ->
               "it cannot be told whether it was made before, since the instance was replaced or copied";
-          case CREATED -> "was deleted before it became ready";
+          case RETRY, CREATED -> "was deleted before it became ready";
           case READY, DONE ->
               "has been deleted, though it is not something that runs to completion";
         };
     return new ChildDecision.Refuse(
         new Cause.CreateOnlyLost(
             spec.ref(),
-            ("is CreateOnly, and %s. Restore it, or edit its line in the annotation %s: remove the"
+            ("is CreateOnly, and %s. Restore it, have it created again with `jackdaw retry`, or edit its line in the annotation %s: remove the"
                     + " line to create it again, or start the line with `done` to go on without it")
                 .formatted(what, KEY)));
   }
 
+  /** The cause for a Secret whose generated values are gone. */
+  static Cause lostValues(ChildSpec spec, String what) {
+    return new Cause.CreateOnlyLost(
+        spec.ref(),
+        ("%s. New values are not generated, since stored data may need the old ones. Restore the Secret,"
+                + " or ask for new values with `jackdaw retry` or by removing its line from the annotation %s")
+            .formatted(what, KEY));
+  }
+
   /** For an instance that has run and lost its record: no create-only resource is made again. */
   public CreatedOnce afterLoss(List<Node> nodes, boolean wasReady) {
-    var merged = new TreeMap<>(states);
+    var merged = new LinkedHashMap<>(states);
     for (Node node : nodes) {
-      if (node.policies().update() == Policies.Update.CREATE_ONLY) {
+      if (node.policies().isCreatedOnce()) {
         merged.putIfAbsent(RESOURCE + node.id(), wasReady ? State.READY : State.UNKNOWN);
       }
     }
@@ -147,17 +184,19 @@ public record CreatedOnce(SortedMap<String, State> states) {
 
   /** Advances the lines of these objects. */
   public CreatedOnce with(Map<ObjectRef.Identity, Progress> seen) {
-    var merged = new TreeMap<>(states);
-    seen.forEach(
-        (object, progress) ->
-            merged.merge(
-                key(object), stateOf(object, progress), (a, b) -> a.compareTo(b) > 0 ? a : b));
+    var merged = new LinkedHashMap<>(states);
+    seen.entrySet().stream()
+        .sorted(Comparator.comparing(one -> key(one.getKey())))
+        .forEach(
+            one ->
+                merged.compute(
+                    key(one.getKey()), (_, old) -> next(old, one.getKey(), one.getValue())));
     return new CreatedOnce(merged);
   }
 
   /** Adds what a reconcile has seen, and the objects that had {@code completed} and gone. */
   public CreatedOnce with(Plan plan, Set<ObjectRef.Identity> completed) {
-    var merged = new TreeMap<>(with(plan.createdOnce()).states());
+    var merged = new LinkedHashMap<>(with(plan.createdOnce()).states());
     completed.forEach(object -> merged.putIfAbsent(key(object), State.DONE));
     merged
         .keySet()
@@ -166,10 +205,40 @@ public record CreatedOnce(SortedMap<String, State> states) {
     return new CreatedOnce(merged);
   }
 
-  /** Drops the lines of objects that the instance's editor has given up, which start afresh. */
-  public CreatedOnce without(List<ObjectRef> givenUp) {
-    var kept = new TreeMap<>(states);
-    givenUp.forEach(object -> kept.remove(key(object.identity())));
+  /**
+   * Adds the Jobs that completed after their resource had moved on to another name, and that no
+   * step therefore sees.
+   */
+  public CreatedOnce withSuperseded(Plan plan, List<ManagedChild> children) {
+    var ended = new HashMap<ObjectRef.Identity, Progress>();
+    for (ManagedChild child : children) {
+      ObjectRef.Identity object = child.ref().identity();
+      if (runsToCompletion(object.kind())
+          && !plan.wanted().contains(object)
+          && !child.metadata().isTerminating()
+          && plan.named().contains(child.nodeId())
+          && plan.node(child.nodeId())
+              .filter(node -> node.form() == Node.Form.SINGLE && node.policies().isCreatedOnce())
+              .isPresent()
+          && Progress.of(child.object(), true) == Progress.COMPLETED) {
+        ended.put(object, Progress.COMPLETED);
+      }
+    }
+    return with(ended);
+  }
+
+  /**
+   * Drops the lines of objects that the instance's editor has given up, which start afresh. One
+   * that completed and was only superseded keeps its line, so that a Job runs once for each name.
+   */
+  public CreatedOnce without(List<GivenUp> givenUp) {
+    var kept = new LinkedHashMap<>(states);
+    for (GivenUp one : givenUp) {
+      ObjectRef.Identity object = one.object().identity();
+      if (!one.isSuperseded() || !hasCompleted(object.kind(), kept.get(key(object)))) {
+        kept.remove(key(object));
+      }
+    }
     return new CreatedOnce(kept);
   }
 
@@ -181,23 +250,27 @@ public record CreatedOnce(SortedMap<String, State> states) {
     if (states.isEmpty()) {
       return this;
     }
-    Set<String> keys =
-        wanted.stream().map(CreatedOnce::key).collect(Collectors.toCollection(HashSet::new));
-    states.keySet().stream()
-        .filter(
-            key ->
-                !keys.contains(key)
-                    && hasCompleted(GroupKind.parse(key.split(" ", 2)[0]), states.get(key)))
-        .limit(MOST_UNWANTED)
-        .toList()
-        .forEach(keys::add);
-    var kept = new TreeMap<>(states);
-    kept.keySet().retainAll(keys);
+    Set<String> keys = wanted.stream().map(CreatedOnce::key).collect(Collectors.toSet());
+    List<String> completed =
+        states.keySet().stream()
+            .filter(key -> !keys.contains(key))
+            .filter(key -> hasCompleted(GroupKind.parse(key.split(" ", 2)[0]), states.get(key)))
+            .toList();
+    // The wanted lines go last, so the line that was wanted longest ago is the first to be dropped.
+    var kept = new LinkedHashMap<String, State>();
+    Stream.concat(
+            completed.stream().skip(Math.max(0, completed.size() - MOST_UNWANTED)),
+            states.keySet().stream().filter(keys::contains))
+        .forEach(key -> kept.put(key, Objects.requireNonNull(states.get(key))));
     return new CreatedOnce(kept);
   }
 
+  public static boolean runsToCompletion(GroupKind kind) {
+    return RUN_TO_COMPLETION.contains(kind);
+  }
+
   private static boolean hasCompleted(GroupKind kind, @Nullable State state) {
-    return state == State.DONE || (state == State.READY && RUN_TO_COMPLETION.contains(kind));
+    return state == State.DONE || (state == State.READY && runsToCompletion(kind));
   }
 
   /** Empty if there should be no annotation. */
@@ -216,12 +289,27 @@ public record CreatedOnce(SortedMap<String, State> states) {
         .or(() -> Optional.ofNullable(states.get(RESOURCE + spec.resourceId())));
   }
 
+  private static State next(@Nullable State old, ObjectRef.Identity object, Progress progress) {
+    if (runsToCompletion(object.kind())) {
+      // A cache may still show the Job that a retry deleted. Its successor has the finalizer.
+      if (old == State.RETRY) {
+        return old;
+      }
+      // With no readiness check, a Job is ready before it fails, and would count as completed.
+      if (old == State.READY && progress == Progress.FAILED) {
+        return State.CREATED;
+      }
+    }
+    State seen = stateOf(object, progress);
+    return old != null && old.compareTo(seen) > 0 ? old : seen;
+  }
+
   private static State stateOf(ObjectRef.Identity object, Progress progress) {
     return switch (progress) {
-      case CREATED -> State.CREATED;
+      case FAILED, CREATED -> State.CREATED;
       case READY -> State.READY;
       // For these kinds READY already means completed, which saves a second write.
-      case COMPLETED -> RUN_TO_COMPLETION.contains(object.kind()) ? State.READY : State.DONE;
+      case COMPLETED -> runsToCompletion(object.kind()) ? State.READY : State.DONE;
     };
   }
 

@@ -26,6 +26,7 @@ public final class FieldConflicts {
       for (String map : List.of("data", "stringData")) {
         manifest.path(map).propertyNames().stream()
             .filter(live.path("data")::has)
+            .filter(key -> !GeneratedKeys.in(manifest).contains(key))
             .forEach(key -> paths.add(FieldPath.of("data", key)));
         compared.remove(map);
       }

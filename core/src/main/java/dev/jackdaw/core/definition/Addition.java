@@ -88,6 +88,7 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
           case RolloutPolicy.FIELD -> "move every instance to the newest revision at once";
           case Validations.FIELD -> "serve the kind without these rules";
           case DefCheck.FIELD -> REFUSAL;
+          case GenerateCheck.FIELD -> "remove the generated keys from the Secret";
           case DefinitionSpec.DEPENDS_ON -> "create and delete it without regard to " + items;
           case HealthFields.READINESS -> "take it as ready without regard to its status";
           case HealthFields.FAIL_WHEN -> "go on as if it had not failed";

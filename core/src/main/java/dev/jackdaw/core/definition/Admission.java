@@ -72,6 +72,7 @@ final class Admission {
           .optional(STRING, HealthFields.READINESS)
           .optional(HealthFields.RULES, HealthFields.FAIL_WHEN)
           .optional(new ListOf(STRING_MAP), "forEach")
+          .optional(GenerateCheck.SHAPE, GenerateCheck.FIELD)
           .optional(STRING, ResourcePolicies.ADOPTION, ResourcePolicies.UPDATE)
           .optional(STRING, ResourcePolicies.DELETION, ResourcePolicies.PRUNE)
           .optional(STRINGS, ResourcePolicies.IGNORED);
@@ -158,6 +159,7 @@ final class Admission {
             "write each as its own item: `- name: ${list}`");
       }
     }
+    GenerateCheck.checkWritten(resource, path, findings);
     JsonNode name = resource.path("externalRef").path("metadata").path("name");
     if (name.isString() && name.stringValue().isEmpty()) {
       var at = new Place.Value(path.key("externalRef").key("metadata").key("name"));

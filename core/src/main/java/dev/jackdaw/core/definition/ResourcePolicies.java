@@ -24,7 +24,8 @@ record ResourcePolicies(DefinitionSpec.Resource resource, Findings findings) {
   static final String DELETION = "deletionPolicy";
   static final String PRUNE = "prunePolicy";
   static final String IGNORED = "ignoreFields";
-  static final List<String> FIELDS = List.of(ADOPTION, UPDATE, DELETION, PRUNE, IGNORED);
+  static final List<String> FIELDS =
+      List.of(ADOPTION, UPDATE, DELETION, PRUNE, IGNORED, GenerateCheck.FIELD);
 
   Policies check(Optional<KindSchema> kind) {
     if (!resource.form().isWritten()) {
@@ -41,13 +42,15 @@ record ResourcePolicies(DefinitionSpec.Resource resource, Findings findings) {
     if (update == Update.RECREATE && deletion == Deletion.ORPHAN) {
       misplaced(UPDATE, "Recreate would delete the object that `deletionPolicy: Orphan` keeps");
     }
+    List<FieldPattern> ignored = kind.map(this::ignored).orElse(List.of());
     return new Policies(
         choice(ADOPTION, Adoption.values()),
         update,
         deletion,
         choice(PRUNE, Policies.Prune.values()),
-        kind.map(this::ignored).orElse(List.of()),
-        kind.flatMap(KindSchema::replicas).map(FieldPattern::of));
+        ignored,
+        kind.flatMap(KindSchema::replicas).map(FieldPattern::of),
+        new GenerateCheck(resource, findings).check(kind, update, ignored));
   }
 
   private List<FieldPattern> ignored(KindSchema kind) {

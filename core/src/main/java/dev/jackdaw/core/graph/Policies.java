@@ -2,6 +2,7 @@ package dev.jackdaw.core.graph;
 
 import com.google.common.base.CaseFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -10,6 +11,7 @@ import java.util.Optional;
  * @param adoption empty to leave the choice to the controller's flag
  * @param prune empty to leave the choice to the kind and the controller's flag
  * @param replicas the field that an autoscaler would set, if the kind can be scaled
+ * @param generated a Secret's keys that are made once and then kept
  */
 public record Policies(
     Optional<Adoption> adoption,
@@ -17,16 +19,22 @@ public record Policies(
     Deletion deletion,
     Optional<Prune> prune,
     List<FieldPattern> ignored,
-    Optional<FieldPattern> replicas) {
+    Optional<FieldPattern> replicas,
+    Map<String, GeneratedKey> generated) {
 
-  /** For an object that is not treated as a scale target. */
+  /** For an object that is not treated as a scale target, and generates nothing. */
   public Policies(
       Optional<Adoption> adoption,
       Update update,
       Deletion deletion,
       Optional<Prune> prune,
       List<FieldPattern> ignored) {
-    this(adoption, update, deletion, prune, ignored, Optional.empty());
+    this(adoption, update, deletion, prune, ignored, Optional.empty(), Map.of());
+  }
+
+  /** Whether the instance records each object, so that one which has gone is not made again. */
+  public boolean isCreatedOnce() {
+    return update == Update.CREATE_ONLY || !generated.isEmpty();
   }
 
   /** A policy as a definition spells it, such as {@code CreateOnly}. */

@@ -14,11 +14,20 @@ public final class RecordAnnotations {
   public static final String RELEASE = "jackdaw.dev/release-prune";
   public static final String INDIRECT_EDIT = "jackdaw.dev/indirect-edit";
   public static final String UNLABELLED = "jackdaw.dev/unlabelled-children";
+  public static final String ROTATE = "jackdaw.dev/rotate";
 
   private static final List<String> HIDDEN =
       Stream.concat(
               RevisionAnnotations.ALL.stream(),
-              Stream.of(PRUNE_BASIS, HELD, HOLD_ROUND, APPROVE, RELEASE, INDIRECT_EDIT, UNLABELLED))
+              Stream.of(
+                  PRUNE_BASIS,
+                  HELD,
+                  HOLD_ROUND,
+                  APPROVE,
+                  RELEASE,
+                  INDIRECT_EDIT,
+                  UNLABELLED,
+                  ROTATE))
           .toList();
 
   private RecordAnnotations() {}

@@ -66,6 +66,7 @@ record Addressing(Graph graph, Metadata instance, String instanceNamespace) {
     }
     ArgoCdAnnotations.protect(instance, graph, node, metadata);
     ArgoCdAnnotations.show(instance, node, metadata);
+    RotationRequest.passOn(instance, ref, metadata);
     return placed;
   }
 

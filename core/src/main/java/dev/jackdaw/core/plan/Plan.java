@@ -30,6 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param referenced the objects that some resource reads by name
  * @param createdOnce the create-only objects that were seen, and how far each had got
  * @param writes what came of writing each wanted object
+ * @param rotations what the instance asks to have generated again
  */
 public record Plan(
     Graph graph,
@@ -41,7 +42,8 @@ public record Plan(
     Set<String> named,
     Set<ObjectRef.Identity> referenced,
     Map<ObjectRef.Identity, Progress> createdOnce,
-    Map<ObjectRef.Identity, StepResult> writes) {
+    Map<ObjectRef.Identity, StepResult> writes,
+    List<RotationRequest> rotations) {
 
   public Plan {
     outcomes = Map.copyOf(outcomes);

@@ -134,7 +134,8 @@ public final class Planner {
         Set.copyOf(wantedBy.values()),
         referenced,
         createdOnce,
-        writes);
+        writes,
+        RotationRequest.on(addressing.instance()));
   }
 
   /** How far the create-only objects are that have been seen so far. */
@@ -144,8 +145,12 @@ public final class Planner {
 
   /** Judges a create-only object. {@link #advance} does that too, if its round gets so far. */
   public void noteCreatedOnce(Node node, ObjectNode object) {
-    boolean ready = predicates.judge(node, List.of(object)).outcome().isDone();
-    createdOnce.put(ObjectRef.of(node.type(), object).identity(), Progress.of(object, ready));
+    Predicates.Verdict verdict = predicates.judge(node, List.of(object));
+    createdOnce.put(
+        ObjectRef.of(node.type(), object).identity(),
+        verdict.failures().isEmpty()
+            ? Progress.of(object, verdict.outcome().isDone())
+            : Progress.FAILED);
   }
 
   private void prepareRound() {
@@ -293,7 +298,7 @@ public final class Planner {
         case StepResult.Refused(var cause) -> refusals.add(cause);
       }
     }
-    if (node.policies().update() == Policies.Update.CREATE_ONLY) {
+    if (node.policies().isCreatedOnce()) {
       live.forEach(object -> noteCreatedOnce(node, object));
     }
     if (!refusals.isEmpty()) {

@@ -6,6 +6,8 @@ import tools.jackson.databind.JsonNode;
 
 /** How far a create-only object had got when it was seen. */
 public enum Progress {
+  /** It has definitely failed, even if its resource counts it as ready. */
+  FAILED,
   CREATED,
   READY,
   /** It is ready, and its status says that it has run to its end. */
@@ -14,7 +16,7 @@ public enum Progress {
   private static final Set<String> ENDINGS = Set.of("Succeeded", "Complete", "Completed");
 
   /** Recognises completion as Jobs, Pods, Argo Workflows and Tekton runs report it. */
-  static Progress of(JsonNode object, boolean isReady) {
+  public static Progress of(JsonNode object, boolean isReady) {
     if (!isReady) {
       return CREATED;
     }

@@ -41,7 +41,7 @@ public record GuardedInputs(
     for (Node node : graph.nodes().reversed()) {
       boolean nested =
           node.form().isWritten() && nestedKinds.contains(node.type().kind().groupKind());
-      if (nested || guard.guards(node) || node.policies().update() == Policies.Update.CREATE_ONLY) {
+      if (nested || guard.guards(node) || node.policies().isCreatedOnce()) {
         resources.add(node.id());
       } else if (!needed.contains(node.id())) {
         continue;

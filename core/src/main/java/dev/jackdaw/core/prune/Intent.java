@@ -61,7 +61,7 @@ public final class Intent {
   }
 
   /** The objects that are no longer rendered because of the edit, whether or not they exist. */
-  public List<ObjectRef> givenUp() {
+  public List<GivenUp> givenUp() {
     return earlier.get().map(replay -> replay.renderedButNotBy(present.get())).orElse(List.of());
   }
 }

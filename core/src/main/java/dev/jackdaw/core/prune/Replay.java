@@ -53,11 +53,8 @@ public final class Replay {
   }
 
   /** The objects that this replay renders and the other certainly does not. */
-  List<ObjectRef> renderedButNotBy(Replay other) {
-    return rendered.values().stream()
-        .filter(step -> !other.renders(step.ref()) && other.plan.isDecided(step.node().id()))
-        .map(Step.Apply::ref)
-        .toList();
+  List<GivenUp> renderedButNotBy(Replay other) {
+    return GivenUp.between(rendered.values(), other.rendered.values(), other.plan);
   }
 
   public boolean renders(ObjectRef ref) {

@@ -7,6 +7,7 @@ import dev.jackdaw.core.child.ChildManifests;
 import dev.jackdaw.core.child.ChildRules;
 import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.ChildState;
+import dev.jackdaw.core.child.GeneratedKeys;
 import dev.jackdaw.core.child.IgnoredFields;
 import dev.jackdaw.core.child.RenderedDigest;
 import dev.jackdaw.core.child.WriteGuard.Replacement;
@@ -132,27 +133,43 @@ public final class Simulator {
     return counts;
   }
 
-  private StepResult apply(Step.Apply step) {
+  private StepResult apply(Step.Apply planned) {
+    ObjectRef ref = planned.ref();
+    ExistingChild own = children.get(ref.identity());
+    ClusterView.Lookup lookup =
+        own == null ? view.find(ref) : new ClusterView.Lookup.Found(own.object());
+    Optional<ExistingChild> existing =
+        Optional.ofNullable(own)
+            .or(
+                () ->
+                    lookup
+                        .ifFound()
+                        .map(found -> ExistingChild.readBack(owner, ref.type(), found)));
+    GeneratedKeys filled = Placeholders.fill(planned, existing, view.history());
+    var step =
+        new Step.Apply(
+            planned.node(), ref, filled.spec().manifest(), planned.position(), planned.unset());
     steps.add(step);
-    ExistingChild own = children.get(step.ref().identity());
-    if (own != null) {
-      return applyOver(SimulatedLive.of(step, own, owner));
-    }
-    return switch (view.find(step.ref())) {
+    return switch (lookup) {
       case ClusterView.Lookup.Unknown(var cause) -> new StepResult.Deferred(cause);
-      case ClusterView.Lookup.Absent() -> applyNew(step);
-      case ClusterView.Lookup.Found(var object) ->
-          applyOver(SimulatedLive.found(step, object, owner));
+      case ClusterView.Lookup.Absent() -> applyNew(step, decide(filled, Optional.empty()));
+      case ClusterView.Lookup.Found(var object) -> {
+        SimulatedLive live =
+            own == null
+                ? SimulatedLive.found(step, object, owner)
+                : SimulatedLive.of(step, own, owner);
+        yield applyOver(live, decide(filled, Optional.of(live)));
+      }
     };
   }
 
-  private ChildDecision decide(Step.Apply step, Optional<ChildState.Live> live) {
-    var state = new ChildState(live, view.history(), view.isFrozen(step.node().id()));
-    return ChildRules.decide(ChildSpec.of(step), state, owner);
+  private ChildDecision decide(GeneratedKeys filled, Optional<ChildState.Live> live) {
+    boolean isFrozen = view.isFrozen(filled.spec().resourceId());
+    return filled.decide(new ChildState(live, view.history(), isFrozen), owner);
   }
 
-  private StepResult applyNew(Step.Apply step) {
-    return switch (decide(step, Optional.empty())) {
+  private StepResult applyNew(Step.Apply step, ChildDecision decision) {
+    return switch (decision) {
       case ChildDecision.Completed() -> new StepResult.Completed(step.manifest());
       case ChildDecision.Wait(var cause) -> new StepResult.Deferred(cause);
       case ChildDecision.Refuse(var cause) -> new StepResult.Refused(cause);
@@ -167,10 +184,9 @@ public final class Simulator {
     };
   }
 
-  private StepResult applyOver(SimulatedLive live) {
+  private StepResult applyOver(SimulatedLive live, ChildDecision decision) {
     Step.Apply step = live.step();
     ExistingChild child = live.child();
-    ChildDecision decision = decide(step, Optional.of(live));
     boolean isTakeover =
         decision instanceof ChildDecision.Adopt || decision instanceof ChildDecision.Reclaim;
     if (decision instanceof ChildDecision.Wait(var cause)) {

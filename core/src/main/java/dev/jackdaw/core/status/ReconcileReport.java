@@ -9,6 +9,7 @@ import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.plan.RotationRequest;
 import dev.jackdaw.core.plan.SecretValues;
 import dev.jackdaw.core.plan.StatusFields;
 import java.util.ArrayList;
@@ -100,7 +101,8 @@ public record ReconcileReport(
     }
     String pruning =
         pruned.lingering().isEmpty() ? "" : "; pruning is waiting for " + names(pruned.lingering());
-    String ready = "all resources are created and ready" + pruning;
+    String rotation = RotationRequest.firstMistakeIn(plan).map("; "::concat).orElse("");
+    String ready = "all resources are created and ready" + pruning + rotation;
     return resources(
         State.ACTIVE, Condition.met(RESOURCES, "AllResourcesReady", ready), observation);
   }

@@ -26,7 +26,7 @@ public record ClusterPolicy(Policy policy, String parametersNamespace) {
 
   /** The keys under our prefix that people set, which a rule may therefore restrict. */
   private static final String SET_BY_USERS =
-      "^jackdaw[.]dev/(pin-revision|approve-prune|release-prune|adoptable|show-in-argocd|protect-from-argocd)$";
+      "^jackdaw[.]dev/(pin-revision|approve-prune|release-prune|adoptable|show-in-argocd|protect-from-argocd|rotate)$";
 
   /** In the order in which to apply them. The contexts come by namespace. */
   public List<ObjectNode> objects(SortedMap<String, JsonNode> contexts) {

@@ -60,6 +60,15 @@ public final class LiveInstance {
     return definitions.server.get(ref).map(instance -> explanation.instance("", ref, instance));
   }
 
+  /** Has the resource's failed, completed or lost objects created again, and returns them. */
+  public List<Retry.Target> retry(String resourceId, Limits limits) {
+    if (definition().isEmpty()) {
+      throw new Refusal("an XR has no resources to retry");
+    }
+    ObjectNode instance = definitions.server.get(ref).orElseThrow(this::notFound);
+    return new Retry(definitions, ref, instance).run(resourceId, limits);
+  }
+
   public Refusal notFound() {
     return new Refusal("there is no " + ref);
   }
