@@ -8,6 +8,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.crossplane.model.Composition;
+import dev.jackdaw.crossplane.model.Owners;
 import dev.jackdaw.crossplane.pipeline.ResourceList;
 import java.util.List;
 import java.util.Map;
@@ -96,25 +97,61 @@ class CompositeContractTest extends CompositeCase {
     namespace.define(MAKES_CONFIG_MAPS);
     String kept = namespace.name() + "-kept";
     String empty = namespace.name() + "-empty";
+    String restored = namespace.name() + "-restored";
     String home = "{apiVersion: v1, kind: Namespace, metadata: {name: %s}}";
     create(
         "Yard",
         "plot",
-        "extra: {kept: %s, empty: %s}".formatted(home.formatted(kept), home.formatted(empty)));
+        "extra: {kept: %s, empty: %s, restored: %s}"
+            .formatted(home.formatted(kept), home.formatted(empty), home.formatted(restored)));
+    // No definition makes these kinds. A ControllerRevision has its workload's annotations.
+    cluster.grant(
+"""
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: searched},
+ rules: [{apiGroups: ["", apps], resources: [serviceaccounts, controllerrevisions], verbs: [list]}]}
+""");
+    String released = "name: left, annotations: {jackdaw.dev/released-by: earlier}";
+    new Namespace(namespace.client(), restored)
+        .apply("{apiVersion: v1, kind: ServiceAccount, metadata: {%s}}".formatted(released));
+    new Namespace(namespace.client(), empty)
+        .apply(
+            "{apiVersion: apps/v1, kind: ControllerRevision, revision: 1, data: {}, metadata: {%s, ownerReferences: [%s]}}"
+                .formatted(released, Owners.controlling(namespace.get("yard/plot"))));
     new Namespace(namespace.client(), kept)
         .apply(
             "{apiVersion: v1, kind: ConfigMap, metadata: {name: left, annotations: {jackdaw.dev/deletion-policy: Orphan}}}");
     String emptied = Puppet.xr("plot", "").replace("Bundle", "Yard");
 
-    Ran diff = diff(yard + "\n---\n" + emptied);
-    namespace.apply(emptied);
-    namespace.await("yard/plot", "spec: {crossplane: {resourceRefs: []}}");
+    String dead =
+        namespace
+            .apply(
+"""
+{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.dead.example},
+ spec: {group: dead.example, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: {namespace: default, name: absent}}}
+""")
+            .getFirst();
+    Ran diff;
+    try {
+      namespace.kubectl("wait", dead, "--for=condition=Available=False");
+      diff = diff(yard + "\n---\n" + emptied);
+      namespace.apply(emptied);
+      namespace.await("yard/plot", "spec: {crossplane: {resourceRefs: []}}");
+    } finally {
+      namespace.kubectl("delete", dead);
+    }
 
-    assertThat(predicted(diff)).as(diff.stdout()).isEqualTo("delete empty, release kept");
-    Metadata released = Metadata.of(namespace.get("namespace/" + kept));
-    assertThat(released.name()).isEqualTo(kept);
-    assertThat(released.isTerminating()).isFalse();
-    assertThat(released.controllerUid()).isEmpty();
+    assertThat(predicted(diff))
+        .as(diff.stdout())
+        .isEqualTo("delete empty, release kept, release restored");
+    for (String name : List.of(kept, restored)) {
+      Metadata stays = Metadata.of(namespace.get("namespace/" + name));
+      assertThat(stays.name()).isEqualTo(name);
+      assertThat(stays.isTerminating()).isFalse();
+      assertThat(stays.controllerUid()).isEmpty();
+    }
+    assertThat(cluster.sandbox.auditLog())
+        .as("lists that would set off the alert on forbidden requests")
+        .noneMatch(request -> request.namespace().equals(empty) && request.code() == 403);
     JsonNode deleted = namespace.get("namespace/" + empty);
     assertThat(deleted.isMissingNode() || Metadata.of(deleted).isTerminating()).isTrue();
   }

@@ -9,7 +9,9 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.Holds;
+import dev.jackdaw.core.prune.PruneBasis;
 import dev.jackdaw.crossplane.model.Owners;
+import dev.jackdaw.crossplane.model.Xr;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -21,6 +23,8 @@ import tools.jackson.databind.node.ObjectNode;
 class CompositeLifecycleTest extends CompositeCase {
   private static final String HOME =
       "extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}}}";
+  private static final String GUARDED =
+      "metadata: {annotations: {argocd.argoproj.io/sync-options: '%sPrune=false,Delete=false'}}";
   private static final String ESTATE =
 """
 apiVersion: kro.run/v1alpha1
@@ -99,6 +103,23 @@ metadata:
   labels: {app.kubernetes.io/instance: platform}
   annotations: {argocd.argoproj.io/sync-options: "Prune=false,Delete=false"}
 """);
+  }
+
+  @Test
+  void aCrdIsGuardedFromArgoCdAsItLosesItsOwnerThoughItsXrdIsBeingDeleted() {
+    String xrd = define("Urn");
+    String crd = xrd.replace("xrd/", "crd/");
+    create("Urn", "x", "secrets: [a]");
+    namespace.kubectl("delete", xrd, "--wait=false");
+    namespace.awaitCondition(xrd, "DeletionHeld", "True");
+
+    namespace.patch(
+        crd,
+        "metadata: {labels: {app: shop}, ownerReferences: [%s]}"
+            .formatted(Owners.controlling(namespace.get(xrd))));
+
+    namespace.await(crd, GUARDED.formatted(""));
+    assertThat(Metadata.of(namespace.get(crd)).controllerUid()).isEmpty();
   }
 
   @Test
@@ -250,8 +271,10 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
     String secret = secret("a");
     namespace.apply(composition("omit: a"));
     String token = awaitHeld(XR, "a").getFirst().token();
+    namespace.kubectl("label", secret, XR, "app=shop");
     namespace.kubectl("annotate", XR, Approvals.RELEASE + "=" + token);
     awaitHeld(XR);
+    namespace.await(secret, GUARDED.formatted(""));
     ObjectNode saved = (ObjectNode) namespace.get(secret);
     saved.withObjectProperty("metadata").retain("name", "labels", "annotations");
     new Namespace(namespace.client(), name).apply(saved.toString());
@@ -270,12 +293,15 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
     whileStopped(
         () -> {
           putOrphanIn(name, "Secret");
+          namespace.kubectl("label", "yard/" + name, "namespace/" + name, "app=shop");
           namespace.patch(
               "namespace/" + name,
-              "metadata: {ownerReferences: [%s], annotations: {%s: null}}"
-                  .formatted(owner, Owners.ANNOTATION));
+              "metadata: {ownerReferences: [%s], annotations: {%s: null, %s}}"
+                  .formatted(
+                      owner, Owners.ANNOTATION, "argocd.argoproj.io/sync-options: Replace=true"));
         });
     eventually(() -> assertOutlivesItsXr(name));
+    namespace.await("namespace/" + name, GUARDED.formatted("Replace=true,"));
     deletePausedXrInForeground(name);
 
     assertOutlivesItsXr(name);
@@ -319,6 +345,102 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
     namespace.kubectl("annotate", "yard/" + deleted, Approvals.APPROVE + "=" + token);
     namespace.awaitAbsent("yard/" + deleted);
     assertGoes(deleted);
+  }
+
+  @Test
+  void aComposedNamespaceWithItsXrsLabelIsNotPrunedByArgoCd() {
+    defineNamespaceOwners();
+    String name = namespace.name() + "-home";
+    create("Yard", name, HOME.formatted(name + ", labels: {app: shop}"));
+    assertThat(namespace.get("namespace/" + name).toString()).doesNotContain("argocd");
+
+    namespace.kubectl("label", "yard/" + name, "app=shop");
+
+    namespace.await("namespace/" + name, GUARDED.formatted(""));
+  }
+
+  @Test
+  void aNamespaceThatAnEarlierBuildMarkedToOutliveItsXrStays() {
+    defineNamespaceOwners();
+    String pruned = namespace.name() + "-pruned";
+    String deleted = namespace.name() + "-deleted";
+    for (String name : List.of(pruned, deleted)) {
+      create("Yard", name, HOME.formatted(name));
+      namespace.patch(
+          "namespace/" + name,
+          "metadata: {annotations: {%s: null, jackdaw.dev/outlives: Yard.test.jackdaw.dev/%s}}"
+              .formatted(Owners.ANNOTATION, name));
+      eventually(() -> assertThat(Owners.controllerUid(namespace.get("ns/" + name))).isNotEmpty());
+    }
+
+    namespace.patch("yard/" + pruned, "spec: {extra: null}");
+    namespace.await("yard/" + pruned, "spec: {crossplane: {resourceRefs: []}}");
+    namespace.kubectl("delete", "yard/" + deleted, "--timeout=30s");
+
+    List.of(pruned, deleted).forEach(this::assertOutlivesItsXr);
+  }
+
+  @Test
+  void aNamespaceThatHasDroppedOutOfTheReferencesStillGoesWithItsXr() {
+    defineNamespaceOwners();
+    String name = namespace.name() + "-home";
+    create("Yard", name, HOME.formatted(name));
+    String emptied = Ran.file(Puppet.xr(name, "").replace("Bundle", "Yard")).toString();
+    whileStopped(() -> namespace.kubectl("replace", "-f", emptied));
+    namespace.await("yard/" + name, "spec: {crossplane: {resourceRefs: []}}");
+    assertOutlivesItsXr(name);
+
+    namespace.kubectl("delete", "yard/" + name, "--timeout=30s");
+
+    assertGoes(name);
+  }
+
+  @Test
+  void aReferenceThatMayNotBeReadNeitherHidesANamespaceNorPreventsItsHold() {
+    defineNamespaceOwners();
+    String name = namespace.name() + "-home";
+    String xr = "yard/" + name;
+    create("Yard", name, HOME.formatted(name));
+
+    whileStopped(
+        () -> {
+          // With no status and no basis it counts as restored, so all its references are read.
+          namespace.kubectl("annotate", xr, PruneBasis.ANNOTATION + "-");
+          namespace.setStatus(xr, "null");
+          namespace.patch(
+              xr,
+"""
+spec: {crossplane: {resourceRefs: [{apiVersion: v1, kind: LimitRange, name: a, namespace: %s},
+                                   {apiVersion: v1, kind: Namespace, name: %1$s}]}}
+"""
+                  .formatted(name));
+          namespace.kubectl("delete", xr, "--wait=false");
+        });
+
+    String token = awaitHeld(xr, "home").getFirst().token();
+    assertThat(namespace.get(xr).at("/spec/crossplane/resourceRefs")).hasSize(2);
+    namespace.kubectl("annotate", xr, Approvals.APPROVE + "=" + token);
+    namespace.awaitAbsent(xr);
+    assertGoes(name);
+  }
+
+  @Test
+  void anInstanceNotesAReleaseInAComposedNamespaceThatStillHasItsOwnerReference() {
+    defineNamespaceOwners();
+    // No reconcile will ever detach it, since its owner is no XR of this controller's.
+    namespace.patch(
+        "namespace/" + namespace.name(),
+        "metadata: {ownerReferences: [%s], annotations: {%s: home}}"
+            .formatted(Owners.controlling(namespace.get("rgd/keeper")), Xr.KEY));
+    namespace.apply(
+        "{apiVersion: kro.run/v1, kind: Keeper, metadata: {name: k}, spec: {names: [a]}}");
+    namespace.awaitReady("keeper/k");
+
+    namespace.kubectl("delete", "keeper/k", "--timeout=30s");
+
+    Metadata home = Metadata.of(namespace.get("namespace/" + namespace.name()));
+    assertThat(home.annotation("jackdaw.dev/holds-released")).endsWith("/a");
+    assertThat(home.controllerUid()).isNotEmpty();
   }
 
   @Test

@@ -189,6 +189,42 @@ class DiffTest {
         .contains("update tools", "delete home");
   }
 
+  @Test
+  void aNamespaceIsKeptForAnOrphanThatItsOwnInstanceFirstMakesInTheSameChange() {
+    String home = namespace.name() + "-home";
+    String farm =
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: ResourceGraphDefinition
+        metadata: {name: diff-farm}
+        spec:
+          schema: {apiVersion: v1, kind: DiffFarm, spec: {moved: boolean}}
+          resources:
+            - id: home
+              template: {apiVersion: v1, kind: Namespace, metadata: {name: %s}}
+              includeWhen: ['${!schema.spec.moved}']
+            - id: tools
+              deletionPolicy: Orphan
+              template: {apiVersion: v1, kind: ConfigMap, metadata: {name: tools, namespace: %1$s}}
+              includeWhen: ['${schema.spec.moved}']
+        """
+            .formatted(home);
+    String instance =
+        "{apiVersion: kro.run/v1, kind: DiffFarm, metadata: {name: a, namespace: %s}, spec: {moved: %s}}";
+    namespace.define(farm);
+    namespace.apply(instance.formatted(namespace.name(), false));
+    namespace.awaitReady("difffarm/a");
+    String moved = instance.formatted(namespace.name(), true);
+
+    assertThat(actionsIn(farm + "---\n" + moved)).contains("create tools", "release home");
+
+    namespace.apply(moved);
+    namespace.awaitReady("difffarm/a");
+    Metadata released = Metadata.of(namespace.get("namespace/" + home));
+    assertThat(released.isTerminating()).isFalse();
+    assertThat(released.annotations().has("jackdaw.dev/released-by")).isTrue();
+  }
+
   private static List<String> actionsIn(String files) {
     Ran diff =
         Ran.jackdaw(

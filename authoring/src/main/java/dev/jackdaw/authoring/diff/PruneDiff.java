@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Which of one instance's children would be deleted, released or held for approval. */
 record PruneDiff(Api api, Baseline.Snapshot snapshot, ChangeLog log) {
@@ -57,10 +58,7 @@ record PruneDiff(Api api, Baseline.Snapshot snapshot, ChangeLog log) {
       }
     }
     addLaterRemovals(
-        remaining.stream()
-            .filter(member -> !judged.contains(member.ref()) && isUnwanted(plan, member))
-            .toList(),
-        guard);
+        remaining, member -> !judged.contains(member.ref()) && isUnwanted(plan, member), guard);
     addUnknownRemovals(plan, guard);
   }
 
@@ -93,16 +91,20 @@ record PruneDiff(Api api, Baseline.Snapshot snapshot, ChangeLog log) {
   }
 
   /** The controller keeps these unwanted children while other resources are undecided. */
-  private void addLaterRemovals(List<ManagedChild> unwanted, GuardForecast guard) {
-    PruneCandidates candidates = PruneCandidates.all(unwanted, api.graph().nodes());
-    for (ManagedChild member : candidates.toDelete()) {
+  private void addLaterRemovals(
+      List<ManagedChild> children, Predicate<ManagedChild> isUnwanted, GuardForecast guard) {
+    // An Orphan that is still wanted keeps its Namespace too.
+    PruneCandidates candidates = PruneCandidates.all(children, api.graph().nodes());
+    for (ManagedChild member : candidates.toDelete().stream().filter(isUnwanted).toList()) {
       switch (guard.ofLaterDeletion(member).orElse(null)) {
         case Verdict.Released _ -> log.add(Action.RELEASE, member, LATER);
         case Verdict.Held(var hold) -> hold(member, hold, guard);
         case null, default -> delete(member, LATER);
       }
     }
-    candidates.toRelease().forEach(member -> log.add(Action.RELEASE, member, LATER));
+    candidates.toRelease().stream()
+        .filter(isUnwanted)
+        .forEach(member -> log.add(Action.RELEASE, member, LATER));
   }
 
   /** A resource that waits may already be known to want another name. */

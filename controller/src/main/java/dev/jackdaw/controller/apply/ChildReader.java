@@ -4,6 +4,7 @@ import dev.jackdaw.controller.access.Identity;
 import dev.jackdaw.controller.watch.InformerKey;
 import dev.jackdaw.controller.watch.WatchTracker;
 import dev.jackdaw.core.child.ManagedFields;
+import dev.jackdaw.core.child.NamespaceRetention;
 import dev.jackdaw.core.child.Ownership;
 import dev.jackdaw.core.child.OwnershipMetadata;
 import dev.jackdaw.core.document.Json;
@@ -14,6 +15,7 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.discovery.NamespaceSearch;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
@@ -119,12 +121,11 @@ public final class ChildReader {
             live -> !isLabelled(live) && (isOurs(ref, live) || ownership.isReclaimable(live)));
   }
 
-  /**
-   * The objects of any owner. Empty if the controller may not list the kind, since it has then
-   * written none.
-   */
-  public List<ObjectNode> allIn(String namespace, ResourceType type) {
-    return controller.listIfAllowed(ListOptions.all(type).inNamespace(namespace));
+  /** An object of any owner that must not be deleted with its namespace. */
+  Optional<ObjectRef> keptIn(String namespace, Set<ResourceType> likely) {
+    return new NamespaceSearch(
+            controller, discovery, namespace, NamespaceRetention::keepsItsNamespace)
+        .find(likely);
   }
 
   /** The owner's objects among those that the API server has for this selection now. */

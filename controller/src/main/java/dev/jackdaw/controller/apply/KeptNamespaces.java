@@ -9,10 +9,8 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.Owners;
 import dev.jackdaw.crossplane.model.Xr;
-import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -29,7 +27,7 @@ public final class KeptNamespaces {
 
   /**
    * Tells the XR or instance that made a Namespace that an XR is about to release something there.
-   * That owner may not find the object by searching, since an XR may compose any kind.
+   * That owner's search would miss the object if its kind could no longer be listed.
    */
   public static void keepFromItsOwner(ApiServer api, ObjectRef released) {
     note(
@@ -41,16 +39,19 @@ public final class KeptNamespaces {
   }
 
   /**
-   * The same for an instance's child, in a Namespace of an XR that Jackdaw runs. The child's
-   * definition, by which its kind is searched, may be gone long before that XR.
+   * The same for an instance's child, in an XR's Namespace. A Namespace that still has its owner
+   * reference may belong to a running Crossplane, which ignores the annotation, or to an XR that
+   * this controller has yet to reconcile.
    */
   public static void keepFromItsXr(ApiServer api, ObjectRef released) {
-    // A Namespace with a controller reference may belong to a Crossplane that is running.
+    // A controller that may not patch a Namespace cannot be the one that composes it.
     note(
         api,
         released,
         namespace ->
-            namespace.annotations().has(Owners.ANNOTATION) && namespace.controllerUid().isEmpty());
+            namespace.annotations().has(Owners.ANNOTATION)
+                || (namespace.annotations().has(Xr.KEY)
+                    && api.canI("patch", new ObjectRef(TYPE, "", namespace.name()))));
   }
 
   private static void note(ApiServer api, ObjectRef released, Predicate<Metadata> isConcerned) {
@@ -60,8 +61,8 @@ public final class KeptNamespaces {
     // A controller that may not list Namespaces has made none.
     for (ObjectNode found : api.listIfAllowed(ListOptions.all(TYPE).named(released.namespace()))) {
       Metadata namespace = Metadata.of(found);
-      if (isConcerned.test(namespace)
-          && !namespace.annotations().has(NamespaceRetention.HOLDS_RELEASED)) {
+      if (!namespace.annotations().has(NamespaceRetention.HOLDS_RELEASED)
+          && isConcerned.test(namespace)) {
         ObjectNode patch = namespace.newPatch();
         patch
             .withObject("/metadata/annotations")
@@ -75,7 +76,7 @@ public final class KeptNamespaces {
    * Deletes a child, but releases a Namespace with something kept in it. That is looked for last,
    * once the owners inside have released theirs. False if the child is still terminating.
    *
-   * @param childKinds the kinds that any definition makes, among which an Orphan may be
+   * @param childKinds the kinds that any definition makes, among which an Orphan is likely
    */
   public static boolean deleteUnlessKept(
       ManagedChild child,
@@ -94,23 +95,7 @@ public final class KeptNamespaces {
     if (!child.isNamespace()) {
       return Optional.empty();
     }
-    // A kind that cannot be listed must not hide an Orphan of another kind.
-    var failures = new ArrayList<ApiException>();
-    Optional<String> reason =
-        NamespaceRetention.reasonToKeep(
-            metadata,
-            childKinds,
-            type -> {
-              try {
-                return resources.reader().allIn(metadata.name(), type);
-              } catch (ApiException e) {
-                failures.add(e);
-                return List.of();
-              }
-            });
-    if (reason.isEmpty() && !failures.isEmpty()) {
-      throw failures.getFirst();
-    }
-    return reason;
+    return NamespaceRetention.reasonToKeep(
+        metadata, () -> resources.reader().keptIn(metadata.name(), childKinds.get()));
   }
 }

@@ -16,9 +16,12 @@ import dev.jackdaw.crossplane.model.Xr;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ListOptions;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -37,7 +40,8 @@ record ComposedResources(
    * whether or not it is still wanted, since only that makes it go when the XR does.
    */
   List<ManagedChild> referenced() {
-    return asFound().stream()
+    List<ManagedChild> found = refs().flatMap(ref -> observe(ref).stream()).toList();
+    return found.stream()
         .map(child -> ownership.wasRestored(child.object()) ? takeBack(child) : child)
         .map(this::named)
         .toList();
@@ -54,26 +58,21 @@ record ComposedResources(
         "A composed resource that has lost its label could not be marked as its XR's");
   }
 
-  /** Those that its references name, with nothing written. */
-  List<ManagedChild> asFound() {
-    return ownership.xr().composed(parts.discovery()::typeOf).stream()
-        .flatMap(ref -> observe(ref).stream())
-        .toList();
+  private Stream<ObjectRef> refs() {
+    return ownership.xr().composed(parts.discovery()::typeOf).stream();
   }
 
-  private List<ManagedChild> namespaces() {
+  private Stream<ObjectRef> namespaceRefs() {
     // Without discovery, since an API that is down must not hold up the XR's deletion.
     return ownership
         .xr()
         .composed(kind -> Optional.of(KeptNamespaces.TYPE).filter(type -> type.kind().equals(kind)))
-        .stream()
-        .flatMap(ref -> observe(ref).stream())
-        .toList();
+        .stream();
   }
 
   /** Crossplane and earlier releases gave a Namespace an owner reference. */
   void detachNamespaces() {
-    for (ManagedChild namespace : namespaces()) {
+    for (ManagedChild namespace : namespaceRefs().flatMap(ref -> observe(ref).stream()).toList()) {
       if (Owners.controls(ownership.xr().object(), namespace.object())) {
         repair(
             namespace,
@@ -83,17 +82,36 @@ record ComposedResources(
     }
   }
 
-  /** The garbage collector takes neither a Namespace, nor a restored object that has no owner. */
-  List<ManagedChild> uncollected(boolean mayBeFreshlyRestored) {
-    Xr xr = ownership.xr();
-    List<ManagedChild> found = mayBeFreshlyRestored ? asFound() : namespaces();
-    if (xr.namespace().isEmpty() && !xr.machinery().has("resourceRefs")) {
-      found = withUnreferenced(found, List.of(KeptNamespaces.TYPE));
+  /**
+   * The garbage collector takes neither a Namespace, nor a restored object that has no owner.
+   *
+   * @param unreadable told of each object that may not be read, which does not hold the XR up
+   */
+  List<ManagedChild> uncollected(boolean mayBeFreshlyRestored, Consumer<ApiException> unreadable) {
+    var found = new ArrayList<ManagedChild>();
+    for (ObjectRef ref : (mayBeFreshlyRestored ? refs() : namespaceRefs()).toList()) {
+      try {
+        observe(ref).ifPresent(found::add);
+      } catch (ApiException e) {
+        if (!e.isForbidden() && !e.isNotFound()) {
+          throw e;
+        }
+        unreadable.accept(e);
+      }
     }
-    return found.stream()
+    return withUnreferencedNamespaces(found).stream()
         .filter(one -> one.isNamespace() || ownership.wasRestored(one.object()))
         .filter(one -> !Metadata.of(one.object()).isTerminating())
         .toList();
+  }
+
+  /** A controller that may not list and watch Namespaces has composed none. */
+  private List<ManagedChild> withUnreferencedNamespaces(List<ManagedChild> known) {
+    if (!ownership.xr().namespace().isEmpty() || !parts.api().mayList(KeptNamespaces.TYPE, "")) {
+      return known;
+    }
+    return ApiException.unlessForbidden(
+        () -> withUnreferenced(known, List.of(KeptNamespaces.TYPE)), _ -> known);
   }
 
   void orphan(ManagedChild namespace) {

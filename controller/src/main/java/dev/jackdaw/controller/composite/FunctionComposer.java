@@ -110,8 +110,13 @@ final class FunctionComposer {
     if (!plan.kept().isEmpty()) {
       prune(List.of(), plan.toRelease(), uncollected);
       Holds holds = Holds.of(plan.holds());
-      Stream<ManagedChild> all = Stream.concat(finder.asFound().stream(), plan.kept().stream());
-      client.save(all.map(ManagedChild::ref).distinct().toList(), basis, holds);
+      // No object is read for this, so one that cannot be read keeps its reference.
+      client.save(
+          xr.refsWith(
+              plan.kept().stream().map(ManagedChild::ref).toList(),
+              plan.toRelease().stream().map(one -> one.child().ref()).toList()),
+          basis,
+          holds);
       return holds;
     }
     List<Removal> namespaces =
@@ -148,7 +153,7 @@ final class FunctionComposer {
     List<ObjectRef> refs =
         Stream.concat(desired.refs().stream(), guard.plan().kept().stream().map(ManagedChild::ref))
             .toList();
-    client.save(refs, guard.basis(), Holds.of(guard.plan().holds()));
+    client.save(xr.refsTo(refs), guard.basis(), Holds.of(guard.plan().holds()));
     manager.rememberOnly(refs.stream().map(ObjectRef::identity).collect(toSet()));
     return apply(runner, List.copyOf(desired.resources().values()), guard);
   }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -162,9 +163,9 @@ final class XrClient {
   }
 
   /** Its references, and what the guard on pruning records, in one write. */
-  void save(List<ObjectRef> composed, Optional<PruneBasis> basis, Holds holds) {
+  void save(ArrayNode refs, Optional<PruneBasis> basis, Holds holds) {
     ObjectNode body = asSeen();
-    body.withObject("/spec/crossplane").set(REFS, xr.refsTo(composed));
+    body.withObject("/spec/crossplane").set(REFS, refs);
     basis.ifPresent(known -> annotationsOf(body).put(PruneBasis.ANNOTATION, known.toAnnotation()));
     holds.toAnnotation().ifPresent(held -> annotationsOf(body).put(Holds.ANNOTATION, held));
     holds

@@ -145,20 +145,12 @@ final class XrReconciler {
     return ReconcileResult.NOW;
   }
 
-  /** Objects that the controller may not read do not hold the XR up. */
   private List<ManagedChild> uncollected(FunctionComposer composer) {
-    try {
-      return composer
-          .resources()
-          .uncollected(
-              found.cascade() != OrphanDeletions.Cascade.ORPHAN && client.mayBeFreshlyRestored());
-    } catch (ApiException e) {
-      if (!e.isForbidden() && !e.isNotFound()) {
-        throw e;
-      }
-      events.add(PipelineEvent.warning(requeue.explain(e.redacted())));
-      return List.of();
-    }
+    return composer
+        .resources()
+        .uncollected(
+            found.cascade() != OrphanDeletions.Cascade.ORPHAN && client.mayBeFreshlyRestored(),
+            e -> events.add(PipelineEvent.warning(requeue.explain(e.redacted()))));
   }
 
   private CompositionSelection choose() {

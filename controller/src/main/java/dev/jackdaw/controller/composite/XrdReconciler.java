@@ -14,6 +14,7 @@ import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.ArgoCdAnnotations;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.prune.PruneBasis;
@@ -118,6 +119,10 @@ record XrdReconciler(
   private void detach(ObjectNode xrd, ObjectNode crd) {
     if (parts.share().leads() && Owners.controls(xrd, crd)) {
       ObjectNode patch = Owners.removing(Metadata.of(xrd).uid(), crd);
+      if (!Metadata.of(crd).labels().isEmpty()) {
+        // Without an owner, Argo CD could prune it before the next write, which may never come.
+        ArgoCdAnnotations.guard(Metadata.of(crd), patch.withObject("/metadata/annotations"));
+      }
       parts.api().mergePatch(ObjectRef.of(Crds.TYPE, crd), patch);
     }
   }

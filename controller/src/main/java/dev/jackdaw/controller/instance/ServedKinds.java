@@ -7,7 +7,6 @@ import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.revision.RevisionSelection;
 import dev.jackdaw.core.revision.RevisionSelector;
-import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.Informer;
@@ -35,12 +34,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The kinds whose instances are being watched, as their definitions last asked. */
 public final class ServedKinds {
-  private static final Set<ResourceType> LIKELY_ORPHANS =
-      Set.of(
-          new ResourceType(
-              ApiKind.of("v1", "PersistentVolumeClaim"), "persistentvolumeclaims", true),
-          new ResourceType(ApiKind.SECRET, "secrets", true));
-
   private final ApiServer api;
   private final ShardAssignment share;
   private final InstanceMetrics metrics;
@@ -149,10 +142,8 @@ public final class ServedKinds {
     storedChildKinds = stored;
   }
 
-  /** With claims and Secrets, which may have been released by a resource that has since gone. */
   public Set<ResourceType> namespacedChildKinds() {
-    var kinds = new HashSet<>(LIKELY_ORPHANS);
-    kinds.addAll(storedChildKinds.get());
+    var kinds = new HashSet<>(storedChildKinds.get());
     byType.values().stream()
         .flatMap(served -> served.revisions().newest().stream())
         .flatMap(newest -> newest.graph().nodes().stream())

@@ -80,10 +80,7 @@ public final class ArgoCdAnnotations {
       Policies policies, Metadata rendered, Metadata live, ObjectNode metadata) {
     boolean isTracked = live.annotations().has(TRACKING.getFirst()) && !isOn(live);
     if (isProtected(rendered) || (isKept(policies) && isTracked)) {
-      ObjectNode annotations = ownAnnotations(metadata).put(PROTECT, "true");
-      Stream.of(SYNC_OPTIONS, COMPARE_OPTIONS)
-          .forEach(key -> annotations.put(key, live.annotation(key)));
-      guard(annotations);
+      guard(live, ownAnnotations(metadata).put(PROTECT, "true"));
     }
   }
 
@@ -150,6 +147,13 @@ public final class ArgoCdAnnotations {
   public static void guard(ObjectNode annotations) {
     addOptions(annotations, SYNC_OPTIONS, Set.of("Prune", "Delete"), "Prune=false,Delete=false");
     addOptions(annotations, COMPARE_OPTIONS, Set.of("IgnoreExtraneous"), "IgnoreExtraneous");
+  }
+
+  /** The same in the annotations of a write to this object, whose other options stay. */
+  public static void guard(Metadata object, ObjectNode annotations) {
+    Stream.of(SYNC_OPTIONS, COMPARE_OPTIONS)
+        .forEach(key -> annotations.put(key, object.annotation(key)));
+    guard(annotations);
   }
 
   /** Argo CD goes by the first value of an option, so the template's own have to make way. */

@@ -81,15 +81,21 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
     if (metadata.path(OWNERS).isEmpty()) {
       metadata.remove(OWNERS);
     }
-    ObjectNode annotations =
-        metadata.withObjectProperty("annotations").put(Owners.ANNOTATION, annotation());
-    // Argo CD prunes an object that has its tracking label and no owner reference.
+    metadata.withObjectProperty("annotations").put(Owners.ANNOTATION, annotation());
+    return guardingFromArgoCd(namespace, manifest);
+  }
+
+  /**
+   * Argo CD prunes an object that has its tracking label and no owner reference, so the write that
+   * removes the reference must add the guard.
+   */
+  private ObjectNode guardingFromArgoCd(ObjectNode object, ObjectNode write) {
     ObjectNode usersLabels = Json.fieldsOf(xr.metadata().labels()).without(Xr.LABEL);
     var tracked = new Metadata(Json.object().set("labels", usersLabels));
-    if (ArgoCdAnnotations.mayBeTracked(Metadata.of(namespace), tracked)) {
-      ArgoCdAnnotations.guard(annotations);
+    if (ArgoCdAnnotations.mayBeTracked(Metadata.of(object), tracked)) {
+      ArgoCdAnnotations.guard(Metadata.of(object), write.withObject("/metadata/annotations"));
     }
-    return manifest;
+    return write;
   }
 
   private String annotation() {
@@ -111,9 +117,9 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
           .putNull(Xr.LOST_LABEL)
           .put(ApplySetLabels.RELEASED_BY, xr.kindAndName());
       patch.withObjectProperty("metadata").set(OWNERS, Owners.except(gone, child.object()));
-    } else {
-      patch.withObject("/metadata/annotations").put(Xr.LOST_LABEL, xr.root());
+      return guardingFromArgoCd(child.object(), patch);
     }
+    patch.withObject("/metadata/annotations").put(Xr.LOST_LABEL, xr.root());
     return patch;
   }
 
@@ -139,14 +145,14 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
   public ObjectNode detaching(ObjectNode namespace) {
     ObjectNode patch = Owners.removing(id(), namespace);
     patch.withObject("/metadata/annotations").put(Owners.ANNOTATION, annotation());
-    return patch;
+    return guardingFromArgoCd(namespace, patch);
   }
 
   /** A merge patch that does to a Namespace what {@code --cascade=orphan} does to other objects. */
   public ObjectNode orphaning(ObjectNode namespace) {
     ObjectNode patch = Owners.removing(id(), namespace);
     patch.withObject("/metadata/annotations").putNull(Owners.ANNOTATION);
-    return patch;
+    return guardingFromArgoCd(namespace, patch);
   }
 
   @Override
@@ -245,7 +251,7 @@ public record ControllerRefOwnership(Xr xr, Adoption defaultAdoption, Runnable r
   public ManagedChild asChild(ResourceType type, ObjectNode live) {
     boolean mustStay =
         Owners.isNamespace(live)
-            && Metadata.of(live).annotations().has(NamespaceRetention.HOLDS_RELEASED);
+            && NamespaceRetention.annotatedReason(Metadata.of(live)).isPresent();
     return new ManagedChild(
         ObjectRef.of(type, live),
         ManagedFields.without(live),

@@ -152,6 +152,15 @@ public record Xr(ObjectNode object) {
     return refs;
   }
 
+  /** Its present {@code resourceRefs}, with some objects added and others removed. */
+  public ArrayNode refsWith(Collection<ObjectRef> added, Collection<ObjectRef> removed) {
+    var refs = new LinkedHashSet<JsonNode>();
+    machinery().path("resourceRefs").forEach(refs::add);
+    refsTo(added).forEach(refs::add);
+    refsTo(removed).forEach(refs::remove);
+    return Json.array().addAll(refs);
+  }
+
   /** Whether the object itself says that it is this XR's, in a way that a restore keeps. */
   public boolean isNamedBy(JsonNode composed) {
     Metadata other = Metadata.of(composed);

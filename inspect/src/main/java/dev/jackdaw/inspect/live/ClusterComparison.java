@@ -17,12 +17,12 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.discovery.NamespaceSearch;
 import dev.jackdaw.kube.rest.ApiServer;
-import dev.jackdaw.kube.rest.ListOptions;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
@@ -68,21 +68,24 @@ public final class ClusterComparison {
   }
 
   private Optional<String> reasonToKeep(Metadata namespace, Set<ObjectRef.Identity> ignored) {
-
+    Predicate<ObjectNode> keeps =
+        object ->
+            NamespaceRetention.keepsItsNamespace(object)
+                && !ignored.contains(
+                    new ObjectRef.Identity(
+                        ApiKind.of(object).groupKind(),
+                        namespace.name(),
+                        Metadata.of(object).name()));
+    var search =
+        new NamespaceSearch(definitions.server, definitions.discovery, namespace.name(), keeps);
     return NamespaceRetention.reasonToKeep(
         namespace,
         () ->
-            definitions
-                .childTypes()
-                .filter(ResourceType::namespaced)
-                .collect(Collectors.toCollection(LinkedHashSet::new)),
-        type ->
-            definitions
-                .server
-                .listIfAllowed(ListOptions.all(type).inNamespace(namespace.name()))
-                .stream()
-                .filter(object -> !ignored.contains(ObjectRef.of(type, object).identity()))
-                .toList());
+            search.find(
+                definitions
+                    .childTypes()
+                    .filter(ResourceType::namespaced)
+                    .collect(Collectors.toSet())));
   }
 
   private List<ObjectNode> inScope(List<ObjectNode> objects) {

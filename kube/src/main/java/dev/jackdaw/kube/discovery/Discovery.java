@@ -12,6 +12,7 @@ import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -96,22 +97,46 @@ public final class Discovery implements Catalog {
 
   @Override
   public List<ApiKind> kinds() {
-    List<ApiKind> kinds = new ArrayList<>();
+    return served().stream().map(one -> one.type().kind()).toList();
+  }
+
+  /**
+   * The kinds that go with their namespace and can be listed, each at its preferred version. Those
+   * of an aggregated API that is down are left out.
+   */
+  List<ResourceType> namespacedTypes() {
+    var seen = new HashSet<GroupKind>();
+    return served().stream()
+        .filter(one -> !one.isStale() && one.verbs().containsAll(List.of("list", "delete")))
+        .map(Served::type)
+        .filter(type -> type.namespaced() && seen.add(type.kind().groupKind()))
+        .toList();
+  }
+
+  private record Served(ResourceType type, List<String> verbs, boolean isStale) {}
+
+  private List<Served> served() {
+    List<Served> served = new ArrayList<>();
     for (String root : List.of("api", "apis")) {
       server
           .document(root, ApiServer.AGGREGATED_DISCOVERY)
-          .ifPresent(
-              list -> Json.parse(list).path("items").forEach(group -> addKinds(group, kinds)));
+          .ifPresent(list -> Json.parse(list).path("items").forEach(group -> add(group, served)));
     }
-    return List.copyOf(kinds);
+    return served;
   }
 
-  private static void addKinds(JsonNode group, List<ApiKind> kinds) {
+  private static void add(JsonNode group, List<Served> served) {
     String name = Json.text(group.at("/metadata/name"));
     for (JsonNode version : group.path("versions")) {
+      boolean isStale = Json.text(version.path("freshness")).equals("Stale");
       for (JsonNode resource : version.path("resources")) {
         String kind = Json.text(resource.at("/responseKind/kind"));
-        kinds.add(new ApiKind(name, Json.text(version.path("version")), kind));
+        var type =
+            new ResourceType(
+                new ApiKind(name, Json.text(version.path("version")), kind),
+                Json.text(resource.path("resource")),
+                Json.text(resource.path("scope")).equals("Namespaced"));
+        served.add(new Served(type, Json.texts(resource.path("verbs")), isStale));
       }
     }
   }

@@ -319,6 +319,12 @@ public final class ApiServer implements AutoCloseable {
     return status.path("allowed").booleanValue(false);
   }
 
+  /** Asking first avoids a 403, which operators alert on. True if we may not even ask. */
+  public boolean mayList(ResourceType type, String namespace) {
+    return ApiException.unlessForbidden(
+        () -> canI("list", new ObjectRef(type, namespace, "")), _ -> true);
+  }
+
   /** Returns the review's status. A review stores nothing, so it is sent as a read. */
   private JsonNode review(String apiVersion, String kind, ObjectNode review) {
     String path = "apis/%s/%ss".formatted(apiVersion, kind.toLowerCase(Locale.ROOT));
