@@ -344,6 +344,9 @@ spec:
                           characters:
                             description: The characters and ranges to draw from. The default is a-zA-Z0-9.
                             type: string
+                    deferSchemaResolution:
+                      description: Lets the resource's kind be absent from the cluster. An instance that includes the resource then waits for the kind.
+                      type: boolean
                     ignoreFields:
                       description: Paths, such as spec.replicas, that are set at creation and then left to others.
                       type: array
@@ -470,6 +473,11 @@ spec:
                           type: string
               topologicalOrder:
                 description: The resources' ids, each after those that it depends on.
+                type: array
+                items:
+                  type: string
+              deferredResources:
+                description: The ids of the resources with deferSchemaResolution whose kind is not installed, or does not fit the definition.
                 type: array
                 items:
                   type: string
@@ -895,6 +903,9 @@ spec:
                                   characters:
                                     description: The characters and ranges to draw from. The default is a-zA-Z0-9.
                                     type: string
+                            deferSchemaResolution:
+                              description: Lets the resource's kind be absent from the cluster. An instance that includes the resource then waits for the kind.
+                              type: boolean
                             ignoreFields:
                               description: Paths, such as spec.replicas, that are set at creation and then left to others.
                               type: array
@@ -906,6 +917,11 @@ spec:
             properties:
               topologicalOrder:
                 description: The resources' ids, each after those that it depends on.
+                type: array
+                items:
+                  type: string
+              deferredResources:
+                description: The ids of the resources with deferSchemaResolution whose kind is not installed, or does not fit the definition.
                 type: array
                 items:
                   type: string

@@ -1,6 +1,7 @@
 package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.lint.CompositionRules;
+import dev.jackdaw.authoring.lint.Linter;
 import dev.jackdaw.authoring.lint.NestedInstances;
 import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.authoring.report.SarifReport;
@@ -46,7 +47,7 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
 
   @Override
   public Integer call() {
-    Workspace workspace = files.load(terminal);
+    Workspace workspace = files.loadWithoutWarnings(terminal);
     List<Problem> problems =
         Problem.inOrder(
             Stream.of(
@@ -73,7 +74,10 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
   }
 
   List<Problem> findingsIn(Workspace workspace) {
-    return CompositionRules.check(workspace.composites());
+    return Stream.concat(
+            CompositionRules.check(workspace.composites()).stream(),
+            Linter.uncheckedKinds(workspace).stream())
+        .toList();
   }
 
   boolean failsOn(Problem problem) {

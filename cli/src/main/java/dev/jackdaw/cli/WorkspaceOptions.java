@@ -1,8 +1,10 @@
 package dev.jackdaw.cli;
 
+import dev.jackdaw.authoring.lint.Linter;
 import dev.jackdaw.authoring.render.Observed;
 import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.workspace.Inputs;
+import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.controller.FeatureGates;
 import dev.jackdaw.cli.support.BadInput;
@@ -21,8 +23,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +75,8 @@ final class WorkspaceOptions {
           "Limits how many lists one forEach may combine. The default is ${DEFAULT-VALUE}.")
   private int maxDimensions = Compiler.Options.DEFAULTS.maxDimensions();
 
+  private final Set<String> warned = new HashSet<>();
+
   List<Path> paths() {
     return List.copyOf(paths);
   }
@@ -91,13 +97,18 @@ final class WorkspaceOptions {
     return load(paths, terminal);
   }
 
+  /** For a command that reports warnings itself. */
+  Workspace loadWithoutWarnings(Terminal terminal) {
+    return compile(read(paths, terminal), terminal);
+  }
+
   /** Loads other paths with the same options. */
   Workspace load(List<Path> others, Terminal terminal) {
     return load(read(others, terminal), terminal);
   }
 
   Workspace load(Terminal terminal, Catalog served) {
-    return load(read(paths, terminal), terminal, served);
+    return warnAbout(compile(read(paths, terminal), terminal, served), terminal);
   }
 
   Workspace loadWithNeighboursOf(Predicate<Path> test, Terminal terminal) {
@@ -147,15 +158,30 @@ final class WorkspaceOptions {
   }
 
   Workspace load(Inputs inputs, Terminal terminal) {
+    return warnAbout(compile(inputs, terminal), terminal);
+  }
+
+  /** Gives each warning once, though {@code diff} and {@code gate} load two sets of files. */
+  private Workspace warnAbout(Workspace workspace, Terminal terminal) {
+    for (Problem problem : Linter.uncheckedKinds(workspace)) {
+      String warning = problem.message() + problem.hint().map(" (%s)"::formatted).orElse("");
+      if (warned.add(warning)) {
+        terminal.remark("warning: " + warning);
+      }
+    }
+    return workspace;
+  }
+
+  private Workspace compile(Inputs inputs, Terminal terminal) {
     if (kubeconfig == null && context == null) {
-      return load(inputs, terminal, new BuiltInKinds());
+      return compile(inputs, terminal, new BuiltInKinds());
     }
     try (ApiServer server = connect(terminal)) {
-      return load(inputs, terminal, new Discovery(server));
+      return compile(inputs, terminal, new Discovery(server));
     }
   }
 
-  private Workspace load(Inputs inputs, Terminal terminal, Catalog served) {
+  private Workspace compile(Inputs inputs, Terminal terminal, Catalog served) {
     return Workspace.load(
         inputs,
         inputs.readCrds(crds, terminal.workingDirectory(), terminal.in()),

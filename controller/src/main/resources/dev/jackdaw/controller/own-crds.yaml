@@ -244,6 +244,9 @@ crds:
                                 characters:
                                   description: The characters and ranges to draw from. The default is a-zA-Z0-9.
                                   type: string
+                          deferSchemaResolution:
+                            description: Lets the resource's kind be absent from the cluster. An instance that includes the resource then waits for the kind.
+                            type: boolean
                           ignoreFields:
                             description: Paths, such as spec.replicas, that are set at creation and then left to others.
                             type: array
@@ -319,6 +322,10 @@ crds:
                               reason: {type: string}
                     topologicalOrder: &order
                       description: The resources' ids, each after those that it depends on.
+                      type: array
+                      items: {type: string}
+                    deferredResources: &deferred
+                      description: The ids of the resources with deferSchemaResolution whose kind is not installed, or does not fit the definition.
                       type: array
                       items: {type: string}
                     resources: &dependencies
@@ -404,5 +411,6 @@ crds:
                   type: object
                   properties:
                     topologicalOrder: *order
+                    deferredResources: *deferred
                     resources: *dependencies
                     conditions: *conditions

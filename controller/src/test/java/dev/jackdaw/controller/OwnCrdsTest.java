@@ -23,6 +23,8 @@ class OwnCrdsTest {
           "prunePolicy",
           "ignoreFields",
           "generate",
+          "deferSchemaResolution",
+          "deferredResources",
           "def",
           "dependsOn",
           "optional",

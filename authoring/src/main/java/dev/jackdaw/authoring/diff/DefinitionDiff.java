@@ -219,6 +219,7 @@ record DefinitionDiff(Api api, Baseline before) {
         "failWhen",
         "dependsOn",
         "optional",
+        "deferSchemaResolution",
         "adoptionPolicy",
         "updatePolicy",
         "deletionPolicy",

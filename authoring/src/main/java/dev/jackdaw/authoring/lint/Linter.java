@@ -1,14 +1,18 @@
 package dev.jackdaw.authoring.lint;
 
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Definition;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.Span;
+import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.Catalog;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Runs every rule over the definitions that compile. A rule that cannot decide says nothing. */
@@ -35,6 +39,22 @@ public final class Linter {
     return Stream.concat(ofGraphs, ofCompositions).toList();
   }
 
+  /** The warnings of the one rule that bears on every command's result. */
+  public static List<Problem> uncheckedKinds(Workspace workspace) {
+    var problems = new ArrayList<Problem>();
+    for (Definition definition : workspace.definitions()) {
+      Optional<Api> api =
+          definition.api().filter(one -> one.graph().nodes().stream().anyMatch(Node::awaitsKind));
+      if (api.isPresent()) {
+        LintContext context = LintContext.of(api.get(), workspace.kinds());
+        context.suppressions().addAll(Suppression.declaredIn(api.get(), new Findings()));
+        new UncheckedKindRule(context).check();
+        problems.addAll(Problem.allIn(definition.document(), context.warnings()));
+      }
+    }
+    return problems;
+  }
+
   private static List<Diagnostic> check(Api api, Catalog kinds, List<Suppression> everywhere) {
     var mistakes = new Findings();
     LintContext context = LintContext.of(api, kinds);
@@ -51,6 +71,7 @@ public final class Linter {
     new SecretRules(context).check();
     new EmptyFieldRule(context).check();
     new ExpressionRules(context).check();
+    new UncheckedKindRule(context).check();
     return Stream.concat(mistakes.errors().stream(), context.warnings().stream()).toList();
   }
 }

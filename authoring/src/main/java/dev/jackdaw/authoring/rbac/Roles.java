@@ -125,6 +125,11 @@ public record Roles(
     var warnings = new ArrayList<String>();
     for (Api api : apis) {
       for (Node node : api.graph().nodes()) {
+        if (node.awaitsKind()) {
+          warnings.add(
+              "resource %s of %s has no known CRD, so its name %s and its scope are guesses"
+                  .formatted(node.id(), api.name(), node.type().resource()));
+        }
         if (ResourceRights.mayEscalate(node, api)) {
           warnings.add(
               "resource %s of %s is a %s, so its writer can grant rights that it does not hold"

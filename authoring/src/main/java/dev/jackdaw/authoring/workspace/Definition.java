@@ -27,7 +27,7 @@ public record Definition(
 
   static Definition of(Document document, Compiler compiler) {
     Imports imports = Imports.of(document.root(), compiler.catalog()::schemaOfDefinition);
-    Compilation compilation = compiler.compile(document.root(), imports);
+    Compilation compilation = compiler.compile(document.root(), imports).refusingMismatches();
     Optional<? extends JsonNode> crd =
         switch (compilation) {
           case Compilation.Accepted accepted -> Optional.of(accepted.crd());

@@ -144,6 +144,7 @@ final class Definitions {
 
   private Definition compile(Document document, List<Optional<ApiKind>> declaredBefore) {
     var catalog = new Kinds(kinds, declaredBefore.stream().flatMap(Optional::stream).toList());
+    catalog.addInstalledBy(document.root());
     return Definition.of(document, new Compiler(catalog, options));
   }
 
@@ -167,7 +168,7 @@ final class Definitions {
         .filter(type -> document.equals(declarers.get(type.kind())));
   }
 
-  /** The compiler does not know where schemas come from, so it cannot say how to add one. */
+  /** The compiler does not know when a missing kind is that of a definition which uses this one. */
   private Diagnostic withRemedy(Diagnostic error, Document document) {
     if (error.code() != Code.SCHEMA_NOT_FOUND) {
       return error;
@@ -180,11 +181,6 @@ final class Definitions {
                   + " if its CRD is installed already, pass that with --crds")
               .formatted(wanted.kind(), declarer.locate(new Place.Value(DECLARED_KIND))));
     }
-    String remedy =
-        "pass its CRD with --crds PATH, add its definition to the paths, or take schemas from a"
-            + " cluster with --kubeconfig";
-    return error.withHint(
-        error.hint().map(hint -> hint + (hint.endsWith("?") ? " If not, " : "; or ")).orElse("")
-            + remedy);
+    return error;
   }
 }

@@ -1,5 +1,6 @@
 package dev.jackdaw.authoring.workspace;
 
+import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -66,6 +68,22 @@ final class Kinds implements Catalog {
     return Optional.empty();
   }
 
+  /**
+   * Adds the deferred kinds whose CRD is one of the definition's own templates. An instance
+   * installs that CRD before it uses the kind, so it counts more than one that is installed now.
+   */
+  void addInstalledBy(JsonNode definition) {
+    Set<ApiKind> deferred = Compiler.kindsDeferredBy(definition);
+    definition
+        .at("/spec/resources")
+        .valueStream()
+        .map(resource -> resource.path("template"))
+        .filter(template -> ApiKind.of(template).equals(Crds.KIND))
+        .flatMap(crd -> Crds.kinds(crd).stream())
+        .filter(kind -> deferred.contains(kind.type().kind()))
+        .forEach(this::addIfAbsent);
+  }
+
   void addIfAbsent(KindSchema kind) {
     supplied.putIfAbsent(kind.type().kind(), kind);
   }
@@ -96,5 +114,12 @@ final class Kinds implements Catalog {
         .flatMap(Collection::stream)
         .distinct()
         .toList();
+  }
+
+  @Override
+  public Optional<String> howToAdd() {
+    return Optional.of(
+        "pass its CRD with --crds PATH, add its definition to the paths, or take schemas from a"
+            + " cluster with --kubeconfig");
   }
 }

@@ -40,9 +40,10 @@ class LinterTest {
             Code.warnings().stream().map(rule -> "## " + rule.id()).toList());
   }
 
-  /** That of Compositions has a golden case. */
+  /** The other two have golden cases, since they need more than one definition to show. */
   static Stream<Code> rulesOfGraphs() {
-    return Code.warnings().stream().filter(rule -> rule != Code.DOUBTFUL_COMPOSITION);
+    return Code.warnings().stream()
+        .filter(rule -> rule != Code.DOUBTFUL_COMPOSITION && rule != Code.UNCHECKED_KIND);
   }
 
   @ParameterizedTest

@@ -96,6 +96,11 @@ public final class ChildReader {
     return found.stream().filter(child -> seen.add(child.uid())).toList();
   }
 
+  /** The kind at the version that the server prefers. Empty if it is not served. */
+  public Optional<ResourceType> servedType(GroupKind kind) {
+    return discovery.resolve(kind);
+  }
+
   /** False if its kind was too large to read, so that only its metadata may be known. */
   public boolean isWhole(ManagedChild child) {
     return !abridgedKinds.contains(child.ref().identity().kind());

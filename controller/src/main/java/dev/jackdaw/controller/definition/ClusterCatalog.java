@@ -64,6 +64,11 @@ record ClusterCatalog(ApiServer api, Discovery discovery, Informer crds) impleme
         .orElseGet(() -> discovery.stamp(kind.group()));
   }
 
+  /** Whether {@link #find} may still give a kind whose CRD has just gone. */
+  boolean mayBeStale(GroupKind kind) {
+    return establishedCrd(kind).isEmpty() && discovery.isSettling(kind.group());
+  }
+
   private Optional<ObjectNode> read(String crdName) {
     Optional<ObjectNode> crd = api.get(new ObjectRef(Crds.TYPE, "", crdName));
     crd.ifPresent(api.crdChanges()::observe);

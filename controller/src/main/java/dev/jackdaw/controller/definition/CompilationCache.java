@@ -48,7 +48,9 @@ final class CompilationCache {
 
   private record Source(JsonNode spec, Imports imports) {}
 
-  private record Entry(Map<GroupKind, String> stamps, Compilation compilation) {
+  /** With {@code isProvisional}, a deferred kind was looked up while its group was changing. */
+  private record Entry(
+      Map<GroupKind, String> stamps, boolean isProvisional, Compilation compilation) {
     boolean lacksSchema() {
       return compilation instanceof Compilation.Rejected rejected
           && rejected.errors().stream().anyMatch(error -> error.code() == Code.SCHEMA_NOT_FOUND);
@@ -77,7 +79,10 @@ final class CompilationCache {
     recentlyUsed.add(source);
     Entry entry = bySpec.get(source);
     if (entry == null || !entry.stamps().equals(stamps)) {
-      entry = new Entry(stamps, compile(definition, imports));
+      boolean isProvisional =
+          Compiler.kindsDeferredBy(definition).stream()
+              .anyMatch(kind -> catalog.mayBeStale(kind.groupKind()));
+      entry = new Entry(stamps, isProvisional, compile(definition, imports));
       bySpec.put(source, entry);
     }
     return entry.compilation();
@@ -146,12 +151,13 @@ final class CompilationCache {
   }
 
   /**
-   * Drops what this reconcile did not use, and says whether a spec lacked a kind. That is worth
-   * trying again unprompted, since an aggregated API arrives with no CRD to announce it.
+   * Drops what this reconcile did not use, and says whether a spec lacked a kind or is provisional.
+   * That is worth trying again unprompted, since an aggregated API arrives with no CRD to announce
+   * it.
    */
   boolean endReconcile() {
     bySpec.keySet().retainAll(recentlyUsed);
     recentlyUsed.clear();
-    return bySpec.values().removeIf(Entry::lacksSchema);
+    return bySpec.values().removeIf(entry -> entry.lacksSchema() || entry.isProvisional());
   }
 }

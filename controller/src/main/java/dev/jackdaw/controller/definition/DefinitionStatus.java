@@ -6,8 +6,11 @@ import dev.jackdaw.controller.revision.GraphStatus;
 import dev.jackdaw.controller.rollout.Rollouts;
 import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Addition;
+import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Unresolved;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.revision.Account;
 import dev.jackdaw.core.revision.ActiveRevision;
@@ -22,6 +25,7 @@ import dev.jackdaw.core.revision.SavedRolloutState;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.status.StoredConditions;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +63,7 @@ final class DefinitionStatus {
     JsonNode stored = definition.path("status");
     lastIssuedRevision = stored.path("lastIssuedRevision").asLong(0);
     stored.forEachEntry(graphFields::set);
-    graphFields.retain("topologicalOrder", "resources");
+    graphFields.retain("topologicalOrder", "resources", "deferredResources");
     rolloutFields = SavedRolloutState.fieldsOf(definition);
   }
 
@@ -78,8 +82,21 @@ final class DefinitionStatus {
 
   void graphAccepted(Graph graph) {
     graphFields.removeAll().setAll(GraphStatus.of(graph, definition.path("status")));
-    // This message is kro's, whose integration tests assert it.
-    set(Condition.met(GRAPH, "Valid", "resource graph and schema are valid"));
+    var lacks = new ArrayList<String>();
+    boolean onlyWaits = true;
+    for (Node node : graph.nodes()) {
+      if (node.unresolved().isPresent()) {
+        lacks.add("resource \"%s\": %s".formatted(node.id(), node.unresolved().get().text()));
+        onlyWaits &= node.awaitsKind();
+      }
+    }
+    if (lacks.isEmpty()) {
+      // This message is kro's, whose integration tests assert it.
+      set(Condition.met(GRAPH, "Valid", "resource graph and schema are valid"));
+    } else {
+      String reason = onlyWaits ? Unresolved.PENDING : "SchemaMismatch";
+      set(Condition.met(GRAPH, reason, Messages.list(lacks)));
+    }
   }
 
   void graphRejected(String why) {

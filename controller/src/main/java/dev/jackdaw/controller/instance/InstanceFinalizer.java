@@ -14,6 +14,7 @@ import dev.jackdaw.core.prune.PrunePlan.Removal;
 import dev.jackdaw.core.prune.Replay;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.status.ReconcileReport;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ListOptions;
@@ -150,11 +151,18 @@ record InstanceFinalizer(
     String selector = ApplySet.childrenSelector(instance.metadata().uid());
     return instance.nodes().stream()
         .filter(node -> node.form().isWritten())
-        .map(Node::type)
+        .flatMap(node -> servedTypeOf(node).stream())
         .distinct()
         .flatMap(
             type -> resources.reader().search(ListOptions.all(type).labelled(selector)).stream())
         .filter(childFinder()::isPlausible)
         .toList();
+  }
+
+  /** A kind that is not installed at the resource's version may have objects at another. */
+  private Optional<ResourceType> servedTypeOf(Node node) {
+    return node.awaitsKind()
+        ? resources.reader().servedType(node.type().kind().groupKind())
+        : Optional.of(node.type());
   }
 }

@@ -147,7 +147,7 @@ public final class ServedKinds {
     byType.values().stream()
         .flatMap(served -> served.revisions().newest().stream())
         .flatMap(newest -> newest.graph().nodes().stream())
-        .filter(node -> node.form().isWritten() && node.type().namespaced())
+        .filter(node -> node.form().isWritten() && !node.awaitsKind() && node.type().namespaced())
         .forEach(node -> kinds.add(node.type()));
     return kinds;
   }

@@ -17,8 +17,10 @@ public final class GraphStatus {
   public static ObjectNode of(Graph graph, JsonNode storedStatus) {
     ArrayNode order = Json.array();
     ArrayNode resources = Json.array();
+    ArrayNode deferred = Json.array();
     for (Node node : graph.nodes()) {
       order.add(node.id());
+      node.unresolved().ifPresent(_ -> deferred.add(node.id()));
       List<String> stored = dependencyIds(storedStatus.path("resources").path(resources.size()));
       boolean same =
           stored.size() == node.dependencies().size()
@@ -32,6 +34,7 @@ public final class GraphStatus {
     return Json.object()
         .set("topologicalOrder", order)
         .set("resources", resources)
+        .set("deferredResources", deferred)
         .removeIf(JsonNode::isEmpty);
   }
 

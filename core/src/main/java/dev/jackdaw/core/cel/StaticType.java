@@ -84,8 +84,8 @@ public final class StaticType {
         : Optional.empty();
   }
 
-  public boolean isDyn() {
-    return type == Scalar.DYN;
+  public boolean isDynOrOptionalDyn() {
+    return (type instanceof OptionalOf(var value) ? value : type) == Scalar.DYN;
   }
 
   public boolean isBoolOrOptionalBool() {

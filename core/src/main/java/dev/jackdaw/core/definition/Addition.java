@@ -37,6 +37,7 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
               ResourcePolicies.FIELDS.stream().map(FieldPath::of),
               Stream.of(
                   FieldPath.of(DefCheck.FIELD),
+                  FieldPath.of(DeferredSchemas.FIELD),
                   FieldPath.of(DefinitionSpec.DEPENDS_ON),
                   FieldPath.of(HealthFields.READINESS),
                   FieldPath.of(HealthFields.FAIL_WHEN),
@@ -89,6 +90,7 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
           case Validations.FIELD -> "serve the kind without these rules";
           case DefCheck.FIELD -> REFUSAL;
           case GenerateCheck.FIELD -> "remove the generated keys from the Secret";
+          case DeferredSchemas.FIELD -> "refuse the definition while the kind is not installed";
           case DefinitionSpec.DEPENDS_ON -> "create and delete it without regard to " + items;
           case HealthFields.READINESS -> "take it as ready without regard to its status";
           case HealthFields.FAIL_WHEN -> "go on as if it had not failed";

@@ -73,6 +73,7 @@ final class Admission {
           .optional(HealthFields.RULES, HealthFields.FAIL_WHEN)
           .optional(new ListOf(STRING_MAP), "forEach")
           .optional(GenerateCheck.SHAPE, GenerateCheck.FIELD)
+          .optional(Shape.Plain.BOOLEAN, DeferredSchemas.FIELD)
           .optional(STRING, ResourcePolicies.ADOPTION, ResourcePolicies.UPDATE)
           .optional(STRING, ResourcePolicies.DELETION, ResourcePolicies.PRUNE)
           .optional(STRINGS, ResourcePolicies.IGNORED);

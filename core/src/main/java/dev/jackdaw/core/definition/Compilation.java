@@ -3,6 +3,9 @@ package dev.jackdaw.core.definition;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.KroDifference;
 import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Unresolved;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
@@ -11,6 +14,25 @@ import tools.jackson.databind.node.ObjectNode;
 public sealed interface Compilation {
   /** What kro would refuse in the definition, though we do not. */
   List<KroDifference> differences();
+
+  /**
+   * Rejects a definition that does not fit the schema of a deferred kind. The controller fails only
+   * that resource, but a tool can report the mistake before it is applied.
+   */
+  default Compilation refusingMismatches() {
+    if (!(this instanceof Accepted(var graph, var crd, var differences))) {
+      return this;
+    }
+    var errors = new LinkedHashSet<Diagnostic>();
+    for (Node node : graph.nodes()) {
+      if (node.unresolved().orElse(null) instanceof Unresolved.Mismatch mismatch) {
+        errors.addAll(mismatch.errors());
+      }
+    }
+    return errors.isEmpty()
+        ? this
+        : new Rejected(List.copyOf(errors), Optional.of(crd), differences);
+  }
 
   /** The CRD has the author's labels and annotations, and none of the controller's. */
   record Accepted(Graph graph, ObjectNode crd, List<KroDifference> differences)

@@ -1,12 +1,15 @@
 package dev.jackdaw.core.definition;
 
+import com.google.common.collect.Sets;
 import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.crd.InstanceCrd;
 import dev.jackdaw.core.definition.ReferencesCheck.Linked;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Unresolved;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.ResourceType;
@@ -14,9 +17,11 @@ import dev.jackdaw.core.schema.Schemas;
 import dev.jackdaw.core.simpleschema.Imports;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -44,6 +49,15 @@ public record Compiler(Catalog catalog, Options options) {
 
   /** With these other definitions' specs as types, whatever the catalog has. */
   public Compilation compile(JsonNode rgd, Imports imports) {
+    boolean defers =
+        DefinitionSpec.RESOURCES.in(rgd).valueStream().anyMatch(r -> r.has(DeferredSchemas.FIELD));
+    return defers
+        ? new DeferredSchemas(this, rgd, imports, readQuietly(rgd)).compile()
+        : run(rgd, imports, Map.of());
+  }
+
+  /** Runs every pass once. The resources at the {@code unresolved} paths get no schema. */
+  Compilation run(JsonNode rgd, Imports imports, Map<FieldPath, Unresolved> unresolved) {
     var findings = new Findings();
     var compileBudget = new CompileBudget(findings);
     if (!compileBudget.admitsSpec(rgd.path("spec"))) {
@@ -63,7 +77,9 @@ public record Compiler(Catalog catalog, Options options) {
     InstanceSchema instance = InstanceSchema.of(definition, imports, findings);
 
     ArrayNode rules = Validations.check(definition, instance, compileBudget, findings);
-    var manifests = new ManifestsCheck(catalog, instance.namespaced(), findings);
+    var manifests =
+        new ManifestsCheck(catalog, unresolved.keySet(), instance.namespaced(), findings);
+    manifests.checkDeferred(definition);
     List<ParsedResource> resources =
         definition.resources().stream()
             .map(resource -> ParsedResource.of(resource, manifests.check(resource), findings))
@@ -74,7 +90,7 @@ public record Compiler(Catalog catalog, Options options) {
     List<Linked> linked = resources.stream().map(references::link).toList();
     List<TopologicalOrder.Step> order = TopologicalOrder.of(linked, findings);
 
-    var types = new TypeCheck(instance, resources, names, findings);
+    var types = new TypeCheck(instance, resources, unresolved, names, findings);
     List<Node> nodes = order.stream().map(types::check).flatMap(Optional::stream).toList();
 
     JsonNode declaredStatus = definition.schema().path("status");
@@ -103,7 +119,19 @@ public record Compiler(Catalog catalog, Options options) {
 
   /** The kinds that compiling may ask a catalog for, in the order written. Takes any input. */
   public static Set<ApiKind> kindsUsedBy(JsonNode rgd) {
-    return readQuietly(rgd).resources().stream()
+    return kindsOf(readQuietly(rgd).resources().stream());
+  }
+
+  /** The kinds that the definition can do without. Takes any input. */
+  public static Set<ApiKind> kindsDeferredBy(JsonNode rgd) {
+    DefinitionSpec definition = readQuietly(rgd);
+    return Sets.difference(
+        kindsOf(definition.deferred().stream()),
+        kindsOf(definition.resources().stream().filter(resource -> !resource.defersSchema())));
+  }
+
+  private static Set<ApiKind> kindsOf(Stream<DefinitionSpec.Resource> resources) {
+    return resources
         .filter(resource -> resource.form() != Node.Form.DEF)
         .map(resource -> ApiKind.of(resource.manifest()))
         .filter(kind -> !kind.version().isEmpty() && !kind.kind().isEmpty())

@@ -63,6 +63,10 @@ record DefinitionSpec(JsonNode schema, List<Resource> resources) {
       return json.path("externalRef").path(OPTIONAL).booleanValue(false);
     }
 
+    boolean defersSchema() {
+      return form != Form.DEF && json.path(DeferredSchemas.FIELD).booleanValue(false);
+    }
+
     List<String> iterators() {
       return forEach.stream().map(Dimension::iterator).toList();
     }
@@ -75,6 +79,10 @@ record DefinitionSpec(JsonNode schema, List<Resource> resources) {
         IntStream.range(0, resources.size())
             .mapToObj(i -> resource(resources.path(i), RESOURCES.index(i)))
             .toList());
+  }
+
+  List<Resource> deferred() {
+    return resources.stream().filter(Resource::defersSchema).toList();
   }
 
   boolean isNamespaced() {

@@ -4,7 +4,7 @@ import dev.jackdaw.core.definition.DefinitionSpec.Resource;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
-import dev.jackdaw.core.diagnostic.Spelling;
+import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
@@ -17,14 +17,43 @@ import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Checks that each resource is an object of a known kind, which a graph may hold. */
-record ManifestsCheck(Catalog catalog, boolean namespacedInstances, Findings findings) {
+/**
+ * Checks that each resource is an object of a known kind, which a graph may hold.
+ *
+ * @param unresolved the paths of the resources whose kinds are not to be looked up
+ */
+record ManifestsCheck(
+    Catalog catalog, Set<FieldPath> unresolved, boolean namespacedInstances, Findings findings) {
   private static final List<String> RESERVED_PREFIXES = List.of("kro.run/", "internal.kro.run/");
 
-  /** The resource's kind, unless it has been reported or is a def. */
+  private static final String HOW_TO_DEFER =
+      "set `%s: true` on the resource if a cluster may lack the kind"
+          .formatted(DeferredSchemas.FIELD);
+
+  void checkDeferred(DefinitionSpec definition) {
+    for (Resource resource : definition.resources()) {
+      if (resource.form() == Form.DEF && resource.json().has(DeferredSchemas.FIELD)) {
+        findings.error(
+            Code.INVALID_RESOURCE,
+            new Place.Key(resource.path().key(DeferredSchemas.FIELD)),
+            "a def has no kind, so it takes no " + DeferredSchemas.FIELD);
+      }
+    }
+    List<Resource> deferred = definition.deferred();
+    if (deferred.size() > DeferredSchemas.MAX_RESOURCES) {
+      findings.error(
+          Code.LIMIT_EXCEEDED,
+          new Place.Key(deferred.getLast().path().key(DeferredSchemas.FIELD)),
+          "at most %s resources may have %s"
+              .formatted(DeferredSchemas.MAX_RESOURCES, DeferredSchemas.FIELD));
+    }
+  }
+
+  /** The resource's kind, unless it has been reported, is unresolved or is a def. */
   Optional<KindSchema> check(Resource resource) {
     if (resource.form() == Form.DEF) {
       DefCheck.checkForm(resource, findings);
@@ -54,7 +83,7 @@ record ManifestsCheck(Catalog catalog, boolean namespacedInstances, Findings fin
       checkReservedKeys(resource, "labels");
       checkReservedKeys(resource, "annotations");
     }
-    Optional<KindSchema> kind = findKind(resource.manifest(), resource.manifestPath());
+    Optional<KindSchema> kind = findKind(resource);
     if (kind.isPresent() && resource.manifest().path("metadata").isObject()) {
       checkNamespace(resource, kind.get().type());
     }
@@ -90,7 +119,9 @@ record ManifestsCheck(Catalog catalog, boolean namespacedInstances, Findings fin
     }
   }
 
-  private Optional<KindSchema> findKind(JsonNode manifest, FieldPath path) {
+  private Optional<KindSchema> findKind(Resource resource) {
+    JsonNode manifest = resource.manifest();
+    FieldPath path = resource.manifestPath();
     if (!manifest.path("apiVersion").isString() || !manifest.path("kind").isString()) {
       return Optional.empty();
     }
@@ -106,42 +137,25 @@ record ManifestsCheck(Catalog catalog, boolean namespacedInstances, Findings fin
           "`apiVersion` and `kind` must be plain text, with no expression");
     } else if (!DnsNames.isStrictLabel(kind.kind().toLowerCase(Locale.ROOT))) {
       findings.error(Code.INVALID_NAME, kindAt, "`%s` cannot name a kind".formatted(kind.kind()));
-    } else {
+    } else if (!unresolved.contains(resource.path())) {
       Optional<KindSchema> found = catalog.find(kind);
-      if (found.isEmpty()) {
-        findings.error(notFound(kind, versionAt, kindAt));
+      if (found.isEmpty() && !resource.defersSchema()) {
+        findings.error(notFound(kind, path));
       }
       return found;
     }
     return Optional.empty();
   }
 
-  private Diagnostic notFound(ApiKind kind, Place versionAt, Place kindAt) {
-    String message = "no schema is known for " + kind;
-    List<ApiKind> known = catalog.kinds();
-    List<ApiKind> ofGroup = known.stream().filter(k -> k.group().equals(kind.group())).toList();
-    Optional<String> otherVersions = servedAs(kind, ofGroup);
-    Optional<String> nearKind =
-        Spelling.hint(kind.kind(), ofGroup.stream().map(ApiKind::kind).toList());
-    if (otherVersions.isEmpty() && nearKind.isPresent()) {
-      return new Diagnostic(Code.SCHEMA_NOT_FOUND, kindAt, message, nearKind);
-    }
-    Optional<String> elsewhere = otherVersions.or(() -> servedAs(kind, known));
-    return new Diagnostic(
-        Code.SCHEMA_NOT_FOUND, elsewhere.isPresent() ? versionAt : kindAt, message, elsewhere);
-  }
-
-  private static Optional<String> servedAs(ApiKind kind, List<ApiKind> candidates) {
-    String versions =
-        candidates.stream()
-            .filter(candidate -> candidate.kind().equals(kind.kind()) && !candidate.equals(kind))
-            .map(candidate -> "`" + candidate.apiVersion() + "`")
-            .distinct()
-            .sorted()
-            .collect(Collectors.joining(", "));
-    return versions.isEmpty()
-        ? Optional.empty()
-        : Optional.of("%s is served as %s".formatted(kind.kind(), versions));
+  private Diagnostic notFound(ApiKind kind, FieldPath manifest) {
+    Optional<KindSuggestion> meant = KindSuggestion.of(kind, catalog.kinds());
+    List<String> hints =
+        Stream.of(meant.map(KindSuggestion::text), catalog.howToAdd(), Optional.of(HOW_TO_DEFER))
+            .flatMap(Optional::stream)
+            .toList();
+    var at = new Place.Value(manifest.key(meant.map(KindSuggestion::field).orElse("kind")));
+    return new Diagnostic(Code.SCHEMA_NOT_FOUND, at, "no schema is known for " + kind)
+        .withHint(Messages.alternatives(hints));
   }
 
   private void checkNamespace(Resource resource, ResourceType type) {

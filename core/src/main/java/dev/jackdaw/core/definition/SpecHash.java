@@ -44,7 +44,7 @@ public final class SpecHash {
           "resources",
           "id template externalRef readyWhen includeWhen forEach adoptionPolicy updatePolicy"
               + " deletionPolicy ignoreFields def dependsOn prunePolicy"
-              + " readiness failWhen generate",
+              + " readiness failWhen generate deferSchemaResolution",
           "externalRef",
           "apiVersion kind metadata optional",
           "metadata",

@@ -16,6 +16,7 @@ import dev.jackdaw.core.graph.HealthRules;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Node.Form;
 import dev.jackdaw.core.graph.Template;
+import dev.jackdaw.core.graph.Unresolved;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
@@ -30,8 +31,12 @@ import java.util.Set;
 final class TypeCheck {
   private final Findings findings;
   private final InstanceSchema instance;
+  private final Map<FieldPath, Unresolved> unresolved;
 
-  /** Variables that are wholly or partly {@code dyn} only because of a reported mistake. */
+  /**
+   * Variables that are wholly or partly {@code dyn} only because of a reported mistake or an
+   * unresolved kind.
+   */
   private final Set<String> unsound = new HashSet<>();
 
   private final Set<String> holdingSecrets = new HashSet<>();
@@ -41,9 +46,14 @@ final class TypeCheck {
   private Scope graph;
 
   TypeCheck(
-      InstanceSchema instance, List<ParsedResource> resources, Names names, Findings findings) {
+      InstanceSchema instance,
+      List<ParsedResource> resources,
+      Map<FieldPath, Unresolved> unresolved,
+      Names names,
+      Findings findings) {
     this.findings = findings;
     this.instance = instance;
+    this.unresolved = unresolved;
     Scope scope = Scope.empty().withInstance(Graph.INSTANCE, StaticType.of(instance.variable()));
     if (!instance.sound()) {
       unsound.add(Graph.INSTANCE);
@@ -90,8 +100,11 @@ final class TypeCheck {
                 own,
                 when -> predicates(HealthFields.FAIL_WHEN, List.of(when), own, untyped),
                 findings);
+    Optional<Unresolved> lack = Optional.ofNullable(unresolved.get(resource.declared().path()));
     Optional<ResourceType> knownType =
-        resource.form() == Form.DEF ? Optional.of(Node.DEF) : resource.kind().map(KindSchema::type);
+        resource.form() == Form.DEF
+            ? Optional.of(Node.DEF)
+            : resource.kind().map(KindSchema::type).or(() -> lack.map(Unresolved::type));
     return knownType.map(
         type ->
             new Node(
@@ -99,6 +112,7 @@ final class TypeCheck {
                 resource.form(),
                 type,
                 resource.kind().map(KindSchema::schema),
+                lack,
                 template,
                 List.copyOf(forEach),
                 includeWhen,
@@ -175,7 +189,7 @@ final class TypeCheck {
     }
     graph = graph.with(def.id(), DefCheck.typeOf(def.declared(), expressions, findings));
     defs.add(def.id());
-    if (!findings.hasErrors()) {
+    if (!findings.hasErrors() && def.inputs().noneMatch(source -> reads(source, unsound))) {
       unsound.remove(def.id());
     }
     return Templates.of(def.declared(), expressions);
@@ -215,8 +229,7 @@ final class TypeCheck {
 
   private void refuseType(
       String rule, String hint, CelSource source, Expression expression, Set<String> excused) {
-    if (source.mentions().stream().map(Mention::name).anyMatch(excused::contains)
-        && expression.type().isDyn()) {
+    if (reads(source, excused) && expression.type().isDynOrOptionalDyn()) {
       return;
     }
     findings.error(
@@ -224,6 +237,10 @@ final class TypeCheck {
         new Place.Value(source.path()),
         "%s, not %s".formatted(rule, expression.type()),
         hint);
+  }
+
+  private static boolean reads(CelSource source, Set<String> names) {
+    return source.mentions().stream().map(Mention::name).anyMatch(names::contains);
   }
 
   private static StaticType variableType(ParsedResource resource) {

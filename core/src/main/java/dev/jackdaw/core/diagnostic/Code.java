@@ -66,6 +66,7 @@ public enum Code {
   DROPPED_WHEN_EMPTY("An expression needs a map or list that is dropped while it is empty"),
   DOUBTFUL_TYPE("A result cannot fit its field, though kro accepts it"),
   WEAK_SECRET("A credential comes from random.seededString"),
+  UNCHECKED_KIND("A resource is not checked, because no schema is known for its deferred kind"),
   DOUBTFUL_COMPOSITION("A Composition is valid, but is unlikely to do what was meant");
 
   private final String summary;

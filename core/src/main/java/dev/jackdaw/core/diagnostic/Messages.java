@@ -40,6 +40,13 @@ public final class Messages {
     return list(errors.stream().map(error -> resourceOf(error, spec) + error.describe()).toList());
   }
 
+  /** Joins hints that are to be tried in order. */
+  public static String alternatives(List<String> hints) {
+    return hints.stream()
+        .reduce((first, next) -> first + (first.endsWith("?") ? " If not, " : "; or ") + next)
+        .orElse("");
+  }
+
   private static String resourceOf(Diagnostic error, JsonNode spec) {
     FieldPath path = error.at().path();
     if (path.startsWith(RESOURCES)

@@ -12,6 +12,7 @@ import java.util.Set;
  * One resource of a graph.
  *
  * @param schema that of its objects; empty for a def
+ * @param unresolved present if its kind is deferred and cannot be used, so that it has no steps
  * @param template the manifest; for a reference, its apiVersion, kind and metadata; for a def, its
  *     values
  * @param dependencies the ids that it reads directly or is ordered after, each once
@@ -25,6 +26,7 @@ public record Node(
     Form form,
     ResourceType type,
     Optional<Schema> schema,
+    Optional<Unresolved> unresolved,
     Template template,
     List<Dimension> forEach,
     List<Expression> includeWhen,
@@ -78,6 +80,11 @@ public record Node(
     return form == Form.DEF;
   }
 
+  /** Whether its kind is not installed. {@link #type()} then addresses nothing. */
+  public boolean awaitsKind() {
+    return unresolved.orElse(null) instanceof Unresolved.Absent;
+  }
+
   /** The resource with nothing that could keep its objects from being ready. */
   public Node alwaysReady() {
     return new Node(
@@ -85,6 +92,7 @@ public record Node(
         form,
         type,
         schema,
+        unresolved,
         template,
         forEach,
         includeWhen,

@@ -1,6 +1,7 @@
 package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.graph.Unresolved;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.List;
 import java.util.Objects;
@@ -71,6 +72,9 @@ public sealed interface Cause {
 
   // Why a write has to wait.
 
+  /** The resource's kind is not installed. An optional reference is left out instead. */
+  record SchemaPending(Unresolved.Absent kind) implements Cause {}
+
   /** The object is being deleted, and can be created again only once it has gone. */
   record Terminating(ObjectRef object) implements Cause {}
 
@@ -128,6 +132,7 @@ public sealed interface Cause {
         int more = causes.size() - Several.SHOWN;
         yield more > 0 ? "%s; and %s more".formatted(shown, more) : shown;
       }
+      case SchemaPending(var kind) -> kind.text();
       case Terminating(var object) -> object + " will be created again once it has gone";
       case ReplacementHeld(var object, var reason) ->
           "replacing %s waits for approval, since %s".formatted(object, reason);

@@ -2,6 +2,7 @@ package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import tools.jackson.databind.node.ObjectNode;
@@ -40,7 +41,13 @@ public record ManagedChild(
 
   /** Whether Kubernetes deletes the other object when this one is deleted. */
   public boolean takesAlong(ManagedChild other) {
-    return (isNamespace() && ref.name().equals(other.ref.namespace())) || owns(other);
+    return (isNamespace() && ref.name().equals(other.ref.namespace()))
+        || (isCrd() && ref.name().equals(other.ref.type().resource()))
+        || owns(other);
+  }
+
+  public boolean isCrd() {
+    return ref.identity().kind().equals(Crds.KIND.groupKind());
   }
 
   /** Whether the other object has an owner reference to this one. */

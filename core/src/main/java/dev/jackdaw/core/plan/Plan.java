@@ -81,7 +81,8 @@ public record Plan(
    * exist.
    */
   public boolean isMissing(Node node) {
-    return outcome(node.id()) instanceof Outcome.Excluded(Cause.OptionalAbsent _);
+    return outcome(node.id()) instanceof Outcome.Excluded(var cause)
+        && (cause instanceof Cause.OptionalAbsent || cause instanceof Cause.SchemaPending);
   }
 
   public Optional<Node> node(String id) {

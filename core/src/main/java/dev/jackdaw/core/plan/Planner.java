@@ -9,6 +9,7 @@ import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.graph.RecordAnnotations;
+import dev.jackdaw.core.graph.Unresolved;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
@@ -95,6 +96,7 @@ public final class Planner {
   public Set<ResourceType> kindsAhead() {
     return graph.nodes().stream()
         .filter(node -> node.form().isWritten() && !outcomes.containsKey(node.id()))
+        .filter(node -> node.unresolved().isEmpty())
         .map(Node::type)
         .collect(Collectors.toSet());
   }
@@ -219,6 +221,10 @@ public final class Planner {
       compute(node);
       return;
     }
+    if (node.unresolved().isPresent()) {
+      settle(node, withoutSchema(node, node.unresolved().get()));
+      return;
+    }
     Attempt<List<Step>> attempt =
         renderer
             .render(node)
@@ -232,6 +238,19 @@ public final class Planner {
           settle(node, conclude(node, steps, List.of()));
       case Attempt.Got<List<Step>>(var steps) -> round.add(new NodeSteps(node, steps));
     }
+  }
+
+  /** An empty collection needs no kind, and an optional reference to no kind finds no object. */
+  private Outcome withoutSchema(Node node, Unresolved unresolved) {
+    if (node.form() == Node.Form.COLLECTION && renderer.hasNoItems(node)) {
+      return conclude(node, List.of(), List.of());
+    }
+    return switch (unresolved) {
+      case Unresolved.Absent kind when node.optional() && !kind.hasOtherVersion() ->
+          new Outcome.Excluded(new Cause.SchemaPending(kind));
+      case Unresolved.Absent kind -> new Outcome.Deferred(new Cause.SchemaPending(kind));
+      case Unresolved.Mismatch mismatch -> new Outcome.Failed(new Cause.Invalid(mismatch.text()));
+    };
   }
 
   /** The garbage collector would delete an Orphan with any owner that goes with the instance. */

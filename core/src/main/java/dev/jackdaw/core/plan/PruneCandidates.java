@@ -2,6 +2,7 @@ package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies.Deletion;
+import dev.jackdaw.core.schema.ObjectRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -55,16 +56,16 @@ public record PruneCandidates(List<ManagedChild> toDelete, List<ManagedChild> to
     Set<String> orphaning = idsOf(nodes, node -> node.policies().deletion() == Deletion.ORPHAN);
     UnaryOperator<ManagedChild> withPolicy =
         child -> orphaning.contains(child.nodeId()) ? child.asOrphan() : child;
-    Set<String> homes =
-        all.stream()
-            .map(withPolicy)
-            .filter(ManagedChild::isOrphan)
-            .map(child -> child.ref().namespace())
-            .collect(Collectors.toSet());
+    List<ObjectRef> orphans =
+        all.stream().map(withPolicy).filter(ManagedChild::isOrphan).map(ManagedChild::ref).toList();
+    Set<String> homes = orphans.stream().map(ObjectRef::namespace).collect(Collectors.toSet());
+    Set<String> crds =
+        orphans.stream().map(orphan -> orphan.type().resource()).collect(Collectors.toSet());
     var toDelete = new ArrayList<ManagedChild>();
     var toRelease = new ArrayList<ManagedChild>();
     for (ManagedChild child : leaving.stream().map(withPolicy).toList()) {
-      if (child.isNamespace() && homes.contains(child.ref().name())) {
+      if ((child.isNamespace() && homes.contains(child.ref().name()))
+          || (child.isCrd() && crds.contains(child.ref().name()))) {
         // Deleting it would delete what is kept in it. It is released first, since once its
         // content has been, nothing would say why it must stay.
         toRelease.addFirst(child.asOrphan());

@@ -35,6 +35,11 @@ record Renderer(Bindings bindings, Budget budget, int maxCollectionSize) {
         .then(shared -> items(node).then(items -> fillEach(node, items, varying, shared)));
   }
 
+  /** Whether a {@code forEach} list is known to be empty. */
+  boolean hasNoItems(Node node) {
+    return items(node) instanceof Attempt.Got<List<Bindings>>(var items) && items.isEmpty();
+  }
+
   private Attempt<List<JsonNode>> fillEach(
       Node node,
       List<Bindings> items,

@@ -59,8 +59,11 @@ final class PrunePlanner {
       }
     }
     keepOwnersOfHeldObjects();
-    // Release a Namespace first. Once its contents are released, nothing shows that it must stay.
-    toRelease.sort(Comparator.comparing(removal -> !removal.child().isNamespace()));
+    // Release a Namespace or CRD first. Once its contents are released, nothing shows that it must
+    // stay.
+    toRelease.sort(
+        Comparator.comparing(
+            removal -> !removal.child().isNamespace() && !removal.child().isCrd()));
     return new PrunePlan(
         List.copyOf(toDelete),
         List.copyOf(toRelease),
@@ -123,7 +126,8 @@ final class PrunePlanner {
   }
 
   /**
-   * Kubernetes deletes a Namespace's contents with it, and an owner's dependents with the owner.
+   * Kubernetes deletes a Namespace's or CRD's objects with it, and an owner's dependents with the
+   * owner.
    */
   private void keepOwnersOfHeldObjects() {
     for (int next = 0; next < held.size(); next++) {

@@ -15,4 +15,9 @@ public interface Catalog {
   default Optional<JsonNode> schemaOfDefinition(String name) {
     return Optional.empty();
   }
+
+  /** How a user can make another kind known, as the text of a hint. */
+  default Optional<String> howToAdd() {
+    return Optional.empty();
+  }
 }

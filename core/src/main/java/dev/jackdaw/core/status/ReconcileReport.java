@@ -4,6 +4,7 @@ import dev.jackdaw.core.cel.Bindings;
 import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Unresolved;
 import dev.jackdaw.core.plan.Cause;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.ManagedChild;
@@ -84,6 +85,8 @@ public record ReconcileReport(
       }
       if (outcome instanceof Outcome.Deferred(Cause.Terminating _)) {
         reason = "ResourceDeleting";
+      } else if (outcome instanceof Outcome.Deferred(Cause.SchemaPending _)) {
+        reason = Unresolved.PENDING;
       }
     }
     pruned.failures().forEach(why -> failures.add(ResourcesMessage.failure(why)));

@@ -48,6 +48,7 @@ class ManualTest {
         "concepts/ownership.md",
         "concepts/pruning.md",
         "concepts/security.md",
+        "guides/missing-kinds.md",
         "guides/rollouts.md"
       })
   void theExamplesOfAdditionsCompile(String name) throws IOException {

@@ -156,6 +156,7 @@ final class Explanation {
     }
     if (outcome instanceof Outcome.Deferred(var cause)
         && fault.isEmpty()
+        && !node.awaitsKind()
         && !(cause instanceof Cause.Unreadable || cause instanceof Cause.Terminating)) {
       reported.whereElseToLook().ifPresent(details::add);
     }

@@ -97,6 +97,7 @@ final class LiveView implements ClusterView {
   private static Optional<ResourceType> versionOf(
       GroupKind kind, List<Node> nodes, Discovery discovery) {
     return nodes.stream()
+        .filter(node -> !node.awaitsKind())
         .map(Node::type)
         .filter(type -> type.kind().groupKind().equals(kind))
         .findFirst()

@@ -51,9 +51,16 @@ final class ApiGroup {
     List.of(typesByPreference, types, schemas).forEach(CachedDocuments::refresh);
   }
 
-  /** Differs once the group has been forgotten, or any of its schemas has been found changed. */
+  /**
+   * Differs once the group has been forgotten, or any of its kinds or schemas has been found
+   * changed.
+   */
   String stamp() {
-    return settledAt + "/" + schemas.changes();
+    return settledAt + "/" + types.changes() + "/" + schemas.changes();
+  }
+
+  boolean isSettling() {
+    return System.nanoTime() - settledAt < 0;
   }
 
   private Optional<KindSchema> withSchema(ResourceType type) {

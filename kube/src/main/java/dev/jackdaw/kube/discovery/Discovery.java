@@ -75,6 +75,11 @@ public final class Discovery implements Catalog {
     groups.put(group, new ApiGroup(server, group, settledAt));
   }
 
+  /** Whether the server may still publish the group as it was before {@link #invalidate}. */
+  public boolean isSettling(String group) {
+    return group(group).filter(ApiGroup::isSettling).isPresent();
+  }
+
   /** Reads again all that is remembered. A group that cannot be read stays as it was known. */
   public void refresh() {
     for (var group : groups.entrySet()) {
