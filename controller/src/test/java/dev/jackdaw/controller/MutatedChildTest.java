@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ObjectRef;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ObjectNode;
@@ -17,7 +15,6 @@ import tools.jackson.databind.node.ObjectNode;
 @Tag("cluster")
 class MutatedChildTest {
   @RegisterExtension final TestBed bed = new TestBed();
-  @TempDir Path folder;
 
   @Test
   void aJobWhoseImageIsRewrittenIsReplacedOnlyWhenItsTemplateChanges() throws Exception {
@@ -25,7 +22,6 @@ class MutatedChildTest {
     try (var _ =
         new MutatingWebhook(
             bed,
-            folder,
             TestBed.JOB,
             "CREATE",
             "[{op: replace, path: /spec/template/spec/containers/0/image, value: mirrored}]",
@@ -62,7 +58,6 @@ class MutatedChildTest {
     try (var _ =
         new MutatingWebhook(
             bed,
-            folder,
             TestBed.CONFIG_MAP,
             operations,
             "[{op: add, path: /metadata/labels, value: {team: shop}}]",
@@ -109,7 +104,6 @@ class MutatedChildTest {
     try (var _ =
         new MutatingWebhook(
             bed,
-            folder,
             TestBed.CONFIG_MAP,
             "CREATE",
             "[{op: add, path: /metadata/labels, value: {team: shop}}]",

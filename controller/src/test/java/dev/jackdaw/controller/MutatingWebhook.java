@@ -12,39 +12,25 @@ import dev.jackdaw.core.schema.ResourceType;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.ArrayList;
 import java.util.Base64;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An admission webhook on loopback that applies one JSON patch in the test's namespace. */
 final class MutatingWebhook implements AutoCloseable {
-  private static final String PASSWORD = "unused";
-
   private final TestBed bed;
   private final String patch;
   private final HttpsServer server;
   private final ObjectRef configuration;
 
   /** Returns once the API server calls it for a dry run of {@code probe}. */
-  MutatingWebhook(
-      TestBed bed, Path folder, ResourceType type, String operations, String patch, String probe)
-      throws Exception {
+  MutatingWebhook(TestBed bed, ResourceType type, String operations, String patch, String probe)
+      throws IOException {
     this.bed = bed;
     this.patch = TestBed.yaml(patch).toString();
-    KeyStore keys = selfSigned(folder.resolve("keys.p12"));
-    var managers = KeyManagerFactory.getInstance("PKIX");
-    managers.init(keys, PASSWORD.toCharArray());
-    var tls = SSLContext.getInstance("TLS");
-    tls.init(managers.getKeyManagers(), null, null);
     server = HttpsServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
-    server.setHttpsConfigurator(new HttpsConfigurator(tls));
+    server.setHttpsConfigurator(new HttpsConfigurator(TestBed.SANDBOX.serverTls()));
     server.setExecutor(Thread::startVirtualThread);
     var called = new AtomicBoolean();
     server.createContext(
@@ -54,11 +40,6 @@ final class MutatingWebhook implements AutoCloseable {
           answer(exchange);
         });
     server.start();
-    String pem =
-        "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
-            .formatted(
-                Base64.getMimeEncoder()
-                    .encodeToString(keys.getCertificate("webhook").getEncoded()));
     configuration =
         bed.ref(
             TestBed.type(
@@ -80,7 +61,7 @@ final class MutatingWebhook implements AutoCloseable {
         """
             .formatted(
                 server.getAddress().getPort(),
-                base64(pem),
+                TestBed.SANDBOX.caBundle(),
                 bed.namespace,
                 type.plural(),
                 operations));
@@ -109,23 +90,6 @@ final class MutatingWebhook implements AutoCloseable {
       exchange.sendResponseHeaders(200, 0);
       exchange.getResponseBody().write(review.toString().getBytes(UTF_8));
     }
-  }
-
-  private static KeyStore selfSigned(Path file) throws Exception {
-    var command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-keystore",
-                file.toString(),
-                "-storepass",
-                PASSWORD));
-    command.addAll(
-        List.of(
-            "-genkeypair -alias webhook -keyalg EC -dname CN=webhook -ext san=ip:127.0.0.1"
-                .split(" ")));
-    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
-    return KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
   }
 
   private static String base64(String text) {

@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.crossplane.model.Xr;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** XRs that are restored, replaced or deleted in ways that lose their records. */
@@ -161,9 +159,8 @@ class CompositeRestoreTest extends CompositeCase {
   }
 
   @Test
-  void aResourceWhoseLabelsAWebhookReplacesIsWatchedHeldAndDeleted(@TempDir Path folder)
-      throws Exception {
-    try (var _ = new RelabellingWebhook(namespace, folder)) {
+  void aResourceWhoseLabelsAWebhookReplacesIsWatchedHeldAndDeleted() throws Exception {
+    try (var _ = new RelabellingWebhook(namespace, cluster.sandbox)) {
       ready("secrets: [a]");
       String a = namespace.list("secrets").getFirst();
       assertThat(Metadata.of(namespace.get(a)).labels().propertyNames()).containsExactly("team");

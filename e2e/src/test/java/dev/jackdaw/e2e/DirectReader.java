@@ -63,6 +63,9 @@ final class DirectReader {
   /** The object {@code kind/name}, or a missing node. */
   Optional<JsonNode> get(String namespace, String object) {
     String[] parts = object.split("/", 2);
+    if (parts.length < 2) {
+      return Optional.empty();
+    }
     Optional<JsonNode> found = known(parts[0]).flatMap(kind -> read(kind, namespace, parts[1]));
     if (found.isPresent()) {
       return found;

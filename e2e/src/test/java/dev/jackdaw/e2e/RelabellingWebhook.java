@@ -7,42 +7,27 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.sandbox.Sandbox;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.util.Base64;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A mutating webhook on loopback that replaces the labels of every Secret in one namespace. */
 final class RelabellingWebhook implements AutoCloseable {
-  private static final String PASSWORD = "changeit";
   private static final String PATCH =
       "[{\"op\": \"add\", \"path\": \"/metadata/labels\", \"value\": {\"team\": \"blue\"}}]";
 
   private final Namespace namespace;
   private final HttpsServer server;
 
-  RelabellingWebhook(Namespace namespace, Path folder)
-      throws IOException, GeneralSecurityException {
+  RelabellingWebhook(Namespace namespace, Sandbox sandbox) throws IOException {
     this.namespace = namespace;
-    KeyStore store = newIdentity(folder.resolve("webhook.p12"));
-    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(store, PASSWORD.toCharArray());
-    SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(keys.getKeyManagers(), null, null);
     server = HttpsServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
-    server.setHttpsConfigurator(new HttpsConfigurator(tls));
+    server.setHttpsConfigurator(new HttpsConfigurator(sandbox.serverTls()));
     server.createContext("/", RelabellingWebhook::answer);
     server.start();
-    String certificate =
-        "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
-            .formatted(
-                Base64.getEncoder().encodeToString(store.getCertificate("mykey").getEncoded()));
     namespace.apply(
 """
 apiVersion: admissionregistration.k8s.io/v1
@@ -56,7 +41,7 @@ webhooks:
     namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}
     rules: [{apiGroups: [""], apiVersions: [v1], resources: [secrets], operations: [CREATE, UPDATE]}]
 """
-            .formatted(namespace.name(), server.getAddress().getPort(), base64(certificate)));
+            .formatted(namespace.name(), server.getAddress().getPort(), sandbox.caBundle()));
     Eventually.eventually(
         () ->
             assertThat(
@@ -69,26 +54,6 @@ webhooks:
   public void close() {
     namespace.kubectl("delete", "mutatingwebhookconfiguration", namespace.name());
     server.stop(0);
-  }
-
-  private static KeyStore newIdentity(Path file) throws IOException, GeneralSecurityException {
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    var command =
-        new ProcessBuilder(
-            keytool,
-            "-genkeypair",
-            "-keyalg",
-            "EC",
-            "-dname",
-            "CN=webhook",
-            "-ext",
-            "SAN=ip:127.0.0.1",
-            "-storepass",
-            PASSWORD,
-            "-keystore",
-            file.toString());
-    assertThat(Program.start("keytool", command).awaitExit()).isZero();
-    return KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
   }
 
   private static void answer(HttpExchange exchange) throws IOException {

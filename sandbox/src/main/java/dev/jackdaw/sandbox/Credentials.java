@@ -36,6 +36,14 @@ final class Credentials {
     return folder.resolve("apiserver.crt");
   }
 
+  String caBundle() {
+    try {
+      return Base64.getEncoder().encodeToString(Files.readAllBytes(serverCertificate()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   Path writeTokenFile() throws IOException {
     return Files.writeString(
         folder.resolve("tokens.csv"),
@@ -76,8 +84,6 @@ final class Credentials {
 
   Path kubeconfig(URI server, String user, String token) {
     try {
-      String authority =
-          Base64.getEncoder().encodeToString(Files.readAllBytes(serverCertificate()));
       return Files.writeString(
           Files.createTempFile(folder, "kubeconfig-", ""),
           """
@@ -99,7 +105,7 @@ final class Credentials {
                 cluster: jackdaw-sandbox
                 user: "%3$s"
           """
-              .formatted(server, authority, user, token));
+              .formatted(server, caBundle(), user, token));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -155,6 +155,13 @@ public final class Sandbox implements AutoCloseable {
     return ServerTls.of(credentials.serverCertificate(), Optional.of(key));
   }
 
+  /**
+   * The {@code caBundle} with which the API server trusts a webhook that has {@link #serverTls}.
+   */
+  public String caBundle() {
+    return credentials.caBundle();
+  }
+
   /** Every request answered so far, oldest first, except the API server's calls to itself. */
   public List<AuditRecord> auditLog() {
     if (!options.audit()) {

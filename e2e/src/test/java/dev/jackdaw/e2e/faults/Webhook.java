@@ -6,17 +6,11 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.jackdaw.core.document.Json;
-import dev.jackdaw.e2e.Program;
 import dev.jackdaw.sandbox.Sandbox;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.util.Base64;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -27,57 +21,27 @@ import tools.jackson.databind.node.ObjectNode;
 final class Webhook implements AutoCloseable {
   static final String MIRROR = "mirror.example.com/";
 
-  private static final String ALIAS = "webhook";
-  private static final String PASSWORD = "throwaway";
-
   private final HttpsServer server;
   private final History history;
 
   Webhook(Sandbox sandbox, History history) {
     this.history = history;
     try {
-      KeyStore keys = selfSigned(sandbox.folder().resolve("webhook.p12"));
-      var managers = KeyManagerFactory.getInstance("PKIX");
-      managers.init(keys, PASSWORD.toCharArray());
-      SSLContext tls = SSLContext.getInstance("TLS");
-      tls.init(managers.getKeyManagers(), null, null);
       server = HttpsServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 64);
-      server.setHttpsConfigurator(new HttpsConfigurator(tls));
+      server.setHttpsConfigurator(new HttpsConfigurator(sandbox.serverTls()));
       server.setExecutor(Thread::startVirtualThread);
       server.createContext("/", this::review);
       server.start();
-      String pem =
-          "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
-              .formatted(
-                  Base64.getMimeEncoder().encodeToString(keys.getCertificate(ALIAS).getEncoded()));
-      sandbox.kubectl().runWithInput(configuration(pem), "create", "-f", "-").orThrow();
-    } catch (GeneralSecurityException | IOException e) {
+      sandbox
+          .kubectl()
+          .runWithInput(configuration(sandbox.caBundle()), "create", "-f", "-")
+          .orThrow();
+    } catch (IOException e) {
       throw new IllegalStateException("The webhook could not start.", e);
     }
   }
 
-  private static KeyStore selfSigned(Path file) throws GeneralSecurityException, IOException {
-    var keytool =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-            "-genkeypair",
-            "-keyalg",
-            "EC",
-            "-alias",
-            ALIAS,
-            "-dname",
-            "CN=webhook",
-            "-ext",
-            "san=ip:127.0.0.1",
-            "-keystore",
-            file.toString(),
-            "-storepass",
-            PASSWORD);
-    Program.start("keytool", keytool).process().onExit().join();
-    return KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
-  }
-
-  private String configuration(String pem) {
+  private String configuration(String caBundle) {
     return """
       apiVersion: admissionregistration.k8s.io/v1
       kind: MutatingWebhookConfiguration
@@ -94,7 +58,7 @@ final class Webhook implements AutoCloseable {
             - {operations: [CREATE], apiGroups: [batch], apiVersions: [v1], resources: [jobs]}
             - {operations: [CREATE, UPDATE], apiGroups: [""], apiVersions: [v1], resources: [configmaps]}
       """
-        .formatted(Key.DATA, server.getAddress().getPort(), base64(pem));
+        .formatted(Key.DATA, server.getAddress().getPort(), caBundle);
   }
 
   private void review(HttpExchange exchange) throws IOException {
