@@ -152,11 +152,11 @@ groups:
       - alert: JackdawRolloutFailed
         expr: |
           max by (definition) (max_over_time(
-            jackdaw_definition_condition{type="RolledOut", reason=~"ProgressDeadlineExceeded|RollingBack|RolledBack"}[5m]
+            jackdaw_definition_condition{type="RolledOut", reason=~"BatchFailed|ProgressDeadlineExceeded|RollingBack|RolledBack"}[5m]
           ))
         labels: {severity: warning}
         annotations:
-          summary: The rollout of {{ $labels.definition }} missed its deadline or was turned back.
+          summary: The rollout of {{ $labels.definition }} failed, missed its deadline or was turned back.
           runbook: docs/guides/troubleshooting.md#jackdawrolloutfailed
 
       - alert: JackdawRolloutStuck

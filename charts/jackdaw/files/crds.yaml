@@ -462,7 +462,7 @@ spec:
                           type: boolean
                           description: If not, it neither holds up the rollout nor counts as proof.
                   failures:
-                    description: The first of the instances that were not Ready in time, and why.
+                    description: The first of the instances that failed or were not Ready in time, and why.
                     type: array
                     items:
                       type: object
@@ -471,6 +471,9 @@ spec:
                           type: string
                         reason:
                           type: string
+                        childFailed:
+                          type: boolean
+                          description: Whether a failed child ended the batch before its deadline.
               topologicalOrder:
                 description: The resources' ids, each after those that it depends on.
                 type: array

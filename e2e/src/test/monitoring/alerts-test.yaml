@@ -313,11 +313,11 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, definition: late}
             exp_annotations:
-              summary: The rollout of late missed its deadline or was turned back.
+              summary: The rollout of late failed, missed its deadline or was turned back.
               runbook: docs/guides/troubleshooting.md#jackdawrolloutfailed
           - exp_labels: {severity: warning, definition: back}
             exp_annotations:
-              summary: The rollout of back missed its deadline or was turned back.
+              summary: The rollout of back failed, missed its deadline or was turned back.
               runbook: docs/guides/troubleshooting.md#jackdawrolloutfailed
 
   - name: a step within the hour counts, also the first under a new leader

@@ -313,13 +313,14 @@ crds:
                               name: {type: string, description: "With the namespace and a slash before it, if it has one."}
                               wasReady: {type: boolean, description: "If not, it neither holds up the rollout nor counts as proof."}
                         failures:
-                          description: The first of the instances that were not Ready in time, and why.
+                          description: The first of the instances that failed or were not Ready in time, and why.
                           type: array
                           items:
                             type: object
                             properties:
                               name: {type: string}
                               reason: {type: string}
+                              childFailed: {type: boolean, description: Whether a failed child ended the batch before its deadline.}
                     topologicalOrder: &order
                       description: The resources' ids, each after those that it depends on.
                       type: array

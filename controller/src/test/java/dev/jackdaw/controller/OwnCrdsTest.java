@@ -27,6 +27,8 @@ class OwnCrdsTest {
           "deferredResources",
           "def",
           "dependsOn",
+          "readiness",
+          "failWhen",
           "optional",
           "validations",
           "rollout",

@@ -263,6 +263,20 @@ class ContractTest {
   }
 
   @Test
+  void aResourceThatHasFailedIsStillUpdatedAndItsDependentIsNot() {
+    String definition =
+        definition(
+            "Failing",
+            "{}",
+            configMap("first", "failWhen: [{when: '${first.data.a == \"c\"}'}],", "data: {a: b}"),
+            configMap("second", "dependsOn: [first],", "data: {a: b}"));
+    contract.given(definition, instance("Failing", "{}"));
+
+    assertThat(contract.edit(definition.replace("a: b", "a: c")))
+        .containsExactly("update ConfigMap first");
+  }
+
+  @Test
   void anUpdateOfAnImmutableChildFails() {
     String definition =
         definition("Frozen", "{size: integer}", configMap("config", "", "data: {a: b}"));

@@ -15,11 +15,13 @@ import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.prune.PruneBasis;
 import dev.jackdaw.core.revision.ActiveRevision;
+import dev.jackdaw.core.revision.FailureOnset;
 import dev.jackdaw.core.revision.RevisionSelection;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.status.ReconcileReport;
 import dev.jackdaw.kube.rest.ApiException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -226,6 +228,14 @@ final class InstanceClient {
     annotate(
         RevisionAnnotations.changesToRun(
             metadata(), revision.number(), revision.hash(), isRecorded));
+  }
+
+  /** Tells a rollout whether a child has failed, and since when. */
+  void markChildFailure(boolean hasFailed, Instant now) {
+    annotate(
+        Map.of(
+            RevisionAnnotations.FAILED_SINCE,
+            FailureOnset.annotationFor(metadata(), hasFailed, now)));
   }
 
   /** Notes that the status is now that of the running revision. */

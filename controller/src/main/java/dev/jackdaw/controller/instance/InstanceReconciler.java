@@ -229,10 +229,9 @@ final class InstanceReconciler {
     boolean isQuiet =
         instance.metadata().resourceVersion().equals(planned.resourceVersion())
             && !pruner.hasUnblockedOthers();
-    return Optional.of(
-        status
-            .write(ReconcileReport.of(plan, pruned))
-            .or(isQuiet ? ReconcileResult.ON_EVENT : ReconcileResult.NOW));
+    ReconcileResult next = status.write(ReconcileReport.of(plan, pruned));
+    instance.markChildFailure(!plan.failures().isEmpty(), context.recorder().clock().instant());
+    return Optional.of(next.or(isQuiet ? ReconcileResult.ON_EVENT : ReconcileResult.NOW));
   }
 
   /** For a failed write to the instance. If that has gone, there is no status to report in. */

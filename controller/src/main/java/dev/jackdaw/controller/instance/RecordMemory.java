@@ -25,6 +25,7 @@ final class RecordMemory {
           RecordAnnotations.UNLABELLED,
           RevisionAnnotations.RUNNING,
           RevisionAnnotations.REPORTED,
+          RevisionAnnotations.FAILED_SINCE,
           RevisionAnnotations.HASHES);
 
   private final PinMemory pin = new PinMemory();

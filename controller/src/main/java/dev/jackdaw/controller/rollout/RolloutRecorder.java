@@ -106,7 +106,12 @@ public final class RolloutRecorder {
       List<String> names = now.failures().stream().map(Rollout.Failure::name).toList();
       steps.add(
           new Step(
-              FAILED, "Not Ready in time on revision %s: %s".formatted(now.target(), some(names))));
+              FAILED,
+              "%s on revision %s: %s"
+                  .formatted(
+                      now.failedEarly() ? "Failed" : "Not Ready in time",
+                      now.target(),
+                      some(names))));
     }
     if (was.phase() != now.phase() || was.stable() != now.stable()) {
       switch (now.phase()) {

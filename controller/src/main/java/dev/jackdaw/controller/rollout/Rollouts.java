@@ -136,7 +136,7 @@ public final class Rollouts implements AutoCloseable {
       var batches = new BatchPlanner(policyOf(history), history, instances.get(), isUsable, now);
       rollout = rollout.map(batches::advance);
       blocker = rollout.flatMap(batches::blockerOf);
-      rollout.flatMap(batches::deadlineOf).ifPresent(informer.orElseThrow()::wakeAt);
+      rollout.flatMap(batches::nextLookAt).ifPresent(informer.orElseThrow()::wakeAt);
     }
     return describe(history, rollout, blocker, instances, baseline, fields);
   }

@@ -32,7 +32,11 @@ public final class RevisionAnnotations {
   /** The spec hash of each revision that the other annotations name, as {@code number=hash,...}. */
   public static final String HASHES = "jackdaw.dev/revision-hashes";
 
-  public static final List<String> ALL = List.of(PIN, PIN_KEPT, RUNNING, REPORTED, HASHES);
+  /** When a child began to fail, and on which revision, as {@code number@time}. */
+  public static final String FAILED_SINCE = "jackdaw.dev/failed-since";
+
+  public static final List<String> ALL =
+      List.of(PIN, PIN_KEPT, RUNNING, REPORTED, HASHES, FAILED_SINCE);
   private static final Pattern NUMBER = Pattern.compile("[1-9][0-9]{0,17}");
 
   private RevisionAnnotations() {}

@@ -8,8 +8,10 @@ import dev.jackdaw.core.revision.Rollout.BatchMember;
 import dev.jackdaw.core.revision.Rollout.Failure;
 import dev.jackdaw.core.revision.Rollout.Phase;
 import dev.jackdaw.core.revision.Rollout.RevisionNumbers;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +27,9 @@ public record BatchPlanner(
     LongPredicate isUsable,
     Instant now) {
   private static final int MOST_FAILURES = 100;
+
+  /** A failure may pass at once, as when a Deployment is a moment ahead of its service account. */
+  private static final Duration FAILURE_GRACE = Duration.ofSeconds(5);
 
   public Rollout advance(Rollout stored) {
     Rollout rollout =
@@ -65,7 +70,31 @@ public record BatchPlanner(
   }
 
   /** When the rollout needs another look, though no instance has changed. */
-  public Optional<Instant> deadlineOf(Rollout rollout) {
+  public Optional<Instant> nextLookAt(Rollout rollout) {
+    Stream<Instant> graceEnds =
+        batchMembers(rollout, BatchMember::wasReady)
+            .flatMap(one -> endOfGrace(one, rollout).stream())
+            .filter(now::isBefore);
+    return deadlineOf(rollout)
+        .flatMap(end -> Stream.concat(Stream.of(end), graceEnds).min(Comparator.naturalOrder()));
+  }
+
+  /**
+   * When a child's failure will have lasted long enough to fail the batch. Empty if the failure
+   * began on another revision or before the batch, since this attempt may yet cure it.
+   */
+  private static Optional<Instant> endOfGrace(InstanceSummary instance, Rollout rollout) {
+    return instance
+        .childFailure()
+        .filter(
+            onset -> instance.hasTried(rollout.target()) && onset.revision() == rollout.target())
+        .map(FailureOnset::time)
+        .filter(time -> !time.isBefore(rollout.batch().startedAt()))
+        .map(time -> time.plus(FAILURE_GRACE));
+  }
+
+  /** Empty once it has passed. */
+  private Optional<Instant> deadlineOf(Rollout rollout) {
     boolean waits = rollout.phase() == Phase.PROGRESSING || rollout.phase() == Phase.ROLLING_BACK;
     Instant start =
         Collections.max(List.of(rollout.batch().startedAt(), instanceList.watchedSince()));
@@ -81,10 +110,14 @@ public record BatchPlanner(
             .toList();
     boolean allTried = batchMembers(rollout, _ -> true).allMatch(one -> one.hasTried(target));
     if (deadlineOf(rollout).isPresent() && !(failing.isEmpty() && allTried)) {
-      return rollout;
+      List<InstanceSummary> failed =
+          failing.stream()
+              .filter(one -> endOfGrace(one, rollout).filter(end -> !end.isAfter(now)).isPresent())
+              .toList();
+      return failed.isEmpty() ? rollout : fail(rollout, failed, /* isEarly= */ true);
     }
     if (!failing.isEmpty()) {
-      return fail(rollout, failing);
+      return fail(rollout, failing, /* isEarly= */ false);
     }
     Batch next = nextBatch(rollout);
     return next.members().isEmpty()
@@ -94,11 +127,11 @@ public record BatchPlanner(
         : rollout.with(Phase.PROGRESSING, next, List.of());
   }
 
-  private Rollout fail(Rollout rollout, List<InstanceSummary> failing) {
+  private Rollout fail(Rollout rollout, List<InstanceSummary> failing, boolean isEarly) {
     List<Failure> failures =
         failing.stream()
             .limit(MOST_FAILURES)
-            .map(one -> new Failure(one.name(), whyFailing(one, rollout.target())))
+            .map(one -> new Failure(one.name(), whyFailing(one, rollout.target()), isEarly))
             .toList();
     return rollout.with(
         policy.rollsBack() && isUsable.test(rollout.stable()) ? Phase.ROLLING_BACK : Phase.PAUSED,

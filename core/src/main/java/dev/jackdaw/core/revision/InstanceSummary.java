@@ -28,6 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param wasLastReady whether it was Ready at its last reconcile, though it may have been edited
  *     since
  * @param whyNotReady empty if it is Ready
+ * @param childFailure empty unless a child has failed, and the status for its latest spec says so
  */
 public record InstanceSummary(
     String name,
@@ -40,6 +41,7 @@ public record InstanceSummary(
     boolean isIdle,
     boolean wasLastReady,
     Optional<String> whyNotReady,
+    Optional<FailureOnset> childFailure,
     Holds holds) {
   private static final int LONGEST_REASON = 400;
 
@@ -60,6 +62,7 @@ public record InstanceSummary(
         metadata.isTerminating() || ReconcileReport.isSuspended(metadata),
         Readiness.lastReported(instance) instanceof Readiness.Ready,
         Readiness.of(instance).whyNot().map(why -> Messages.shortened(why, LONGEST_REASON)),
+        FailureOnset.on(metadata).filter(_ -> Readiness.of(instance) instanceof Readiness.Failed),
         Holds.on(metadata));
   }
 
@@ -86,6 +89,7 @@ public record InstanceSummary(
             RevisionAnnotations.RUNNING,
             RevisionAnnotations.REPORTED,
             RevisionAnnotations.HASHES,
+            RevisionAnnotations.FAILED_SINCE,
             Holds.ANNOTATION,
             ReconcileReport.RECONCILE);
     return instance;

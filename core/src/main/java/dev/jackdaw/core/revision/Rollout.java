@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
  * can start two batches.
  *
  * @param paused whether someone asked for a pause, which outlasts the rollout that it stopped
- * @param failures those that were not Ready in time
+ * @param failures those that failed, or were not Ready in time
  * @param awaited how many instances it had when it was backed up, until they are all back
  */
 public record Rollout(
@@ -81,7 +81,13 @@ public record Rollout(
 
   public record BatchMember(String name, boolean wasReady) {}
 
-  public record Failure(String name, String reason) {}
+  /** {@code childFailed} if the batch was given up for that, before its deadline. */
+  public record Failure(String name, String reason, boolean childFailed) {
+    private ObjectNode toJson() {
+      ObjectNode json = Json.object().put("name", name).put("reason", reason);
+      return childFailed ? json.put("childFailed", true) : json;
+    }
+  }
 
   /** With every instance on one revision, and no spec followed yet. */
   public static Rollout restingOn(long revision) {
@@ -118,6 +124,11 @@ public record Rollout(
   /** Whether it is paused only for as long as an {@link RolloutBlocker} lasts. */
   boolean isWaiting() {
     return phase == Phase.PAUSED && !paused && failures.isEmpty();
+  }
+
+  /** Whether its batch was given up before the deadline, because a child had failed. */
+  public boolean failedEarly() {
+    return failures.stream().anyMatch(Failure::childFailed);
   }
 
   /** The revisions that it names. */
@@ -174,7 +185,7 @@ public record Rollout(
       json.set("batch", Json.mapper().valueToTree(batch.members()));
     }
     if (!failures.isEmpty()) {
-      json.set("failures", Json.mapper().valueToTree(failures));
+      json.putArray("failures").addAll(failures.stream().map(Failure::toJson).toList());
     }
     return json;
   }
@@ -202,7 +213,12 @@ public record Rollout(
             json.path("wrapped").booleanValue(false)),
         json.path("failures")
             .valueStream()
-            .map(item -> new Failure(Json.text(item.path("name")), Json.text(item.path("reason"))))
+            .map(
+                item ->
+                    new Failure(
+                        Json.text(item.path("name")),
+                        Json.text(item.path("reason")),
+                        item.path("childFailed").booleanValue(false)))
             .toList(),
         json.path("awaitedInstances").asLong(0));
   }

@@ -56,14 +56,19 @@ public final class RolloutCondition {
     String cause =
         rollout.failures().isEmpty()
             ? "revision %s was undone".formatted(target)
-            : "revision %s was not Ready in time on %s"
+            : (rollout.failedEarly()
+                    ? "revision %s failed on %s"
+                    : "revision %s was not Ready in time on %s")
                 .formatted(target, named(rollout.failures()));
     return switch (rollout.phase()) {
       case PROGRESSING -> Condition.unknown(TYPE, "Progressing", moved);
       case PAUSED ->
           rollout.failures().isEmpty()
               ? Condition.unmet(TYPE, "Paused", "paused: " + moved)
-              : Condition.unmet(TYPE, "ProgressDeadlineExceeded", "paused, since " + cause);
+              : Condition.unmet(
+                  TYPE,
+                  rollout.failedEarly() ? "BatchFailed" : "ProgressDeadlineExceeded",
+                  "paused, since " + cause);
 
       case ROLLING_BACK ->
           Condition.unmet(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.definition.RolloutPolicy;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.revision.Rollout.ObservedSpec;
 import dev.jackdaw.core.revision.Rollout.Phase;
@@ -67,6 +68,55 @@ class RolloutDecisionsTest {
     }
 
     assertThat(fleetOf(instance).showsAllRevisionsInUse()).isEqualTo(showsAll);
+  }
+
+  /** The batch of revision 3 starts at 00:00:00, and is looked at ten seconds later. */
+  @ParameterizedTest
+  @CsvSource({
+    "3@2026-01-01T00:00:05Z, 3, 7, true, PAUSED, ",
+    "3@2026-01-01T00:00:06Z, 3, 7, true, PROGRESSING, 11",
+    "3@2025-12-31T23:59:59Z, 3, 7, true, PROGRESSING, 600",
+    "2@2026-01-01T00:00:01Z, 3, 7, true, PROGRESSING, 600",
+    "3@2026-01-01T00:00:01Z, '', 7, true, PROGRESSING, 600",
+    "3@2026-01-01T00:00:01Z, 3, 6, true, PROGRESSING, 600",
+    "3@2026-01-01T00:00:01Z, 3, 7, false, COMPLETE, ",
+    "3@+1000000000-12-31T23:59:59Z, 3, 7, true, PROGRESSING, 600",
+    "'', 3, 7, true, PROGRESSING, 600"
+  })
+  void onlyALastingFailureThatTheBatchCausedEndsItEarly(
+      String onset, String reported, long observed, boolean wasReady, Phase phase, Long nextLook) {
+    ObjectNode instance = instance("ERROR");
+    instance.withObject("/metadata").put("generation", 7);
+    instance
+        .withObject("/metadata/annotations")
+        .put(RevisionAnnotations.RUNNING, "3")
+        .put(RevisionAnnotations.REPORTED, reported)
+        .put(RevisionAnnotations.FAILED_SINCE, onset);
+    instance
+        .withArray("/status/conditions")
+        .add(
+            Condition.unmet("Ready", "NotReady", "no")
+                .toJson()
+                .put("observedGeneration", observed));
+    var batch =
+        new Rollout.Batch(List.of(new Rollout.BatchMember("default/a", wasReady)), START, false);
+    var rollout =
+        new Rollout(
+            Phase.PROGRESSING,
+            new RevisionNumbers(0, 2, 3),
+            new ObservedSpec(1, 3),
+            false,
+            batch,
+            List.of(),
+            0);
+    BatchPlanner batches = batches(fleetOf(instance), START.plusSeconds(10));
+
+    Rollout next = batches.advance(rollout);
+
+    assertThat(next.phase()).isEqualTo(phase);
+    assertThat(next.failedEarly()).isEqualTo(phase == Phase.PAUSED);
+    assertThat(batches.nextLookAt(next))
+        .isEqualTo(Optional.ofNullable(nextLook).map(START::plusSeconds));
   }
 
   @Test

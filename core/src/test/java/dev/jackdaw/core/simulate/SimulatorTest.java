@@ -101,16 +101,48 @@ class SimulatorTest {
         .containsExactly("Rejected data.a");
   }
 
-  /** Simulates a definition of one ConfigMap, and keeps the children for the next call. */
+  @Test
+  void aFailedStatusHoldsDependentsBackUnlessTheEditChangesThatObjectsSpec() {
+    assertThat(rollOut(1).assumed()).hasSize(1);
+    children
+        .getFirst()
+        .object()
+        .set("status", yaml("conditions: [{type: ReplicaFailure, status: 'True'}]"));
+
+    assertThat(rollOut(1).plan().outcome("after")).isEqualTo(new Outcome.Blocked("web"));
+    assertThat(rollOut(2).plan().outcome("after")).isEqualTo(new Outcome.Ready());
+  }
+
+  /** Simulates a Deployment with automatic readiness and a dependent, as {@code diff} does. */
+  private Simulation rollOut(int replicas) {
+    return simulate(
+        """
+        {id: web, readiness: Auto, template: {apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {replicas: %s}}},
+        {id: after, dependsOn: [web], template: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}}
+        """
+            .formatted(replicas)
+            .replace('\n', ' '),
+        Assumptions.Ready.CREATED);
+  }
+
+  /** Simulates a definition of one ConfigMap. */
   private Simulation converge(String policies, String content) {
+    return simulate(
+        "{id: config, %s template: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, %s}}"
+            .formatted(policies, content),
+        Assumptions.Ready.NONE);
+  }
+
+  /** Keeps the children for the next call. */
+  private Simulation simulate(String resources, Assumptions.Ready ready) {
     ObjectNode definition =
         yaml(
             """
             {apiVersion: kro.run/v1alpha1, kind: ResourceGraphDefinition, metadata: {name: app}, spec: {
               schema: {apiVersion: v1, kind: App},
-              resources: [{id: config, %s template: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, %s}}]}}
+              resources: [%s]}}
             """
-                .formatted(policies, content));
+                .formatted(resources));
     var compiled =
         (Compilation.Accepted)
             new Compiler(KINDS, new Compiler.Options(true, 10)).compile(definition);
@@ -118,7 +150,7 @@ class SimulatorTest {
         new Assumptions(
             Limits.DEFAULTS,
             Assumptions.Writes.ALL,
-            Assumptions.Ready.NONE,
+            ready,
             Optional.of(new ImmutableFields(KINDS)),
             Optional.empty());
     Simulation simulation =
