@@ -31,6 +31,12 @@ spec:
     - name: READY
       type: string
       jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: SERVING
+      type: integer
+      jsonPath: .status['servingRevision','lastIssuedRevision']
+    - name: ROLLOUT
+      type: string
+      jsonPath: .status.conditions[?(@.type=="RolledOut")].reason
     - name: TOPOLOGICALORDER
       type: string
       jsonPath: .status.topologicalOrder
@@ -364,6 +370,10 @@ spec:
                 type: string
               lastIssuedRevision:
                 description: The highest revision number given out so far.
+                type: integer
+                format: int64
+              servingRevision:
+                description: The revision of instances that are neither pinned nor moved by a rollout, or 0 for none. Absent if that is lastIssuedRevision.
                 type: integer
                 format: int64
               revisions:

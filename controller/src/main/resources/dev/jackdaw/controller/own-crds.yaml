@@ -23,6 +23,9 @@ crds:
             - {name: KIND, type: string, jsonPath: .spec.schema.kind}
             - {name: STATE, type: string, jsonPath: .status.state}
             - &ready {name: READY, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
+            # A column shows the first field of a union that is present.
+            - {name: SERVING, type: integer, jsonPath: ".status['servingRevision','lastIssuedRevision']"}
+            - {name: ROLLOUT, type: string, jsonPath: '.status.conditions[?(@.type=="RolledOut")].reason'}
             - {name: TOPOLOGICALORDER, type: string, jsonPath: .status.topologicalOrder, priority: 1}
             - &age {name: AGE, type: date, jsonPath: .metadata.creationTimestamp}
           schema:
@@ -263,6 +266,10 @@ crds:
                       type: string
                     lastIssuedRevision:
                       description: The highest revision number given out so far.
+                      type: integer
+                      format: int64
+                    servingRevision:
+                      description: The revision of instances that are neither pinned nor moved by a rollout, or 0 for none. Absent if that is lastIssuedRevision.
                       type: integer
                       format: int64
                     revisions:

@@ -35,6 +35,7 @@ class OwnCrdsTest {
           "rolloutRequest",
           "earlierRolloutRequests",
           "rolloutRefusal",
+          "servingRevision",
           "revisions");
 
   @Test
@@ -49,6 +50,9 @@ class OwnCrdsTest {
       JsonNode kros = Yaml.parse(Files.readString(folder.resolve(file + ".yaml"))).getFirst();
 
       kros.findValues("externalRef").forEach(OwnCrdsTest::openSelector);
+
+      ours.withArray("/spec/versions/0/additionalPrinterColumns")
+          .removeIf(column -> column.path("name").asString().matches("SERVING|ROLLOUT"));
 
       assertThat(ours.at("/metadata/name")).isEqualTo(kros.at("/metadata/name"));
       assertThat((Object) structure(ours.path("spec"))).isEqualTo(structure(kros.path("spec")));

@@ -83,6 +83,9 @@ class RolloutTest extends RolloutFixture {
         .contains("patch configmaps/a-fresh")
         .doesNotContain("patch configmaps/c-fresh");
     assertThat(bed.metadata(bed.definition).generation()).isEqualTo(2);
+    assertThat(TestBed.SANDBOX.kubectl("get", "rgd", bed.definition.name()).orThrow())
+        .containsPattern("STATE +READY +SERVING +ROLLOUT")
+        .containsPattern("Active +True +1 +RolledBack");
 
     bed.restart();
     bed.awaitReady(bed.instance("a", "note: seen"));

@@ -12,7 +12,6 @@ import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.core.child.Finalizer;
 import dev.jackdaw.core.crd.KeptFields;
 import dev.jackdaw.core.crd.StoredCrd;
-import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Json;
@@ -220,9 +219,14 @@ final class DefinitionReconciler {
     // In that case trust the cache's last count, unless it lacks other replicas' instances.
     boolean uncounted =
         fault.filter(cause -> !cause.isForbidden() || !context.share().hasEveryShard()).isPresent();
-    if ((instances > 0 || uncounted) && !metadata.annotation(Addition.ABANDON).equals("true")) {
-      if (instances > 0) {
-        status.draining(instances);
+    int awaited = watch.map(ServedKinds.WatchStatus::awaited).orElse(0);
+    if (activator.abandons() && awaited > 0 && fault.isEmpty()) {
+      requeue.poll(); // Each instance first has to say that it is abandoned.
+      return ReconcileResult.ON_EVENT;
+    }
+    if ((awaited > 0 || uncounted) && !activator.abandons()) {
+      if (awaited > 0) {
+        status.draining(awaited);
       }
       if (!context.share().hasEveryShard()) {
         requeue.poll(); // Nothing tells us when another replica's instance goes.

@@ -55,6 +55,7 @@ final class DefinitionStatus {
   private final ObjectNode graphFields = Json.object();
   private ObjectNode rolloutFields;
   private long lastIssuedRevision;
+  private long servingRevision;
   private Optional<Long> running = Optional.empty();
   private Optional<Account> account = Optional.empty();
 
@@ -133,6 +134,13 @@ final class DefinitionStatus {
 
   void serving(ServedKind kind, RevisionSelector revisions, ServedKinds.WatchStatus watch) {
     account = kind.account();
+    Optional<Long> selected =
+        revisions
+            .all()
+            .flatMap(RevisionSet::assignment)
+            .map(RevisionAssignment::stable)
+            .or(() -> revisions.newest().map(ActiveRevision::number));
+    servingRevision = watch.watchFault().isPresent() ? 0 : selected.orElse(0L);
     if (watch.watchFault().isPresent()) {
       String why = watch.watchFault().get().getMessage();
       failedToStart("cannot watch %s: %s".formatted(kind.type().resource(), why));
@@ -140,12 +148,7 @@ final class DefinitionStatus {
       failedToStart("cannot report on instances: " + watch.unreported().get());
     } else {
       set(Condition.met(CONTROLLER, "Running", "instances are being reconciled"));
-      running =
-          revisions
-              .all()
-              .flatMap(RevisionSet::assignment)
-              .map(RevisionAssignment::stable)
-              .or(() -> revisions.newest().map(ActiveRevision::number));
+      running = selected;
     }
   }
 
@@ -191,6 +194,10 @@ final class DefinitionStatus {
             .put("state", active ? "Active" : "Inactive")
             .set("conditions", conditions);
     account.ifPresent(acting -> status.put(AccountFields.NAME, acting.name()));
+    // Left out when it adds nothing, so that a healthy definition's status stays the same as kro's.
+    if (servingRevision != lastIssuedRevision) {
+      status.put("servingRevision", servingRevision);
+    }
     return lastIssuedRevision > 0 ? status.put("lastIssuedRevision", lastIssuedRevision) : status;
   }
 

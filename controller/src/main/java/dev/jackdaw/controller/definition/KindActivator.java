@@ -3,6 +3,7 @@ package dev.jackdaw.controller.definition;
 import dev.jackdaw.controller.instance.ServedKind;
 import dev.jackdaw.controller.instance.ServedKinds;
 import dev.jackdaw.core.crd.StoredCrd;
+import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Metadata;
@@ -61,7 +62,8 @@ record KindActivator(
             safeguards.orphaning(),
             safeguards.confirming(),
             Approvals.on(metadata),
-            metadata.isTerminating());
+            metadata.isTerminating(),
+            abandons());
     var selector =
         new RevisionSelector(
             metadata.name(),
@@ -77,6 +79,10 @@ record KindActivator(
     ServedKinds.WatchStatus watch = context.instances().serve(kind, selector, wake);
     status.serving(kind, selector, watch);
     return Optional.of(watch);
+  }
+
+  boolean abandons() {
+    return metadata.isTerminating() && metadata.annotation(Addition.ABANDON).equals("true");
   }
 
   /** Empty unless the instances are being watched. */

@@ -102,6 +102,12 @@ final class InstanceReconciler {
   private ReconcileResult act() {
     memory.records().settleNarrowing(instance);
     memory.records().restore(instance);
+    if (instance.kind().draining() && Drain.isNew(instance.object())) {
+      return status.writeRefused();
+    }
+    if (instance.kind().abandoning()) {
+      return status.writeAbandoned();
+    }
     if (!instance.metadata().isTerminating() && !instance.isClaimed()) {
       Optional<String> obstacle = claim();
       if (obstacle.isPresent()) {

@@ -13,6 +13,7 @@ import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.status.ReconcileReport;
 import dev.jackdaw.core.status.StoredConditions;
+import dev.jackdaw.core.status.UnservedStatus;
 import dev.jackdaw.kube.rest.ApiException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,6 +29,9 @@ import tools.jackson.databind.JsonNode;
 record RecordRecovery(InstanceClient instance, ResourceManager resources, RequeuePolicy requeue) {
   /** A new instance has no status, or only one that says why it could not start. */
   static boolean hasRun(JsonNode instance) {
+    if (UnservedStatus.isRefused(instance)) {
+      return false;
+    }
     var conditions = new StoredConditions(instance, Instant.EPOCH);
     return conditions.get(ReconcileReport.MANAGED).isEmpty()
         ? !Json.text(instance.at("/status/state")).isEmpty()

@@ -15,6 +15,7 @@ import java.util.Set;
  * @param confirming likewise those that it says to prune only with approval
  * @param approvals those on the definition
  * @param draining whether the definition is only waiting for its instances to go
+ * @param abandoning whether it is draining, and leaves its instances behind instead
  */
 public record ServedKind(
     ResourceType type,
@@ -26,4 +27,5 @@ public record ServedKind(
     Set<String> orphaning,
     Set<String> confirming,
     Approvals approvals,
-    boolean draining) {}
+    boolean draining,
+    boolean abandoning) {}

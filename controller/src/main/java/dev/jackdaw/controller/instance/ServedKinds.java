@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.instance;
 
+import com.google.common.base.Ticker;
 import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.document.Metadata;
@@ -66,11 +67,12 @@ public final class ServedKinds {
    * How the serving of a kind is going.
    *
    * @param instances how many there are, or were when they could last be watched
+   * @param awaited how many of them keep a deleted definition from going
    * @param watchFault why they cannot be watched. That is retried until {@link #stopServing}
    * @param unreported a missing permission that instances cannot name in their own status
    */
   public record WatchStatus(
-      int instances, Optional<ApiException> watchFault, Optional<String> unreported) {}
+      int instances, int awaited, Optional<ApiException> watchFault, Optional<String> unreported) {}
 
   /**
    * Starts serving the kind, or moves its instances to what has changed.
@@ -79,15 +81,20 @@ public final class ServedKinds {
    *     instances only if the kind is draining
    */
   public WatchStatus serve(ServedKind kind, RevisionSelector revisions, Runnable wakeDefinition) {
-    Informer cache = update(kind, revisions, wakeDefinition);
+    InstanceWatch watch = update(kind, revisions, wakeDefinition);
+    Informer cache = watch.instances.cache();
     Optional<ApiException> fault = Optional.empty();
-    int ofAllShards = 0;
+    var ofAllShards = new AtomicInteger();
+    var awaitedOfAllShards = new AtomicInteger();
     try {
       cache.awaitUsable();
       if (kind.draining() && share.leads() && !share.hasEveryShard()) {
-        var all = new AtomicInteger();
-        api.list(ListOptions.all(kind.type()), _ -> all.incrementAndGet());
-        ofAllShards = all.get();
+        api.list(
+            ListOptions.all(kind.type()),
+            instance -> {
+              ofAllShards.incrementAndGet();
+              awaitedOfAllShards.addAndGet(Drain.awaits(kind, instance) ? 1 : 0);
+            });
       }
     } catch (ApiException e) {
       fault = Optional.of(e);
@@ -97,7 +104,16 @@ public final class ServedKinds {
             .filter(entry -> entry.getKey().type().equals(kind.type()))
             .map(Map.Entry::getValue)
             .min(Comparator.naturalOrder());
-    return new WatchStatus(Math.max(cache.size(), ofAllShards), fault, refusal);
+    List<ObjectNode> draining = kind.draining() ? List.copyOf(cache.all()) : List.of();
+    int awaited =
+        Math.max(
+            (int) draining.stream().filter(instance -> Drain.awaits(kind, instance)).count(),
+            awaitedOfAllShards.get());
+    return new WatchStatus(
+        Math.max(cache.size(), ofAllShards.get()),
+        watch.drain.hasStalled(kind.abandoning(), awaited) ? 0 : awaited,
+        fault,
+        refusal);
   }
 
   public Optional<Serving> servingOf(String definitionUid) {
@@ -172,7 +188,7 @@ public final class ServedKinds {
     caches().values().forEach(Informer::close);
   }
 
-  private synchronized Informer update(
+  private synchronized InstanceWatch update(
       ServedKind kind, RevisionSelector revisions, Runnable wakeDefinition) {
     for (Serving other : List.copyOf(byType.values())) {
       boolean sameType = other.kind().type().equals(kind.type());
@@ -195,7 +211,7 @@ public final class ServedKinds {
         watch.wake(_ -> true);
       }
     }
-    return watch.instances.cache();
+    return watch;
   }
 
   private void stop(Serving served) {
@@ -210,6 +226,7 @@ public final class ServedKinds {
     final CachingClient instances;
     private final ResourceType type;
     private final Runnable wakeDefinition;
+    private final Drain drain = new Drain(Ticker.systemTicker());
     private final AtomicBoolean sawPin = new AtomicBoolean();
     private final AtomicBoolean sawHold = new AtomicBoolean();
     private final long startedAt = System.nanoTime();

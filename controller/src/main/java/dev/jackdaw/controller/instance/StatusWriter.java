@@ -8,6 +8,7 @@ import dev.jackdaw.core.revision.ActiveRevision;
 import dev.jackdaw.core.status.InstanceStatus;
 import dev.jackdaw.core.status.InstanceWarning;
 import dev.jackdaw.core.status.ReconcileReport;
+import dev.jackdaw.core.status.UnservedStatus;
 import dev.jackdaw.kube.rest.ApiException;
 import java.time.Instant;
 import java.util.List;
@@ -40,6 +41,19 @@ record StatusWriter(
       String why = "the API server refused the status: " + e.getMessage();
       return send(statusOf(ReconcileReport.failed(why))).or(ReconcileResult.BACK_OFF);
     }
+  }
+
+  ReconcileResult writeRefused() {
+    String definition = instance.kind().definitionName();
+    var warning = InstanceWarning.failure(UnservedStatus.refusal(definition));
+    recorder.warnings().note(instance.ref(), instance.metadata(), Optional.of(warning));
+    return send(UnservedStatus.refused(instance.object(), definition, recorder.clock().instant()));
+  }
+
+  ReconcileResult writeAbandoned() {
+    String definition = instance.kind().definitionName();
+    return send(
+        UnservedStatus.abandoned(instance.object(), definition, recorder.clock().instant()));
   }
 
   private ReconcileResult send(InstanceStatus status) {

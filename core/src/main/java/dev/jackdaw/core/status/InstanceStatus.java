@@ -30,11 +30,8 @@ public record InstanceStatus(ObjectNode json, List<String> faults, ArrayNode bui
 
   /** The graph is empty if no revision compiles. */
   public static InstanceStatus of(
-      ObjectNode instance,
-      ReconcileReport report,
-      Optional<Graph> graph,
-      Limits limits,
-      Instant now) {
+      ObjectNode live, ReconcileReport report, Optional<Graph> graph, Limits limits, Instant now) {
+    ObjectNode instance = UnservedStatus.removedFrom(live);
     ObjectNode status = Json.object();
     Optional<Observation> seen = report.observation();
     JsonNode fields = seen.isPresent() ? seen.get().fields() : instance.path("status");
