@@ -150,14 +150,16 @@ public record GeneratedKeys(ChildSpec spec, Optional<Cause> obstacle) {
             .formatted(key, spec.ref(), remedy));
   }
 
-  /** Without the requests, and without a record that the template copied from another Secret. */
-  private static ObjectNode withoutNotes(ObjectNode manifest) {
+  /** Without the requests and the record, which a template may have copied from another Secret. */
+  public static ObjectNode withoutNotes(ObjectNode manifest) {
     List<String> notes = List.of(RotationRequest.ANNOTATION, GenerationRecord.ANNOTATION);
     if (notes.stream().noneMatch(Metadata.of(manifest).annotations()::has)) {
       return manifest;
     }
     ObjectNode copy = manifest.deepCopy();
-    copy.withObject("/metadata/annotations").remove(notes);
+    if (copy.withObject("/metadata/annotations").remove(notes).isEmpty()) {
+      copy.withObjectProperty("metadata").remove("annotations");
+    }
     return copy;
   }
 

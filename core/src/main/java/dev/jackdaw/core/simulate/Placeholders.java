@@ -6,55 +6,79 @@ import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.GeneratedKeys;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.RotationRequest;
 import dev.jackdaw.core.plan.Step;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Fills a Secret's generated keys as the controller does, but with a fixed text. */
 final class Placeholders {
-  private static final String TEXT = "GENERATED-PLACEHOLDER";
-  private static final String ENCODED = Base64.getEncoder().encodeToString(TEXT.getBytes(UTF_8));
+  private static final String GENERATED = "GENERATED-PLACEHOLDER";
+
+  /** It differs, so that a diff of two files shows a rotation and whatever follows from it. */
+  private static final String ROTATED = "ROTATED-PLACEHOLDER";
+
+  private static final Map<String, String> BY_ENCODING =
+      Map.of(encode(GENERATED), GENERATED, encode(ROTATED), ROTATED);
 
   private Placeholders() {}
 
   static GeneratedKeys fill(Step.Apply step, Optional<ExistingChild> live, CreatedOnce history) {
     Optional<ObjectNode> stored =
         live.filter(_ -> step.ref().type().isSecret()).map(Placeholders::storedOf);
-    GeneratedKeys filled = GeneratedKeys.fill(ChildSpec.of(step), stored, history, _ -> TEXT);
-    ChildSpec spec = filled.spec();
-    return new GeneratedKeys(spec.withManifest(readable(spec.manifest())), filled.obstacle());
+    boolean mayRotate =
+        stored.isPresent() && !RotationRequest.on(Metadata.of(step.manifest())).isEmpty();
+    GeneratedKeys filled =
+        GeneratedKeys.fill(
+            ChildSpec.of(step), stored, history, _ -> mayRotate ? ROTATED : GENERATED);
+    ObjectNode manifest =
+        readable(filled.spec().manifest(), stored.orElseGet(Json::object).path("data"));
+    return new GeneratedKeys(filled.spec().withManifest(manifest), filled.obstacle());
   }
 
   /** A value that was only observed must not replace the placeholder, and be printed. */
   private static ObjectNode storedOf(ExistingChild child) {
-    return child.step().isPresent() && child.manifest().has("stringData")
-        ? (ObjectNode) Trees.patch(child.object(), placeholdersIn(child.manifest()))
-        : child.object();
-  }
-
-  private static ObjectNode placeholdersIn(ObjectNode manifest) {
     ObjectNode patch = Json.object();
-    for (var entry : manifest.path("stringData").properties()) {
-      if (Json.text(entry.getValue()).equals(TEXT)) {
-        patch.withObjectProperty("data").put(entry.getKey(), ENCODED);
+    for (var entry : child.manifest().path("stringData").properties()) {
+      String text = Json.text(entry.getValue());
+      if (BY_ENCODING.containsValue(text)) {
+        patch.withObjectProperty("data").put(entry.getKey(), encode(text));
       }
     }
-    return patch;
+    return (ObjectNode) Trees.patch(child.object(), patch);
   }
 
-  /** Moves each placeholder to {@code stringData}, since in Base64 it would pass for a value. */
-  private static ObjectNode readable(ObjectNode manifest) {
+  /**
+   * Moves each placeholder to {@code stringData}, since in Base64 it would pass for a value. One
+   * that replaces a real value stays, so that the two are compared as one field.
+   */
+  private static ObjectNode readable(ObjectNode manifest, JsonNode stored) {
+    JsonNode data = manifest.path("data");
     List<String> keys =
         GeneratedKeys.in(manifest).stream()
-            .filter(key -> Json.text(manifest.path("data").path(key)).equals(ENCODED))
+            .filter(key -> isPlaceholder(data.path(key)))
+            .filter(key -> !stored.has(key) || isPlaceholder(stored.path(key)))
             .toList();
     if (keys.isEmpty()) {
       return manifest;
     }
     ObjectNode copy = manifest.deepCopy();
-    keys.forEach(key -> copy.withObjectProperty("stringData").put(key, TEXT));
+    for (String key : keys) {
+      copy.withObjectProperty("stringData").put(key, BY_ENCODING.get(Json.text(data.path(key))));
+    }
     return copy.withObjectProperty("data").remove(keys).isEmpty() ? copy.without("data") : copy;
+  }
+
+  private static boolean isPlaceholder(JsonNode encoded) {
+    return BY_ENCODING.containsKey(Json.text(encoded));
+  }
+
+  private static String encode(String text) {
+    return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
   }
 }

@@ -218,7 +218,8 @@ public final class Simulator {
       ObjectNode stored = view.find(step.ref()).ifFound().orElse(child.object());
       before = new ApplyBaseline(stored, owner.fieldManager()).of(before, after);
     }
-    List<FieldChange> fields = FieldChange.between(before, after);
+    List<FieldChange> fields =
+        FieldChange.between(GeneratedKeys.withoutNotes(before), GeneratedKeys.withoutNotes(after));
     if (fields.isEmpty()) {
       return keepContent(live, change, isTakeover);
     }
