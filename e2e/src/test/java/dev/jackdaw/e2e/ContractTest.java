@@ -1,5 +1,6 @@
 package dev.jackdaw.e2e;
 
+import static dev.jackdaw.e2e.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.document.Json;
@@ -274,6 +275,40 @@ class ContractTest {
 
     assertThat(contract.edit(definition.replace("a: b", "a: c")))
         .containsExactly("update ConfigMap first");
+  }
+
+  @Test
+  void aDeferredKindIsWrittenOnlyOnceItIsInstalled() {
+    String crd =
+        """
+        {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: gauges.contract.example.com},
+          spec: {group: contract.example.com, scope: Namespaced, names: {kind: Gauge, plural: gauges},
+            versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}""";
+    String gauge =
+        """
+        {id: gauge, deferSchemaResolution: true, includeWhen: ['${schema.spec.wanted}'],
+          template: {apiVersion: contract.example.com/v1, kind: Gauge, metadata: {name: gauge}}}""";
+    String config = configMap("config", "", "data: {a: b}");
+    String definition = definition("Deferring", "{wanted: boolean}", config, gauge);
+    String installing =
+        definition(
+            "Deferring", "{wanted: boolean}", "{id: crd, template: %s}".formatted(crd), gauge);
+    String wanted = instance("Deferring", "{wanted: true}");
+    contract.given(definition);
+
+    assertThat(contract.edit(definition, instance("Deferring", "{wanted: false}")))
+        .containsExactly("create ConfigMap config");
+    assertThat(contract.diff(installing, wanted).json().path("changes"))
+        .map(change -> Json.text(change.path("action")) + " " + Json.text(change.path("kind")))
+        .contains("create CustomResourceDefinition", "create Gauge");
+    contract.given(wanted);
+    assertThat(contract.jackdaw("explain", "deferring/a").stdout())
+        .contains("the kind contract.example.com/v1 Gauge is not installed");
+
+    SteppedCluster.sandbox().install(crd);
+    // The tools read the published schema, which follows the CRD after a moment.
+    eventually(() -> assertThat(contract.diff(definition).stderr()).doesNotContain("no schema"));
+    assertThat(contract.edit(definition, wanted)).containsExactly("create Gauge gauge");
   }
 
   @Test

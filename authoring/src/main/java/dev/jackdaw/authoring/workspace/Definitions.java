@@ -1,6 +1,7 @@
 package dev.jackdaw.authoring.workspace;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
 import dev.jackdaw.core.admission.ObjectCheck;
 import dev.jackdaw.core.definition.Compilation;
@@ -119,6 +120,17 @@ final class Definitions {
           .map(declarers::get)
           .filter(Objects::nonNull)
           .forEach(suppliers.get(document)::add);
+    }
+    // In a cycle, a definition that can do without its supplier's kind goes first.
+    for (Document document : documents) {
+      for (ApiKind kind : Compiler.kindsDeferredBy(document.root())) {
+        Document supplier = declarers.get(kind);
+        if (supplier != null
+            && Iterables.contains(
+                Traverser.forGraph(suppliers::get).breadthFirst(supplier), document)) {
+          suppliers.remove(document, supplier);
+        }
+      }
     }
     var batches = new ArrayList<Set<Document>>();
     // The traversal ends at a cycle and does not recurse, so a chain may be of any length.

@@ -13,6 +13,10 @@ import java.util.stream.Collectors;
  */
 record KindSuggestion(String field, String text) {
   static Optional<KindSuggestion> of(ApiKind kind, List<ApiKind> known) {
+    if (known.contains(kind)) {
+      return Optional.of(
+          new KindSuggestion("kind", "the API server lists it, but has not published its schema"));
+    }
     List<ApiKind> ofGroup = known.stream().filter(k -> k.group().equals(kind.group())).toList();
     return servedAs(kind, ofGroup)
         .or(
