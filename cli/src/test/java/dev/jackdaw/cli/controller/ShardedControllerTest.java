@@ -151,10 +151,14 @@ class ShardedControllerTest {
 
   @Test
   void aLeaderThatCannotCountOthersInstancesKeepsTheirDefinition() throws Exception {
+    // The writes tell whose instance is whose, so no shard may move on a busy machine.
+    String[] longLease = {
+      "--leader-election-lease-duration=10m", "--leader-election-renew-deadline=5m"
+    };
     limitTo("'*'", "'*'");
-    replica(LIMITED, 2);
+    replica(LIMITED, 2, longLease);
     awaitShares(2, 2L);
-    replica("b", 2);
+    replica("b", 2, longLease);
     awaitShares(2, 1L, 1L);
     define("Uncounted");
     applyInstances("Uncounted", "one");
