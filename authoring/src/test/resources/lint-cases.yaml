@@ -1,7 +1,7 @@
 # Each case is what is under a definition's `spec`. NAME and SPACE stand for the instance's name and namespace.
 # A line draws the warnings that its comment names, and no other line draws any.
 --- # selectors that match, count a controller's labels, or cannot be judged
-schema: {spec: {target: string, labels: "map[string]string"}}
+schema: {spec: {target: string | required=true, labels: "map[string]string | required=true"}}
 resources:
   - id: job
     template: {apiVersion: batch/v1, kind: Job, metadata: {name: "NAME"}, spec: {template: {metadata: {labels: {app: "NAME-job"}}}}}
@@ -34,7 +34,7 @@ resources:
   - {id: d, template: {apiVersion: inference.networking.k8s.io/v1, kind: InferencePool, metadata: {name: "NAME-d"}, spec: {endpointPickerRef: {name: "NAME-epp"}}}} # dangling-reference
   - {id: e, template: {apiVersion: inference.networking.k8s.io/v1, kind: InferencePool, metadata: {name: "NAME-e"}, spec: {endpointPickerRef: {name: shared}}}}
 --- # replicas beside an autoscaler
-schema: {spec: {auto: boolean}}
+schema: {spec: {auto: boolean | required=true}}
 resources:
   - {id: a, template: {apiVersion: apps/v1, kind: Deployment, metadata: {name: "NAME-a"}, spec: {replicas: "${schema.spec.auto ? omit() : 2}"}}}
   - {id: b, template: {apiVersion: apps/v1, kind: Deployment, metadata: {name: "NAME-b"}, spec: {replicas: "${schema.spec.auto ? 2 : omit()}"}}} # replicas-contested
@@ -43,7 +43,7 @@ resources:
   - {id: e, includeWhen: ["${schema.spec.auto}"], template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-b"}, spec: {scaleTargetRef: {kind: Deployment, name: "NAME-b"}}}}
   - {id: f, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-c"}, spec: {scaleTargetRef: {kind: StatefulSet, name: "NAME-c"}}}} # dangling-reference
 --- # repeated names that need no edge, or can have none
-schema: {spec: {extra: boolean}}
+schema: {spec: {extra: boolean | required=true}}
 resources:
   - {id: maybe, includeWhen: ["${schema.spec.extra}"], template: {apiVersion: v1, kind: Secret, metadata: {name: "NAME"}}}
   - {id: first, template: {apiVersion: v1, kind: ServiceAccount, metadata: {name: "NAME"}}}
@@ -64,7 +64,7 @@ resources:
   - {id: b, template: {apiVersion: cilium.io/v1alpha1, kind: TracingPolicyNamespaced, metadata: {name: "NAME-b"}, spec: {kprobes: "${rules.script}"}}} # sandbox-kills-workload
   - {id: c, template: {apiVersion: cilium.io/v1alpha1, kind: TracingPolicyNamespaced, metadata: {name: "NAME-c"}, spec: {kprobes: "${rules.script}", options: [{name: policy-mode, value: monitor}]}}}
 --- # hosts and routes
-schema: {spec: {zone: 'string | enum="a,b"', hosts: "[]string", own: boolean, host: string}}
+schema: {spec: {zone: 'string | required=true enum="a,b"', hosts: "[]string | required=true", own: boolean | required=true, host: string | required=true}}
 resources:
   - {id: a, template: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: "NAME-a"}, spec: {hostnames: ["${schema.spec.zone}.example.com"]}}}
   - {id: b, template: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: "NAME-b"}, spec: {hostnames: "${schema.spec.hosts}"}}} # tenant-chosen-host
@@ -84,7 +84,7 @@ resources:
   - {id: f, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "SPACE-settings"}}} # shared-name
   - {id: g, externalRef: {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}}
 --- # edits and deletions
-schema: {spec: {image: string, size: string, keep: boolean}}
+schema: {spec: {image: string | required=true, size: string | required=true, keep: boolean | required=true}}
 resources:
   - {id: a, template: {apiVersion: batch/v1, kind: Job, metadata: {name: "NAME-a"}, spec: {template: {spec: {containers: [{name: a, image: "${schema.spec.image}"}]}}}}} # editable-identity
   - {id: b, updatePolicy: Recreate, template: {apiVersion: batch/v1, kind: Job, metadata: {name: "NAME-b"}, spec: {template: {spec: {containers: [{name: a, image: "${schema.spec.image}"}]}}}}}
@@ -108,10 +108,10 @@ resources:
 --- # bounds
 schema:
   spec:
-    low: integer | maximum=3
-    high: integer | minimum=3
-    free: integer
-    range: {least: integer, most: integer}
+    low: integer | required=true maximum=3
+    high: integer | required=true minimum=3
+    free: integer | required=true
+    range: {least: integer | required=true, most: integer | required=true}
 resources:
   - {id: a, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-a"}, spec: {minReplicas: "${schema.spec.low}", maxReplicas: "${schema.spec.high}"}}}
   - {id: b, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-b"}, spec: {minReplicas: 1, maxReplicas: "${schema.spec.free}"}}}
@@ -121,10 +121,10 @@ resources:
 --- # inputs
 schema:
   spec:
-    log-level: string
-    inCondition: boolean
+    log-level: string | required=true
+    inCondition: boolean | required=true
     partly:
-      used: string
+      used: string | required=true
       idle: string # unused-input
     wholly: # unused-input
       idle: string
@@ -132,7 +132,7 @@ resources:
   - {id: a, includeWhen: ["${schema.spec.inCondition}"], template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME"}, data: {a: "${schema.spec.log__dash__level}", b: "${cel.bind(p, schema.spec.partly, p.used)}"}}}
 --- # fields that are dropped when empty
 schema:
-  spec: {any: "map[string]string", some: "[]string | minItems=1", names: "[]string"}
+  spec: {any: "map[string]string | required=true", some: "[]string | required=true minItems=1", names: "[]string | required=true"}
 resources:
   - {id: given, externalRef: {apiVersion: v1, kind: ConfigMap, metadata: {name: given}}}
   - {id: input, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME-a", labels: "${schema.spec.any}"}, data: "${schema.spec.any}"}}
@@ -157,7 +157,7 @@ resources:
   - {id: b, template: {apiVersion: v1, kind: Pod, metadata: {name: "NAME-b"}, spec: {securityContext: "NAME"}}} # doubtful-type
   - {id: c, template: {apiVersion: v1, kind: Pod, metadata: {name: "NAME-c"}, spec: {containers: [{name: a, args: "${schema.metadata.labels}"}]}}} # doubtful-type
 --- # a namespace that is not a label of its own confines no host
-schema: {spec: {site: string}}
+schema: {spec: {site: string | required=true}}
 resources:
   - id: ingress
     template:
@@ -181,7 +181,7 @@ resources:
       roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
       subjects: [{kind: ServiceAccount, name: "NAME", namespace: other}]
 --- # a Job for each generation is never edited, and an omitted label selects nothing out
-schema: {spec: {image: string, strict: boolean}}
+schema: {spec: {image: string | required=true, strict: boolean | required=true}}
 resources:
   - id: job
     template:
@@ -195,3 +195,43 @@ resources:
       kind: Service
       metadata: {name: "NAME"}
       spec: {selector: {app: "NAME", tier: "${schema.spec.strict ? 'c' : omit()}"}}
+--- # inputs that an instance may omit
+schema:
+  types: {Port: {name: string, port: integer | required=true}, Disk: {size: string}}
+  spec: {a: string, b: integer, c: boolean, tls: {secret: string}, cfg: {x: string}, ports: "[]Port | default=[]", disks: "[]Disk", deep: {er: string}}
+resources:
+  - {id: twice, def: {v: "${schema.spec.a}", # unguarded-input
+      w: "${schema.spec.a}"}}
+  - {id: bothSides, def: {v: "${schema.spec.b > 1 && schema.spec.b < 5}"}} # unguarded-input
+  - {id: asCondition, includeWhen: ["${schema.spec.c}"], def: {v: "${schema.spec.c}"}} # unguarded-input
+  - {id: holderTested, def: {v: "${has(schema.spec.tls) ? schema.spec.tls.secret : ''}"}} # unguarded-input
+  - {id: holder, def: {v: "${schema.spec.cfg.?x}"}} # unguarded-input
+  - {id: holderOfTest, def: {v: "${has(schema.spec.deep.er)}"}} # unguarded-input
+  - {id: inLoop, def: {v: "${schema.spec.ports.map(p, p.name + string(p.port))}"}} # unguarded-input
+  - id: each
+    forEach: [{disk: "${schema.spec.?disks.orValue([])}"}]
+    template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME-${disk.size}"}} # unguarded-input
+--- # inputs that are tested, optional or certain to be there
+schema:
+  types: {Port: {name: string}}
+  spec: {a: string, cfg: {x: string}, ports: "[]Port", ruled: string, given: string | required=true, usual: string | default=x, pairs: "map[string]string | default={}", shown: string}
+  validations: [{rule: "self.spec.usual == 'x' || has(self.spec.ruled)"}]
+  status: {shown: "${schema.spec.shown}"}
+resources:
+  - id: d
+    def:
+      has: "${has(schema.spec.a) ? schema.spec.a : ''}"
+      and: "${has(schema.spec.a) && schema.spec.a != '' && schema.spec.a != 'x'}"
+      or: "${schema.spec.a == '' || !has(schema.spec.a)}"
+      key: "${'a' in dyn(schema.spec) ? schema.spec.a : ''}"
+      fallback: "${schema.spec.?cfg.x.orValue('') != '' ? schema.spec.cfg.x : ''}"
+      bound: "${cel.bind(c, schema.spec.?cfg, c.x.orValue(''))}"
+      filtered: "${schema.spec.?ports.orValue([]).filter(p, has(p.name)).map(p, p.name)}"
+      certain: "${schema.spec.given + schema.spec.usual + schema.spec.pairs.k}"
+      ruled: "${schema.spec.usual == 'x' ? '' : schema.spec.ruled}"
+      cfg: "${schema.spec.?cfg}"
+      isSet: "${has(schema.spec.a)}"
+  - {id: byDef, def: {v: "${d.isSet ? schema.spec.a : d.cfg.x.orValue('')}"}}
+  - {id: included, includeWhen: ["${has(schema.spec.a)}", "${schema.spec.a != ''}"], def: {v: "${schema.spec.a}"}}
+  - {id: dependent, def: {v: "${included.v + schema.spec.a}"}}
+  - {id: includedByDef, includeWhen: ["${d.isSet}"], def: {v: "${schema.spec.a}"}}

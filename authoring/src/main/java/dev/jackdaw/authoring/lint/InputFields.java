@@ -47,6 +47,21 @@ record InputFields(Api api) {
     return !schemaOf(input).has("default");
   }
 
+  /** Whether it is a declared field with no default, which no marker or rule requires. */
+  boolean mayBeOmitted(Term.Read input) {
+    List<Schema> way = wayTo(input);
+    if (input.path().size() < 2 || way.size() <= input.path().size()) {
+      return false;
+    }
+    Schema holder = way.get(way.size() - 2);
+    String key = input.path().getLast();
+    var tested = Pattern.compile("has\\([\\w.]*\\.%1$s\\b|\\?%1$s\\b".formatted(Pattern.quote(key)));
+    return holder.property(key).isPresent()
+        && lacksDefault(input)
+        && !Json.texts(holder.json().path("required")).contains(key)
+        && rules(input).noneMatch(rule -> !rule.contains("oldSelf") && tested.matcher(rule).find());
+  }
+
   boolean isRuledWith(Term.Read input, Term.Read other) {
     return rules(input).anyMatch(rule -> mentions(rule, input) && mentions(rule, other));
   }

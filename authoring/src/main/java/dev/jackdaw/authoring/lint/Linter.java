@@ -70,6 +70,7 @@ public final class Linter {
     new PruneRules(context).check();
     new SecretRules(context).check();
     new EmptyFieldRule(context).check();
+    new UnguardedInputRule(context).check();
     new ExpressionRules(context).check();
     new UncheckedKindRule(context).check();
     return Stream.concat(mistakes.errors().stream(), context.warnings().stream()).toList();

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -49,8 +50,21 @@ public record Expression(
 
   /** Its value in terms of its variables. It is parsed again, since only the tools need this. */
   public Term term(Function<String, Term> variables) {
-    return TermBuilder.of(
-        CelSource.parse(source, FieldPath.ROOT, new Findings()).orElseThrow(), variables);
+    return TermBuilder.of(parsed(), variables);
+  }
+
+  /**
+   * The fields whose absence can leave it pending, as far as that is certain.
+   *
+   * @param isPlain the variables to look into, of which no part may be an optional
+   */
+  public List<Term.Read> neededReads(Function<String, Term> variables, Predicate<String> isPlain) {
+    var finder = new NeededReads(new TermBuilder(variables), isPlain);
+    return parsed().pieces().stream().flatMap(piece -> finder.in(piece.root()).stream()).toList();
+  }
+
+  private CelSource parsed() {
+    return CelSource.parse(source, FieldPath.ROOT, new Findings()).orElseThrow();
   }
 
   /** The result as JSON. A condition comes back as an object of four strings. */

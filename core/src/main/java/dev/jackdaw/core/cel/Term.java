@@ -145,6 +145,21 @@ public sealed interface Term {
     return found;
   }
 
+  /** Whether it reads this field or something in it, or asks for its key with {@code in}. */
+  default boolean looksAt(Read field) {
+    return within(Term::parts).stream()
+        .map(
+            term ->
+                term instanceof Call(var function, var operands) && function.equals("@in")
+                    ? operands.getLast().get(operands.getFirst().constant())
+                    : term)
+        .anyMatch(
+            term ->
+                term instanceof Read read
+                    && read.overlaps(field)
+                    && read.path().size() >= field.path().size());
+  }
+
   default List<Read> reads() {
     return within(Term::parts).stream()
         .filter(Read.class::isInstance)

@@ -55,7 +55,7 @@ record TermBuilder(Function<String, Term> variables) {
             Term.LOOP, Stream.concat(Stream.of(Term.of(origin)), term.reads().stream()).toList());
   }
 
-  private Term of(CelExpr node) {
+  Term of(CelExpr node) {
     return switch (node.getKind()) {
       case CONSTANT -> constant(node.constant());
       case IDENT -> variables.apply(node.ident().name());
@@ -155,7 +155,7 @@ record TermBuilder(Function<String, Term> variables) {
     return new Term.Call(Term.LOOP, List.of(range, body.of(loop.loopStep())));
   }
 
-  private TermBuilder with(String name, Term value) {
+  TermBuilder with(String name, Term value) {
     Term bound = bounded(value, name);
     return new TermBuilder(other -> other.equals(name) ? bound : variables.apply(other));
   }

@@ -61,6 +61,7 @@ public enum Code {
   ROLLOUT_BLIND_READINESS("A Deployment stays ready through a rollout that fails"),
   CROSSED_BOUNDS("Inputs can put a minimum above its maximum"),
   UNUSED_INPUT("Nothing reads an input"),
+  UNGUARDED_INPUT("An expression needs an input that an instance may omit"),
   EXPOSED_SECRET("A credential is published, or can be computed"),
   UNCLOSED_EXPRESSION("An expression never closes, and so is text"),
   DROPPED_WHEN_EMPTY("An expression needs a map or list that is dropped while it is empty"),
