@@ -143,14 +143,14 @@ class ContractTest {
     String definition =
         definition(
             "Pooled",
-            "{members: integer, replicas: integer}",
+            "{members: integer, replicas: integer, note: string}",
             """
             {id: pool, template: {apiVersion: contract.example.com/v1, kind: Pool, metadata: {name: pool},
               spec: {members: '${schema.spec.?members}', replicas: '${schema.spec.?replicas}'}}}""");
     contract.given(definition, instance("Pooled", "{members: 3, replicas: 2}"));
 
     assertThat(contract.edit(definition, instance("Pooled", "{replicas: 2}"))).isEmpty();
-    assertThat(contract.edit(definition, instance("Pooled", "{}")))
+    assertThat(contract.edit(definition, instance("Pooled", "{note: neither}")))
         .containsExactly("update Pool pool");
     assertThat(cluster.get("Pool pool").path("spec")).hasToString("{\"members\":3}");
     assertThat(contract.edit(definition, instance("Pooled", "{members: 4}")))
