@@ -116,7 +116,7 @@ resources:
   - {id: a, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-a"}, spec: {minReplicas: "${schema.spec.low}", maxReplicas: "${schema.spec.high}"}}}
   - {id: b, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-b"}, spec: {minReplicas: 1, maxReplicas: "${schema.spec.free}"}}}
   - {id: c, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-c"}, spec: {minReplicas: "${schema.spec.free}", maxReplicas: 10}}} # crossed-bounds
-  - {id: d, def: {range: "${schema.spec.range}"}}
+  - {id: d, def: {range: "${schema.spec.range}"}} # unguarded-input
   - {id: e, template: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: "NAME-e"}, spec: {minReplicas: "${d.range.least}", maxReplicas: "${d.range.most}"}}} # crossed-bounds
 --- # inputs
 schema:
@@ -129,7 +129,7 @@ schema:
     wholly: # unused-input
       idle: string
 resources:
-  - {id: a, includeWhen: ["${schema.spec.inCondition}"], template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME"}, data: {a: "${schema.spec.log__dash__level}", b: "${cel.bind(p, schema.spec.partly, p.used)}"}}}
+  - {id: a, includeWhen: ["${schema.spec.inCondition}"], template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME"}, data: {a: "${schema.spec.log__dash__level}", b: "${cel.bind(p, schema.spec.partly, p.used)}"}}} # unguarded-input
 --- # fields that are dropped when empty
 schema:
   spec: {any: "map[string]string | required=true", some: "[]string | required=true minItems=1", names: "[]string | required=true"}
@@ -208,7 +208,7 @@ resources:
   - {id: holder, def: {v: "${schema.spec.cfg.?x}"}} # unguarded-input
   - {id: holderOfTest, def: {v: "${has(schema.spec.deep.er)}"}} # unguarded-input
   - {id: inLoop, def: {v: "${schema.spec.ports.map(p, p.name + string(p.port))}"}} # unguarded-input
-  - id: each
+  - id: perDisk
     forEach: [{disk: "${schema.spec.?disks.orValue([])}"}]
     template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "NAME-${disk.size}"}} # unguarded-input
 --- # inputs that are tested, optional or certain to be there

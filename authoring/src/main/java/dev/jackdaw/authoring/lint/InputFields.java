@@ -55,7 +55,8 @@ record InputFields(Api api) {
     }
     Schema holder = way.get(way.size() - 2);
     String key = input.path().getLast();
-    var tested = Pattern.compile("has\\([\\w.]*\\.%1$s\\b|\\?%1$s\\b".formatted(Pattern.quote(key)));
+    var tested =
+        Pattern.compile("has\\([\\w.]*\\.%1$s\\b|\\?%1$s\\b".formatted(Pattern.quote(key)));
     return holder.property(key).isPresent()
         && lacksDefault(input)
         && !Json.texts(holder.json().path("required")).contains(key)

@@ -54,7 +54,12 @@ final class UnguardedInputRule {
       roots.put(node.forEach().get(i).iterator(), list.term().get(Term.ITEM));
     }
     for (Template.Computed field : node.template().computedFields()) {
-      check(reader, reader.manifest().path().resolve(field.path()), field.expression(), roots, guards);
+      check(
+          reader,
+          reader.manifest().path().resolve(field.path()),
+          field.expression(),
+          roots,
+          guards);
     }
   }
 
@@ -79,9 +84,17 @@ final class UnguardedInputRule {
             new Place.Value(at),
             "`%s` is neither required nor defaulted, so `%s` is stuck for good in an instance that omits it"
                 .formatted(InputFields.nameOf(input), reader.id()),
-            "mark the field `required=true`, give it a default, or read it as `.?%s`"
-                .formatted(input.path().getLast()));
+            hintFor(input));
       }
     }
+  }
+
+  /** A group of fields that is written out in place can carry no marker. */
+  private String hintFor(Term.Read input) {
+    String fix =
+        context.inputs().schemaOf(input).has("properties")
+            ? "give it a type from `types` and mark it `required=true`"
+            : "mark the field `required=true`, give it a default";
+    return "%s, or read it as `.?%s`".formatted(fix, input.path().getLast());
   }
 }
