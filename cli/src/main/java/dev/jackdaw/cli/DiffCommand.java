@@ -1,11 +1,14 @@
 package dev.jackdaw.cli;
 
+import dev.jackdaw.authoring.diff.Action;
 import dev.jackdaw.authoring.diff.Diff;
 import dev.jackdaw.authoring.diff.DiffReport;
 import dev.jackdaw.authoring.diff.FileComparison;
 import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.controller.FunctionFlags;
 import dev.jackdaw.cli.support.BadInput;
@@ -14,11 +17,13 @@ import dev.jackdaw.cli.support.Exit;
 import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.cli.support.Terminal;
 import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.prune.PruneGuard;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.inspect.live.ClusterComparison;
 import dev.jackdaw.inspect.live.LiveCluster;
+import dev.jackdaw.inspect.live.ServerDryRun;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +31,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,7 +44,7 @@ import picocli.CommandLine.Option;
         "Shows what applying these files would change, compared with older files or with the cluster. It writes nothing.",
     footer = {
       "%nExample: jackdaw diff apis/ --from ../main/apis/ -o markdown",
-      "%nThe exit status is 0 if nothing would change, 1 if something would change or the files have errors, and 2 if a path or the cluster could not be read."
+      "%nThe exit status is 0 if nothing would change, 1 if something would change (see --fail-on) or the files have errors, and 2 if a path or the cluster could not be read."
     })
 final class DiffCommand extends Subcommand {
   enum Format {
@@ -94,6 +101,20 @@ final class DiffCommand extends Subcommand {
   private List<String> statelessGroups = new ArrayList<>();
 
   @Option(
+      names = "--fail-on",
+      paramLabel = "ACTION",
+      split = ",",
+      description =
+          "Exits with 1 only for these kinds of change, such as delete,break, or for a mistake. By default, any change does.")
+  private @Nullable List<String> failOn;
+
+  @Option(
+      names = "--server-dry-run",
+      description =
+          "Also has the API server check each changed object, in a dry run with your permissions.")
+  private boolean serverDryRun;
+
+  @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
       description = "Sets the output format to text (the default), markdown or json.")
@@ -103,8 +124,11 @@ final class DiffCommand extends Subcommand {
 
   @Mixin private FunctionFlags functions = new FunctionFlags();
 
+  private boolean hasInvalidInstance;
+
   @Override
   public Integer call() {
+    Optional<Set<String>> fatal = Optional.ofNullable(failOn).map(DiffCommand::fatalActions);
     Diff diff;
     try (var running = new RunningFunctions(functions, terminal)) {
       diff = from.isEmpty() ? againstCluster(running) : againstFiles(running);
@@ -118,10 +142,29 @@ final class DiffCommand extends Subcommand {
     terminal.out().flush();
     report.notes().forEach(terminal::remark);
     terminal.remark(report.summary());
-    return diff.isEmpty() ? Exit.OK : Exit.BAD_INPUT;
+    boolean fails =
+        fatal.isEmpty() ? !diff.isEmpty() : (hasInvalidInstance || diff.hasAny(fatal.get()));
+    return fails ? Exit.BAD_INPUT : Exit.OK;
+  }
+
+  /** What the API server rejects is a mistake, so it always counts. */
+  private static Set<String> fatalActions(List<String> given) {
+    List<String> known = Stream.of(Action.values()).map(Action::id).distinct().toList();
+    for (String word : given.isEmpty() ? List.of("") : given) {
+      if (!known.contains(word)) {
+        String hint = Spelling.hint(word, known).map("; "::concat).orElse(".");
+        throw new CannotProceed(
+            "--fail-on takes %s, but not `%s`%s"
+                .formatted(String.join(", ", known), Printable.of(word), hint));
+      }
+    }
+    return Stream.concat(given.stream(), Stream.of(Action.REJECT.id())).collect(Collectors.toSet());
   }
 
   private Diff againstFiles(RunningFunctions running) {
+    if (serverDryRun) {
+      throw new CannotProceed("--server-dry-run compares with a cluster, so leave out --from.");
+    }
     String home = WorkspaceOptions.namespace(namespace);
     Workspace newer = files.load(terminal);
     Workspace older = files.load(from, terminal);
@@ -153,11 +196,13 @@ final class DiffCommand extends Subcommand {
       check(workspace, cluster.definedKinds(), false);
       showInstanceProblems(workspace);
       boolean hasFunctions = running.areWantedBy(workspace, format == Format.JSON);
-      return cluster.diff(
-          workspace,
-          hasFunctions ? Optional.of(running.composerOf(workspace)) : Optional.empty(),
-          guard(),
-          this::showProgress);
+      Diff diff =
+          cluster.diff(
+              workspace,
+              hasFunctions ? Optional.of(running.composerOf(workspace)) : Optional.empty(),
+              guard(),
+              this::showProgress);
+      return serverDryRun ? new ServerDryRun(server, diff, workspace).run() : diff;
     }
   }
 
@@ -170,8 +215,10 @@ final class DiffCommand extends Subcommand {
   }
 
   private void showInstanceProblems(Workspace workspace) {
-    terminal.show(
-        workspace.instances().stream().flatMap(instance -> instance.problems().stream()).toList());
+    List<Problem> problems =
+        workspace.instances().stream().flatMap(instance -> instance.problems().stream()).toList();
+    terminal.show(problems);
+    hasInvalidInstance = !problems.isEmpty();
   }
 
   private PruneGuard guard() {

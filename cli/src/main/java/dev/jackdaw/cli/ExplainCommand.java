@@ -84,7 +84,7 @@ final class ExplainCommand extends Subcommand {
         switch (state) {
           case READY -> Terminal.Style.GREEN;
           case WAITING, HELD, DELETING -> Terminal.Style.YELLOW;
-          case BLOCKED, EXCLUDED -> Terminal.Style.DIM;
+          case BLOCKED, EXCLUDED, UNKNOWN -> Terminal.Style.DIM;
           case FAILED -> Terminal.Style.RED;
         };
     return terminal.paint(style, state.id());

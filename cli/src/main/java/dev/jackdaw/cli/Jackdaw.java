@@ -80,7 +80,6 @@ public final class Jackdaw {
         .setErr(terminal.err())
         .setColorScheme(Help.defaultColorScheme(terminal.colour() ? Help.Ansi.ON : Help.Ansi.OFF))
         .setExpandAtFiles(false)
-        .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((mistake, _) -> misused(mistake, terminal.err()))
         .setExecutionExceptionHandler(
             (failure, _, _) ->

@@ -56,7 +56,8 @@ final class RbacCommand extends Subcommand {
 
   @Option(
       names = "--users",
-      description = "Also prints a ClusterRole for the people or tools that create instances.")
+      description =
+          "Also prints ClusterRoles for the people or tools that use instances. Two of them add the namespaced kinds to the built-in roles edit and view.")
   private boolean users;
 
   @Option(
@@ -97,7 +98,7 @@ final class RbacCommand extends Subcommand {
       objects.addAll(roles.accounts(WorkspaceOptions.namespace(namespace)));
     }
     if (users) {
-      objects.add(roles.users());
+      objects.addAll(roles.users());
     }
     terminal.print(format == Format.JSON ? Manifests.json(objects) : Manifests.yaml(objects));
     roles.warnings().forEach(warning -> terminal.remark("warning: " + warning));

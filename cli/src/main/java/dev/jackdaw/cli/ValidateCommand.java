@@ -8,10 +8,19 @@ import dev.jackdaw.authoring.report.SarifReport;
 import dev.jackdaw.authoring.report.TextReport;
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.authoring.workspace.ServedInstances;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.support.Exit;
 import dev.jackdaw.cli.support.Subcommand;
+import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.inspect.live.LiveDefinitions;
+import dev.jackdaw.kube.discovery.Discovery;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,7 +28,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "validate",
-    description = "Checks definitions for errors, and checks instances against their definitions.",
+    description =
+        "Checks definitions for errors, and checks instances against their definitions. With --kubeconfig or --context, those definitions may be in the cluster.",
     footer = {
       "%nExample: jackdaw validate apis/ --crds vendor/crds/",
       "%nThe exit status is 0 if there are no errors, 1 if there are errors, and 2 if a path or the cluster could not be read."
@@ -47,15 +57,44 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
 
   @Override
   public Integer call() {
-    Workspace workspace = files.loadWithoutWarnings(terminal);
+    if (!files.namesCluster()) {
+      return report(files.loadWithoutWarnings(terminal), ServedInstances.NONE);
+    }
+    try (ApiServer server = files.connect(terminal)) {
+      var discovery = new Discovery(server);
+      Workspace workspace = files.loadWithoutWarnings(terminal, discovery);
+      return report(workspace, servedInstances(workspace, server, discovery));
+    }
+  }
+
+  private ServedInstances servedInstances(Workspace files, ApiServer server, Discovery discovery) {
+    if (files.others().isEmpty()) {
+      return ServedInstances.NONE;
+    }
+    return ApiException.unlessForbidden(
+        () -> ServedInstances.in(files, new LiveDefinitions(server, discovery).kinds(), true),
+        _ -> {
+          terminal.remark(
+              "You may not list the cluster's definitions, so every custom resource is checked as an instance.");
+          Set<GroupKind> custom =
+              discovery.customKinds().stream()
+                  .map(one -> one.type().kind().groupKind())
+                  .collect(Collectors.toSet());
+          return ServedInstances.in(files, custom, false);
+        });
+  }
+
+  private int report(Workspace workspace, ServedInstances served) {
     List<Problem> problems =
         Problem.inOrder(
             Stream.of(
                     portable ? workspace.problemsUnderKro() : workspace.problems(),
                     workspace.problemsOfComposites(),
                     NestedInstances.problems(workspace),
+                    served.problems(),
                     findingsIn(workspace))
-                .flatMap(List::stream));
+                .flatMap(List::stream)
+                .filter(one -> served.count() == 0 || one.code() != Code.NOTHING_TO_CHECK));
     terminal.print(
         switch (format) {
           case TEXT -> new TextReport(terminal.colour()).write(problems);
@@ -64,8 +103,10 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
         });
 
     workspace.failures().forEach(why -> terminal.remark("jackdaw: " + why));
-    if (!workspace.definitions().isEmpty() || !workspace.composites().isEmpty()) {
-      terminal.err().println(summary(workspace, problems));
+    if (!workspace.definitions().isEmpty()
+        || !workspace.composites().isEmpty()
+        || served.count() > 0) {
+      terminal.err().println(summary(workspace, served.count(), problems));
     }
     if (!workspace.failures().isEmpty()) {
       return Exit.FAILED;
@@ -84,7 +125,7 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
     return !problem.code().isWarning();
   }
 
-  private static String summary(Workspace workspace, List<Problem> problems) {
+  private static String summary(Workspace workspace, int served, List<Problem> problems) {
     long warnings = problems.stream().filter(problem -> problem.code().isWarning()).count();
     long errors = problems.size() - warnings;
     int compositions = workspace.composites().compositions().size();
@@ -96,8 +137,8 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
                     workspace.definitions().size() + workspace.composites().xrds().size(),
                     "definition")
                 + (compositions == 0 ? "" : ", " + Words.count(compositions, "Composition")),
-            Words.count(workspace.instances().size() + workspace.xrs().size(), "instance"),
-            skipped(workspace.others().size()));
+            Words.count(workspace.instances().size() + workspace.xrs().size() + served, "instance"),
+            skipped(workspace.others().size() - served));
   }
 
   private static String skipped(int documents) {

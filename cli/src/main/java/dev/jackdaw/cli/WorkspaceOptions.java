@@ -89,6 +89,11 @@ final class WorkspaceOptions {
     return allPaths().contains(Path.of("-"));
   }
 
+  /** Without one of the two options, no cluster is contacted for schemas. */
+  boolean namesCluster() {
+    return kubeconfig != null || context != null;
+  }
+
   ApiServer connect(Terminal terminal) {
     return ClusterOptions.connect(terminal, kubeconfig, context);
   }
@@ -100,6 +105,10 @@ final class WorkspaceOptions {
   /** For a command that reports warnings itself. */
   Workspace loadWithoutWarnings(Terminal terminal) {
     return compile(read(paths, terminal), terminal);
+  }
+
+  Workspace loadWithoutWarnings(Terminal terminal, Catalog served) {
+    return compile(read(paths, terminal), terminal, served);
   }
 
   /** Loads other paths with the same options. */
@@ -149,7 +158,7 @@ final class WorkspaceOptions {
    * The active definitions in the cluster that supplies the schemas, if there is such a cluster.
    */
   Inputs clusterDefinitions(Terminal terminal) {
-    if (kubeconfig == null && context == null) {
+    if (!namesCluster()) {
       return Inputs.NONE;
     }
     try (ApiServer server = connect(terminal)) {
@@ -173,7 +182,7 @@ final class WorkspaceOptions {
   }
 
   private Workspace compile(Inputs inputs, Terminal terminal) {
-    if (kubeconfig == null && context == null) {
+    if (!namesCluster()) {
       return compile(inputs, terminal, new BuiltInKinds());
     }
     try (ApiServer server = connect(terminal)) {

@@ -45,6 +45,25 @@ class AuthoringTest {
   }
 
   @Test
+  void failOnCountsOnlyTheGivenActionsAndMistakes() throws IOException {
+    copyShop();
+    String from = "--from=" + SHOP;
+    write("definition.yaml", read("definition.yaml").replace("mode: plain", "mode: fancy"));
+
+    assertThat(run("diff", ".", from).exitCode()).isOne();
+    assertThat(run("diff", ".", from, "--fail-on=delete,break").exitCode()).isZero();
+    assertThat(run("diff", ".", from, "--fail-on=delete", "--fail-on=update").exitCode()).isOne();
+    assertThat(run("diff", ".", from, "--fail-on=delte"))
+        .satisfies(run -> assertThat(run.stderr()).contains("did you mean `delete`?"))
+        .returns(2, Transcript::exitCode);
+    assertThat(run("diff", ".", from, "--fail-on=,").exitCode()).isEqualTo(2);
+    assertThat(run("diff", ".", from, "--server-dry-run").stderr()).contains("leave out --from");
+
+    write("instance.yaml", read("instance.yaml").replace("spec:", "spce:"));
+    assertThat(run("diff", ".", from, "--fail-on=break").exitCode()).isOne();
+  }
+
+  @Test
   void aSnapshotIsRecordedComparedAndDroppedWithItsTest() throws IOException {
     String test =
         "version: 1\ninstance: instance.yaml\ntests:\n- {name: %s, steps: [{expect: {snapshot: true}}]}\n";

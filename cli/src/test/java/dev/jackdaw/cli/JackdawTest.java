@@ -3,9 +3,29 @@ package dev.jackdaw.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.document.Yaml;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class JackdawTest {
+  @Test
+  void aSandboxRefusesFlagsAsTheControllerDoesBeforeItStarts() {
+    for (String flag :
+        List.of(
+            "--prune-polcy=Automatic",
+            "--prune-policy=Never",
+            "--feature-gates=Typo=true",
+            "--shards=2",
+            "-zap-log-level=loud")) {
+      Transcript sandbox = Transcript.of("sandbox", "--", flag);
+
+      assertThat(sandbox.exitCode()).isNotZero();
+      assertThat(sandbox).isEqualTo(Transcript.of("controller", flag));
+    }
+    assertThat(Transcript.of("sandbox", "--", "--context=other").stderr())
+        .contains("leave out --kubeconfig and --context")
+        .doesNotContain("Starting");
+  }
+
   @Test
   void helpIsAResult() {
     var run = Transcript.of("crds", "--help");

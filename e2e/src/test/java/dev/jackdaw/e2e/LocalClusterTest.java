@@ -46,14 +46,17 @@ class LocalClusterTest {
 
   @ParameterizedTest(name = "SIG{0}")
   @ValueSource(strings = {"INT", "TERM", "KILL"})
-  void aSignalLeavesNothingBehind(String signal) {
+  void aSignalLeavesNothingBehind(String signal) throws IOException {
     var probe = new ProcessBuilder("/bin/sh", "-c", "kill -" + signal + " $$");
     assumeTrue(Program.start("probe", probe).awaitExit() != 0, "This run ignores SIG" + signal);
 
-    try (Program sandbox = start(Program.jackdaw("sandbox"))) {
+    try (Program sandbox =
+        start(Program.jackdaw("sandbox", "--", "--enable-crossplane", "-zap-encoder", "json"))) {
       eventually(() -> assertThat(sandbox.stdout()).as(sandbox.stderr()).endsWith("\n"));
       var kubectl = new Kubectl(BINARIES.resolve("kubectl"), Path.of(sandbox.stdout().strip()));
-      assertThat(kubectl.run("get", "rgd").exitCode()).isZero();
+      assertThat(kubectl.run("get", "rgd,compositions").exitCode()).isZero();
+      String log = sandbox.stderr().replaceFirst("(?s).*logs to ([^\n]*).*", "$1");
+      assertThat(Files.readString(Path.of(log))).startsWith("{").contains("Reconciling");
       List<ProcessHandle> started = sandbox.process().descendants().toList();
       assertThat(started).hasSizeGreaterThanOrEqualTo(3);
 

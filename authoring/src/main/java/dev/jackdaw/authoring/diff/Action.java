@@ -13,6 +13,7 @@ public enum Action {
   BREAK("breaking change to"),
   INVALID("would not validate"),
   FAIL("would fail on"),
+  REJECT("the API server would reject"),
   RELEASE("release"),
   WAIT("cannot yet apply"),
   CREATE("create"),
@@ -27,7 +28,7 @@ public enum Action {
   }
 
   /** A held deletion is still a deletion to a script that looks for those. */
-  String id() {
+  public String id() {
     return name().replace("HOLD_", "").toLowerCase(Locale.ROOT);
   }
 

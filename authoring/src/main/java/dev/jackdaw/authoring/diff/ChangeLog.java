@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.function.UnaryOperator;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Collects what would happen to one instance or XR, and to its children. */
 final class ChangeLog {
   final ObjectRef owner;
   final List<Change> changes = new ArrayList<>();
   final List<Transition> children = new ArrayList<>();
+  final List<ProposedWrite> writes = new ArrayList<>();
 
   /** Each completes a sentence whose subject is the owner, as in "is suspended". */
   final SequencedSet<String> notes = new LinkedHashSet<>();
@@ -55,6 +57,14 @@ final class ChangeLog {
   /** For the owner itself, and none of its children. */
   void addOwn(Action action, String reason) {
     add(action, "", owner.type(), Optional.empty(), reason, List.of());
+  }
+
+  /** Records that the owner itself is created or edited. */
+  void proposeOwn(ObjectNode object, boolean holdsSecret) {
+    var what =
+        new Change.What(Action.UPDATE, definition, "", owner.type().kind().kind(), "", List.of());
+    var change = new Change(what, Optional.of(owner), Optional.empty(), Optional.empty(), false);
+    writes.add(ProposedWrite.edit(owner, object, holdsSecret, change));
   }
 
   void amendLast(UnaryOperator<Change> amendment) {

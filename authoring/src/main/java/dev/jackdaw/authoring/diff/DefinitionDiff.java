@@ -10,6 +10,9 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.KroKinds;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.FieldChange;
 import java.util.ArrayList;
@@ -55,6 +58,39 @@ record DefinitionDiff(Api api, Baseline before) {
       changes.add(change(Action.DEFINE, reason, fields));
     }
     return changes;
+  }
+
+  /** For an edit that has no other change to show, such as an expression that is only reworded. */
+  Optional<Change> bareRevision() {
+    String reason =
+        "the edit issues a new revision%s, but changes no object now"
+            .formatted(startsRollout() ? " and starts a rollout" : "");
+    return running()
+        .filter(_ -> isNewSpec())
+        .map(old -> change(Action.DEFINE, reason, editsSince(old, Set.of())));
+  }
+
+  /** The writes of the definition and of its CRD, where those would change. */
+  List<ProposedWrite> writes() {
+    var writes = new ArrayList<ProposedWrite>();
+    Change change = change(Action.DEFINE, "", List.of());
+    if (isNewSpec() || running().stream().anyMatch(this::differsOutsideRevision)) {
+      ObjectRef ref = new ObjectRef(KroKinds.DEFINITION, "", api.name());
+      boolean hasSecret = api.writtenResources().stream().anyMatch(node -> node.type().isSecret());
+      writes.add(ProposedWrite.edit(ref, (ObjectNode) api.definition(), hasSecret, change));
+    }
+    Optional<CrdUpdate> update = before.crd(api.type()).map(crd -> CrdUpdate.plan(crd, api.crd()));
+    if (immutableChange().or(() -> before.obstacleTo(api)).isEmpty()
+        && update.map(CrdUpdate::differs).orElse(true)) {
+      ObjectNode crd = Json.object().setAll(api.crd());
+      update.ifPresent(planned -> crd.set("spec", planned.spec()));
+      writes.add(ProposedWrite.edit(ObjectRef.of(Crds.TYPE, crd), crd, false, change));
+    }
+    return writes;
+  }
+
+  private boolean differsOutsideRevision(Api old) {
+    return !FieldChange.between(behaviour(old), behaviour(api)).isEmpty();
   }
 
   Change change(Action action, String reason, List<FieldChange> fields) {

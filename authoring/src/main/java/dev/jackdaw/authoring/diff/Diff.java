@@ -19,8 +19,13 @@ import java.util.stream.Stream;
  *
  * @param notes what the prediction rests on, each with the instances that it concerns
  * @param instances how many were compared
+ * @param writes the requests that create or change an object, except for an XR
  */
-public record Diff(List<Change> changes, Map<String, List<ObjectRef>> notes, int instances) {
+public record Diff(
+    List<Change> changes,
+    Map<String, List<ObjectRef>> notes,
+    int instances,
+    List<ProposedWrite> writes) {
   /** Identical changes. */
   record Group(Change.What what, List<Change> changes) {
     List<ObjectRef> instances() {
@@ -39,7 +44,9 @@ public record Diff(List<Change> changes, Map<String, List<ObjectRef>> notes, int
     }
     var changes = new ArrayList<>(ofDefinitions);
     changes.addAll(withConflictsRefused(logs));
-    return new Diff(changes, notes, (int) logs.stream().map(log -> log.owner).distinct().count());
+    int instances = (int) logs.stream().map(log -> log.owner).distinct().count();
+    return new Diff(
+        changes, notes, instances, logs.stream().flatMap(log -> log.writes.stream()).toList());
   }
 
   /** Only one instance or XR can have an object. Of two that want it at once, either may win. */
@@ -84,7 +91,8 @@ public record Diff(List<Change> changes, Map<String, List<ObjectRef>> notes, int
     return new Diff(
         Stream.concat(changes.stream(), other.changes.stream()).toList(),
         both,
-        instances + other.instances);
+        instances + other.instances,
+        Stream.concat(writes.stream(), other.writes.stream()).toList());
   }
 
   /**
@@ -110,14 +118,29 @@ public record Diff(List<Change> changes, Map<String, List<ObjectRef>> notes, int
               .map(reason -> change.as(Action.RELEASE, reason))
               .orElse(change));
     }
-    return new Diff(revised, notes, instances);
+    return new Diff(revised, notes, instances, writes);
   }
 
   /** With notes that concern no instance in particular. */
   Diff noting(List<String> general) {
     var more = new LinkedHashMap<>(notes);
     general.forEach(note -> more.put(note, List.of()));
-    return new Diff(changes, more, instances);
+    return new Diff(changes, more, instances, writes);
+  }
+
+  Diff proposing(List<ProposedWrite> first) {
+    return new Diff(
+        changes, notes, instances, Stream.concat(first.stream(), writes.stream()).toList());
+  }
+
+  /** With the results of a dry run. Its notes come first, since a comment shows only a few. */
+  public Diff withDryRun(List<Change> rejections, List<String> remarks) {
+    return Diff.of(rejections, List.of()).noting(remarks).and(this);
+  }
+
+  /** Whether any change has one of these actions, as {@link Action#id} spells them. */
+  public boolean hasAny(Set<String> actions) {
+    return changes.stream().anyMatch(change -> actions.contains(change.what().action().id()));
   }
 
   public boolean isEmpty() {

@@ -140,7 +140,11 @@ public record DiffReport(Diff diff) {
     }
     String subject =
         what.resource().isEmpty()
-            ? (what.action() == Action.FAIL ? " the status" : "")
+            ? switch (what.action()) {
+              case FAIL -> " the status";
+              case REJECT -> " the instance";
+              default -> "";
+            }
             : " %s (resource %s)"
                 .formatted(quoted.apply(what.kind()), quoted.apply(what.resource()));
     return "%s: %s%s, in %s"

@@ -97,26 +97,35 @@ public final class Differ {
       instances.addAll(compareInstances(api, progress));
     }
     var ofDefinitions = new ArrayList<Change>();
+    var writes = new ArrayList<ProposedWrite>();
     for (Api api : after.apis()) {
       var definition = new DefinitionDiff(api, before);
       boolean lacksAnnotation = definition.lacksAnnotation();
       var reached = new HashSet<String>();
+      boolean changesAnInstance = false;
       for (InstanceDiff one : instances) {
         if (one.api.groupKind().equals(api.groupKind())) {
           reached.addAll(one.reached);
+          changesAnInstance |= !one.log.changes.isEmpty();
         }
         if (lacksAnnotation && one.api.equals(api) && !one.log.changes.isEmpty()) {
           one.log.notes.addFirst(NEEDS_ANNOTATION);
         }
       }
-      ofDefinitions.addAll(definition.changes(reached));
+      List<Change> own = definition.changes(reached);
+      ofDefinitions.addAll(own);
+      if (own.isEmpty() && !changesAnInstance) {
+        definition.bareRevision().ifPresent(ofDefinitions::add);
+      }
+      writes.addAll(definition.writes());
     }
     for (Api api : after.removed()) {
       ofDefinitions.add(
           new DefinitionDiff(api, before)
               .change(Action.BREAK, "the definition is removed", List.of()));
     }
-    return Diff.of(ofDefinitions, instances.stream().map(one -> one.log).toList());
+    return Diff.of(ofDefinitions, instances.stream().map(one -> one.log).toList())
+        .proposing(writes);
   }
 
   private List<InstanceDiff> compareInstances(Api api, Progress progress) {
@@ -136,10 +145,23 @@ public final class Differ {
               if (!before.isLive() && bare != null && !found.isEmpty()) {
                 noteUnstoredDefaults(api, transition, bare, found.getFirst().log);
               }
+              if (before.isLive() && bare != null && !found.isEmpty()) {
+                proposeEdit(api, transition, found.getFirst().log);
+              }
               progress.compared(api, done.incrementAndGet(), all.size());
               return found.stream();
             })
         .toList();
+  }
+
+  private void proposeEdit(Api api, Transition instance, ChangeLog log) {
+    ObjectNode next = instance.after().orElseThrow();
+    if (instance
+        .before()
+        .filter(old -> Json.same(api.defaulted(old), api.defaulted(next)))
+        .isEmpty()) {
+      log.proposeOwn(next, before.isFedSecret(next));
+    }
   }
 
   /** A default that was stored with the instance stays, whatever the definition says later. */

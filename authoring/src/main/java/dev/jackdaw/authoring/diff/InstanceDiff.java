@@ -1,6 +1,7 @@
 package dev.jackdaw.authoring.diff;
 
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.RenderedDigest;
 import dev.jackdaw.core.child.WriteGuard.Replacement;
 import dev.jackdaw.core.document.Metadata;
@@ -55,8 +56,20 @@ final class InstanceDiff {
     var redactor = Redactor.of(plans, isFedSecret);
     noteReached(plan);
     var explained = new HashSet<String>();
+    ApplySet owner =
+        ApplySet.forTools(
+            api.type(),
+            next,
+            api.graph().nodes(),
+            snapshot.view().defaultAdoption(),
+            _ -> Optional.empty());
+    var proposals = new ChildProposals(owner, plans, isFedSecret);
     for (ChildWrite write : simulation.writes()) {
+      int known = log.changes.size();
       note(write, redactor, guard, baseline);
+      if (baseline.isLive() && log.changes.size() > known) {
+        proposals.of(write, log.changes.getLast()).ifPresent(log.writes::add);
+      }
       if (write.after().isEmpty()
           || (write.kind() instanceof Kind.Replace(_, var verdict)
               && !(verdict instanceof Replacement.Proceed))) {

@@ -6,6 +6,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KroKinds;
+import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,10 @@ import tools.jackson.databind.node.ObjectNode;
 public record Roles(
     List<Api> apis, CompositeRules composites, String defaultAccount, String givenName) {
   private static final String AGGREGATE = "rbac.kro.run/aggregate-to-controller";
+  private static final String[] READ = {"get", "list", "watch"};
+  private static final String[] USE = {
+    "get", "list", "watch", "create", "update", "patch", "delete"
+  };
 
   /** What the controller needs whatever the definitions are. */
   public static ObjectNode base() {
@@ -84,15 +89,30 @@ public record Roles(
     return aggregated(role("ClusterRole", name(), rules));
   }
 
-  /** For those who create instances. */
-  public ObjectNode users() {
+  /**
+   * For those who use instances: a role to bind, and two that Kubernetes adds to its own {@code
+   * edit} and {@code view}. Those are meant for namespaces, so they get no cluster-scoped kind.
+   */
+  public List<ObjectNode> users() {
+    List<ResourceType> types =
+        Stream.concat(apis.stream().map(Api::type), composites.xrTypes().stream()).toList();
+    List<ResourceType> namespaced = types.stream().filter(ResourceType::namespaced).toList();
+    ObjectNode user = roleOn(types, "user", USE);
+    return namespaced.isEmpty()
+        ? List.of(user)
+        : List.of(user, addedTo("edit", namespaced, USE), addedTo("view", namespaced, READ));
+  }
+
+  private ObjectNode addedTo(String builtIn, List<ResourceType> types, String[] verbs) {
+    ObjectNode role = roleOn(types, builtIn, verbs);
+    role.withObject("/metadata/labels").put(Rules.GROUP + "/aggregate-to-" + builtIn, "true");
+    return role;
+  }
+
+  private ObjectNode roleOn(List<ResourceType> types, String suffix, String[] verbs) {
     var rules = new Rules();
-    Stream.concat(apis.stream().map(Api::type), composites.xrTypes().stream())
-        .forEach(
-            type ->
-                rules.allow(
-                    type, "", "get", "list", "watch", "create", "update", "patch", "delete"));
-    return role("ClusterRole", name() + ":user", rules);
+    types.forEach(type -> rules.allow(type, "", verbs));
+    return role("ClusterRole", name() + ":" + suffix, rules);
   }
 
   /** For each definition's account in one namespace, with their bindings. */

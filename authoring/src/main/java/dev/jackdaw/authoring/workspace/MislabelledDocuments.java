@@ -62,13 +62,7 @@ final class MislabelledDocuments {
             .map(known -> "`apiVersion: %s`".formatted(known.apiVersion()))
             .collect(joining(" or "));
     if (!versions.isEmpty()) {
-      String message =
-          kind.apiVersion().isEmpty()
-              ? "this %s has no `apiVersion`".formatted(kind.kind())
-              : "%s is not served as `%s`".formatted(kind.kind(), kind.apiVersion());
-      FieldPath at = kind.apiVersion().isEmpty() ? KIND : API_VERSION;
-      return Optional.of(
-          Problem.in(document, Code.UNSERVED_KIND, at, message).withHint("write " + versions));
+      return Optional.of(withWrongVersion(document, versions));
     }
     return Stream.concat(checked.stream(), FIXED.stream())
         .filter(known -> known.group().equals(kind.group()) && isSlipFor(kind, known))
@@ -81,6 +75,16 @@ final class MislabelledDocuments {
                         KIND,
                         "there is no kind `%s`".formatted(kind.kind()))
                     .withHint("did you mean `%s`?".formatted(known.kind())));
+  }
+
+  static Problem withWrongVersion(Document document, String versions) {
+    ApiKind kind = ApiKind.of(document.root());
+    String message =
+        kind.apiVersion().isEmpty()
+            ? "this %s has no `apiVersion`".formatted(kind.kind())
+            : "%s is not served as `%s`".formatted(kind.kind(), kind.apiVersion());
+    FieldPath at = kind.apiVersion().isEmpty() ? KIND : API_VERSION;
+    return Problem.in(document, Code.UNSERVED_KIND, at, message).withHint("write " + versions);
   }
 
   /** An instance's kind that is merely similar may belong to a definition that was not given. */

@@ -7,8 +7,10 @@ import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.controller.lifecycle.CannotRun;
 import dev.jackdaw.controller.lifecycle.ControllerProcess;
 import dev.jackdaw.controller.lifecycle.ProcessOptions;
+import dev.jackdaw.controller.telemetry.LogSettings;
 import dev.jackdaw.controller.telemetry.Logs;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,6 +38,17 @@ public final class ControllerCommand extends Subcommand {
           "Turns optional features on or off. Separate them with commas. For example, InstanceConditionMetrics=true exports a metric for each condition.")
   String featureGates = "";
 
+  private final BiConsumer<ProcessOptions, LogSettings> runner;
+
+  public ControllerCommand() {
+    this(ControllerCommand::runAlone);
+  }
+
+  /** For a command that takes the same flags, and runs the controller in its own way. */
+  public ControllerCommand(BiConsumer<ProcessOptions, LogSettings> runner) {
+    this.runner = runner;
+  }
+
   @Override
   public Integer call() {
     FeatureGates gates;
@@ -48,14 +61,17 @@ public final class ControllerCommand extends Subcommand {
     ProcessOptions options;
     try {
       options = options(gates);
-      Logs.sendTo(System.err, logs.settings());
     } catch (IllegalArgumentException e) {
       throw new CannotProceed(String.valueOf(e.getMessage()), e);
     }
+    runner.accept(options, logs.settings());
+    return Exit.OK;
+  }
 
+  private static void runAlone(ProcessOptions options, LogSettings logs) {
+    Logs.sendTo(System.err, logs);
     HeapKeeper.start();
     runUntilSignalled(new ControllerProcess(options));
-    return Exit.OK;
   }
 
   ProcessOptions options(FeatureGates gates) {

@@ -49,15 +49,21 @@ record LocalCluster(Sandbox sandbox, ApiServer api, Controller controller, Path 
   }
 
   private static LocalCluster on(Sandbox sandbox, Path kubeconfig) {
-    Path log = sandbox.folder().resolve("controller.log");
-    try {
-      Logs.sendTo(log, LogSettings.DEFAULTS);
-    } catch (IOException e) {
-      throw new CannotProceed("cannot write the controller's log to " + log, e);
-    }
+    Path log = startLog(sandbox, LogSettings.DEFAULTS);
     sandbox.install(OwnCrds.yaml());
     ApiServer api = ApiServer.connect(Connection.to(kubeconfig));
     return new LocalCluster(sandbox, api, Controller.start(api, Settings.defaults()), log);
+  }
+
+  /** Sends the controller's log to a file in the sandbox's folder, and returns that file. */
+  static Path startLog(Sandbox sandbox, LogSettings settings) {
+    Path log = sandbox.folder().resolve("controller.log");
+    try {
+      Logs.sendTo(log, settings);
+    } catch (IOException e) {
+      throw new CannotProceed("cannot write the controller's log to " + log, e);
+    }
+    return log;
   }
 
   /** Whether the object is Ready as it is now, and not merely as it was before the last edit. */
@@ -71,7 +77,7 @@ record LocalCluster(Sandbox sandbox, ApiServer api, Controller controller, Path 
   }
 
   /** The lines that point a shell at this cluster, and at a kubectl that suits it. */
-  List<String> shellSetUp() {
+  static List<String> shellSetUp(Sandbox sandbox) {
     Path binaries = sandbox.kubectl().program().resolveSibling("");
     return List.of(
         "export KUBECONFIG=" + Shell.quote(sandbox.kubeconfig().toString()),
@@ -81,7 +87,7 @@ record LocalCluster(Sandbox sandbox, ApiServer api, Controller controller, Path 
   /** Tells the user how to go on alone. */
   void handOver(DemoDisplay display, List<String> suggestions) {
     display.scene("Now try it yourself, in another terminal:");
-    Stream.concat(shellSetUp().stream(), suggestions.stream()).forEach(display::suggestion);
+    Stream.concat(shellSetUp(sandbox).stream(), suggestions.stream()).forEach(display::suggestion);
     display.aside("\nThe controller logs to " + log);
     display.aside("Ctrl-C stops the sandbox and removes its data.");
   }

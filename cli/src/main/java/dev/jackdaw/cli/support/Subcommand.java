@@ -11,7 +11,11 @@ public abstract class Subcommand implements Callable<Integer> {
 
   /** Prepares a command, or a group of commands such as {@code rollout}, to run in a terminal. */
   public static CommandLine parser(Object command, Terminal terminal) {
-    var parser = new CommandLine(command).registerConverter(Duration.class, GoFlags::duration);
+    var parser =
+        new CommandLine(command)
+            .registerConverter(Duration.class, GoFlags::duration)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true);
     attach(parser, terminal);
     return parser;
   }

@@ -77,6 +77,11 @@ public final class ControllerProcess {
     return await(ended, options.settings().shutdownTimeout().plus(toRelease));
   }
 
+  /** Whether the readiness probe would pass. */
+  public boolean isReady() {
+    return unreadiness.get().isEmpty();
+  }
+
   private ApiServer connect() throws CannotRun {
     try {
       return ApiServer.connect(options.connection());

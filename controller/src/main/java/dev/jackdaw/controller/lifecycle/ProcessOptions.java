@@ -14,6 +14,10 @@ public record ProcessOptions(
     Optional<LeaderElection> election,
     Settings settings) {
 
+  public ProcessOptions withConnection(Connection other) {
+    return new ProcessOptions(other, metricsAddress, probeAddress, election, settings);
+  }
+
   /** With no namespace, the Lease is in the pod's own. With one shard, the leader does it all. */
   public record LeaderElection(Optional<String> namespace, LeaseTiming timing, int shards) {}
 }

@@ -22,18 +22,21 @@ import java.util.regex.Pattern;
  *
  * @param failures why each listed resource fails, by id
  * @param failedObjects how the objects of each listed resource have failed, by id
+ * @param waits what each listed resource waits for, by id
  * @param others the failures that concern no one resource, and any text that is not recognised
  * @param listsAllFailures false if the list was cut among its failures, or is not recognised
  */
 public record ResourcesMessage(
     Map<String, String> failures,
     Map<String, String> failedObjects,
+    Map<String, String> waits,
     List<String> others,
     boolean listsAllFailures) {
   private static final String FAILED = "the reconcile failed: ";
   private static final String WAITING = "waiting for ";
   private static final String RESOURCE_FAILED = "resource \"(\\w+)\" (has )?failed: ";
   private static final Pattern RESOURCE_FAILURE = Pattern.compile(RESOURCE_FAILED);
+  private static final Pattern RESOURCE_WAIT = Pattern.compile(WAITING + "[a-z ]+ \"(\\w+)\": ");
   private static final Pattern BETWEEN_ITEMS =
       Pattern.compile("; (?=%s|%s|%s)".formatted(RESOURCE_FAILED, FAILED, WAITING));
 
@@ -50,19 +53,27 @@ public record ResourcesMessage(
     boolean listsAll = lastBeforeCut.isEmpty() || items.getLast().startsWith(WAITING);
     var failures = new HashMap<String, String>();
     var failedObjects = new HashMap<String, String>();
+    var waits = new HashMap<String, String>();
     var others = new ArrayList<String>();
     for (String item : items) {
       Matcher failure = RESOURCE_FAILURE.matcher(item);
+      Matcher wait = RESOURCE_WAIT.matcher(item);
       if (failure.lookingAt()) {
         (failure.group(2) == null ? failures : failedObjects)
             .putIfAbsent(Objects.requireNonNull(failure.group(1)), item.substring(failure.end()));
+      } else if (wait.lookingAt()) {
+        waits.putIfAbsent(Objects.requireNonNull(wait.group(1)), item.substring(wait.end()));
       } else if (!item.startsWith(WAITING)) {
         others.add(item);
         listsAll &= item.startsWith(FAILED);
       }
     }
     return new ResourcesMessage(
-        Map.copyOf(failures), Map.copyOf(failedObjects), List.copyOf(others), listsAll);
+        Map.copyOf(failures),
+        Map.copyOf(failedObjects),
+        Map.copyOf(waits),
+        List.copyOf(others),
+        listsAll);
   }
 
   public Answer hasFailed(String id) {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.condition.OS;
 class ScriptsTest {
   @Test
   void workflowsPassActionlint() {
-    assertThat(linted("actionlint .github/workflows/*.yaml examples/gate/workflow.yaml")).isEmpty();
+    assertThat(linted("actionlint .github/workflows/*.yaml examples/*/workflow.yaml")).isEmpty();
   }
 
   @Test

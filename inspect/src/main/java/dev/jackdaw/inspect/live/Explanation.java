@@ -14,6 +14,7 @@ import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.prune.PrunePlan;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.core.simulate.ChildWrite;
@@ -59,6 +60,10 @@ final class Explanation {
         definitions
             .definitionOf(ref.identity().kind())
             .map(found -> Metadata.of(found).name())
+            .or(
+                () ->
+                    Optional.of(Metadata.of(instance).label(KroNames.DEFINITION_NAME))
+                        .filter(name -> !name.isEmpty() && definitions.isInstance(ref, instance)))
             .orElse(ref.type().resource());
     return HeldRows.addedTo(branch, definition, ref, Metadata.of(instance));
   }
@@ -66,25 +71,43 @@ final class Explanation {
   private TreeRow draw(String id, ObjectRef ref, ObjectNode instance) {
     visited.add(ref.identity());
     GroupKind kind = ref.type().kind().groupKind();
-    if (!definitions.kinds().contains(kind)) {
+    boolean isDefinitionHidden = definitions.refusal().isPresent();
+    if (!definitions.isInstance(ref, instance)
+        && (!isDefinitionHidden || definitions.isXr(ref, instance))) {
       return new XrTree(definitions.server, definitions.discovery, this::object)
           .of(id, ref, instance);
     }
     LiveDefinitions.Running running = definitions.running(ref.type(), instance);
     Optional<Api> api = running.api();
     var view = new LiveView(definitions, ref, instance, running);
-    var reported = new ReportedStatus(instance, definitions.definitionOf(kind).orElseThrow());
+    var reported =
+        new ReportedStatus(instance, definitions.definitionOf(kind).orElseGet(Json::object));
     var details = new ArrayList<>(running.held().stream().toList());
     details.addAll(reported.ofInstance());
+    details.addAll(view.unread());
     if (Metadata.of(instance).isTerminating()) {
       details.add(heldBy(instance));
-      details.addAll(view.unread());
       List<TreeRow> latestFirst =
           view.members().stream()
               .sorted(Comparator.comparingInt(ManagedChild::wave).reversed())
               .map(member -> leaving(member, "it is deleted once the objects above it have gone"))
               .toList();
       return TreeRow.of(id, ref, State.DELETING, details, latestFirst);
+    }
+    boolean areRevisionsHidden = definitions.hidesRevisionsOf(kind);
+    if (isDefinitionHidden || (areRevisionsHidden && api.isEmpty())) {
+      reported.whereElseToLook().ifPresent(details::add);
+      if (!definitions.isInstance(ref, instance)) {
+        details.add("it has no inventory yet, so it may not be an instance at all");
+      }
+      details.add(
+          "you may not list %s, so this shows only the objects that exist and what the status says"
+              .formatted(isDefinitionHidden ? "definitions" : "revisions"));
+      List<TreeRow> resources = new ReportedTree(reported, view, this::object).resources();
+      return TreeRow.of(id, ref, reported.state(), details, resources);
+    }
+    if (areRevisionsHidden && running.held().isEmpty()) {
+      details.add("you may not list revisions, so the definition's present spec is used here");
     }
     if (api.isEmpty()) {
       if (running.held().isEmpty()) {
@@ -102,9 +125,10 @@ final class Explanation {
     Simulation simulation = simulate.apply(Assumptions.Writes.NONE);
     Supplier<Set<ObjectRef>> pending =
         Suppliers.memoize(() -> writtenIn(simulate.apply(Assumptions.Writes.ALL)));
+    var unseen = new UnseenResources(simulation.plan(), view, reported);
     var children = new ArrayList<TreeRow>();
     for (Node node : simulation.plan().graph().nodes()) {
-      children.add(node(node, simulation, pending, view, reported));
+      children.add(node(node, simulation, pending, view, reported, unseen.verdictOn(node)));
     }
     for (PrunePlan.Removal removal : simulation.pruning().toDelete()) {
       children.add(leaving(removal.child(), whyUnwanted(running)));
@@ -133,22 +157,15 @@ final class Explanation {
       Simulation simulation,
       Supplier<Set<ObjectRef>> pending,
       LiveView view,
-      ReportedStatus reported) {
+      ReportedStatus reported,
+      Optional<ReportedStatus.Verdict> unseen) {
     Plan plan = simulation.plan();
     Outcome outcome = plan.outcome(node.id());
 
     Optional<String> fault = reported.ofNode(node.id());
-    // The status is asked only about objects that the user could not see for themselves.
-    Optional<String> failure =
-        fault
-            .or(() -> plan.explainFailure(node))
-            .or(() -> reported.ofObjects(node.id()).filter(_ -> !outcome.isDecided()));
-    State state = failure.isPresent() ? State.FAILED : stateOf(outcome);
-    var details = new ArrayList<String>();
-    failure.ifPresent(details::add);
-    if (failure.isEmpty() && !(outcome instanceof Outcome.Ready)) {
-      details.add(plan.explain(node));
-    }
+    ReportedStatus.Verdict verdict = unseen.orElseGet(() -> verdictOn(node, plan, reported));
+    State state = verdict.state();
+    var details = new ArrayList<>(verdict.details());
     details.addAll(ExpressionValues.ofNode(node, plan, isFedSecret));
     if (node.isDef()) {
       details.addAll(ExpressionValues.ofDef(node, plan, isFedSecret));
@@ -173,7 +190,7 @@ final class Explanation {
       var failing = new HashSet<ObjectRef>(fault.isPresent() ? pending.get() : Set.of());
       plan.failuresOf(node).forEach(failed -> failing.add(failed.object()));
       return TreeRow.ofKind(
-          node.id(), node, state, details, objectsOf(node, own, simulation, failing));
+          node.id(), node, state, details, objectsOf(node, own, simulation, failing, view));
     }
     if (!own.isEmpty()) {
       return object(node.id(), own.getFirst(), state, details);
@@ -188,9 +205,29 @@ final class Explanation {
     return new TreeRow(node.id(), node.type().kind().kind(), named, state, details, List.of());
   }
 
+  private static ReportedStatus.Verdict verdictOn(Node node, Plan plan, ReportedStatus reported) {
+    Outcome outcome = plan.outcome(node.id());
+    // The status is asked only about objects that the plan did not reach.
+    Optional<String> failure =
+        reported
+            .ofNode(node.id())
+            .or(() -> plan.explainFailure(node))
+            .or(() -> reported.ofObjects(node.id()).filter(_ -> !outcome.isDecided()));
+    if (failure.isPresent()) {
+      return new ReportedStatus.Verdict(State.FAILED, List.of(failure.get()));
+    }
+    return new ReportedStatus.Verdict(
+        stateOf(outcome),
+        outcome instanceof Outcome.Ready ? List.of() : List.of(plan.explain(node)));
+  }
+
   /** A row for each object that the resource has or wants, each judged by itself. */
   private List<TreeRow> objectsOf(
-      Node node, List<ManagedChild> own, Simulation simulation, Set<ObjectRef> failing) {
+      Node node,
+      List<ManagedChild> own,
+      Simulation simulation,
+      Set<ObjectRef> failing,
+      LiveView view) {
     Plan plan = simulation.plan();
     var existing = new LinkedHashMap<ObjectRef.Identity, ManagedChild>();
     own.forEach(member -> existing.put(member.ref().identity(), member));
@@ -205,8 +242,7 @@ final class Explanation {
       if (member != null) {
         rows.add(object("", member, state, List.of()));
       } else {
-        List<String> why =
-            List.of(outcome.isDone() ? "it has completed and gone" : "it has not been created");
+        List<String> why = whyUnlisted(step.ref(), outcome, view);
         // The name of an object that does not exist is not public, and may come from a Secret.
         rows.add(
             isFedSecret || node.holdsSecret()
@@ -221,6 +257,16 @@ final class Explanation {
     return rows;
   }
 
+  private static List<String> whyUnlisted(ObjectRef object, Outcome outcome, LiveView view) {
+    if (outcome instanceof Outcome.Deferred(Cause.Unreadable _)) {
+      return List.of("you cannot read it");
+    }
+    if (!view.wouldList(object) && view.find(object).ifFound().isPresent()) {
+      return List.of();
+    }
+    return List.of(outcome.isDone() ? "it has completed and gone" : "it has not been created");
+  }
+
   private TreeRow leaving(ManagedChild member, String why) {
     List<String> details = Metadata.of(member.object()).isTerminating() ? List.of() : List.of(why);
     return object(member.nodeId(), member, State.WAITING, details);
@@ -233,12 +279,12 @@ final class Explanation {
   private TreeRow object(
       String id, ObjectRef ref, ObjectNode live, State state, List<String> details) {
     boolean terminating = Metadata.of(live).isTerminating();
-    GroupKind kind = ref.identity().kind();
     var all = new ArrayList<>(details);
-    if ((definitions.kinds().contains(kind) || definitions.isXr(kind))
+    if ((definitions.isInstance(ref, live) || definitions.isXr(ref, live))
         && !visited.contains(ref.identity())) {
       TreeRow nested = instance(id, ref, live);
-      State shown = (terminating || state == State.READY) ? nested.state() : state;
+      State shown =
+          (terminating || state == State.READY || state == State.UNKNOWN) ? nested.state() : state;
       all.addAll(nested.details());
       return TreeRow.of(id, ref, shown, all, nested.children());
     }
@@ -264,6 +310,7 @@ final class Explanation {
       case Outcome.Blocked _ -> State.BLOCKED;
       case Outcome.Failed _ -> State.FAILED;
       case Outcome.Deferred(Cause.Terminating _) -> State.DELETING;
+      case Outcome.Deferred(Cause.Unreadable _) -> State.UNKNOWN;
       case Outcome.Unready _, Outcome.Waiting _, Outcome.Absent _, Outcome.Deferred _ ->
           State.WAITING;
     };

@@ -3,6 +3,7 @@ package dev.jackdaw.inspect.live;
 import com.google.common.base.Suppliers;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.child.ApplySet;
+import dev.jackdaw.core.child.Inventory;
 import dev.jackdaw.core.child.Leftovers;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
@@ -28,6 +29,7 @@ import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.SimulatedObject;
 import dev.jackdaw.core.status.StoredConditions;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
+import dev.jackdaw.crossplane.model.Xr;
 import dev.jackdaw.crossplane.model.Xrd;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiException;
@@ -61,7 +63,9 @@ public final class LiveDefinitions {
 
   private final Compiler compiler;
   private final Map<GroupKind, ObjectNode> byKind = new LinkedHashMap<>();
-  private final Supplier<List<Xrd>> xrds = Suppliers.memoize(this::readXrds);
+  private final Supplier<Optional<List<Xrd>>> xrds = Suppliers.memoize(this::readXrds);
+  private final Optional<ApiException> refusal;
+  private final Set<String> withHiddenRevisions = ConcurrentHashMap.newKeySet();
   private final Map<GroupKind, RevisionHistory> histories = new ConcurrentHashMap<>();
   private final Map<String, Optional<ActiveRevision>> newest = new ConcurrentHashMap<>();
   private final Map<String, Optional<Api>> compiled = new ConcurrentHashMap<>();
@@ -93,14 +97,42 @@ public final class LiveDefinitions {
   }
 
   public LiveDefinitions(ApiServer server, Discovery discovery) {
+    this(
+        server,
+        discovery,
+        server.listIfServed(ListOptions.all(KroKinds.DEFINITION)),
+        Optional.empty());
+  }
+
+  /** For a user who may not list definitions, it has none, and keeps the {@link #refusal}. */
+  static LiveDefinitions asFarAsAllowed(ApiServer server, Discovery discovery) {
+    return ApiException.unlessForbidden(
+        () -> new LiveDefinitions(server, discovery),
+        refusal -> new LiveDefinitions(server, discovery, List.of(), Optional.of(refusal)));
+  }
+
+  private LiveDefinitions(
+      ApiServer server, Discovery discovery, List<ObjectNode> all, Optional<ApiException> refusal) {
+    this.refusal = refusal;
     this.server = server;
     this.discovery = discovery;
     // The controller's flags are not known, so none is held against a definition.
     compiler = new Compiler(discovery, new Compiler.Options(true, Integer.MAX_VALUE));
-    for (ObjectNode definition : server.listIfServed(ListOptions.all(KroKinds.DEFINITION))) {
+    for (ObjectNode definition : all) {
       Compiler.typeDeclaredBy(definition)
           .ifPresent(type -> byKind.putIfAbsent(type.kind().groupKind(), definition));
     }
+  }
+
+  Optional<ApiException> refusal() {
+    return refusal;
+  }
+
+  /** Whether the user may not list the revisions of the kind's definition. */
+  boolean hidesRevisionsOf(GroupKind kind) {
+    return historyOf(kind)
+        .filter(history -> withHiddenRevisions.contains(Metadata.of(history.definition()).name()))
+        .isPresent();
   }
 
   /** The active definitions, each with only its name and spec. */
@@ -158,33 +190,61 @@ public final class LiveDefinitions {
     var types = new ArrayList<ResourceType>();
     for (ObjectNode definition : byKind.values()) {
       Compiler.typeDeclaredBy(definition)
-          .filter(type -> isCalled(word, type, definition.at("/spec/schema/shortNames")))
+          .filter(
+              type -> isCalled(word, type, Json.texts(definition.at("/spec/schema/shortNames"))))
           .ifPresent(types::add);
     }
-    for (Xrd xrd : xrds.get()) {
-      if (isCalled(word, xrd.type(), xrd.spec().at("/names/shortNames"))) {
+    for (Xrd xrd : xrds.get().orElse(List.of())) {
+      if (isCalled(word, xrd.type(), Json.texts(xrd.spec().at("/names/shortNames")))) {
         types.add(xrd.type());
       }
     }
     return types;
   }
 
-  private static boolean isCalled(String word, ResourceType type, JsonNode shortNames) {
+  /**
+   * The served kinds that this word may name and that may be defined where the user cannot look.
+   * Any user may ask what is served.
+   */
+  List<ResourceType> namedOutOfSight(String word) {
+    var types = new LinkedHashMap<GroupKind, ResourceType>();
+    if (refusal.isPresent() || xrds.get().isEmpty()) {
+      discovery.customKinds().stream()
+          .filter(one -> isCalled(word, one.type(), one.shortNames()))
+          .forEach(one -> types.putIfAbsent(one.type().kind().groupKind(), one.type()));
+    }
+    return List.copyOf(types.values());
+  }
+
+  private static boolean isCalled(String word, ResourceType type, List<String> shortNames) {
     String group = "." + type.kind().group();
-    return Stream.concat(
-            Stream.of(type.kind().kind(), type.plural()), Json.texts(shortNames).stream())
+    return Stream.concat(Stream.of(type.kind().kind(), type.plural()), shortNames.stream())
         .anyMatch(name -> word.equalsIgnoreCase(name) || word.equalsIgnoreCase(name + group));
   }
 
-  boolean isXr(GroupKind kind) {
-    return xrds.get().stream().anyMatch(xrd -> xrd.type().kind().groupKind().equals(kind));
+  /** If the user may not list definitions, an instance is known by the label of its inventory. */
+  boolean isInstance(ObjectRef ref, JsonNode object) {
+    return refusal.isEmpty()
+        ? byKind.containsKey(ref.identity().kind())
+        : Metadata.of(object).label(Inventory.ID).equals(ApplySet.idOf(ref));
   }
 
-  /** A user who may not list XRDs can still work with instances. */
-  private List<Xrd> readXrds() {
-    return server.listIfAllowed(ListOptions.all(CrossplaneKinds.XRD)).stream()
-        .map(Xrd::new)
-        .toList();
+  /** If the user may not list XRDs, an XR is known by Crossplane's part of its spec. */
+  boolean isXr(ObjectRef ref, ObjectNode object) {
+    GroupKind kind = ref.identity().kind();
+    return xrds.get()
+        .map(all -> all.stream().anyMatch(xrd -> xrd.type().kind().groupKind().equals(kind)))
+        .orElseGet(() -> new Xr(object).machinery().isObject());
+  }
+
+  /** Empty if the user may not list them. */
+  private Optional<List<Xrd>> readXrds() {
+    return ApiException.unless(
+        ApiException::isForbidden,
+        () ->
+            server.listIfServed(ListOptions.all(CrossplaneKinds.XRD)).stream()
+                .map(Xrd::new)
+                .toList());
   }
 
   Optional<GroupKind> kindMadeBy(String definition) {
@@ -375,6 +435,12 @@ public final class LiveDefinitions {
   private RevisionHistory read(ObjectNode definition) {
     String name = Metadata.of(definition).name();
     return new RevisionHistory(
-        definition, ApiException.unlessForbidden(() -> revisionsOf(server, name), _ -> List.of()));
+        definition,
+        ApiException.unlessForbidden(
+            () -> revisionsOf(server, name),
+            _ -> {
+              withHiddenRevisions.add(name);
+              return List.of();
+            }));
   }
 }

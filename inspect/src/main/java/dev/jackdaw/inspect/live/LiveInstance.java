@@ -25,8 +25,11 @@ public final class LiveInstance {
 
   /** Throws a {@link Refusal} unless exactly one kind is called {@code kind}. */
   public LiveInstance(ApiServer server, String kind, String namespace, String name) {
-    definitions = new LiveDefinitions(server, new Discovery(server));
+    definitions = LiveDefinitions.asFarAsAllowed(server, new Discovery(server));
     List<ResourceType> types = definitions.named(kind);
+    if (types.isEmpty()) {
+      types = definitions.namedOutOfSight(kind);
+    }
     if (types.size() > 1) {
       throw new Refusal(
           "`%s` could be %s"
@@ -34,27 +37,45 @@ public final class LiveInstance {
                   kind, types.stream().map(ResourceType::resource).collect(joining(" or "))));
     }
     if (types.isEmpty()) {
-      List<String> known = definitions.kinds().stream().map(GroupKind::kind).toList();
-      throw new Refusal(
-          "no definition in the cluster makes the kind `%s`%s"
-              .formatted(kind, Spelling.hint(kind, known).map("; "::concat).orElse("")));
+      throw unknownKind(kind);
     }
     ref = new ObjectRef(types.getFirst(), types.getFirst().namespaced() ? namespace : "", name);
+  }
+
+  private Refusal unknownKind(String kind) {
+    boolean isListed = definitions.refusal().isEmpty();
+    List<String> known =
+        isListed
+            ? definitions.kinds().stream().map(GroupKind::kind).toList()
+            : definitions.discovery.customKinds().stream()
+                .map(one -> one.type().kind().kind())
+                .toList();
+    return new Refusal(
+        "%s kind `%s`%s"
+            .formatted(
+                isListed
+                    ? "no definition in the cluster makes the"
+                    : "the cluster serves no custom",
+                kind,
+                Spelling.hint(kind, known).map("; "::concat).orElse("")));
   }
 
   public ObjectRef ref() {
     return ref;
   }
 
-  /** Empty for an XR. */
+  /** Empty for an XR. Fails if the user may not list definitions. */
   public Optional<ObjectNode> definition() {
+    if (definitions.refusal().isPresent()) {
+      throw definitions.refusal().get();
+    }
     return definitions.definitionOf(ref.identity().kind());
   }
 
   /** Reads it afresh. Empty if it does not exist. */
   public Optional<TreeRow> explain(Limits limits) {
     if (++reads % READS_PER_COMPILATION == 0) {
-      definitions = new LiveDefinitions(definitions.server, definitions.discovery);
+      definitions = LiveDefinitions.asFarAsAllowed(definitions.server, definitions.discovery);
     }
     var explanation = new Explanation(definitions, limits);
     return definitions.server.get(ref).map(instance -> explanation.instance("", ref, instance));

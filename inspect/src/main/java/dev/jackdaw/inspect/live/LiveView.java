@@ -38,7 +38,7 @@ final class LiveView implements ClusterView {
   private final LiveDefinitions.Running running;
   private final CreatedOnce history;
   private final List<ExistingChild> children;
-  private final List<String> unread = new ArrayList<>();
+  private final List<ListOptions> forbidden = new ArrayList<>();
 
   LiveView(
       LiveDefinitions definitions,
@@ -49,7 +49,12 @@ final class LiveView implements ClusterView {
     server = definitions.server;
     history = CreatedOnce.on(Metadata.of(instance));
     ApplySet owner =
-        ApplySet.forTools(ref.type(), instance, running.nodes(), defaultAdoption(), server::get);
+        ApplySet.forTools(
+            ref.type(),
+            instance,
+            running.nodes(),
+            defaultAdoption(),
+            other -> find(other).ifFound());
     children =
         childrenOf(
             ref,
@@ -110,7 +115,22 @@ final class LiveView implements ClusterView {
 
   /** The kinds whose members are missing, and why. */
   List<String> unread() {
-    return List.copyOf(unread);
+    return forbidden.stream()
+        .map(
+            list ->
+                "you may not list %s%s, so some of its objects may be missing here"
+                    .formatted(
+                        list.type().resource(),
+                        list.namespace().isEmpty() ? "" : " in " + list.namespace()))
+        .toList();
+  }
+
+  /** Whether the object would be among the {@link #members} if it were a child. */
+  boolean wouldList(ObjectRef object) {
+    return forbidden.stream()
+        .noneMatch(
+            list ->
+                list.type().equals(object.type()) && list.namespace().equals(object.namespace()));
   }
 
   @Override
@@ -161,7 +181,7 @@ final class LiveView implements ClusterView {
     return ApiException.unlessForbidden(
         () -> server.list(labelled).items(),
         _ -> {
-          unread.add("you cannot list its %s".formatted(type.resource()));
+          forbidden.add(labelled);
           return List.of();
         });
   }

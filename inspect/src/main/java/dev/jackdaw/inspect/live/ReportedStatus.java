@@ -8,8 +8,11 @@ import dev.jackdaw.core.status.ResourcesMessage;
 import dev.jackdaw.core.status.StoredConditions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -86,11 +89,33 @@ record ReportedStatus(ObjectNode instance, ObjectNode definition) {
         .findFirst();
   }
 
+  /** The state of a resource and the reason for it. */
+  record Verdict(TreeRow.State state, List<String> details) {}
+
+  /** For each resource that the status names, by id. It names none that is ready or blocked. */
+  SortedMap<String, Verdict> verdicts() {
+    var verdicts = new TreeMap<String, Verdict>();
+    for (Condition condition :
+        Condition.on(instance)
+            .filter(one -> one.type().equals(ReconcileReport.RESOURCES))
+            .toList()) {
+      ResourcesMessage message = ResourcesMessage.parse(condition.message());
+      message
+          .waits()
+          .forEach((id, why) -> verdicts.put(id, new Verdict(TreeRow.State.WAITING, List.of(why))));
+      for (Map<String, String> failures : List.of(message.failedObjects(), message.failures())) {
+        failures.forEach(
+            (id, why) -> verdicts.put(id, new Verdict(TreeRow.State.FAILED, List.of(why))));
+      }
+    }
+    return verdicts;
+  }
+
   Optional<String> whereElseToLook() {
     return !isBuiltIn(instance) && state() == TreeRow.State.FAILED
         ? Optional.of(
-            "the definition publishes its own conditions, so the cause is only in the controller's"
-                + " log: look for \"Instance is failing\"")
+            "the definition publishes its own conditions, so the cause is in the instance's Events,"
+                + " which `kubectl describe` shows")
         : Optional.empty();
   }
 

@@ -10,13 +10,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One line of an explanation, with what is said under it.
  *
  * @param resource the id; empty for an instance, or for one object of a collection
- * @param kind of the object or objects
+ * @param kind of the object or objects; empty if it is not known
  * @param object empty if there is no one object, or its name is not known
  */
 public record TreeRow(
@@ -34,7 +36,9 @@ public record TreeRow(
     EXCLUDED,
     FAILED,
     HELD,
-    DELETING;
+    DELETING,
+    /** The user may not read what would tell. */
+    UNKNOWN;
 
     public String id() {
       return name().toLowerCase(Locale.ROOT);
@@ -64,7 +68,9 @@ public record TreeRow(
 
   public List<String> lines(Function<State, String> word) {
     String subject =
-        (resource.isEmpty() ? "" : resource + ": ") + object.map(ObjectRef::toString).orElse(kind);
+        Stream.of(resource, object.map(ObjectRef::toString).orElse(kind))
+            .filter(part -> !part.isEmpty())
+            .collect(Collectors.joining(": "));
     var lines = new ArrayList<>(List.of(Printable.of(subject) + "  " + word.apply(state)));
     details.forEach(detail -> lines.add((children.isEmpty() ? "  " : "│ ") + Printable.of(detail)));
     for (int i = 0; i < children.size(); i++) {

@@ -77,7 +77,7 @@ record XrTree(ApiServer server, Discovery discovery, RowFactory rows) {
       if (!e.isForbidden()) {
         throw e;
       }
-      return leaf(ref, State.WAITING, new Cause.Unreadable(e.getMessage()).text());
+      return leaf(ref, State.UNKNOWN, new Cause.Unreadable(e.getMessage()).text());
     }
     if (found.isEmpty()) {
       return leaf(ref, State.WAITING, "it does not exist yet");

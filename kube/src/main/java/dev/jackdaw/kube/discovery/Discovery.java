@@ -1,7 +1,10 @@
 package dev.jackdaw.kube.discovery;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.BuiltInKinds;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KindSchema;
@@ -16,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
@@ -100,9 +104,19 @@ public final class Discovery implements Catalog {
     return group(group).map(ApiGroup::stamp).orElse("");
   }
 
+  /** One version of a kind, as discovery lists it. */
+  public record Served(
+      ResourceType type, List<String> shortNames, List<String> verbs, boolean isStale) {}
+
   @Override
   public List<ApiKind> kinds() {
     return served().stream().map(one -> one.type().kind()).toList();
+  }
+
+  /** The kinds that are not Kubernetes' own, each with its preferred version first. */
+  public List<Served> customKinds() {
+    Set<String> builtIn = new BuiltInKinds().kinds().stream().map(ApiKind::group).collect(toSet());
+    return served().stream().filter(one -> !builtIn.contains(one.type().kind().group())).toList();
   }
 
   /**
@@ -117,8 +131,6 @@ public final class Discovery implements Catalog {
         .filter(type -> type.namespaced() && seen.add(type.kind().groupKind()))
         .toList();
   }
-
-  private record Served(ResourceType type, List<String> verbs, boolean isStale) {}
 
   private List<Served> served() {
     List<Served> served = new ArrayList<>();
@@ -141,7 +153,12 @@ public final class Discovery implements Catalog {
                 new ApiKind(name, Json.text(version.path("version")), kind),
                 Json.text(resource.path("resource")),
                 Json.text(resource.path("scope")).equals("Namespaced"));
-        served.add(new Served(type, Json.texts(resource.path("verbs")), isStale));
+        served.add(
+            new Served(
+                type,
+                Json.texts(resource.path("shortNames")),
+                Json.texts(resource.path("verbs")),
+                isStale));
       }
     }
   }

@@ -31,6 +31,11 @@ public final class ApiException extends RuntimeException {
       Pattern.compile(
           "\\S+ (\"[^\"]*\" )?is forbidden: User \"[^\"]*\" cannot \\w+ resource .*|namespaces \"[^\"]*\" not found");
 
+  /** RBAC's own refusals, as opposed to those of admission, which are 403s too. */
+  private static final Pattern MISSING_PERMISSION =
+      Pattern.compile(
+          "\\S+ (\"[^\"]*\" )?is forbidden: (User \"[^\"]*\" cannot \\w+ resource |user .* is attempting to grant RBAC permissions)");
+
   /** A webhook picks its denial's code, reason and details. The API server adds this prefix. */
   private static final Pattern DENIAL =
       Pattern.compile("admission webhook \"[^\"]*\" denied the request");
@@ -265,6 +270,16 @@ public final class ApiException extends RuntimeException {
 
   public boolean isForbidden() {
     return code == 403;
+  }
+
+  /** Whether it was forbidden because of who asked, and not because of what was sent. */
+  public boolean lacksPermission() {
+    return isForbidden() && MISSING_PERMISSION.matcher(getMessage()).lookingAt();
+  }
+
+  /** Whether an admission webhook has looked at the request and denied it. */
+  public boolean isDenial() {
+    return isDenial;
   }
 
   public boolean isTooLarge() {

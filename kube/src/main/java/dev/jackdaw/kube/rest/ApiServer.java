@@ -211,6 +211,16 @@ public final class ApiServer implements AutoCloseable {
         () -> apply(Paths.of(ref), body, manager, "force=true&dryRun=All"));
   }
 
+  /** A dry run that fails unless the forced apply would succeed. */
+  public void checkApply(ObjectRef ref, ObjectNode body, String manager) {
+    apply(Paths.of(ref), body, manager, "force=true&dryRun=All");
+  }
+
+  /** A dry run that fails unless the update would succeed. */
+  public void checkUpdate(ObjectRef ref, ObjectNode object) {
+    sender.write(Request.json("PUT", Paths.of(ref) + MANAGER + "&dryRun=All", object));
+  }
+
   private ObjectNode apply(String path, ObjectNode body, String manager, String options) {
     String query = "?" + Paths.parameter("fieldManager", manager) + options;
     return sender.write(Request.apply(path + query, body));
