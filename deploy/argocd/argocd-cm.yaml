@@ -76,6 +76,10 @@ data:
             ready = condition
           end
         end
+        -- Once its definition has let go of an instance, the other conditions are out of date.
+        if ready and (ready.reason == "Abandoned" or ready.reason == "DefinitionDeleted") then
+          return health(status.state == "ERROR" and "Degraded" or "Progressing", ready.message)
+        end
         cause = cause or {}
         local why = cause.message or cause.reason
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.plan.Readiness;
 import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -56,6 +57,35 @@ class DeletedDefinitionTest {
 
     bed.define(AUTHORED);
     awaitServed(late);
+  }
+
+  @Test
+  void anInstanceThatHasChildrenIsNotNewWhicheverIsRestoredFirst() {
+    bed.define(AUTHORED);
+    ObjectRef kept = bed.instance("kept", "{}");
+    ObjectRef applied = bed.instance("applied", "{}");
+    ObjectRef early = bed.instance("early", "{}");
+    List.of(kept, applied, early).forEach(this::awaitServed);
+    ObjectNode backup = bed.get(bed.configMap("early"));
+    backup.withObjectProperty("metadata").retain("name", "namespace", "labels", "annotations");
+    bed.delete(early);
+    bed.awaitGone(early);
+    bed.delete(bed.definition);
+    bed.stop();
+    bed.patch(applied, "metadata: {finalizers: null}");
+    bed.delete(applied);
+    bed.instance("applied", "{}");
+    bed.instance("early", "{}");
+    bed.restart();
+
+    awaitServed(applied);
+    bed.awaitCondition(early, "Ready", "False", "takes no new instances");
+    bed.create(bed.configMap("early").type(), backup);
+    awaitServed(early);
+
+    List.of(kept, applied, early).forEach(bed::delete);
+    bed.awaitGone(bed.definition);
+    assertThat(List.of("kept", "applied", "early")).map(bed::configMap).noneMatch(bed::exists);
   }
 
   @Test

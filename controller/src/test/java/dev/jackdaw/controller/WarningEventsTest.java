@@ -69,7 +69,7 @@ class WarningEventsTest {
   }
 
   @Test
-  void aRefusedEventHoldsUpNothingAndAForbiddenStatusIsNamed() {
+  void aRefusedEventHoldsUpNothingAndARefusedStatusIsNamed() {
     Gateway gateway = bed.restartBehindGateway();
     var refused = new AtomicInteger();
     var forbidden =
@@ -77,8 +77,16 @@ class WarningEventsTest {
             403,
             "{\"kind\":\"Status\",\"apiVersion\":\"v1\",\"code\":403,\"reason\":\"Forbidden\",\"message\":\"not allowed here\"}",
             Map.of("Content-Type", "application/json"));
+    var invalid =
+        new Gateway.Action.Reply(
+            422,
+            "{\"kind\":\"Status\",\"apiVersion\":\"v1\",\"code\":422,\"reason\":\"Invalid\",\"message\":\"denied by a policy\"}",
+            Map.of("Content-Type", "application/json"));
     gateway.decide(
         call -> {
+          if (call.target().contains("/denied/status")) {
+            return invalid;
+          }
           boolean isEvent = call.target().contains("/events");
           return (isEvent && refused.getAndIncrement() == 0)
                   || call.target().contains("/mute/status")
@@ -100,6 +108,12 @@ class WarningEventsTest {
                 .asString()
                 .contains("403 Forbidden")
                 .doesNotContain("not allowed here"));
+
+    bed.instance("denied", "name: third");
+    TestBed.eventually(
+        () ->
+            assertThat(bed.eventMessages("ReconcileFailed"))
+                .anyMatch(message -> message.contains("denied by a policy")));
   }
 
   private void failAgain() {

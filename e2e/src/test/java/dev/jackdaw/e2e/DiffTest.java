@@ -2,8 +2,12 @@ package dev.jackdaw.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.sandbox.AuditRecord;
 import dev.jackdaw.sandbox.Sandbox;
 import java.nio.file.Path;
@@ -12,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -68,6 +73,49 @@ class DiffTest {
   private String files = OUTER + INSTANCES;
   private int edits;
   private Path reader;
+
+  @Test
+  void noChildIsPredictedForAnInstanceThatADeletedDefinitionRefuses() {
+    String definition = INNER.replace("diff-inner", "diff-gone").replace("DiffInner", "DiffGone");
+    String instance =
+        "---\n{apiVersion: kro.run/v1, kind: DiffGone, metadata: {name: %s}, spec: {text: %s}}\n";
+    namespace.define(definition);
+    namespace.apply(instance.formatted("old", "one"));
+    namespace.awaitReady("diffgone/old");
+    namespace.kubectl("delete", "rgd/diff-gone", "--wait=false");
+    namespace.awaitCondition("rgd/diff-gone", "InstancesDeleted", "False");
+    namespace.apply(instance.formatted("late", "one"));
+    namespace.awaitCondition("diffgone/late", "Ready", "False");
+    ResourceType type = new ResourceType(ApiKind.of("kro.run/v1", "DiffGone"), "diffgones", true);
+    namespace.apply(
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: restored-note, labels: {applyset.kubernetes.io/part-of: %s}}}"
+            .formatted(ApplySet.idOf(new ObjectRef(type, namespace.name(), "restored"))));
+    reader = readOnlyKubeconfig();
+
+    JsonNode prediction =
+        diff(Stream.of("old", "late", "later", "restored")
+                .map(name -> instance.formatted(name, "two"))
+                .reduce(definition, String::concat))
+            .json();
+
+    assertThat(actions(prediction))
+        .containsExactly(
+            "adopt ConfigMap restored-note", "fail DiffGone ", "update ConfigMap old-note");
+    assertThat(prediction.toString()).contains("gets no children, because");
+    JsonNode tree =
+        Ran.jackdaw(
+                "explain",
+                "diffgone/late",
+                "-o",
+                "json",
+                "-n",
+                namespace.name(),
+                "--kubeconfig",
+                reader)
+            .json();
+    assertThat(tree.path("children")).isEmpty();
+    assertThat(tree.path("details").toString()).contains("takes no new instances");
+  }
 
   @Test
   void theControllerDoesJustWhatWasPredicted() {
@@ -393,7 +441,7 @@ class DiffTest {
     namespace.kubectl(
         "create",
         "clusterrolebinding",
-        "diff-reader",
+        namespace.name() + "-reader",
         "--clusterrole=diff-reader",
         "--serviceaccount=" + namespace.name() + ":reader");
     return Sandbox.shared().kubeconfigFor(namespace.name(), "reader");

@@ -65,6 +65,11 @@ class GitOpsHealthTest {
     namespace.kubectl("delete", rgd, "--wait=false");
     namespace.awaitCondition(rgd, "InstancesDeleted", "False");
     expect(namespace.get(rgd), "Progressing", IN_PROGRESS, "deleted");
+
+    create(instance("Judged", "late"));
+    await("judged/late", "Degraded", FAILED, "takes no new instances");
+    namespace.kubectl("annotate", rgd, "jackdaw.dev/abandon-instances=true");
+    await("judged/one", "Progressing", IN_PROGRESS, "nothing reconciles or deletes this instance");
   }
 
   @Test

@@ -61,6 +61,16 @@ public interface Baseline extends ExistingObjects {
    */
   record Hold(Optional<Api> api, String why) {}
 
+  /** Whether the definition is being deleted, which applying it again does not undo. */
+  default boolean refusesNewInstances(Api api) {
+    return false;
+  }
+
+  /** Whether that is so, and the instance counts as new. */
+  default boolean refuses(Api api, ObjectNode instance) {
+    return false;
+  }
+
   /** Why the definition would be refused whatever its schema is. */
   Optional<String> obstacleTo(Api api);
 

@@ -24,6 +24,7 @@ import dev.jackdaw.core.simulate.ImmutableFields;
 import dev.jackdaw.core.simulate.SimulatedObject;
 import dev.jackdaw.core.simulate.Trees;
 import dev.jackdaw.core.status.ReconcileReport;
+import dev.jackdaw.core.status.UnservedStatus;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -245,7 +246,11 @@ public final class Differ {
     var successor =
         new InstanceDiff(api, transition.ref(), before.emptySnapshot(), transition.holdsSecret());
     var creation = new Transition(transition.ref(), Optional.empty(), transition.after());
-    converge(successor, api, creation, api.defaulted(transition.after().orElseThrow()));
+    if (before.refusesNewInstances(api)) {
+      successor.log.addOwn(Action.FAIL, UnservedStatus.refusal(api.name()));
+    } else {
+      converge(successor, api, creation, api.defaulted(transition.after().orElseThrow()));
+    }
     return List.of(compare(api, transition.asDeletion(transition.isHeld())), successor);
   }
 
@@ -313,6 +318,17 @@ public final class Differ {
     List<String> errors =
         newErrors(api, transition.before(), api.defaulted(transition.after().get()));
     errors.forEach(diff::invalid);
+    if (transition.before().isPresent() && before.refuses(api, known)) {
+      diff.log.notes.add("gets no children, because " + UnservedStatus.refusal(api.name()));
+      return diff;
+    }
+    // A create drops the status.
+    if (transition.before().isEmpty()
+        && errors.isEmpty()
+        && before.refuses(api, Json.fieldsOf(known).without("status"))) {
+      diff.log.addOwn(Action.FAIL, UnservedStatus.refusal(api.name()));
+      return diff;
+    }
     // The API server would store nothing of an invalid edit, but goes on serving what it has.
     Optional<ObjectNode> next =
         (errors.isEmpty() ? transition.after() : transition.before()).map(api::defaulted);

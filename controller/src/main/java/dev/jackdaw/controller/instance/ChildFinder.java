@@ -1,11 +1,8 @@
 package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.apply.ResourceManager;
-import dev.jackdaw.core.cel.Term;
 import dev.jackdaw.core.child.Inventory;
-import dev.jackdaw.core.document.Json;
-import dev.jackdaw.core.graph.Graph;
-import dev.jackdaw.core.graph.Template;
+import dev.jackdaw.core.child.PastRuns;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.schema.GroupKind;
 import java.util.List;
@@ -52,24 +49,7 @@ record ChildFinder(InstanceClient instance, ResourceManager resources) {
         .toList();
   }
 
-  /** Whether the child's template could have put it in its namespace. Used with no inventory. */
   boolean isPlausible(ManagedChild child) {
-    return Inventory.EMPTY.reaches(child.ref(), instance.ref())
-        || instance.nodes().stream()
-            .filter(node -> node.id().equals(child.nodeId()))
-            .flatMap(node -> node.template().entry("metadata").stream())
-            .flatMap(metadata -> metadata.entry("namespace").stream())
-            .anyMatch(namespace -> mayBe(namespace, child.ref().namespace()));
-  }
-
-  private static boolean mayBe(Template template, String namespace) {
-    return switch (template) {
-      case Template.Literal(var name) -> Json.text(name).equals(namespace);
-      case Template.Computed(_, var expression) ->
-          !expression
-              .term(variable -> new Term.Read(variable, List.of()))
-              .equals(new Term.Read(Graph.INSTANCE, List.of("metadata", "namespace")));
-      case Template.Mapping _, Template.Sequence _ -> false;
-    };
+    return PastRuns.couldHaveMade(child, instance.ref(), instance.nodes());
   }
 }

@@ -2,7 +2,7 @@ package dev.jackdaw.controller.instance;
 
 import com.google.common.base.Ticker;
 import dev.jackdaw.core.child.Finalizer;
-import dev.jackdaw.core.child.Inventory;
+import dev.jackdaw.core.child.PastRuns;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.status.UnservedStatus;
 import java.time.Duration;
@@ -24,16 +24,9 @@ final class Drain {
     this.ticker = ticker;
   }
 
-  /** Whether no controller has started on the instance, so that it can have no children. */
-  static boolean isNew(JsonNode instance) {
-    return !Finalizer.isOn(instance)
-        && Inventory.isAbsentFrom(Metadata.of(instance))
-        && !RecordRecovery.hasRun(instance);
-  }
-
   static boolean awaits(ServedKind kind, JsonNode instance) {
     if (!kind.abandoning()) {
-      return !(UnservedStatus.isRefused(instance) && isNew(instance));
+      return !(UnservedStatus.isRefused(instance) && PastRuns.looksNew(instance));
     }
     boolean isFinished = Metadata.of(instance).isTerminating() && !Finalizer.isOn(instance);
     return !isFinished && !UnservedStatus.isOn(instance);

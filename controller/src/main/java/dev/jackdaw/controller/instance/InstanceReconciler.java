@@ -8,6 +8,7 @@ import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.controller.queue.WriteThrottle;
 import dev.jackdaw.controller.watch.WatchTracker;
 import dev.jackdaw.core.child.Inventory;
+import dev.jackdaw.core.child.PastRuns;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Nesting;
 import dev.jackdaw.core.plan.Limits;
@@ -75,8 +76,8 @@ final class InstanceReconciler {
   }
 
   /**
-   * A missing permission that keeps the status from being written is reported on the definition,
-   * and in an Event.
+   * A failure that cannot be written to the status is reported in an Event, and also on the
+   * definition if it is a missing permission.
    */
   ReconcileResult run() {
     try {
@@ -84,15 +85,15 @@ final class InstanceReconciler {
       context.kinds().noteUnreported(instance.ref(), Optional.empty());
       return next.or(requeue.next());
     } catch (ApiException e) {
+      if (e.isOutage() || e.isConflict() || e.isNotFound()) {
+        throw e;
+      }
+      var warning = Optional.of(InstanceWarning.failure(e.getMessage()));
+      context.recorder().warnings().note(instance.ref(), instance.metadata(), warning);
       if (!e.isForbidden()) {
         throw e;
       }
-      Optional<String> why = Optional.of(requeue.explain(e));
-      context.kinds().noteUnreported(instance.ref(), why);
-      context
-          .recorder()
-          .warnings()
-          .note(instance.ref(), instance.metadata(), why.map(InstanceWarning::failure));
+      context.kinds().noteUnreported(instance.ref(), Optional.of(requeue.explain(e)));
       return requeue.next();
     } finally {
       memory.records().remember(instance);
@@ -102,7 +103,7 @@ final class InstanceReconciler {
   private ReconcileResult act() {
     memory.records().settleNarrowing(instance);
     memory.records().restore(instance);
-    if (instance.kind().draining() && Drain.isNew(instance.object())) {
+    if (isRefused()) {
       return status.writeRefused();
     }
     if (instance.kind().abandoning()) {
@@ -131,6 +132,17 @@ final class InstanceReconciler {
       case RevisionSelection.Unknown() -> ReconcileResult.ON_EVENT;
       case RevisionSelection.Refused(var why) -> status.write(ReconcileReport.withoutRevision(why));
     };
+  }
+
+  /**
+   * An instance with children needs its finalizer, or they would outlast it. Abandoning adds none,
+   * so it does not depend on a search.
+   */
+  private boolean isRefused() {
+    return instance.kind().draining()
+        && PastRuns.looksNew(instance.object())
+        && (instance.kind().abandoning()
+            || !new RecordRecovery(instance, resources, requeue).findsChildren());
   }
 
   private ReconcileResult runOn(ActiveRevision revision, boolean isRecorded) {
@@ -162,7 +174,7 @@ final class InstanceReconciler {
       // Inventory first. With a finalizer and no inventory, an instance could not be deleted.
       // One that has run and lost its inventory gets a new one only after a search.
       if (instance.hasInventory()
-          || !(instance.hasFinalizer() || RecordRecovery.hasRun(instance.object()))) {
+          || !(instance.hasFinalizer() || PastRuns.showInStatus(instance.object()))) {
         instance.widenInventory(expectedInventory());
       }
       instance.claim();

@@ -1,9 +1,11 @@
 package dev.jackdaw.controller.instance;
 
+import dev.jackdaw.controller.apply.ChildReader;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.Inventory;
+import dev.jackdaw.core.child.PastRuns;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
@@ -12,12 +14,10 @@ import dev.jackdaw.core.prune.GuardedInputs;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.status.ReconcileReport;
-import dev.jackdaw.core.status.StoredConditions;
-import dev.jackdaw.core.status.UnservedStatus;
 import dev.jackdaw.kube.rest.ApiException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -27,32 +27,32 @@ import tools.jackson.databind.JsonNode;
  * follows counts as requested.
  */
 record RecordRecovery(InstanceClient instance, ResourceManager resources, RequeuePolicy requeue) {
-  /** A new instance has no status, or only one that says why it could not start. */
-  static boolean hasRun(JsonNode instance) {
-    if (UnservedStatus.isRefused(instance)) {
-      return false;
-    }
-    var conditions = new StoredConditions(instance, Instant.EPOCH);
-    return conditions.get(ReconcileReport.MANAGED).isEmpty()
-        ? !Json.text(instance.at("/status/state")).isEmpty()
-        : conditions
-            .get(ReconcileReport.RESOURCES)
-            .filter(found -> found.isMet() || found.isUnmet())
-            .isPresent();
-  }
-
   /** The inventory goes last, since its absence is what says that the records were lost. */
   void replace(Graph graph) {
-    if (hasRun(instance.object())) {
+    if (PastRuns.showInStatus(instance.object())) {
       instance.writeCreatedOnce(instance.createdOnce().afterLoss(graph.nodes(), wasReady()));
     }
+    List<ObjectRef.Identity> found =
+        search(graph.nodes(), kind -> resources.reader().children(kind, List.of())).stream()
+            .map(child -> child.ref().identity())
+            .toList();
+    instance.widenInventory(Inventory.covering(found, instance.ref()));
+  }
+
+  /** Restored children count too. A child that appears later starts another reconcile. */
+  boolean findsChildren() {
+    ChildReader reader = resources.reader();
+    return !search(instance.nodes(), kind -> reader.children(kind, List.of())).isEmpty()
+        || !search(instance.nodes(), kind -> reader.reclaimable(kind, List.of())).isEmpty();
+  }
+
+  private List<ManagedChild> search(
+      List<Node> nodes, Function<GroupKind, List<ManagedChild>> ofKind) {
     var childFinder = new ChildFinder(instance, resources);
-    var found = new ArrayList<ObjectRef.Identity>();
-    for (GroupKind kind : writtenKindsOf(graph)) {
+    var found = new ArrayList<ManagedChild>();
+    for (GroupKind kind : writtenKindsOf(nodes)) {
       try {
-        resources.reader().children(kind, List.of()).stream()
-            .filter(childFinder::isPlausible)
-            .forEach(child -> found.add(child.ref().identity()));
+        ofKind.apply(kind).stream().filter(childFinder::isPlausible).forEach(found::add);
       } catch (ApiException e) {
         if (!e.isForbidden()) {
           throw e;
@@ -60,7 +60,7 @@ record RecordRecovery(InstanceClient instance, ResourceManager resources, Requeu
         var _ = requeue.explain(e); // None of a kind that cannot be watched was ever written.
       }
     }
-    instance.widenInventory(Inventory.covering(found, instance.ref()));
+    return found;
   }
 
   /**
@@ -71,7 +71,7 @@ record RecordRecovery(InstanceClient instance, ResourceManager resources, Requeu
     List<Node> generating =
         graph.nodes().stream().filter(node -> !node.policies().generated().isEmpty()).toList();
     if (generating.isEmpty()
-        || hasRun(instance.object())
+        || PastRuns.showInStatus(instance.object())
         || instance.metadata().annotations().has(CreatedOnce.KEY)) {
       return;
     }
@@ -94,8 +94,8 @@ record RecordRecovery(InstanceClient instance, ResourceManager resources, Requeu
         && conditions.anyMatch(one -> one.path("observedGeneration").asLong(0) == generation);
   }
 
-  private static List<GroupKind> writtenKindsOf(Graph graph) {
-    return graph.nodes().stream()
+  private static List<GroupKind> writtenKindsOf(List<Node> nodes) {
+    return nodes.stream()
         .filter(node -> node.form().isWritten())
         .map(node -> node.type().kind().groupKind())
         .distinct()

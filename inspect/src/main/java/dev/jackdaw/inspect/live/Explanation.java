@@ -115,6 +115,10 @@ final class Explanation {
       }
       return TreeRow.leaf(id, ref, State.FAILED, details);
     }
+    if (new NewInstances(definitions).isRefused(api.get(), instance)) {
+      details.addFirst("it gets no children until its definition has gone and is created again");
+      return TreeRow.leaf(id, ref, State.FAILED, details);
+    }
     Function<Assumptions.Writes, Simulation> simulate =
         writes ->
             Simulator.simulate(

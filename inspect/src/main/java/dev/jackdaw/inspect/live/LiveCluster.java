@@ -255,6 +255,16 @@ public final class LiveCluster implements Baseline {
   }
 
   @Override
+  public boolean refusesNewInstances(Api api) {
+    return new NewInstances(definitions).areRefused(api.groupKind());
+  }
+
+  @Override
+  public boolean refuses(Api api, ObjectNode instance) {
+    return new NewInstances(definitions).isRefused(api(api.groupKind()).orElse(api), instance);
+  }
+
+  @Override
   public boolean isFedSecret(ObjectNode instance) {
     return definitions.isFedSecret(instance);
   }
