@@ -130,6 +130,15 @@ class ClusterChecksTest {
                 .asString()
                 .contains("checked 0 of 4", "you lack the permission"));
 
+    // A quota answers 403 too, but that is no missing permission.
+    cluster.kubectl("create", "quota", "full", "--hard=services=1");
+    eventually(
+        () ->
+            assertThat(rejections(dryRun(admin, valid)))
+                .singleElement()
+                .asString()
+                .contains("exceeded quota"));
+
     assertThat(cluster.kubectl("get", objects, "-o", "json")).isEqualTo(before);
     assertThat(cluster.get("rgd/" + cluster.name).at("/metadata/generation").asInt()).isOne();
     assertThat(cluster.exists("namespace/" + cluster.name + "-new")).isFalse();
