@@ -68,6 +68,38 @@ class ChildFailureTest extends RolloutFixture {
   }
 
   @Test
+  void aFailedCreateOnlyJobStillFailsItsInstanceOnceItIsDeleted() {
+    bed.define(
+        """
+        schema: {spec: {note: string}}
+        resources:
+          - id: job
+            updatePolicy: CreateOnly
+            template:
+              apiVersion: batch/v1
+              kind: Job
+              metadata: {name: job}
+              spec:
+                managedBy: example.com/test
+                template: {spec: {restartPolicy: Never, containers: [{name: main, image: none}]}}
+        """);
+    ObjectRef demo = bed.instance("demo", "{}");
+    ObjectRef job = bed.ref(TestBed.JOB, "job");
+    bed.awaitReady(demo);
+
+    // A time to live deletes in the foreground, so the Job lingers until its pods have gone.
+    bed.stop();
+    bed.setStatus(job, "conditions: [{type: FailureTarget, status: 'True', reason: TooOften}]");
+    bed.patch(job, "metadata: {finalizers: [example.com/pods]}");
+    bed.delete(job);
+    bed.restart();
+    bed.awaitCondition(demo, "Ready", "False", "reports TooOften");
+
+    bed.unhold(job);
+    bed.awaitCondition(demo, "Ready", "False", "was deleted before it was seen to complete");
+  }
+
+  @Test
   void aBatchWithAFailedChildDoesNotWaitForItsDeadline() {
     String failWhen =
         "    failWhen: [{when: \"${main.data.health == 'bad'}\", message: \"it is ${main.data.health}\"}]\n";
@@ -82,8 +114,19 @@ class ChildFailureTest extends RolloutFixture {
                 .reason())
         .isEqualTo("BatchFailed");
     assertThat(editions()).isEqualTo("22111");
-    assertThat(bed.metadata(instance("a")).annotation(RevisionAnnotations.FAILED_SINCE))
-        .startsWith("2@");
+    String onset = bed.metadata(instance("a")).annotation(RevisionAnnotations.FAILED_SINCE);
+    assertThat(onset).startsWith("2@");
+
+    String unchanged =
+        "{metadata: {annotations: {%s: '%s'}}, status: {state: ERROR}}"
+            .formatted(RevisionAnnotations.FAILED_SINCE, onset);
+    bed.replace(instance("a"), "spec: {}");
+    bed.await(instance("a"), unchanged);
+    Backup backup = Backup.of(bed, bed.configMap("a"), instance("a"));
+    backup.destroy();
+    backup.restore(Backup.Tool.VELERO);
+    bed.restart();
+    bed.await(instance("a"), unchanged);
 
     bed.define(graph(PATIENT, 3, "good") + failWhen);
     bed.awaitCondition(bed.definition, "RolledOut", "True", "revision 3");

@@ -56,7 +56,7 @@ class RestoreTest {
             apiVersion: batch/v1
             kind: Job
             metadata: {name: migrate}
-            spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: main, image: migrate}]}}}
+            spec: {managedBy: example.com/test, template: {spec: {restartPolicy: Never, containers: [{name: main, image: migrate}]}}}
       """;
 
   private final ObjectRef volume = bed.ref(TestBed.CLAIM, "volume");
@@ -71,6 +71,7 @@ class RestoreTest {
     bed.define(DATABASE);
     bed.awaitReady(bed.instance("demo", "{}"));
     password = passwordIn(login);
+    bed.completeJob(demo, migrate);
     bed.delete(migrate); // As its time to live would.
   }
 

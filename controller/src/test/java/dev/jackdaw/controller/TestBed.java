@@ -6,6 +6,7 @@ import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.memory.HeapLimits;
 import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.controller.telemetry.Metrics;
+import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Yaml;
@@ -394,6 +395,20 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
 
   void setStatus(ObjectRef ref, String status) {
     ADMIN.updateStatus(ref, get(ref).set("status", yaml(status)));
+  }
+
+  /** Completes a create-only Job that no controller runs, and waits until that is recorded. */
+  void completeJob(ObjectRef instance, ObjectRef job) {
+    setStatus(
+        job,
+        """
+        succeeded: 1
+        startTime: '2026-01-01T00:00:00Z'
+        completionTime: '2026-01-01T00:00:00Z'
+        conditions: [{type: SuccessCriteriaMet, status: 'True'}, {type: Complete, status: 'True'}]
+        """);
+    eventually(
+        () -> assertThat(metadata(instance).annotation(CreatedOnce.KEY)).contains("ready Job"));
   }
 
   /**

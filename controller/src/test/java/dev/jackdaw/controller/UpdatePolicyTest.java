@@ -369,10 +369,12 @@ class UpdatePolicyTest {
               apiVersion: batch/v1
               kind: Job
               metadata: {name: job}
-              spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: main, image: init}]}}}
+              spec: {managedBy: example.com/test, template: {spec: {restartPolicy: Never, containers: [{name: main, image: init}]}}}
           - {id: after, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: after}, data: {k: "${job.metadata.name}"}}}
         """);
-    bed.awaitReady(bed.instance("demo", "{}"));
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitReady(demo);
+    bed.completeJob(demo, job);
 
     bed.delete(bed.configMap("settings"));
     bed.awaitGone(job);

@@ -50,9 +50,6 @@ public record CreatedOnce(Map<String, State> states) {
   /** Bounds the annotation of an instance whose definition names a new Job with each release. */
   private static final int MOST_UNWANTED = 500;
 
-  private static final Set<GroupKind> RUN_TO_COMPLETION =
-      Set.of(new GroupKind("batch", "Job"), new GroupKind("", "Pod"));
-
   /** The first word of a line. An object's state only advances, unless it fails or is retried. */
   public enum State {
     /** A user has asked for it to be created again. */
@@ -150,7 +147,10 @@ public record CreatedOnce(Map<String, State> states) {
         switch (state) {
           case UNKNOWN ->
               "it cannot be told whether it was made before, since the instance was replaced or copied";
-          case RETRY, CREATED -> "was deleted before it became ready";
+          case RETRY, CREATED ->
+              Progress.runsToCompletion(spec.ref().identity().kind())
+                  ? "was deleted before it was seen to complete"
+                  : "was deleted before it became ready";
           case READY, DONE ->
               "has been deleted, though it is not something that runs to completion";
         };
@@ -213,7 +213,7 @@ public record CreatedOnce(Map<String, State> states) {
     var ended = new HashMap<ObjectRef.Identity, Progress>();
     for (ManagedChild child : children) {
       ObjectRef.Identity object = child.ref().identity();
-      if (runsToCompletion(object.kind())
+      if (Progress.runsToCompletion(object.kind())
           && !plan.wanted().contains(object)
           && !child.metadata().isTerminating()
           && plan.named().contains(child.nodeId())
@@ -265,12 +265,8 @@ public record CreatedOnce(Map<String, State> states) {
     return new CreatedOnce(kept);
   }
 
-  public static boolean runsToCompletion(GroupKind kind) {
-    return RUN_TO_COMPLETION.contains(kind);
-  }
-
   private static boolean hasCompleted(GroupKind kind, @Nullable State state) {
-    return state == State.DONE || (state == State.READY && runsToCompletion(kind));
+    return state == State.DONE || (state == State.READY && Progress.runsToCompletion(kind));
   }
 
   /** Empty if there should be no annotation. */
@@ -290,12 +286,12 @@ public record CreatedOnce(Map<String, State> states) {
   }
 
   private static State next(@Nullable State old, ObjectRef.Identity object, Progress progress) {
-    if (runsToCompletion(object.kind())) {
+    if (Progress.runsToCompletion(object.kind())) {
       // A cache may still show the Job that a retry deleted. Its successor has the finalizer.
       if (old == State.RETRY) {
         return old;
       }
-      // With no readiness check, a Job is ready before it fails, and would count as completed.
+      // A Job may meet its readyWhen and then fail, and must not count as completed.
       if (old == State.READY && progress == Progress.FAILED) {
         return State.CREATED;
       }
@@ -309,7 +305,7 @@ public record CreatedOnce(Map<String, State> states) {
       case FAILED, CREATED -> State.CREATED;
       case READY -> State.READY;
       // For these kinds READY already means completed, which saves a second write.
-      case COMPLETED -> runsToCompletion(object.kind()) ? State.READY : State.DONE;
+      case COMPLETED -> Progress.runsToCompletion(object.kind()) ? State.READY : State.DONE;
     };
   }
 

@@ -147,12 +147,9 @@ public final class Planner {
 
   /** Judges a create-only object. {@link #advance} does that too, if its round gets so far. */
   public void noteCreatedOnce(Node node, ObjectNode object) {
-    Predicates.Verdict verdict = predicates.judge(node, List.of(object));
     createdOnce.put(
         ObjectRef.of(node.type(), object).identity(),
-        verdict.failures().isEmpty()
-            ? Progress.of(object, verdict.outcome().isDone())
-            : Progress.FAILED);
+        Progress.of(node, object, predicates.judge(node, List.of(object))));
   }
 
   private void prepareRound() {

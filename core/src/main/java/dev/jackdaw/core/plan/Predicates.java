@@ -4,9 +4,11 @@ import dev.jackdaw.core.cel.Bindings;
 import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.HealthRules;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.graph.Template;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.ArrayList;
@@ -63,7 +65,7 @@ record Predicates(Bindings bindings, Budget budget, Excuses excuses) {
               node,
               ObjectRef.of(node.type(), object),
               Renderer.bind(bindings, node.form().isList() ? Graph.EACH : node.id(), object),
-              StatusRules.judge(node.type().kind().groupKind(), node.health().style(), object));
+              healthOf(node, object));
       Optional<ObjectFailure> declared;
       switch (declaredFailure(subject)) {
         case Attempt.Got<Optional<ObjectFailure>>(var found) -> declared = found;
@@ -83,6 +85,14 @@ record Predicates(Bindings bindings, Budget budget, Excuses excuses) {
     }
     return new Verdict(
         outcome, outcome instanceof Outcome.Failed ? List.of() : List.copyOf(failures));
+  }
+
+  /** A create-only object is not replaced, so its last status counts while it is being deleted. */
+  private static Health healthOf(Node node, ObjectNode object) {
+    return Metadata.of(object).isTerminating()
+            && node.policies().update() != Policies.Update.CREATE_ONLY
+        ? new Health.Progressing("it is being deleted")
+        : StatusRules.judge(node.type().kind().groupKind(), node.health().style(), object);
   }
 
   /** One object that is being judged. */

@@ -1,6 +1,8 @@
 package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.GroupKind;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
@@ -14,6 +16,27 @@ public enum Progress {
   COMPLETED;
 
   private static final Set<String> ENDINGS = Set.of("Succeeded", "Complete", "Completed");
+  private static final Set<GroupKind> RUN_TO_COMPLETION =
+      Set.of(new GroupKind("batch", "Job"), new GroupKind("", "Pod"));
+
+  public static boolean runsToCompletion(GroupKind kind) {
+    return RUN_TO_COMPLETION.contains(kind);
+  }
+
+  /** The progress of one of the resource's objects, given the verdict on it alone. */
+  static Progress of(Node node, JsonNode object, Predicates.Verdict verdict) {
+    if (!verdict.failures().isEmpty()) {
+      return FAILED;
+    }
+    Progress progress = of(object, verdict.outcome().isDone());
+    // A Job with no readiness check is ready at once, and may yet fail and be deleted unseen.
+    boolean isUnproven =
+        runsToCompletion(node.type().kind().groupKind())
+            && node.readyWhen().isEmpty()
+            && !node.health().auto()
+            && node.health().builtInFailures();
+    return progress == READY && isUnproven ? CREATED : progress;
+  }
 
   /** Recognises completion as Jobs, Pods, Argo Workflows and Tekton runs report it. */
   public static Progress of(JsonNode object, boolean isReady) {

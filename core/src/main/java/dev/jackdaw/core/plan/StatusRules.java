@@ -6,6 +6,7 @@ import dev.jackdaw.core.graph.HealthRules.StatusStyle;
 import dev.jackdaw.core.plan.Health.Progressing;
 import dev.jackdaw.core.plan.Health.Report;
 import dev.jackdaw.core.schema.GroupKind;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -32,9 +33,6 @@ final class StatusRules {
   }
 
   private Health judge(GroupKind kind, StatusStyle style) {
-    if (Metadata.of(object).isTerminating()) {
-      return new Progressing("it is being deleted");
-    }
     if (style == StatusStyle.INSTANCE) {
       return onceReported(this::instance);
     }
@@ -67,10 +65,17 @@ final class StatusRules {
 
   private Health instance() {
     // An author's conditions may lack Ready, and then any that is false may say why.
+    List<Condition> current =
+        status
+            .path("conditions")
+            .valueStream()
+            .filter(one -> !isStale(one))
+            .map(Condition::from)
+            .toList();
     String message =
         Stream.concat(
-                Condition.on(object).filter(one -> one.type().equals("Ready") && !one.isMet()),
-                Condition.on(object).filter(Condition::isUnmet))
+                current.stream().filter(one -> one.type().equals("Ready") && !one.isMet()),
+                current.stream().filter(Condition::isUnmet))
             .map(Condition::message)
             .filter(text -> !text.isEmpty())
             .findFirst()
@@ -79,11 +84,20 @@ final class StatusRules {
     boolean isSimulated = Metadata.of(object).generation() == 0;
     return switch (isSimulated ? Readiness.lastReported(object) : Readiness.of(object)) {
       case Readiness.Ready _ -> READY;
-      case Readiness.Unreported _ -> STALE;
+      case Readiness.Unreported _ -> mayHaveFailedUnstamped() ? new Health.Failed(report) : STALE;
       case Readiness.NotReady _ ->
           new Progressing("it is not Ready", Optional.of(report).filter(_ -> !message.isEmpty()));
       case Readiness.Failed _ -> new Health.Failed(report);
     };
+  }
+
+  /**
+   * An author's conditions keep their old generation for as long as a failure denies them their
+   * data. Only the controller's own conditions can show that an error is out of date.
+   */
+  private boolean mayHaveFailedUnstamped() {
+    return stored("InstanceManaged").isEmpty()
+        && Readiness.lastReported(object) instanceof Readiness.Failed;
   }
 
   private Health deployment() {

@@ -49,6 +49,40 @@ class FailureTest {
     assertThat(plan.outcome("after").isDone()).isEqualTo(goesAhead);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          ``              | Suspended | false | ACTIVE      | CREATED
+          ``              | Complete  | false | ACTIVE      | COMPLETED
+          ``              | Failed    | false | ERROR       | FAILED
+          ``              | Failed    | true  | ERROR       | FAILED
+          failWhen: []    | Suspended | false | ACTIVE      | READY
+          readiness: Auto | Complete  | true  | ACTIVE      | COMPLETED
+          readiness: Auto | Suspended | true  | IN_PROGRESS | CREATED
+          """)
+  void aCreateOnlyJobIsRecordedByItsLastStatus(
+      String fields,
+      String condition,
+      boolean isTerminating,
+      ReconcileReport.State state,
+      Progress progress) {
+    String job = "{id: job, updatePolicy: CreateOnly, template: %s, %s}".formatted(JOB, fields);
+    String deletion = isTerminating ? "deletionTimestamp: '2026-01-01T00:00:00Z'" : "";
+    Plan plan =
+        new Pass(resources("{}", job))
+            .observing(
+                "job",
+                "{metadata: {name: m, %s}, status: {conditions: [{type: %s, status: 'True'}]}}"
+                    .formatted(deletion, condition))
+            .run("{}");
+
+    assertThat(reportOf(plan).state()).isEqualTo(state);
+    assertThat(plan.createdOnce().values()).containsExactly(progress);
+  }
+
   @Test
   void aFailureIsFoundBehindAnItemThatIsOnlyUnready() {
     String jobs =

@@ -165,7 +165,7 @@ public final class Retry {
           "%s has its values. To rotate them, annotate the instance with %s=%s=TOKEN"
               .formatted(object, RotationRequest.ANNOTATION, object.name()));
     }
-    if (!CreatedOnce.runsToCompletion(object.identity().kind())) {
+    if (!Progress.runsToCompletion(object.identity().kind())) {
       return Optional.of(object + " exists, and may hold data. Delete it first");
     }
     if (CreatedOnce.awaitsRecord(live)) {
