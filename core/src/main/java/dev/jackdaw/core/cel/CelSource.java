@@ -53,6 +53,14 @@ public record CelSource(String text, FieldPath path, List<Parsed> pieces, List<M
     return first.start() == 2 && first.end() == text.length() - 1;
   }
 
+  /**
+   * The names that are part of a function's name, unless an iterator has them. They are not among
+   * the mentions, since a resource is never a string and so cannot be meant.
+   */
+  public List<String> possibleIterators() {
+    return pieces.stream().flatMap(Mentions::possibleIterators).toList();
+  }
+
   /** Whether all that is read of an object is its name, namespace or UID. */
   public boolean readsOnlyNameOf(String variable) {
     return Mentions.readOnlyNameOf(variable, pieces);

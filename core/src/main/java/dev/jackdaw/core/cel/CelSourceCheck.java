@@ -56,6 +56,9 @@ final class CelSourceCheck {
 
   private Optional<Expression> run(Optional<Field> field) {
     source.mentions().forEach(this::resolve);
+    for (String name : source.possibleIterators()) {
+      scope.find(name).filter(Scope.Variable::local).ifPresent(found -> declare(found, types));
+    }
     if (!included.isEmpty()) {
       types.put(IncludedResources.NAME, ObjectType.computed(IncludedResources.NAME, included));
     }
@@ -103,11 +106,14 @@ final class CelSourceCheck {
           mention.at(),
           "only an entry of status.conditions can use `runtime`");
     }
-    Scope.Variable variable = scope.find(mention.name()).orElse(null);
-    if (variable != null) {
-      variables.put(variable.name(), variable);
-      (mention.survivesExclusion() ? included : types).put(variable.name(), variable.type());
-    }
+    scope
+        .find(mention.name())
+        .ifPresent(found -> declare(found, mention.survivesExclusion() ? included : types));
+  }
+
+  private void declare(Scope.Variable variable, Map<String, Type> among) {
+    variables.put(variable.name(), variable);
+    among.put(variable.name(), variable.type());
   }
 
   private void requireString(Checked piece) {

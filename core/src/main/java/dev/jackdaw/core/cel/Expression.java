@@ -14,6 +14,7 @@ import dev.jackdaw.core.cel.value.StoredJson;
 import dev.jackdaw.core.cel.value.TypeValue;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +51,11 @@ public record Expression(
 
   /** Its value in terms of its variables. It is parsed again, since only the tools need this. */
   public Term term(Function<String, Term> variables) {
-    return TermBuilder.of(parsed(), variables);
+    CelSource parsed = parsed();
+    var qualifiers = new HashSet<>(parsed.possibleIterators());
+    qualifiers.removeAll(references());
+    return TermBuilder.of(
+        parsed, name -> qualifiers.contains(name) ? new Term.Absent() : variables.apply(name));
   }
 
   /**

@@ -37,6 +37,12 @@ final class Mentions {
             });
   }
 
+  static Stream<String> possibleIterators(Parsed piece) {
+    return FreeNames.in(piece, CelLibrary.ofDefinitions()).stream()
+        .filter(use -> use.role() == FreeNames.Role.QUALIFIER_OR_VARIABLE)
+        .map(FreeNames.Use::name);
+  }
+
   /** Whether all that is read of an object is its name, namespace or UID. */
   static boolean readOnlyNameOf(String variable, List<Parsed> pieces) {
     List<String> objects =

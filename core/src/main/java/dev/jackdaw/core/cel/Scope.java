@@ -12,9 +12,14 @@ public final class Scope {
   /**
    * A variable.
    *
-   * @param raw whether kro reads it as plain JSON, though it has a type (E3)
+   * @param local whether it is an iterator, or the variable of a {@code readyWhen}
    */
-  record Variable(String name, Type type, boolean raw) {}
+  record Variable(String name, Type type, boolean local) {
+    /** Whether kro reads it as plain JSON, though it has a type (E3). */
+    boolean raw() {
+      return local && type != Type.Scalar.DYN;
+    }
+  }
 
   private final @Nullable Scope outer;
   private final @Nullable Variable variable;
@@ -50,9 +55,9 @@ public final class Scope {
     return new Scope(this, null, true);
   }
 
-  private Scope with(String name, StaticType declared, boolean plainLists, boolean raw) {
+  private Scope with(String name, StaticType declared, boolean plainLists, boolean local) {
     Type type = declared.at(Origin.variable(name, plainLists, false));
-    return new Scope(this, new Variable(name, type, raw && type != Type.Scalar.DYN), runtime);
+    return new Scope(this, new Variable(name, type, local), runtime);
   }
 
   boolean hasRuntime() {

@@ -36,6 +36,7 @@ final class CollectionNames {
         return; // It has been reported, and may well be meant to hold the iterators.
       }
       source.ifPresent(s -> s.mentions().forEach(mention -> missing.remove(mention.name())));
+      source.ifPresent(s -> missing.removeAll(s.possibleIterators()));
     }
     if (!missing.isEmpty()) {
       boolean named = declared.manifest().path("metadata").has("name");

@@ -29,6 +29,15 @@ public record Checked(
     return tree.getType(node.id()).map(types::fromCel).orElse(Scalar.DYN);
   }
 
+  /** The function that a parsed node calls, with its qualifier, or the empty string. */
+  String functionOf(CelExpr node) {
+    return tree.getReference(node.id()).stream()
+        .flatMap(reference -> reference.overloadIds().stream())
+        .findFirst()
+        .map(Checker::functionOfOverload)
+        .orElse("");
+  }
+
   /**
    * The overloads among which a call chooses when it runs. As in kro, a function that the checker
    * narrowed to one overload keeps to it, while an operator takes whatever it is given.

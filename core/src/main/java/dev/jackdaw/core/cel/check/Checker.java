@@ -30,6 +30,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Runs cel-java's checker on one expression, declaring only what that expression names. */
 public final class Checker {
@@ -41,8 +42,14 @@ public final class Checker {
   private final Map<String, Type> variables;
   private final List<FreeNames.Use> uses;
   private final ImmutableSet<String> selected;
+  private final Set<String> withheldFunctions;
 
-  private Checker(Parsed parsed, CelLibrary library, Map<String, Type> variables) {
+  private Checker(
+      Parsed parsed,
+      CelLibrary library,
+      Map<String, Type> variables,
+      Set<String> withheldFunctions) {
+    this.withheldFunctions = withheldFunctions;
     this.parsed = parsed;
     this.library = library;
     this.variables = variables;
@@ -56,11 +63,27 @@ public final class Checker {
   /** Empty once the mistakes are reported. */
   public static Optional<Checked> check(
       Parsed parsed, CelLibrary library, Map<String, Type> variables, Findings findings) {
-    return new Checker(parsed, library, variables).check(findings);
+    // What kro accepts must keep its meaning, so its reading of `regex.replace` is tried first.
+    if (parsed.nodes().stream()
+        .anyMatch(
+            node -> !CelTrees.function(node).isEmpty() && FreeNames.mayEditVariable(node.call()))) {
+      var own = new Findings();
+      Optional<Checked> asInKro =
+          new Checker(parsed, library, variables, Set.of(AddedFunctions.REGEX_REPLACE)).check(own);
+      if (asInKro.isPresent()) {
+        findings.addAll(own);
+        return asInKro;
+      }
+    }
+    return new Checker(parsed, library, variables, Set.of()).check(findings);
   }
 
   static String overloadId(String function, int index) {
     return function + "#" + index;
+  }
+
+  static String functionOfOverload(String id) {
+    return id.split("#", 2)[0];
   }
 
   private Optional<Checked> check(Findings findings) {
@@ -118,7 +141,7 @@ public final class Checker {
       }
     }
     functions.stream()
-        .filter(name -> !library.overloads(name).isEmpty())
+        .filter(name -> !library.overloads(name).isEmpty() && !withheldFunctions.contains(name))
         .forEach(name -> checker.addFunctionDeclarations(declaration(name, types)));
     return checker.build().check(parsed.tree());
   }
@@ -147,7 +170,7 @@ public final class Checker {
       }
     }
     for (CelExpr node : parsed.nodes()) {
-      String function = FreeNames.functionOf(node, library);
+      String function = checked.functionOf(node);
       if (AddedFunctions.NAMES.contains(function)) {
         findings.kroRefuses(
             KroDifference.ADDITION, parsed.placeOf(node), "kro has no `%s`".formatted(function));

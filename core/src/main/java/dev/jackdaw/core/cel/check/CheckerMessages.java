@@ -199,7 +199,11 @@ record CheckerMessages(
 
   private boolean isQualifier(CelExpr node) {
     return uses.stream()
-        .anyMatch(use -> use.role() == FreeNames.Role.QUALIFIER && use.node().id() == node.id());
+        .filter(use -> use.node().id() == node.id())
+        .map(FreeNames.Use::role)
+        .anyMatch(
+            role ->
+                role == FreeNames.Role.QUALIFIER || role == FreeNames.Role.QUALIFIER_OR_VARIABLE);
   }
 
   /** Splits a list of types at the commas that are outside parentheses. */

@@ -22,7 +22,9 @@ public final class FreeNames {
   public enum Role {
     VARIABLE,
     TYPE,
-    QUALIFIER
+    QUALIFIER,
+    /** A qualifier, unless a variable has its name. */
+    QUALIFIER_OR_VARIABLE
   }
 
   public record Use(String name, CelExpr node, Role role) {}
@@ -51,9 +53,19 @@ public final class FreeNames {
     String qualifier = call.target().map(CelTrees::identifier).orElse("");
     // In kro, `regex.replace(old, new)` and `regex.replace(old, new, 1)` edit the variable `regex`.
     boolean editsVariable =
-        functionOf(qualifier, call).equals(AddedFunctions.REGEX_REPLACE)
-            && (call.args().size() == 2 || (call.args().size() == 3 && isInt(call.args().get(2))));
+        isRegexReplace(call, 2) || (isRegexReplace(call, 3) && isInt(call.args().get(2)));
     return !editsVariable && library.isQualifier(qualifier, call.function());
+  }
+
+  /** Whether only the type of its last argument can tell the function from a variable's method. */
+  public static boolean mayEditVariable(CelCall call) {
+    return isRegexReplace(call, 3) && !CelTrees.isConstant(call.args().get(2));
+  }
+
+  private static boolean isRegexReplace(CelCall call, int arguments) {
+    String qualifier = call.target().map(CelTrees::identifier).orElse("");
+    return call.args().size() == arguments
+        && functionOf(qualifier, call).equals(AddedFunctions.REGEX_REPLACE);
   }
 
   /** The name of the function that a node calls, with its qualifier, or the empty string. */
@@ -102,7 +114,9 @@ public final class FreeNames {
     if (call.target().isPresent()) {
       CelExpr target = call.target().get();
       if (isQualified(call, library)) {
-        uses.add(new Use(CelTrees.identifier(target), target, Role.QUALIFIER));
+        String name = CelTrees.identifier(target);
+        boolean mayBeFree = mayEditVariable(call) && !bound.contains(name);
+        uses.add(new Use(name, target, mayBeFree ? Role.QUALIFIER_OR_VARIABLE : Role.QUALIFIER));
       } else {
         visit(target, bound, false);
       }

@@ -26,7 +26,7 @@ public record LiteralArguments(Checked checked, Findings findings) {
       CelTrees.stringLiteral(pattern)
           .flatMap(Regex::mistakeIn)
           .ifPresent(why -> report(Code.INVALID_VALUE, pattern, why));
-    } else if (FreeNames.functionOf(node, checked.library()).equals(AddedFunctions.REGEX_REPLACE)) {
+    } else if (checked.functionOf(node).equals(AddedFunctions.REGEX_REPLACE)) {
       checkReplacement(node.call().args().get(1), node.call().args().get(2));
     } else if (function.equals("format")
         && CelTrees.stringLiteral(operands.getFirst()).isPresent()
