@@ -4,6 +4,7 @@ import dev.jackdaw.core.cel.Term;
 import dev.jackdaw.core.crd.InstanceRules;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.KubernetesTypes;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.simulate.ImmutableFields;
 import java.util.Comparator;
@@ -162,6 +163,11 @@ record ScalingRules(LintContext context) {
         .valueStream()
         .map(JsonNode::asDouble)
         .max(order)
-        .or(() -> Optional.of(schema.path(keyword).doubleValue(unbounded)));
+        .or(
+            () ->
+                Optional.of(
+                    KubernetesTypes.hasOnlyItsFormatsRange(Schema.of(schema))
+                        ? unbounded
+                        : schema.path(keyword).doubleValue(unbounded)));
   }
 }

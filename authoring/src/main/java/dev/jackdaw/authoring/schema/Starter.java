@@ -4,6 +4,7 @@ import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Yaml;
+import dev.jackdaw.core.schema.KubernetesTypes;
 import dev.jackdaw.core.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -101,6 +102,7 @@ public final class Starter {
       }
       case "integer", "number" ->
           json.optional("minimum")
+              .filter(_ -> !KubernetesTypes.hasOnlyItsFormatsRange(schema))
               .or(() -> json.optional("maximum").filter(most -> most.asDouble() < 1))
               .orElse(Json.NODES.numberNode(1));
       case "boolean" -> Json.NODES.booleanNode(false);

@@ -68,6 +68,13 @@ public final class KubernetesTypes {
         .or(() -> nameOf(schema.component()));
   }
 
+  /** Whether the bounds of a definition's field say only that its integer has 32 bits. */
+  public static boolean hasOnlyItsFormatsRange(Schema field) {
+    return field.format().equals("int32")
+        && field.json().path("minimum").longValue(0) == Integer.MIN_VALUE
+        && field.json().path("maximum").longValue(0) == Integer.MAX_VALUE;
+  }
+
   private static Optional<String> nameOf(String component) {
     return PACKAGES.stream()
         .filter(component::startsWith)
@@ -87,6 +94,9 @@ public final class KubernetesTypes {
     nameOf(type).ifPresent(name -> schema.put("title", name));
     for (String keyword : KEPT_KEYWORDS) {
       type.json().optional(keyword).ifPresent(value -> schema.set(keyword, value.deepCopy()));
+    }
+    if (type.format().equals("int32")) { // Not every API server checks this format in a CRD.
+      schema.put("minimum", Integer.MIN_VALUE).put("maximum", Integer.MAX_VALUE);
     }
     for (String name : type.propertyNames()) {
       schema

@@ -73,18 +73,18 @@ class KubernetesTypesTest {
     Sandbox.shared().kubectl().runWithInput(crd.toString(), "create", "-f", "-").orThrow();
     Sandbox.shared().kubectl("wait", "--for=condition=Established", "crd/typeds.kro.run").orThrow();
 
-    Map.of(
-            "{resources: {limits: {memory: 1Gi, cpu: 2}, requests: {cpu: '.5'}}, port: 80}", "",
-            "{probe: {httpGet: {port: http}}, tolerations: [{operator: Exists}], size: 1e3m}",
-                "quantity",
-            "{probe: {httpGet: {port: http}}, tolerations: [{operator: Exists}], size: 3}", "",
-            "{resources: {limits: {memory: 1GB}}}", "must be a quantity",
-            "{resources: {limit: {memory: 1Gi}}}", "did you mean `limits`?",
-            "{resources: {limits: {cpu: 0.5}}}", "put it in quotes",
-            "{probe: {grpc: {}}}", "required field `port`",
-            "{tolerations: [{operator: Exist}]}", "did you mean `Exists`?",
-            "{port: 100}", "at most 99",
-            "{size: 10Gi}", "is too large")
+    Map.ofEntries(
+            Map.entry("{resources: {limits: {memory: 1Gi, cpu: 2}, requests: {cpu: '.5'}}, port: 80}", ""),
+            Map.entry("{probe: {httpGet: {port: http}}, tolerations: [{operator: Exists}], size: 1e3m}", "quantity"),
+            Map.entry("{probe: {periodSeconds: 2147483648}}", "at most 2147483647"),
+            Map.entry("{probe: {httpGet: {port: http}}, tolerations: [{operator: Exists}], size: 3}", ""),
+            Map.entry("{resources: {limits: {memory: 1GB}}}", "must be a quantity"),
+            Map.entry("{resources: {limit: {memory: 1Gi}}}", "did you mean `limits`?"),
+            Map.entry("{resources: {limits: {cpu: 0.5}}}", "put it in quotes"),
+            Map.entry("{probe: {grpc: {}}}", "required field `port`"),
+            Map.entry("{tolerations: [{operator: Exist}]}", "did you mean `Exists`?"),
+            Map.entry("{port: 100}", "at most 99"),
+            Map.entry("{size: 10Gi}", "is too large"))
         .forEach(
             (spec, words) -> {
               JsonNode instance =
