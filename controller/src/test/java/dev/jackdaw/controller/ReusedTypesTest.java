@@ -91,6 +91,19 @@ class ReusedTypesTest {
   }
 
   @Test
+  void aNewImporterDoesNotTakeARefusedEdit() {
+    submitInner("kept: string");
+    bed.awaitReady(inner);
+    submitInner("refused: string");
+    bed.awaitCondition(inner, "KindReady", "False", "kept was removed");
+
+    submitOuter("first");
+
+    bed.awaitReady(bed.definition);
+    assertThat(record(1)).contains("kept").doesNotContain("refused");
+  }
+
+  @Test
   void aDefinitionCanPassItsOwnSpecToAKindThatImportsIt() {
     submitInner("parent: rgd." + bed.definition.name());
     for (String fields : List.of("a: string", "a: string, b: string")) {

@@ -47,8 +47,8 @@ final class ImportedSchemas {
   }
 
   /**
-   * While an edit of the other definition has not been accepted, the importer keeps what it has, so
-   * that a refused edit does not reach its CRD. It cannot wait for a definition that nests it,
+   * While an edit of the other definition has not been accepted, the importer keeps what it has, or
+   * else takes what was last accepted, so that a refused edit does not reach its CRD. It cannot wait for a definition that nests it,
    * which may need that CRD to change first.
    */
   private JsonNode schemaFor(JsonNode importer, String name, Offer offer) {
@@ -57,6 +57,7 @@ final class ImportedSchemas {
         ? schema
         : newest(Metadata.of(importer).name())
             .flatMap(revision -> revision.imports().schemaOf(name))
+            .or(() -> newest(name).map(revision -> revision.spec().path("schema")))
             .orElse(schema);
   }
 
