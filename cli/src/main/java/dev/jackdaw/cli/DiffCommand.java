@@ -192,7 +192,7 @@ final class DiffCommand extends Subcommand {
       terminal.remark("Reading " + server.address());
       var cluster =
           new ClusterComparison(server, new LiveCluster.Scope(only, adoption, limits.limits()));
-      Workspace workspace = files.load(terminal, cluster.kinds());
+      Workspace workspace = files.load(terminal, cluster.kinds(), cluster::withImporters);
       check(workspace, cluster.definedKinds(), false);
       showInstanceProblems(workspace);
       boolean hasFunctions = running.areWantedBy(workspace, format == Format.JSON);
@@ -210,6 +210,7 @@ final class DiffCommand extends Subcommand {
   private void check(Workspace workspace, Set<GroupKind> definedElsewhere, boolean mayBeEmpty) {
     var problems = new ArrayList<>(workspace.problemsWithUndefined(definedElsewhere));
     workspace.instances().forEach(instance -> problems.removeAll(instance.problems()));
+    problems.removeIf(ClusterComparison::isOfImporter);
     problems.removeIf(problem -> mayBeEmpty && problem.code() == Code.NOTHING_TO_CHECK);
     BadInput.check(workspace.failures(), problems, format == Format.JSON);
   }

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -116,8 +117,8 @@ final class WorkspaceOptions {
     return load(read(others, terminal), terminal);
   }
 
-  Workspace load(Terminal terminal, Catalog served) {
-    return warnAbout(compile(read(paths, terminal), terminal, served), terminal);
+  Workspace load(Terminal terminal, Catalog served, UnaryOperator<Inputs> complete) {
+    return warnAbout(compile(complete.apply(read(paths, terminal)), terminal, served), terminal);
   }
 
   Workspace loadWithNeighboursOf(Predicate<Path> test, Terminal terminal) {

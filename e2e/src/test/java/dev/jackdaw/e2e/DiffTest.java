@@ -193,6 +193,53 @@ class DiffTest {
   }
 
   @Test
+  void anEditShowsInTheDefinitionsThatUseItsSpecAsAType() {
+    String definition =
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: ResourceGraphDefinition
+        metadata: {name: diff-%s}
+        spec:
+          schema: {apiVersion: v1, kind: Diff%s, spec: {%s}}
+          resources: [{id: main, template: {%s}}]
+        """;
+    String map = "apiVersion: v1, kind: ConfigMap, metadata: {name: a}";
+    String used = definition.formatted("used", "Used", "text: string", map);
+    namespace.define(used);
+    namespace.define(
+        definition.formatted(
+            "middle",
+            "Middle",
+            "used: rgd.diff-used",
+            map + ", data: {a: '${schema.spec.used.text}'}"));
+    namespace.define(
+        definition.formatted(
+            "top",
+            "Top",
+            "middle: rgd.diff-middle",
+            "apiVersion: kro.run/v1, kind: DiffMiddle, metadata: {name: a}, spec: '${schema.spec.middle}'"));
+    reader = Sandbox.shared().kubeconfig();
+
+    assertThat(diff(used).exitCode()).isZero();
+    assertThat(changesToDefinitions(used.replace("text: string", "text: string, more: string")))
+        .containsExactlyInAnyOrder("define diff-used", "define diff-middle", "define diff-top");
+    String renamed = used.replace("text:", "words:");
+    assertThat(changesToDefinitions(renamed)).contains("break diff-middle", "break diff-top");
+    assertThat(diff(renamed).stdout())
+        .contains("it would be refused", "spec.middle.used.text was removed");
+  }
+
+  private List<String> changesToDefinitions(String edited) {
+    return diff(edited)
+        .json()
+        .path("changes")
+        .valueStream()
+        .map(
+            change -> change.path("action").asString() + " " + change.path("definition").asString())
+        .toList();
+  }
+
+  @Test
   void aNamespaceIsKeptForAnOrphanThatTheSameChangeUpdates() {
     String home = namespace.name() + "-home";
     String estate =

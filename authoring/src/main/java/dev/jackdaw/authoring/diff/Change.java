@@ -36,7 +36,7 @@ public record Change(
       String reason,
       List<FieldChange> fields) {}
 
-  static Change toDefinition(
+  public static Change toDefinition(
       Action action, String name, ApiKind kind, String reason, List<FieldChange> fields) {
     var what = new What(action, name, "", kind.kind(), reason, fields);
     return new Change(what, Optional.empty(), Optional.empty(), Optional.empty(), false);

@@ -48,8 +48,8 @@ final class ImportedSchemas {
 
   /**
    * While an edit of the other definition has not been accepted, the importer keeps what it has, or
-   * else takes what was last accepted, so that a refused edit does not reach its CRD. It cannot wait for a definition that nests it,
-   * which may need that CRD to change first.
+   * else takes what was last accepted, so that a refused edit does not reach its CRD. It cannot
+   * wait for a definition that nests it, which may need that CRD to change first.
    */
   private JsonNode schemaFor(JsonNode importer, String name, Offer offer) {
     JsonNode schema = offer.spec().path("schema");

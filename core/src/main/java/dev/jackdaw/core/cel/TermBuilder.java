@@ -88,8 +88,10 @@ record TermBuilder(Function<String, Term> variables) {
 
   private Term call(CelCall call) {
     String qualifier = call.target().map(CelTrees::identifier).orElse("");
-    boolean isQualified = FreeNames.isQualified(call, CelLibrary.ofDefinitions())
-        && (!FreeNames.mayEditVariable(call) || variables.apply(qualifier) instanceof Term.Absent);
+    boolean isQualified =
+        FreeNames.isQualified(call, CelLibrary.ofDefinitions())
+            && (!FreeNames.mayEditVariable(call)
+                || variables.apply(qualifier) instanceof Term.Absent);
     String function = isQualified ? qualifier + "." + call.function() : call.function();
     List<Term> operands = all(isQualified ? call.args() : CelTrees.operands(call));
     if (TRANSPARENT.contains(function)) {

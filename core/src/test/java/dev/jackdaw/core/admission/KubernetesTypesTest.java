@@ -74,10 +74,15 @@ class KubernetesTypesTest {
     Sandbox.shared().kubectl("wait", "--for=condition=Established", "crd/typeds.kro.run").orThrow();
 
     Map.ofEntries(
-            Map.entry("{resources: {limits: {memory: 1Gi, cpu: 2}, requests: {cpu: '.5'}}, port: 80}", ""),
-            Map.entry("{probe: {httpGet: {port: http}}, tolerations: [{operator: Exists}], size: 1e3m}", "quantity"),
+            Map.entry(
+                "{resources: {limits: {memory: 1Gi, cpu: 2}, requests: {cpu: '.5'}}, port: 80}",
+                ""),
+            Map.entry(
+                "{probe: {httpGet: {port: http}}, tolerations: [{operator: Exists}], size: 1e3m}",
+                "quantity"),
             Map.entry("{probe: {periodSeconds: 2147483648}}", "at most 2147483647"),
-            Map.entry("{probe: {httpGet: {port: http}}, tolerations: [{operator: Exists}], size: 3}", ""),
+            Map.entry(
+                "{probe: {httpGet: {port: http}}, tolerations: [{operator: Exists}], size: 3}", ""),
             Map.entry("{resources: {limits: {memory: 1GB}}}", "must be a quantity"),
             Map.entry("{resources: {limit: {memory: 1Gi}}}", "did you mean `limits`?"),
             Map.entry("{resources: {limits: {cpu: 0.5}}}", "put it in quotes"),

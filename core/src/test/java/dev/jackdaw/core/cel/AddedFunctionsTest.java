@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
-import dev.jackdaw.core.schema.BuiltInKinds;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Yaml;
+import dev.jackdaw.core.schema.BuiltInKinds;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -121,9 +121,18 @@ class AddedFunctionsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"regex.replace('a', 'b')", "regex.replace('a', 'b', 1)", "regex.replace('a', 'b', 1 + 1)", "regex.replace('a', 'b', dyn(1))", "yaml.trim()", "yaml.replace('a', 'b', 1 + 1)"})
+  @ValueSource(
+      strings = {
+        "regex.replace('a', 'b')",
+        "regex.replace('a', 'b', 1)",
+        "regex.replace('a', 'b', 1 + 1)",
+        "regex.replace('a', 'b', dyn(1))",
+        "yaml.trim()",
+        "yaml.replace('a', 'b', 1 + 1)"
+      })
   void aVariableMayStillHaveAQualifiersName(String expression) {
-    Scope scope = Scope.empty().withRaw("regex", StaticType.dyn()).withRaw("yaml", StaticType.dyn());
+    Scope scope =
+        Scope.empty().withRaw("regex", StaticType.dyn()).withRaw("yaml", StaticType.dyn());
 
     Trial trial = Trial.of("${" + expression + "}", scope, new Field(Optional.empty(), false));
 

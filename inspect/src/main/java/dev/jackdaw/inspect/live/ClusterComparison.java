@@ -4,6 +4,8 @@ import dev.jackdaw.authoring.composite.Composer;
 import dev.jackdaw.authoring.diff.Diff;
 import dev.jackdaw.authoring.diff.Differ;
 import dev.jackdaw.authoring.diff.XrDiff;
+import dev.jackdaw.authoring.workspace.Inputs;
+import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.child.NamespaceRetention;
 import dev.jackdaw.core.document.Json;
@@ -44,6 +46,16 @@ public final class ClusterComparison {
     return definitions.discovery;
   }
 
+  /** Adds the cluster's definitions that use an edited spec as a type, and so change too. */
+  public Inputs withImporters(Inputs files) {
+    return new Importers(definitions).addTo(files);
+  }
+
+  /** Such a problem is no mistake in the files, and {@link #diff} shows it as a change. */
+  public static boolean isOfImporter(Problem problem) {
+    return problem.at().file().equals(Importers.SOURCE);
+  }
+
   /** The kinds whose instances may be in the files without their definition. */
   public Set<GroupKind> definedKinds() {
     return definitions.kinds();
@@ -57,6 +69,7 @@ public final class ClusterComparison {
     var cluster = new LiveCluster(definitions, scope);
     var after = new Differ.After(files.apis(), List.of(), inScope(files.instancesIn(home)));
     Diff diff = new Differ(cluster, after, files.kinds(), scope.limits(), guard).diff(progress);
+    diff = diff.and(new Importers(definitions).diff(files));
     if (composer.isPresent()) {
       var xrs = new LiveXrs(server, definitions.discovery, cluster, scope.adoption());
       List<ObjectNode> written = inScope(files.xrsIn(home));

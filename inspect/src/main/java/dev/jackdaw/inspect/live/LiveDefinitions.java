@@ -26,6 +26,7 @@ import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.core.simulate.SimulatedObject;
 import dev.jackdaw.core.status.StoredConditions;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
@@ -256,6 +257,19 @@ public final class LiveDefinitions {
 
   public Optional<ObjectNode> definitionOf(GroupKind kind) {
     return Optional.ofNullable(byKind.get(kind));
+  }
+
+  /** The specs that the kind's definition has as types, by its latest revision if it has one. */
+  Imports importsOf(GroupKind kind) {
+    RevisionHistory history = historyOf(kind).orElseThrow();
+    return history.revisions().isEmpty()
+        ? Imports.of(history.definition(), discovery::schemaOfDefinition)
+        : history.revisions().getFirst().imports();
+  }
+
+  /** Whether the definition compiles against the cluster as it is. */
+  boolean compiles(JsonNode definition) {
+    return compiler.compile(definition) instanceof Compilation.Accepted;
   }
 
   /** Whether the instance is the child of another, which may put a Secret's value in its spec. */
