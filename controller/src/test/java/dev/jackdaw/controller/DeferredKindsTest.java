@@ -173,6 +173,71 @@ class DeferredKindsTest {
     bed.awaitReady(app);
   }
 
+  @Test
+  void anEditThatBringsATypeErrorIsRefusedUntilTheCrdFits() {
+    bed.installCrd(probe, SCHEMA);
+    bed.define(fleet("one"));
+    ObjectRef app = bed.instance("app", "{monitored: true}");
+    bed.awaitReady(app);
+
+    bed.submit(fleet("two").replace("{port: 80}", "{port: 80, path: /up}"));
+    bed.awaitCondition(bed.definition, "GraphAccepted", "False", "spec.path");
+    assertThat(bed.revisionNames()).hasSize(1);
+    bed.awaitReady(bed.instance("later", "{monitored: true}"));
+    bed.await(bed.configMap("later"), "data: {version: one}");
+
+    bed.installCrd(probe, SCHEMA.replace("{port:", "{path: {type: string}, port:"));
+    bed.await(bed.ref(probe, "app"), "spec: {path: /up}");
+    bed.awaitReady(bed.definition);
+  }
+
+  @Test
+  void aRestoreKeepsWhatNeedsAnOptionalReferenceUntilItsCrdAndObjectAreBack() {
+    bed.installCrd(probe, SCHEMA);
+    ObjectRef shared = bed.ref(probe, "shared");
+    bed.put(shared, "spec: {port: 80}");
+    bed.define(
+        """
+        schema:
+          status: {port: "${probe.spec.port}", probes: "${size(all)}"}
+        resources:
+          - id: probe
+            deferSchemaResolution: true
+            externalRef: {apiVersion: test.jackdaw.dev/v1, kind: KIND, metadata: {name: shared}, optional: true}
+          - id: note
+            template: {apiVersion: v1, kind: ConfigMap, metadata: {name: note}, data: {of: "${probe.metadata.name}"}}
+          - id: own
+            deferSchemaResolution: true
+            template: {apiVersion: test.jackdaw.dev/v1, kind: KIND, metadata: {name: own}, spec: {port: 1}}
+          - id: all
+            deferSchemaResolution: true
+            dependsOn: [own]
+            externalRef: {apiVersion: test.jackdaw.dev/v1, kind: KIND, metadata: {selector: {}}}
+        """
+            .replace("KIND", name));
+    ObjectRef app = bed.instance("app", "{}");
+    bed.awaitReady(app);
+    ObjectRef note = bed.configMap("note");
+    Backup backup = Backup.of(bed, note, app);
+    backup.destroy(crd);
+    backup.restore(Backup.Tool.VELERO);
+    String restored = bed.metadata(note).uid();
+
+    bed.restart();
+    awaitPending(app);
+    assertThat(bed.awaitHold(app, note).cause()).contains("has not been restored yet");
+    bed.installCrd(probe, SCHEMA);
+    bed.await(app, "status: {state: ACTIVE, probes: 1}");
+    bed.put(shared, "spec: {port: 80}");
+    bed.await(app, "status: {state: ACTIVE, port: 80}");
+    eventually(() -> assertThat(bed.metadata(app).annotations().has(Holds.ANNOTATION)).isFalse());
+    assertThat(bed.metadata(note).uid()).isEqualTo(restored);
+
+    // The instance has now written the child itself, so a missing reference is no longer in doubt.
+    bed.delete(shared);
+    bed.awaitGone(note);
+  }
+
   private void awaitPending(ObjectRef instance) {
     String words = "the kind %s is not installed".formatted(probe.kind());
     assertThat(bed.awaitCondition(instance, "ResourcesReady", "False", words).reason())

@@ -92,6 +92,14 @@ record StepCheck(Api api, Catalog kinds, List<Problem> problems) {
 
   private void checkObserved(Node node, LocatedValue state) {
     JsonNode value = state.value();
+    if (node.awaitsKind() && !value.isNull()) {
+      String message =
+          "`%s` cannot be observed, since no schema is known for %s"
+              .formatted(node.id(), node.type().kind());
+      problems.add(
+          state.problem(Code.INVALID_VALUE, message, Optional.of("pass its CRD with --crds PATH")));
+      return;
+    }
     boolean fits =
         switch (node.form()) {
           case SINGLE -> value.isObject();

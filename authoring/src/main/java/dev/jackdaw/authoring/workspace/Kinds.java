@@ -74,12 +74,7 @@ final class Kinds implements Catalog {
    */
   void addInstalledBy(JsonNode definition) {
     Set<ApiKind> deferred = Compiler.kindsDeferredBy(definition);
-    definition
-        .at("/spec/resources")
-        .valueStream()
-        .map(resource -> resource.path("template"))
-        .filter(template -> ApiKind.of(template).equals(Crds.KIND))
-        .flatMap(crd -> Crds.kinds(crd).stream())
+    Compiler.kindsInstalledBy(definition.path("spec")).stream()
         .filter(kind -> deferred.contains(kind.type().kind()))
         .forEach(this::addIfAbsent);
   }

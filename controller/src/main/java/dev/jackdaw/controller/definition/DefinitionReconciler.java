@@ -13,6 +13,7 @@ import dev.jackdaw.core.child.Finalizer;
 import dev.jackdaw.core.crd.KeptFields;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.Compilation;
+import dev.jackdaw.core.definition.DeferredEdit;
 import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -123,7 +124,7 @@ final class DefinitionReconciler {
 
     Imports imports = context.imports().of(definition);
     boolean accepted =
-        switch (compilations.of(spec, imports)) {
+        switch (judgeEdit(compilations.of(spec, imports))) {
           case Compilation.Accepted compiled ->
               new SpecAcceptor(context, metadata, spec, imports, status, requeue)
                   .accept(definition, compiled);
@@ -154,6 +155,25 @@ final class DefinitionReconciler {
     return SavedRolloutState.fieldsOf(definition).without("revisions").equals(before)
         ? ReconcileResult.ON_EVENT
         : ReconcileResult.NOW;
+  }
+
+  /**
+   * A spec is an edit only if no revision holds it and the latest is there to compare with. So a
+   * spec that was accepted once is not refused after a restore, or when its revision is deleted.
+   */
+  private Compilation judgeEdit(Compilation compiled) {
+    List<Revision> revisions = revisions();
+    if (compiled.refusingMismatches() instanceof Compilation.Accepted
+        || compiled instanceof Compilation.Rejected
+        || revisions.isEmpty()
+        || revisions.getFirst().number() != status.lastIssuedRevision()
+        || revisions.stream().anyMatch(revision -> revision.holds(spec))) {
+      return compiled;
+    }
+    Revision latest = revisions.getFirst();
+    return compilations.of(latest.spec(), latest.imports()) instanceof Compilation.Accepted running
+        ? new DeferredEdit(latest.spec(), running.graph(), spec).judge(compiled)
+        : compiled;
   }
 
   private void keepFieldsFor(List<KeptFields.Reader> readers, RevisionHistory history) {

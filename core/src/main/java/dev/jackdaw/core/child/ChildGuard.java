@@ -82,7 +82,8 @@ public final class ChildGuard implements WriteGuard {
     return PrunePlan.of(
         plan,
         found,
-        new PrunePlan.Rules(rules.guard(), rules.inputs(), intent, review, isRetained));
+        new PrunePlan.Rules(
+            rules.guard(), rules.inputs(), instanceUid, intent, review, isRetained));
   }
 
   /** Whether deleting the child needs a request or an approval. */

@@ -8,6 +8,7 @@ import dev.jackdaw.core.graph.Unresolved;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The outcome of compiling a definition. Places are relative to the definition's root. */
@@ -16,16 +17,23 @@ public sealed interface Compilation {
   List<KroDifference> differences();
 
   /**
-   * Rejects a definition that does not fit the schema of a deferred kind. The controller fails only
-   * that resource, but a tool can report the mistake before it is applied.
+   * Rejects a definition that does not fit the schema of a deferred kind. A tool does so always,
+   * since it can report the mistake before it is applied. The controller goes by {@link
+   * DeferredEdit}.
    */
   default Compilation refusingMismatches() {
+    return refusingMismatches(_ -> true);
+  }
+
+  /** The same, for these resources only. */
+  default Compilation refusingMismatches(Predicate<Node> counts) {
     if (!(this instanceof Accepted(var graph, var crd, var differences))) {
       return this;
     }
     var errors = new LinkedHashSet<Diagnostic>();
     for (Node node : graph.nodes()) {
-      if (node.unresolved().orElse(null) instanceof Unresolved.Mismatch mismatch) {
+      if (node.unresolved().orElse(null) instanceof Unresolved.Mismatch mismatch
+          && counts.test(node)) {
         errors.addAll(mismatch.errors());
       }
     }

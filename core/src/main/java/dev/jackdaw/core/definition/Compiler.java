@@ -12,6 +12,8 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Unresolved;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schemas;
 import dev.jackdaw.core.simpleschema.Imports;
@@ -128,6 +130,16 @@ public record Compiler(Catalog catalog, Options options) {
     return Sets.difference(
         kindsOf(definition.deferred().stream()),
         kindsOf(definition.resources().stream().filter(resource -> !resource.defersSchema())));
+  }
+
+  /** The kinds whose CRD is one of the spec's own templates. Takes any input. */
+  public static List<KindSchema> kindsInstalledBy(JsonNode spec) {
+    return spec.path("resources")
+        .valueStream()
+        .map(resource -> resource.path("template"))
+        .filter(template -> ApiKind.of(template).equals(Crds.KIND))
+        .flatMap(crd -> Crds.kinds(crd).stream())
+        .toList();
   }
 
   private static Set<ApiKind> kindsOf(Stream<DefinitionSpec.Resource> resources) {

@@ -12,6 +12,7 @@ import dev.jackdaw.core.graph.Template;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -83,6 +84,21 @@ public record Plan(
   public boolean isMissing(Node node) {
     return outcome(node.id()) instanceof Outcome.Excluded(var cause)
         && (cause instanceof Cause.OptionalAbsent || cause instanceof Cause.SchemaPending);
+  }
+
+  /** The ids of the resources that depend on a missing optional reference, at any depth. */
+  public Set<String> dependentsOfMissing() {
+    var missing = new HashSet<String>();
+    var dependents = new HashSet<String>();
+    for (Node node : graph.nodes()) {
+      if (isMissing(node)) {
+        missing.add(node.id());
+      } else if (node.dependencies().stream()
+          .anyMatch(id -> missing.contains(id) || dependents.contains(id))) {
+        dependents.add(node.id());
+      }
+    }
+    return dependents;
   }
 
   public Optional<Node> node(String id) {

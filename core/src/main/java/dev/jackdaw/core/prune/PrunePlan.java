@@ -35,6 +35,7 @@ public record PrunePlan(
   public record Rules(
       PruneGuard guard,
       GuardedInputs inputs,
+      String instanceUid,
       Intent intent,
       HoldReview review,
       Predicate<ManagedChild> isRetained) {}

@@ -21,6 +21,7 @@ final class PrunePlanner {
   private final Plan plan;
   private final List<ManagedChild> children;
   private final PrunePlan.Rules rules;
+  private final Set<String> dependentsOfMissing;
   private final List<Removal> toDelete = new ArrayList<>();
   private final List<Removal> toRelease = new ArrayList<>();
   private final List<Hold> holds = new ArrayList<>();
@@ -31,6 +32,7 @@ final class PrunePlanner {
     this.plan = plan;
     this.children = children;
     this.rules = rules;
+    dependentsOfMissing = plan.dependentsOfMissing();
   }
 
   PrunePlan plan() {
@@ -79,7 +81,10 @@ final class PrunePlanner {
         requested.add(child.uid());
         cause += ", as the instance's spec asks";
       } else {
-        cause += rules.review().indirectCause(child);
+        cause +=
+            mayAwaitRestore(child)
+                ? ", perhaps because an optional reference has not been restored yet"
+                : rules.review().indirectCause(child);
         if (!isApproved(child, Hold.Reason.PRUNE, cause)) {
           return;
         }
@@ -144,9 +149,21 @@ final class PrunePlanner {
    */
   private boolean isGuarded(ManagedChild child) {
     return rules.guard().guards(child, plan.node(child.nodeId()))
+        || mayAwaitRestore(child)
         || children.stream()
             .filter(other -> child.owns(other) && plan.wanted().contains(other.ref().identity()))
             .anyMatch(other -> rules.guard().guards(other, plan.node(other.nodeId())));
+  }
+
+  /**
+   * A backup returns in any order, so a child that an earlier UID of the instance wrote may be back
+   * before the optional reference that it was made for, or before that reference's CRD.
+   */
+  private boolean mayAwaitRestore(ManagedChild child) {
+    String writer = child.metadata().label(ManagedChild.INSTANCE_ID);
+    return dependentsOfMissing.contains(child.nodeId())
+        && !writer.isEmpty()
+        && !writer.equals(rules.instanceUid());
   }
 
   private String whyUnwanted(ManagedChild child) {

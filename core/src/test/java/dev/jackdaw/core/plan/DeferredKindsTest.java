@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.definition.DeferredEdit;
 import dev.jackdaw.core.definition.SpecHash;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
@@ -110,6 +111,28 @@ class DeferredKindsTest {
     assertThat(((Compilation.Rejected) compile(spec).refusingMismatches()).errors())
         .extracting(Diagnostic::code)
         .containsExactly(Code.UNKNOWN_FIELD, Code.UNKNOWN_FIELD, Code.UNKNOWN_FIELD);
+  }
+
+  @Test
+  void anEditIsRefusedForANewTypeErrorUnlessItMayUpgradeTheKind() {
+    String operator = configMap("operator", "operator", "{version: one}", "");
+    String upgraded = operator.replace("one", "two");
+    String sound = template("web", SERVICE, "{}", "dependsOn: [operator]");
+    String wrong = template("web", SERVICE, "{prots: []}", "dependsOn: [operator]");
+    String unordered = template("web", SERVICE, "{prots: []}", "");
+    String before = resources("{}", operator, sound);
+
+    assertThat(accepts(before, resources("{}", operator, wrong))).isFalse();
+    assertThat(accepts(resources("{}", operator), resources("{}", operator, wrong))).isFalse();
+    assertThat(accepts(before, resources("{}", upgraded, unordered))).isFalse();
+    assertThat(accepts(before, resources("{}", upgraded, wrong))).isTrue();
+    assertThat(accepts(resources("{}", operator, wrong), resources("{}", unordered))).isTrue();
+  }
+
+  private static boolean accepts(String before, String after) {
+    var running = (Compilation.Accepted) compile(before);
+    return new DeferredEdit(yaml(before), running.graph(), yaml(after)).judge(compile(after))
+        instanceof Compilation.Accepted;
   }
 
   @Test

@@ -161,7 +161,7 @@ public final class PortabilityCheck {
     Set<String> seeded = GuardedInputs.of(accepted.graph(), PruneGuard.DEFAULTS, Set.of()).seeded();
     List<ResourceType> types =
         accepted.graph().nodes().stream()
-            .filter(node -> seeded.contains(node.id()))
+            .filter(node -> seeded.contains(node.id()) && !node.awaitsKind())
             .map(Node::type)
             .toList();
     findings.forSome(
