@@ -84,6 +84,22 @@ class RetryCommandTest {
                 .isNotIn("", password));
   }
 
+  @Test
+  void portabilityFindsAKeyThatHasLeftGenerate() {
+    cluster.define(cluster.definition("tag: integer", LOGIN));
+    tag(1);
+    cluster.awaitReady(app);
+    String password = cluster.get("secret/login").at("/data/password").asString();
+    cluster.define(
+        cluster.definition("tag: integer", LOGIN.replace("generate: {password: {}},", "")));
+    tag(2);
+    cluster.awaitReady(app);
+
+    assertThat(cluster.jackdaw("portability", "-n", cluster.namespace).stdout())
+        .contains(cluster.name + ": Secrets keep keys that have left `generate`")
+        .doesNotContain(password);
+  }
+
   private void tag(int tag) {
     cluster.apply(cluster.instance("a", "tag: " + tag));
   }

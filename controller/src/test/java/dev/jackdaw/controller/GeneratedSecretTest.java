@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.node.ObjectNode;
 
 @Tag("cluster")
 class GeneratedSecretTest {
@@ -106,6 +107,13 @@ class GeneratedSecretTest {
     assertThat(settled()).isEqualTo(third);
     assertThat(value("key")).isEqualTo(key);
     assertThat(bed.get(demo).toString()).doesNotContain(third, key);
+
+    ObjectNode backup = bed.get(db).retain("data", "metadata");
+    backup.withObjectProperty("metadata").retain("annotations");
+    assertThat(rotate("db/password=3")).isNotEqualTo(third);
+    bed.patch(db, backup.toString());
+    assertThat(settled()).as("a backup that is written over the Secret").isEqualTo(third);
+    assertThat(rotate("db/password=4")).isNotEqualTo(third);
 
     // The write is decided on a value that a person then changes.
     bed.beforeNextWrite(() -> bed.patch(db, "stringData: {password: by-hand}"));

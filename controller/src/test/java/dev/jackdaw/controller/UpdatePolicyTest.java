@@ -168,6 +168,20 @@ class UpdatePolicyTest {
   }
 
   @Test
+  void aJobThatWasPrunedBeforeItEndedRunsAgainWhenItsNameReturns() {
+    bed.define(
+        job("CreateOnly\n    readyWhen: ['${job.spec.suspend}']")
+            .replace("name: job,", "name: \"${schema.spec.image}\","));
+    bed.awaitReady(bed.instance("demo", "image: job"));
+    bed.awaitReady(bed.instance("demo", "image: next"));
+    bed.awaitGone(job);
+
+    bed.awaitReady(bed.instance("demo", "image: job"));
+
+    assertThat(bed.exists(job)).isTrue();
+  }
+
+  @Test
   void oneThatWasPrunedIsForgotten() {
     bed.define(ONE_SHOT);
     ObjectRef demo = bed.instance("demo", "{}");

@@ -249,6 +249,11 @@ class ContractTest {
     assertThat(contract.edit(definition, instance))
         .containsExactly("create ConfigMap sum", "create Secret login");
     String stored = Json.text(cluster.get("Secret login").at("/data/password"));
+    var backup = Json.object();
+    backup.putObject("data").put("password", stored);
+    backup
+        .putObject("metadata")
+        .set("annotations", cluster.get("Secret login").at("/metadata/annotations"));
 
     assertThat(contract.edit(definition, instance)).isEmpty();
     assertThat(contract.edit(definition, instance.replace("one", "two")))
@@ -261,6 +266,11 @@ class ContractTest {
     assertThat(contract.edit(definition, rotated))
         .containsExactly("update ConfigMap sum", "update Secret login");
     assertThat(contract.edit(definition, rotated)).isEmpty();
+
+    cluster.patch("Secret login", backup.toString());
+    assertThat(contract.diff(definition, rotated).stdout()).doesNotContain("password");
+    contract.given(definition, rotated);
+    assertThat(Json.text(cluster.get("Secret login").at("/data/password"))).isEqualTo(stored);
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.jackdaw.core.simulate.ClusterView;
 import dev.jackdaw.core.simulate.ExistingChild;
 import dev.jackdaw.core.simulate.SimulatedObject;
 import java.util.List;
+import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -27,7 +28,25 @@ public record Offline(ExistingObjects observed, List<ExistingChild> children)
   @Override
   public ObjectNode withObservedState(Step.Apply step, ObjectNode applied, boolean isNew) {
     return isNew
-        ? observed.get(step.ref()).map(state -> SimulatedObject.of(applied, state)).orElse(applied)
+        ? observed
+            .get(step.ref())
+            .map(state -> SimulatedObject.of(applied, withoutGenerated(step, state)))
+            .orElse(applied)
         : applied;
+  }
+
+  /** The objects that read a generated key must get its placeholder too, since they are printed. */
+  private static ObjectNode withoutGenerated(Step.Apply step, ObjectNode state) {
+    Set<String> keys = step.node().policies().generated().keySet();
+    if (keys.isEmpty()) {
+      return state;
+    }
+    ObjectNode copy = state.deepCopy();
+    for (String map : List.of("data", "stringData")) {
+      if (copy.get(map) instanceof ObjectNode values) {
+        values.remove(keys);
+      }
+    }
+    return copy;
   }
 }

@@ -9,6 +9,7 @@ import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.prune.GivenUp;
+import dev.jackdaw.core.prune.PrunePlan;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.Assumptions;
@@ -62,7 +63,9 @@ final class FakeCluster implements ClusterView {
     simulation.pruning().removals().forEach(gone -> children.remove(gone.child().ref().identity()));
     latest.keySet().retainAll(children.keySet());
     Plan plan = simulation.plan();
-    history = history.with(plan.createdOnce());
+    List<ManagedChild> deleted =
+        simulation.pruning().toDelete().stream().map(PrunePlan.Removal::child).toList();
+    history = history.with(plan.createdOnce()).withoutInterrupted(deleted);
     if (!instance.path("spec").equals(lastSpec)) {
       history = history.without(GivenUp.between(lastApplied, simulation.applied(), plan));
     }

@@ -43,7 +43,8 @@ record ChildApplier(
   private static final SecureRandom RANDOM = new SecureRandom();
 
   StepResult apply(Optional<ObjectNode> existing, CreatedOnce history, boolean frozen) {
-    GeneratedKeys filled = GeneratedKeys.fill(spec, existing, history, key -> key.draw(RANDOM));
+    GeneratedKeys filled =
+        GeneratedKeys.fill(spec, existing, history, ownership, key -> key.draw(RANDOM));
     var applier =
         new ChildApplier(filled.spec(), ownership, applyCache, writer, guard, beforeRelease);
     var state = new ChildState(existing.map(applier::stateOf), history, frozen);

@@ -84,7 +84,8 @@ final class Pruner {
     }
     try {
       children = recordCreatedOnce(children);
-      recordSuperseded(plan, children);
+      // This comes before the pruning, which removes the only other sign that a Job has run.
+      writeIfChanged(instance.createdOnce().withSuperseded(plan, children));
     } catch (ApiException e) {
       failures.add(explain(e));
     }
@@ -101,6 +102,7 @@ final class Pruner {
     }
     List<ManagedChild> lingering = List.of();
     try {
+      forgetInterrupted(pruning);
       lingering =
           remover.remove(
               pruning.toRelease(), pruning.toDelete(), orphan -> PrunePlan.waveOf(orphan, plan));
@@ -141,12 +143,18 @@ final class Pruner {
     return Concurrently.map(children, resources::withoutRecordFinalizer);
   }
 
-  /** Comes before the pruning, which removes the only other sign that a Job has run. */
-  private void recordSuperseded(Plan plan, List<ManagedChild> children) {
-    CreatedOnce before = instance.createdOnce();
-    CreatedOnce after = before.withSuperseded(plan, children);
-    if (!after.equals(before)) {
-      instance.writeCreatedOnce(after);
+  private void forgetInterrupted(PrunePlan pruning) {
+    List<ManagedChild> withStatus =
+        pruning.toDelete().stream()
+            .map(PrunePlan.Removal::child)
+            .filter(resources.reader()::isWhole)
+            .toList();
+    writeIfChanged(instance.createdOnce().withoutInterrupted(withStatus));
+  }
+
+  private void writeIfChanged(CreatedOnce record) {
+    if (!record.equals(instance.createdOnce())) {
+      instance.writeCreatedOnce(record);
     }
   }
 

@@ -130,6 +130,14 @@ public record CreatedOnce(Map<String, State> states) {
         && stateOf(spec).filter(state -> state != State.RETRY).isPresent();
   }
 
+  public boolean hasAnyOf(GroupKind kind) {
+    return states.keySet().stream().anyMatch(key -> kindIn(key).equals(kind));
+  }
+
+  private static GroupKind kindIn(String key) {
+    return GroupKind.parse(key.split(" ", 2)[0]);
+  }
+
   /** The decision for a recorded object that has gone. */
   public ChildDecision inPlaceOf(ChildSpec spec) {
     State state = stateOf(spec).orElse(State.UNKNOWN);
@@ -228,6 +236,28 @@ public record CreatedOnce(Map<String, State> states) {
   }
 
   /**
+   * Drops the lines of the Jobs and Pods that this pruning stops. One can be ready while it runs,
+   * and would then count as completed when its name returns.
+   */
+  public CreatedOnce withoutInterrupted(List<ManagedChild> toDelete) {
+    var kept = new LinkedHashMap<>(states);
+    for (ManagedChild child : toDelete) {
+      ObjectRef.Identity object = child.ref().identity();
+      if (Progress.runsToCompletion(object.kind()) && !hasSucceeded(child.object())) {
+        kept.remove(key(object), State.READY);
+      }
+    }
+    return new CreatedOnce(kept);
+  }
+
+  /** A Job counts its last pod as succeeded a moment before it reports that it is complete. */
+  private static boolean hasSucceeded(JsonNode object) {
+    return Progress.of(object, true) == Progress.COMPLETED
+        || (object.at("/status/succeeded").asInt(0) > 0
+            && object.at("/status/active").asInt(0) == 0);
+  }
+
+  /**
    * Drops the lines of objects that the instance's editor has given up, which start afresh. One
    * that completed and was only superseded keeps its line, so that a Job runs once for each name.
    */
@@ -254,7 +284,7 @@ public record CreatedOnce(Map<String, State> states) {
     List<String> completed =
         states.keySet().stream()
             .filter(key -> !keys.contains(key))
-            .filter(key -> hasCompleted(GroupKind.parse(key.split(" ", 2)[0]), states.get(key)))
+            .filter(key -> hasCompleted(kindIn(key), states.get(key)))
             .toList();
     // The wanted lines go last, so the line that was wanted longest ago is the first to be dropped.
     var kept = new LinkedHashMap<String, State>();

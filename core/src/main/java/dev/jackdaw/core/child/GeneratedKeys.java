@@ -42,6 +42,7 @@ public record GeneratedKeys(ChildSpec spec, Optional<Cause> obstacle) {
       ChildSpec spec,
       Optional<ObjectNode> live,
       CreatedOnce history,
+      Ownership owner,
       Function<GeneratedKey, String> source) {
     if (!spec.ref().type().isSecret()) {
       return new GeneratedKeys(spec, Optional.empty());
@@ -51,7 +52,8 @@ public record GeneratedKeys(ChildSpec spec, Optional<Cause> obstacle) {
     Optional<GenerationRecord> record = GenerationRecord.on(stored);
     List<RotationRequest> requests = RotationRequest.on(Metadata.of(spec.manifest()));
     // A restored or adopted Secret may be older than the requests, and its values still must stay.
-    Optional<GenerationRecord> own = record.filter(found -> found.isOf(stored));
+    Optional<GenerationRecord> own =
+        record.filter(found -> found.isOf(stored, owner.fieldManager()));
     List<RotationRequest> pending = own.map(found -> unseen(requests, found)).orElse(List.of());
 
     var keys = new TreeSet<>(declared.keySet());
@@ -108,9 +110,9 @@ public record GeneratedKeys(ChildSpec spec, Optional<Cause> obstacle) {
     };
   }
 
-  /** The generated keys of a filled manifest. */
-  public static List<String> in(ObjectNode manifest) {
-    return GenerationRecord.on(manifest).map(GenerationRecord::keys).orElse(List.of());
+  /** The generated keys of a filled manifest, or of a stored Secret. */
+  public static List<String> in(ObjectNode secret) {
+    return GenerationRecord.on(secret).map(GenerationRecord::keys).orElse(List.of());
   }
 
   private static List<RotationRequest> unseen(

@@ -33,9 +33,15 @@ record GenerationRecord(String uid, List<String> keys, List<String> rotations) {
     return Digest.base64(request.key() + "=" + request.token()).substring(0, 12);
   }
 
-  /** False if the record came with a restored or copied Secret. */
-  boolean isOf(JsonNode secret) {
-    return uid.isEmpty() || uid.equals(Metadata.of(secret).uid());
+  /**
+   * False if the record came with a restored or copied Secret. A backup that is written over the
+   * Secret keeps the UID, but takes the annotation from our field manager.
+   */
+  boolean isOf(JsonNode secret, String fieldManager) {
+    JsonNode applied = ManagedFields.appliedBy(fieldManager, secret);
+    boolean isOverwritten =
+        !applied.isMissingNode() && !applied.at("/f:metadata/f:annotations").has("f:" + ANNOTATION);
+    return !isOverwritten && (uid.isEmpty() || uid.equals(Metadata.of(secret).uid()));
   }
 
   String toAnnotation() {

@@ -3,8 +3,8 @@ package dev.jackdaw.core.simulate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jackdaw.core.child.ChildSpec;
-import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.GeneratedKeys;
+import dev.jackdaw.core.child.Ownership;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.RotationRequest;
@@ -28,22 +28,34 @@ final class Placeholders {
 
   private Placeholders() {}
 
-  static GeneratedKeys fill(Step.Apply step, Optional<ExistingChild> live, CreatedOnce history) {
+  static GeneratedKeys fill(
+      Step.Apply step, Optional<ExistingChild> live, ClusterView view, Ownership owner) {
     Optional<ObjectNode> stored =
-        live.filter(_ -> step.ref().type().isSecret()).map(Placeholders::storedOf);
+        live.filter(_ -> step.ref().type().isSecret()).map(child -> storedOf(child, view));
     boolean mayRotate =
         stored.isPresent() && !RotationRequest.on(Metadata.of(step.manifest())).isEmpty();
     GeneratedKeys filled =
         GeneratedKeys.fill(
-            ChildSpec.of(step), stored, history, _ -> mayRotate ? ROTATED : GENERATED);
+            ChildSpec.of(step),
+            stored,
+            view.history(),
+            owner,
+            _ -> mayRotate ? ROTATED : GENERATED);
     ObjectNode manifest =
         readable(filled.spec().manifest(), stored.orElseGet(Json::object).path("data"));
     return new GeneratedKeys(filled.spec().withManifest(manifest), filled.obstacle());
   }
 
-  /** A value that was only observed must not replace the placeholder, and be printed. */
-  private static ObjectNode storedOf(ExistingChild child) {
+  private static ObjectNode storedOf(ExistingChild child, ClusterView view) {
     ObjectNode patch = Json.object();
+    if (!GeneratedKeys.in(child.object()).isEmpty()) {
+      // A child lacks its managedFields, which tell whether a backup was written over it.
+      view.find(child.ref())
+          .ifFound()
+          .flatMap(stored -> stored.path("metadata").optional("managedFields"))
+          .ifPresent(fields -> patch.withObjectProperty("metadata").set("managedFields", fields));
+    }
+    // A value that was only observed must not replace the placeholder, and be printed.
     for (var entry : child.manifest().path("stringData").properties()) {
       String text = Json.text(entry.getValue());
       if (BY_ENCODING.containsValue(text)) {

@@ -145,7 +145,7 @@ public final class Simulator {
                     lookup
                         .ifFound()
                         .map(found -> ExistingChild.readBack(owner, ref.type(), found)));
-    GeneratedKeys filled = Placeholders.fill(planned, existing, view.history());
+    GeneratedKeys filled = Placeholders.fill(planned, existing, view, owner);
     var step =
         new Step.Apply(
             planned.node(), ref, filled.spec().manifest(), planned.position(), planned.unset());

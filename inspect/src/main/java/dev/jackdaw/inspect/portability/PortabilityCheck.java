@@ -1,7 +1,10 @@
 package dev.jackdaw.inspect.portability;
 
+import com.google.common.base.Suppliers;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.ApplySetLabels;
+import dev.jackdaw.core.child.CreatedOnce;
+import dev.jackdaw.core.child.GeneratedKeys;
 import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.definition.Compilation;
@@ -30,8 +33,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -79,6 +84,9 @@ public final class PortabilityCheck {
     checkSpec(definition, compiled, findings);
     checkState(definition, findings);
     checkGuard(compiled, findings);
+    if (compiled instanceof Compilation.Accepted accepted) {
+      checkGeneratedKeys(accepted.graph().nodes(), findings);
+    }
     unsettled.addAll(
         findings.where(instance -> !Json.text(instance.at("/status/state")).equals("ACTIVE")));
   }
@@ -176,12 +184,37 @@ public final class PortabilityCheck {
         });
   }
 
-  /** The ApplySet ids of the instances that have a seeded child of this kind. */
+  /**
+   * A key stays generated after it has left {@code generate}, where the spec no longer shows it.
+   */
+  private void checkGeneratedKeys(List<Node> nodes, Findings findings) {
+    Optional<ResourceType> secrets =
+        nodes.stream().map(Node::type).filter(ResourceType::isSecret).findFirst();
+    if (secrets.isEmpty()
+        || nodes.stream().anyMatch(node -> !node.policies().generated().isEmpty())) {
+      return;
+    }
+    ResourceType type = secrets.get();
+    // Secrets are listed only if an instance has recorded one, since few users may list them.
+    Supplier<Set<String>> owners =
+        Suppliers.memoize(() -> ownersOf(type, secret -> !GeneratedKeys.in(secret).isEmpty()));
+    findings.forSome(
+        "Secrets keep keys that have left `generate`",
+        "remove those keys",
+        instance ->
+            CreatedOnce.on(Metadata.of(instance)).hasAnyOf(type.kind().groupKind())
+                && owners.get().contains(ApplySet.idOf(ObjectRef.of(findings.type(), instance))));
+  }
+
   private Set<String> ownersOfSeeded(ResourceType type) {
+    return ownersOf(type, child -> Metadata.of(child).annotations().has(Seed.ANNOTATION));
+  }
+
+  /** The ApplySet ids of the instances that have such a child. */
+  private Set<String> ownersOf(ResourceType type, Predicate<ObjectNode> test) {
     return api.listIfServed(ListOptions.all(type).labelled(ApplySetLabels.PART_OF)).stream()
-        .map(Metadata::of)
-        .filter(child -> child.annotations().has(Seed.ANNOTATION))
-        .map(child -> child.label(ApplySetLabels.PART_OF))
+        .filter(test)
+        .map(child -> Metadata.of(child).label(ApplySetLabels.PART_OF))
         .collect(Collectors.toSet());
   }
 
