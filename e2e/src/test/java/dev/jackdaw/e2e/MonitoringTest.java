@@ -33,6 +33,7 @@ class MonitoringTest {
         resources:
           - id: main
             readyWhen: ["${main.data.edition != 'bad'}"]
+            failWhen: [{when: "${main.data.edition == 'broken'}", message: it is broken}]
             template:
               apiVersion: v1
               kind: ConfigMap
@@ -130,7 +131,7 @@ class MonitoringTest {
   void theManualHasJustTheExportedMetricsWithTheirLabels() {
     String page = Checkout.read("docs/reference/metrics.md");
     var documented = new TreeMap<String, Set<String>>();
-    page.substring(0, page.indexOf("## kro's metrics that are not exported"))
+    page.substring(0, page.indexOf("## Events"))
         .lines()
         .filter(line -> line.startsWith("| `"))
         .map(row -> row.split("\\|", -1))
@@ -188,6 +189,9 @@ class MonitoringTest {
     await("jackdaw_rollout_phase{definition=\"shop\",phase=\"RollingBack\"} 1.0");
     namespace.kubectl("delete", "configmap/a");
     await(condition("RolledOut", "False", "RolledBack"));
+
+    namespace.apply(DEFINITION.formatted("1h", "broken"));
+    await(condition("RolledOut", "False", "BatchFailed"));
   }
 
   private void rejectADefinition(Namespace namespace) {
