@@ -1,5 +1,6 @@
 package dev.jackdaw.cli;
 
+import dev.jackdaw.authoring.composite.Composer;
 import dev.jackdaw.authoring.diff.Action;
 import dev.jackdaw.authoring.diff.Diff;
 import dev.jackdaw.authoring.diff.DiffReport;
@@ -196,13 +197,13 @@ final class DiffCommand extends Subcommand {
       check(workspace, cluster.definedKinds(), false);
       showInstanceProblems(workspace);
       boolean hasFunctions = running.areWantedBy(workspace, format == Format.JSON);
-      Diff diff =
-          cluster.diff(
-              workspace,
-              hasFunctions ? Optional.of(running.composerOf(workspace)) : Optional.empty(),
-              guard(),
-              this::showProgress);
-      return serverDryRun ? new ServerDryRun(server, diff, workspace).run() : diff;
+      Optional<Composer> composer =
+          hasFunctions ? Optional.of(running.composerOf(workspace)) : Optional.empty();
+      ServerDryRun.Comparison comparison =
+          refused -> cluster.diff(workspace, composer, guard(), refused, this::showProgress);
+      return serverDryRun
+          ? ServerDryRun.of(server, workspace, comparison)
+          : comparison.given(Set.of());
     }
   }
 

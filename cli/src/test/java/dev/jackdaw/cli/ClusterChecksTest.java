@@ -144,6 +144,48 @@ class ClusterChecksTest {
     assertThat(cluster.exists("namespace/" + cluster.name + "-new")).isFalse();
   }
 
+  @Test
+  void aDryRunFindsReplacementsAndUnknownFields() {
+    String fields = "word: string | default=a, raw: 'object | default={}'";
+    String pod =
+        """
+        {id: pod, updatePolicy: Recreate, template: {apiVersion: v1, kind: Pod, metadata: {name: pod}, spec: {containers: [{name: c, image: i, args: ["${schema.spec.word}"], resources: "${schema.spec.raw}"}]}}}""";
+    String claim =
+        """
+        {id: claim, updatePolicy: Recreate, template: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: claim}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}}}""";
+    String definition = cluster.definition(fields, pod, claim);
+    cluster.define(definition);
+    cluster.create("a");
+    Path admin = cluster.sandbox().kubeconfig();
+
+    String reworded = definition + "---\n" + cluster.instance("a", "word: b");
+    assertThat(run(admin, reworded, "diff", "--fail-on=replace").exitCode()).isZero();
+    assertThat(run(admin, reworded, "diff", "--fail-on=replace", "--server-dry-run").exitCode())
+        .isOne();
+    assertThat(actions(dryRun(admin, reworded))).containsExactly("replace pod");
+    assertThat(actions(dryRun(admin, definition.replace("2Gi", "1Gi"))))
+        .containsExactly("held replace claim");
+    assertThat(
+            rejections(
+                dryRun(admin, definition + "---\n" + cluster.instance("a", "raw: {limts: {}}"))))
+        .singleElement()
+        .asString()
+        .contains("limts");
+  }
+
+  private static Stream<String> actions(Transcript diff) {
+    return Json.parse(diff.stdout())
+        .path("changes")
+        .valueStream()
+        .map(
+            change ->
+                "%s%s %s"
+                    .formatted(
+                        change.path("held").asBoolean(false) ? "held " : "",
+                        Json.text(change.path("action")),
+                        Json.text(change.path("resource"))));
+  }
+
   private Transcript dryRun(Path user, String files) {
     return run(
         user,

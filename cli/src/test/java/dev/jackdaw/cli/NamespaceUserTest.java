@@ -3,6 +3,7 @@ package dev.jackdaw.cli;
 import static dev.jackdaw.cli.StoreCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,6 +99,68 @@ class NamespaceUserTest {
             ├─ gate: ConfigMap NS/gate  ready
             └─ after: ConfigMap NS/after  ready
             """);
+  }
+
+  @Test
+  void aViewerFollowsANestedInstanceAndAnXr() {
+    String inner = cluster.definition("state: string", RESOURCES);
+    String outer =
+        cluster
+            .definition(
+                "",
+                "{id: part, template: {apiVersion: kro.run/v1, kind: PART, metadata: {name: in}, spec: {state: shut}}}")
+            .replace(cluster.name, cluster.name + "outer")
+            .replace(cluster.kind, cluster.kind + "Outer")
+            .replace("PART", cluster.kind);
+    cluster.define(inner);
+    cluster.apply(outer);
+    cluster.awaitReady("rgd/" + cluster.name + "outer");
+    cluster.apply(cluster.instance("a", "").replace(cluster.kind, cluster.kind + "Outer"));
+    cluster.apply(
+        Transcript.in(Golden.ROOT, inner + "---\n" + outer, "rbac", "-", "--users").stdout());
+    Path viewer = userWith("view");
+    eventually(
+        () ->
+            assertThat(explain(viewer, cluster.name + "outer/a").stdout())
+                .containsSubsequence(
+                    "Outer %s/a  ready".formatted(cluster.namespace),
+                    "part: %s %s/in  waiting".formatted(cluster.kind, cluster.namespace),
+                    "you may not list secrets",
+                    "gate: ConfigMap %s/gate  waiting".formatted(cluster.namespace)));
+
+    cluster
+        .sandbox()
+        .install(
+            """
+            {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: sheds.viewer.example.com},
+             spec: {group: viewer.example.com, scope: Namespaced, names: {kind: Shed, plural: sheds},
+               versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}""");
+    cluster.apply(
+        """
+        {apiVersion: viewer.example.com/v1, kind: Shed, metadata: {name: x, namespace: %s},
+         spec: {crossplane: {resourceRefs: [{apiVersion: v1, kind: Secret, name: key-x}]}}}"""
+            .formatted(cluster.namespace));
+    String account = "--serviceaccount=" + cluster.namespace + ":view";
+    cluster.kubectl("create", "role", "sheds", "--verb=get", "--resource=sheds");
+    cluster.kubectl("create", "rolebinding", "sheds", "--role=sheds", account);
+    cluster.kubectl(
+        "create",
+        "clusterrole",
+        cluster.name,
+        "--verb=list",
+        "--resource=resourcegraphdefinitions");
+    cluster.kubectl(
+        "create", "clusterrolebinding", cluster.name, "--clusterrole=" + cluster.name, account);
+    eventually(
+        () ->
+            assertThat(explain(viewer, "shed/x").stderr())
+                .as("with no Crossplane, it cannot be an XR")
+                .contains("no definition in the cluster makes the kind"));
+    CrossplaneKinds.crds().forEach(crd -> cluster.sandbox().install(crd.toString()));
+    eventually(
+        () ->
+            assertThat(explain(viewer, "shed/x").stdout())
+                .containsSubsequence("Shed", "key-x  unknown", "you cannot read it"));
   }
 
   @Test

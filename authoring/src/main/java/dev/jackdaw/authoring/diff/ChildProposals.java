@@ -24,12 +24,14 @@ record ChildProposals(ApplySet owner, List<Plan> plans, boolean isFedSecret) {
   /** Empty unless the write creates an object or changes its content. */
   Optional<ProposedWrite> of(ChildWrite write, Change change) {
     ChildSpec spec = ChildSpec.of(write.step());
-    boolean mayReplace = spec.policies().update() == Policies.Update.RECREATE;
+    boolean mayReplace =
+        spec.policies().update() == Policies.Update.RECREATE
+            && write.before().filter(child -> child.managed().isOrphan()).isEmpty();
     Optional<Mode> mode =
         switch (write.kind()) {
           case Kind.Create _, Kind.Adopt _ -> Optional.of(Mode.APPLY);
           case Kind.Update _ -> Optional.of(mayReplace ? Mode.APPLY_OR_REPLACE : Mode.APPLY);
-          case Kind.Replace _ -> Optional.of(Mode.REPLACE);
+          case Kind.Replace _ -> Optional.of(Mode.APPLY_OR_REPLACE);
           default -> Optional.empty();
         };
     return mode.map(

@@ -164,7 +164,8 @@ final class InstanceDiff {
             lacksDigest
                 ? "; it is held for approval if the controller has restarted since it last wrote the object"
                 : "";
-        report.accept(Action.REPLACE, field + " is immutable" + caveat);
+        String why = field.isRoot() ? "the API server refuses the update" : field + " is immutable";
+        report.accept(Action.REPLACE, why + caveat);
       }
       case Kind.Rejected rejected -> report.accept(Action.FAIL, rejected.message());
       case Kind.Refused(var cause)

@@ -24,14 +24,17 @@ public record ProposedWrite(
     APPLY,
     /** The same, but the object is replaced if the server refuses to change one of its fields. */
     APPLY_OR_REPLACE,
-    /** The object is deleted, and then created from the manifest. */
-    REPLACE,
     /** The object is created, or else gets the manifest's spec, labels and annotations. */
     EDIT
   }
 
   static ProposedWrite edit(ObjectRef ref, ObjectNode object, boolean holdsSecret, Change change) {
     return new ProposedWrite(Mode.EDIT, ref, object, "", holdsSecret, change);
+  }
+
+  /** Whether the diff shows it as a mere update. */
+  public boolean isUpdate() {
+    return change.what().action() == Action.UPDATE;
   }
 
   public Change rejected(String why) {

@@ -33,7 +33,11 @@ public record ChildWrite(
 
     record Adopt() implements Kind {}
 
-    /** The object is deleted and created again, if the guard on pruning says to proceed. */
+    /**
+     * The object is deleted and created again, if the guard on pruning says to proceed.
+     *
+     * @param immutable the root, if only the API server knows the field
+     */
     record Replace(FieldPath immutable, WriteGuard.Replacement verdict) implements Kind {}
 
     /** The controller refuses to take the object that has the name. */
@@ -42,7 +46,9 @@ public record ChildWrite(
     /** The API server refuses the write. */
     record Rejected(FieldPath immutable) implements Kind {
       public String message() {
-        return immutable + " is immutable, so the API server would refuse this";
+        return immutable.isRoot()
+            ? "the API server refuses the update"
+            : immutable + " is immutable, so the API server would refuse this";
       }
     }
   }

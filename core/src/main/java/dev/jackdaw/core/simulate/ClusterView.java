@@ -53,6 +53,11 @@ public interface ClusterView {
     return false;
   }
 
+  /** Whether the API server has refused this object's update in a dry run, for some field. */
+  default boolean refusesUpdate(ObjectRef ref) {
+    return false;
+  }
+
   /** The controller's policy for a resource that sets none. */
   default Policies.Adoption defaultAdoption() {
     return Policies.Adoption.REFUSE;

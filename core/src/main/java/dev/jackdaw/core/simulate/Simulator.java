@@ -223,7 +223,9 @@ public final class Simulator {
     if (fields.isEmpty()) {
       return keepContent(live, change, isTakeover);
     }
-    Optional<FieldPath> immutable = brokenBy(fields, child);
+    Optional<FieldPath> immutable =
+        brokenBy(fields, child)
+            .or(() -> Optional.of(FieldPath.ROOT).filter(_ -> view.refusesUpdate(step.ref())));
     if (immutable.isPresent()) {
       Optional<ChildDecision> next =
           decision instanceof ChildDecision.Adopt
@@ -294,8 +296,7 @@ public final class Simulator {
     var manifests = new ChildManifests(live.spec(), live, owner);
     Predicate<ObjectNode> isAccepted =
         earlier ->
-            brokenBy(FieldChange.between(live.unchangedUpdate(), manifests.update(earlier)), child)
-                .isEmpty();
+            accepts(FieldChange.between(live.unchangedUpdate(), manifests.update(earlier)), child);
     ManagedChild old = SimulatedLive.asStored(child, owner);
     return assume.guard().get().replacement(live.spec(), old, isKnownChange, isAccepted);
   }
@@ -308,6 +309,13 @@ public final class Simulator {
     Metadata metadata = Metadata.of(child.object());
     return !metadata.annotations().has(RenderedDigest.ANNOTATION)
         && holds.find(metadata.uid(), Hold.Reason.REPLACE).isPresent();
+  }
+
+  /** If a dry run was refused, any field outside the metadata may be the immutable one. */
+  private boolean accepts(List<FieldChange> fields, ExistingChild child) {
+    return brokenBy(fields, child).isEmpty()
+        && (!view.refusesUpdate(child.ref())
+            || fields.stream().allMatch(one -> one.path().startsWith(FieldPath.of("metadata"))));
   }
 
   private Optional<FieldPath> brokenBy(List<FieldChange> fields, ExistingChild child) {

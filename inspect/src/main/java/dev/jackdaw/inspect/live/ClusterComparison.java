@@ -61,12 +61,20 @@ public final class ClusterComparison {
     return definitions.kinds();
   }
 
-  /** XRs are left out unless there is a way to run their functions. */
+  /**
+   * XRs are left out unless there is a way to run their functions.
+   *
+   * @param refusedUpdates the children whose update a dry run has shown to be impossible
+   */
   public Diff diff(
-      Workspace files, Optional<Composer> composer, PruneGuard guard, Differ.Progress progress) {
+      Workspace files,
+      Optional<Composer> composer,
+      PruneGuard guard,
+      Set<ObjectRef.Identity> refusedUpdates,
+      Differ.Progress progress) {
     ApiServer server = definitions.server;
     String home = scope.namespace().isEmpty() ? server.defaultNamespace() : scope.namespace();
-    var cluster = new LiveCluster(definitions, scope);
+    var cluster = new LiveCluster(definitions, scope, refusedUpdates);
     var after = new Differ.After(files.apis(), List.of(), inScope(files.instancesIn(home)));
     Diff diff = new Differ(cluster, after, files.kinds(), scope.limits(), guard).diff(progress);
     diff = diff.and(new Importers(definitions).diff(files));

@@ -61,6 +61,7 @@ public final class LiveCluster implements Baseline {
   private final Discovery discovery;
   private final LiveDefinitions definitions;
   private final Scope scope;
+  private final Set<ObjectRef.Identity> refusedUpdates;
   private final Map<String, Optional<ObjectNode>> crds = new ConcurrentHashMap<>();
   private final Map<ListOptions, Listing> listings = new ConcurrentHashMap<>();
 
@@ -75,11 +76,12 @@ public final class LiveCluster implements Baseline {
   private record Listing(
       SortedMap<String, ObjectNode> byName, Map<String, List<ObjectNode>> byOwner) {}
 
-  LiveCluster(LiveDefinitions definitions, Scope scope) {
+  LiveCluster(LiveDefinitions definitions, Scope scope, Set<ObjectRef.Identity> refusedUpdates) {
     server = definitions.server;
     discovery = definitions.discovery;
     this.definitions = definitions;
     this.scope = scope;
+    this.refusedUpdates = refusedUpdates;
   }
 
   @Override
@@ -331,6 +333,11 @@ public final class LiveCluster implements Baseline {
     @Override
     public ClusterView.Lookup find(ObjectRef ref) {
       return ClusterView.Lookup.of(objects.apply(ref));
+    }
+
+    @Override
+    public boolean refusesUpdate(ObjectRef ref) {
+      return cluster.refusedUpdates.contains(ref.identity());
     }
 
     @Override

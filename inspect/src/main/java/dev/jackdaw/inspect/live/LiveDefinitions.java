@@ -238,14 +238,18 @@ public final class LiveDefinitions {
         .orElseGet(() -> new Xr(object).machinery().isObject());
   }
 
-  /** Empty if the user may not list them. */
+  /** Empty if the user may not list them. RBAC refuses that even in a cluster with no such kind. */
   private Optional<List<Xrd>> readXrds() {
-    return ApiException.unless(
-        ApiException::isForbidden,
+    return ApiException.unlessForbidden(
         () ->
-            server.listIfServed(ListOptions.all(CrossplaneKinds.XRD)).stream()
-                .map(Xrd::new)
-                .toList());
+            Optional.of(
+                server.listIfServed(ListOptions.all(CrossplaneKinds.XRD)).stream()
+                    .map(Xrd::new)
+                    .toList()),
+        _ ->
+            discovery.resolve(CrossplaneKinds.XRD.kind().groupKind()).isPresent()
+                ? Optional.empty()
+                : Optional.of(List.of()));
   }
 
   Optional<GroupKind> kindMadeBy(String definition) {

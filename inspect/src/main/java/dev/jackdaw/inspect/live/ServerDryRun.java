@@ -16,12 +16,14 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -52,7 +54,12 @@ public final class ServerDryRun {
     record Unchecked(String why) implements Verdict {}
   }
 
-  public ServerDryRun(ApiServer server, Diff diff, Workspace files) {
+  /** Works out the diff, knowing that the API server refuses to update these children. */
+  public interface Comparison {
+    Diff given(Set<ObjectRef.Identity> refusedUpdates);
+  }
+
+  private ServerDryRun(ApiServer server, Diff diff, Workspace files) {
     this.server = server;
     this.diff = diff;
     this.files = files;
@@ -64,23 +71,45 @@ public final class ServerDryRun {
             .collect(toSet());
   }
 
-  /** The diff, with what the server rejects, and with notes on what it could not check. */
-  public Diff run() {
+  /**
+   * The diff, with what the server rejects, and with notes on what it could not check. An update
+   * that proves to be a replacement may be held, and may change what depends on the object, so the
+   * diff is then worked out again.
+   */
+  public static Diff of(ApiServer server, Workspace files, Comparison comparison) {
+    var refused = new HashSet<ObjectRef.Identity>();
+    while (true) {
+      var run = new ServerDryRun(server, comparison.given(Set.copyOf(refused)), files);
+      List<Verdict> verdicts =
+          run.diff.writes().stream().gather(Gatherers.mapConcurrent(AT_ONCE, run::check)).toList();
+      if (!refused.addAll(run.unforeseenReplacements(verdicts))) {
+        return run.report(verdicts);
+      }
+    }
+  }
+
+  private List<ObjectRef.Identity> unforeseenReplacements(List<Verdict> verdicts) {
+    return IntStream.range(0, verdicts.size())
+        .filter(i -> verdicts.get(i) instanceof Verdict.Replaced)
+        .mapToObj(diff.writes()::get)
+        .filter(ProposedWrite::isUpdate)
+        .map(write -> write.ref().identity())
+        .toList();
+  }
+
+  private Diff report(List<Verdict> verdicts) {
     List<ProposedWrite> writes = diff.writes();
-    List<Verdict> verdicts =
-        writes.stream().gather(Gatherers.mapConcurrent(AT_ONCE, this::check)).toList();
     var rejections = new ArrayList<Change>();
     var remarks = new LinkedHashMap<String, List<String>>();
     for (int i = 0; i < writes.size(); i++) {
       ProposedWrite write = writes.get(i);
       String remark =
           switch (verdicts.get(i)) {
-            case Verdict.Accepted() -> "";
+            case Verdict.Accepted _, Verdict.Replaced _ -> "";
             case Verdict.Rejected(var why) -> {
               rejections.add(write.rejected(why));
               yield "";
             }
-            case Verdict.Replaced() -> "Replaced, because the API server refuses the update";
             case Verdict.Unchecked(var why) -> "Not checked, because " + why;
           };
       if (!remark.isEmpty()) {
@@ -128,13 +157,14 @@ public final class ServerDryRun {
   private Verdict send(ProposedWrite write) {
     switch (write.mode()) {
       case APPLY -> server.checkApply(write.ref(), write.manifest(), write.manager());
-      case REPLACE -> server.dryRunCreate(write.ref().type(), write.manifest());
       case EDIT -> checkEdit(write.ref(), write.manifest());
       case APPLY_OR_REPLACE -> {
         try {
           server.checkApply(write.ref(), write.manifest(), write.manager());
         } catch (ApiException e) {
-          if (!e.blamesAField()) {
+          // The controller never replaces an object over a value that someone else has set.
+          if (!e.blamesAField()
+              || server.wouldConflict(write.ref(), write.manifest(), write.manager())) {
             throw e;
           }
           server.dryRunCreate(write.ref().type(), write.manifest());
