@@ -1,6 +1,7 @@
 package dev.jackdaw.authoring.test;
 
 import dev.jackdaw.authoring.composite.Composer;
+import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.diagnostic.Code;
@@ -113,10 +114,21 @@ public record Suite(
     }
     var gaps = new LinkedHashMap<String, List<String>>();
     if (verdicts.size() == files.tests.size()) {
-      workspace.apis().forEach(api -> gaps.put(api.name(), coverage.gaps(api)));
+      List<Api> tested = files.tests.stream().flatMap(test -> test.api().stream()).toList();
+      workspace.apis().stream()
+          .filter(api -> !isOnlyNested(api, tested))
+          .forEach(api -> gaps.put(api.name(), coverage.gaps(api)));
       gaps.values().removeIf(List::isEmpty);
     }
     return new Suite(verdicts, List.of(), failures, gaps, rewritten);
+  }
+
+  /** Such a definition is among the files for its schema, and no test is expected to reach it. */
+  private static boolean isOnlyNested(Api api, List<Api> tested) {
+    return tested.stream().noneMatch(one -> one.name().equals(api.name()))
+        && tested.stream()
+            .flatMap(one -> one.graph().nodes().stream())
+            .anyMatch(node -> node.type().equals(api.type()));
   }
 
   private static Suite unrun(List<Problem> problems, List<String> failures) {
