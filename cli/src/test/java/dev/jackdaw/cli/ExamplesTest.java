@@ -10,12 +10,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -49,9 +51,22 @@ class ExamplesTest {
     boolean isPortable = run(name, "", "validate", folder, "--portable").exitCode() == 0;
 
     assertThat(read(folder + "/role.yaml")).isEqualTo(run(name, "", "rbac", folder).stdout());
+    String diagram = run(name, "", "graph", folder, "-o", "mermaid").stdout();
+    // The definitions that it nests come first, and have their own READMEs.
     assertThat(read(folder + "/README.md"))
-        .contains(run(name, "", "graph", folder, "-o", "mermaid").stdout())
+        .contains("flowchart TD\n" + diagram.substring(diagram.lastIndexOf("  subgraph")))
         .contains(isPortable ? "It also runs on kro" : "It does not run on kro");
+  }
+
+  @Test
+  void theWebServicesReadmeGivesItsLength() {
+    long lines =
+        read("examples/web-service/definition.yaml")
+            .lines()
+            .filter(line -> !line.isBlank() && !line.strip().startsWith("#"))
+            .count();
+
+    assertThat(read("examples/web-service/README.md")).contains("definition has " + lines + " lines");
   }
 
   @TestFactory
@@ -91,11 +106,14 @@ class ExamplesTest {
   private static Transcript run(String example, String stdin, String... arguments) {
     boolean hasCrds = Files.isDirectory(CRDS);
     assumeTrue(hasCrds || example.equals("nginx-app"), CRDS + " is absent");
-    return Transcript.in(
-        Golden.ROOT,
-        stdin,
-        Stream.concat(Stream.of(arguments), Stream.of("--crds=" + CRDS).filter(_ -> hasCrds))
-            .toArray(String[]::new));
+    var line = new ArrayList<>(List.of(arguments));
+    if (example.equals("tenant")) {
+      line.add("examples/web-service/definition.yaml");
+    }
+    if (hasCrds) {
+      line.add("--crds=" + CRDS);
+    }
+    return Transcript.in(Golden.ROOT, stdin, line.toArray(String[]::new));
   }
 
   private static String read(String file) {

@@ -9,6 +9,13 @@ nginx-app:
   - code: tenant-chosen-host
     at: ingressClassName
     edits: ["        enabled:", "        className: string\n        enabled:", "ingressClassName: nginx", "ingressClassName: ${schema.spec.ingress.className}"]
+web-service:
+  - {code: replicas-contested, at: "replicas: \"$", edits: ["schema.spec.autoscaling.enabled ? omit() : ", ""]}
+  - {code: exposed-secret, at: "checksum/login:", edits: ["base64.encode(hash.sha256(string(login.data.PASSWORD)))", "string(login.data.PASSWORD)"]}
+  - {code: selector-too-wide, at: "selector: ${app.labels}", edits: ["instance: ${schema.metadata.name}", "instance: web"]}
+  - {code: type-mismatch, at: "readinessProbe: $", edits: ["${schema.spec.readinessProbe}", "${schema.spec.resources}"]}
+tenant:
+  - {code: unknown-type, at: "services: map", edits: ["rgd.web-service", "rgd.WebService"]}
 order-service:
   - {code: shared-name, at: "queueName:", edits: ["namespace}_${schema.metadata.name}_", "namespace}-${schema.metadata.name}-"]}
   - {code: bare-name, at: "name: ${schema.metadata.name} #", edits: ["name}-order-table", "name} #"]}

@@ -35,8 +35,16 @@ class ExamplesTest {
   void itGoesFromCreationThroughAnEditToDeletionWithOnlyItsOwnRole(String name) {
     assumeTrue(Files.isDirectory(CRDS), CRDS + " is absent");
 
-    Ran demo = Ran.jackdaw("demo", name, "--crds", CRDS, "--exit");
+    assertWholeLife(Ran.jackdaw("demo", name, "--crds", CRDS, "--exit"));
+  }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"web-service", "tenant"})
+  void itDoesSoWithoutTheCrdOfADeferredKind(String name) {
+    assertWholeLife(Ran.jackdaw("demo", name, "--exit"));
+  }
+
+  private static void assertWholeLife(Ran demo) {
     assertThat(demo.exitCode()).as(demo.stdout() + demo.stderr()).isZero();
     assertThat(demo.stdout())
         .containsSubsequence(

@@ -17,6 +17,8 @@ record Example(String name) {
   private static final List<String> NAMES =
       List.of(
           "nginx-app",
+          "web-service",
+          "tenant",
           "order-service",
           "disaggregated-llm-service",
           "ai-inference-stack",
@@ -38,6 +40,15 @@ record Example(String name) {
               .formatted(Printable.of(name), String.join(", ", NAMES)));
     }
     return new Example(name);
+  }
+
+  /** The examples whose kinds this example uses as resources. */
+  List<Example> nested() {
+    return name.equals("tenant") ? List.of(new Example("web-service")) : List.of();
+  }
+
+  boolean has(String file) {
+    return Example.class.getResource(name + "/" + file) != null;
   }
 
   String path(String file) {

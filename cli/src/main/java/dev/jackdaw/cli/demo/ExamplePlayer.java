@@ -37,7 +37,7 @@ final class ExamplePlayer implements AutoCloseable {
     this.sandbox = sandbox;
     this.display = display;
     admin = ApiServer.connect(Connection.to(sandbox.kubeconfig()));
-    operators = new FakeOperators(admin);
+    operators = new FakeOperators(admin, script.nested());
     instance = script.instance();
     subject = instance.type().plural() + "/" + instance.name();
   }
@@ -49,8 +49,11 @@ final class ExamplePlayer implements AutoCloseable {
           "No cloud or GPU operator runs here. Their CRDs are real, and the demo writes their statuses.");
       display.step("Their CRDs are installed", this::installCrds);
     }
+    script.example().nested().forEach(inner -> display.apply(inner, "definition.yaml", sandbox));
     apply("definition.yaml");
-    apply("name-policy.yaml");
+    if (script.example().has("name-policy.yaml")) {
+      apply("name-policy.yaml");
+    }
     var definition = new ObjectRef(KroKinds.DEFINITION, "", script.api().name());
     await(
         instance.type().kind().kind() + " is a new kind",

@@ -26,17 +26,24 @@ import tools.jackson.databind.JsonNode;
 /**
  * What it takes to play an example's first test in a cluster.
  *
+ * @param nested the APIs of the examples that it nests
  * @param crds those of the kinds that it uses
  */
-record Script(Example example, Api api, Document tests, List<JsonNode> crds) {
+record Script(Example example, Api api, List<Api> nested, Document tests, List<JsonNode> crds) {
   /** Reports what {@code validate} would, such as a kind whose CRD is not among the paths. */
   static Script of(Example example, List<Path> crdPaths, Terminal terminal) {
-    Inputs definition = example.read("definition.yaml");
-    Inputs given = definition.readCrds(crdPaths, terminal.workingDirectory(), terminal.in());
-    var files = Workspace.load(definition, given, new BuiltInKinds(), Compiler.Options.DEFAULTS);
-    Api api = BadInput.apisOf(files, false).getFirst();
+    Inputs definitions =
+        example.nested().stream()
+            .map(inner -> inner.read("definition.yaml"))
+            .reduce(example.read("definition.yaml"), Inputs::and);
+    Inputs given = definitions.readCrds(crdPaths, terminal.workingDirectory(), terminal.in());
+    var files = Workspace.load(definitions, given, new BuiltInKinds(), Compiler.Options.DEFAULTS);
+    List<Api> apis = BadInput.apisOf(files, false);
+    Api api = apis.stream().filter(one -> one.name().equals(example.name())).findAny().orElseThrow();
+    List<Api> nested = apis.stream().filter(one -> !one.name().equals(api.name())).toList();
     Set<String> used =
-        api.graph().nodes().stream()
+        apis.stream()
+            .flatMap(one -> one.graph().nodes().stream())
             .map(node -> node.type().resource())
             .collect(Collectors.toCollection(HashSet::new));
     List<JsonNode> crds =
@@ -46,7 +53,7 @@ record Script(Example example, Api api, Document tests, List<JsonNode> crds) {
                 crd -> ApiKind.of(crd).equals(Crds.KIND) && used.remove(Metadata.of(crd).name()))
             .toList();
     return new Script(
-        example, api, example.read(example.name() + ".test.yaml").documents().getFirst(), crds);
+        example, api, nested, example.read(example.name() + ".test.yaml").documents().getFirst(), crds);
   }
 
   JsonNode role() {
@@ -56,7 +63,7 @@ record Script(Example example, Api api, Document tests, List<JsonNode> crds) {
   ObjectRef instance() {
     return new ObjectRef(
         api.type(),
-        "default",
+        api.type().namespaced() ? "default" : "",
         Metadata.of(Yaml.parse(example.file("instance.yaml")).getFirst()).name());
   }
 
