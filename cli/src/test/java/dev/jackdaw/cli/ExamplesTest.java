@@ -66,7 +66,8 @@ class ExamplesTest {
             .filter(line -> !line.isBlank() && !line.strip().startsWith("#"))
             .count();
 
-    assertThat(read("examples/web-service/README.md")).contains("definition has " + lines + " lines");
+    assertThat(read("examples/web-service/README.md"))
+        .contains("definition has " + lines + " lines");
   }
 
   @TestFactory

@@ -150,7 +150,8 @@ class WebServiceTest {
     String password = password(home);
 
     assertThatThrownBy(
-            () -> home.patch(acme, "spec: {services: {shop: {resources: {limits: {memory: 1GB}}}}}"))
+            () ->
+                home.patch(acme, "spec: {services: {shop: {resources: {limits: {memory: 1GB}}}}}"))
         .hasMessageContaining("spec.services.shop.resources.limits.memory");
     home.patch(
         acme,
@@ -204,7 +205,8 @@ class WebServiceTest {
               "\n---\n",
               instance(service, prefix + "job", FAILING_MIGRATION),
               instance(service, prefix + "value", "env: {'LOG LEVEL': info}"),
-              instance(service, prefix + "request", "resources: {requests: {cpu: 2}, limits: {cpu: 1}}"),
+              instance(
+                  service, prefix + "request", "resources: {requests: {cpu: 2}, limits: {cpu: 1}}"),
               instance(service, prefix + "kind", "monitoring: {enabled: true}"),
               instance(service, prefix + "secret", ""),
               tenant));

@@ -39,7 +39,8 @@ record Script(Example example, Api api, List<Api> nested, Document tests, List<J
     Inputs given = definitions.readCrds(crdPaths, terminal.workingDirectory(), terminal.in());
     var files = Workspace.load(definitions, given, new BuiltInKinds(), Compiler.Options.DEFAULTS);
     List<Api> apis = BadInput.apisOf(files, false);
-    Api api = apis.stream().filter(one -> one.name().equals(example.name())).findAny().orElseThrow();
+    Api api =
+        apis.stream().filter(one -> one.name().equals(example.name())).findAny().orElseThrow();
     List<Api> nested = apis.stream().filter(one -> !one.name().equals(api.name())).toList();
     Set<String> used =
         apis.stream()
@@ -53,7 +54,11 @@ record Script(Example example, Api api, List<Api> nested, Document tests, List<J
                 crd -> ApiKind.of(crd).equals(Crds.KIND) && used.remove(Metadata.of(crd).name()))
             .toList();
     return new Script(
-        example, api, nested, example.read(example.name() + ".test.yaml").documents().getFirst(), crds);
+        example,
+        api,
+        nested,
+        example.read(example.name() + ".test.yaml").documents().getFirst(),
+        crds);
   }
 
   JsonNode role() {
