@@ -86,7 +86,8 @@ final class StatusRules {
       case Readiness.Ready _ -> READY;
       case Readiness.Unreported _ -> mayHaveFailedUnstamped() ? new Health.Failed(report) : STALE;
       case Readiness.NotReady _ ->
-          new Progressing("it is not Ready", Optional.of(report).filter(_ -> !message.isEmpty()));
+          new Progressing(
+              "it is still converging", Optional.of(report).filter(_ -> !message.isEmpty()));
       case Readiness.Failed _ -> new Health.Failed(report);
     };
   }

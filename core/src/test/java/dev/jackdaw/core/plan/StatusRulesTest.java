@@ -35,7 +35,7 @@ class StatusRulesTest {
           App.kro.run      | INSTANCE   | {state: ERROR, conditions: [{type: InstanceManaged, status: 'True', observedGeneration: 1}, {type: Ready, status: 'False', observedGeneration: 1}]} | its controller has not reported on its latest spec
           App.kro.run      | INSTANCE   | {state: ERROR, conditions: [{type: Up, status: 'False', message: old, observedGeneration: 1}]} | failed / ERROR
           App.kro.run      | INSTANCE   | {state: ACTIVE, conditions: [{type: Up, status: 'True', observedGeneration: 1}]} | its controller has not reported on its latest spec
-          App.kro.run      | INSTANCE   | {state: IN_PROGRESS, conditions: [{type: Up, status: 'False', message: soon, observedGeneration: 2}]} | it is not Ready / IN_PROGRESS: soon
+          App.kro.run      | INSTANCE   | {state: IN_PROGRESS, conditions: [{type: Up, status: 'False', message: soon, observedGeneration: 2}]} | it is still converging / IN_PROGRESS: soon
           App.kro.run      | INSTANCE   | {state: ACTIVE, conditions: [{type: Ready, status: 'True', observedGeneration: 2}]} | ready
           Deployment.apps  | UNKNOWN    | {} | unreported
           Deployment.apps  | UNKNOWN    | {observedGeneration: 2, replicas: 2, updatedReplicas: 2, availableReplicas: 2, readyReplicas: 2} | ready
