@@ -46,6 +46,13 @@ class PortabilityTest {
         shop.define(
             definition("Store", "integer", "deletionPolicy: Orphan, ignoreFields: [data],"));
         shop.define(definition("Spaced", "integer | default=1 ", ""));
+        shop.define(
+            definition("Unset", "integer", "")
+                .replace(
+                    "kind: ConfigMap,",
+                    """
+                    kind: ConfigMap, immutable: "${true ? optional.none() : optional.of(true)}", \
+                    data: {a: "${schema.metadata.?name}", b: "${omit()}"},"""));
         shop.kubectl("create", "configmap", "taken");
         shop.apply(instance("Plain", "taken"));
         shop.apply(instance("Store", "orders"));
@@ -70,6 +77,12 @@ class PortabilityTest {
               store: ignoreFields on resource "data"
                 kro would reset data to what the template says
                 - Store default/orders
+              unset: E17 at spec.resources[0].template.data.b: kro needs --feature-gates CELOmitFunction=true for omit()
+                kro would refuse the definition, and serve none of its instances, unless that gate is on
+                (no instances)
+              unset: an optional at immutable on resource "data"
+                kro would apply null when it is empty, and so reset what others set there
+                (no instances)
               """);
 
       ProcessBuilder asTenants = Program.jackdaw("controller", "--default-service-account=default");

@@ -84,6 +84,10 @@ public final class StaticType {
         : Optional.empty();
   }
 
+  public boolean isOptional() {
+    return type instanceof OptionalOf;
+  }
+
   public boolean isDynOrOptionalDyn() {
     return (type instanceof OptionalOf(var value) ? value : type) == Scalar.DYN;
   }

@@ -2,6 +2,9 @@ package dev.jackdaw.core.plan;
 
 import dev.jackdaw.core.cel.value.EmptyOptional;
 import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Template;
 import dev.jackdaw.core.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +25,26 @@ public record UnsetFields(List<FieldPath> paths) {
     var paths = new ArrayList<FieldPath>();
     schema.ifPresent(root -> collect(manifest, root, FieldPath.ROOT, paths));
     return new UnsetFields(List.copyOf(paths));
+  }
+
+  /** The fields of a resource's template that would be left out if their optionals were empty. */
+  public static UnsetFields possibleIn(Node node) {
+    return in(withEmptyOptionals(node.template()), node.schema());
+  }
+
+  private static JsonNode withEmptyOptionals(Template template) {
+    return switch (template) {
+      case Template.Literal(var value) -> value;
+      case Template.Computed(_, var expression) ->
+          expression.type().isOptional() ? EmptyOptional.NODE : Json.NODES.nullNode();
+      case Template.Sequence(var items) ->
+          Json.array().addAll(items.stream().map(UnsetFields::withEmptyOptionals).toList());
+      case Template.Mapping(var entries) -> {
+        ObjectNode object = Json.object();
+        entries.forEach((key, entry) -> object.set(key, withEmptyOptionals(entry)));
+        yield object;
+      }
+    };
   }
 
   private static void collect(JsonNode value, Schema schema, FieldPath at, List<FieldPath> paths) {

@@ -9,6 +9,7 @@ import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Place;
@@ -16,6 +17,7 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.plan.ArgoCdAnnotations;
 import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.plan.UnsetFields;
 import dev.jackdaw.core.prune.GuardedInputs;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.prune.PruneGuard;
@@ -55,8 +57,9 @@ public final class PortabilityCheck {
   public PortabilityCheck(ApiServer api, String namespace) {
     this.api = api;
     this.namespace = namespace;
-    // The flags that kro would run with are not known, so none is held against a definition.
-    compiler = new Compiler(new Discovery(api), new Compiler.Options(true, Integer.MAX_VALUE));
+    // kro's flags are not known. Its limits are not held against a definition, but its gate for
+    // omit() is, since nothing here has made the user turn that on.
+    compiler = new Compiler(new Discovery(api), new Compiler.Options(false, Integer.MAX_VALUE));
   }
 
   /**
@@ -109,8 +112,22 @@ public final class PortabilityCheck {
       Place at = difference.at();
       if (additions.stream().noneMatch(listed -> at.equals(new Place.Key(listed.path())))) {
         String what = "%s at %s: %s".formatted(difference.fault(), at.path(), difference.message());
-        findings.forAll(what, Addition.REFUSAL);
+        boolean needsGate = difference.fault().equals("E17");
+        findings.forAll(what, Addition.REFUSAL + (needsGate ? ", unless that gate is on" : ""));
       }
+    }
+    if (compiled instanceof Compilation.Accepted accepted) {
+      accepted.graph().nodes().stream()
+          .filter(node -> node.form().isWritten())
+          .forEach(node -> checkOptionals(node, findings));
+    }
+  }
+
+  private static void checkOptionals(Node node, Findings findings) {
+    for (FieldPath path : UnsetFields.possibleIn(node).paths()) {
+      findings.forAll(
+          "an optional at %s on resource \"%s\"".formatted(path, node.id()),
+          "apply null when it is empty, and so reset what others set there");
     }
   }
 

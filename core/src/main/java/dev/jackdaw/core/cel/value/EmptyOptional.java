@@ -6,7 +6,7 @@ import tools.jackson.databind.node.NullNode;
 public final class EmptyOptional extends NullNode {
   private static final long serialVersionUID = 1;
 
-  static final EmptyOptional NODE = new EmptyOptional();
+  public static final EmptyOptional NODE = new EmptyOptional();
 
   private EmptyOptional() {}
 }
