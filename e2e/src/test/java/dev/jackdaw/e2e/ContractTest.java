@@ -158,6 +158,55 @@ class ContractTest {
   }
 
   @Test
+  void aMapOrListOfACustomResourceCanBeEmptiedWithoutReplacingTheObject() {
+    SteppedCluster.sandbox()
+        .install(
+            """
+            apiVersion: apiextensions.k8s.io/v1
+            kind: CustomResourceDefinition
+            metadata: {name: routes.contract.example.com}
+            spec:
+              group: contract.example.com
+              scope: Namespaced
+              names: {kind: Route, plural: routes}
+              versions:
+                - name: v1
+                  served: true
+                  storage: true
+                  schema: {openAPIV3Schema: {type: object, required: [spec], properties: {spec: {type: object, properties: {
+                    host: {type: string},
+                    tags: {type: array, x-kubernetes-list-type: set, items: {type: string}},
+                    rules: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [id], items: {type: object, required: [id], properties: {
+                      id: {type: string}, match: {type: object, properties: {host: {type: string}}}}}}}}}}}
+            """);
+    String definition =
+        definition(
+            "Routed",
+            "{host: string, tags: '[]string'}",
+            """
+            {id: whole, updatePolicy: Recreate, template: {apiVersion: contract.example.com/v1, kind: Route, metadata: {name: whole},
+              spec: {host: '${schema.spec.?host}'}}}""",
+            """
+            {id: parts, template: {apiVersion: contract.example.com/v1, kind: Route, metadata: {name: parts},
+              spec: {tags: '${schema.spec.tags}', rules: [{id: a, match: {host: '${schema.spec.?host}'}}, {id: b, match: {host: b}}]}}}""");
+    contract.given(definition, instance("Routed", "{host: a, tags: [a]}"));
+    String emptied = instance("Routed", "{tags: []}");
+
+    Ran checked = contract.jackdaw("diff", Contract.file(definition, emptied), "--server-dry-run");
+    assertThat(checked.stdout() + checked.stderr())
+        .contains("it takes two writes")
+        .doesNotContain("Replaced", "Invalid value");
+    assertThat(contract.edit(definition, emptied))
+        .containsExactly("update Route parts", "update Route whole");
+    assertThat(cluster.get("Route whole").path("spec")).hasToString("{}");
+    assertThat(cluster.get("Route parts").path("spec"))
+        .isEqualTo(
+            Yaml.parse("{tags: [], rules: [{id: a, match: {}}, {id: b, match: {host: b}}]}")
+                .getFirst());
+    assertThat(contract.edit(definition, emptied)).isEmpty();
+  }
+
+  @Test
   void aNewFieldThatIsIgnoredIsNotWrittenToAnExistingChild() {
     String ignoring = "ignoreFields: [data.free],";
     contract.given(

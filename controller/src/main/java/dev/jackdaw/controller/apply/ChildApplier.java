@@ -7,6 +7,7 @@ import dev.jackdaw.core.child.ChildRules;
 import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.ChildState;
 import dev.jackdaw.core.child.CreatedOnce;
+import dev.jackdaw.core.child.EmptiedFields;
 import dev.jackdaw.core.child.GeneratedKeys;
 import dev.jackdaw.core.child.IgnoredFields;
 import dev.jackdaw.core.child.ManagedFields;
@@ -120,14 +121,31 @@ record ChildApplier(
   }
 
   private ObjectNode update(ChildDecision.Update update, ObjectNode live) {
-    WriteGuard.Edit edit = guard.editOf(spec, manifest -> keepsSpec(manifest, live));
-    // The note goes first, so that no crash leaves an indirect edit looking like a request.
-    ObjectNode latest = patched(live, edit.noteFor(Metadata.of(live)));
+    WriteGuard.Edit edit = editOf(live);
+    ObjectNode latest = noted(edit, live);
     for (IgnoredFields.HandOver handOver : update.handOvers()) {
       latest = writer.applyAs(handOver.manager(), spec.ref().named(handOver.fields()), latest);
     }
-    return writer.update(
-        update.manifest(), latest, update.requiresVersion() || edit == WriteGuard.Edit.INDIRECT);
+    try {
+      return writer.update(
+          update.manifest(), latest, update.requiresVersion() || edit == WriteGuard.Edit.INDIRECT);
+    } catch (ApiException e) {
+      ObjectNode patch =
+          EmptiedFields.patch(ownership.fieldManager(), update.manifest(), latest, e::blamesTypeOf)
+              .orElseThrow(() -> e);
+      ObjectNode emptied = writer.patch(latest, patch);
+      // The patch was an edit of its own, so the rest may need another note.
+      return writer.update(update.manifest(), noted(editOf(emptied), emptied), true);
+    }
+  }
+
+  private WriteGuard.Edit editOf(ObjectNode live) {
+    return guard.editOf(spec, manifest -> keepsSpec(manifest, live));
+  }
+
+  /** The note goes first, so that no crash leaves an indirect edit looking like a request. */
+  private ObjectNode noted(WriteGuard.Edit edit, ObjectNode live) {
+    return patched(live, edit.noteFor(Metadata.of(live)));
   }
 
   private boolean keepsSpec(ObjectNode manifest, ObjectNode live) {

@@ -224,7 +224,8 @@ record GuardedWriter(
 
   private static ObjectNode with(ObjectNode manifest, Map<String, String> preconditions) {
     ObjectNode body = Json.object().setAll(manifest);
-    ObjectNode metadata = body.putObject("metadata").setAll((ObjectNode) manifest.get("metadata"));
+    ObjectNode metadata =
+        body.putObject("metadata").setAll(Json.fieldsOf(manifest.path("metadata")));
     preconditions.forEach(metadata::put);
     return body;
   }

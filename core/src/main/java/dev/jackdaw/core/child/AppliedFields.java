@@ -48,6 +48,9 @@ public final class AppliedFields {
     }
   }
 
+  /** A place in the live object, whose lists may be in another order, and what is owned there. */
+  private record Location(FieldPath path, JsonNode fields) {}
+
   public AppliedFields(String manager, ObjectNode live) {
     this.fields = ManagedFields.appliedBy(manager, live);
     this.stored = live;
@@ -85,22 +88,37 @@ public final class AppliedFields {
 
   /** Whether the manager may have applied a null at this place of the manifest. */
   boolean mayBeNull(FieldPath path, ObjectNode manifest) {
-    JsonNode place = fields;
-    FieldPath reached = FieldPath.ROOT;
-    for (FieldPath.Step step : path.steps()) {
-      reached = reached.then(step);
-      JsonNode wanted = reached.in(manifest);
-      place =
-          step instanceof FieldPath.Key(var key)
-              ? place.path("f:" + key)
-              : items(place).stream()
-                  .filter(item -> item.isWanted(wanted))
-                  .findFirst()
-                  .map(Item::fields)
-                  .orElse(Json.NODES.missingNode());
-    }
+    JsonNode owned = locate(path, manifest).fields();
     // Inside a value that is owned whole, only a null that was stored makes a difference.
-    return (place.isObject() && place.isEmpty()) || path.in(stored).isNull();
+    return (owned.isObject() && owned.isEmpty()) || path.in(stored).isNull();
+  }
+
+  /** Where the object has this place of the manifest, if the manager applied all that it holds. */
+  Optional<FieldPath> whollyOwned(FieldPath path, ObjectNode manifest) {
+    Location found = locate(path, manifest);
+    JsonNode value = found.path().in(stored);
+    return !found.fields().isEmpty() && Json.same(extract(found.fields(), value), value)
+        ? Optional.of(found.path())
+        : Optional.empty();
+  }
+
+  private Location locate(FieldPath path, ObjectNode manifest) {
+    if (path.isRoot()) {
+      return new Location(path, fields);
+    }
+    Location parent = locate(path.parent(), manifest);
+    if (path.steps().getLast() instanceof FieldPath.Key(var key)) {
+      return new Location(parent.path().key(key), parent.fields().path("f:" + key));
+    }
+    JsonNode list = parent.path().in(stored);
+    for (Item item : items(parent.fields())) {
+      for (int i = 0; item.isWanted(path.in(manifest)) && i < list.size(); i++) {
+        if (item.isLive(list.path(i))) {
+          return new Location(parent.path().index(i), item.fields());
+        }
+      }
+    }
+    return new Location(path, Json.NODES.missingNode());
   }
 
   /** Changes when a field is taken from the manager, or one of its values is edited. */

@@ -8,6 +8,7 @@ import dev.jackdaw.authoring.diff.Diff;
 import dev.jackdaw.authoring.diff.ProposedWrite;
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.core.child.EmptiedFields;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
@@ -164,6 +165,7 @@ public final class ServerDryRun {
         } catch (ApiException e) {
           // The controller never replaces an object over a value that someone else has set.
           if (!e.blamesAField()
+              || needsEmptying(write, e)
               || server.wouldConflict(write.ref(), write.manifest(), write.manager())) {
             throw e;
           }
@@ -200,6 +202,9 @@ public final class ServerDryRun {
     if (awaitsAnother(write, words)) {
       return new Verdict.Unchecked("it needs another object that this change creates");
     }
+    if (needsEmptying(write, failure)) {
+      return new Verdict.Unchecked("it takes two writes to empty a map or list of it");
+    }
     if (failure.code() == 400 && words.endsWith("does not support dry run")) {
       return new Verdict.Unchecked("an admission webhook does not support dry runs");
     }
@@ -221,6 +226,18 @@ public final class ServerDryRun {
     return isAboutObject
         ? new Verdict.Rejected(why)
         : new Verdict.Unchecked("the request failed (%s)".formatted(why));
+  }
+
+  /** Whether the controller would answer this refusal with a patch, and then apply again. */
+  private boolean needsEmptying(ProposedWrite write, ApiException failure) {
+    return failure.blamesAField()
+        && ApiException.unless(ApiException::isForbidden, () -> server.get(write.ref()))
+            .flatMap(live -> live)
+            .flatMap(
+                live ->
+                    EmptiedFields.patch(
+                        write.manager(), write.manifest(), live, failure::blamesTypeOf))
+            .isPresent();
   }
 
   /** A dry run stores nothing, so a new Namespace or Role is missing for the objects after it. */

@@ -295,6 +295,11 @@ public final class ApiException extends RuntimeException {
     return isInvalid() && !invalidFields.isEmpty();
   }
 
+  /** Whether validation rejected the type of this field, such as {@code spec.ports[0].name}. */
+  public boolean blamesTypeOf(String field) {
+    return isInvalid() && (", " + invalidFields).contains(", " + field + ": FieldValueTypeInvalid");
+  }
+
   /**
    * Whether the server is unreachable or overloaded, or a load balancer responded in its place. An
    * outage says nothing about the request itself. One aggregated API being down does not count.
