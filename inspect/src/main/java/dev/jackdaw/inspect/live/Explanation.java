@@ -52,7 +52,7 @@ final class Explanation {
   /** The {@code id} is that of the resource that renders the instance, or empty. */
   TreeRow instance(String id, ObjectRef ref, ObjectNode instance) {
     boolean above = isFedSecret;
-    isFedSecret |= definitions.isFedSecret(instance);
+    isFedSecret |= definitions.revisions().isFedSecret(instance);
     TreeRow branch = draw(id, ref, instance);
     isFedSecret = above;
     // An XRD is named after the resource that it serves.
@@ -77,7 +77,7 @@ final class Explanation {
       return new XrTree(definitions.server, definitions.discovery, this::object)
           .of(id, ref, instance);
     }
-    LiveDefinitions.Running running = definitions.running(ref.type(), instance);
+    LiveRevisions.Running running = definitions.revisions().running(ref.type(), instance);
     Optional<Api> api = running.api();
     var view = new LiveView(definitions, ref, instance, running);
     var reported =
@@ -94,7 +94,7 @@ final class Explanation {
               .toList();
       return TreeRow.of(id, ref, State.DELETING, details, latestFirst);
     }
-    boolean areRevisionsHidden = definitions.hidesRevisionsOf(kind);
+    boolean areRevisionsHidden = definitions.revisions().hidesRevisionsOf(kind);
     if (isDefinitionHidden || (areRevisionsHidden && api.isEmpty())) {
       reported.whereElseToLook().ifPresent(details::add);
       if (!definitions.isInstance(ref, instance)) {
@@ -147,7 +147,7 @@ final class Explanation {
         .collect(Collectors.toSet());
   }
 
-  private static String whyUnwanted(LiveDefinitions.Running running) {
+  private static String whyUnwanted(LiveRevisions.Running running) {
     if (running.fallback().isPresent()) {
       return "it is kept, because a newer revision that does not compile may have created it";
     }

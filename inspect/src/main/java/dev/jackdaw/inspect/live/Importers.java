@@ -52,7 +52,7 @@ record Importers(LiveDefinitions definitions) {
               live(kind),
               name -> Optional.ofNullable(all.get(name)).map(one -> one.at("/spec/schema")));
       if (next.schemas().propertyNames().stream().anyMatch(given::containsKey)
-          && next.differFrom(definitions.importsOf(kind))
+          && next.differFrom(definitions.revisions().importsOf(kind))
           && !Metadata.of(live(kind)).isTerminating()) {
         importers = importers.and(Inputs.of(SOURCE, Yaml.write(asWritten(live(kind)))));
       }
@@ -75,7 +75,7 @@ record Importers(LiveDefinitions definitions) {
               .formatted(name),
           List.of());
       List<Diagnostic> errors = errorsOf(importer);
-      if (!errors.isEmpty() && definitions.compiles(root)) {
+      if (!errors.isEmpty() && definitions.revisions().compiles(root)) {
         ApiKind kind = Compiler.typeDeclaredBy(root).orElseThrow().kind();
         for (Diagnostic error : errors) {
           String reason = "it would be refused: " + error.describe();

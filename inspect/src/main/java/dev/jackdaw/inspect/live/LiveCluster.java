@@ -86,7 +86,7 @@ public final class LiveCluster implements Baseline {
 
   @Override
   public Optional<Api> api(GroupKind kind) {
-    return definitions.running(kind);
+    return definitions.revisions().running(kind);
   }
 
   @Override
@@ -126,7 +126,7 @@ public final class LiveCluster implements Baseline {
   @Override
   public ObjectNode asStored(ObjectRef ref, ObjectNode object) {
     GroupKind kind = ref.identity().kind();
-    Optional<Api> serving = definitions.running(kind);
+    Optional<Api> serving = definitions.revisions().running(kind);
     if (serving.isEmpty()) {
       return object;
     }
@@ -139,9 +139,12 @@ public final class LiveCluster implements Baseline {
       return object;
     }
     Optional<Api> then =
-        definitions.newestWhere(
-            kind,
-            revision -> StoredDefaults.isWrittenSinceCreationOf(live.get(), revision.metadata()));
+        definitions
+            .revisions()
+            .newestWhere(
+                kind,
+                revision ->
+                    StoredDefaults.isWrittenSinceCreationOf(live.get(), revision.metadata()));
     ObjectNode copy = object.deepCopy();
     Optional<Schema> now = Crds.kinds(crd.get()).getFirst().schema().property("spec");
     if (now.isPresent()) {
@@ -154,7 +157,7 @@ public final class LiveCluster implements Baseline {
 
   @Override
   public Snapshot snapshotOf(Api next, ObjectNode instance, boolean exists) {
-    LiveDefinitions.Running selected = definitions.running(next.type(), instance);
+    LiveRevisions.Running selected = definitions.revisions().running(next.type(), instance);
     Optional<Api> running = exists ? selected.api() : Optional.empty();
     List<ExistingChild> found = exists ? childrenOf(next, selected, instance) : List.of();
     CreatedOnce history = CreatedOnce.on(Metadata.of(instance));
@@ -223,7 +226,7 @@ public final class LiveCluster implements Baseline {
   }
 
   private List<ExistingChild> childrenOf(
-      Api next, LiveDefinitions.Running running, ObjectNode instance) {
+      Api next, LiveRevisions.Running running, ObjectNode instance) {
     List<Node> nodes = running.api().orElse(next).graph().nodes();
     ApplySet owner =
         ApplySet.forTools(next.type(), instance, nodes, scope.adoption(), this::stored);
@@ -250,7 +253,7 @@ public final class LiveCluster implements Baseline {
     if (!isUnchanged && !RevisionAnnotations.isPinned(Metadata.of(instance))) {
       return Optional.empty();
     }
-    LiveDefinitions.Running running = definitions.running(next.type(), instance);
+    LiveRevisions.Running running = definitions.revisions().running(next.type(), instance);
     return running
         .held()
         .map(why -> new Hold(running.api(), "does not follow the definition in the files: " + why));
@@ -268,7 +271,7 @@ public final class LiveCluster implements Baseline {
 
   @Override
   public boolean isFedSecret(ObjectNode instance) {
-    return definitions.isFedSecret(instance);
+    return definitions.revisions().isFedSecret(instance);
   }
 
   @Override

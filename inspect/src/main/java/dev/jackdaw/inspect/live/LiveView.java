@@ -35,7 +35,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class LiveView implements ClusterView {
   private final ApiServer server;
-  private final LiveDefinitions.Running running;
+  private final LiveRevisions.Running running;
   private final CreatedOnce history;
   private final List<ExistingChild> children;
   private final List<ListOptions> forbidden = new ArrayList<>();
@@ -44,7 +44,7 @@ final class LiveView implements ClusterView {
       LiveDefinitions definitions,
       ObjectRef ref,
       ObjectNode instance,
-      LiveDefinitions.Running running) {
+      LiveRevisions.Running running) {
     this.running = running;
     server = definitions.server;
     history = CreatedOnce.on(Metadata.of(instance));

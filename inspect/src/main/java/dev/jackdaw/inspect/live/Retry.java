@@ -82,7 +82,7 @@ public final class Retry {
     if (Inventory.isAbsentFrom(metadata)) {
       throw new Refusal("the controller has yet to reconcile " + ref);
     }
-    LiveDefinitions.Running running = definitions.running(ref.type(), instance);
+    LiveRevisions.Running running = definitions.revisions().running(ref.type(), instance);
     Api api = running.api().orElseThrow(() -> new Refusal(ref + " has no revision that compiles"));
     Node node = nodeOf(api, resourceId);
     if (running.isFrozen(resourceId)) {

@@ -39,6 +39,7 @@ public final class LeftoverRemover {
 
   private Set<String> seededResources() {
     return new LiveDefinitions(server, new Discovery(server))
+        .revisions()
         .running(instanceType.kind().groupKind())
         .map(api -> GuardedInputs.of(api.graph(), PruneGuard.DEFAULTS, Set.of()).seeded())
         .orElse(Set.of());

@@ -12,6 +12,7 @@ import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.inspect.live.LiveDefinitions;
+import dev.jackdaw.inspect.live.LiveRevisions;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -184,7 +185,7 @@ public final class PendingFinder {
 
   private List<ResourceType> childTypes(ApiDefinition definition) {
     List<Revision> revisions =
-        unlessForbidden(() -> LiveDefinitions.revisionsOf(server, definition.name()))
+        unlessForbidden(() -> LiveRevisions.revisionsOf(server, definition.name()))
             .orElse(List.of());
     return LiveDefinitions.childTypes(definition.object(), revisions, discovery).toList();
   }

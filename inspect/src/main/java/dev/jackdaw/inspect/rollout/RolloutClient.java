@@ -12,7 +12,7 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.simulate.SimulatedObject;
 import dev.jackdaw.inspect.Poller;
 import dev.jackdaw.inspect.Refusal;
-import dev.jackdaw.inspect.live.LiveDefinitions;
+import dev.jackdaw.inspect.live.LiveRevisions;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Duration;
@@ -84,7 +84,7 @@ public record RolloutClient(ApiServer server, String name) {
   }
 
   RevisionHistory historyOf(ObjectNode definition) {
-    return new RevisionHistory(definition, LiveDefinitions.revisionsOf(server, name));
+    return new RevisionHistory(definition, LiveRevisions.revisionsOf(server, name));
   }
 
   static Revision revision(RevisionHistory history, long number) {
