@@ -59,12 +59,14 @@ class SwitchOverTest {
       Running controller = stage.start(first);
       stage.populate();
       stage.check(0);
-      Snapshot original = stage.settle(controller);
+      Snapshot before = stage.settle(controller);
       stage.upgradeCrds();
 
       // There, back, and there again, so that the first edits fall to the one that built nothing.
       for (int swaps = 0; swaps < 3; swaps++) {
-        controller = swap(stage, controller, original);
+        controller.close();
+        controller = stage.start(controller.contender().other());
+        before = assertTakesOver(stage, controller, before);
       }
       stage.act(1);
       stage.check(1);
@@ -177,12 +179,23 @@ class SwitchOverTest {
     return incoming;
   }
 
-  private static void assertTakesOver(Stage stage, Running incoming, Snapshot before) {
+  private static Snapshot assertTakesOver(Stage stage, Running incoming, Snapshot before) {
     eventually(() -> assertPassedOverEveryInstance(incoming.metrics(), before));
     Snapshot after = stage.settle(incoming);
     assertThat(Difference.between(whatMustStay(before), whatMustStay(after)))
         .as("changes made by %s on taking over", incoming.contender())
+        .filteredOn(change -> incoming.contender() != Contender.KRO || !isKrosNull(change))
         .isEmpty();
+    return after;
+  }
+
+  /** E16: kro applies null to the field that Jackdaw left out, which resets it to its default. */
+  private static boolean isKrosNull(Difference change) {
+    return change.object().equals("Deployment empty-values/workload")
+        && change
+            .path()
+            .matches(
+                ".spec.replicas|.status.*|.metadata.(generation|resourceVersion|managedFields.*)");
   }
 
   private static void assertPassedOverEveryInstance(Running.Metrics metrics, Snapshot snapshot) {
