@@ -32,3 +32,7 @@ spec:
     - id: vault
       generate: {password: {}}
       externalRef: {apiVersion: v1, kind: Secret, metadata: {name: vault}}
+    - id: monitor
+      deferSchemaResolution: true
+      generate: {password: {}}
+      template: {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: monitor}}

@@ -80,6 +80,10 @@ final class InstanceDiff {
       if (isStopped(plan.outcome(node.id())) && !explained.contains(node.id())) {
         noteStopped(plan, node, redactor);
       }
+      if (snapshot.plan().stream().allMatch(old -> old.failuresOf(node).isEmpty())) {
+        plan.explainFailure(node)
+            .ifPresent(why -> log.add(Action.FAIL, node, redactor.mask(why), List.of()));
+      }
     }
     new PruneDiff(api, snapshot, log).ofReconcile(simulation, guard);
     var errors = new ArrayList<>(statusErrors(plan));

@@ -7,6 +7,7 @@ import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.FieldPattern;
 import dev.jackdaw.core.graph.GeneratedKey;
 import dev.jackdaw.core.graph.Policies;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.KindSchema;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -63,7 +64,9 @@ record GenerateCheck(DefinitionSpec.Resource resource, Findings findings) {
     if (declared.isEmpty()) {
       return Map.of();
     }
-    if (kind.filter(found -> !found.type().isSecret()).isPresent()) {
+    // A deferred kind has no schema yet, but its name tells as much.
+    boolean isKnown = kind.isPresent() || resource.defersSchema();
+    if (isKnown && !ApiKind.of(resource.manifest()).isSecret()) {
       findings.error(
           Code.INVALID_RESOURCE,
           new Place.Key(path),

@@ -65,6 +65,6 @@ public record AuthorConditions(List<Condition> produced, boolean complete, List<
     return graph.nodes().stream()
             .anyMatch(node -> node.holdsSecret() && entry.references().contains(node.id()))
         ? SecretValues.in(graph, bindings).notIn(entry.source())::mask
-        : UnaryOperator.identity();
+        : SecretValues.generatedIn(graph, bindings)::mask;
   }
 }

@@ -132,7 +132,7 @@ public record Plan(
   }
 
   private String masked(Node node, String words) {
-    return node.holdsSecret() ? SecretValues.in(graph, observed::get).mask(words) : words;
+    return SecretValues.forMessageOf(node, graph, observed::get).mask(words);
   }
 
   /** The expression's value as this reconcile has left things, if it has one. */

@@ -5,13 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.jackdaw.core.cel.Bindings;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The values of the Secrets that a reconcile has seen. Our own messages quote no value, so this is
@@ -38,6 +42,31 @@ public final class SecretValues {
             .filter(Objects::nonNull)
             .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
             .toList());
+  }
+
+  /**
+   * What to mask in a resource's message. A generated value is always masked: an operator that was
+   * given only the Secret's name may quote it, and nobody can guess it.
+   */
+  public static SecretValues forMessageOf(Node node, Graph graph, Bindings bindings) {
+    return node.holdsSecret() ? in(graph, bindings) : generatedIn(graph, bindings);
+  }
+
+  static SecretValues generatedIn(Graph graph, Bindings bindings) {
+    var secrets = new ArrayList<JsonNode>();
+    for (Node node : graph.nodes()) {
+      Set<String> keys = node.policies().generated().keySet();
+      JsonNode value = keys.isEmpty() ? null : bindings.valueOf(node.id());
+      if (value == null) {
+        continue;
+      }
+      for (JsonNode secret : value.isArray() ? value : List.of(value)) {
+        if (secret.path("data") instanceof ObjectNode data) {
+          secrets.add(Json.object().set("data", data.deepCopy().retain(keys)));
+        }
+      }
+    }
+    return of(secrets);
   }
 
   public static SecretValues of(Collection<? extends JsonNode> secrets) {

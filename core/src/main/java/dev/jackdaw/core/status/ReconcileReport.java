@@ -72,9 +72,7 @@ public record ReconcileReport(
       }
       Outcome outcome = plan.outcome(node.id());
       UnaryOperator<String> mask =
-          (node.holdsSecret() && !outcome.isDone())
-              ? SecretValues.in(plan.graph(), bindings)::mask
-              : UnaryOperator.identity();
+          words -> SecretValues.forMessageOf(node, plan.graph(), bindings).mask(words);
       switch (outcome) {
         // A blocked resource only echoes its dependency, which is listed.
         case Outcome.Ready _, Outcome.Excluded _, Outcome.Blocked _ -> {}

@@ -11,6 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an object's failure does to its instance and to its dependents. */
 class FailureTest {
@@ -131,6 +132,23 @@ class FailureTest {
             .run("{}");
 
     assertThat(messageOf(plan)).endsWith(ending).doesNotContain("hunter22");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "readiness: Auto, failWhen: []"})
+  void aGeneratedValueIsNotPassedOnByAChildThatOnlyNamesItsSecret(String fields) {
+    String job = JOB.replace("name: m", "name: m, annotations: {k: '${login.metadata.name}'}");
+    Plan plan =
+        new Pass(
+                resources(
+                    "{}",
+                    "{id: login, generate: {key: {}}, template: {apiVersion: v1, kind: Secret, metadata: {name: login}}}",
+                    "{id: job, template: %s, %s}".formatted(job, fields)))
+            .observing("login", "{metadata: {name: login}, data: {key: aHVudGVyMjI=}}")
+            .observing("job", failedJob("bad hunter22"))
+            .run("{}");
+
+    assertThat(messageOf(plan)).endsWith("reports Limit: bad [redacted]");
   }
 
   private static String failedJob(String message) {
