@@ -72,7 +72,7 @@ public record Plan(
 
   /** Judges these objects as the resource's own would be judged. */
   public Outcome readiness(Node node, List<ObjectNode> objects) {
-    return new Predicates(observed::get, limits.newBudget(), Excuses.NONE)
+    return new Predicates(graph, observed::get, limits.newBudget(), Excuses.NONE)
         .judge(node, objects)
         .outcome();
   }

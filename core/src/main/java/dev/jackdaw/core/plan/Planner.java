@@ -66,7 +66,7 @@ public final class Planner {
     this.limits = limits;
     Budget budget = limits.newBudget();
     renderer = new Renderer(observed::get, budget, limits.maxCollectionSize());
-    predicates = new Predicates(observed::get, budget, excuses);
+    predicates = new Predicates(graph, observed::get, budget, excuses);
     addressing =
         new Addressing(
             graph, Metadata.of(instance), ObjectRef.of(graph.instanceType(), instance).namespace());

@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Judges a resource's inclusion, and whether its objects are ready or have failed. */
-record Predicates(Bindings bindings, Budget budget, Excuses excuses) {
+record Predicates(Graph graph, Bindings bindings, Budget budget, Excuses excuses) {
 
   /** The resources that must be ready before a resource's inclusion can be judged. */
   static List<String> inclusionNeeds(Node node) {
@@ -62,6 +62,7 @@ record Predicates(Bindings bindings, Budget budget, Excuses excuses) {
     for (ObjectNode object : objects) {
       var subject =
           new Subject(
+              graph,
               node,
               ObjectRef.of(node.type(), object),
               Renderer.bind(bindings, node.form().isList() ? Graph.EACH : node.id(), object),
@@ -96,13 +97,18 @@ record Predicates(Bindings bindings, Budget budget, Excuses excuses) {
   }
 
   /** One object that is being judged. */
-  private record Subject(Node node, ObjectRef ref, Bindings scope, Health health) {
+  private record Subject(Graph graph, Node node, ObjectRef ref, Bindings scope, Health health) {
     Optional<ObjectFailure> builtInFailure() {
       if (node.health().builtInFailures() && health instanceof Health.Failed(var report)) {
-        String why = "%s reports %s".formatted(ref, report.text(node.holdsSecret()));
+        String why = "%s reports %s".formatted(ref, quote(report));
         return Optional.of(new ObjectFailure(ref, why, Optional.empty()));
       }
       return Optional.empty();
+    }
+
+    /** An operator that is given only a Secret's name reads it, and may quote it in its status. */
+    private String quote(Health.Report report) {
+      return SecretValues.upstreamOf(node, graph, scope).mask(report.text(node.holdsSecret()));
     }
 
     /** The instance's readers may have no right to a referenced object, so it is not quoted. */
@@ -111,7 +117,7 @@ record Predicates(Bindings bindings, Budget budget, Excuses excuses) {
           health
               .ownReason()
               .filter(_ -> node.form().isWritten() || node.health().auto())
-              .map(report -> ". It reports " + report.text(node.holdsSecret()))
+              .map(report -> ". It reports " + quote(report))
               .orElse("");
       return new Outcome.Unready(
           ref, "%s is not ready: %s%s".formatted(ref, what, reason), readyWhen);

@@ -2,6 +2,8 @@ package dev.jackdaw.core.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Sets;
+import com.google.common.graph.Traverser;
 import dev.jackdaw.core.cel.Bindings;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
@@ -50,6 +52,15 @@ public final class SecretValues {
    */
   public static SecretValues forMessageOf(Node node, Graph graph, Bindings bindings) {
     return node.holdsSecret() ? in(graph, bindings) : generatedIn(graph, bindings);
+  }
+
+  /** The Secrets that the resource depends on, directly or through other resources. */
+  static SecretValues upstreamOf(Node node, Graph graph, Bindings bindings) {
+    Traverser<String> dependencies =
+        Traverser.forGraph(
+            id -> graph.node(id).stream().flatMap(one -> one.dependencies().stream()).toList());
+    Set<String> upstream = Sets.newHashSet(dependencies.breadthFirst(node.dependencies()));
+    return in(graph, id -> upstream.contains(id) ? bindings.valueOf(id) : null);
   }
 
   static SecretValues generatedIn(Graph graph, Bindings bindings) {

@@ -151,6 +151,29 @@ class FailureTest {
     assertThat(messageOf(plan)).endsWith("reports Limit: bad [redacted]");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "${login.metadata.name}, [redacted]",
+    "${names.login}, [redacted]",
+    "unrelated, hunter22"
+  })
+  void aChildsMessageHidesTheValuesOfOnlyTheSecretsThatItNames(String named, String shown) {
+    // Masking what an unrelated child echoes would confirm a tenant's guess.
+    String job = JOB.replace("name: m", "name: m, annotations: {k: '%s'}".formatted(named));
+    Plan plan =
+        new Pass(
+                resources(
+                    "{}",
+                    "{id: login, externalRef: {apiVersion: v1, kind: Secret, metadata: {name: login}}}",
+                    "{id: names, def: {login: '${login.metadata.name}'}}",
+                    "{id: job, template: %s}".formatted(job)))
+            .observing("login", "{metadata: {name: login}, data: {key: aHVudGVyMjI=}}")
+            .observing("job", failedJob("bad hunter22"))
+            .run("{}");
+
+    assertThat(messageOf(plan)).endsWith("reports Limit: bad " + shown);
+  }
+
   private static String failedJob(String message) {
     return "{metadata: {name: m, namespace: shop}, status: {failed: 2, conditions: [{type: Failed, status: 'True', reason: Limit, message: '%s'}]}}"
         .formatted(message);
