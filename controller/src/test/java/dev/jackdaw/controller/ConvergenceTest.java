@@ -419,7 +419,7 @@ class ConvergenceTest {
   }
 
   @Test
-  void f18NamesTooLongForALabelAreShortenedAndStayDistinct() {
+  void f18NamesTooLongForALabelAreHashedAndStayDistinct() {
     String id = "n".repeat(70);
     bed.define(
         """
@@ -433,7 +433,7 @@ class ConvergenceTest {
     bed.awaitReady(bed.instance("x".repeat(70) + "2", "child: two"));
 
     assertThat(bed.metadata(bed.configMap("one")).label("kro.run/instance-name"))
-        .hasSize(63)
+        .matches("h-[0-9a-f]{40}")
         .isNotEqualTo(bed.metadata(bed.configMap("two")).label("kro.run/instance-name"));
   }
 

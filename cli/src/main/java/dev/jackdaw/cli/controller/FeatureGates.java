@@ -14,7 +14,24 @@ public record FeatureGates(Set<String> enabled) {
   static final String CONDITION_EVENTS = "InstanceConditionEvents";
   static final String CONDITION_METRICS = "InstanceConditionMetrics";
 
-  private static final List<String> GATES = List.of(OMIT, CONDITION_EVENTS, CONDITION_METRICS);
+  public static final String GRAPH_KIND = "GraphKind";
+  public static final String DELETION_POLICY = "DeletionPolicy";
+  public static final String CONSERVATIVE_CRD_COMPARISON = "ConservativeCRDComparison";
+  public static final String REVISION_PINNING = "GraphRevisionPinning";
+  public static final String MULTI_VERSION_SCHEMA = "MultiVersionSchema";
+  public static final String CRD_CONVERSION = "CRDConversion";
+
+  private static final List<String> GATES =
+      List.of(
+          OMIT,
+          CONDITION_EVENTS,
+          CONDITION_METRICS,
+          GRAPH_KIND,
+          DELETION_POLICY,
+          CONSERVATIVE_CRD_COMPARISON,
+          REVISION_PINNING,
+          MULTI_VERSION_SCHEMA,
+          CRD_CONVERSION);
   private static final List<String> GROUPS = List.of("AllAlpha", "AllBeta");
 
   /** Throws {@link IllegalArgumentException} for an unknown gate or a bad value. */

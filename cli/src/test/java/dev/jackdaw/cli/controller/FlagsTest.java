@@ -106,7 +106,15 @@ class FlagsTest {
   @Test
   void aGateThatIsNamedWinsOverItsGroup() {
     assertThat(FeatureGates.parse("CELOmitFunction=false, AllAlpha=true,AllBeta=true,").enabled())
-        .containsOnly("InstanceConditionEvents", "InstanceConditionMetrics");
+        .containsOnly(
+            "InstanceConditionEvents",
+            "InstanceConditionMetrics",
+            "GraphKind",
+            "DeletionPolicy",
+            "ConservativeCRDComparison",
+            "GraphRevisionPinning",
+            "MultiVersionSchema",
+            "CRDConversion");
   }
 
   @Test

@@ -283,7 +283,7 @@ public final class ApplySet implements Ownership {
     String nodeId =
         nodes.stream()
             .map(Node::id)
-            .filter(node -> KroNames.labelValue(node).equals(label))
+            .filter(node -> KroNames.isLabelValueOf(node, label))
             .findFirst()
             .orElse(label);
     return new ManagedChild(

@@ -28,12 +28,27 @@ public final class KroNames {
     return found.isEmpty() ? otherwise : found;
   }
 
-  /** The name itself if it fits in a label, and otherwise its start and a hash of the whole. */
+  /** The name itself if it fits in a label, and otherwise the hash that kro 0.10 writes. */
   public static String labelValue(String name) {
-    if (name.length() <= MAX_LABEL_VALUE) {
-      return name;
-    }
-    String suffix = "-" + Hashing.sha256().hashString(name, UTF_8).toString().substring(0, 10);
+    return fitsInLabel(name) ? name : "h-" + sha256(name).substring(0, 40);
+  }
+
+  public static boolean fitsInLabel(String name) {
+    return name.length() <= MAX_LABEL_VALUE;
+  }
+
+  /** Whether a label's value stands for this name, whichever release wrote it. */
+  public static boolean isLabelValueOf(String name, String value) {
+    return value.equals(labelValue(name)) || (!fitsInLabel(name) && value.equals(shortened(name)));
+  }
+
+  /** What earlier releases of Jackdaw wrote for a long name. Objects in clusters still carry it. */
+  private static String shortened(String name) {
+    String suffix = "-" + sha256(name).substring(0, 10);
     return name.substring(0, MAX_LABEL_VALUE - suffix.length()) + suffix;
+  }
+
+  private static String sha256(String name) {
+    return Hashing.sha256().hashString(name, UTF_8).toString();
   }
 }
