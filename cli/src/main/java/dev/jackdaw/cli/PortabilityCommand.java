@@ -35,13 +35,15 @@ final class PortabilityCommand extends Subcommand {
       description = "Looks only at the instances in this namespace. The default is all namespaces.")
   private String namespace = "";
 
+  @Mixin private KroVersionOption kro = new KroVersionOption();
+
   @Mixin private TextOrJson output = new TextOrJson();
 
   @Override
   public Integer call() {
     List<PortabilityFinding> found;
     try (ApiServer api = cluster.connect(terminal)) {
-      var check = new PortabilityCheck(api, namespace);
+      var check = new PortabilityCheck(api, namespace, kro.version());
       found = check.run();
       for (ObjectRef instance : check.unsettled()) {
         terminal.remark(

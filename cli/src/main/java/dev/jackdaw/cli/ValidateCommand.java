@@ -52,8 +52,10 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
   @Option(
       names = "--portable",
       description =
-          "Also rejects features that only Jackdaw has, and anything else that kro 0.9.4 would reject.")
+          "Also rejects features that only Jackdaw has, and anything else that kro would reject.")
   private boolean portable;
+
+  @Mixin private KroVersionOption kro = new KroVersionOption();
 
   @Override
   public Integer call() {
@@ -88,7 +90,9 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
     List<Problem> problems =
         Problem.inOrder(
             Stream.of(
-                    portable ? workspace.problemsUnderKro() : workspace.problems(),
+                    portable || kro.isGiven()
+                        ? workspace.problemsUnderKro(kro.version())
+                        : workspace.problems(),
                     workspace.problemsOfComposites(),
                     NestedInstances.problems(workspace),
                     served.problems(),

@@ -3,8 +3,8 @@ package dev.jackdaw.authoring.workspace;
 import dev.jackdaw.core.admission.CrdCheck;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
-import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.KroVersion;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KindSchema;
@@ -45,15 +45,9 @@ public record Definition(
   }
 
   /** A problem for each thing here that kro would refuse. */
-  List<Problem> portabilityProblems() {
-    return compilation.differences().stream()
-        .map(
-            difference ->
-                new Diagnostic(Code.NOT_PORTABLE, difference.at(), difference.message())
-                    .withHint(
-                        "Jackdaw accepts this and kro 0.9.4 does not: see %s in the manual"
-                            .formatted(difference.fault())))
-        .map(diagnostic -> Problem.in(document, diagnostic))
+  List<Problem> portabilityProblems(KroVersion version) {
+    return compilation.refusedBy(version).stream()
+        .map(difference -> Problem.in(document, difference.asRefusalBy(version)))
         .toList();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.diagnostic.KroVersion;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Source;
@@ -105,11 +106,11 @@ public record Workspace(
   }
 
   /** The problems, and with them everything that only kro would refuse. */
-  public List<Problem> problemsUnderKro() {
+  public List<Problem> problemsUnderKro(KroVersion version) {
     return Problem.inOrder(
         Stream.concat(
             problems.stream(),
-            definitions.stream().flatMap(d -> d.portabilityProblems().stream())));
+            definitions.stream().flatMap(d -> d.portabilityProblems(version).stream())));
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.jackdaw.core.definition;
 
 import dev.jackdaw.core.diagnostic.KroDifference;
+import dev.jackdaw.core.diagnostic.KroFeature;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import java.util.ArrayList;
@@ -44,6 +45,8 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
                   FieldPath.of("externalRef", DefinitionSpec.OPTIONAL)))
           .toList();
 
+  private static final Map<FieldPath, KroFeature> IN_SOME_VERSIONS = Map.of();
+
   /** What kro does in place of each policy that it does not follow anyway. */
   private static final Map<String, String> OF_POLICY =
       Map.of(
@@ -76,6 +79,11 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
             && path.steps().getLast() instanceof FieldPath.Key(var field)
         ? Optional.of(new Addition(path, resource, field, underKro(field, value)))
         : Optional.empty();
+  }
+
+  /** Says which versions of kro have the field. */
+  public KroFeature feature() {
+    return IN_SOME_VERSIONS.getOrDefault(path, KroFeature.JACKDAW_ONLY);
   }
 
   private static Optional<String> underKro(String field, JsonNode value) {

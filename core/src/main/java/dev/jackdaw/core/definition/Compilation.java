@@ -2,6 +2,7 @@ package dev.jackdaw.core.definition;
 
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.KroDifference;
+import dev.jackdaw.core.diagnostic.KroVersion;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Unresolved;
@@ -13,8 +14,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The outcome of compiling a definition. Places are relative to the definition's root. */
 public sealed interface Compilation {
-  /** What kro would refuse in the definition, though we do not. */
+  /** What some version of kro would refuse in the definition, though we do not. */
   List<KroDifference> differences();
+
+  default List<KroDifference> refusedBy(KroVersion version) {
+    return differences().stream().filter(difference -> difference.isRefusedBy(version)).toList();
+  }
 
   /**
    * Rejects a definition that does not fit the schema of a deferred kind. A tool does so always,

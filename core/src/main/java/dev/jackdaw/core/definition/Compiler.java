@@ -70,8 +70,8 @@ public record Compiler(Catalog catalog, Options options) {
     AccountFields.check(spec, definition.isNamespaced(), findings);
     RolloutPolicy.check(spec, findings);
     for (Addition addition : Addition.in(rgd)) {
-      findings.kroRefuses(
-          Addition.TOPIC,
+      findings.kroRefusesWithout(
+          addition.feature(),
           new Place.Key(addition.path()),
           "kro has no `%s`".formatted(addition.field()));
     }

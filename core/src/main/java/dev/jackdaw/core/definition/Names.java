@@ -5,6 +5,7 @@ import dev.jackdaw.core.definition.DefinitionSpec.Dimension;
 import dev.jackdaw.core.definition.DefinitionSpec.Resource;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.KroFeature;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
@@ -54,6 +55,10 @@ record Names(Set<String> ids, Set<String> refused) {
       }
       String id = resource.id().get();
       var at = new Place.Value(resource.path().key("id"));
+      if (id.equals("graphengine")) {
+        findings.kroRefusesWithout(
+            KroFeature.GRAPHENGINE_AS_ID, at, "kro reserves the id `graphengine`");
+      }
       if (!checkIdentifier(id, "the id", at, findings)) {
         refused.add(id);
       } else if (!ids.add(id)) {

@@ -34,8 +34,15 @@ public final class Findings {
     error(new Diagnostic(code, at, message, hint));
   }
 
+  /** Every version of kro does. */
   public void kroRefuses(String fault, Place at, String message) {
-    differences.add(new KroDifference(fault, at, message));
+    differences.add(new KroDifference(fault, at, message, KroFeature.JACKDAW_ONLY));
+  }
+
+  /** The versions of kro that lack the feature do. */
+  public void kroRefusesWithout(KroFeature feature, Place at, String message) {
+    String topic = feature.since().isPresent() ? KroDifference.VERSIONS : KroDifference.ADDITION;
+    differences.add(new KroDifference(topic, at, message, feature));
   }
 
   public void addAll(Findings other) {

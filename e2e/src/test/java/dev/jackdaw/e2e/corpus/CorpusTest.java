@@ -6,6 +6,7 @@ import dev.jackdaw.core.definition.Compilation.Accepted;
 import dev.jackdaw.core.definition.Compilation.Rejected;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.KroVersion;
 import dev.jackdaw.core.schema.ApiKind;
 import java.util.Collections;
 import java.util.HashSet;
@@ -45,8 +46,9 @@ class CorpusTest {
     var onlyOurKinds = new HashSet<ApiKind>();
     int count = 0;
     for (var entry : batch.compile().entrySet()) {
-      if (entry.getValue() instanceof Accepted(var graph, _, var differences)) {
-        if (differences.isEmpty() && Collections.disjoint(entry.getKey().uses(), onlyOurKinds)) {
+      if (entry.getValue() instanceof Accepted(var graph, _, _)) {
+        if (entry.getValue().refusedBy(KroVersion.V0_9).isEmpty()
+            && Collections.disjoint(entry.getKey().uses(), onlyOurKinds)) {
           count++;
         } else {
           onlyOurKinds.add(graph.instanceType().kind());

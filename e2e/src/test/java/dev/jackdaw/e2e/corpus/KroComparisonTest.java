@@ -9,6 +9,7 @@ import dev.jackdaw.core.definition.Compilation.Accepted;
 import dev.jackdaw.core.definition.Compilation.Rejected;
 import dev.jackdaw.core.definition.SpecHash;
 import dev.jackdaw.core.diagnostic.Diagnostic;
+import dev.jackdaw.core.diagnostic.KroVersion;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ApiKind;
@@ -84,7 +85,8 @@ class KroComparisonTest {
     }
     onlyOurKinds.add(accepted.graph().instanceType().kind());
     boolean explained =
-        !ours.differences().isEmpty() || !Collections.disjoint(member.uses(), onlyOurKinds);
+        !ours.refusedBy(KroVersion.V0_9).isEmpty()
+            || !Collections.disjoint(member.uses(), onlyOurKinds);
     return explained ? List.of() : List.of("no fault explains kro's refusal: " + kro.message());
   }
 
@@ -94,7 +96,7 @@ class KroComparisonTest {
     }
     var accepted = (Accepted) ours;
     var found = new ArrayList<String>();
-    ours.differences().forEach(note -> found.add("kro does not refuse " + note));
+    ours.refusedBy(KroVersion.V0_9).forEach(note -> found.add("kro does not refuse " + note));
     expectSame("hash", SpecHash.of(member.rgd().path("spec")), kro.hash(), found);
 
     List<Node> nodes = accepted.graph().nodes();

@@ -9,6 +9,8 @@ import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.diagnostic.KroFeature;
+import dev.jackdaw.core.diagnostic.KroVersion;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -49,12 +51,14 @@ public final class PortabilityCheck {
 
   private final ApiServer api;
   private final String namespace;
+  private final KroVersion version;
   private final Compiler compiler;
   private final Map<ResourceType, Set<String>> seededOwners = new HashMap<>();
   private final List<ObjectRef> unsettled = new ArrayList<>();
 
   /** An empty namespace means all. */
-  public PortabilityCheck(ApiServer api, String namespace) {
+  public PortabilityCheck(ApiServer api, String namespace, KroVersion version) {
+    this.version = version;
     this.api = api;
     this.namespace = namespace;
     // kro's flags are not known. Its limits are not held against a definition, but its gate for
@@ -95,7 +99,8 @@ public final class PortabilityCheck {
   }
 
   private void checkSpec(ObjectNode definition, Compilation compiled, Findings findings) {
-    List<Addition> additions = Addition.in(definition);
+    List<Addition> additions =
+        Addition.in(definition).stream().filter(one -> !one.feature().isIn(version)).toList();
     for (Addition addition : additions) {
       JsonNode value = addition.path().in(definition);
       String setting = value.isString() ? ": " + value.stringValue() : "";
@@ -108,7 +113,7 @@ public final class PortabilityCheck {
     if (!account.isEmpty() && !definition.path("spec").has(AccountFields.NAME)) {
       findings.forAll("--default-service-account=" + account, Addition.OWN_ACCOUNT);
     }
-    for (var difference : compiled.differences()) {
+    for (var difference : compiled.refusedBy(version)) {
       Place at = difference.at();
       if (additions.stream().noneMatch(listed -> at.equals(new Place.Key(listed.path())))) {
         String what = "%s at %s: %s".formatted(difference.fault(), at.path(), difference.message());
@@ -131,7 +136,7 @@ public final class PortabilityCheck {
     }
   }
 
-  private static void checkState(ObjectNode definition, Findings findings) {
+  private void checkState(ObjectNode definition, Findings findings) {
     if (Metadata.of(definition).isTerminating()) {
       findings.forSome(
           "it is deleted, and waiting for its instances", "let it go, and strand them", _ -> true);
@@ -172,7 +177,9 @@ public final class PortabilityCheck {
     findings.forSome(
         "an instance's name or a resource's id is over 63 characters",
         "fail every apply for it",
-        instance -> hasLongId || Metadata.of(instance).name().length() > LONGEST_LABEL);
+        instance ->
+            !KroFeature.LONG_LABEL_VALUES.isIn(version)
+                && (hasLongId || Metadata.of(instance).name().length() > LONGEST_LABEL));
   }
 
   private void checkGuard(Compilation compiled, Findings findings) {
