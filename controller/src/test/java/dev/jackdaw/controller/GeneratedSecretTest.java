@@ -116,7 +116,9 @@ class GeneratedSecretTest {
     assertThat(rotate("db/password=4")).isNotEqualTo(third);
 
     // The write is decided on a value that a person then changes.
-    bed.beforeNextWrite(() -> bed.patch(db, "stringData: {password: by-hand}"));
+    bed.restartBehindGateway();
+    bed.beforeWrite(
+        db, "edit" + (edits + 1), () -> bed.patch(db, "stringData: {password: by-hand}"));
     assertThat(settled()).isEqualTo("by-hand");
   }
 

@@ -3,6 +3,7 @@ package dev.jackdaw.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.schema.ObjectRef;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -38,13 +39,21 @@ class LateWriteTest {
   private final ObjectRef first = bed.ref(TestBed.JOB, "first");
   private final ObjectRef second = bed.ref(TestBed.JOB, "second");
   private final ObjectRef data = bed.configMap("data");
+  private final String firstIsReady = "ready Job.batch %s/first".formatted(bed.namespace);
+
+  @BeforeEach
+  void restartBehindGateway() {
+    bed.restartBehindGateway();
+  }
 
   @Test
   void aDeletionSparesAChildThatHasBecomeOrphan() {
     bed.define(OPTIONAL_CHILD);
     bed.awaitReady(bed.instance("demo", "{}"));
 
-    bed.beforeNextWrite(
+    bed.beforeWrite(
+        data,
+        "DELETE",
         () -> bed.patch(data, "metadata: {annotations: {jackdaw.dev/deletion-policy: Orphan}}"));
     bed.awaitReady(bed.instance("demo", "keep: false"));
 
@@ -56,7 +65,7 @@ class LateWriteTest {
     bed.define(OPTIONAL_CHILD);
     bed.awaitReady(bed.instance("demo", "{}"));
 
-    bed.beforeNextWrite(() -> bed.patch(data, "data: {more: text}"));
+    bed.beforeWrite(data, "DELETE", () -> bed.patch(data, "data: {more: text}"));
     bed.awaitReady(bed.instance("demo", "keep: false"));
 
     assertThat(bed.exists(data)).isFalse();
@@ -70,7 +79,9 @@ class LateWriteTest {
     String allReady =
         bed.metadata(demo).annotation("jackdaw.dev/created-once").replace("\ncreated", "\nready");
 
-    bed.beforeNextWrite(
+    bed.beforeWrite(
+        demo,
+        firstIsReady,
         () -> {
           bed.patch(
               demo,
@@ -90,7 +101,9 @@ class LateWriteTest {
     ObjectRef demo = bed.instance("demo", "{}");
     bed.awaitCondition(demo, "Ready", "False", "is not ready");
 
-    bed.beforeNextWrite(
+    bed.beforeWrite(
+        demo,
+        firstIsReady,
         () -> {
           bed.instance("demo", "note: edited");
           bed.delete(first);

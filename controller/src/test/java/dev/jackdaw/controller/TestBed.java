@@ -30,7 +30,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -108,6 +109,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   private ApiServer api;
   private Controller controller;
   private Gateway gateway;
+  private Future<Void> hook;
   private Duration waitWarningDelay = Settings.defaults().waitWarningDelay().orElseThrow();
   private HeapLimits heap = HeapLimits.ofThisProcess();
 
@@ -127,7 +129,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   }
 
   @Override
-  public void afterEach(ExtensionContext context) {
+  public void afterEach(ExtensionContext context) throws Exception {
     stop();
     if (gateway != null) {
       gateway.close();
@@ -138,6 +140,10 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
         patch(ref, "metadata: {finalizers: null}");
         ADMIN.delete(ref, Metadata.of(object).uid());
       }
+    }
+    if (hook != null) {
+      assertThat(hook).as("the action before a write").isDone();
+      hook.get();
     }
   }
 
@@ -156,15 +162,31 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   }
 
   /**
-   * Runs once the controller has decided on its next write and before that is sent, as in a pause.
+   * Holds back the first write to this object whose method or body has these words, as a pause of
+   * the controller would. The test fails if there is none. Call {@link #restartBehindGateway}
+   * first.
    */
-  void beforeNextWrite(Runnable meanwhile) {
-    var pending = new AtomicBoolean(true);
+  void beforeWrite(ObjectRef ref, String words, Runnable meanwhile) {
+    String path = "/%s/%s".formatted(ref.type().plural(), ref.name());
+    var task = new FutureTask<Void>(meanwhile, null);
+    hook = task;
+    gateway.decide(
+        call -> {
+          if (call.isWrite()
+              && !call.target().contains("dryRun")
+              && call.target().split("\\?", 2)[0].endsWith(path)
+              && (call.method() + " " + call.body()).contains(words)) {
+            task.run(); // It runs only once.
+          }
+          return Gateway.Action.FORWARD;
+        });
+  }
+
+  /** Runs before each write from now on, on whichever thread sends it. */
+  void beforeEachWrite(Runnable check) {
     api.guardWrites(
         () -> {
-          if (pending.getAndSet(false)) {
-            meanwhile.run();
-          }
+          check.run();
           return Optional.empty();
         });
   }

@@ -334,19 +334,21 @@ class UpdatePolicyTest {
 
   @Test
   void anEditDuringTheRecordOfACreateOnlyChildIsNotCalledReadyUnapplied() {
+    bed.restartBehindGateway();
     bed.define(ONE_SHOT.replace("${task.metadata.name}-", ""));
     ObjectRef demo = bed.instance("demo", "{}");
     bed.awaitCondition(demo, "Ready", "False", "is not ready");
     var readyTooSoon = new AtomicBoolean();
-    bed.beforeNextWrite(
+    bed.beforeWrite(
+        demo,
+        "ready ConfigMap",
         () -> {
           bed.instance("demo", "value: two");
-          watchEachWrite(
+          bed.beforeEachWrite(
               () -> {
-                boolean isApplied =
-                    bed.get(bed.configMap("after")).at("/data/k").stringValue().equals("two");
-                if (!isApplied
-                    && bed.get(demo).at("/status/state").stringValue().equals("ACTIVE")) {
+                // The state is read first, since the child may be written between the two reads.
+                if (bed.get(demo).at("/status/state").stringValue().equals("ACTIVE")
+                    && !bed.get(bed.configMap("after")).at("/data/k").stringValue().equals("two")) {
                   readyTooSoon.set(true);
                 }
               });
@@ -357,14 +359,6 @@ class UpdatePolicyTest {
     bed.await(bed.configMap("after"), "data: {k: two}");
     bed.awaitReady(demo);
     assertThat(readyTooSoon).isFalse();
-  }
-
-  private void watchEachWrite(Runnable check) {
-    bed.beforeNextWrite(
-        () -> {
-          check.run();
-          watchEachWrite(check);
-        });
   }
 
   @Test

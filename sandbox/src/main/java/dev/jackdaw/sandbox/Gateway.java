@@ -37,7 +37,7 @@ public final class Gateway implements AutoCloseable {
       Set.of("host", "connection", "content-length", "accept-encoding", "transfer-encoding");
 
   /** A request as it arrived. The target is the path with its query, decoded. */
-  public record Call(String method, String target, long nanoTime) {
+  public record Call(String method, String target, String body, long nanoTime) {
     public boolean isWatch() {
       return target.contains("watch=true");
     }
@@ -138,8 +138,9 @@ public final class Gateway implements AutoCloseable {
   private void serve(HttpExchange exchange) throws IOException {
     URI uri = exchange.getRequestURI();
     String target = uri.getPath() + (uri.getQuery() == null ? "" : "?" + uri.getQuery());
-    var call = new Call(exchange.getRequestMethod(), target, System.nanoTime());
+    long arrival = System.nanoTime();
     byte[] body = exchange.getRequestBody().readAllBytes();
+    var call = new Call(exchange.getRequestMethod(), target, new String(body, UTF_8), arrival);
     Action action = rule.apply(call);
     calls.add(call);
     try (exchange) {
