@@ -26,15 +26,27 @@ class GeneratedCrdTest {
         CHAIN
             .replace(", note: string | default=none", "")
             .replace("${schema.spec.note}", "dropped"));
-    bed.awaitCondition(
-        bed.definition, "KindReady", "False", "breaking", "note", "keep running on revision 1");
+    String refusal =
+        bed.awaitCondition(
+                bed.definition,
+                "KindReady",
+                "False",
+                "breaking",
+                "note",
+                "keep running on revision 1")
+            .message();
     assertThat(bed.revisionNames()).hasSize(1);
     bed.instance("demo", "value: two");
     bed.await(bed.configMap("c"), "data: {value: two, note: none}");
 
-    bed.patch(bed.definition, ALLOW);
+    String consent = refusal.replaceFirst("(?s).*allow-breaking-changes: (change-\\w+).*", "$1");
+    bed.annotate(bed.definition, "kro.run/allow-breaking-changes", consent);
     bed.awaitReady(bed.definition);
     bed.await(bed.configMap("c"), "data: {note: dropped}");
+
+    bed.submit(CHAIN.replace("default=none", "required=true"));
+    bed.awaitCondition(bed.definition, "KindReady", "False", "note", "does not cover this edit");
+    assertThat(bed.revisionNames()).hasSize(2);
   }
 
   @Test

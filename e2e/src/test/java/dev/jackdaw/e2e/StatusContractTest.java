@@ -161,9 +161,9 @@ class StatusContractTest {
         .asString()
         .contains("as if the definition had the annotation kro.run/allow-breaking-changes");
 
-    String allowed =
-        edited.replaceFirst(
-            "metadata: \\{", "$0annotations: {kro.run/allow-breaking-changes: 'true'}, ");
+    String consent =
+        refused.prediction().toString().replaceFirst(".*(kro.run/[-a-z]+: change-\\w+).*", "$1");
+    String allowed = edited.replaceFirst("metadata: \\{", "$0annotations: {" + consent + "}, ");
     ContractComparison made = contract.compare(allowed);
     assertThat(made.disagreements()).isEmpty();
     assertThat(made.happened()).containsExactly("update ConfigMap config");

@@ -40,16 +40,18 @@ record DefinitionDiff(Api api, Baseline before) {
       return List.of(change(Action.DEFINE, "the kind is new", List.of()));
     }
     var changes = new ArrayList<Change>();
+    CrdUpdate update = CrdUpdate.plan(crd.get(), api.crd());
+    Metadata definition = Metadata.of(api.definition());
     String consequence =
-        CrdUpdate.mayBreak(Metadata.of(api.definition()))
+        update.consent().isGivenBy(definition)
             ? "allowed by the annotation " + CrdUpdate.ALLOW_BREAKING
-            : "nothing of this definition changes until it has the annotation %s: \"true\""
-                .formatted(CrdUpdate.ALLOW_BREAKING);
+            : "nothing of this definition changes until it has the annotation "
+                + update.consent().adviceFor(definition);
     for (String why : breakingChanges()) {
       changes.add(change(Action.BREAK, why + " (" + consequence + ")", List.of()));
     }
 
-    JsonNode next = CrdUpdate.plan(crd.get(), api.crd()).spec();
+    JsonNode next = update.spec();
     var fields =
         new ArrayList<>(FieldChange.between(outline(crd.get().path("spec")), outline(next)));
     running().ifPresent(old -> fields.addAll(editsSince(old, reached)));
@@ -99,7 +101,10 @@ record DefinitionDiff(Api api, Baseline before) {
 
   /** Whether the controller would refuse the edit until an annotation allows it. */
   boolean lacksAnnotation() {
-    return !CrdUpdate.mayBreak(Metadata.of(api.definition())) && !breakingChanges().isEmpty();
+    return !breakingChanges().isEmpty()
+        && before.crd(api.type()).stream()
+            .map(crd -> CrdUpdate.plan(crd, api.crd()).consent())
+            .noneMatch(consent -> consent.isGivenBy(Metadata.of(api.definition())));
   }
 
   /** Whether the edit would reach the instances that exist through a rollout. */

@@ -71,11 +71,13 @@ record GeneratedCrds(CachingClient stored, Consumer<StoredCrd> changed) {
       boolean mayBeShared) {
     CrdUpdate update = CrdUpdate.plan(live.object(), wanted);
     List<String> breaking = update.needingAnnotation(isNewSpec);
-    if (!breaking.isEmpty() && !CrdUpdate.mayBreak(definition)) {
+    if (!breaking.isEmpty() && !update.consent().isGivenBy(definition)) {
       return Optional.of(
-          "the CRD %s is not updated, because of breaking changes: %s. To go ahead, annotate the definition with %s: \"true\""
+          "the CRD %s is not updated, because of breaking changes: %s. To go ahead, annotate the definition with %s"
               .formatted(
-                  live.metadata().name(), Messages.list(breaking), CrdUpdate.ALLOW_BREAKING));
+                  live.metadata().name(),
+                  Messages.list(breaking),
+                  update.consent().adviceFor(definition)));
     }
 
     ObjectNode next = live.object().deepCopy();

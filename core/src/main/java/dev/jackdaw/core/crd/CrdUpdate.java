@@ -1,7 +1,6 @@
 package dev.jackdaw.core.crd;
 
 import dev.jackdaw.core.document.Json;
-import dev.jackdaw.core.document.Metadata;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,8 +21,11 @@ public record CrdUpdate(
   /** The annotation on a definition that allows breaking changes. */
   public static final String ALLOW_BREAKING = "kro.run/allow-breaking-changes";
 
-  public static boolean mayBreak(Metadata definition) {
-    return definition.annotation(ALLOW_BREAKING).equals("true");
+  /** It covers the tightenings too, so that it is the same whether or not the spec is new. */
+  public Consent consent() {
+    return Consent.to(
+        Json.text(spec.at("/names/plural")) + "." + Json.text(spec.path("group")),
+        needingAnnotation(true));
   }
 
   /**

@@ -1,9 +1,12 @@
 package dev.jackdaw.core.definition;
 
+import dev.jackdaw.core.crd.Consent;
+import dev.jackdaw.core.crd.CrdUpdate;
 import dev.jackdaw.core.diagnostic.KroDifference;
 import dev.jackdaw.core.diagnostic.KroFeature;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +65,11 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
     FieldPath annotation = FieldPath.of("metadata", "annotations", ABANDON);
     if (annotation.in(rgd).isString()) {
       found.add(new Addition(annotation, "", ABANDON, Optional.empty()));
+    }
+    if (Consent.isNamedOn(Metadata.of(rgd))) {
+      FieldPath consent = FieldPath.of("metadata", "annotations", CrdUpdate.ALLOW_BREAKING);
+      String written = CrdUpdate.ALLOW_BREAKING + ": " + Json.text(consent.in(rgd));
+      found.add(new Addition(consent, "", written, Optional.empty()));
     }
     OF_SPEC.forEach(path -> at(path, "", rgd).ifPresent(found::add));
     for (int i = 0; i < DefinitionSpec.RESOURCES.in(rgd).size(); i++) {
