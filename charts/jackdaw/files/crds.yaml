@@ -110,6 +110,14 @@ spec:
                     x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: kind is immutable
+                  plural:
+                    description: The plural in the CRD's name and in URLs. The default is derived from the kind. Cannot be changed.
+                    type: string
+                    maxLength: 63
+                    pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                    x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: plural is immutable
                   apiVersion:
                     description: A version with no group, such as v1alpha1. Cannot be changed.
                     type: string
@@ -208,7 +216,7 @@ spec:
                       maxLength: 63
                       pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                   metadata:
-                    description: Labels and annotations for the generated CRD. Instances do not get them.
+                    description: Labels and annotations for the generated CRD, which instances do not get, and rules for instances' names.
                     type: object
                     properties:
                       labels:
@@ -219,6 +227,13 @@ spec:
                         type: object
                         additionalProperties:
                           type: string
+                      validation:
+                        description: What the API server requires of an instance's metadata.
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            description: SimpleSchema markers with no type, such as maxLength=20.
               resources:
                 description: What each instance creates or reads. Their references to each other decide the order.
                 type: array
@@ -512,6 +527,9 @@ spec:
               conditions:
                 description: The outcome of each stage. Ready sums up the others.
                 type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
                 items:
                   type: object
                   required:
@@ -676,6 +694,14 @@ spec:
                             x-kubernetes-validations:
                             - rule: self == oldSelf
                               message: kind is immutable
+                          plural:
+                            description: The plural in the CRD's name and in URLs. The default is derived from the kind. Cannot be changed.
+                            type: string
+                            maxLength: 63
+                            pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                            x-kubernetes-validations:
+                            - rule: self == oldSelf
+                              message: plural is immutable
                           apiVersion:
                             description: A version with no group, such as v1alpha1. Cannot be changed.
                             type: string
@@ -774,7 +800,7 @@ spec:
                               maxLength: 63
                               pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                           metadata:
-                            description: Labels and annotations for the generated CRD. Instances do not get them.
+                            description: Labels and annotations for the generated CRD, which instances do not get, and rules for instances' names.
                             type: object
                             properties:
                               labels:
@@ -785,6 +811,13 @@ spec:
                                 type: object
                                 additionalProperties:
                                   type: string
+                              validation:
+                                description: What the API server requires of an instance's metadata.
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    description: SimpleSchema markers with no type, such as maxLength=20.
                       resources:
                         description: What each instance creates or reads. Their references to each other decide the order.
                         type: array
@@ -956,6 +989,9 @@ spec:
               conditions:
                 description: The outcome of each stage. Ready sums up the others.
                 type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
                 items:
                   type: object
                   required:

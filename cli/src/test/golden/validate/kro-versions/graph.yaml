@@ -6,6 +6,12 @@ spec:
   schema:
     apiVersion: v1alpha1
     kind: Cactus
+    plural: cactuses
+    metadata:
+      validation:
+        name: maxLength=20
+    status:
+      note: ${graphengine.metadata.name} costs ${
   resources:
     - id: graphengine
       template:
@@ -13,3 +19,6 @@ spec:
         kind: ConfigMap
         metadata:
           name: ${schema.metadata.name}
+        data:
+          open: echo ${HOME
+          escaped: echo ${"${"}HOME

@@ -66,7 +66,7 @@ final class WorkspaceOptions {
       names = "--feature-gates",
       paramLabel = "GATES",
       description =
-          "Names the feature gates that kro runs with. With CELOmitFunction=true, validate --portable accepts omit().")
+          "Names the feature gates that the controller or kro runs with. With CELOmitFunction=true, validate --portable accepts omit(). With ConservativeCRDComparison=true, diff and gate count more changes as breaking.")
   private String featureGates = "";
 
   @Option(
@@ -204,8 +204,9 @@ final class WorkspaceOptions {
       throw new CannotProceed("--rgd-max-collection-dimension-size must be at least 1.");
     }
     try {
-      boolean omit = FeatureGates.parse(featureGates).isOn(FeatureGates.OMIT);
-      return new Compiler.Options(omit, maxDimensions);
+      FeatureGates gates = FeatureGates.parse(featureGates);
+      return new Compiler.Options(
+          gates.isOn(FeatureGates.OMIT), maxDimensions, gates.crdComparison());
     } catch (IllegalArgumentException e) {
       throw new CannotProceed("--feature-gates: " + e.getMessage(), e);
     }

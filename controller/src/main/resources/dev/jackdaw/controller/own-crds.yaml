@@ -83,6 +83,13 @@ crds:
                           pattern: '^[A-Z][a-zA-Z0-9]{0,62}$'
                           x-kubernetes-validations:
                             - {rule: self == oldSelf, message: kind is immutable}
+                        plural:
+                          description: The plural in the CRD's name and in URLs. The default is derived from the kind. Cannot be changed.
+                          type: string
+                          maxLength: 63
+                          pattern: '^[a-z]([-a-z0-9]*[a-z0-9])?$'
+                          x-kubernetes-validations:
+                            - {rule: self == oldSelf, message: plural is immutable}
                         apiVersion:
                           description: A version with no group, such as v1alpha1. Cannot be changed.
                           type: string
@@ -147,11 +154,16 @@ crds:
                           description: Groups of kinds that this one joins, such as `all`.
                           <<: *aliases
                         metadata:
-                          description: Labels and annotations for the generated CRD. Instances do not get them.
+                          description: Labels and annotations for the generated CRD, which instances do not get, and rules for instances' names.
                           type: object
                           properties:
                             labels: &stringMap {type: object, additionalProperties: {type: string}}
                             annotations: *stringMap
+                            validation:
+                              description: What the API server requires of an instance's metadata.
+                              type: object
+                              properties:
+                                name: {type: string, description: "SimpleSchema markers with no type, such as maxLength=20."}
                     resources:
                       description: What each instance creates or reads. Their references to each other decide the order.
                       type: array
@@ -349,6 +361,8 @@ crds:
                     conditions: &conditions
                       description: The outcome of each stage. Ready sums up the others.
                       type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys: [type]
                       items:
                         type: object
                         required: [status, type]

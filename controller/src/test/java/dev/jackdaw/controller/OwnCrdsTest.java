@@ -50,6 +50,7 @@ class OwnCrdsTest {
       JsonNode kros = Yaml.parse(Files.readString(folder.resolve(file + ".yaml"))).getFirst();
 
       kros.findValues("externalRef").forEach(OwnCrdsTest::openSelector);
+      addWhatKro010Adds(kros);
 
       ours.withArray("/spec/versions/0/additionalPrinterColumns")
           .removeIf(column -> column.path("name").asString().matches("SERVING|ROLLOUT"));
@@ -57,6 +58,28 @@ class OwnCrdsTest {
       assertThat(ours.at("/metadata/name")).isEqualTo(kros.at("/metadata/name"));
       assertThat((Object) structure(ours.path("spec"))).isEqualTo(structure(kros.path("spec")));
     }
+  }
+
+  private static void addWhatKro010Adds(JsonNode crd) {
+    JsonNode root = crd.at("/spec/versions/0/schema/openAPIV3Schema");
+    root.withObject("/properties/status/properties/conditions")
+        .put("x-kubernetes-list-type", "map")
+        .putArray("x-kubernetes-list-map-keys")
+        .add("type");
+    var fields = (ObjectNode) root.findParent("shortNames");
+    fields
+        .withObject("/metadata/properties/validation")
+        .put("type", "object")
+        .withObject("/properties/name")
+        .put("type", "string");
+    fields
+        .putObject("plural")
+        .put("type", "string")
+        .put("maxLength", 63L)
+        .put("pattern", "^[a-z]([-a-z0-9]*[a-z0-9])?$")
+        .putArray("x-kubernetes-validations")
+        .addObject()
+        .put("message", "plural is immutable");
   }
 
   /** These CRDs are from just before kro 0.9.4, which lets a selector be an expression. */

@@ -1,6 +1,7 @@
 package dev.jackdaw.authoring.diff;
 
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.crd.CrdUpdate;
 import dev.jackdaw.core.crd.InstanceRules;
 import dev.jackdaw.core.definition.AccountFields;
@@ -25,13 +26,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What would change about the API itself. */
-record DefinitionDiff(Api api, Baseline before) {
+record DefinitionDiff(Api api, Baseline before, CrdComparison comparison) {
   private static final String NEW_DEFAULT =
       "an instance keeps a default that it has stored. One that has not been written since the field was added gets the new one";
 
   /** The {@code reached} resources are those whose edits show in some instance's children. */
   List<Change> changes(Set<String> reached) {
-    Optional<String> obstacle = immutableChange().or(() -> before.obstacleTo(api));
+    Optional<String> obstacle = obstacle();
     if (obstacle.isPresent()) {
       return List.of(change(Action.BREAK, "it would be refused: " + obstacle.get(), List.of()));
     }
@@ -40,7 +41,7 @@ record DefinitionDiff(Api api, Baseline before) {
       return List.of(change(Action.DEFINE, "the kind is new", List.of()));
     }
     var changes = new ArrayList<Change>();
-    CrdUpdate update = CrdUpdate.plan(crd.get(), api.crd());
+    CrdUpdate update = CrdUpdate.plan(crd.get(), api.crd(), comparison);
     Metadata definition = Metadata.of(api.definition());
     String consequence =
         update.consent().isGivenBy(definition)
@@ -81,9 +82,9 @@ record DefinitionDiff(Api api, Baseline before) {
       boolean hasSecret = api.writtenResources().stream().anyMatch(node -> node.type().isSecret());
       writes.add(ProposedWrite.edit(ref, (ObjectNode) api.definition(), hasSecret, change));
     }
-    Optional<CrdUpdate> update = before.crd(api.type()).map(crd -> CrdUpdate.plan(crd, api.crd()));
-    if (immutableChange().or(() -> before.obstacleTo(api)).isEmpty()
-        && update.map(CrdUpdate::differs).orElse(true)) {
+    Optional<CrdUpdate> update =
+        before.crd(api.type()).map(crd -> CrdUpdate.plan(crd, api.crd(), comparison));
+    if (obstacle().isEmpty() && update.map(CrdUpdate::differs).orElse(true)) {
       ObjectNode crd = Json.object().setAll(api.crd());
       update.ifPresent(planned -> crd.set("spec", planned.spec()));
       writes.add(ProposedWrite.edit(ObjectRef.of(Crds.TYPE, crd), crd, false, change));
@@ -103,7 +104,7 @@ record DefinitionDiff(Api api, Baseline before) {
   boolean lacksAnnotation() {
     return !breakingChanges().isEmpty()
         && before.crd(api.type()).stream()
-            .map(crd -> CrdUpdate.plan(crd, api.crd()).consent())
+            .map(crd -> CrdUpdate.plan(crd, api.crd(), comparison).consent())
             .noneMatch(consent -> consent.isGivenBy(Metadata.of(api.definition())));
   }
 
@@ -120,9 +121,19 @@ record DefinitionDiff(Api api, Baseline before) {
     if (!old.kind().version().equals(api.type().kind().version())) {
       return Optional.of("spec.schema.apiVersion is immutable");
     }
+    if (!old.plural().equals(api.type().plural())
+        && Stream.of(running().orElse(api), api)
+            .allMatch(side -> side.definition().at("/spec/schema/plural").isString())) {
+      return Optional.of("spec.schema.plural is immutable");
+    }
     return old.namespaced() == api.type().namespaced()
         ? Optional.empty()
         : Optional.of("spec.schema.scope is immutable");
+  }
+
+  /** Why the API server or the controller would refuse the definition, whatever its annotations. */
+  Optional<String> obstacle() {
+    return immutableChange().or(() -> before.obstacleTo(api));
   }
 
   private Optional<Api> running() {
@@ -133,7 +144,9 @@ record DefinitionDiff(Api api, Baseline before) {
     return before
         .crd(api.type())
         .map(
-            crd -> CrdUpdate.plan(crd, api.crd()).needingAnnotation(isNewSpec() || hasNewImports()))
+            crd ->
+                CrdUpdate.plan(crd, api.crd(), comparison)
+                    .needingAnnotation(isNewSpec() || hasNewImports()))
         .orElse(List.of());
   }
 

@@ -6,6 +6,7 @@ import com.google.common.collect.MapMaker;
 import com.google.common.collect.Sets;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.admission.ObjectCheck;
+import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.crd.CrdUpdate;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.FieldPath;
@@ -64,7 +65,8 @@ public final class Differ {
    * @param removed the definitions that are deleted
    * @param instances as written, each in its namespace
    */
-  public record After(List<Api> apis, List<Api> removed, List<ObjectNode> instances) {}
+  public record After(
+      List<Api> apis, List<Api> removed, List<ObjectNode> instances, CrdComparison comparison) {}
 
   /** Called for each instance that has been compared. */
   public interface Progress {
@@ -81,13 +83,17 @@ public final class Differ {
     // instances go on running the present revision, and their own edits still take effect.
     accepted =
         after.apis().stream()
-            .filter(api -> new DefinitionDiff(api, before).immutableChange().isEmpty())
+            .filter(api -> diffOf(api).immutableChange().isEmpty())
             .flatMap(
                 api ->
-                    before.obstacleTo(api).isEmpty()
+                    diffOf(api).obstacle().isEmpty()
                         ? Stream.of(api)
                         : before.api(api.groupKind()).stream())
             .toList();
+  }
+
+  private DefinitionDiff diffOf(Api api) {
+    return new DefinitionDiff(api, before, after.comparison());
   }
 
   /** Compares every definition and instance. Call it once. */
@@ -100,7 +106,7 @@ public final class Differ {
     var ofDefinitions = new ArrayList<Change>();
     var writes = new ArrayList<ProposedWrite>();
     for (Api api : after.apis()) {
-      var definition = new DefinitionDiff(api, before);
+      var definition = diffOf(api);
       boolean lacksAnnotation = definition.lacksAnnotation();
       var reached = new HashSet<String>();
       boolean changesAnInstance = false;
@@ -121,9 +127,7 @@ public final class Differ {
       writes.addAll(definition.writes());
     }
     for (Api api : after.removed()) {
-      ofDefinitions.add(
-          new DefinitionDiff(api, before)
-              .change(Action.BREAK, "the definition is removed", List.of()));
+      ofDefinitions.add(diffOf(api).change(Action.BREAK, "the definition is removed", List.of()));
     }
     return Diff.of(ofDefinitions, instances.stream().map(one -> one.log).toList())
         .proposing(writes);
@@ -342,7 +346,7 @@ public final class Differ {
     if (hold.isEmpty()
         && transition.before().isPresent()
         && !diff.log.changes.isEmpty()
-        && new DefinitionDiff(api, before).startsRollout()) {
+        && diffOf(api).startsRollout()) {
       diff.log.notes.add(
           "gets its changes when its batch is due, because the definition has spec.rollout");
     }

@@ -57,7 +57,12 @@ public record FileComparison(
     List<Api> apis = older.workspace.apis();
     List<Api> removed = apis.stream().filter(api -> !kept.contains(api.groupKind())).toList();
     var before = new OlderFiles(apis, instances.before, observed, limits);
-    var after = new Differ.After(newer.workspace.apis(), removed, instances.after);
+    var after =
+        new Differ.After(
+            newer.workspace.apis(),
+            removed,
+            instances.after,
+            newer.workspace.options().crdComparison());
     return new Differ(before, after, newer.workspace.kinds(), limits, guard).diff((_, _, _) -> {});
   }
 

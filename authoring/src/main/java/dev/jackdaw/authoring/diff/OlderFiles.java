@@ -3,6 +3,7 @@ package dev.jackdaw.authoring.diff;
 import dev.jackdaw.authoring.render.Observed;
 import dev.jackdaw.authoring.render.Offline;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Limits;
@@ -102,7 +103,8 @@ public final class OlderFiles implements Baseline {
             old ->
                 old.name().equals(api.name())
                     ? Baseline.alreadyMakes(old.groupKind())
-                    : "its CRD belongs to the definition " + old.name());
+                    : "its CRD belongs to the definition " + old.name())
+        .or(() -> crd(api.type()).flatMap(crd -> new StoredCrd(crd).obstacleToPlural(api.type())));
   }
 
   @Override

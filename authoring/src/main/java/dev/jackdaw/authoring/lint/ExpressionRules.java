@@ -1,10 +1,9 @@
 package dev.jackdaw.authoring.lint;
 
-import dev.jackdaw.core.cel.CelSource;
 import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.definition.UnclosedExpressions;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.document.FieldPath;
-import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Template;
@@ -46,19 +45,16 @@ record ExpressionRules(LintContext context) {
   }
 
   private void unclosed(String subject, FieldPath path, JsonNode value) {
-    CelSource.unclosedIn(Json.text(value))
-        .ifPresent(
-            offset ->
-                context.warn(
-                    Code.UNCLOSED_EXPRESSION,
-                    subject,
-                    new Place.Within(path, offset, offset + 2),
-                    "this `${` never closes, so it goes into the object as text",
-                    "add the missing `}` or quote; for the text itself, write ${\"${\"}"));
-    value.forEachEntry((key, entry) -> unclosed(subject, path.key(key), entry));
-    for (int i = 0; value.isArray() && i < value.size(); i++) {
-      unclosed(subject, path.index(i), value.path(i));
-    }
+    UnclosedExpressions.forEachIn(
+        value,
+        path,
+        at ->
+            context.warn(
+                Code.UNCLOSED_EXPRESSION,
+                subject,
+                at,
+                "this `${` never closes, so it goes into the object as text, and kro 0.10 refuses it",
+                "add the missing `}` or quote; for the text itself, write ${\"${\"}"));
   }
 
   /** Of a map of inputs that is wholly unread, only the map is named. */

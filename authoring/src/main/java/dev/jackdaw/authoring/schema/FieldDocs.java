@@ -4,9 +4,11 @@ import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.KubernetesTypes;
 import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.core.schema.Schemas;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What a field's schema says, in words. */
 record FieldDocs(Schema schema, boolean listedAsRequired) {
@@ -29,6 +31,17 @@ record FieldDocs(Schema schema, boolean listedAsRequired) {
 
   static Schema sectionOf(Api api, String name) {
     return api.kind().schema().property(name).orElse(Schema.of(Json.object()));
+  }
+
+  /** What the definition asks of an instance's name. */
+  static FieldDocs ofName(Api api) {
+    JsonNode name =
+        api.crd().at("/spec/versions/0/schema/openAPIV3Schema/properties/metadata/properties/name");
+    ObjectNode metadata = Schemas.objectOfStrings("name");
+    if (name.isObject()) {
+      metadata.withObjectProperty("properties").set("name", name);
+    }
+    return of(Schema.of(metadata), "name");
   }
 
   /** None for one of Kubernetes' types, which may have thousands and has its own manual. */

@@ -40,7 +40,7 @@ public final class JsonSchema {
     fields.putObject("kind").put("const", kind.kind());
     ObjectNode metadata =
         fields.putObject("metadata").put("type", "object").putObject("properties");
-    metadata.putObject("name").put("type", "string");
+    metadata.set("name", converted(FieldDocs.ofName(api).schema()));
     metadata.putObject("namespace").put("type", "string");
     fields.set("spec", converted(FieldDocs.sectionOf(api, "spec")));
     fields.putObject("status").put("type", "object");

@@ -26,6 +26,13 @@ public final class Reference {
                 Markdown.code("apiVersion: " + kind.apiVersion()),
                 api.type().namespaced() ? "namespaced" : "cluster-scoped"));
 
+    List<String> ofName = FieldDocs.ofName(api).constraints();
+    if (!ofName.isEmpty()) {
+      page.append(
+          "\nConstraints on the name: %s.\n"
+              .formatted(String.join(", ", ofName.stream().map(Markdown::code).toList())));
+    }
+
     page.append("\n## Spec\n\n");
     List<String> spec = rows(FieldDocs.sectionOf(api, "spec"), "").map(Reference::input).toList();
     page.append(

@@ -24,7 +24,7 @@ public final class Starter {
         Json.object()
             .put("apiVersion", api.type().kind().apiVersion())
             .put("kind", api.type().kind().kind());
-    head.putObject("metadata").put("name", "example");
+    head.putObject("metadata").set("name", example(FieldDocs.ofName(api).schema()));
     var starter = new Starter();
     starter.text.append(Yaml.write(head));
     Schema spec = FieldDocs.sectionOf(api, "spec");

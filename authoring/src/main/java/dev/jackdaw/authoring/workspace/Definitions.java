@@ -82,9 +82,13 @@ final class Definitions {
     return problems;
   }
 
-  /** Two definitions clash if they want one CRD, whatever their versions, or have one name. */
+  /**
+   * Two definitions clash if they want one CRD or one kind, whatever their versions, or have one
+   * name.
+   */
   private void declare(List<Document> documents) {
     var byCrd = new HashMap<String, Document>();
+    var byKind = new HashMap<String, Document>();
     var byName = new HashMap<String, Document>();
     for (Document document : documents) {
       Optional<ResourceType> type = Compiler.typeDeclaredBy(document.root());
@@ -93,9 +97,13 @@ final class Definitions {
       String name = Json.text(NAME.in(document.root()));
       kinds.addDefinition(name, document.root().at("/spec/schema"));
       Document sameCrd = crd.isEmpty() ? null : byCrd.putIfAbsent(crd, document);
+      String kind = type.map(declared -> declared.kind().groupKind().toString()).orElse("");
+      Document sameKind = kind.isEmpty() ? null : byKind.putIfAbsent(kind, document);
       Document sameName = name.isEmpty() ? null : byName.putIfAbsent(name, document);
       if (sameCrd != null) {
         reportClash(document, sameCrd, DECLARED_KIND, "another definition makes the CRD", crd);
+      } else if (sameKind != null) {
+        reportClash(document, sameKind, DECLARED_KIND, "another definition makes the kind", kind);
       } else if (sameName != null) {
         reportClash(document, sameName, NAME, "another definition is named", name);
       }

@@ -39,7 +39,8 @@ public record Workspace(
     List<Document> others,
     List<Problem> problems,
     List<String> failures,
-    Catalog kinds) {
+    Catalog kinds,
+    Compiler.Options options) {
 
   /**
    * Loads {@code inputs}. A kind comes from a definition if it can, and next from a CRD.
@@ -102,7 +103,8 @@ public record Workspace(
         List.copyOf(others),
         Problem.inOrder(problems.stream()),
         failures,
-        kinds);
+        kinds,
+        options);
   }
 
   /** The problems, and with them everything that only kro would refuse. */

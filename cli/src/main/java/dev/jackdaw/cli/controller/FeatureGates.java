@@ -1,6 +1,7 @@
 package dev.jackdaw.cli.controller;
 
 import dev.jackdaw.cli.support.GoFlags;
+import dev.jackdaw.core.crd.CrdComparison;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +61,10 @@ public record FeatureGates(Set<String> enabled) {
         GATES.stream()
             .filter(gate -> given.getOrDefault(gate, byDefault))
             .collect(Collectors.toUnmodifiableSet()));
+  }
+
+  public CrdComparison crdComparison() {
+    return isOn(CONSERVATIVE_CRD_COMPARISON) ? CrdComparison.CONSERVATIVE : CrdComparison.STANDARD;
   }
 
   public boolean isOn(String gate) {

@@ -183,7 +183,8 @@ final class ReconcileFlags {
         maxRevisions,
         new Compiler.Options(
             gates.isOn(FeatureGates.OMIT),
-            positive("--rgd-max-collection-dimension-size", maxDimensions)),
+            positive("--rgd-max-collection-dimension-size", maxDimensions),
+            gates.crdComparison()),
         new Limits(
             positive("--rgd-max-collection-size", maxCollectionSize),
             evaluationBudget,

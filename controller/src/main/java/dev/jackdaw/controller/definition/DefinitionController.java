@@ -102,7 +102,10 @@ public final class DefinitionController implements Reconciler<String> {
             new CachingClient(api, KroKinds.DEFINITION, definitions),
             revisions,
             new ImportedSchemas(definitions, revisions),
-            new GeneratedCrds(new CachingClient(api, Crds.TYPE, crds), this::crdChanged),
+            new GeneratedCrds(
+                new CachingClient(api, Crds.TYPE, crds),
+                settings.language().crdComparison(),
+                this::crdChanged),
             instances,
             new Rollouts(api, clock),
             new RolloutRecorder(new Events(api, clock), meters, led),
@@ -181,6 +184,7 @@ public final class DefinitionController implements Reconciler<String> {
     compiled.forEach(
         (name, compilations) -> {
           if (compilations.usesKind(crd.kind())
+              || crd.belongsTo(name)
               || crd.metadata().name().equals(crdNames.get(name))) {
             queue.add(name);
           }

@@ -1,6 +1,7 @@
 package dev.jackdaw.controller.definition;
 
 import dev.jackdaw.controller.watch.CachingClient;
+import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.crd.CrdUpdate;
 import dev.jackdaw.core.crd.KeptFields;
 import dev.jackdaw.core.crd.StoredCrd;
@@ -9,6 +10,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ResourceType;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -22,11 +24,28 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param changed is told of each write, since our own raise no event
  */
-record GeneratedCrds(CachingClient stored, Consumer<StoredCrd> changed) {
+record GeneratedCrds(CachingClient stored, CrdComparison comparison, Consumer<StoredCrd> changed) {
   private static final Logger LOG = LoggerFactory.getLogger(GeneratedCrds.class);
 
   Optional<StoredCrd> find(ResourceType type) {
     return stored.cache().get("", type.resource()).map(StoredCrd::new);
+  }
+
+  /**
+   * The CRD that the definition has for this type's kind. It has another name than the type asks
+   * for if the definition has since gained or lost a plural.
+   */
+  Optional<StoredCrd> findOwn(String definition, ResourceType type) {
+    Optional<StoredCrd> named = find(type).filter(crd -> crd.belongsTo(definition));
+    if (named.filter(StoredCrd::isEstablished).isPresent()) {
+      return named;
+    }
+    return stored.cache().all().stream()
+        .map(StoredCrd::new)
+        .filter(crd -> crd.belongsTo(definition) && crd.kind().equals(type.kind().groupKind()))
+        .filter(crd -> named.isEmpty() || crd.isEstablished())
+        .max(Comparator.comparing(StoredCrd::isEstablished))
+        .or(() -> named);
   }
 
   /**
@@ -38,6 +57,12 @@ record GeneratedCrds(CachingClient stored, Consumer<StoredCrd> changed) {
    */
   Optional<String> ensure(
       Metadata definition, ObjectNode wanted, boolean isNewSpec, boolean mayBeShared) {
+    ResourceType type = new StoredCrd(wanted).servedType();
+    Optional<String> renamed =
+        findOwn(definition.name(), type).flatMap(own -> own.obstacleToPlural(type));
+    if (renamed.isPresent()) {
+      return renamed;
+    }
     String name = Metadata.of(wanted).name();
     Optional<StoredCrd> live = stored.cache().get("", name).map(StoredCrd::new);
     if (live.isEmpty()) {
@@ -69,7 +94,7 @@ record GeneratedCrds(CachingClient stored, Consumer<StoredCrd> changed) {
       Metadata definition,
       boolean isNewSpec,
       boolean mayBeShared) {
-    CrdUpdate update = CrdUpdate.plan(live.object(), wanted);
+    CrdUpdate update = CrdUpdate.plan(live.object(), wanted, comparison);
     List<String> breaking = update.needingAnnotation(isNewSpec);
     if (!breaking.isEmpty() && !update.consent().isGivenBy(definition)) {
       return Optional.of(

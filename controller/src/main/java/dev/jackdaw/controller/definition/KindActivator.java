@@ -104,8 +104,7 @@ record KindActivator(
 
   Optional<StoredCrd> ownCrd(ObjectNode definition) {
     return Compiler.typeDeclaredBy(definition)
-        .flatMap(context.crds()::find)
-        .filter(crd -> crd.belongsTo(metadata.name()));
+        .flatMap(type -> context.crds().findOwn(metadata.name(), type));
   }
 
   private Optional<ActiveRevision> choose(RevisionHistory history) {

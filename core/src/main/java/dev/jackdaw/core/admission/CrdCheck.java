@@ -12,6 +12,7 @@ import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.simpleschema.Imports;
+import dev.jackdaw.core.simpleschema.NameValidation;
 import dev.jackdaw.core.simpleschema.Origins;
 import dev.jackdaw.core.simpleschema.SimpleSchema;
 import java.util.List;
@@ -50,6 +51,7 @@ public final class CrdCheck {
       check.checkColumn(columns.path(i), COLUMNS.index(i));
     }
     check.checkFields(schema, imports);
+    NameValidation.toOpenApi(schema, new Findings()).ifPresent(check::checkNameRules);
     return check.findings.errors();
   }
 
@@ -70,6 +72,13 @@ public final class CrdCheck {
         Optional<String> hint = isAutomatic ? Optional.of(AUTOMATIC) : found.hint();
         findings.error(found.code(), origin, found.message(), hint);
       }
+    }
+  }
+
+  private void checkNameRules(JsonNode name) {
+    for (Diagnostic found : SchemaCheck.of(Schema.of(name))) {
+      findings.error(
+          found.code(), new Place.Value(NameValidation.PATH), found.message(), found.hint());
     }
   }
 

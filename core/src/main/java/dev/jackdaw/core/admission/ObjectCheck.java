@@ -33,6 +33,7 @@ public record ObjectCheck(JsonNode stored, List<Diagnostic> errors) {
     }
     new MetadataCheck(report).checkObject(stored.path("metadata"), kind.type().namespaced());
     new ValueCheck(report, new ValidationRules()).check(stored, kind.schema(), FieldPath.ROOT);
+    GeneratedNameCheck.check(stored, kind.schema(), findings);
     for (String name : stored.propertyNames()) {
       Optional<Schema> field = kind.schema().field(name);
       // The list types of metadata are published, but not enforced.

@@ -27,13 +27,17 @@ public record CelSource(String text, FieldPath path, List<Parsed> pieces, List<M
 
   /** The offset of the first opening that never closes, and so is text (E1). */
   public static OptionalInt unclosedIn(String text) {
-    return Scanner.KRO.scan(text).unclosed().stream()
+    List<Integer> unclosed = Scanner.KRO.scan(text).unclosed();
+    if (unclosed.isEmpty()) {
+      return OptionalInt.empty();
+    }
+    List<Parsed> pieces =
+        TemplateParser.parse(text, FieldPath.ROOT, new Findings()).orElse(List.of());
+    return unclosed.stream()
         .mapToInt(Integer::intValue)
         .filter(
             open ->
-                TemplateParser.parse(text, FieldPath.ROOT, new Findings())
-                    .orElse(List.of())
-                    .stream()
+                pieces.stream()
                     .map(Parsed::snippet)
                     .noneMatch(piece -> piece.start() - 2 <= open && open < piece.end()))
         .findFirst();

@@ -37,6 +37,10 @@ public record CrdUpdate(
   }
 
   public static CrdUpdate plan(JsonNode liveCrd, ObjectNode wantedCrd) {
+    return plan(liveCrd, wantedCrd, CrdComparison.STANDARD);
+  }
+
+  public static CrdUpdate plan(JsonNode liveCrd, ObjectNode wantedCrd, CrdComparison comparison) {
     JsonNode live =
         (KeptFields.areIn(liveCrd) ? KeptFields.without(liveCrd) : liveCrd).path("spec");
     var spec = (ObjectNode) wantedCrd.path("spec").deepCopy();
@@ -49,7 +53,8 @@ public record CrdUpdate(
       breaking.add(
           "the version changed from %s to %s".formatted(versionName(live), versionName(spec)));
     }
-    SchemaChanges changes = SchemaChanges.between(rootSchema(live), rootSchema(spec));
+    SchemaChanges changes =
+        SchemaChanges.between(rootSchema(live), rootSchema(spec)).judgedBy(comparison);
     breaking.addAll(changes.breaking());
     boolean differs =
         Stream.of("group", "names", "scope", "versions")

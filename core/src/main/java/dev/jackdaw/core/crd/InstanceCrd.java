@@ -1,10 +1,12 @@
 package dev.jackdaw.core.crd;
 
+import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schemas;
+import dev.jackdaw.core.simpleschema.NameValidation;
 import java.util.List;
 import java.util.Locale;
 import tools.jackson.databind.JsonNode;
@@ -56,7 +58,7 @@ public final class InstanceCrd {
             .put("storage", true);
     version.putObject("subresources").putObject("status");
     version.set("additionalPrinterColumns", columns(schema.path("additionalPrinterColumns")));
-    ObjectNode root = objectSchema(Schemas.typed("object"), spec);
+    ObjectNode root = objectSchema(metadataSchema(schema), spec);
     root.withObjectProperty("properties").set("status", status);
     if (!rules.isEmpty()) {
       root.set(InstanceRules.KEYWORD, rules);
@@ -70,6 +72,13 @@ public final class InstanceCrd {
     ObjectNode root = Schemas.objectOfStrings("apiVersion", "kind");
     root.withObjectProperty("properties").set("metadata", metadata).set("spec", spec);
     return root;
+  }
+
+  private static ObjectNode metadataSchema(JsonNode schema) {
+    ObjectNode metadata = Schemas.typed("object");
+    NameValidation.toOpenApi(schema, new Findings())
+        .ifPresent(name -> metadata.putObject("properties").set("name", name));
+    return metadata;
   }
 
   private static ArrayNode columns(JsonNode given) {

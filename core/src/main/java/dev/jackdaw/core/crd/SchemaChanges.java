@@ -10,19 +10,65 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
  * The changes between two OpenAPI schemas that can invalidate stored objects, by field name.
  *
- * @param breaking the changes that kro also finds
- * @param tightening the changes that kro misses
+ * @param breaking the changes that kro 0.9 also finds
+ * @param tightening the changes that it misses
+ * @param unproven the other changes that are not known to be harmless
  */
-record SchemaChanges(List<String> breaking, List<String> tightening) {
+record SchemaChanges(List<String> breaking, List<String> tightening, List<String> unproven) {
+  /** The keywords whose every change is judged below, or cannot matter to a stored object. */
+  private static final Set<String> CLASSIFIED =
+      Set.of(
+          "type",
+          "enum",
+          "minimum",
+          "minLength",
+          "minItems",
+          "maximum",
+          "maxLength",
+          "maxItems",
+          "pattern",
+          "format",
+          "nullable",
+          "properties",
+          "required",
+          "items",
+          "default",
+          "description",
+          "title",
+          PRESERVE,
+          InstanceRules.KEYWORD);
+
   static SchemaChanges between(JsonNode before, JsonNode after) {
-    var changes = new SchemaChanges(new ArrayList<>(), new ArrayList<>());
-    changes.compare("", before, after);
+    var changes = new SchemaChanges(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    changes.compare("", withName(before), withName(after));
     return changes;
+  }
+
+  SchemaChanges judgedBy(CrdComparison comparison) {
+    return switch (comparison) {
+      case STANDARD -> this;
+      case CONSERVATIVE ->
+          new SchemaChanges(
+              Stream.of(breaking, tightening, unproven).flatMap(List::stream).toList(),
+              List.of(),
+              List.of());
+    };
+  }
+
+  /** Every object has a name, so a schema that gains or loses one only changes its limits. */
+  private static JsonNode withName(JsonNode root) {
+    if (!root.at("/properties/metadata").isObject()) {
+      return root;
+    }
+    JsonNode copy = root.deepCopy();
+    copy.withObject("/properties/metadata/properties/name").put("type", "string");
+    return copy;
   }
 
   private void compare(String path, JsonNode before, JsonNode after) {
@@ -34,6 +80,7 @@ record SchemaChanges(List<String> breaking, List<String> tightening) {
     compareBounds(path, before, after);
     noteNewValue(breaking, path, "pattern", before, after);
     compareWhatKroSkips(path, before, after);
+    compareUnclassified(path, before, after);
     compareProperties(path, before, after);
     if (before.has("items") && after.has("items")) {
       compare(path + "[*]", before.path("items"), after.path("items"));
@@ -107,6 +154,10 @@ record SchemaChanges(List<String> breaking, List<String> tightening) {
       tightening.add("%s gained the rule `%s`".formatted(subject, rule));
     }
     noteNewValue(tightening, path, "format", before, after);
+    if (before.path("nullable").booleanValue(false)
+        && !after.path("nullable").booleanValue(false)) {
+      tightening.add(subject + " no longer allows null");
+    }
     if (!Json.text(after.path(Schemas.LIST_TYPE)).equals("atomic")) {
       noteNewValue(tightening, path, Schemas.LIST_TYPE, before, after);
       noteNewValue(tightening, path, Schemas.LIST_MAP_KEYS, before, after);
@@ -115,10 +166,35 @@ record SchemaChanges(List<String> breaking, List<String> tightening) {
     JsonNode oldValues = before.path("additionalProperties");
     JsonNode values = after.path("additionalProperties");
     if (oldValues.isObject() && values.isObject()) {
-      new SchemaChanges(tightening, tightening).compare(path + ".*", oldValues, values);
+      new SchemaChanges(tightening, tightening, unproven).compare(path + ".*", oldValues, values);
     } else if ((oldValues.isObject() || before.has(PRESERVE)) && !after.has(PRESERVE)) {
       tightening.add(path + " no longer keeps every key and value");
     }
+  }
+
+  private void compareUnclassified(String path, JsonNode before, JsonNode after) {
+    var keywords = new TreeSet<>(before.propertyNames());
+    keywords.addAll(after.propertyNames());
+    for (String keyword : Sets.difference(keywords, CLASSIFIED)) {
+      JsonNode old = before.path(keyword);
+      JsonNode now = after.path(keyword);
+      boolean isJudged =
+          switch (keyword) {
+            case "additionalProperties" ->
+                old.isObject() && (now.isObject() || !after.has(PRESERVE));
+            case Schemas.LIST_TYPE, Schemas.LIST_MAP_KEYS ->
+                isAtomic(after) ? isAtomic(before) : after.has(keyword);
+            default -> false;
+          };
+      if (!isJudged && !Json.same(old, now)) {
+        unproven.add(
+            "%s changed its %s".formatted(path.isEmpty() ? "the instance" : path, keyword));
+      }
+    }
+  }
+
+  private static boolean isAtomic(JsonNode list) {
+    return List.of("", "atomic").contains(Json.text(list.path(Schemas.LIST_TYPE)));
   }
 
   private static void noteNewValue(

@@ -58,6 +58,19 @@ public record StoredCrd(ObjectNode object) {
     return Optional.of("the CRD %s %s".formatted(metadata().name(), why));
   }
 
+  /**
+   * Why this CRD of the kind cannot give way to one with the wanted plural. The plural is part of a
+   * CRD's name, and its instances would stay behind.
+   */
+  public Optional<String> obstacleToPlural(ResourceType wanted) {
+    String plural = servedType().plural();
+    return plural.equals(wanted.plural())
+        ? Optional.empty()
+        : Optional.of(
+            "plural is immutable: the CRD %s already serves the kind, so the plural must stay `%s` and cannot become `%s`"
+                .formatted(metadata().name(), plural, wanted.plural()));
+  }
+
   public boolean isEstablished() {
     return condition("Established").filter(Condition::isMet).isPresent();
   }

@@ -2,11 +2,13 @@ package dev.jackdaw.core.definition;
 
 import dev.jackdaw.core.crd.Consent;
 import dev.jackdaw.core.crd.CrdUpdate;
+import dev.jackdaw.core.crd.Plural;
 import dev.jackdaw.core.diagnostic.KroDifference;
 import dev.jackdaw.core.diagnostic.KroFeature;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.simpleschema.NameValidation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,11 +32,16 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
   public static final String OWN_ACCOUNT =
       "read and write children and references with its own account";
 
+  private static final FieldPath PLURAL = DefinitionSpec.SCHEMA.key(DefinitionSpec.PLURAL);
+  private static final String NAME_VALIDATION = "metadata.validation.name";
+
   private static final List<FieldPath> OF_SPEC =
       List.of(
           FieldPath.of("spec", AccountFields.NAME),
           FieldPath.of("spec", AccountFields.NAMESPACE),
           FieldPath.of("spec", RolloutPolicy.FIELD),
+          PLURAL,
+          NameValidation.PATH,
           DefinitionSpec.SCHEMA.key(Validations.FIELD));
   private static final List<FieldPath> OF_RESOURCE =
       Stream.concat(
@@ -48,7 +55,8 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
                   FieldPath.of("externalRef", DefinitionSpec.OPTIONAL)))
           .toList();
 
-  private static final Map<FieldPath, KroFeature> IN_SOME_VERSIONS = Map.of();
+  private static final Map<FieldPath, KroFeature> IN_SOME_VERSIONS =
+      Map.of(PLURAL, KroFeature.PLURAL, NameValidation.PATH, KroFeature.NAME_VALIDATION);
 
   /** What kro does in place of each policy that it does not follow anyway. */
   private static final Map<String, String> OF_POLICY =
@@ -82,11 +90,19 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
 
   private static Optional<Addition> at(FieldPath path, String resource, JsonNode rgd) {
     JsonNode value = path.in(rgd);
-    return !value.isMissingNode()
-            && !value.isNull()
-            && path.steps().getLast() instanceof FieldPath.Key(var field)
-        ? Optional.of(new Addition(path, resource, field, underKro(field, value)))
-        : Optional.empty();
+    if (value.isMissingNode()
+        || value.isNull()
+        || !(path.steps().getLast() instanceof FieldPath.Key(var key))) {
+      return Optional.empty();
+    }
+    String field = path.equals(NameValidation.PATH) ? NAME_VALIDATION : key;
+    boolean isDerivedPlural =
+        path.equals(PLURAL)
+            && Compiler.typeDeclaredBy(rgd).stream()
+                .allMatch(type -> type.plural().equals(Plural.of(type.kind().kind())));
+    return Optional.of(
+        new Addition(
+            path, resource, field, isDerivedPlural ? Optional.empty() : underKro(field, value)));
   }
 
   /** Says which versions of kro have the field. */
@@ -103,6 +119,9 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
         switch (field) {
           case AccountFields.NAME -> OWN_ACCOUNT;
           case RolloutPolicy.FIELD -> "move every instance to the newest revision at once";
+          case DefinitionSpec.PLURAL ->
+              "want a CRD of another name, and serve none of its instances";
+          case NAME_VALIDATION -> "accept an instance of any name";
           case Validations.FIELD -> "serve the kind without these rules";
           case DefCheck.FIELD -> REFUSAL;
           case GenerateCheck.FIELD -> "remove the generated keys from the Secret";

@@ -27,6 +27,8 @@ final class Admission {
 
   private static final List<String> SCOPES = List.of("Namespaced", "Cluster");
   private static final int MAX_ALIASES = 32;
+  private static final String LABEL =
+      "at most 63 lower-case letters, digits and inner hyphens, starting with a letter";
 
   private static final Shape STRINGS = new ListOf(STRING);
   private static final Shape STRING_MAP = new MapOf(STRING);
@@ -40,15 +42,20 @@ final class Admission {
   private static final Shape RULE =
       new Fields().required(STRING, "rule").optional(STRING, "message");
 
+  private static final Shape CRD_METADATA =
+      new Fields()
+          .optional(STRING_MAP, "labels", "annotations")
+          .optional(new Fields().optional(STRING, "name"), "validation");
+
   private static final Shape SCHEMA =
       new Fields()
           .required(STRING, "kind", "apiVersion")
-          .optional(STRING, "group", "scope")
+          .optional(STRING, "group", "scope", DefinitionSpec.PLURAL)
           .optional(FREE_FORM, "spec", "types", "status")
           .optional(new ListOf(COLUMN), "additionalPrinterColumns")
           .optional(STRINGS, "shortNames", "categories")
           .optional(new ListOf(RULE), Validations.FIELD)
-          .optional(new Fields().optional(STRING_MAP, "labels", "annotations"), "metadata");
+          .optional(CRD_METADATA, "metadata");
 
   private static final Shape TARGET =
       new Fields()
@@ -97,6 +104,7 @@ final class Admission {
     JsonNode schema = spec.path("schema");
     checkVersion(schema.path("apiVersion"), findings);
     checkScope(schema.path("scope"), findings);
+    checkPlural(schema.path(DefinitionSpec.PLURAL), findings);
     checkAliases("shortNames", schema, findings);
     checkAliases("categories", schema, findings);
     for (int i = 0; i < spec.path("resources").size(); i++) {
@@ -128,6 +136,13 @@ final class Admission {
     }
   }
 
+  private static void checkPlural(JsonNode plural, Findings findings) {
+    if (plural.isString() && !DnsNames.isStrictLabel(plural.stringValue())) {
+      var at = new Place.Value(DefinitionSpec.SCHEMA.key(DefinitionSpec.PLURAL));
+      findings.error(Code.INVALID_NAME, at, "`plural` must be " + LABEL);
+    }
+  }
+
   private static void checkAliases(String key, JsonNode schema, Findings findings) {
     FieldPath path = DefinitionSpec.SCHEMA.key(key);
     JsonNode aliases = schema.path(key);
@@ -139,9 +154,7 @@ final class Admission {
     for (DefinitionSpec.Entry alias : DefinitionSpec.Entry.allOf(aliases, path)) {
       var at = new Place.Value(alias.path());
       if (!DnsNames.isStrictLabel(alias.text())) {
-        String rule =
-            "at most 63 lower-case letters, digits and inner hyphens, starting with a letter";
-        findings.error(Code.INVALID_NAME, at, "`%s` must be %s".formatted(alias.text(), rule));
+        findings.error(Code.INVALID_NAME, at, "`%s` must be %s".formatted(alias.text(), LABEL));
       } else if (!seen.add(alias.text())) {
         findings.error(Code.INVALID_NAME, at, "`%s` is listed twice".formatted(alias.text()));
       }

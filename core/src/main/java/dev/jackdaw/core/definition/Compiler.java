@@ -2,6 +2,7 @@ package dev.jackdaw.core.definition;
 
 import com.google.common.collect.Sets;
 import dev.jackdaw.core.cel.Expression;
+import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.crd.InstanceCrd;
 import dev.jackdaw.core.definition.ReferencesCheck.Linked;
 import dev.jackdaw.core.diagnostic.Findings;
@@ -39,9 +40,14 @@ public record Compiler(Catalog catalog, Options options) {
    * @param kroAllowsOmit the feature gate {@code CELOmitFunction}, which decides only whether
    *     {@code omit()} is portable
    * @param maxDimensions the most entries that one {@code forEach} may have
+   * @param crdComparison what the feature gate {@code ConservativeCRDComparison} decides
    */
-  public record Options(boolean kroAllowsOmit, int maxDimensions) {
+  public record Options(boolean kroAllowsOmit, int maxDimensions, CrdComparison crdComparison) {
     public static final Options DEFAULTS = new Options(false, 10);
+
+    public Options(boolean kroAllowsOmit, int maxDimensions) {
+      this(kroAllowsOmit, maxDimensions, CrdComparison.STANDARD);
+    }
   }
 
   /** Reads only the spec, name and annotations. The catalog's exceptions pass through. */
@@ -75,6 +81,7 @@ public record Compiler(Catalog catalog, Options options) {
           new Place.Key(addition.path()),
           "kro has no `%s`".formatted(addition.field()));
     }
+    UnclosedExpressions.check(definition, findings);
     Names names = Names.check(rgd, definition, options.maxDimensions(), findings);
     InstanceSchema instance = InstanceSchema.of(definition, imports, findings);
 

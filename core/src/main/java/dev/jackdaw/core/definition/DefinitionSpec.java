@@ -5,6 +5,7 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Node.Form;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.DnsNames;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,7 @@ record DefinitionSpec(JsonNode schema, List<Resource> resources) {
   static final FieldPath SCHEMA = FieldPath.of("spec", "schema");
   static final FieldPath RESOURCES = FieldPath.of("spec", "resources");
   static final String DEFAULT_GROUP = "kro.run";
+  static final String PLURAL = "plural";
   static final String DEPENDS_ON = "dependsOn";
   static final String OPTIONAL = "optional";
 
@@ -98,7 +100,14 @@ record DefinitionSpec(JsonNode schema, List<Resource> resources) {
     }
     String group = Json.text(schema.path("group"));
     var apiKind = new ApiKind(group.isEmpty() ? DEFAULT_GROUP : group, version, kind);
-    return Optional.of(new ResourceType(apiKind, Plural.of(kind), isNamespaced()));
+    // A plural that is refused gives way, so that the kind's instances can still be checked.
+    String plural =
+        schema
+            .path(PLURAL)
+            .stringValueOpt()
+            .filter(DnsNames::isStrictLabel)
+            .orElseGet(() -> Plural.of(kind));
+    return Optional.of(new ResourceType(apiKind, plural, isNamespaced()));
   }
 
   private static Resource resource(JsonNode json, FieldPath path) {

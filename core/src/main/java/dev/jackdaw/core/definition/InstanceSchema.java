@@ -7,6 +7,7 @@ import dev.jackdaw.core.schema.ObjectMeta;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.core.schema.Schemas;
 import dev.jackdaw.core.simpleschema.Imports;
+import dev.jackdaw.core.simpleschema.NameValidation;
 import dev.jackdaw.core.simpleschema.SimpleSchema;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -25,6 +26,7 @@ record InstanceSchema(JsonNode spec, boolean namespaced, boolean sound, boolean 
     // What admission reported may have been the spec, under a misspelt key.
     boolean lost = !schema.has("spec") && (!schema.isObject() || hasMistakes(findings));
     ObjectNode spec = SimpleSchema.toOpenApi(schema, DefinitionSpec.SCHEMA, imports, findings);
+    var _ = NameValidation.toOpenApi(schema, findings); // InstanceCrd puts it in the CRD.
     if (lost) {
       spec.put(Schemas.PRESERVE, true);
     }

@@ -45,7 +45,12 @@ record Names(Set<String> ids, Set<String> refused) {
   static Names check(
       JsonNode rgd, DefinitionSpec definition, int maxDimensions, Findings findings) {
     checkDefinitionName(Json.text(rgd.path("metadata").path("name")), findings);
-    definition.schema().path("kind").stringValueOpt().ifPresent(kind -> checkKind(kind, findings));
+    definition
+        .schema()
+        .path("kind")
+        .stringValueOpt()
+        .ifPresent(
+            kind -> checkKind(kind, definition.schema().has(DefinitionSpec.PLURAL), findings));
 
     var ids = new LinkedHashSet<String>();
     var refused = new HashSet<String>();
@@ -55,10 +60,6 @@ record Names(Set<String> ids, Set<String> refused) {
       }
       String id = resource.id().get();
       var at = new Place.Value(resource.path().key("id"));
-      if (id.equals("graphengine")) {
-        findings.kroRefusesWithout(
-            KroFeature.GRAPHENGINE_AS_ID, at, "kro reserves the id `graphengine`");
-      }
       if (!checkIdentifier(id, "the id", at, findings)) {
         refused.add(id);
       } else if (!ids.add(id)) {
@@ -102,7 +103,7 @@ record Names(Set<String> ids, Set<String> refused) {
     }
   }
 
-  private static void checkKind(String kind, Findings findings) {
+  private static void checkKind(String kind, boolean hasPlural, Findings findings) {
     var at = new Place.Value(DefinitionSpec.SCHEMA.key("kind"));
     if (!Admission.KIND.matcher(kind).matches()) {
       findings.error(
@@ -110,7 +111,7 @@ record Names(Set<String> ids, Set<String> refused) {
           at,
           "`%s` cannot be the name of a kind".formatted(kind),
           "use UpperCamelCase, of at most 63 letters and digits");
-    } else if (Plural.isUnusableInKro(kind)) {
+    } else if (!hasPlural && Plural.isUnusableInKro(kind)) {
       findings.kroRefuses("D9", at, "kro gives this kind a plural that the API server refuses");
     }
   }
@@ -145,7 +146,10 @@ record Names(Set<String> ids, Set<String> refused) {
 
   /** Whether the name can be a variable. If not, that is reported. */
   private static boolean checkIdentifier(String name, String what, Place at, Findings findings) {
-    if (RESERVED.contains(name)) {
+    if (name.equals("graphengine")) {
+      findings.kroRefusesWithout(
+          KroFeature.GRAPHENGINE_AS_ID, at, "kro reserves %s `%s`".formatted(what, name));
+    } else if (RESERVED.contains(name)) {
       String message = "%s `%s` is a reserved word, so choose another name".formatted(what, name);
       findings.error(Code.INVALID_NAME, at, message);
     } else if (!isIdentifier(name)) {

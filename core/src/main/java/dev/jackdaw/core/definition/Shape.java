@@ -178,7 +178,10 @@ sealed interface Shape {
     List<String> given = choices.stream().filter(value::hasNonNull).toList();
     // A def is seldom what was meant, so the message names it only if it was given.
     List<String> named = given.contains(DefCheck.FIELD) ? choices : choices.subList(0, 2);
-    String rule = "set either %s".formatted(String.join(" or ", named));
+    String rule =
+        choices.contains("selector")
+            ? "exactly one of name or selector must be provided" // Clients match on these words.
+            : "set either %s".formatted(String.join(" or ", named));
     if (given.isEmpty()) {
       findings.error(Code.MISSING_FIELD, new Place.Key(path), rule);
     } else if (given.size() > 1) {

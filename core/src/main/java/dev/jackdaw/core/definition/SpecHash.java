@@ -35,7 +35,7 @@ public final class SpecHash {
           "",
           "schema resources serviceAccountName serviceAccountNamespace",
           "schema",
-          "kind apiVersion group spec types status scope additionalPrinterColumns shortNames"
+          "kind plural apiVersion group spec types status scope additionalPrinterColumns shortNames"
               + " categories metadata validations",
           "validations",
           "rule message",
@@ -48,7 +48,7 @@ public final class SpecHash {
           "externalRef",
           "apiVersion kind metadata optional",
           "metadata",
-          "labels annotations name namespace selector",
+          "labels annotations validation name namespace selector",
           "selector",
           "matchLabels matchExpressions",
           "matchExpressions",

@@ -69,6 +69,16 @@ public final class Crds {
             : schema.putObject("properties");
     properties.putObject("apiVersion").put("type", "string");
     properties.putObject("kind").put("type", "string");
-    properties.set("metadata", ObjectMeta.SCHEMA);
+    properties.set("metadata", withNameRules(properties.at("/metadata/properties/name")));
+  }
+
+  /** The server enforces what a CRD says of the name, though it does not publish it. */
+  private static JsonNode withNameRules(JsonNode name) {
+    if (!(name instanceof ObjectNode declared)) {
+      return ObjectMeta.SCHEMA;
+    }
+    JsonNode metadata = ObjectMeta.SCHEMA.deepCopy();
+    metadata.withObject("/properties/name").setAll(declared);
+    return metadata;
   }
 }

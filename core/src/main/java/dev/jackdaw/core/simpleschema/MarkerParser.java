@@ -28,6 +28,13 @@ final class MarkerParser {
     return declaration.hasMarkers() ? new MarkerParser(declaration, findings).all() : List.of();
   }
 
+  /** The same, for text that has markers only. */
+  static List<Marker> parseBare(Declaration declaration, Findings findings) {
+    var parser = new MarkerParser(declaration, findings);
+    parser.offset = declaration.skipSpace(0);
+    return parser.rest();
+  }
+
   private List<Marker> all() {
     int bar = declaration.typeEnd();
     offset = declaration.skipSpace(bar + 1);
@@ -35,6 +42,10 @@ final class MarkerParser {
       report(bar, bar + 1, "has nothing after the `|`", "add a marker, or remove the `|`");
       return List.of();
     }
+    return rest();
+  }
+
+  private List<Marker> rest() {
     int end = offset;
     while (offset < text.length()) {
       next();

@@ -76,7 +76,12 @@ final class Markers {
   static FieldType apply(
       FieldType base, Declaration declaration, Patterns patterns, Findings findings) {
     List<Marker> markers = MarkerParser.parse(declaration, findings);
-    var applied = new Markers(base, declaration.fieldName(), patterns, findings);
+    return apply(base, declaration.fieldName(), markers, patterns, findings);
+  }
+
+  static FieldType apply(
+      FieldType base, String field, List<Marker> markers, Patterns patterns, Findings findings) {
+    var applied = new Markers(base, field, patterns, findings);
     markers.stream().filter(applied::isAllowed).forEach(applied::apply);
     applied.checkMapKeys(markers);
     return new FieldType(

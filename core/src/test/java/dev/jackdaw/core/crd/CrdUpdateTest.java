@@ -78,6 +78,60 @@ class CrdUpdateTest {
         .isEqualTo(new CrdUpdate((ObjectNode) wanted.path("spec"), true, List.of(), List.of()));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+          '' => maxLength=9 => metadata.name gained maxLength 9
+          maxLength=9 => maxLength=8 => metadata.name changed maxLength from 9 to 8
+          '' => enum=a,b => metadata.name is now limited to ["a","b"]
+          maxLength=9 => maxLength=10 =>
+          maxLength=9 pattern=a => '' =>
+          """)
+  void onlyANarrowerRuleForNamesBreaks(String before, String after, String change) {
+    String schema = "metadata: {validation: {name: '%s'}}";
+    CrdUpdate update = CrdUpdate.plan(crd(schema.formatted(before)), crd(schema.formatted(after)));
+    assertThat(update.differs()).isTrue();
+    assertThat(update.needingAnnotation(true))
+        .isEqualTo(change == null ? List.of() : List.of(change));
+  }
+
+  /** The last column says when the standard comparison refuses the change. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+          {nullable: true} => {} => spec.a no longer allows null => in a new spec
+          {} => {format: date} => spec.a has a new format "date" => in a new spec
+          {} => {x-kubernetes-list-type: set} => spec.a has a new x-kubernetes-list-type "set" => in a new spec
+          {x-kubernetes-list-type: set} => {} => spec.a changed its x-kubernetes-list-type => never
+          {} => {x-kubernetes-map-type: atomic} => spec.a changed its x-kubernetes-map-type => never
+          {} => {multipleOf: 2} => spec.a changed its multipleOf => never
+          {additionalProperties: {}} => {additionalProperties: {maxProperties: 1}} => spec.a.* changed its maxProperties => never
+          {} => {x-kubernetes-list-type: atomic, nullable: true, description: b} => => never
+          {format: date, maxLength: 3, enum: [a]} => {default: a} => => never
+          """)
+  void theConservativeComparisonRefusesWhatIsNotKnownToBeHarmless(
+      String before, String after, String change, String standard) {
+    ObjectNode live = withField(before);
+    ObjectNode wanted = withField(after);
+    List<String> changes = change == null ? List.of() : List.of(change);
+    assertThat(CrdUpdate.plan(live, wanted, CrdComparison.CONSERVATIVE).needingAnnotation(false))
+        .isEqualTo(changes);
+    assertThat(CrdUpdate.plan(live, wanted).needingAnnotation(false)).isEmpty();
+    assertThat(CrdUpdate.plan(live, wanted).needingAnnotation(true))
+        .isEqualTo(standard.equals("never") ? List.of() : changes);
+  }
+
+  private static ObjectNode withField(String schema) {
+    ObjectNode crd = crd("{}");
+    crd.withObject("/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties")
+        .set("a", Yaml.parse(schema).getFirst());
+    return crd;
+  }
+
   @Test
   void whatTheServerAddsOrDropsIsNoDifference() {
     String column = "additionalPrinterColumns: [{name: A, type: string, jsonPath: .a%s}]\n";

@@ -3,6 +3,7 @@ package dev.jackdaw.core.definition;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.definition.Compilation.Accepted;
+import dev.jackdaw.core.diagnostic.KroVersion;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.core.graph.Node;
@@ -34,7 +35,9 @@ class ManualTest {
       Compilation result =
           new Compiler(Cases.CATALOG, Compiler.Options.DEFAULTS).compile(completed(example));
       assertThat(result).isInstanceOf(Accepted.class);
-      assertThat(result.differences()).isEmpty();
+      boolean needsNewerKro = example.findValue("plural") != null;
+      assertThat(result.refusedBy(KroVersion.V0_10)).isEmpty();
+      assertThat(result.refusedBy(KroVersion.V0_9)).hasSize(needsNewerKro ? 2 : 0);
       List<String> order = ((Accepted) result).graph().nodes().stream().map(Node::id).toList();
       if (order.size() > 2) {
         assertThat(page).contains("The order is `%s`".formatted(String.join(", ", order)));

@@ -113,7 +113,7 @@ cases:
         - {id: a, externalRef: {<<: *cm, metadata: {name: a, selector: {}}}}
         - {id: b, externalRef: {<<: *cm, metadata: {name: ""}}}
     errors:
-      - "invalid-resource resources[0].externalRef.metadata.selector either name or selector"
+      - "invalid-resource resources[0].externalRef.metadata.selector exactly one of name or selector must be provided"
       - "invalid-value resources[1].externalRef.metadata.name must not be empty"
   two iterators in one item:
     spec: {schema: *app, resources: [{<<: *many, forEach: [{x: "${['a']}", z: "${['b']}"}], template: {<<: *cm, metadata: {name: "${x}${z}"}}}]}

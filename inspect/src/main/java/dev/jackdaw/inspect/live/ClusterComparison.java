@@ -75,7 +75,12 @@ public final class ClusterComparison {
     ApiServer server = definitions.server;
     String home = scope.namespace().isEmpty() ? server.defaultNamespace() : scope.namespace();
     var cluster = new LiveCluster(definitions, scope, refusedUpdates);
-    var after = new Differ.After(files.apis(), List.of(), inScope(files.instancesIn(home)));
+    var after =
+        new Differ.After(
+            files.apis(),
+            List.of(),
+            inScope(files.instancesIn(home)),
+            files.options().crdComparison());
     Diff diff = new Differ(cluster, after, files.kinds(), scope.limits(), guard).diff(progress);
     diff = diff.and(new Importers(definitions).diff(files));
     if (composer.isPresent()) {

@@ -279,7 +279,18 @@ public final class LiveCluster implements Baseline {
     Optional<GroupKind> made = definitions.kindMadeBy(api.name());
     return crd(api.type())
         .flatMap(crd -> new StoredCrd(crd).obstacleTo(api.name()))
-        .or(() -> made.filter(kind -> !kind.equals(api.groupKind())).map(Baseline::alreadyMakes));
+        .or(() -> made.filter(kind -> !kind.equals(api.groupKind())).map(Baseline::alreadyMakes))
+        .or(
+            () ->
+                discovery
+                    .resolve(api.groupKind())
+                    .flatMap(this::crd)
+                    .map(StoredCrd::new)
+                    .flatMap(
+                        served ->
+                            served.belongsTo(api.name())
+                                ? served.obstacleToPlural(api.type())
+                                : served.obstacleTo(api.name())));
   }
 
   @Override

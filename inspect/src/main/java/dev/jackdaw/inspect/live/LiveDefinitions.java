@@ -7,6 +7,7 @@ import dev.jackdaw.core.child.Leftovers;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.revision.Revision;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
@@ -89,6 +90,17 @@ public final class LiveDefinitions {
         .toList();
   }
 
+  /**
+   * How a definition's instances are addressed. If it is not ready, its spec may ask for another
+   * plural than the one that is served.
+   */
+  public static Optional<ResourceType> typeServedFor(JsonNode definition, Discovery discovery) {
+    boolean isUnready =
+        Condition.on(definition).anyMatch(one -> one.type().equals("Ready") && one.isUnmet());
+    return Compiler.typeDeclaredBy(definition)
+        .map(type -> isUnready ? discovery.resolve(type.kind().groupKind()).orElse(type) : type);
+  }
+
   public Set<GroupKind> kinds() {
     return Collections.unmodifiableSet(byKind.keySet());
   }
@@ -114,7 +126,7 @@ public final class LiveDefinitions {
   public List<ResourceType> named(String word) {
     var types = new ArrayList<ResourceType>();
     for (ObjectNode definition : byKind.values()) {
-      Compiler.typeDeclaredBy(definition)
+      typeServedFor(definition, discovery)
           .filter(
               type -> isCalled(word, type, Json.texts(definition.at("/spec/schema/shortNames"))))
           .ifPresent(types::add);

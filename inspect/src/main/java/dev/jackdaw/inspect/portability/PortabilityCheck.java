@@ -29,6 +29,7 @@ import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.status.ResourcesMessage;
+import dev.jackdaw.inspect.live.LiveDefinitions;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -52,6 +53,7 @@ public final class PortabilityCheck {
   private final ApiServer api;
   private final String namespace;
   private final KroVersion version;
+  private final Discovery discovery;
   private final Compiler compiler;
   private final Map<ResourceType, Set<String>> seededOwners = new HashMap<>();
   private final List<ObjectRef> unsettled = new ArrayList<>();
@@ -60,10 +62,11 @@ public final class PortabilityCheck {
   public PortabilityCheck(ApiServer api, String namespace, KroVersion version) {
     this.version = version;
     this.api = api;
+    discovery = new Discovery(api);
     this.namespace = namespace;
     // kro's flags are not known. Its limits are not held against a definition, but its gate for
     // omit() is, since nothing here has made the user turn that on.
-    compiler = new Compiler(new Discovery(api), new Compiler.Options(false, Integer.MAX_VALUE));
+    compiler = new Compiler(discovery, new Compiler.Options(false, Integer.MAX_VALUE));
   }
 
   /**
@@ -74,7 +77,8 @@ public final class PortabilityCheck {
   public List<PortabilityFinding> run() {
     var found = new ArrayList<PortabilityFinding>();
     for (ObjectNode definition : api.listIfServed(ListOptions.all(KroKinds.DEFINITION))) {
-      Compiler.typeDeclaredBy(definition).ifPresent(type -> check(definition, type, found));
+      LiveDefinitions.typeServedFor(definition, discovery)
+          .ifPresent(type -> check(definition, type, found));
     }
     return found;
   }

@@ -1,6 +1,5 @@
 package dev.jackdaw.inspect.prune;
 
-import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -11,6 +10,8 @@ import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import dev.jackdaw.crossplane.model.Xrd;
 import dev.jackdaw.inspect.Refusal;
+import dev.jackdaw.inspect.live.LiveDefinitions;
+import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
@@ -47,8 +48,9 @@ public record ApiDefinition(ObjectNode object, ResourceType type, boolean isXrd)
 
   static List<ApiDefinition> allIn(ApiServer server) {
     var found = new ArrayList<ApiDefinition>();
+    var discovery = new Discovery(server);
     for (ObjectNode graph : server.listIfServed(ListOptions.all(KroKinds.DEFINITION))) {
-      Compiler.typeDeclaredBy(graph)
+      LiveDefinitions.typeServedFor(graph, discovery)
           .ifPresent(type -> found.add(new ApiDefinition(graph, type, false)));
     }
     found.addAll(ApiException.unlessForbidden(() -> deletedIn(server, found), _ -> List.of()));

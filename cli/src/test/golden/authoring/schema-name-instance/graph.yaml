@@ -1,0 +1,8 @@
+apiVersion: kro.run/v1alpha1
+kind: ResourceGraphDefinition
+metadata: {name: cactus}
+spec:
+  schema:
+    apiVersion: v1
+    kind: Cactus
+    metadata: {validation: {name: maxLength=4}}

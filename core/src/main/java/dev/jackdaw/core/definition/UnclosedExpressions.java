@@ -1,0 +1,36 @@
+package dev.jackdaw.core.definition;
+
+import dev.jackdaw.core.cel.CelSource;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.diagnostic.KroFeature;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Place;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+
+/** Finds each opening of an expression that never closes, and so is text. */
+public final class UnclosedExpressions {
+  private UnclosedExpressions() {}
+
+  /** Gives the first in each string of a value that lies at this path. */
+  public static void forEachIn(JsonNode value, FieldPath path, Consumer<Place> found) {
+    CelSource.unclosedIn(Json.text(value))
+        .ifPresent(offset -> found.accept(new Place.Within(path, offset, offset + 2)));
+    value.forEachEntry((key, entry) -> forEachIn(entry, path.key(key), found));
+    for (int i = 0; value.isArray() && i < value.size(); i++) {
+      forEachIn(value.path(i), path.index(i), found);
+    }
+  }
+
+  static void check(DefinitionSpec definition, Findings findings) {
+    Consumer<Place> note =
+        at ->
+            findings.kroRefusesWithout(
+                KroFeature.UNCLOSED_EXPRESSION_AS_TEXT, at, "kro refuses a `${` that never closes");
+    for (DefinitionSpec.Resource resource : definition.resources()) {
+      forEachIn(resource.manifest(), resource.manifestPath(), note);
+    }
+    forEachIn(definition.schema().path("status"), DefinitionSpec.SCHEMA.key("status"), note);
+  }
+}
