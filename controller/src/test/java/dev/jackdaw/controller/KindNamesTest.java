@@ -3,7 +3,9 @@ package dev.jackdaw.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.crd.CrdUpdate;
+import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KroKinds;
@@ -14,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A definition's own plural, and its rules for the names of instances. */
+/** What a definition may say of its CRD's name and of its instances' names, and may change. */
 @Tag("cluster")
 class KindNamesTest {
   private static final String SPEC =
@@ -90,6 +92,17 @@ class KindNamesTest {
     bed.await(older, "status: {size: m}");
     bed.delete(older);
     bed.awaitGone(older);
+  }
+
+  @Test
+  void onlyTheConservativeComparisonRefusesAnEditOfUnknownEffect() {
+    String tags = "schema: {spec: {tags: '[]string%s'}}";
+    bed.define(tags.formatted(" | uniqueItems=true"));
+    bed.restartWith(new Compiler.Options(false, 10, CrdComparison.CONSERVATIVE));
+    bed.submit(tags.formatted(""));
+    bed.awaitCondition(bed.definition, "KindReady", "False", "changed its x-kubernetes-list-type");
+    bed.restart();
+    bed.awaitReady(bed.definition);
   }
 
   private void generate(String prefix) {

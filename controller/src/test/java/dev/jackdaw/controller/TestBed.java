@@ -7,6 +7,7 @@ import dev.jackdaw.controller.memory.HeapLimits;
 import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.controller.telemetry.Metrics;
 import dev.jackdaw.core.child.CreatedOnce;
+import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Yaml;
@@ -111,6 +112,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   private Gateway gateway;
   private Future<Void> hook;
   private Duration waitWarningDelay = Settings.defaults().waitWarningDelay().orElseThrow();
+  private Compiler.Options language = Settings.defaults().language();
   private HeapLimits heap = HeapLimits.ofThisProcess();
 
   private static Path install() {
@@ -231,6 +233,11 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
     waitWarningDelay = Duration.ofSeconds(1);
   }
 
+  void restartWith(Compiler.Options options) {
+    language = options;
+    restartWith(Settings.defaults().backoff(), false);
+  }
+
   /** With CRD deletion, condition Events and condition metrics. */
   void restartWithOptionsOn() {
     restartWith(Settings.defaults().backoff(), true);
@@ -257,7 +264,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
             usual.shutdownTimeout(),
             options,
             usual.maxRevisions(),
-            usual.language(),
+            language,
             usual.limits(),
             Optional.of(waitWarningDelay),
             options,

@@ -11,6 +11,7 @@ import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.controller.telemetry.LogSettings;
 import dev.jackdaw.controller.telemetry.LogSettings.Encoder;
 import dev.jackdaw.controller.telemetry.TimeEncoding;
+import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.graph.Policies.Adoption;
 import dev.jackdaw.core.plan.Limits;
@@ -56,7 +57,7 @@ class FlagsTest {
             --dynamic-controller-default-resync-period 36000 --instance-requeue-interval 1s
             --client-qps 99.5 --client-burst 150 --rgd-max-collection-size 7
             --rgd-max-collection-dimension-size 6 --rgd-max-graph-revisions -1
-            --rgd-progress-requeue-delay 3s --feature-gates CELOmitFunction=true
+            --rgd-progress-requeue-delay 3s --feature-gates CELOmitFunction=true,ConservativeCRDComparison=true
             --evaluation-budget 5000 --max-rendered-bytes 900 --adoption-policy=Adopt
             --default-service-account deployer
             """);
@@ -78,7 +79,8 @@ class FlagsTest {
     assertThat(settings.shutdownTimeout()).isZero();
     assertThat(settings.allowCrdDeletion()).isTrue();
     assertThat(settings.maxRevisions()).isEqualTo(-1);
-    assertThat(settings.language()).isEqualTo(new Compiler.Options(true, 6));
+    assertThat(settings.language())
+        .isEqualTo(new Compiler.Options(true, 6, CrdComparison.CONSERVATIVE));
     assertThat(settings.limits()).isEqualTo(new Limits(7, 5000, 900));
     assertThat(settings.adoption()).isEqualTo(Adoption.ADOPT);
     assertThat(settings.defaultServiceAccount()).contains("deployer");
