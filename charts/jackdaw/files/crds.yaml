@@ -1019,3 +1019,254 @@ spec:
                       format: int64
                       minimum: 0
                       description: The generation that was judged.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: graphs.kro.run
+spec:
+  group: kro.run
+  scope: Namespaced
+  names:
+    kind: Graph
+    listKind: GraphList
+    plural: graphs
+    singular: graph
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: READY
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: AGE
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        description: Objects to make, read and patch, joined by expressions. It needs the feature gate GraphKind.
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The nodes, and the account that reads and writes their objects.
+            type: object
+            required:
+            - nodes
+            properties:
+              serviceAccountName:
+                description: A service account in the Graph's namespace. Without it, the account named default is used.
+                type: string
+                maxLength: 253
+              nodes:
+                description: In any order, since what each node reads decides when it is applied.
+                type: array
+                minItems: 1
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - id
+                items:
+                  type: object
+                  required:
+                  - id
+                  x-kubernetes-validations:
+                  - rule: '(has(self.template) ? 1 : 0) + (has(self.ref) ? 1 : 0) + (has(self.def) ? 1 : 0) + (has(self.graph) ? 1 : 0) + (has(self.patch) ? 1 : 0) == 1'
+                    message: exactly one of template, ref, def, graph, patch must be set
+                  properties:
+                    id:
+                      description: The name by which expressions read the node.
+                      type: string
+                      pattern: ^[A-Za-z][A-Za-z0-9]*$
+                    template:
+                      description: The manifest of an object that the Graph owns.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    ref:
+                      description: An object, or a selection of objects, that the Graph only reads.
+                      type: object
+                      required:
+                      - apiVersion
+                      - kind
+                      - metadata
+                      properties:
+                        apiVersion:
+                          type: string
+                          description: The group and version.
+                        kind:
+                          type: string
+                          description: The kind.
+                        metadata:
+                          description: Either a name or a selector.
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              description: The name of one object.
+                            namespace:
+                              type: string
+                              description: Without it, a name is looked for in the Graph's namespace, and a selector in all.
+                            selector:
+                              x-kubernetes-preserve-unknown-fields: true
+                              description: A label selector, or an expression that gives one.
+                    def:
+                      description: Named values, which create nothing.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    patch:
+                      description: Fields to set on an object that someone else owns.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    graph:
+                      description: A nested list of nodes, under the key nodes.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    includeWhen:
+                      description: The node is left out unless all of these are true.
+                      type: array
+                      items:
+                        type: string
+                    readyWhen:
+                      description: The Graph is not Ready until all of these are true. They hold no other node back.
+                      type: array
+                      items:
+                        type: string
+                    forEach:
+                      description: Each item names a variable and gives its list. The node is repeated for every combination.
+                      type: array
+                      items:
+                        type: object
+                        additionalProperties:
+                          type: string
+                    adoptionPolicy:
+                      type: string
+                      enum:
+                      - Refuse
+                      - Adopt
+                      description: Whether a template takes an existing object that nobody owns.
+                    deletionPolicy:
+                      type: string
+                      enum:
+                      - Delete
+                      - Orphan
+                      description: Whether a template's objects stay once they are not wanted.
+                    prunePolicy:
+                      type: string
+                      enum:
+                      - Confirm
+                      - Automatic
+                      description: Whether pruning a template's objects needs approval.
+                    ignoreFields:
+                      description: The fields of a template that are set only when its object is created.
+                      type: array
+                      items:
+                        type: string
+          status:
+            description: What the Graph has written, and how far it has got.
+            type: object
+            properties:
+              conditions:
+                description: The outcome of each stage. Ready sums up the others.
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - status
+                  - type
+                  properties:
+                    type:
+                      type: string
+                      description: The stage.
+                    status:
+                      type: string
+                      description: True, False or Unknown.
+                    reason:
+                      type: string
+                      description: Why, in a word for programs.
+                    message:
+                      type: string
+                      description: Why, for people.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When the status last changed.
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                      minimum: 0
+                      description: The generation that was judged.
+              appliedServiceAccount:
+                description: The user that last applied the Graph, and that deletes its objects.
+                type: string
+              lastAcceptedSpec:
+                description: The newest spec that compiled, compressed. It is applied while the spec has a mistake.
+                type: string
+              managedResources:
+                description: The objects that the Graph owns, in the order in which they are applied.
+                type: array
+                maxItems: 5000
+                items:
+                  type: object
+                  required:
+                  - nodeID
+                  - apiVersion
+                  - kind
+                  - name
+                  properties:
+                    nodeID:
+                      type: string
+                      description: The node that renders the object.
+                    apiVersion:
+                      type: string
+                      description: The object's group and version.
+                    kind:
+                      type: string
+                      description: The object's kind.
+                    namespace:
+                      type: string
+                      description: The object's namespace.
+                    name:
+                      type: string
+                      description: The object's name.
+                    uid:
+                      type: string
+                      description: Absent until the object has been applied.
+              contributions:
+                description: The objects that the Graph has patched.
+                type: array
+                items:
+                  type: object
+                  required:
+                  - apiVersion
+                  - kind
+                  - name
+                  - fieldManager
+                  properties:
+                    apiVersion:
+                      type: string
+                      description: The object's group and version.
+                    kind:
+                      type: string
+                      description: The object's kind.
+                    namespace:
+                      type: string
+                      description: The object's namespace.
+                    name:
+                      type: string
+                      description: The object's name.
+                    subresource:
+                      type: string
+                      description: Set for a patch of the status.
+                    fieldManager:
+                      type: string
+                      description: The manager that owns the patched fields.

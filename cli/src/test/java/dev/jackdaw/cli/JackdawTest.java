@@ -58,6 +58,9 @@ class JackdawTest {
 
     assertThat(Yaml.parse(run.stdout()))
         .map(crd -> crd.at("/metadata/name").asString())
-        .containsExactly("resourcegraphdefinitions.kro.run", "graphrevisions.internal.kro.run");
+        .containsExactly(
+            "resourcegraphdefinitions.kro.run",
+            "graphrevisions.internal.kro.run",
+            "graphs.kro.run");
   }
 }

@@ -15,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class OwnCrds {
   private OwnCrds() {}
 
-  /** ResourceGraphDefinition, then GraphRevision. */
+  /** ResourceGraphDefinition, GraphRevision and Graph. */
   public static List<ObjectNode> all() {
     try (InputStream in = requireNonNull(OwnCrds.class.getResourceAsStream("own-crds.yaml"))) {
       return Yaml.parse(new String(in.readAllBytes(), UTF_8))

@@ -43,8 +43,9 @@ class OwnCrdsTest {
     Path folder = Path.of(System.getProperty("jackdaw.root"), "../shared/conformance/crds");
     assumeTrue(Files.isDirectory(folder), "kro's CRDs are not at " + folder);
 
-    assertThat(OwnCrds.all()).hasSize(2);
-    for (ObjectNode ours : OwnCrds.all()) {
+    // The third is Graph, which that release of kro does not have.
+    assertThat(OwnCrds.all()).hasSize(3);
+    for (ObjectNode ours : OwnCrds.all().subList(0, 2)) {
       String file =
           ours.at("/spec/group").asString() + "_" + ours.at("/spec/names/plural").asString();
       JsonNode kros = Yaml.parse(Files.readString(folder.resolve(file + ".yaml"))).getFirst();

@@ -50,10 +50,10 @@ public record Drawings(List<Levels> graphs) {
       for (Node node : graph.api().graph().nodes()) {
         String shape =
             switch (node.form()) {
-              case SINGLE -> "[\"%s\"]";
-              case COLLECTION -> "[[\"%s\"]]";
+              case SINGLE, PATCH -> "[\"%s\"]";
+              case COLLECTION, PATCH_COLLECTION -> "[[\"%s\"]]";
               case EXTERNAL, EXTERNAL_COLLECTION -> "([\"%s\"])";
-              case DEF -> "{{\"%s\"}}";
+              case DEF, DEF_COLLECTION, NESTED -> "{{\"%s\"}}";
             };
 
         text.append("    ")

@@ -60,8 +60,10 @@ public record Levels(Api api, List<List<Node>> levels, List<Edge> edges) {
   static String describe(Node node) {
     String form =
         switch (node.form()) {
-          case SINGLE, DEF -> "";
-          case COLLECTION -> ", collection";
+          case SINGLE, DEF, NESTED -> "";
+          case PATCH -> ", patch";
+          case PATCH_COLLECTION -> ", patch, collection";
+          case COLLECTION, DEF_COLLECTION -> ", collection";
           case EXTERNAL -> node.optional() ? ", optional reference" : ", reference";
           case EXTERNAL_COLLECTION -> ", selected";
         };

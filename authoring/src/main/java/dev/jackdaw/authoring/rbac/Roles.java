@@ -175,7 +175,9 @@ public record Roles(
         case SINGLE, COLLECTION -> ResourceRights.allowWrites(node, api, there.get());
         case EXTERNAL -> there.get().allow(node.type(), ResourceRights.nameOf(node), "get");
         case EXTERNAL_COLLECTION -> there.get().allow(node.type(), "", "list");
-        case DEF -> {}
+        case PATCH, PATCH_COLLECTION ->
+            there.get().allow(node.type(), ResourceRights.nameOf(node), "get", "patch");
+        case DEF, DEF_COLLECTION, NESTED -> {}
       }
     }
     var objects = new ArrayList<ObjectNode>();

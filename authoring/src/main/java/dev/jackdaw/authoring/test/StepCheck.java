@@ -104,9 +104,9 @@ record StepCheck(Api api, Catalog kinds, List<Problem> problems) {
         switch (node.form()) {
           case SINGLE -> value.isObject();
           case COLLECTION -> state.oneOrMany().stream().allMatch(item -> item.value().isObject());
-          case EXTERNAL -> value.isObject() || value.isNull();
-          case DEF -> false;
-          case EXTERNAL_COLLECTION ->
+          case EXTERNAL, PATCH -> value.isObject() || value.isNull();
+          case DEF, DEF_COLLECTION, NESTED -> false;
+          case EXTERNAL_COLLECTION, PATCH_COLLECTION ->
               value.isArray()
                   && value.valueStream().allMatch(item -> !Metadata.of(item).name().isEmpty());
         };
@@ -114,9 +114,10 @@ record StepCheck(Api api, Catalog kinds, List<Problem> problems) {
         switch (node.form()) {
           case SINGLE -> "a map of its fields";
           case COLLECTION -> "a map of fields for all its objects, or a list with one for each";
-          case DEF -> "no observation, since it is a def";
-          case EXTERNAL -> "a map of its fields, or null if it does not exist";
-          case EXTERNAL_COLLECTION -> "a list of objects, each with a `metadata.name`";
+          case DEF, DEF_COLLECTION, NESTED -> "no observation, since it is a def";
+          case EXTERNAL, PATCH -> "a map of its fields, or null if it does not exist";
+          case EXTERNAL_COLLECTION, PATCH_COLLECTION ->
+              "a list of objects, each with a `metadata.name`";
         };
     checkObjects(node, state, fits, wanted);
   }

@@ -56,7 +56,8 @@ final class ReferenceSnapshot implements Replay.View {
           case Step.Read read -> read.ref();
           case Step.Select select ->
               List.of(select.node().type(), select.namespace(), select.labelSelector());
-          case Step.Apply _ -> throw new IllegalArgumentException("an apply is no read");
+          case Step.Apply _, Step.Patch _ ->
+              throw new IllegalArgumentException("an apply is no read");
         };
     StepResult known = answers.get(key);
     if (known == null) {

@@ -9,8 +9,8 @@ import dev.jackdaw.kube.rest.ListOptions;
  *
  * @param topicLabel the label whose value routes an object's events to its subscribers; if empty,
  *     every subscriber gets every event
- * @param manager the field manager whose managedFields the cache keeps; if it ends in a slash,
- *     every manager with that prefix
+ * @param manager the field manager whose managedFields the cache keeps; if it ends in a slash or
+ *     dot, every manager with that prefix
  */
 public record InformerKey(ListOptions listOptions, String topicLabel, String manager) {
   public static final String EVERY_MANAGER = "";

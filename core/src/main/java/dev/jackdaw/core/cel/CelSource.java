@@ -5,6 +5,7 @@ import dev.jackdaw.core.cel.syntax.Parsed;
 import dev.jackdaw.core.cel.syntax.Scanner;
 import dev.jackdaw.core.cel.syntax.Snippet;
 import dev.jackdaw.core.cel.syntax.TemplateParser;
+import dev.jackdaw.core.cel.value.IncludedResources;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
@@ -49,6 +50,24 @@ public record CelSource(String text, FieldPath path, List<Parsed> pieces, List<M
         .map(
             pieces ->
                 new CelSource(text, at, pieces, pieces.stream().flatMap(Mentions::in).toList()));
+  }
+
+  /** For a Graph, where {@code resources} is a name like any other. */
+  public CelSource withPlainResources() {
+    List<Mention> plain =
+        mentions.stream()
+            .map(
+                one ->
+                    one.survivesExclusion()
+                        ? new Mention(IncludedResources.NAME, one.at(), false)
+                        : one)
+            .toList();
+    return new CelSource(text, path, pieces, plain);
+  }
+
+  /** The mentions of each {@code ${ }} in turn. */
+  public List<List<Mention>> mentionsByExpression() {
+    return pieces.stream().map(piece -> Mentions.in(piece).toList()).toList();
   }
 
   /** Whether the string is exactly one expression, whose value may then be of any type. */

@@ -100,7 +100,9 @@ final class CelSourceCheck {
   }
 
   private void resolve(Mention mention) {
-    if (mention.name().equals(CelSource.RUNTIME) && !scope.hasRuntime()) {
+    if (mention.name().equals(CelSource.RUNTIME)
+        && !scope.hasRuntime()
+        && !scope.has(CelSource.RUNTIME)) {
       findings.error(
           Code.UNKNOWN_IDENTIFIER,
           mention.at(),

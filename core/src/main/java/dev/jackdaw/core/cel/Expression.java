@@ -46,16 +46,24 @@ public record Expression(
 
   /** The variables that it reads, in order of first mention. */
   public SequencedSet<String> references() {
-    return new LinkedHashSet<>(variables.keySet());
+    var keys = new LinkedHashSet<String>();
+    variables.values().forEach(variable -> keys.add(variable.key()));
+    return keys;
+  }
+
+  private String keyOf(String name) {
+    Scope.Variable variable = variables.get(name);
+    return variable == null ? name : variable.key();
   }
 
   /** Its value in terms of its variables. It is parsed again, since only the tools need this. */
   public Term term(Function<String, Term> variables) {
     CelSource parsed = parsed();
     var qualifiers = new HashSet<>(parsed.possibleIterators());
-    qualifiers.removeAll(references());
+    qualifiers.removeAll(this.variables.keySet());
     return TermBuilder.of(
-        parsed, name -> qualifiers.contains(name) ? new Term.Absent() : variables.apply(name));
+        parsed,
+        name -> qualifiers.contains(name) ? new Term.Absent() : variables.apply(keyOf(name)));
   }
 
   /**
@@ -64,7 +72,7 @@ public record Expression(
    * @param isPlain the variables to look into, of which no part may be an optional
    */
   public List<Term.Read> neededReads(Function<String, Term> variables, Predicate<String> isPlain) {
-    var finder = new NeededReads(new TermBuilder(variables), isPlain);
+    var finder = new NeededReads(new TermBuilder(name -> variables.apply(keyOf(name))), isPlain);
     return parsed().pieces().stream().flatMap(piece -> finder.in(piece.root()).stream()).toList();
   }
 
@@ -87,15 +95,15 @@ public record Expression(
   private Evaluation evaluate(Bindings bindings, boolean raw, Budget budget) {
     Function<String, @Nullable Object> stored =
         name -> {
-          JsonNode json = bindings.valueOf(name);
           Scope.Variable variable = requireNonNull(variables.get(name));
+          JsonNode json = bindings.valueOf(variable.key());
           return json == null
               ? null
               : StoredJson.read(json, raw && variable.raw() ? Scalar.DYN : variable.type(), budget);
         };
     Function<String, @Nullable Object> values =
         name ->
-            name.equals(IncludedResources.NAME)
+            name.equals(IncludedResources.NAME) && !variables.containsKey(name)
                 ? new IncludedResources(stored, bindings::isExcluded)
                 : stored.apply(name);
     Object result = literals.isEmpty() ? sum(values, budget) : text(values, budget);

@@ -12,9 +12,10 @@ public final class Scope {
   /**
    * A variable.
    *
+   * @param key what {@link Bindings} call it, which differs for a node of a nested graph
    * @param local whether it is an iterator, or the variable of a {@code readyWhen}
    */
-  record Variable(String name, Type type, boolean local) {
+  record Variable(String name, String key, Type type, boolean local) {
     /** Whether kro reads it as plain JSON, though it has a type (E3). */
     boolean raw() {
       return local && type != Type.Scalar.DYN;
@@ -57,7 +58,19 @@ public final class Scope {
 
   private Scope with(String name, StaticType declared, boolean plainLists, boolean local) {
     Type type = declared.at(Origin.variable(name, plainLists, false));
-    return new Scope(this, new Variable(name, type, local), runtime);
+    return new Scope(this, new Variable(name, name, type, local), runtime);
+  }
+
+  /**
+   * Makes the variable {@code key} known by another name, which hides any variable of that name.
+   */
+  public Scope withAlias(String name, String key) {
+    Variable found = find(key).orElseThrow();
+    return new Scope(this, new Variable(name, key, found.type(), found.local()), runtime);
+  }
+
+  public StaticType typeOf(String name) {
+    return new StaticType(find(name).orElseThrow().type());
   }
 
   boolean hasRuntime() {

@@ -176,7 +176,9 @@ public final class ApplySet implements Ownership {
           ? new Claim.Owned()
           : new Claim.OwnedByOther(conflict(metadata));
     }
-    return new Claim.Unowned();
+    return GraphOwnership.wasAppliedByAGraph(live)
+        ? new Claim.OwnedByOther("belongs to a Graph")
+        : new Claim.Unowned();
   }
 
   /** The server records what we applied before a mutating webhook has its turn. */
@@ -297,7 +299,7 @@ public final class ApplySet implements Ownership {
             : Deletion.DELETE);
   }
 
-  private static int count(String text) {
+  static int count(String text) {
     try {
       return Math.max(0, Integer.parseInt(text));
     } catch (NumberFormatException _) {

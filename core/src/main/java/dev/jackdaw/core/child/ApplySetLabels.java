@@ -2,6 +2,7 @@ package dev.jackdaw.core.child;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.graph.Policies.Deletion;
 import dev.jackdaw.core.plan.ArgoCdAnnotations;
 import dev.jackdaw.core.plan.ManagedChild;
@@ -142,21 +143,29 @@ public record ApplySetLabels(
     if (child.isOrphan()) {
       annotations.put(RELEASED_BY, releaseNote(child.object()));
     }
-    // Remove references to owners that are leaving, or the garbage collector would delete it.
+    dropOwners(child, uid, leaving, metadata);
+    return patch;
+  }
+
+  /**
+   * Removes references to owners that are leaving, or the garbage collector would delete the child.
+   */
+  static void dropOwners(
+      ManagedChild child, String uid, List<ManagedChild> leaving, ObjectNode metadata) {
     var leavingUids = new HashSet<>(List.of(uid));
     leaving.forEach(other -> leavingUids.add(other.uid()));
     var owners = new ArrayList<>(child.object().at("/metadata/ownerReferences").values());
     if (owners.removeIf(owner -> leavingUids.contains(Json.text(owner.path("uid"))))) {
       metadata.putArray("ownerReferences").addAll(owners);
     }
-    return patch;
   }
 
   /** A manifest without its name and its ownership labels and annotations. */
   public static ObjectNode contentOf(ObjectNode applied) {
     ObjectNode content = applied.deepCopy();
     ObjectNode metadata = content.withObjectProperty("metadata");
-    metadata.withObjectProperty("labels").remove(LABELS);
+    metadata.withObjectProperty("labels").remove(LABELS).remove(GraphMarks.OWNER);
+    metadata.withObjectProperty("annotations").remove(GraphMarks.NODE_PATH);
     metadata
         .withObjectProperty("annotations")
         .remove(

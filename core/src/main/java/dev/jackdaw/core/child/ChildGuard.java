@@ -4,6 +4,7 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.core.prune.GuardedInputs;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.HoldReview;
@@ -21,6 +22,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The guard on pruning for one reconcile of one instance, whether real or simulated. */
@@ -56,6 +58,19 @@ public final class ChildGuard implements WriteGuard {
     this.review = review;
     this.seeding = seeding;
     this.children = children;
+  }
+
+  /** The guard of a Graph, where every deletion of a guarded object needs approval. */
+  public static ChildGuard ofGraph(Graph graph, JsonNode owner, String specHash, PruneGuard guard) {
+    Metadata metadata = Metadata.of(owner);
+    HoldReview review = HoldReview.of(metadata, specHash, Optional.empty(), Approvals.on(metadata));
+    return new ChildGuard(
+        new Rules(graph, guard, new GuardedInputs(Set.of(), Set.of(), Set.of()), Set.of()),
+        metadata.uid(),
+        Intent.none(owner),
+        review,
+        SeedPlan.of(metadata.uid(), List.of(), review),
+        Stream::empty);
   }
 
   /** The earlier UID that the instance's expressions see, if they do not see its own. */

@@ -42,7 +42,7 @@ public final class ManagedFields {
         .valueStream()
         .filter(
             entry ->
-                manager.endsWith("/")
+                (manager.endsWith("/") || manager.endsWith("."))
                     ? Json.text(entry.path("manager")).startsWith(manager)
                     : Json.text(entry.path("manager")).equals(manager))
         .filter(entry -> Json.text(entry.path("operation")).equals("Apply"))

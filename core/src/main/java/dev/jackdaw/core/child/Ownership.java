@@ -34,7 +34,9 @@ public interface Ownership {
     return label();
   }
 
-  /** The field manager of every owner of this sort; if it ends in a slash, all that start so. */
+  /**
+   * The field manager of every owner of this sort; if it ends in a slash or dot, all that start so.
+   */
   default String managers() {
     return fieldManager();
   }

@@ -88,6 +88,13 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
     return List.copyOf(found);
   }
 
+  /** The additions that one node of a Graph uses. */
+  static List<Addition> inNode(DefinitionSpec.Resource node, JsonNode graph) {
+    return GraphNodes.ADDITIONS.stream()
+        .flatMap(field -> at(node.path().key(field), node.id().orElse(""), graph).stream())
+        .toList();
+  }
+
   private static Optional<Addition> at(FieldPath path, String resource, JsonNode rgd) {
     JsonNode value = path.in(rgd);
     if (value.isMissingNode()

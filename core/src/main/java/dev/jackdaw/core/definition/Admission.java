@@ -30,8 +30,8 @@ final class Admission {
   private static final String LABEL =
       "at most 63 lower-case letters, digits and inner hyphens, starting with a letter";
 
-  private static final Shape STRINGS = new ListOf(STRING);
-  private static final Shape STRING_MAP = new MapOf(STRING);
+  static final Shape STRINGS = new ListOf(STRING);
+  static final Shape STRING_MAP = new MapOf(STRING);
 
   private static final Shape COLUMN =
       new Fields()
@@ -57,7 +57,7 @@ final class Admission {
           .optional(new ListOf(RULE), Validations.FIELD)
           .optional(CRD_METADATA, "metadata");
 
-  private static final Shape TARGET =
+  static final Shape TARGET =
       new Fields()
           .choice(STRING, "name")
           .choice(Selectors.SHAPE, "selector")
@@ -109,7 +109,7 @@ final class Admission {
     checkAliases("categories", schema, findings);
     for (int i = 0; i < spec.path("resources").size(); i++) {
       FieldPath resource = DefinitionSpec.RESOURCES.index(i);
-      checkResource(resource.in(rgd), resource, findings);
+      checkResource(resource.in(rgd), resource, "externalRef", findings);
     }
     return spec;
   }
@@ -162,7 +162,8 @@ final class Admission {
   }
 
   /** Reads the resource as written, so that a part that was refused does not count as absent. */
-  private static void checkResource(JsonNode resource, FieldPath path, Findings findings) {
+  static void checkResource(
+      JsonNode resource, FieldPath path, String reference, Findings findings) {
     for (int i = 0; i < resource.path("forEach").size(); i++) {
       JsonNode dimension = resource.path("forEach").path(i);
       if (dimension.isObject() && dimension.valueStream().filter(v -> !v.isNull()).count() != 1) {
@@ -174,9 +175,9 @@ final class Admission {
       }
     }
     GenerateCheck.checkWritten(resource, path, findings);
-    JsonNode name = resource.path("externalRef").path("metadata").path("name");
+    JsonNode name = resource.path(reference).path("metadata").path("name");
     if (name.isString() && name.stringValue().isEmpty()) {
-      var at = new Place.Value(path.key("externalRef").key("metadata").key("name"));
+      var at = new Place.Value(path.key(reference).key("metadata").key("name"));
       findings.error(Code.INVALID_VALUE, at, "`name` must not be empty");
     }
   }

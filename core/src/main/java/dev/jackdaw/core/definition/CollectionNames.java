@@ -18,13 +18,22 @@ final class CollectionNames {
 
   static void check(ParsedResource resource, Names names, Findings findings) {
     Resource declared = resource.declared();
-    if (declared.form() != Form.COLLECTION || !declared.manifest().path("metadata").isObject()) {
+    if ((declared.form() != Form.COLLECTION && declared.form() != Form.PATCH_COLLECTION)
+        || !declared.manifest().path("metadata").isObject()) {
       return;
     }
     boolean namespaced = resource.kind().map(kind -> kind.type().namespaced()).orElse(true);
     FieldPath metadata = declared.manifestPath().key("metadata");
     var missing = new ArrayList<>(declared.iterators());
     missing.removeAll(names.refused());
+    // Objects of different kinds may share a name.
+    resource.holes().stream()
+        .map(TemplateWalk.Hole::source)
+        .filter(
+            hole ->
+                declared.form() == Form.COLLECTION
+                    && hole.path().equals(declared.manifestPath().key("kind")))
+        .forEach(hole -> hole.mentions().forEach(mention -> missing.remove(mention.name())));
     for (String key : namespaced ? List.of("name", "namespace") : List.of("name")) {
       Optional<CelSource> source =
           resource.holes().stream()

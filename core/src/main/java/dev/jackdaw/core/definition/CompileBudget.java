@@ -37,9 +37,13 @@ final class CompileBudget {
     countExpressions(spec);
     Place at = new Place.Key(FieldPath.of("spec"));
     return within(Json.valuesIn(spec), MAX_VALUES, "values", at)
-        && within(spec.path("resources").size(), MAX_RESOURCES, "resources", at)
+        && admitsResources(spec.path("resources").size())
         && within(expressions, MAX_EXPRESSIONS, "expressions", at)
         && within(expressionCharacters, MAX_EXPRESSION_CHARACTERS, "characters in expressions", at);
+  }
+
+  boolean admitsResources(int count) {
+    return within(count, MAX_RESOURCES, "resources", new Place.Key(FieldPath.of("spec")));
   }
 
   /** Whether there is room to type-check this too. */

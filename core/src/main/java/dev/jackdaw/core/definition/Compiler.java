@@ -99,7 +99,7 @@ public record Compiler(Catalog catalog, Options options) {
     List<Linked> linked = resources.stream().map(references::link).toList();
     List<TopologicalOrder.Step> order = TopologicalOrder.of(linked, findings);
 
-    var types = new TypeCheck(instance, resources, unresolved, names, findings);
+    var types = new TypeCheck(Optional.of(instance), resources, unresolved, names, findings);
     List<Node> nodes = order.stream().map(types::check).flatMap(Optional::stream).toList();
 
     JsonNode declaredStatus = definition.schema().path("status");
@@ -149,9 +149,9 @@ public record Compiler(Catalog catalog, Options options) {
         .toList();
   }
 
-  private static Set<ApiKind> kindsOf(Stream<DefinitionSpec.Resource> resources) {
+  static Set<ApiKind> kindsOf(Stream<DefinitionSpec.Resource> resources) {
     return resources
-        .filter(resource -> resource.form() != Node.Form.DEF)
+        .filter(resource -> !resource.form().isValue())
         .map(resource -> ApiKind.of(resource.manifest()))
         .filter(kind -> !kind.version().isEmpty() && !kind.kind().isEmpty())
         .collect(Collectors.toCollection(LinkedHashSet::new));

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** Checks a {@code def}: a resource of named values, which creates nothing. */
-record DefCheck(Map<FieldPath, Expression> expressions, Findings findings) {
+record DefCheck(Map<FieldPath, Expression> expressions, boolean allowsNull, Findings findings) {
   static final String FIELD = "def";
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
@@ -51,7 +51,7 @@ record DefCheck(Map<FieldPath, Expression> expressions, Findings findings) {
   /** The type of the def's variable. A value that has been reported is {@code dyn}. */
   static StaticType typeOf(Resource def, Map<FieldPath, Expression> holes, Findings findings) {
     String id = def.id().orElse("");
-    var defs = new DefCheck(holes, findings);
+    var defs = new DefCheck(holes, def.isInGraph(), findings);
     StaticType type = StaticType.objectOf(id, defs.entries(def.manifest(), def.manifestPath(), id));
     Optional<String> excess = type.excess();
     if (excess.isEmpty()) {
@@ -78,6 +78,9 @@ record DefCheck(Map<FieldPath, Expression> expressions, Findings findings) {
           IntStream.range(0, value.size())
               .mapToObj(i -> typeOf(value.path(i), path.index(i), name + "[*]"))
               .toList());
+    }
+    if (value.isNull() && allowsNull) {
+      return StaticType.dyn();
     }
     if (value.isNull()) {
       // kubectl drops a null, so the definition in the cluster would differ from the file.

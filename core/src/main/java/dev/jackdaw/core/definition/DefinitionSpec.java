@@ -1,5 +1,6 @@
 package dev.jackdaw.core.definition;
 
+import dev.jackdaw.core.cel.CelSource;
 import dev.jackdaw.core.crd.Plural;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -42,18 +44,42 @@ record DefinitionSpec(JsonNode schema, List<Resource> resources) {
   record Dimension(String iterator, Entry items) {}
 
   /**
-   * One item of {@code spec.resources}.
+   * One item of {@code spec.resources}, or one node of a Graph.
    *
    * @param manifest its template, reference or def
+   * @param level present for a node of a Graph: the id of the nested graph that it is in and a dot,
+   *     or else the empty string
    */
   record Resource(
-      FieldPath path, JsonNode json, Form form, JsonNode manifest, List<Dimension> forEach) {
+      FieldPath path,
+      JsonNode json,
+      Form form,
+      JsonNode manifest,
+      List<Dimension> forEach,
+      Optional<String> level) {
+    /** Unique in the whole graph, nested graphs included. */
     Optional<String> id() {
+      return name().map(level.orElse("")::concat);
+    }
+
+    /** The id as it is written. */
+    Optional<String> name() {
       return json.path("id").stringValueOpt();
     }
 
+    boolean isInGraph() {
+      return level.isPresent();
+    }
+
+    boolean hasComputedKind() {
+      return isInGraph()
+          && !form.isValue()
+          && Stream.of("apiVersion", "kind")
+              .anyMatch(key -> CelSource.hasExpression(Json.text(manifest.path(key))));
+    }
+
     FieldPath manifestPath() {
-      return path.key(form.field());
+      return path.key(isInGraph() && form.isExternal() ? GraphNodes.REF : form.field());
     }
 
     /** The strings of a list such as {@code readyWhen}. */
@@ -110,7 +136,7 @@ record DefinitionSpec(JsonNode schema, List<Resource> resources) {
     return Optional.of(new ResourceType(apiKind, plural, isNamespaced()));
   }
 
-  private static Resource resource(JsonNode json, FieldPath path) {
+  static List<Dimension> dimensionsOf(JsonNode json, FieldPath path) {
     var forEach = new ArrayList<Dimension>();
     for (int i = 0; i < json.path("forEach").size(); i++) {
       for (var entry : json.path("forEach").path(i).properties()) {
@@ -118,6 +144,11 @@ record DefinitionSpec(JsonNode schema, List<Resource> resources) {
         forEach.add(new Dimension(entry.getKey(), new Entry(Json.text(entry.getValue()), at)));
       }
     }
+    return List.copyOf(forEach);
+  }
+
+  private static Resource resource(JsonNode json, FieldPath path) {
+    List<Dimension> forEach = dimensionsOf(json, path);
     JsonNode reference = json.path("externalRef");
     Form form;
     if (json.has(DefCheck.FIELD) && !json.has("template") && reference.isMissingNode()) {
@@ -128,10 +159,10 @@ record DefinitionSpec(JsonNode schema, List<Resource> resources) {
       form = reference.path("metadata").has("selector") ? Form.EXTERNAL_COLLECTION : Form.EXTERNAL;
     }
     JsonNode manifest = form.isExternal() ? targetOf(reference) : json.path(form.field());
-    return new Resource(path, json, form, manifest, List.copyOf(forEach));
+    return new Resource(path, json, form, manifest, forEach, Optional.empty());
   }
 
-  private static JsonNode targetOf(JsonNode reference) {
+  static JsonNode targetOf(JsonNode reference) {
     ObjectNode copy = ((ObjectNode) reference.deepCopy()).without(OPTIONAL);
     if (copy.path("metadata") instanceof ObjectNode metadata
         && Json.text(metadata.path("namespace")).isEmpty()) {

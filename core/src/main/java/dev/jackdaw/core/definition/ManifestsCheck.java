@@ -34,6 +34,9 @@ record ManifestsCheck(
       "set `%s: true` on the resource if a cluster may lack the kind"
           .formatted(DeferredSchemas.FIELD);
 
+  private static final String HOW_TO_COMPUTE =
+      "write `kind` as an expression, so that the node waits for its CRD";
+
   void checkDeferred(DefinitionSpec definition) {
     for (Resource resource : definition.resources()) {
       if (resource.form() == Form.DEF && resource.json().has(DeferredSchemas.FIELD)) {
@@ -55,8 +58,10 @@ record ManifestsCheck(
 
   /** The resource's kind, unless it has been reported, is unresolved or is a def. */
   Optional<KindSchema> check(Resource resource) {
-    if (resource.form() == Form.DEF) {
-      DefCheck.checkForm(resource, findings);
+    if (resource.form().isValue()) {
+      if (!resource.isInGraph()) {
+        DefCheck.checkForm(resource, findings);
+      }
       return Optional.empty();
     }
     if (resource.form() == Form.EXTERNAL_COLLECTION && resource.isOptional()) {
@@ -73,13 +78,15 @@ record ManifestsCheck(
       findings.error(
           Code.INVALID_RESOURCE,
           new Place.Key(resource.path().key("forEach")),
-          "an externalRef cannot have a `forEach`",
+          "%s cannot have a `forEach`".formatted(resource.isInGraph() ? "a ref" : "an externalRef"),
           "to read several objects, use a `selector`");
     }
-    if (resource.form().isWritten() && resource.manifest().isObject()) {
+    if (!resource.form().isExternal() && resource.manifest().isObject()) {
       checkPart(resource, "apiVersion", "string");
       checkPart(resource, "kind", "string");
       checkPart(resource, "metadata", "object");
+    }
+    if (resource.form().isWritten() && !resource.isInGraph()) {
       checkReservedKeys(resource, "labels");
       checkReservedKeys(resource, "annotations");
     }
@@ -96,12 +103,13 @@ record ManifestsCheck(
       findings.error(
           Code.MISSING_FIELD,
           new Place.Key(resource.manifestPath()),
-          "the template has no `%s`".formatted(key));
+          "the %s has no `%s`".formatted(resource.form().field(), key));
     } else if (!Shape.typeOf(value).equals(type)) {
       findings.error(
           Code.TYPE_MISMATCH,
           new Place.Value(resource.manifestPath().key(key)),
-          "the template's `%s` must be a %s".formatted(key, type.equals("object") ? "map" : type));
+          "the %s's `%s` must be a %s"
+              .formatted(resource.form().field(), key, type.equals("object") ? "map" : type));
     }
   }
 
@@ -122,7 +130,9 @@ record ManifestsCheck(
   private Optional<KindSchema> findKind(Resource resource) {
     JsonNode manifest = resource.manifest();
     FieldPath path = resource.manifestPath();
-    if (!manifest.path("apiVersion").isString() || !manifest.path("kind").isString()) {
+    if (!manifest.path("apiVersion").isString()
+        || !manifest.path("kind").isString()
+        || resource.hasComputedKind()) {
       return Optional.empty();
     }
     ApiKind kind = ApiKind.of(manifest);
@@ -140,17 +150,17 @@ record ManifestsCheck(
     } else if (!unresolved.contains(resource.path())) {
       Optional<KindSchema> found = catalog.find(kind);
       if (found.isEmpty() && !resource.defersSchema()) {
-        findings.error(notFound(kind, path));
+        findings.error(notFound(kind, path, resource.isInGraph() ? HOW_TO_COMPUTE : HOW_TO_DEFER));
       }
       return found;
     }
     return Optional.empty();
   }
 
-  private Diagnostic notFound(ApiKind kind, FieldPath manifest) {
+  private Diagnostic notFound(ApiKind kind, FieldPath manifest, String howToWait) {
     Optional<KindSuggestion> meant = KindSuggestion.of(kind, catalog.kinds());
     List<String> hints =
-        Stream.of(meant.map(KindSuggestion::text), catalog.howToAdd(), Optional.of(HOW_TO_DEFER))
+        Stream.of(meant.map(KindSuggestion::text), catalog.howToAdd(), Optional.of(howToWait))
             .flatMap(Optional::stream)
             .toList();
     var at = new Place.Value(manifest.key(meant.map(KindSuggestion::field).orElse("kind")));

@@ -1,5 +1,6 @@
 package dev.jackdaw.core.definition;
 
+import dev.jackdaw.core.cel.Mention;
 import dev.jackdaw.core.crd.Plural;
 import dev.jackdaw.core.definition.DefinitionSpec.Dimension;
 import dev.jackdaw.core.definition.DefinitionSpec.Resource;
@@ -9,6 +10,7 @@ import dev.jackdaw.core.diagnostic.KroFeature;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,6 +44,17 @@ record Names(Set<String> ids, Set<String> refused) {
           """
               .split(" "));
 
+  private static final Pattern IDENTIFIER_IN_GRAPH = Pattern.compile("[A-Za-z][A-Za-z0-9]*");
+  private static final Set<String> RESERVED_IN_GRAPH =
+      Set.of(
+          """
+          apiVersion kind metadata namespace spec status graph graphengine kro each item items \
+          object self this context \
+          true false null in as break const continue else for function if import let loop \
+          package return var void while\
+          """
+              .split(" "));
+
   static Names check(
       JsonNode rgd, DefinitionSpec definition, int maxDimensions, Findings findings) {
     checkDefinitionName(Json.text(rgd.path("metadata").path("name")), findings);
@@ -52,27 +65,35 @@ record Names(Set<String> ids, Set<String> refused) {
         .ifPresent(
             kind -> checkKind(kind, definition.schema().has(DefinitionSpec.PLURAL), findings));
 
+    return check(rgd, definition.resources(), maxDimensions, findings);
+  }
+
+  static Names check(JsonNode rgd, List<Resource> resources, int maxDimensions, Findings findings) {
     var ids = new LinkedHashSet<String>();
+    var repeated = new HashSet<String>();
     var refused = new HashSet<String>();
-    for (Resource resource : definition.resources()) {
+    for (Resource resource : resources) {
       if (resource.id().isEmpty()) {
         continue;
       }
       String id = resource.id().get();
       var at = new Place.Value(resource.path().key("id"));
-      if (!checkIdentifier(id, "the id", at, findings)) {
-        refused.add(id);
+      String name = resource.name().orElseThrow();
+      if (!checkName(resource, name, "the id", at, findings)) {
+        refused.add(name);
       } else if (!ids.add(id)) {
         findings.error(
-            Code.INVALID_NAME, at, "another resource already has the id `%s`".formatted(id));
-        refused.add(id);
+            Code.INVALID_NAME, at, "another resource already has the id `%s`".formatted(name));
+        refused.add(name);
+        repeated.add(id);
       }
     }
-    for (Resource resource : definition.resources()) {
+    for (Resource resource : resources) {
       refused.addAll(checkIterators(resource, ids, maxDimensions, findings));
       lostIterators(resource, rgd).filter(name -> !ids.contains(name)).forEach(refused::add);
     }
     ids.removeAll(refused);
+    ids.removeAll(repeated);
     return new Names(ids, refused);
   }
 
@@ -84,6 +105,38 @@ record Names(Set<String> ids, Set<String> refused) {
         .filter(entry -> !entry.getValue().isNull())
         .filter(entry -> written.isObject() || !entry.getValue().isString())
         .map(Map.Entry::getKey);
+  }
+
+  /**
+   * The resource that a mention stands for: the innermost of that name, unless an iterator hides
+   * it.
+   */
+  Optional<String> resolve(Resource reader, Mention mention) {
+    boolean isIterator =
+        reader.iterators().contains(mention.name())
+            && mention.at().path().startsWith(reader.manifestPath());
+    return isIterator && reader.isInGraph() ? Optional.empty() : resolve(reader, mention.name());
+  }
+
+  Optional<String> resolve(Resource reader, String name) {
+    String level = reader.level().orElse("");
+    while (!ids.contains(level + name) && !level.isEmpty()) {
+      level = level.substring(0, level.lastIndexOf('.', level.length() - 2) + 1);
+    }
+    return Optional.of(level + name).filter(ids::contains);
+  }
+
+  /** The names by which a node of a Graph can read others. */
+  List<String> visibleFrom(Resource reader) {
+    String level = reader.level().orElse("");
+    var visible = new ArrayList<String>();
+    for (String id : ids) {
+      int start = id.lastIndexOf('.') + 1;
+      if (level.regionMatches(0, id, 0, start)) {
+        visible.add(id.substring(start));
+      }
+    }
+    return visible;
   }
 
   /** Whether a mention is part of a refused name, which may parse as several: {@code my-db}. */
@@ -130,11 +183,12 @@ record Names(Set<String> ids, Set<String> refused) {
     for (Dimension dimension : resource.forEach()) {
       String name = dimension.iterator();
       var at = new Place.Key(dimension.items().path());
-      if (!checkIdentifier(name, "the forEach variable", at, findings)) {
+      boolean isId = ids.contains(resource.level().orElse("") + name);
+      if (!checkName(resource, name, "the forEach variable", at, findings)) {
         refused.add(name);
-      } else if (ids.contains(name) || !seen.add(name)) {
+      } else if (isId || !seen.add(name)) {
         String message =
-            ids.contains(name)
+            isId
                 ? "the forEach variable `%s` has the same name as a resource"
                 : "this forEach already has a variable named `%s`";
         findings.error(Code.INVALID_NAME, at, message.formatted(name));
@@ -142,6 +196,23 @@ record Names(Set<String> ids, Set<String> refused) {
       }
     }
     return refused;
+  }
+
+  private static boolean checkName(
+      Resource resource, String name, String what, Place at, Findings findings) {
+    if (!resource.isInGraph()) {
+      return checkIdentifier(name, what, at, findings);
+    }
+    boolean isReserved = RESERVED_IN_GRAPH.contains(name);
+    if (!isReserved && IDENTIFIER_IN_GRAPH.matcher(name).matches()) {
+      return true;
+    }
+    String rule =
+        isReserved
+            ? "is a reserved word, so choose another name"
+            : "must start with a letter, and have only letters and digits";
+    findings.error(Code.INVALID_NAME, at, "%s `%s` %s".formatted(what, name, rule));
+    return false;
   }
 
   /** Whether the name can be a variable. If not, that is reported. */

@@ -11,6 +11,7 @@ import dev.jackdaw.core.schema.KindSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A resource with its kind found and its expressions parsed, except those that have errors. */
@@ -42,6 +43,21 @@ record ParsedResource(
         parseAll(resource.entries("readyWhen"), findings),
         HealthFields.of(resource, findings),
         new ResourcePolicies(resource, findings).check(kind));
+  }
+
+  /** With each expression of a Graph's node changed. */
+  ParsedResource mapSources(UnaryOperator<CelSource> change) {
+    return new ParsedResource(
+        declared,
+        kind,
+        holes.stream().map(hole -> new Hole(change.apply(hole.source()), hole.field())).toList(),
+        forEach.stream()
+            .map(one -> new Dimension(one.iterator(), change.apply(one.items())))
+            .toList(),
+        includeWhen.stream().map(change).toList(),
+        readyWhen.stream().map(change).toList(),
+        health,
+        policies);
   }
 
   /** The empty string if admission reported the id. */

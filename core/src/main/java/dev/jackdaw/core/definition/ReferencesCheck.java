@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 /** Holds each expression to the names that its place allows, and finds what depends on what. */
 final class ReferencesCheck {
   private static final String RUNTIME = "runtime";
+  private static final String LIKE_A_SHELL_VARIABLE = "[A-Z][A-Z0-9_]*";
 
   /**
    * A resource without the expressions that use a name that is not allowed there.
@@ -71,10 +72,11 @@ final class ReferencesCheck {
     for (CelSource source :
         Stream.concat(parsed.inputs(), parsed.includeWhen().stream()).toList()) {
       for (Mention mention : source.mentions()) {
-        if (names.ids().contains(mention.name())) {
-          dependencies.putIfAbsent(mention.name(), mention.at());
+        Optional<String> id = names.resolve(declared, mention);
+        if (id.isPresent()) {
+          dependencies.putIfAbsent(id.get(), mention.at());
           if (!mention.survivesExclusion()) {
-            needed.add(mention.name());
+            needed.add(id.get());
           }
         }
       }
@@ -118,11 +120,12 @@ final class ReferencesCheck {
   }
 
   private boolean allowsInTemplate(CelSource source, ParsedResource resource) {
-    if (resource.form() == Form.DEF) {
+    Resource declared = resource.declared();
+    if (resource.form() == Form.DEF && !declared.isInGraph()) {
       return omits.refuse(source) && namesOnly(source, graphAnd(List.of()));
     }
     source.omitCall().ifPresent(call -> omits.checkInTemplate(call, source.path(), resource));
-    return namesOnly(source, graphAnd(resource.declared().iterators()));
+    return namesOnly(source, visibleFrom(declared, declared.iterators()));
   }
 
   private boolean allowsInForEach(CelSource source, Resource resource) {
@@ -130,7 +133,7 @@ final class ReferencesCheck {
     return omits.refuse(source)
         && namesOnly(
             source,
-            graphAnd(List.of()),
+            visibleFrom(resource, List.of()),
             resource.iterators()::contains,
             mention -> new Diagnostic(Code.UNKNOWN_IDENTIFIER, mention.at(), message));
   }
@@ -140,13 +143,13 @@ final class ReferencesCheck {
     source.omitCall().ifPresent(omits::noteKrosGate); // Of no use here, but kro accepts it.
     return namesOnly(
         source,
-        graphAnd(List.of()),
+        visibleFrom(resource, List.of()),
         resource.iterators()::contains,
         m -> unknown(m).withHint(hint));
   }
 
   private boolean allowsInReadyWhen(CelSource source, ParsedResource resource) {
-    if (resource.form() == Form.EXTERNAL_COLLECTION) {
+    if (resource.form() == Form.EXTERNAL_COLLECTION && !resource.declared().isInGraph()) {
       source.mentions().stream()
           .filter(mention -> mention.name().equals(Graph.EACH))
           .findFirst()
@@ -158,15 +161,17 @@ final class ReferencesCheck {
 
   private boolean readsOnlyItself(String field, CelSource source, ParsedResource resource) {
     Form form = resource.form();
-    if (form == Form.DEF) {
+    Resource declared = resource.declared();
+    if (declared.isInGraph() ? form.isPatch() || form == Form.NESTED : form == Form.DEF) {
       return false; // It has been reported.
     }
-    List<String> allowed =
-        switch (form) {
-          case SINGLE, EXTERNAL, DEF -> List.of(resource.id());
-          case COLLECTION -> List.of(Graph.EACH);
-          case EXTERNAL_COLLECTION -> List.of(resource.id(), Graph.EACH);
-        };
+    var allowed = new ArrayList<String>();
+    if (form != Form.COLLECTION || declared.isInGraph()) {
+      allowed.add(declared.name().orElse(""));
+    }
+    if (form.isList()) {
+      allowed.add(Graph.EACH);
+    }
     String only = "%s can name only `%s`".formatted(field, String.join("` and `", allowed));
     String forInstance = only + "; put the value in the template, and read it from there";
     Function<Mention, Diagnostic> explain =
@@ -174,6 +179,12 @@ final class ReferencesCheck {
     return omits.refuse(source)
         && resource.declared().id().isPresent()
         && namesOnly(source, allowed, _ -> true, explain);
+  }
+
+  private List<String> visibleFrom(Resource reader, List<String> more) {
+    return reader.isInGraph()
+        ? Stream.concat(names.visibleFrom(reader).stream(), more.stream()).toList()
+        : graphAnd(more);
   }
 
   private List<String> graphAnd(List<String> more) {
@@ -257,6 +268,12 @@ final class ReferencesCheck {
 
   private static Diagnostic misspelt(Mention mention, List<String> allowed) {
     String name = mention.name();
+    if (!allowed.contains(Graph.INSTANCE) && !name.matches(LIKE_A_SHELL_VARIABLE)) {
+      // Only a Graph lacks the instance.
+      return name.equals(Graph.INSTANCE)
+          ? unknown(mention).withHint("a Graph has no instance, so put its inputs in a `def`")
+          : Spelling.hint(name, allowed).map(unknown(mention)::withHint).orElse(unknown(mention));
+    }
     if (name.equals(RUNTIME)) {
       String message = "only an entry of status.conditions can use `runtime`";
       return new Diagnostic(Code.UNKNOWN_IDENTIFIER, mention.at(), message);
@@ -273,7 +290,7 @@ final class ReferencesCheck {
     if (name.equals("spec") || name.equals("metadata")) {
       return unknown(mention).withHint("did you mean `schema.%s`?".formatted(name));
     }
-    return name.matches("[A-Z][A-Z0-9_]*")
+    return name.matches(LIKE_A_SHELL_VARIABLE)
         ? unknown(mention).withHint("to keep it as text, write ${\"${%s}\"}".formatted(name))
         : unknown(mention);
   }

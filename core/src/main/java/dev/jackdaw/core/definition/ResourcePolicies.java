@@ -30,7 +30,11 @@ record ResourcePolicies(DefinitionSpec.Resource resource, Findings findings) {
   Policies check(Optional<KindSchema> kind) {
     if (!resource.form().isWritten()) {
       String why =
-          resource.form().isExternal() ? "an externalRef is only read" : "a def creates nothing";
+          switch (resource.form()) {
+            case EXTERNAL, EXTERNAL_COLLECTION ->
+                (resource.isInGraph() ? "a ref" : "an externalRef") + " is only read";
+            default -> "a %s creates nothing".formatted(resource.form().field());
+          };
       FIELDS.stream()
           .filter(resource.json()::has)
           .forEach(field -> misplaced(field, why + ", so it takes no " + field));
@@ -41,6 +45,9 @@ record ResourcePolicies(DefinitionSpec.Resource resource, Findings findings) {
     Deletion deletion = choice(DELETION, Deletion.values()).orElse(Deletion.DELETE);
     if (update == Update.RECREATE && deletion == Deletion.ORPHAN) {
       misplaced(UPDATE, "Recreate would delete the object that `deletionPolicy: Orphan` keeps");
+    }
+    if (resource.hasComputedKind() && resource.json().has(IGNORED)) {
+      misplaced(IGNORED, "ignoreFields needs the kind's schema, so the kind cannot be computed");
     }
     List<FieldPattern> ignored = kind.map(this::ignored).orElse(List.of());
     return new Policies(

@@ -64,6 +64,11 @@ public final class SpecHash {
     return HexFormat.of().formatHex(Hashes.fnv64a(canonical(spec).getBytes(UTF_8)));
   }
 
+  /** The same for a Graph's spec. It has no revisions, so the hash only tells specs apart. */
+  public static String ofGraph(JsonNode spec) {
+    return HexFormat.of().formatHex(Hashes.fnv64a(freeForm(spec).getBytes(UTF_8)));
+  }
+
   static String canonical(JsonNode spec) {
     JsonNode defaulted = spec.deepCopy();
     if (defaulted.path("schema") instanceof ObjectNode schema) {

@@ -55,7 +55,9 @@ final class TemplateWalk {
   private TemplateWalk(Resource resource, Findings findings) {
     this.resource = resource;
     this.crdTemplate =
-        resource.form().isWritten() && ApiKind.of(resource.manifest()).equals(Crds.KIND);
+        !resource.form().isExternal()
+            && !resource.form().isValue()
+            && ApiKind.of(resource.manifest()).equals(Crds.KIND);
     this.findings = findings;
   }
 
@@ -63,13 +65,22 @@ final class TemplateWalk {
   static List<Hole> holesOf(Resource resource, Optional<KindSchema> kind, Findings findings) {
     var walk = new TemplateWalk(resource, findings);
     Optional<Schema> schema = kind.map(KindSchema::schema);
-    boolean checked = resource.form().isWritten() && !walk.crdTemplate && !isOpen(schema);
-    var root = new Position(FieldPath.ROOT, schema, checked, resource.form() == Form.COLLECTION);
+    boolean checked =
+        (resource.form().isWritten() || resource.form().isPatch())
+            && !walk.crdTemplate
+            && !isOpen(schema);
+    var root =
+        new Position(
+            FieldPath.ROOT,
+            schema,
+            checked,
+            !resource.form().isExternal() && resource.form().isList());
     for (var entry : resource.manifest().properties()) {
       String key = entry.getKey();
       boolean judgedAlready =
-          HEADER.contains(key) || (key.equals("metadata") && !entry.getValue().isObject());
-      if (!judgedAlready || resource.form() == Form.DEF) {
+          (HEADER.contains(key) && !resource.hasComputedKind())
+              || (key.equals("metadata") && !entry.getValue().isObject());
+      if (!judgedAlready || resource.form().isValue()) {
         walk.visit(entry.getValue(), walk.enter(root, key));
       }
     }
@@ -97,7 +108,7 @@ final class TemplateWalk {
   }
 
   private void visitExpression(JsonNode value, Position at) {
-    if (crdTemplate && !at.path().startsWith(FieldPath.of("metadata"))) {
+    if (crdTemplate && !resource.isInGraph() && !at.path().startsWith(FieldPath.of("metadata"))) {
       findings.error(
           Code.MISPLACED_EXPRESSION,
           new Place.Value(inDefinition(at)),

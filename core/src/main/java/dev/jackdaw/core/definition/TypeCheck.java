@@ -6,10 +6,12 @@ import dev.jackdaw.core.cel.Field;
 import dev.jackdaw.core.cel.Mention;
 import dev.jackdaw.core.cel.Scope;
 import dev.jackdaw.core.cel.StaticType;
+import dev.jackdaw.core.definition.DefinitionSpec.Resource;
 import dev.jackdaw.core.definition.TemplateWalk.Hole;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.HealthRules;
@@ -17,6 +19,7 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Node.Form;
 import dev.jackdaw.core.graph.Template;
 import dev.jackdaw.core.graph.Unresolved;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
@@ -26,11 +29,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Type-checks the expressions of resources, and turns each into a {@link Node}. */
 final class TypeCheck {
   private final Findings findings;
-  private final InstanceSchema instance;
+
+  /** Empty for a Graph. */
+  private final Optional<InstanceSchema> instance;
+
+  private final Names names;
   private final Map<FieldPath, Unresolved> unresolved;
 
   /**
@@ -41,12 +51,13 @@ final class TypeCheck {
 
   private final Set<String> holdingSecrets = new HashSet<>();
   private final Set<String> defs = new HashSet<>();
+  private final Map<String, StaticType> valueTypes = new HashMap<>();
 
   /** A def is {@code dyn} here until it has been checked, which is before all that read it. */
   private Scope graph;
 
   TypeCheck(
-      InstanceSchema instance,
+      Optional<InstanceSchema> instance,
       List<ParsedResource> resources,
       Map<FieldPath, Unresolved> unresolved,
       Names names,
@@ -54,9 +65,13 @@ final class TypeCheck {
     this.findings = findings;
     this.instance = instance;
     this.unresolved = unresolved;
-    Scope scope = Scope.empty().withInstance(Graph.INSTANCE, StaticType.of(instance.variable()));
-    if (!instance.sound()) {
-      unsound.add(Graph.INSTANCE);
+    this.names = names;
+    Scope scope = Scope.empty();
+    if (instance.isPresent()) {
+      scope = scope.withInstance(Graph.INSTANCE, StaticType.of(instance.get().variable()));
+      if (!instance.get().sound()) {
+        unsound.add(Graph.INSTANCE);
+      }
     }
     for (ParsedResource resource : resources) {
       if (names.ids().contains(resource.id())) {
@@ -77,18 +92,24 @@ final class TypeCheck {
   /** The compiled resource, which is complete only if no error has been reported. */
   Optional<Node> check(TopologicalOrder.Step step) {
     ParsedResource resource = step.linked().resource();
+    Scope visible = visibleFrom(resource);
     var forEach = new ArrayList<Node.Dimension>();
     var iterators = new HashMap<String, StaticType>();
     for (var dimension : resource.forEach()) {
-      Optional<Expression> items = dimension.items().check(graph, findings);
+      Optional<Expression> items = dimension.items().check(visible, findings);
       Optional<StaticType> element = items.flatMap(list -> elementOf(list, dimension.items()));
       element.ifPresent(type -> iterators.put(dimension.iterator(), type));
       items.ifPresent(list -> forEach.add(new Node.Dimension(dimension.iterator(), list)));
     }
     Template template =
-        resource.form() == Form.DEF ? define(resource) : template(resource, iterators);
+        resource.form() == Form.DEF && instance.isPresent()
+            ? define(resource)
+            : template(resource, visible, iterators);
+    if (resource.form().isValue() && instance.isEmpty()) {
+      defineInGraph(step.linked());
+    }
     List<Expression> includeWhen =
-        predicates("includeWhen", resource.includeWhen(), graph, unsound);
+        predicates("includeWhen", resource.includeWhen(), visible, unsound);
     Scope own = readinessScope(resource);
     Set<String> untyped = resource.kind().isEmpty() ? Set.of(resource.id(), Graph.EACH) : Set.of();
     List<Expression> readyWhen = predicates("readyWhen", resource.readyWhen(), own, untyped);
@@ -102,9 +123,16 @@ final class TypeCheck {
                 findings);
     Optional<Unresolved> lack = Optional.ofNullable(unresolved.get(resource.declared().path()));
     Optional<ResourceType> knownType =
-        resource.form() == Form.DEF
+        resource.form().isValue()
             ? Optional.of(Node.DEF)
-            : resource.kind().map(KindSchema::type).or(() -> lack.map(Unresolved::type));
+            : resource
+                .kind()
+                .map(KindSchema::type)
+                .or(() -> lack.map(Unresolved::type))
+                .or(
+                    () ->
+                        Optional.of(Node.COMPUTED)
+                            .filter(_ -> resource.declared().hasComputedKind()));
     return knownType.map(
         type ->
             new Node(
@@ -123,26 +151,78 @@ final class TypeCheck {
                 resource.declared().isOptional(),
                 step.wave(),
                 resource.policies(),
-                noteSecrets(resource, type)));
+                noteSecrets(step.linked(), type)));
+  }
+
+  /** Inside a nested graph, a name stands for the innermost node that has it. */
+  private Scope visibleFrom(ParsedResource resource) {
+    Scope scope = graph;
+    Resource reader = resource.declared();
+    if (reader.level().orElse("").isEmpty()) {
+      return scope;
+    }
+    List<String> mentioned =
+        Stream.concat(resource.inputs(), resource.includeWhen().stream())
+            .flatMap(source -> source.mentions().stream())
+            .map(Mention::name)
+            .distinct()
+            .toList();
+    for (String name : mentioned) {
+      Optional<String> id = names.resolve(reader, name);
+      scope = id.isPresent() ? scope.withAlias(name, id.get()) : scope;
+    }
+    return scope;
+  }
+
+  /** Gives a Graph's def, or a nested graph, its type. An expression in a def counts as dyn. */
+  private void defineInGraph(ReferencesCheck.Linked linked) {
+    ParsedResource node = linked.resource();
+    StaticType type;
+    if (node.form() == Form.NESTED) {
+      var members = new TreeMap<String, StaticType>();
+      linked
+          .dispensable()
+          .forEach(id -> members.put(id.substring(node.id().length() + 1), graph.typeOf(id)));
+      type = StaticType.objectOf(node.id(), members);
+    } else {
+      type = DefCheck.typeOf(node.declared(), Map.of(), findings);
+    }
+    valueTypes.put(node.id(), type);
+    graph = graph.with(node.id(), variableType(node));
+    defs.add(node.id());
   }
 
   /** Whether the resource may hold a Secret's value. Those that it reads were noted before it. */
-  private boolean noteSecrets(ParsedResource resource, ResourceType type) {
-    boolean holds = type.isSecret() || resource.inputs().anyMatch(this::readsSecret);
+  private boolean noteSecrets(ReferencesCheck.Linked linked, ResourceType type) {
+    ParsedResource resource = linked.resource();
+    boolean holds =
+        type.isSecret()
+            || (type.equals(Node.COMPUTED) && mayBeSecret(resource.declared().manifest()))
+            || (resource.form() == Form.NESTED
+                && linked.dispensable().stream().anyMatch(holdingSecrets::contains))
+            || resource.inputs().anyMatch(source -> readsSecret(resource.declared(), source));
     if (holds) {
       holdingSecrets.add(resource.id());
     }
     return holds;
   }
 
-  private boolean readsSecret(CelSource source) {
+  private static boolean mayBeSecret(JsonNode manifest) {
+    String kind = Json.text(manifest.path("kind"));
+    return CelSource.hasExpression(kind) || kind.equals(ApiKind.SECRET.kind());
+  }
+
+  private boolean readsSecret(Resource reader, CelSource source) {
     return source.mentions().stream()
         .map(Mention::name)
         .distinct()
         .anyMatch(
             name ->
-                holdingSecrets.contains(name)
-                    && (defs.contains(name) || !source.readsOnlyNameOf(name)));
+                names
+                    .resolve(reader, name)
+                    .filter(holdingSecrets::contains)
+                    .filter(id -> defs.contains(id) || !source.readsOnlyNameOf(name))
+                    .isPresent());
   }
 
   /** Reports the unknown fields in a string that also uses an unknown name. */
@@ -161,8 +241,9 @@ final class TypeCheck {
         .forEach(findings::error);
   }
 
-  private Template template(ParsedResource resource, Map<String, StaticType> iterators) {
-    Scope scope = graph;
+  private Template template(
+      ParsedResource resource, Scope visible, Map<String, StaticType> iterators) {
+    Scope scope = visible;
     for (String iterator : resource.declared().iterators()) {
       scope = scope.withRaw(iterator, iterators.getOrDefault(iterator, StaticType.dyn()));
     }
@@ -171,7 +252,9 @@ final class TypeCheck {
       // The fields were compared when the revision was issued. If a nested kind has since lost one,
       // that must fail only the instances that set it.
       Field field =
-          instance.mayBeOutdated() ? new Field(hole.field().schema(), true) : hole.field();
+          instance.filter(InstanceSchema::mayBeOutdated).isPresent()
+              ? new Field(hole.field().schema(), true)
+              : hole.field();
       hole.source()
           .checkFor(field, scope, findings)
           .ifPresent(expression -> expressions.put(hole.source().path(), expression));
@@ -198,8 +281,11 @@ final class TypeCheck {
   private Scope readinessScope(ParsedResource resource) {
     Form form = resource.form();
     Scope scope = Scope.empty();
-    if (form != Form.COLLECTION) {
-      scope = scope.withRaw(resource.id(), variableType(resource));
+    if (form != Form.COLLECTION || instance.isEmpty()) {
+      scope =
+          scope
+              .withRaw(resource.id(), variableType(resource))
+              .withAlias(resource.declared().name().orElse(resource.id()), resource.id());
     }
     return form.isList() ? scope.withRaw(Graph.EACH, objectType(resource)) : scope;
   }
@@ -229,7 +315,8 @@ final class TypeCheck {
 
   private void refuseType(
       String rule, String hint, CelSource source, Expression expression, Set<String> excused) {
-    if (reads(source, excused) && expression.type().isDynOrOptionalDyn()) {
+    // The values of a Graph's defs are dyn, so there the check is left to the reconcile.
+    if ((instance.isEmpty() || reads(source, excused)) && expression.type().isDynOrOptionalDyn()) {
       return;
     }
     findings.error(
@@ -243,12 +330,15 @@ final class TypeCheck {
     return source.mentions().stream().map(Mention::name).anyMatch(names::contains);
   }
 
-  private static StaticType variableType(ParsedResource resource) {
+  private StaticType variableType(ParsedResource resource) {
     StaticType object = objectType(resource);
     return resource.form().isList() ? StaticType.listOf(object) : object;
   }
 
-  private static StaticType objectType(ParsedResource resource) {
-    return resource.kind().map(kind -> StaticType.of(kind.schema())).orElseGet(StaticType::dyn);
+  private StaticType objectType(ParsedResource resource) {
+    return resource
+        .kind()
+        .map(kind -> StaticType.of(kind.schema()))
+        .orElseGet(() -> valueTypes.getOrDefault(resource.id(), StaticType.dyn()));
   }
 }

@@ -23,14 +23,19 @@ public final class UnclosedExpressions {
     }
   }
 
+  private static Consumer<Place> noteIn(Findings findings) {
+    return at ->
+        findings.kroRefusesWithout(
+            KroFeature.UNCLOSED_EXPRESSION_AS_TEXT, at, "kro refuses a `${` that never closes");
+  }
+
+  static void check(DefinitionSpec.Resource resource, Findings findings) {
+    forEachIn(resource.manifest(), resource.manifestPath(), noteIn(findings));
+  }
+
   static void check(DefinitionSpec definition, Findings findings) {
-    Consumer<Place> note =
-        at ->
-            findings.kroRefusesWithout(
-                KroFeature.UNCLOSED_EXPRESSION_AS_TEXT, at, "kro refuses a `${` that never closes");
-    for (DefinitionSpec.Resource resource : definition.resources()) {
-      forEachIn(resource.manifest(), resource.manifestPath(), note);
-    }
-    forEachIn(definition.schema().path("status"), DefinitionSpec.SCHEMA.key("status"), note);
+    definition.resources().forEach(resource -> check(resource, findings));
+    forEachIn(
+        definition.schema().path("status"), DefinitionSpec.SCHEMA.key("status"), noteIn(findings));
   }
 }

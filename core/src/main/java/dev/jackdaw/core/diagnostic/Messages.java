@@ -11,6 +11,7 @@ import tools.jackson.databind.JsonNode;
 /** Wording that the conditions of every kind share. */
 public final class Messages {
   private static final FieldPath RESOURCES = FieldPath.of("spec", "resources");
+  private static final FieldPath NODES = FieldPath.of("spec", "nodes");
   private static final int MAX_ITEMS = 20;
   private static final int MAX_ITEM_LENGTH = 1500;
   private static final int KEPT_AT_END = 400;
@@ -49,11 +50,15 @@ public final class Messages {
 
   private static String resourceOf(Diagnostic error, JsonNode spec) {
     FieldPath path = error.at().path();
-    if (path.startsWith(RESOURCES)
+    if ((path.startsWith(RESOURCES) || path.startsWith(NODES))
         && path.steps().size() > 2
         && path.steps().get(2) instanceof FieldPath.Index(var position)) {
       return "resource \"%s\" at "
-          .formatted(Json.text(spec.path("resources").path(position).path("id")));
+          .formatted(
+              Json.text(
+                  spec.path(path.startsWith(NODES) ? "nodes" : "resources")
+                      .path(position)
+                      .path("id")));
     }
     return "";
   }

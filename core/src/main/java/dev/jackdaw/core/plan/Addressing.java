@@ -4,9 +4,13 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.graph.Unresolved;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.DnsNames;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -14,14 +18,52 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out which objects rendered manifests stand for, and so the steps that a resource needs. */
-record Addressing(Graph graph, Metadata instance, String instanceNamespace) {
+record Addressing(Graph graph, Metadata instance, String instanceNamespace, Kinds kinds) {
   // No kind allows these names, because a name is a segment of a URL. Kinds add their own rules.
   private static final Pattern UNUSABLE_NAME = Pattern.compile("^\\.{0,2}\\z|[/%]");
 
   Attempt<List<Step>> steps(Node node, List<JsonNode> manifests) {
     List<Integer> indexes = IntStream.range(0, manifests.size()).boxed().toList();
     return Attempt.each(
-        indexes, i -> step(node, manifests.get(i), new Step.Position(i, manifests.size())));
+        indexes,
+        i ->
+            typed(node, manifests.get(i))
+                .then(
+                    typed ->
+                        step(typed, manifests.get(i), new Step.Position(i, manifests.size()))));
+  }
+
+  /** Each item of a collection may compute another kind. */
+  private Attempt<Node> typed(Node node, JsonNode manifest) {
+    if (!node.hasComputedKind()) {
+      return Attempt.of(node);
+    }
+    ApiKind kind = ApiKind.of(manifest);
+    if (!DnsNames.isStrictLabel(kind.kind().toLowerCase(Locale.ROOT))
+        || !DnsNames.isLabel(kind.version())
+        || !(kind.group().isEmpty() || DnsNames.isSubdomain(kind.group()))) {
+      return Attempt.failed("apiVersion and kind must give strings that can name a kind");
+    }
+    var absent = new Unresolved.Absent(new ResourceType(kind, "", true), false, Optional.empty());
+    return kinds
+        .typeOf(kind)
+        .map(type -> Attempt.of(node.withType(type)))
+        .orElseGet(
+            () -> new Attempt.Stopped<>(new Outcome.Deferred(new Cause.SchemaPending(absent))));
+  }
+
+  private Attempt<Step> patch(Node node, JsonNode manifest) {
+    return ref(node, manifest.path("metadata"))
+        .map(
+            ref -> {
+              ObjectNode fields =
+                  UnsetFields.in(manifest, node.schema()).removedFrom((ObjectNode) manifest);
+              ObjectNode placed = ref.named(fields);
+              if (!ref.type().namespaced()) {
+                placed.withObjectProperty("metadata").remove("namespace");
+              }
+              return new Step.Patch(node, ref, placed);
+            });
   }
 
   private Attempt<Step> step(Node node, JsonNode manifest, Step.Position position) {
@@ -32,7 +74,8 @@ record Addressing(Graph graph, Metadata instance, String instanceNamespace) {
       case EXTERNAL -> ref(node, metadata).map(ref -> new Step.Read(node, ref));
       case EXTERNAL_COLLECTION ->
           namespace(node, metadata, "").then(in -> select(node, metadata, in));
-      case DEF -> throw new IllegalArgumentException("a def has no object");
+      case PATCH, PATCH_COLLECTION -> patch(node, manifest);
+      case DEF, DEF_COLLECTION, NESTED -> throw new IllegalArgumentException("a def has no object");
     };
   }
 
@@ -63,6 +106,8 @@ record Addressing(Graph graph, Metadata instance, String instanceNamespace) {
         placed.putObject("metadata").setAll((ObjectNode) manifest.get("metadata"));
     if (ref.type().namespaced()) {
       metadata.put("namespace", ref.namespace());
+    } else {
+      metadata.remove("namespace"); // Only a computed kind can have one here.
     }
     ArgoCdAnnotations.protect(instance, graph, node, metadata);
     ArgoCdAnnotations.show(instance, node, metadata);

@@ -90,6 +90,9 @@ public sealed interface Cause {
   /** The instance runs a fallback revision, and the newer revision changed this resource. */
   record Frozen(ObjectRef object) implements Cause {}
 
+  /** A patch would change fields that another manager has set. */
+  record FieldConflict(ObjectRef object, String detail) implements Cause {}
+
   // Why a tool, which writes nothing, cannot go further.
 
   record NotCreated(ObjectRef object) implements Cause {}
@@ -142,6 +145,9 @@ public sealed interface Cause {
               + " whether its name changes at each reconcile, or something keeps deleting it";
       case Frozen(var object) ->
           object + " is not created, since a newer revision that does not compile changed it";
+      case FieldConflict(var object, var detail) ->
+          "another field manager owns fields of %s that the patch would change: %s"
+              .formatted(object, detail);
       case NotCreated(var object) -> object + " does not exist yet";
       case NotAdopted(var object) -> object + " is yet to be adopted";
       case Unreadable(var message) -> "you cannot read it: " + message;

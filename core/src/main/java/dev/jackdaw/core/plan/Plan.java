@@ -32,6 +32,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param createdOnce the create-only objects that were seen, and how far each had got
  * @param writes what came of writing each wanted object
  * @param rotations what the instance asks to have generated again
+ * @param patches those that a Graph's nodes render, whatever came of them
+ * @param provisional the nodes of a Graph that were rendered from a collection with a failed item
  */
 public record Plan(
     Graph graph,
@@ -44,7 +46,9 @@ public record Plan(
     Set<ObjectRef.Identity> referenced,
     Map<ObjectRef.Identity, Progress> createdOnce,
     Map<ObjectRef.Identity, StepResult> writes,
-    List<RotationRequest> rotations) {
+    List<RotationRequest> rotations,
+    List<Step.Patch> patches,
+    Set<String> provisional) {
 
   public Plan {
     outcomes = Map.copyOf(outcomes);
@@ -67,6 +71,7 @@ public record Plan(
       case StepResult.Completed _ -> new Outcome.Ready();
       case StepResult.Deferred(var cause) -> new Outcome.Deferred(cause);
       case StepResult.Refused(var cause) -> new Outcome.Failed(cause);
+      case StepResult.RefusedItem(var cause, _) -> new Outcome.Failed(cause);
     };
   }
 
@@ -108,7 +113,7 @@ public record Plan(
   /** Whether it is known which objects the resource has. One that is not in the graph has none. */
   public boolean isDecided(String nodeId) {
     Outcome outcome = outcomes.get(nodeId);
-    return outcome == null || outcome.isDecided();
+    return outcome == null || (outcome.isDecided() && !provisional.contains(nodeId));
   }
 
   public boolean isDecided() {

@@ -41,6 +41,9 @@ import tools.jackson.databind.node.ObjectNode;
  * A resource is evaluated once, against its dependencies as this reconcile has left them.
  */
 public final class Planner {
+  /** The most objects that a Graph may own, and again that it may patch. Its status lists each. */
+  public static final int MAX_GRAPH_OBJECTS = 5_000;
+
   private final Graph graph;
   private final Limits limits;
   private final Renderer renderer;
@@ -57,11 +60,13 @@ public final class Planner {
   private final Set<ObjectRef.Identity> referenced = new HashSet<>();
   private final Map<ObjectRef.Identity, Progress> createdOnce = new HashMap<>();
   private final Map<ObjectRef.Identity, StepResult> writes = new HashMap<>();
+  private final List<Step.Patch> patches = new ArrayList<>();
+  private final Set<String> provisional = new HashSet<>();
   private final List<NodeSteps> round = new ArrayList<>();
 
   private record NodeSteps(Node node, List<Step> steps) {}
 
-  private Planner(Graph graph, JsonNode instance, Limits limits, Excuses excuses) {
+  private Planner(Graph graph, JsonNode instance, Limits limits, Excuses excuses, Kinds kinds) {
     this.graph = graph;
     this.limits = limits;
     Budget budget = limits.newBudget();
@@ -69,9 +74,18 @@ public final class Planner {
     predicates = new Predicates(graph, observed::get, budget, excuses);
     addressing =
         new Addressing(
-            graph, Metadata.of(instance), ObjectRef.of(graph.instanceType(), instance).namespace());
-    renderBudget = new RenderBudget(limits.maxRenderedBytes(), limits.allowance());
-    observed.put(Graph.INSTANCE, RecordAnnotations.hiddenIn(instance));
+            graph,
+            Metadata.of(instance),
+            ObjectRef.of(graph.instanceType(), instance).namespace(),
+            kinds);
+    renderBudget =
+        new RenderBudget(
+            graph.isGraphKind() ? "Graph" : "instance",
+            limits.maxRenderedBytes(),
+            limits.allowance());
+    if (!graph.isGraphKind()) {
+      observed.put(Graph.INSTANCE, RecordAnnotations.hiddenIn(instance));
+    }
   }
 
   public static Planner start(Graph graph, JsonNode instance, Limits limits) {
@@ -79,7 +93,13 @@ public final class Planner {
   }
 
   public static Planner start(Graph graph, JsonNode instance, Limits limits, Excuses excuses) {
-    var planner = new Planner(graph, instance, limits, excuses);
+    return start(graph, instance, limits, excuses, Kinds.NONE);
+  }
+
+  /** For the kind Graph, the {@code instance} is the Graph itself. */
+  public static Planner start(
+      Graph graph, JsonNode instance, Limits limits, Excuses excuses, Kinds kinds) {
+    var planner = new Planner(graph, instance, limits, excuses, kinds);
     planner.prepareRound();
     return planner;
   }
@@ -96,7 +116,7 @@ public final class Planner {
   public Set<ResourceType> kindsAhead() {
     return graph.nodes().stream()
         .filter(node -> node.form().isWritten() && !outcomes.containsKey(node.id()))
-        .filter(node -> node.unresolved().isEmpty())
+        .filter(node -> node.unresolved().isEmpty() && !node.hasComputedKind())
         .map(Node::type)
         .collect(Collectors.toSet());
   }
@@ -137,7 +157,9 @@ public final class Planner {
         referenced,
         createdOnce,
         writes,
-        RotationRequest.on(addressing.instance()));
+        RotationRequest.on(addressing.instance()),
+        List.copyOf(patches),
+        Set.copyOf(provisional));
   }
 
   /** How far the create-only objects are that have been seen so far. */
@@ -169,7 +191,12 @@ public final class Planner {
     if (!outcomes.keySet().containsAll(node.dependencies())) {
       return;
     }
+    if (node.dependencies().stream().anyMatch(id -> provisional.contains(id) || isPartial(id))) {
+      provisional.add(node.id());
+    }
     node.dependencies().stream()
+        // Whoever reads a member of a nested graph depends on that member too.
+        .filter(id -> node.form() != Node.Form.NESTED || !node.dispensable().contains(id))
         .filter(id -> !isDone(id))
         .findFirst()
         .<Outcome>map(Outcome.Blocked::new)
@@ -186,19 +213,28 @@ public final class Planner {
       }
     }
     return (!node.includeWhen().isEmpty()
-            && Predicates.inclusionNeeds(node).stream().allMatch(this::isDone))
+            && predicates.inclusionNeeds(node).stream().allMatch(this::isDone))
         ? exclusions.computeIfAbsent(node.id(), _ -> predicates.exclusion(node))
         : Optional.empty();
   }
 
+  /** Whether dependents may go ahead. In a Graph they need only a value, and not readiness. */
   private boolean isDone(String id) {
     Outcome outcome = outcomes.get(id);
-    return outcome != null && outcome.isDone();
+    return outcome != null
+        && (outcome.isDone() || (graph.isGraphKind() && observed.containsKey(id)));
+  }
+
+  /** Whether a Graph's node has a value though it failed, so that the value may lack an item. */
+  private boolean isPartial(String id) {
+    return graph.isGraphKind()
+        && outcomes.get(id) instanceof Outcome.Failed
+        && observed.containsKey(id);
   }
 
   private void settle(Node node, Outcome outcome) {
     outcomes.put(node.id(), outcome);
-    if (outcome instanceof Outcome.Excluded) {
+    if (outcome instanceof Outcome.Excluded && !graph.isGraphKind()) {
       observed.put(Bindings.EXCLUDED, excluded.put(node.id(), true));
     }
   }
@@ -207,13 +243,33 @@ public final class Planner {
     switch (renderer.render(def).then(renderBudget::admit)) {
       case Attempt.Stopped<List<JsonNode>>(var outcome) -> settle(def, outcome);
       case Attempt.Got<List<JsonNode>>(var values) -> {
-        observed.put(def.id(), values.getFirst());
-        settle(def, new Outcome.Ready());
+        observed.put(
+            def.id(), def.form().isList() ? Json.array().addAll(values) : values.getFirst());
+        List<ObjectNode> judged =
+            def.readyWhen().isEmpty()
+                ? List.of()
+                : values.stream().map(ObjectNode.class::cast).toList();
+        settle(def, predicates.judge(def, judged).outcome());
       }
     }
   }
 
+  private void gather(Node nested) {
+    ObjectNode members = Json.object();
+    for (String id : nested.dependencies()) {
+      if (nested.dispensable().contains(id) && observed.containsKey(id)) {
+        members.set(id.substring(nested.id().length() + 1), observed.get(id));
+      }
+    }
+    observed.put(nested.id(), members);
+    settle(nested, new Outcome.Ready());
+  }
+
   private void render(Node node) {
+    if (node.form() == Node.Form.NESTED) {
+      gather(node);
+      return;
+    }
     if (node.isDef()) {
       compute(node);
       return;
@@ -271,6 +327,17 @@ public final class Planner {
 
   /** Two writers of one object would undo each other without end, so the second one fails. */
   private Attempt<List<Step>> claim(Node node, List<Step> steps) {
+    if (graph.isGraphKind()
+        && !node.form().isExternal()
+        && steps.size() + (node.form().isPatch() ? patches.size() : wantedBy.size())
+            > MAX_GRAPH_OBJECTS) {
+      return Attempt.failed(
+          "the Graph would %s more than the limit of %s objects"
+              .formatted(node.form().isPatch() ? "patch" : "own", MAX_GRAPH_OBJECTS));
+    }
+    if (node.form().isPatch()) {
+      return claimFields(steps);
+    }
     var claimed = new HashMap<ObjectRef.Identity, String>();
     for (Step step : steps) {
       if (step instanceof Step.Read read) {
@@ -289,39 +356,69 @@ public final class Planner {
     return Attempt.of(steps);
   }
 
+  /** The items of a patch share a field manager, so two for one object would undo each other. */
+  private Attempt<List<Step>> claimFields(List<Step> steps) {
+    List<Step.Patch> own = steps.stream().map(Step.Patch.class::cast).toList();
+    var targets = new HashSet<ObjectRef.Identity>();
+    for (Step.Patch patch : own) {
+      if (!targets.add(patch.ref().identity())) {
+        return Attempt.failed("identity collision: two items patch %s".formatted(patch.ref()));
+      }
+    }
+    patches.addAll(own);
+    referenced.addAll(targets);
+    return Attempt.of(steps);
+  }
+
   private Outcome conclude(Node node, List<Step> steps, List<StepResult> results) {
     var objects = new ArrayList<ObjectNode>();
     var live = new ArrayList<ObjectNode>();
     var refusals = new LinkedHashSet<Cause>();
+    var refusedItems = new LinkedHashSet<Cause>();
     var delays = new ArrayList<Outcome>();
     for (int i = 0; i < steps.size(); i++) {
+      Step step = steps.get(i);
       StepResult result = results.get(i);
-      if (steps.get(i) instanceof Step.Apply apply) {
+      if (step instanceof Step.Apply apply) {
         writes.put(apply.ref().identity(), result);
       }
       switch (result) {
+        case StepResult.Observed(var found)
+            when found.isEmpty() && step instanceof Step.Patch patch ->
+            delays.add(new Outcome.Absent(patch.ref()));
         case StepResult.Observed(var found) -> {
           objects.addAll(found);
           live.addAll(found);
           for (ObjectNode object : found) {
             Nesting.faultIn(object)
-                .map(why -> new Cause.Invalid(ObjectRef.of(node.type(), object) + " " + why))
+                .map(why -> new Cause.Invalid(node.refOf(object) + " " + why))
                 .ifPresent(refusals::add);
           }
         }
         case StepResult.Completed(var manifest) -> objects.add(manifest);
         case StepResult.Deferred(var cause) -> delays.add(new Outcome.Deferred(cause));
         case StepResult.Refused(var cause) -> refusals.add(cause);
+        case StepResult.RefusedItem(var cause, var existing) -> {
+          refusedItems.add(cause);
+          existing.ifPresent(objects::add);
+        }
       }
     }
     if (node.policies().isCreatedOnce()) {
       live.forEach(object -> noteCreatedOnce(node, object));
     }
+    if (!refusedItems.isEmpty() && refusals.isEmpty() && delays.isEmpty() && node.form().isList()) {
+      observed.put(node.id(), Json.array().addAll(objects));
+    }
+    refusals.addAll(refusedItems);
     if (!refusals.isEmpty()) {
       return new Outcome.Failed(Cause.of(List.copyOf(refusals)));
     }
     if (!delays.isEmpty()) {
       return delays.getFirst();
+    }
+    if (node.form().isPatch()) {
+      return new Outcome.Ready();
     }
     if (objects.isEmpty() && !steps.isEmpty() && steps.getFirst() instanceof Step.Read read) {
       return node.optional()

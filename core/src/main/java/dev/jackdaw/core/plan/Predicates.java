@@ -14,6 +14,7 @@ import dev.jackdaw.core.schema.ObjectRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,10 +22,16 @@ import tools.jackson.databind.node.ObjectNode;
 record Predicates(Graph graph, Bindings bindings, Budget budget, Excuses excuses) {
 
   /** The resources that must be ready before a resource's inclusion can be judged. */
-  static List<String> inclusionNeeds(Node node) {
+  List<String> inclusionNeeds(Node node) {
     return node.includeWhen().stream()
         .flatMap(condition -> condition.references().stream())
-        .filter(name -> !name.equals(Graph.INSTANCE))
+        .filter(name -> graph.isGraphKind() || !name.equals(Graph.INSTANCE))
+        // A nested graph has a value before all its members do.
+        .flatMap(
+            name ->
+                Stream.concat(
+                    Stream.of(name),
+                    node.dependencies().stream().filter(id -> id.startsWith(name + "."))))
         .toList();
   }
 
@@ -64,7 +71,7 @@ record Predicates(Graph graph, Bindings bindings, Budget budget, Excuses excuses
           new Subject(
               graph,
               node,
-              ObjectRef.of(node.type(), object),
+              node.refOf(object),
               Renderer.bind(bindings, node.form().isList() ? Graph.EACH : node.id(), object),
               healthOf(node, object));
       Optional<ObjectFailure> declared;
@@ -90,10 +97,14 @@ record Predicates(Graph graph, Bindings bindings, Budget budget, Excuses excuses
 
   /** A create-only object is not replaced, so its last status counts while it is being deleted. */
   private static Health healthOf(Node node, ObjectNode object) {
+    if (node.isDef()) {
+      return new Health.Ready();
+    }
     return Metadata.of(object).isTerminating()
             && node.policies().update() != Policies.Update.CREATE_ONLY
         ? new Health.Progressing("it is being deleted")
-        : StatusRules.judge(node.type().kind().groupKind(), node.health().style(), object);
+        : StatusRules.judge(
+            node.refOf(object).type().kind().groupKind(), node.health().style(), object);
   }
 
   /** One object that is being judged. */
@@ -206,8 +217,9 @@ record Predicates(Graph graph, Bindings bindings, Budget budget, Excuses excuses
         .map(Outcome.class::cast);
   }
 
-  private static boolean readsOnlyInstance(Expression expression) {
-    return expression.references().stream().allMatch(Graph.INSTANCE::equals);
+  private boolean readsOnlyInstance(Expression expression) {
+    return !graph.isGraphKind()
+        && expression.references().stream().allMatch(Graph.INSTANCE::equals);
   }
 
   /** An empty optional, which arrives as null, counts as false. */

@@ -17,12 +17,14 @@ final class RenderBudget {
   /** An object is held as it is sent, and again as the API server answers. */
   private static final int COPIES = 2;
 
+  private final String owner;
   private final long limit;
   private final MemoryAllowance allowance;
   private long used;
   private long footprint;
 
-  RenderBudget(long limit, MemoryAllowance allowance) {
+  RenderBudget(String owner, long limit, MemoryAllowance allowance) {
+    this.owner = owner;
     this.allowance = allowance;
     this.limit = limit;
   }
@@ -42,14 +44,14 @@ final class RenderBudget {
       }
       if (total > limit) {
         return Attempt.failed(
-            "the instance's objects come to more than the limit of %s bytes".formatted(limit));
+            "the %s's objects come to more than the limit of %s bytes".formatted(owner, limit));
       }
       more += Footprint.of(manifest);
       if (footprint + more > allowance.largestRendering()) {
         return Attempt.failed(
-            ("the instance's objects need more than the %s MiB of memory that the controller has"
+            ("the %s's objects need more than the %s MiB of memory that the controller has"
                     + " for them: render fewer values, or raise its memory limit")
-                .formatted(allowance.largestRendering() >> 20));
+                .formatted(owner, allowance.largestRendering() >> 20));
       }
     }
     allowance.take(COPIES * more);

@@ -13,7 +13,6 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -39,10 +38,12 @@ public final class SecretValues {
   public static SecretValues in(Graph graph, Bindings bindings) {
     return of(
         graph.nodes().stream()
-            .filter(node -> node.type().isSecret())
-            .map(node -> bindings.valueOf(node.id()))
-            .filter(Objects::nonNull)
-            .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
+            .filter(node -> node.type().isSecret() || node.hasComputedKind())
+            .flatMap(
+                node ->
+                    Stream.ofNullable(bindings.valueOf(node.id()))
+                        .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
+                        .filter(object -> node.refOf(object).type().isSecret()))
             .toList());
   }
 

@@ -20,6 +20,14 @@ public sealed interface Step {
       Node node, ObjectRef ref, ObjectNode manifest, Optional<Position> position, UnsetFields unset)
       implements Step {}
 
+  /** Set these fields of an existing object, and return it. A missing object is not created. */
+  record Patch(Node node, ObjectRef ref, ObjectNode manifest) implements Step {
+    /** Whether it goes to the status subresource, where it overrules other managers. */
+    public boolean isOfStatus() {
+      return manifest.has("status");
+    }
+  }
+
   /** Return this object, if it exists. */
   record Read(Node node, ObjectRef ref) implements Step {}
 

@@ -1,6 +1,7 @@
 package dev.jackdaw.core.plan;
 
 import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What came of a {@link Step}. */
@@ -14,4 +15,10 @@ public sealed interface StepResult {
   record Deferred(Cause cause) implements StepResult {}
 
   record Refused(Cause cause) implements StepResult {}
+
+  /**
+   * A Graph's write was refused, and it is known what the Graph has under that name. Dependents of
+   * a collection can then go on with its other items.
+   */
+  record RefusedItem(Cause cause, Optional<ObjectNode> existing) implements StepResult {}
 }

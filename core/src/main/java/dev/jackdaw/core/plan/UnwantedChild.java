@@ -40,7 +40,8 @@ public record UnwantedChild(ManagedChild child, Standing standing) {
    */
   private record Candidate(GroupKind kind, Optional<String> name) {
     boolean mayBe(ObjectRef.Identity object) {
-      return kind.equals(object.kind()) && name.map(object.name()::equals).orElse(true);
+      return (kind.equals(object.kind()) || kind.equals(Node.COMPUTED.kind().groupKind()))
+          && name.map(object.name()::equals).orElse(true);
     }
   }
 
@@ -74,7 +75,8 @@ public record UnwantedChild(ManagedChild child, Standing standing) {
 
   /** A resource whose write was refused has still rendered its objects' names. */
   private static boolean hasKnownNames(String nodeId, Plan plan) {
-    return plan.isDecided(nodeId) || plan.named().contains(nodeId);
+    return plan.isDecided(nodeId)
+        || (plan.named().contains(nodeId) && !plan.provisional().contains(nodeId));
   }
 
   /** An item that was only dropped from a collection has no successor to wait for. */
@@ -127,8 +129,12 @@ public record UnwantedChild(ManagedChild child, Standing standing) {
   private static List<Candidate> candidates(Plan plan) {
     Budget budget = plan.limits().newBudget();
     return plan.graph().nodes().stream()
-        .filter(node -> !hasKnownNames(node.id(), plan))
-        .filter(node -> node.form() != Node.Form.EXTERNAL_COLLECTION && !node.isDef())
+        .filter(node -> !plan.outcome(node.id()).isDecided() && !plan.named().contains(node.id()))
+        .filter(
+            node ->
+                node.form() != Node.Form.EXTERNAL_COLLECTION
+                    && !node.isDef()
+                    && !node.form().isPatch())
         .map(node -> new Candidate(node.type().kind().groupKind(), knownName(node, plan, budget)))
         .toList();
   }

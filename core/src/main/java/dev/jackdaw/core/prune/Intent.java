@@ -1,6 +1,7 @@
 package dev.jackdaw.core.prune;
 
 import com.google.common.base.Suppliers;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -39,6 +40,17 @@ public final class Intent {
         Suppliers.memoize(
             () -> basis.flatMap(known -> known.beforeRequest(instance, schema)).map(replay));
     present = Suppliers.memoize(() -> replay.apply(instance));
+  }
+
+  /** For a Graph, which is its own definition, so that no edit of it requests a deletion. */
+  public static Intent none(JsonNode owner) {
+    return new Intent(
+        Optional.empty(),
+        owner,
+        Schema.of(Json.object()),
+        _ -> {
+          throw new IllegalStateException("with no basis, there is nothing to replay");
+        });
   }
 
   /** Whether the edit of the spec, and nothing else, is why the child is no longer rendered. */

@@ -84,7 +84,7 @@ final class PrunePlanner {
         cause +=
             mayAwaitRestore(child)
                 ? ", perhaps because an optional reference has not been restored yet"
-                : rules.review().indirectCause(child);
+                : plan.graph().isGraphKind() ? "" : rules.review().indirectCause(child);
         if (!isApproved(child, Hold.Reason.PRUNE, cause)) {
           return;
         }
@@ -169,7 +169,8 @@ final class PrunePlanner {
   private String whyUnwanted(ManagedChild child) {
     String resource = "resource \"%s\"".formatted(child.nodeId());
     if (plan.node(child.nodeId()).isEmpty()) {
-      return resource + " has left the definition";
+      return resource
+          + (plan.graph().isGraphKind() ? " has left the Graph" : " has left the definition");
     }
     return plan.outcome(child.nodeId()) instanceof Outcome.Excluded
         ? resource + " is left out"

@@ -11,5 +11,8 @@ public final class KroKinds {
       new ResourceType(
           new ApiKind("internal.kro.run", "v1alpha1", "GraphRevision"), "graphrevisions", false);
 
+  public static final ResourceType GRAPH =
+      new ResourceType(new ApiKind("kro.run", "v1alpha1", "Graph"), "graphs", true);
+
   private KroKinds() {}
 }

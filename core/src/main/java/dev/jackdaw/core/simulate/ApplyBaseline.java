@@ -43,7 +43,7 @@ record ApplyBaseline(ObjectNode live, String manager) {
   }
 
   /** Others may own a key of {@code stringData} under {@code data}, where the server stores it. */
-  private boolean survives(FieldPath field) {
+  boolean survives(FieldPath field) {
     return isOthers(field)
         || (ApiKind.of(live).isSecret()
             && field.startsWith(FieldPath.of("stringData"))

@@ -5,7 +5,9 @@ import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.Cause;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
@@ -41,6 +43,11 @@ public interface ClusterView {
   /** Looks up a name on a real cluster, whether or not one of the {@link #children()} has it. */
   default Lookup find(ObjectRef ref) {
     return new Lookup.Absent();
+  }
+
+  /** Finds a kind that a Graph computes. Empty if it is not served. */
+  default Optional<ResourceType> typeOf(ApiKind kind) {
+    return Optional.empty();
   }
 
   /** The create-only children that the instance has had. */

@@ -1,5 +1,6 @@
 package dev.jackdaw.core.simulate;
 
+import dev.jackdaw.core.child.Contribution;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
@@ -8,6 +9,7 @@ import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.prune.PrunePlan;
+import dev.jackdaw.core.status.GraphReport;
 import dev.jackdaw.core.status.InstanceStatus;
 import dev.jackdaw.core.status.Pruned;
 import dev.jackdaw.core.status.ReconcileReport;
@@ -18,6 +20,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -27,6 +31,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param writes what becomes of those objects, except any that waits or has completed
  * @param children the children among which {@code pruning} chooses
  * @param assumed the first requirement of each object that was taken as met
+ * @param patches what becomes of a Graph's patches, except any whose object is missing
+ * @param releasedPatches the contributions in a Graph's status that it no longer makes
  */
 public record Simulation(
     Plan plan,
@@ -34,7 +40,9 @@ public record Simulation(
     List<ChildWrite> writes,
     List<ManagedChild> children,
     PrunePlan pruning,
-    List<Outcome.Unready> assumed) {
+    List<Outcome.Unready> assumed,
+    List<PatchWrite> patches,
+    List<Contribution> releasedPatches) {
 
   /** The objects that one resource renders. */
   public List<ObjectNode> manifestsOf(String id) {
@@ -67,7 +75,11 @@ public record Simulation(
   public ObjectNode defs() {
     ObjectNode defs = Json.object();
     plan.graph().nodes().stream()
-        .filter(node -> node.isDef() && plan.observed().containsKey(node.id()))
+        .filter(
+            node ->
+                node.isDef()
+                    && node.form() != Node.Form.NESTED
+                    && plan.observed().containsKey(node.id()))
         .forEach(node -> defs.set(node.id(), plan.observed().get(node.id())));
     return defs;
   }
@@ -96,6 +108,15 @@ public record Simulation(
         .path("conditions")
         .forEach(condition -> ((ObjectNode) condition).remove("lastTransitionTime"));
     return status;
+  }
+
+  /** The conditions that the controller would write on a Graph, without their timestamps. */
+  public ArrayNode graphConditions(JsonNode graph) {
+    ArrayNode conditions =
+        GraphReport.of(plan, Map.of())
+            .conditions(graph, Optional.of(GraphReport.accepted(plan.graph())), Instant.EPOCH);
+    conditions.forEach(condition -> ((ObjectNode) condition).remove("lastTransitionTime"));
+    return conditions;
   }
 
   private Map<String, String> explained(Predicate<Outcome> test) {

@@ -8,7 +8,11 @@ import dev.jackdaw.core.child.ChildRules;
 import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.ChildState;
 import dev.jackdaw.core.child.GeneratedKeys;
+import dev.jackdaw.core.child.GraphInventory;
+import dev.jackdaw.core.child.GraphOwnership;
 import dev.jackdaw.core.child.IgnoredFields;
+import dev.jackdaw.core.child.Ownership;
+import dev.jackdaw.core.child.PatchManagers;
 import dev.jackdaw.core.child.RenderedDigest;
 import dev.jackdaw.core.child.WriteGuard.Replacement;
 import dev.jackdaw.core.document.FieldPath;
@@ -47,7 +51,9 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Simulator {
   private final ClusterView view;
   private final Assumptions assume;
-  private final ApplySet owner;
+  private final Ownership owner;
+  private final PatchManagers patchManagers;
+  private final List<PatchWrite> patches = new ArrayList<>();
   private final Holds holds;
   private final Map<ObjectRef.Identity, ExistingChild> children = new LinkedHashMap<>();
   private final Set<ObjectRef.Identity> created = new HashSet<>();
@@ -60,17 +66,20 @@ public final class Simulator {
     this.view = view;
     this.assume = assume;
     holds = Holds.on(Metadata.of(instance));
+    patchManagers = PatchManagers.of(instance);
     owner =
-        ApplySet.forTools(
-            graph.instanceType(),
-            instance,
-            graph.nodes(),
-            view.defaultAdoption(),
-            ref -> view.find(ref).ifFound());
+        graph.isGraphKind()
+            ? new GraphOwnership(instance, graph.nodes(), view.defaultAdoption())
+            : ApplySet.forTools(
+                graph.instanceType(),
+                instance,
+                graph.nodes(),
+                view.defaultAdoption(),
+                ref -> view.find(ref).ifFound());
     view.children().forEach(child -> children.put(child.ref().identity(), child));
   }
 
-  /** The instance must have its defaults. */
+  /** The instance must have its defaults. For the kind Graph, it is the Graph itself. */
   public static Simulation simulate(
       Graph graph, JsonNode instance, ClusterView view, Assumptions assume) {
     return new Simulator(graph, instance, view, assume).run(graph, instance);
@@ -79,8 +88,8 @@ public final class Simulator {
   private Simulation run(Graph graph, JsonNode instance) {
     JsonNode seeded = seed().map(seed -> seed.shownIn(instance)).orElse(instance);
     Plan plan =
-        Planner.start(graph, seeded, assume.limits(), this::countsAsReady)
-            .finish(step -> step instanceof Step.Apply apply ? apply(apply) : view.read(step));
+        Planner.start(graph, seeded, assume.limits(), this::countsAsReady, view::typeOf)
+            .finish(step -> carryOut(step, graph));
     List<String> order = graph.nodes().stream().map(Node::id).toList();
     steps.sort(Comparator.comparingInt(step -> order.indexOf(step.node().id())));
     // An instance that had no children has nothing to prune.
@@ -101,7 +110,47 @@ public final class Simulator {
         List.copyOf(writes),
         stored,
         pruning,
-        List.copyOf(assumedReady.values()));
+        List.copyOf(assumedReady.values()),
+        List.copyOf(patches),
+        graph.isGraphKind()
+            ? GraphInventory.on(instance).retiredBy(plan, patchManagers)
+            : List.of());
+  }
+
+  private StepResult carryOut(Step step, Graph graph) {
+    return switch (step) {
+      case Step.Apply apply -> {
+        StepResult result = apply(apply);
+        yield graph.isGraphKind() && result instanceof StepResult.Refused(var cause)
+            ? new StepResult.RefusedItem(
+                cause,
+                Optional.ofNullable(children.get(apply.ref().identity()))
+                    .map(ExistingChild::object))
+            : result;
+      }
+      case Step.Patch patch -> patch(patch);
+      case Step.Read _, Step.Select _ -> view.read(step);
+    };
+  }
+
+  /** With no cluster, the view is asked for the target as it would be for a reference. */
+  private StepResult patch(Step.Patch step) {
+    Optional<ObjectNode> target =
+        view.find(step.ref())
+            .ifFound()
+            .or(
+                () ->
+                    Optional.ofNullable(children.get(step.ref().identity()))
+                        .map(ExistingChild::object));
+    if (target.isEmpty()) {
+      StepResult read = view.read(new Step.Read(step.node(), step.ref()));
+      if (!(read instanceof StepResult.Observed(var found)) || found.isEmpty()) {
+        return read;
+      }
+      target = Optional.of(found.getFirst());
+    }
+    patches.add(PatchWrite.of(step, patchManagers.contributionOf(step), target.get()));
+    return patches.getLast().result();
   }
 
   /** After a restore, expressions go on seeing the instance's earlier UID. */

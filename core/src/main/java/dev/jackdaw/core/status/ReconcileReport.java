@@ -164,7 +164,7 @@ public record ReconcileReport(
         .findFirst();
   }
 
-  private static String names(List<ManagedChild> children) {
+  static String names(List<ManagedChild> children) {
     return Messages.list(children.stream().map(child -> child.ref().toString()).sorted().toList());
   }
 

@@ -34,9 +34,9 @@ public record ResourcesMessage(
     boolean listsAllFailures) {
   private static final String FAILED = "the reconcile failed: ";
   private static final String WAITING = "waiting for ";
-  private static final String RESOURCE_FAILED = "resource \"(\\w+)\" (has )?failed: ";
+  private static final String RESOURCE_FAILED = "resource \"([\\w.]+)\" (has )?failed: ";
   private static final Pattern RESOURCE_FAILURE = Pattern.compile(RESOURCE_FAILED);
-  private static final Pattern RESOURCE_WAIT = Pattern.compile(WAITING + "[a-z ]+ \"(\\w+)\": ");
+  private static final Pattern RESOURCE_WAIT = Pattern.compile(WAITING + "[a-z ]+ \"([\\w.]+)\": ");
   private static final Pattern BETWEEN_ITEMS =
       Pattern.compile("; (?=%s|%s|%s)".formatted(RESOURCE_FAILED, FAILED, WAITING));
 

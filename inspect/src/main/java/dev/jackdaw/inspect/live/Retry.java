@@ -147,7 +147,8 @@ public final class Retry {
   private static Optional<String> obstacleTo(Step.Apply step, StepResult result, Plan plan) {
     return switch (result) {
       case StepResult.Refused(Cause.CreateOnlyLost _) -> Optional.empty();
-      case StepResult.Refused _, StepResult.Deferred _ -> Optional.of(plan.explain(step.node()));
+      case StepResult.Refused _, StepResult.RefusedItem _, StepResult.Deferred _ ->
+          Optional.of(plan.explain(step.node()));
       case StepResult.Completed _ -> obstacleToRepeating(step);
       case StepResult.Observed(var objects) ->
           obstacleToDeleting(

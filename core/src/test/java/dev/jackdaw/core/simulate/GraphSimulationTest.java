@@ -1,0 +1,235 @@
+package dev.jackdaw.core.simulate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jackdaw.core.child.ChildGuard;
+import dev.jackdaw.core.child.PatchManagers;
+import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.definition.GraphCompilation;
+import dev.jackdaw.core.definition.GraphCompiler;
+import dev.jackdaw.core.definition.SpecHash;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.document.Yaml;
+import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.plan.Limits;
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.plan.StepResult;
+import dev.jackdaw.core.prune.Hold;
+import dev.jackdaw.core.prune.PruneGuard;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.BuiltInKinds;
+import dev.jackdaw.core.schema.KindSchema;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
+
+class GraphSimulationTest {
+  private static final BuiltInKinds KINDS = new BuiltInKinds();
+
+  private final Map<String, ObjectNode> others = new HashMap<>();
+  private List<ExistingChild> children = List.of();
+  private ObjectNode graph = Json.object();
+  private String status = "{}";
+
+  @Test
+  void readyWhenHoldsNoDependentBackButMissingDataDoes() {
+    Simulation run =
+        converge(
+            """
+        {id: a, readyWhen: ['${a.data.x == "y"}'], template: {CM, metadata: {name: a}, data: {x: z}}},
+        {id: b, template: {CM, metadata: {name: b}, data: {x: '${a.data.x}'}}},
+        {id: c, template: {CM, metadata: {name: c}, data: {x: '${a.data.later}'}}}""");
+
+    assertThat(names()).containsExactly("a", "b");
+    assertThat(reasonOf(run)).isEqualTo("DataPending");
+    assertThat(reasonOf(converge("{id: d, def: {x: 1}, readyWhen: ['${d.x > 1}']}")))
+        .isEqualTo("WaitingForReadiness");
+  }
+
+  @Test
+  void nestedNodesShadowAndCaptureAndAreReadByPath() {
+    Simulation run =
+        converge(
+            """
+        {id: v, def: {x: outer}}, {id: w, def: {x: captured, shown: '${false}'}},
+        {id: g, graph: {nodes: [
+          {id: v, def: {x: inner}},
+          {id: a, readyWhen: ['${a.data.x != ""}'], template: {CM, metadata: {name: '${v.x}'}, data: {x: '${w.x}'}}},
+          {id: hidden, includeWhen: ['${w.shown}'], def: {x: none}},
+          {id: late, ref: {CM, metadata: {name: absent}}}]}},
+        {id: rows, forEach: [{k: '${["p", "q"]}'}], def: {name: '${k + v.x}'}},
+        {id: each1, forEach: [{row: '${rows}'}], template: {CM, metadata: {name: '${row.name}'}}},
+        {id: b, template: {CM, metadata: {name: '${g.a.data.x}'}}},
+        {id: c, template: {CM, metadata: {name: '${g.hidden.x}'}}},
+        {id: whole, def: {x: '${g}'}}""");
+
+    assertThat(names()).containsExactlyInAnyOrder("inner", "captured", "pouter", "qouter");
+    assertThat(run.excluded()).containsOnlyKeys("g.hidden", "c");
+    assertThat(run.waiting()).containsOnlyKeys("g.late", "whole");
+  }
+
+  @Test
+  void aComputedKindWaitsUntilItIsServedAndKeepsWhatItMayStandFor() {
+    converge("{id: old, template: {CM, metadata: {name: a}}}");
+    String node = "{id: a, template: {apiVersion: v1, kind: '${\"%s\"}', metadata: {name: a}}}";
+
+    Simulation waiting = converge(node.formatted("Widget"));
+    assertThat(waiting.waiting()).containsEntry("a", "the kind v1 Widget is not installed");
+    assertThat(waiting.pruning().toDelete()).isEmpty();
+
+    Simulation served = converge(node.formatted("Namespace"));
+    assertThat(served.applied().getFirst().ref()).hasToString("Namespace a");
+    assertThat(served.pruning().toDelete()).hasSize(1);
+  }
+
+  @Test
+  void aFailedItemFailsTheGraphButHidesNoOtherItemAndStopsNoOtherPruning() {
+    String nodes =
+        """
+        {id: all, forEach: [{k: '${%s}'}], template: {CM, metadata: {name: '${k}'}}},
+        {id: copies, forEach: [{one: '${all}'}], template: {CM, metadata: {name: '${one.metadata.name}-copy'}}}""";
+    converge(nodes.formatted("[\"a\"]") + ", {id: old, template: {CM, metadata: {name: old}}}");
+    children = children.stream().filter(child -> !child.ref().name().equals("a")).toList();
+    others.put("a", yaml("{CM, metadata: {name: a, namespace: shop}}"));
+
+    Simulation run = converge(nodes.formatted("[\"a\", \"b\"]"));
+
+    assertThat(run.failed().get("all")).contains("already exists and was not made by this Graph");
+    assertThat(reasonOf(run)).isEqualTo("ApplyFailed");
+    assertThat(run.manifestsOf("copies"))
+        .extracting(one -> Metadata.of(one).name())
+        .containsExactly("b-copy");
+    assertThat(run.pruning().toDelete())
+        .extracting(one -> one.child().ref().name())
+        .containsExactly("old");
+  }
+
+  @Test
+  void noEditOfAGraphRequestsTheDeletionOfData() {
+    converge("{id: a, template: {apiVersion: v1, kind: Secret, metadata: {name: a}}}");
+
+    Simulation run = converge("{id: d, def: {}}");
+
+    assertThat(run.pruning().toDelete()).isEmpty();
+    assertThat(run.pruning().holds())
+        .extracting(Hold::cause)
+        .containsExactly("resource \"a\" has left the Graph");
+  }
+
+  @Test
+  void aPatchWaitsForItsObjectYieldsToOtherManagersAndIsReleasedOnceRetired() {
+    String patch = "{id: p, patch: {CM, metadata: {name: t}, data: {%s: new}}}";
+    assertThat(converge(patch.formatted("mine")).waiting())
+        .containsEntry("p", "ConfigMap shop/t not found");
+
+    others.put(
+        "t",
+        yaml(
+            """
+        {CM, data: {theirs: old}, metadata: {name: t, namespace: shop, managedFields: [
+          {manager: helm, operation: Apply, fieldsV1: {'f:data': {'f:theirs': {}}}}]}}"""));
+    assertThat(reasonOf(converge(patch.formatted("theirs")))).isEqualTo("FieldManagerConflict");
+    Simulation run = converge(patch.formatted("mine"));
+    assertThat(reasonOf(run)).isEqualTo("Applied");
+    assertThat(run.patches().getFirst().fields())
+        .extracting(field -> field.path().toString())
+        .containsExactly("data.mine");
+
+    status =
+        "{contributions: [{CM, namespace: shop, name: t, fieldManager: %s}]}"
+            .formatted(PatchManagers.of(graph).of("p"));
+    assertThat(converge(patch.formatted("mine")).releasedPatches()).isEmpty();
+    assertThat(
+            converge(
+                    "{id: d, def: {m: {a: b}}}, {id: p, patch: {CM, metadata: {name: '${d.m.later}'}, data: {}}}")
+                .releasedPatches())
+        .isEmpty();
+    assertThat(converge("{id: d, def: {}}").releasedPatches()).hasSize(1);
+  }
+
+  @Test
+  void moreObjectsThanAStatusCanListAreRefusedBeforeAnyIsWritten() {
+    String node =
+        "{id: %1$s, forEach: [{i: '${lists.range(1000)}'}], template: {CM, metadata: {name: '%1$s${string(i)}'}}}";
+
+    Simulation run =
+        converge(
+            Stream.of("a", "b", "c", "d", "e", "f")
+                .map(node::formatted)
+                .collect(Collectors.joining(",")));
+
+    assertThat(run.failed())
+        .containsOnly(Map.entry("f", "the Graph would own more than the limit of 5000 objects"));
+    assertThat(run.manifestsOf("f")).isEmpty();
+  }
+
+  private Simulation converge(String nodes) {
+    graph =
+        yaml(
+            "{metadata: {name: demo, namespace: shop, uid: u}, spec: {nodes: [%s]}, status: %s}"
+                .formatted(nodes, status));
+    GraphCompilation compilation =
+        new GraphCompiler(KINDS, Compiler.Options.DEFAULTS).compile(graph);
+    assertThat(compilation).isInstanceOf(GraphCompilation.Accepted.class);
+    Graph compiled = ((GraphCompilation.Accepted) compilation).graph();
+    var assume =
+        new Assumptions(
+            Limits.DEFAULTS,
+            Assumptions.Writes.ALL,
+            Assumptions.Ready.NONE,
+            Optional.empty(),
+            Optional.of(
+                ChildGuard.ofGraph(
+                    compiled, graph, SpecHash.ofGraph(graph.path("spec")), PruneGuard.DEFAULTS)));
+    Simulation run = Simulator.simulate(compiled, graph, new View(), assume);
+    var after = new LinkedHashMap<ObjectRef, ExistingChild>();
+    children.forEach(child -> after.put(child.ref(), child));
+    run.writes().forEach(write -> write.after().ifPresent(child -> after.put(child.ref(), child)));
+    children = List.copyOf(after.values());
+    return run;
+  }
+
+  private final class View implements ClusterView {
+    @Override
+    public StepResult read(Step step) {
+      return new StepResult.Observed(List.of());
+    }
+
+    @Override
+    public List<ExistingChild> children() {
+      return children;
+    }
+
+    @Override
+    public Lookup find(ObjectRef ref) {
+      return Lookup.of(Optional.ofNullable(others.get(ref.name())));
+    }
+
+    @Override
+    public Optional<ResourceType> typeOf(ApiKind kind) {
+      return KINDS.find(kind).map(KindSchema::type);
+    }
+  }
+
+  private List<String> names() {
+    return children.stream().map(child -> child.ref().name()).toList();
+  }
+
+  private String reasonOf(Simulation run) {
+    return Json.text(run.graphConditions(graph).path(1).path("reason"));
+  }
+
+  private static ObjectNode yaml(String text) {
+    return (ObjectNode)
+        Yaml.parse(text.replace("CM", "apiVersion: v1, kind: ConfigMap")).getFirst();
+  }
+}
