@@ -102,6 +102,10 @@ spec:
                 - apiVersion
                 - kind
                 - scope
+                x-kubernetes-validations:
+                - rule: self.apiVersion == oldSelf.apiVersion || has(self.previousVersions) && self.previousVersions.exists(v, v.apiVersion == oldSelf.apiVersion) || has(oldSelf.previousVersions) && oldSelf.previousVersions.exists(v, v.apiVersion == self.apiVersion)
+                  fieldPath: .apiVersion
+                  message: apiVersion is immutable, unless previousVersions lists the version that it had
                 properties:
                   kind:
                     description: The new kind's name, such as WebApp. Cannot be changed.
@@ -119,12 +123,10 @@ spec:
                     - rule: self == oldSelf
                       message: plural is immutable
                   apiVersion:
-                    description: A version with no group, such as v1alpha1. Cannot be changed.
+                    description: A version with no group, such as v1alpha1. To move to a newer one, list this one in previousVersions.
                     type: string
+                    maxLength: 63
                     pattern: ^v[0-9]+(alpha[0-9]+|beta[0-9]+)?$
-                    x-kubernetes-validations:
-                    - rule: self == oldSelf
-                      message: apiVersion is immutable
                   group:
                     description: The new kind's API group. Cannot be changed.
                     type: string
@@ -197,6 +199,117 @@ spec:
                           type: integer
                           format: int32
                           description: Above 0, shown only with `-o wide`.
+                  previousVersions:
+                    description: Older versions of the kind, which clients can go on using. Instances are stored as apiVersion.
+                    type: array
+                    maxItems: 8
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - apiVersion
+                    items:
+                      type: object
+                      required:
+                      - apiVersion
+                      properties:
+                        apiVersion:
+                          description: A version that is older than the schema's own.
+                          type: string
+                          maxLength: 63
+                          pattern: ^v[0-9]+(alpha[0-9]+|beta[0-9]+)?$
+                        served:
+                          type: boolean
+                          description: Whether clients can use it. The default is true.
+                        deprecated:
+                          type: boolean
+                          description: Whether its clients get a warning.
+                        deprecationWarning:
+                          type: string
+                          maxLength: 256
+                          description: The text of that warning.
+                        spec:
+                          description: Its inputs, in SimpleSchema.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        types:
+                          description: Its own named types.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        status:
+                          description: The types of its status fields, in SimpleSchema. The default is the newest version's status.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        validations:
+                          description: CEL rules over a whole instance, which the API server enforces.
+                          type: array
+                          items:
+                            type: object
+                            required:
+                            - rule
+                            properties:
+                              rule:
+                                type: string
+                                description: Must be true of `self`, such as self.spec.min <= self.spec.max.
+                              message:
+                                type: string
+                                description: What a user is told otherwise.
+                        additionalPrinterColumns:
+                          description: The columns of `kubectl get` for instances.
+                          type: array
+                          items:
+                            type: object
+                            required:
+                            - jsonPath
+                            - name
+                            - type
+                            properties:
+                              name:
+                                type: string
+                                description: The heading.
+                              type:
+                                type: string
+                                description: One of integer, number, string, boolean and date.
+                              jsonPath:
+                                type: string
+                                description: Where in an instance the value is.
+                              format:
+                                type: string
+                                description: An OpenAPI format that narrows the type.
+                              description:
+                                type: string
+                                description: What the column shows.
+                              priority:
+                                type: integer
+                                format: int32
+                                description: Above 0, shown only with `-o wide`.
+                        conversion:
+                          description: How its fields map to those of the newest version. A field of the same path and type is copied.
+                          type: object
+                          properties:
+                            toHub:
+                              description: Sets fields of the newest version. In its expressions, `schema` is the instance at this version.
+                              type: object
+                              properties:
+                                spec:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                status:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                            fromHub:
+                              description: Sets fields of this version. In its expressions, `schema` is the instance at the newest version.
+                              type: object
+                              properties:
+                                spec:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                status:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                            dropped:
+                              description: Paths, such as spec.legacy, that have no counterpart in the newest version.
+                              type: array
+                              items:
+                                type: string
                   shortNames:
                     description: Abbreviations that kubectl accepts for the kind.
                     type: array
@@ -686,6 +799,10 @@ spec:
                         - apiVersion
                         - kind
                         - scope
+                        x-kubernetes-validations:
+                        - rule: self.apiVersion == oldSelf.apiVersion || has(self.previousVersions) && self.previousVersions.exists(v, v.apiVersion == oldSelf.apiVersion) || has(oldSelf.previousVersions) && oldSelf.previousVersions.exists(v, v.apiVersion == self.apiVersion)
+                          fieldPath: .apiVersion
+                          message: apiVersion is immutable, unless previousVersions lists the version that it had
                         properties:
                           kind:
                             description: The new kind's name, such as WebApp. Cannot be changed.
@@ -703,12 +820,10 @@ spec:
                             - rule: self == oldSelf
                               message: plural is immutable
                           apiVersion:
-                            description: A version with no group, such as v1alpha1. Cannot be changed.
+                            description: A version with no group, such as v1alpha1. To move to a newer one, list this one in previousVersions.
                             type: string
+                            maxLength: 63
                             pattern: ^v[0-9]+(alpha[0-9]+|beta[0-9]+)?$
-                            x-kubernetes-validations:
-                            - rule: self == oldSelf
-                              message: apiVersion is immutable
                           group:
                             description: The new kind's API group. Cannot be changed.
                             type: string
@@ -781,6 +896,117 @@ spec:
                                   type: integer
                                   format: int32
                                   description: Above 0, shown only with `-o wide`.
+                          previousVersions:
+                            description: Older versions of the kind, which clients can go on using. Instances are stored as apiVersion.
+                            type: array
+                            maxItems: 8
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys:
+                            - apiVersion
+                            items:
+                              type: object
+                              required:
+                              - apiVersion
+                              properties:
+                                apiVersion:
+                                  description: A version that is older than the schema's own.
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^v[0-9]+(alpha[0-9]+|beta[0-9]+)?$
+                                served:
+                                  type: boolean
+                                  description: Whether clients can use it. The default is true.
+                                deprecated:
+                                  type: boolean
+                                  description: Whether its clients get a warning.
+                                deprecationWarning:
+                                  type: string
+                                  maxLength: 256
+                                  description: The text of that warning.
+                                spec:
+                                  description: Its inputs, in SimpleSchema.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                types:
+                                  description: Its own named types.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                status:
+                                  description: The types of its status fields, in SimpleSchema. The default is the newest version's status.
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                validations:
+                                  description: CEL rules over a whole instance, which the API server enforces.
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - rule
+                                    properties:
+                                      rule:
+                                        type: string
+                                        description: Must be true of `self`, such as self.spec.min <= self.spec.max.
+                                      message:
+                                        type: string
+                                        description: What a user is told otherwise.
+                                additionalPrinterColumns:
+                                  description: The columns of `kubectl get` for instances.
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - jsonPath
+                                    - name
+                                    - type
+                                    properties:
+                                      name:
+                                        type: string
+                                        description: The heading.
+                                      type:
+                                        type: string
+                                        description: One of integer, number, string, boolean and date.
+                                      jsonPath:
+                                        type: string
+                                        description: Where in an instance the value is.
+                                      format:
+                                        type: string
+                                        description: An OpenAPI format that narrows the type.
+                                      description:
+                                        type: string
+                                        description: What the column shows.
+                                      priority:
+                                        type: integer
+                                        format: int32
+                                        description: Above 0, shown only with `-o wide`.
+                                conversion:
+                                  description: How its fields map to those of the newest version. A field of the same path and type is copied.
+                                  type: object
+                                  properties:
+                                    toHub:
+                                      description: Sets fields of the newest version. In its expressions, `schema` is the instance at this version.
+                                      type: object
+                                      properties:
+                                        spec:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        status:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                    fromHub:
+                                      description: Sets fields of this version. In its expressions, `schema` is the instance at the newest version.
+                                      type: object
+                                      properties:
+                                        spec:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        status:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                    dropped:
+                                      description: Paths, such as spec.legacy, that have no counterpart in the newest version.
+                                      type: array
+                                      items:
+                                        type: string
                           shortNames:
                             description: Abbreviations that kubectl accepts for the kind.
                             type: array

@@ -31,6 +31,7 @@ class OwnCrdsTest {
           "failWhen",
           "optional",
           "validations",
+          "previousVersions",
           "rollout",
           "rolloutRequest",
           "earlierRolloutRequests",
@@ -52,6 +53,9 @@ class OwnCrdsTest {
 
       kros.findValues("externalRef").forEach(OwnCrdsTest::openSelector);
       addWhatKro010Adds(kros);
+      kros.findParents("resources").stream()
+          .filter(fields -> fields.has("schema"))
+          .forEach(fields -> letVersionMove(fields.withObjectProperty("schema")));
 
       ours.withArray("/spec/versions/0/additionalPrinterColumns")
           .removeIf(column -> column.path("name").asString().matches("SERVING|ROLLOUT"));
@@ -81,6 +85,19 @@ class OwnCrdsTest {
         .putArray("x-kubernetes-validations")
         .addObject()
         .put("message", "plural is immutable");
+  }
+
+  /** The rule on the version has to read {@code previousVersions}, so it is a level higher. */
+  private static void letVersionMove(ObjectNode schema) {
+    String rules = "x-kubernetes-validations";
+    schema.withObject("/properties/apiVersion").put("maxLength", 63L).remove(rules);
+    schema
+        .putArray(rules)
+        .addObject()
+        .put("fieldPath", ".apiVersion")
+        .put(
+            "message",
+            "apiVersion is immutable, unless previousVersions lists the version that it had");
   }
 
   /** These CRDs are from just before kro 0.9.4, which lets a selector be an expression. */

@@ -5,6 +5,7 @@ import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.crd.CrdUpdate;
 import dev.jackdaw.core.crd.KeptFields;
 import dev.jackdaw.core.crd.StoredCrd;
+import dev.jackdaw.core.crd.VersionChange;
 import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -70,7 +71,12 @@ record GeneratedCrds(CachingClient stored, CrdComparison comparison, Consumer<St
       return Optional.empty();
     }
     return live.get()
-        .obstacleTo(definition.name())
+        .obstacleTo(definition.name(), wanted)
+        .or(
+            () ->
+                VersionChange.of(live.get().object(), wanted)
+                    .refusal()
+                    .map(VersionChange.Refusal::message))
         .or(() -> update(live.get(), wanted, definition, isNewSpec, mayBeShared));
   }
 
@@ -108,7 +114,8 @@ record GeneratedCrds(CachingClient stored, CrdComparison comparison, Consumer<St
     ObjectNode next = live.object().deepCopy();
     if (update.differs()) {
       next = KeptFields.without(next).set("spec", update.spec());
-      if (mayBeShared || KeptFields.areIn(live.object())) {
+      if ((mayBeShared || KeptFields.areIn(live.object()))
+          && !VersionChange.of(live.object(), wanted).movesHub()) {
         var served = KeptFields.Reader.of(live.object(), KeptFields.Use.STABLE);
         next = KeptFields.keptFor(List.of(served), next);
       }

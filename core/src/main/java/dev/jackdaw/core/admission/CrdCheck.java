@@ -24,7 +24,8 @@ import tools.jackson.databind.JsonNode;
 /** What an API server would refuse in a generated CRD, told as mistakes in its definition. */
 public final class CrdCheck {
   private static final FieldPath SCHEMA = FieldPath.of("spec", "schema");
-  private static final FieldPath COLUMNS = SCHEMA.key("additionalPrinterColumns");
+  private static final FieldPath PREVIOUS = SCHEMA.key("previousVersions");
+  private static final String COLUMNS = "additionalPrinterColumns";
   private static final int MAX_KIND_LENGTH = 59;
   private static final String APPROVAL = "api-approved.kubernetes.io";
   private static final String AUTOMATIC =
@@ -46,23 +47,29 @@ public final class CrdCheck {
     Compiler.typeDeclaredBy(definition).ifPresent(type -> check.checkNames(type, schema));
     new MetadataCheck(new ErrorCollector(check.findings, SCHEMA, "the CRD"))
         .checkLabelsAndAnnotations(schema.path("metadata"));
-    JsonNode columns = COLUMNS.in(definition);
-    for (int i = 0; i < columns.size(); i++) {
-      check.checkColumn(columns.path(i), COLUMNS.index(i));
+    check.checkVersion(schema, SCHEMA, imports);
+    for (int i = 0; i < PREVIOUS.in(definition).size(); i++) {
+      check.checkVersion(PREVIOUS.index(i).in(definition), PREVIOUS.index(i), imports);
     }
-    check.checkFields(schema, imports);
     NameValidation.toOpenApi(schema, new Findings()).ifPresent(check::checkNameRules);
     return check.findings.errors();
   }
 
-  private void checkFields(JsonNode schema, Imports imports) {
+  private void checkVersion(JsonNode version, FieldPath at, Imports imports) {
+    for (int i = 0; i < version.path(COLUMNS).size(); i++) {
+      checkColumn(version.path(COLUMNS).path(i), at.key(COLUMNS).index(i));
+    }
+    checkFields(version, at, imports);
+  }
+
+  private void checkFields(JsonNode schema, FieldPath at, Imports imports) {
     var reported = new Findings();
-    JsonNode spec = SimpleSchema.toOpenApi(schema, SCHEMA, imports, reported);
+    JsonNode spec = SimpleSchema.toOpenApi(schema, at, imports, reported);
     if (reported.errors().stream().anyMatch(error -> error.code() == Code.LIMIT_EXCEEDED)) {
       return;
     }
     Set<FieldPath> broken = reported.errors().stream().map(e -> e.at().path()).collect(toSet());
-    var origins = new Origins(schema, SCHEMA);
+    var origins = new Origins(schema, at);
     for (Diagnostic found : SchemaCheck.of(Schema.of(spec))) {
       Place origin = origins.of(found.at(), spec);
       if (!broken.contains(origin.path())) {

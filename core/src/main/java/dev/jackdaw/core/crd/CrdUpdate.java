@@ -8,8 +8,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What it takes to bring a live CRD to the wanted one. Only first versions are compared, and {@link
- * KeptFields} are left out.
+ * What it takes to bring a live CRD to the wanted one. Each version is compared with the live one
+ * of its name, and {@link KeptFields} are left out. {@link VersionChange} has the refusals that no
+ * annotation overrides.
  *
  * @param spec the spec to store
  * @param differs whether the live spec is another, defaults of the API server aside
@@ -44,17 +45,26 @@ public record CrdUpdate(
     JsonNode live =
         (KeptFields.areIn(liveCrd) ? KeptFields.without(liveCrd) : liveCrd).path("spec");
     var spec = (ObjectNode) wantedCrd.path("spec").deepCopy();
-    keepLiveTypes(
-        rootSchema(live).path("properties").path("status"),
-        rootSchema(spec).path("properties").path("status"));
+    var change = VersionChange.of(liveCrd, Json.object().set("spec", spec));
+    for (String version : change.wanted().names()) {
+      String counterpart = change.live().names().contains(version) ? version : change.live().hub();
+      keepLiveTypes(
+          change.live().schema(counterpart).at("/properties/status"),
+          change.wanted().schema(version).at("/properties/status"));
+    }
 
     var breaking = new ArrayList<String>();
-    if (!versionName(live).equals(versionName(spec))) {
+    if (change.movesHub() && !change.hasSeveralVersions()) {
       breaking.add(
           "the version changed from %s to %s".formatted(versionName(live), versionName(spec)));
     }
-    SchemaChanges changes =
-        SchemaChanges.between(rootSchema(live), rootSchema(spec)).judgedBy(comparison);
+    SchemaChanges changes = change.ofPreviousVersions(comparison);
+    if (!change.movesHub() || !change.hasSeveralVersions()) {
+      SchemaChanges ofHub =
+          SchemaChanges.between(rootSchema(live), rootSchema(spec)).judgedBy(comparison);
+      changes.breaking().addAll(0, ofHub.breaking());
+      changes.tightening().addAll(0, ofHub.tightening());
+    }
     breaking.addAll(changes.breaking());
     boolean differs =
         Stream.of("group", "names", "scope", "versions")

@@ -49,22 +49,30 @@ public final class InstanceCrd {
     copyUnlessEmpty(schema, names, List.of("shortNames", "categories"));
     crdSpec.put("scope", type.namespaced() ? "Namespaced" : "Cluster");
 
-    ObjectNode version =
-        crdSpec
-            .putArray("versions")
-            .addObject()
-            .put("name", type.kind().version())
-            .put("served", true)
-            .put("storage", true);
+    JsonNode columns = schema.path("additionalPrinterColumns");
+    crdSpec
+        .putArray("versions")
+        .add(version(type.kind().version(), columns, metadataSchema(schema), spec, status, rules));
+    return crd;
+  }
+
+  static ObjectNode version(
+      String name,
+      JsonNode columns,
+      JsonNode metadata,
+      JsonNode spec,
+      JsonNode status,
+      ArrayNode rules) {
+    ObjectNode version = Json.object().put("name", name).put("served", true).put("storage", true);
     version.putObject("subresources").putObject("status");
-    version.set("additionalPrinterColumns", columns(schema.path("additionalPrinterColumns")));
-    ObjectNode root = objectSchema(metadataSchema(schema), spec);
+    version.set("additionalPrinterColumns", columns(columns));
+    ObjectNode root = objectSchema(metadata, spec);
     root.withObjectProperty("properties").set("status", status);
     if (!rules.isEmpty()) {
       root.set(InstanceRules.KEYWORD, rules);
     }
     version.putObject("schema").set("openAPIV3Schema", root);
-    return crd;
+    return version;
   }
 
   /** The schema of a whole instance, without its status. */
@@ -103,7 +111,7 @@ public final class InstanceCrd {
     return Json.object().put("name", name).put("type", type).put("jsonPath", jsonPath);
   }
 
-  private static void copyUnlessEmpty(JsonNode from, ObjectNode to, List<String> keys) {
+  static void copyUnlessEmpty(JsonNode from, ObjectNode to, List<String> keys) {
     for (String key : keys) {
       JsonNode value = from.path(key);
       if (!Json.isZero(value)) {

@@ -7,7 +7,7 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Finds where the API server, going by one schema, alters values that were given under another. */
-final class LostFields {
+public final class LostFields {
   private final List<String> found = new ArrayList<>();
 
   private LostFields() {}
@@ -20,7 +20,7 @@ final class LostFields {
   }
 
   /** Whether a value of the old field is one of the new, leaving aside what is within it. */
-  static boolean hasRoomFor(JsonNode old, JsonNode now) {
+  public static boolean hasRoomFor(JsonNode old, JsonNode now) {
     String was = Json.text(old.path("type"));
     if (now.has(Schemas.INT_OR_STRING)) {
       return old.has(Schemas.INT_OR_STRING) || was.equals("integer") || was.equals("string");

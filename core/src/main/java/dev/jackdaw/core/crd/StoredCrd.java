@@ -9,6 +9,7 @@ import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A stored CustomResourceDefinition. */
@@ -21,9 +22,13 @@ public record StoredCrd(ObjectNode object) {
     return servedType().kind().groupKind();
   }
 
-  /** How the objects of a generated CRD, which has one version, are addressed. */
+  /** How the objects of a generated CRD are addressed at its hub version. */
   public ResourceType servedType() {
     return Crds.type(object.path("spec"), object.at("/spec/versions/0"));
+  }
+
+  public CrdVersions versions() {
+    return new CrdVersions(object);
   }
 
   public boolean isGenerated() {
@@ -41,8 +46,8 @@ public record StoredCrd(ObjectNode object) {
     return isGenerated() && metadata().label(KroNames.DEFINITION_NAME).equals(definition);
   }
 
-  /** Why the definition may not update this CRD, whatever its schema is. */
-  public Optional<String> obstacleTo(String definition) {
+  /** Why the definition may not update this CRD to the wanted one, whatever its schema is. */
+  public Optional<String> obstacleTo(String definition, JsonNode wanted) {
     String why;
     if (!isGenerated()) {
       why = "exists, and was not made by kro or Jackdaw";
@@ -50,8 +55,8 @@ public record StoredCrd(ObjectNode object) {
       why = "belongs to the definition " + metadata().label(KroNames.DEFINITION_NAME);
     } else if (metadata().isTerminating()) {
       why = "is being deleted, and will be created again once it has gone";
-    } else if (object.at("/spec/versions").size() > 1) {
-      why = "has more than one version, so its compatibility cannot be checked";
+    } else if (hasVersionUnknownTo(wanted)) {
+      why = "has more than one version, and the definition does not declare them all";
     } else {
       return Optional.empty();
     }
@@ -69,6 +74,13 @@ public record StoredCrd(ObjectNode object) {
         : Optional.of(
             "plural is immutable: the CRD %s already serves the kind, so the plural must stay `%s` and cannot become `%s`"
                 .formatted(metadata().name(), plural, wanted.plural()));
+  }
+
+  private boolean hasVersionUnknownTo(JsonNode wanted) {
+    List<String> declared = versions().declared();
+    List<String> listed = new CrdVersions(wanted).names();
+    return versions().previous().stream()
+        .anyMatch(version -> !declared.contains(version) && !listed.contains(version));
   }
 
   public boolean isEstablished() {

@@ -42,7 +42,8 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
           FieldPath.of("spec", RolloutPolicy.FIELD),
           PLURAL,
           NameValidation.PATH,
-          DefinitionSpec.SCHEMA.key(Validations.FIELD));
+          DefinitionSpec.SCHEMA.key(Validations.FIELD),
+          PreviousVersions.PATH);
   private static final List<FieldPath> OF_RESOURCE =
       Stream.concat(
               ResourcePolicies.FIELDS.stream().map(FieldPath::of),
@@ -130,6 +131,8 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
               "want a CRD of another name, and serve none of its instances";
           case NAME_VALIDATION -> "accept an instance of any name";
           case Validations.FIELD -> "serve the kind without these rules";
+          case PreviousVersions.FIELD ->
+              "refuse to update a CRD that has several versions, and convert no instance";
           case DefCheck.FIELD -> REFUSAL;
           case GenerateCheck.FIELD -> "remove the generated keys from the Secret";
           case DeferredSchemas.FIELD -> "refuse the definition while the kind is not installed";

@@ -55,6 +55,7 @@ final class Admission {
           .optional(new ListOf(COLUMN), "additionalPrinterColumns")
           .optional(STRINGS, "shortNames", "categories")
           .optional(new ListOf(RULE), Validations.FIELD)
+          .optional(PreviousVersions.shape(RULE, COLUMN), PreviousVersions.FIELD)
           .optional(CRD_METADATA, "metadata");
 
   static final Shape TARGET =

@@ -110,20 +110,26 @@ public record Compiler(Catalog catalog, Options options) {
         StatusConditions.check(declaredStatus, references, types.scope(), findings);
 
     references.unchecked().forEach(types::checkFields);
+    var previous = new PreviousVersions(definition, imports, compileBudget, findings);
     if (findings.hasErrors()) {
       ObjectNode open = ((ObjectNode) status.schema().deepCopy()).put(Schemas.PRESERVE, true);
       Optional<ResourceType> sound =
           instance.sound() ? definition.instanceType() : Optional.empty();
       Optional<ObjectNode> crd =
-          sound.map(
-              type -> InstanceCrd.of(type, definition.schema(), instance.spec(), open, rules));
+          sound
+              .map(type -> InstanceCrd.of(type, definition.schema(), instance.spec(), open, rules))
+              .map(hubOnly -> previous.addTo(hubOnly, /* isHubSound= */ false));
       return new Compilation.Rejected(findings.errors(), crd, findings.differences());
     }
     ResourceType type = definition.instanceType().orElseThrow();
-    return new Compilation.Accepted(
-        new Graph(type, nodes, status.template(), conditions),
-        InstanceCrd.of(type, definition.schema(), instance.spec(), status.schema(), rules),
-        findings.differences());
+    ObjectNode crd =
+        previous.addTo(
+            InstanceCrd.of(type, definition.schema(), instance.spec(), status.schema(), rules),
+            /* isHubSound= */ true);
+    return findings.hasErrors()
+        ? new Compilation.Rejected(findings.errors(), Optional.of(crd), findings.differences())
+        : new Compilation.Accepted(
+            new Graph(type, nodes, status.template(), conditions), crd, findings.differences());
   }
 
   /** The kinds that compiling may ask a catalog for, in the order written. Takes any input. */

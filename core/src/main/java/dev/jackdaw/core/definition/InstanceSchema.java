@@ -16,8 +16,8 @@ import tools.jackson.databind.node.ObjectNode;
  * What an author declared about instances.
  *
  * @param spec the OpenAPI schema of their spec
- * @param sound whether nothing in {@code spec.schema}, its status and rules aside, has been
- *     reported
+ * @param sound whether nothing in {@code spec.schema}, its status, rules and previous versions
+ *     aside, has been reported
  * @param mayBeOutdated whether it has another definition's spec as a revision recorded it
  */
 record InstanceSchema(JsonNode spec, boolean namespaced, boolean sound, boolean mayBeOutdated) {
@@ -48,6 +48,7 @@ record InstanceSchema(JsonNode spec, boolean namespaced, boolean sound, boolean 
     FieldPath rules = DefinitionSpec.SCHEMA.key(Validations.FIELD);
     return findings.errors().stream()
         .map(error -> error.at().path())
-        .anyMatch(path -> path.startsWith(DefinitionSpec.SCHEMA) && !path.startsWith(rules));
+        .filter(path -> !path.startsWith(rules) && !path.startsWith(PreviousVersions.PATH))
+        .anyMatch(path -> path.startsWith(DefinitionSpec.SCHEMA));
   }
 }

@@ -36,7 +36,7 @@ public final class SpecHash {
           "schema resources serviceAccountName serviceAccountNamespace",
           "schema",
           "kind plural apiVersion group spec types status scope additionalPrinterColumns shortNames"
-              + " categories metadata validations",
+              + " categories metadata validations previousVersions",
           "validations",
           "rule message",
           "additionalPrinterColumns",

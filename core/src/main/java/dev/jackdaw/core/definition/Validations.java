@@ -25,14 +25,27 @@ final class Validations {
       InstanceSchema instance,
       CompileBudget compileBudget,
       Findings findings) {
+    return instance.sound()
+        ? check(
+            definition.schema(), DefinitionSpec.SCHEMA, instance.spec(), compileBudget, findings)
+        : Json.array();
+  }
+
+  /** The same for the version that is declared at a path, whose spec has this OpenAPI schema. */
+  static ArrayNode check(
+      JsonNode version,
+      FieldPath at,
+      JsonNode spec,
+      CompileBudget compileBudget,
+      Findings findings) {
     ArrayNode rules = Json.array();
-    JsonNode written = definition.schema().path(FIELD);
-    if (written.isEmpty() || !instance.sound()) {
+    JsonNode written = version.path(FIELD);
+    if (written.isEmpty()) {
       return rules;
     }
-    Schema self = InstanceRules.selfOf(instance.spec());
+    Schema self = InstanceRules.selfOf(spec);
     for (int i = 0; i < written.size(); i++) {
-      FieldPath path = DefinitionSpec.SCHEMA.key(FIELD).index(i);
+      FieldPath path = at.key(FIELD).index(i);
       Optional<String> message =
           written.path(i).path("message").stringValueOpt().map(String::strip);
       if (message.filter(text -> text.lines().count() != 1).isPresent()) {

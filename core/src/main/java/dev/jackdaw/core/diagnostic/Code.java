@@ -35,6 +35,7 @@ public enum Code {
   MISPLACED_EXPRESSION("An expression is missing, or is not allowed in this form or place"),
   INVALID_NAME("A kind, id or iterator has a name that is not allowed"),
   CYCLE("Resources or types depend on each other in a cycle"),
+  UNMAPPED_FIELD("A field of a previous version does not convert to the newest version, or back"),
 
   // Rendering and testing.
   NO_DEFINITION("An instance has no definition among the files"),

@@ -46,6 +46,7 @@ public record Imports(String importer, ObjectNode schemas, boolean isRecorded) {
     Set<String> asked = new HashSet<>(Set.of(importer));
     var wanted = new ArrayDeque<String>();
     addNamesIn(definition.at("/spec/schema"), wanted);
+    definition.at("/spec/schema/previousVersions").forEach(version -> addNamesIn(version, wanted));
     while (!wanted.isEmpty()) {
       String name = wanted.remove();
       if (asked.add(name) && DnsNames.isSubdomain(name)) {

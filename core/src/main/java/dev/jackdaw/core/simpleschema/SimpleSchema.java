@@ -82,6 +82,12 @@ public final class SimpleSchema {
    */
   public static ObjectNode toOpenApi(
       JsonNode schema, FieldPath at, Imports imports, Findings findings) {
+    return toOpenApi(schema, "spec", at, imports, findings);
+  }
+
+  /** The same for the fields under another key than {@code spec}. */
+  public static ObjectNode toOpenApi(
+      JsonNode schema, String section, FieldPath at, Imports imports, Findings findings) {
     var expansion =
         new SimpleSchema(
             schema.path("types"),
@@ -90,7 +96,7 @@ public final class SimpleSchema {
             new ImportedSpecs(imports),
             findings);
     expansion.types.propertyNames().forEach(expansion::custom);
-    return expansion.specOf(schema, at).schema();
+    return expansion.fieldsOf(schema, section, at).schema();
   }
 
   /** For fields that are no definition's, and so can import none. */
@@ -98,16 +104,16 @@ public final class SimpleSchema {
     return toOpenApi(schema, at, Imports.none(""), findings);
   }
 
-  private FieldType specOf(JsonNode schema, FieldPath at) {
-    JsonNode spec = schema.path("spec");
-    return field(spec.isObject() ? spec : Json.object(), at.key("spec"));
+  private FieldType fieldsOf(JsonNode schema, String section, FieldPath at) {
+    JsonNode fields = schema.path(section);
+    return field(fields.isObject() ? fields : Json.object(), at.key(section));
   }
 
   /** It has its own named types, but counts towards the same limits. */
   private FieldType importedSpecOf(JsonNode schema, Findings its) {
     var other = new SimpleSchema(schema.path("types"), typesPath, patterns, imports, its);
     other.depth = depth;
-    return other.specOf(schema, typesPath.parent());
+    return other.fieldsOf(schema, "spec", typesPath.parent());
   }
 
   private FieldType field(JsonNode value, FieldPath path) {

@@ -23,9 +23,9 @@ class StoredCrdTest {
           kro.run/owned: 'false', app.kubernetes.io/managed-by: kro | shop | 1 | false | the CRD shops exists, and was not made by kro or Jackdaw
           kro.run/owned: 'true' | mall | 1 | false | the CRD shops belongs to the definition mall
           kro.run/owned: 'true' | shop | 1 | true | the CRD shops is being deleted, and will be created again once it has gone
-          kro.run/owned: 'true' | shop | 2 | false | the CRD shops has more than one version, so its compatibility cannot be checked
+          kro.run/owned: 'true' | shop | 2 | false | the CRD shops has more than one version, and the definition does not declare them all
           """)
-  void aDefinitionUpdatesOnlyItsOwnCrdOfOneVersion(
+  void aDefinitionUpdatesOnlyItsOwnCrdWithItsOwnVersions(
       String labels, String owner, int versions, boolean isTerminating, String obstacle) {
     String yaml =
         "metadata: {name: shops, labels: {%s, kro.run/resource-graph-definition-name: %s}}"
@@ -38,7 +38,7 @@ class StoredCrdTest {
       crd.withObjectProperty("metadata").put("deletionTimestamp", "2026-01-01T00:00:00Z");
     }
 
-    assertThat(new StoredCrd(crd).obstacleTo("shop").orElse("")).isEqualTo(obstacle);
+    assertThat(new StoredCrd(crd).obstacleTo("shop", Json.object()).orElse("")).isEqualTo(obstacle);
   }
 
   @Test

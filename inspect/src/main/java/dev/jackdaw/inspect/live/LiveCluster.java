@@ -278,7 +278,7 @@ public final class LiveCluster implements Baseline {
   public Optional<String> obstacleTo(Api api) {
     Optional<GroupKind> made = definitions.kindMadeBy(api.name());
     return crd(api.type())
-        .flatMap(crd -> new StoredCrd(crd).obstacleTo(api.name()))
+        .flatMap(crd -> new StoredCrd(crd).obstacleTo(api.name(), api.crd()))
         .or(() -> made.filter(kind -> !kind.equals(api.groupKind())).map(Baseline::alreadyMakes))
         .or(
             () ->
@@ -290,7 +290,7 @@ public final class LiveCluster implements Baseline {
                         served ->
                             served.belongsTo(api.name())
                                 ? served.obstacleToPlural(api.type())
-                                : served.obstacleTo(api.name())));
+                                : served.obstacleTo(api.name(), api.crd())));
   }
 
   @Override

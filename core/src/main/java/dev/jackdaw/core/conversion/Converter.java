@@ -1,0 +1,172 @@
+package dev.jackdaw.core.conversion;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jackdaw.core.crd.CrdVersions;
+import dev.jackdaw.core.crd.KeptFields;
+import dev.jackdaw.core.diagnostic.Findings;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.document.Nesting;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Schema;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Converts the instances of a generated CRD between any two of its versions, by way of the hub. It
+ * needs nothing but the CRD, never fails on an object's content, and does bounded work. Immutable,
+ * and safe to share among threads.
+ *
+ * <p>It fills in no defaults. Server-side apply converts partial objects to find out which fields
+ * to remove, and a default would make a removed field look wanted.
+ */
+public final class Converter {
+  /** Maps each version to the {@link Remainder} that a conversion to it restores. */
+  public static final String DATA = "jackdaw.dev/conversion-data";
+
+  /** The API server fails a conversion whose annotations are larger than this. */
+  private static final int MAX_ANNOTATION_BYTES = 256 << 10;
+
+  /** Leaves room for the annotations that a write adds. */
+  private static final int SPARE_BYTES = 8 << 10;
+
+  private static final int MAX_DATA_DEPTH = 400;
+
+  /**
+   * @param keepsData false if the API server converts this version by itself
+   */
+  private record Spoke(Mapping toHub, Mapping fromHub, boolean keepsData) {}
+
+  private final String hub;
+  private final Map<String, Spoke> spokes;
+
+  private Converter(String hub, Map<String, Spoke> spokes) {
+    this.hub = hub;
+    this.spokes = spokes;
+  }
+
+  /** Takes a stored CRD or a compiled one. It compiles expressions, so keep the result. */
+  public static Converter of(JsonNode crd) {
+    var versions = new CrdVersions(crd);
+    var spokes = new HashMap<String, Spoke>();
+    for (String name : versions.declared()) {
+      // A field that is kept for an older revision may have lost the type that the author checked.
+      Version declaredHub = Version.of(new CrdVersions(KeptFields.without(crd)), versions.hub());
+      Schema hub = Version.of(versions, versions.hub()).schema();
+      Version old = Version.of(versions, name);
+      JsonNode conversion = versions.conversion(name).orElseGet(Json::object);
+      List<Assignment> up = compile(conversion.path(ConversionCheck.TO_HUB), old, declaredHub);
+      List<Assignment> down = compile(conversion.path(ConversionCheck.FROM_HUB), declaredHub, old);
+      spokes.put(
+          name,
+          new Spoke(
+              new Mapping(old.schema(), hub, up),
+              new Mapping(hub, old.schema(), down),
+              versions.needsWebhook() || versions.conversion(name).isPresent()));
+    }
+    return new Converter(versions.hub(), Map.copyOf(spokes));
+  }
+
+  public String hub() {
+    return hub;
+  }
+
+  /** Takes a bare version, such as {@code v1}. */
+  public boolean knows(String version) {
+    return version.equals(hub) || spokes.containsKey(version);
+  }
+
+  /**
+   * The instance at another version. The result may share parts with it. Only {@code apiVersion},
+   * the spec, the status and {@link #DATA} differ.
+   *
+   * @throws IllegalArgumentException unless it {@link #knows} both versions
+   */
+  public ObjectNode convert(ObjectNode instance, String version) {
+    String from = ApiKind.of(instance).version();
+    if (from.equals(version)) {
+      return instance;
+    }
+    ObjectNode converted = instance;
+    if (!from.equals(hub)) {
+      Spoke spoke = spoke(from);
+      converted = step(converted, hub, spoke.toHub(), spoke.fromHub(), spoke.keepsData());
+    }
+    if (!version.equals(hub)) {
+      Spoke spoke = spoke(version);
+      converted = step(converted, version, spoke.fromHub(), spoke.toHub(), spoke.keepsData());
+    }
+    return converted;
+  }
+
+  private Spoke spoke(String version) {
+    Spoke spoke = spokes.get(version);
+    if (spoke == null) {
+      throw new IllegalArgumentException("the CRD declares no version " + version);
+    }
+    return spoke;
+  }
+
+  private ObjectNode step(
+      ObjectNode source, String version, Mapping forth, Mapping back, boolean keepsData) {
+    ApiKind from = ApiKind.of(source);
+    ObjectNode data = dataOf(source);
+    ObjectNode result = Json.fieldsOf(source).without(Mapping.SECTIONS);
+    result.remove(CrdVersions.INCOMPLETE);
+    result.put("apiVersion", new ApiKind(from.group(), version, from.kind()).apiVersion());
+    if (!keepsData) {
+      return result.setAll(forth.apply(source));
+    }
+    result.setAll(new Remainder(forth, source).restore(data.path(version)));
+    data.remove(List.of(version, from.version()));
+    new Remainder(back, result)
+        .of(Json.fieldsOf(source).retain(Mapping.SECTIONS))
+        .ifPresent(remainder -> data.set(from.version(), remainder));
+    if (!record(data, result) && !version.equals(hub)) {
+      result.put(CrdVersions.INCOMPLETE, true);
+    }
+    return result;
+  }
+
+  private static ObjectNode dataOf(JsonNode instance) {
+    JsonNode data = Metadata.of(instance).jsonAnnotation(DATA);
+    return Nesting.exceeds(data, MAX_DATA_DEPTH) ? Json.object() : Json.fieldsOf(data);
+  }
+
+  /** False if the annotations have no room for the data, which is then left out. */
+  private static boolean record(ObjectNode data, ObjectNode instance) {
+    JsonNode before = Metadata.of(instance).annotations();
+    if (data.isEmpty() && !before.has(DATA)) {
+      return true;
+    }
+    ObjectNode annotations = Json.fieldsOf(before).without(DATA);
+    boolean fits = data.isEmpty();
+    if (!fits && !Nesting.exceeds(data, MAX_DATA_DEPTH)) {
+      annotations.put(DATA, data.toString());
+      fits = bytesIn(annotations) <= MAX_ANNOTATION_BYTES - SPARE_BYTES;
+      if (!fits) {
+        annotations.remove(DATA);
+      }
+    }
+    ObjectNode metadata = Json.fieldsOf(instance.path("metadata")).set("annotations", annotations);
+    instance.set("metadata", annotations.isEmpty() ? metadata.without("annotations") : metadata);
+    return fits;
+  }
+
+  private static long bytesIn(JsonNode annotations) {
+    return annotations
+        .propertyStream()
+        .mapToLong(one -> one.getKey().length() + Json.text(one.getValue()).getBytes(UTF_8).length)
+        .sum();
+  }
+
+  /** The compiler has checked it. Should a field no longer check, its source stays in the data. */
+  private static List<Assignment> compile(JsonNode template, Version from, Version to) {
+    return MappingCheck.of(template, FieldPath.of("spec"), from, to, _ -> true, new Findings());
+  }
+}
