@@ -43,18 +43,22 @@ class ClusterChecksTest {
               big,
               good.replace("size", "sise"),
               good.replace("/v1", "/v2"),
-              good.replace("kind: Store", "kind: Stor"));
-      Transcript run = run(user, files, "validate");
+              good.replace("kind: Store", "kind: Stire"));
+      // The guest reads the published schema, which follows the CRD after a moment.
+      eventually(
+          () -> {
+            Transcript run = run(user, files, "validate");
 
-      assertThat(run.exitCode()).isOne();
-      assertThat(run.stdout())
-          .containsSubsequence(
-              "<stdin>:1:",
-              "self < 5",
-              "did you mean `size`?",
-              "write `apiVersion: kro.run/v1`",
-              "did you mean `%s`?".formatted(cluster.kind));
-      assertThat(run.stderr().contains("You may not list")).isEqualTo(!user.equals(admin));
+            assertThat(run.exitCode()).isOne();
+            assertThat(run.stdout())
+                .containsSubsequence(
+                    "<stdin>:1:",
+                    "self < 5",
+                    "did you mean `size`?",
+                    "write `apiVersion: kro.run/v1`",
+                    "did you mean `%s`?".formatted(cluster.kind));
+            assertThat(run.stderr().contains("You may not list")).isEqualTo(!user.equals(admin));
+          });
     }
     String own = cluster.definition("size: integer", PAGE) + "---\n" + big;
     assertThat(run(admin, own, "validate").exitCode()).isZero();
@@ -81,9 +85,14 @@ class ClusterChecksTest {
     String valid = definition.replace("a: b", "a: c") + "---\n" + cluster.instance("b", "");
     String broken = definition + "---\n" + cluster.instance("a", "port: 70000, word: open sesame");
 
-    Transcript accepted = dryRun(admin, valid);
-    assertThat(accepted.exitCode()).as(accepted.stdout()).isZero();
-    assertThat(notes(accepted)).containsExactly("The API server checked 7 of 7 changed objects.");
+    // An object that the controller writes during the check counts as unchecked.
+    eventually(
+        () -> {
+          Transcript accepted = dryRun(admin, valid);
+          assertThat(accepted.exitCode()).as(accepted.stdout()).isZero();
+          assertThat(notes(accepted))
+              .containsExactly("The API server checked 7 of 7 changed objects.");
+        });
 
     Transcript refused = dryRun(admin, broken);
     assertThat(refused.exitCode()).isOne();

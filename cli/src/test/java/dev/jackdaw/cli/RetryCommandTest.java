@@ -67,7 +67,7 @@ class RetryCommandTest {
     for (int tag : List.of(1, 2)) {
       tag(tag);
       cluster.awaitReady(app);
-      assertThat(cluster.kubectl("get", "jobs", "-o", "name")).isBlank();
+      eventually(() -> assertThat(cluster.kubectl("get", "jobs", "-o", "name")).isBlank());
     }
 
     assertThat(Json.parse(retry("migrate", "-o", "json").stdout()).at("/objects/0/name").asString())

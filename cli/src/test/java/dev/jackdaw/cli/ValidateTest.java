@@ -12,6 +12,7 @@ import dev.jackdaw.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -101,13 +102,13 @@ class ValidateTest {
     Path folder = CASES.resolve("crds");
     Kubectl kubectl = Sandbox.shared().kubectl();
     String crd = Files.readString(folder.resolve("crds/bucket.yaml"));
-    kubectl.runWithInput(crd, "apply", "-f", "-").orThrow();
-    kubectl.runWithInput(crd, "wait", "--for=condition=Established", "-f", "-").orThrow();
+    Sandbox.shared().install(crd);
     JsonNode fromFiles = diagnostics(folder, "--crds=crds");
 
     assertThat(fromFiles.path(0).path("code").stringValue()).isEqualTo("unknown-field");
     // The schema is published a moment after the CRD is established.
     await()
+        .atMost(Duration.ofSeconds(90))
         .untilAsserted(
             () ->
                 assertThat(diagnostics(folder, "--kubeconfig=" + kubectl.kubeconfig()))

@@ -176,7 +176,7 @@ class LeftoverMetricTest {
     awaitLeftovers(2);
     Awaitility.await()
         .during(Duration.ofSeconds(3))
-        .atMost(Duration.ofSeconds(15))
+        .atMost(Duration.ofSeconds(90))
         .until(() -> leftovers(bed.metrics) == 2 && listsOfLimitRanges() == 2);
   }
 

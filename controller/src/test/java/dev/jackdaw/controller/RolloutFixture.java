@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.telemetry.Metrics;
+import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 abstract class RolloutFixture {
   static final String PIN = "metadata: {annotations: {jackdaw.dev/pin-revision: %s}}";
   static final String PATIENT = "{batch: 2, progressDeadline: 1h}";
-  static final String ROLLS_BACK = "{batch: 2, progressDeadline: 2s, onFailure: Rollback}";
+  static final String ROLLS_BACK = "{batch: 2, progressDeadline: 1h, onFailure: Rollback}";
   static final String EXTRA =
       "  - {id: %1$s, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: '${schema.metadata.name}-%1$s'}}}\n";
   static final List<String> NAMES = List.of("a", "b", "c", "d", "e");
@@ -54,6 +55,24 @@ abstract class RolloutFixture {
           bed.definition,
           "status: {revisions: [{revision: 1, instances: 5, ready: 5, pinned: 0}]}");
     }
+  }
+
+  /**
+   * Lets the deadline of the graph's rollout pass, but only once these instances have been
+   * reconciled on revision 2, however long that takes. The graph has a deadline of an hour.
+   */
+  void missDeadline(String graph, String... batch) {
+    String tried = "metadata: {annotations: {%s: '2'}}".formatted(RevisionAnnotations.REPORTED);
+    Stream.of(batch).forEach(name -> bed.await(instance(name), tried));
+    bed.define(graph.replace("progressDeadline: 1h", "progressDeadline: 2s"));
+  }
+
+  /** Past the deadline, a rollback is over without waiting for instances that are not Ready. */
+  void awaitRolledBack() {
+    awaitPhase("RolledBack");
+    awaitEditions("11111");
+    bed.await(
+        bed.definition, "status: {revisions: [{revision: 1, instances: 5, ready: 5, pinned: 0}]}");
   }
 
   /** Runs the steps under one more replica, which has only this share of the work. */

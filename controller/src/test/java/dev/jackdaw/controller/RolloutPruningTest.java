@@ -32,19 +32,17 @@ class RolloutPruningTest extends RolloutFixture {
 
   @Test
   void aRollbackFromTheThirdBatchFindsEverythingThoughTheDeletionsWereApproved() {
-    String policy = ROLLS_BACK.replace("2s", "1h");
-    start(graph(policy, 1, "good") + claim("data") + OLD);
+    start(graph(ROLLS_BACK, 1, "good") + claim("data") + OLD);
     List<String> before = uids();
     excuse("a", "b", "c", "d");
 
-    bed.define(graph(policy, 2, "bad"));
+    bed.define(graph(ROLLS_BACK, 2, "bad"));
     awaitPausedForHolds();
     bed.annotate(bed.definition, Approvals.APPROVE, approval());
     awaitEditions("22222");
-    bed.define(graph(ROLLS_BACK, 2, "bad"));
+    missDeadline(graph(ROLLS_BACK, 2, "bad"), "e");
 
-    awaitPhase("RolledBack");
-    assertThat(editions()).isEqualTo("11111");
+    awaitRolledBack();
     assertThat(uids()).isEqualTo(before);
   }
 

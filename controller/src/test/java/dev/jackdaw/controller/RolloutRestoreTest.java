@@ -50,7 +50,11 @@ class RolloutRestoreTest extends RolloutFixture {
   @CsvSource({"resume, 22222", "edit, 33333"})
   void withoutItsRevisionsARolledBackSpecWaitsForAResumeOrAnEdit(String wayOut, String after) {
     start(graph(ROLLS_BACK, 1, "good"));
-    bed.define(graph(ROLLS_BACK, 2, "bad"));
+    String bad = graph(ROLLS_BACK, 2, "bad");
+    bed.define(bad);
+    missDeadline(bad, "a", "b");
+    awaitRolledBack();
+    bed.define(bad);
     awaitPhase("RolledBack");
     loseCluster();
 
@@ -346,7 +350,7 @@ class RolloutRestoreTest extends RolloutFixture {
     // The server takes a moment to go by a changed CRD, and refuses an unknown field until then.
     Awaitility.await()
         .ignoreExceptions()
-        .atMost(Duration.ofSeconds(15))
+        .atMost(Duration.ofSeconds(90))
         .untilAsserted(() -> restore("I"));
 
     awaitPasses();

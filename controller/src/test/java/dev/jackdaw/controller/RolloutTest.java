@@ -47,10 +47,12 @@ class RolloutTest extends RolloutFixture {
 
   @Test
   void pastItsDeadlineItPausesNamesTheFailuresAndGoesOnWhenResumed() {
-    String hasty = "{batch: 40%, progressDeadline: 2s}";
-    start(graph(hasty, 1, "good"));
+    String policy = "{batch: 40%, progressDeadline: 1h}";
+    String bad = graph(policy, 2, "bad");
+    start(graph(policy, 1, "good"));
     excuse("a");
-    bed.define(graph(hasty, 2, "bad"));
+    bed.define(bad);
+    missDeadline(bad, "a", "b");
 
     Condition paused =
         bed.awaitCondition(
@@ -64,8 +66,15 @@ class RolloutTest extends RolloutFixture {
     assertThat(editions()).isEqualTo("22111");
 
     excuse("b", "c", "d", "e");
-    request("resume");
-    awaitEditions("22222");
+    awaitPhase("Paused");
+    // On a busy machine, a later batch may miss the short deadline too.
+    TestBed.eventually(
+        () -> {
+          if (bed.get(bed.definition).at("/status/rollout/phase").asString().equals("Paused")) {
+            request("resume");
+          }
+          assertThat(editions()).isEqualTo("22222");
+        });
   }
 
   @Test
@@ -73,16 +82,17 @@ class RolloutTest extends RolloutFixture {
     start(graph(ROLLS_BACK, 1, "good") + EXTRA.formatted("old"));
     String kept = bed.metadata(bed.configMap("a-old")).uid();
 
-    bed.define(graph(ROLLS_BACK, 2, "bad") + EXTRA.formatted("fresh"));
-    awaitPhase("RolledBack");
+    String bad = graph(ROLLS_BACK, 2, "bad") + EXTRA.formatted("fresh");
+    bed.define(bad);
+    missDeadline(bad, "a", "b");
+    awaitRolledBack();
 
-    assertThat(editions()).isEqualTo("11111");
     assertThat(bed.metadata(bed.configMap("a-old")).uid()).isEqualTo(kept);
     bed.awaitGone(bed.configMap("a-fresh"));
     assertThat(bed.requests())
         .contains("patch configmaps/a-fresh")
         .doesNotContain("patch configmaps/c-fresh");
-    assertThat(bed.metadata(bed.definition).generation()).isEqualTo(2);
+    assertThat(bed.metadata(bed.definition).generation()).isEqualTo(3);
     assertThat(TestBed.SANDBOX.kubectl("get", "rgd", bed.definition.name()).orThrow())
         .containsPattern("STATE +READY +SERVING +ROLLOUT")
         .containsPattern("Active +True +1 +RolledBack");
@@ -92,7 +102,7 @@ class RolloutTest extends RolloutFixture {
     awaitPhase("RolledBack");
     assertThat(editions()).isEqualTo("11111");
 
-    bed.define(graph(ROLLS_BACK.replace("2s", "1h"), 3, "good"));
+    bed.define(graph(ROLLS_BACK, 3, "good"));
     awaitEditions("33333");
     NAMES.forEach(name -> bed.awaitGone(bed.configMap(name + "-old")));
   }

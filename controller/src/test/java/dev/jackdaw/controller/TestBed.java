@@ -20,6 +20,7 @@ import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.lease.ShardAssignment;
+import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.kube.rest.ListOptions;
@@ -116,11 +117,8 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   private HeapLimits heap = HeapLimits.ofThisProcess();
 
   private static Path install() {
-    SANDBOX
-        .kubectl()
-        .runWithInput(OwnCrds.yaml() + "\n---\n" + ROLE, "apply", "--server-side", "-f", "-")
-        .orThrow();
-    SANDBOX.kubectl("wait", "--for=condition=Established", "crd", "--all").orThrow();
+    SANDBOX.kubectl().runWithInput("---\n" + ROLE, "apply", "--server-side", "-f", "-").orThrow();
+    SANDBOX.install(OwnCrds.yaml());
     return SANDBOX.kubeconfigFor("default", "controller");
   }
 
@@ -393,7 +391,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
     ObjectNode body = (ObjectNode) yaml(fields);
     body.put("apiVersion", ref.type().kind().apiVersion()).put("kind", ref.type().kind().kind());
     body.withObjectProperty("metadata").put("name", ref.name()).put("namespace", ref.namespace());
-    SANDBOX.kubectl().runWithInput(body.toString(), "replace", "-f", "-").orThrow();
+    SANDBOX.kubectl().replace(body.toString());
   }
 
   /** Waits until the instance says that this object waits for approval. */
@@ -423,7 +421,14 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   }
 
   void setStatus(ObjectRef ref, String status) {
-    ADMIN.updateStatus(ref, get(ref).set("status", yaml(status)));
+    // A controller may write between the read and the update.
+    eventually(
+        () ->
+            assertThat(
+                    ApiException.unless(
+                        ApiException::isConflict,
+                        () -> ADMIN.updateStatus(ref, get(ref).set("status", yaml(status)))))
+                .isPresent());
   }
 
   /** Completes a create-only Job that no controller runs, and waits until that is recorded. */

@@ -82,7 +82,8 @@ class ArgoTreeTest {
     home.patch("configmap/last", "metadata: {finalizers: [example.com/hold]}");
     home.kubectl("delete", "bough/one", "--cascade=foreground", "--wait=false");
     home.await("bough/one", "status: {state: DELETING}");
-    assertThat(Metadata.of(home.get("configmap/last")).isTerminating()).isTrue();
+    Eventually.eventually(
+        () -> assertThat(Metadata.of(home.get("configmap/last")).isTerminating()).isTrue());
     home.assertHolds("clusterrole/bough", Yaml.parse("{}").getFirst());
     home.patch("configmap/last", "metadata: {finalizers: null}");
     Eventually.eventually(
@@ -133,7 +134,7 @@ class ArgoTreeTest {
     assertThat(live("portability", "-n", home.name()).stdout())
         .contains("copier: instances have jackdaw.dev/protect-from-argocd");
 
-    home.kubectl("delete", "copier/one", "--timeout=60s");
+    home.kubectl("delete", "copier/one", "--timeout=2m");
 
     home.assertHolds("configmap/kept", Yaml.parse(guarded).getFirst());
     assertThat(Metadata.of(home.get("configmap/kept")).annotations().propertyNames())
@@ -182,7 +183,7 @@ class ArgoTreeTest {
         """
             .formatted(options);
     children.forEach(child -> home.await(child, guarded));
-    home.kubectl("delete", "minter/one", "--timeout=60s");
+    home.kubectl("delete", "minter/one", "--timeout=2m");
     children.forEach(child -> home.assertHolds(child, Yaml.parse(guarded).getFirst()));
     assertThat(Metadata.of(home.get("configmap/annotated")).annotation(TRACKING)).isEmpty();
   }

@@ -123,9 +123,9 @@ final class ChartCluster implements AutoCloseable {
   }
 
   void deleteExample() {
-    shop.kubectl("delete", HELLO, "--timeout=60s");
+    shop.kubectl("delete", HELLO, "--timeout=2m");
     assertThat(shop.list("deployments,services")).isEmpty();
-    shop.kubectl("delete", "rgd/nginx-app", "--timeout=60s");
+    shop.kubectl("delete", "rgd/nginx-app", "--timeout=2m");
   }
 
   List<AuditRecord> requestsOf(String account) {

@@ -7,6 +7,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.Holds;
+import dev.jackdaw.sandbox.Ports;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -57,7 +58,7 @@ abstract class CompositeCase {
   }
 
   static void startController() {
-    metricsAddress = "127.0.0.1:" + MonitoringTest.freePort();
+    metricsAddress = "127.0.0.1:" + Ports.reserve();
     cluster.start(
         puppet.flag(),
         "--insecure-functions",

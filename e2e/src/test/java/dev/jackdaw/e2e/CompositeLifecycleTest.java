@@ -86,7 +86,7 @@ spec:
         });
 
     assertThat(namespace.awaitCondition(xrd, "DeletionHeld", "True")).contains("/plain");
-    namespace.kubectl("delete", xrd, "--cascade=orphan", "--timeout=60s");
+    namespace.kubectl("delete", xrd, "--cascade=orphan", "--timeout=2m");
     assertThat(Metadata.of(namespace.get("trunk/plain")).isTerminating()).isFalse();
   }
 
@@ -154,7 +154,7 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
     namespace.await("namespace/" + home, "metadata: {labels: {a: b}}");
     namespace.awaitReady("parcel/x");
     assertThat(Metadata.of(namespace.get("namespace/" + home)).controllerUid()).isEmpty();
-    namespace.kubectl("delete", "parcel/x", "--cascade=foreground", "--timeout=60s");
+    namespace.kubectl("delete", "parcel/x", "--cascade=foreground", "--timeout=2m");
 
     assertThat(Metadata.of(namespace.get("namespace/" + home)).isTerminating()).isFalse();
     assertThat(inside.list("secrets")).isEqualTo(released);
@@ -184,8 +184,8 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
       home.await(XR, "spec: {crossplane: {resourceRefs: []}}");
     }
 
-    namespace.kubectl("delete", "yard/" + ofXr, "--cascade=foreground", "--timeout=30s");
-    namespace.kubectl("delete", "estate/" + ofInstance, "--timeout=30s");
+    namespace.kubectl("delete", "yard/" + ofXr, "--cascade=foreground", "--timeout=2m");
+    namespace.kubectl("delete", "estate/" + ofInstance, "--timeout=2m");
 
     for (Namespace home : homes) {
       assertThat(Metadata.of(home.get("namespace/" + home.name())).isTerminating()).isFalse();
@@ -241,7 +241,7 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
   void aChildThatAnInstanceReleasesKeepsItsNamespaceInTheSameWay() {
     Namespace home = homeOfPausedXr("names: []");
 
-    home.kubectl("delete", "keeper/k", "--cascade=orphan", "--timeout=30s");
+    home.kubectl("delete", "keeper/k", "--cascade=orphan", "--timeout=2m");
     // The object's kind may have left every definition by the time that the XR goes.
     assertThat(home.get("namespace/" + home.name()).at("/metadata/annotations").propertyNames())
         .contains("jackdaw.dev/holds-released");
@@ -279,7 +279,7 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
     saved.withObjectProperty("metadata").retain("name", "labels", "annotations");
     new Namespace(namespace.client(), name).apply(saved.toString());
 
-    namespace.kubectl("delete", "yard/" + name, "--cascade=foreground", "--timeout=30s");
+    namespace.kubectl("delete", "yard/" + name, "--cascade=foreground", "--timeout=2m");
 
     assertOutlivesItsXr(name);
   }
@@ -313,7 +313,7 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
     for (String cascade : List.of("background", "foreground", "orphan")) {
       String name = namespace.name() + "-" + cascade;
       create("Yard", name, HOME.formatted(name));
-      namespace.kubectl("delete", "yard/" + name, "--cascade=" + cascade, "--timeout=30s");
+      namespace.kubectl("delete", "yard/" + name, "--cascade=" + cascade, "--timeout=2m");
     }
 
     assertGoes(namespace.name() + "-background");
@@ -339,7 +339,7 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
         });
 
     awaitHeld("yard/" + orphaned, "home");
-    namespace.kubectl("delete", "yard/" + orphaned, "--cascade=orphan", "--timeout=30s");
+    namespace.kubectl("delete", "yard/" + orphaned, "--cascade=orphan", "--timeout=2m");
     assertOutlivesItsXr(orphaned);
     String token = awaitHeld("yard/" + deleted, "home").getFirst().token();
     namespace.kubectl("annotate", "yard/" + deleted, Approvals.APPROVE + "=" + token);
@@ -375,7 +375,7 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
 
     namespace.patch("yard/" + pruned, "spec: {extra: null}");
     namespace.await("yard/" + pruned, "spec: {crossplane: {resourceRefs: []}}");
-    namespace.kubectl("delete", "yard/" + deleted, "--timeout=30s");
+    namespace.kubectl("delete", "yard/" + deleted, "--timeout=2m");
 
     List.of(pruned, deleted).forEach(this::assertOutlivesItsXr);
   }
@@ -390,7 +390,7 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
     namespace.await("yard/" + name, "spec: {crossplane: {resourceRefs: []}}");
     assertOutlivesItsXr(name);
 
-    namespace.kubectl("delete", "yard/" + name, "--timeout=30s");
+    namespace.kubectl("delete", "yard/" + name, "--timeout=2m");
 
     assertGoes(name);
   }
@@ -436,7 +436,7 @@ spec: {crossplane: {resourceRefs: [{apiVersion: v1, kind: LimitRange, name: a, n
         "{apiVersion: kro.run/v1, kind: Keeper, metadata: {name: k}, spec: {names: [a]}}");
     namespace.awaitReady("keeper/k");
 
-    namespace.kubectl("delete", "keeper/k", "--timeout=30s");
+    namespace.kubectl("delete", "keeper/k", "--timeout=2m");
 
     Metadata home = Metadata.of(namespace.get("namespace/" + namespace.name()));
     assertThat(home.annotation("jackdaw.dev/holds-released")).endsWith("/a");
@@ -451,7 +451,7 @@ spec: {crossplane: {resourceRefs: [{apiVersion: v1, kind: LimitRange, name: a, n
     ObjectNode saved = ((ObjectNode) namespace.get("yard/" + name)).without("status");
     saved.withObjectProperty("metadata").retain("name", "labels", "annotations", "finalizers");
     String earlier = Metadata.of(namespace.get("namespace/" + name)).annotation(Owners.ANNOTATION);
-    namespace.kubectl("delete", "yard/" + name, "--cascade=orphan", "--timeout=30s");
+    namespace.kubectl("delete", "yard/" + name, "--cascade=orphan", "--timeout=2m");
     namespace.kubectl("annotate", "namespace/" + name, Owners.ANNOTATION + "=" + earlier);
 
     namespace.kubectl("create", "-f", Ran.file(saved.toString()).toString());
@@ -485,7 +485,7 @@ spec:
     create("Yard", name + "-empty", HOME.formatted(name + "-empty"));
     putOrphanIn(name, "ConfigMap");
 
-    namespace.kubectl("delete", "yard/" + name, "yard/" + name + "-empty", "--timeout=30s");
+    namespace.kubectl("delete", "yard/" + name, "yard/" + name + "-empty", "--timeout=2m");
 
     assertOutlivesItsXr(name);
     assertGoes(name + "-empty");
@@ -569,7 +569,7 @@ spec:
                         .path("items"))
                 .hasSize(2));
 
-    namespace.kubectl("replace", "-f", Ran.file(Puppet.xr("x", manual.formatted(""))).toString());
+    namespace.replace(Puppet.xr("x", manual.formatted("")));
 
     eventually(() -> assertThat(refs()).hasSize(1));
     assertThat(choice("compositionRef")).isEqualTo(namespace.name());

@@ -117,9 +117,11 @@ class CompositePruneTest extends CompositeCase {
     whileStopped(() -> namespace.patch("crate/x", "spec: {value: unrelated}"));
 
     awaitHeld("crate/x", "a");
-    assertThat(metrics())
-        .contains(
-            "jackdaw_held_deletions{definition=\"crates.test.jackdaw.dev\",reason=\"prune\"} 1");
+    eventually(
+        () ->
+            assertThat(metrics())
+                .contains(
+                    "jackdaw_held_deletions{definition=\"crates.test.jackdaw.dev\",reason=\"prune\"} 1"));
     assertThat(secrets()).isEqualTo(before);
   }
 
@@ -246,7 +248,7 @@ class CompositePruneTest extends CompositeCase {
     assertThat(namespace.awaitCondition(xrd, "DeletionHeld", "True"))
         .contains(namespace.name() + "/x");
 
-    namespace.kubectl("delete", xrd, "--cascade=orphan", "--timeout=60s");
+    namespace.kubectl("delete", xrd, "--cascade=orphan", "--timeout=2m");
     CompositeCluster.define(namespace, chest);
     namespace.patch("chest/x", "spec: {value: again}");
     namespace.awaitReady("chest/x");

@@ -135,7 +135,7 @@ class CompositeRestoreTest extends CompositeCase {
     namespace.awaitReady("crate/x");
     Map<String, String> before = secrets();
 
-    namespace.kubectl("delete", "xrd/crates.test.jackdaw.dev", "--cascade=orphan", "--timeout=60s");
+    namespace.kubectl("delete", "xrd/crates.test.jackdaw.dev", "--cascade=orphan", "--timeout=2m");
 
     assertThat(namespace.list("crates")).hasSize(1);
     assertThat(secrets()).isEqualTo(before);
@@ -180,6 +180,6 @@ class CompositeRestoreTest extends CompositeCase {
   }
 
   private void replace(String spec) {
-    namespace.kubectl("replace", "-f", Ran.file(xr(spec)).toString());
+    namespace.replace(xr(spec));
   }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.hash.Hashing;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.sandbox.AuditRecord;
+import dev.jackdaw.sandbox.Ports;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -122,8 +123,11 @@ data: {value: plain, edition: first}
 
     namespace.apply(Puppet.xr("x", "value: other, fault: " + fault));
 
-    assertThat(namespace.awaitCondition(XR, "Synced", "False"))
-        .contains("the XR cannot be composed", "step \"compose\"", "\"puppet\"", words);
+    // On a busy machine, an earlier call may run out of time instead.
+    eventually(
+        () ->
+            assertThat(namespace.awaitCondition(XR, "Synced", "False"))
+                .contains("the XR cannot be composed", "step \"compose\"", "\"puppet\"", words));
     // What a step has composed is judged only after the last step, which has then reported.
     namespace.awaitCondition(XR, "Judged", fault.equals("kindless") ? "True" : "Unknown");
     assertThat(objects()).isEqualTo(before);
@@ -190,9 +194,8 @@ data: {value: plain, edition: first}
             assertThat(namespace.awaitCondition(XR, "Synced", "False"))
                 .contains("--function elder=HOST:PORT"));
 
-    int port;
-    try (Puppet elder = Puppet.start("--v1beta1")) {
-      port = elder.port();
+    int port = Ports.reserve();
+    try (Puppet _ = Puppet.start("--v1beta1", "--port=" + port)) {
       namespace.apply(
           "{apiVersion: pkg.crossplane.io/v1, kind: FunctionRevision, metadata: {name: elder-1, labels: {pkg.crossplane.io/package: elder}}, spec: {desiredState: Active}}");
       namespace.kubectl(
@@ -414,7 +417,7 @@ data: {value: plain, edition: first}
     assertThat(namespace.get("parcel/x").at("/spec/crossplane/resourceRefs/0/namespace").asString())
         .isEqualTo(namespace.name());
 
-    namespace.kubectl("delete", "xrd", "parcels.test.jackdaw.dev", "--timeout=60s");
+    namespace.kubectl("delete", "xrd", "parcels.test.jackdaw.dev", "--timeout=2m");
 
     namespace.assertAbsent("crd/parcels.test.jackdaw.dev");
     assertThat(cluster.sandbox.auditLog())

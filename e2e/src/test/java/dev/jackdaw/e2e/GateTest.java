@@ -24,7 +24,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -259,13 +258,8 @@ class GateTest {
                     "jackdaw.dev/approve-prune=a")
                 .stderr())
         .contains("46080 GPU-hours");
-    namespace.kubectl("delete", object + "older", "--timeout=60s");
+    namespace.kubectl("delete", object + "older", "--timeout=2m");
 
-    // No quota controller runs here, and admission goes by the status that it would write.
-    JsonNode hard = namespace.get("resourcequota/llm-services").at("/spec/hard");
-    namespace.setStatus(
-        "resourcequota/llm-services",
-        "{hard: %s, used: %s}".formatted(hard, hard.toString().replace("\"1\"", "\"0\"")));
     String claim =
         "{apiVersion: resource.k8s.io/v1, kind: ResourceClaim, metadata: {name: gpus}, spec: {devices: {requests: [{name: gpus, exactly: {deviceClassName: gpu.nvidia.com, count: %s}}]}}}";
     eventually(() -> assertThat(refusal.apply(claim.formatted(2))).contains("exceeded quota"));

@@ -66,10 +66,10 @@ class GitOpsOrderTest {
         var greetings = new Namespace(sandbox.kubectl(), "greetings");
         greetings.await("configmap/hello", "data: {text: Hello}");
 
-        kubectl(sandbox, waves.pollLastEntry().getValue(), "delete", "--timeout=60s");
+        kubectl(sandbox, waves.pollLastEntry().getValue(), "delete", "--timeout=2m");
         greetings.assertAbsent("configmap/hello");
         for (List<JsonNode> wave : waves.reversed().values()) {
-          kubectl(sandbox, wave, "delete", "--timeout=60s");
+          kubectl(sandbox, wave, "delete", "--timeout=2m");
         }
         eventually(() -> assertThat(greetings.list("rgd,graphrevisions")).isEmpty());
       }
@@ -192,12 +192,8 @@ class GitOpsOrderTest {
     return Metadata.of(object).annotations().path("argocd.argoproj.io/sync-wave").asInt(0);
   }
 
-  /** kubectl fails at once on a CRD that has no conditions yet. */
   private static void awaitCrds(Sandbox sandbox) {
-    eventually(
-        () ->
-            assertThat(sandbox.kubectl("wait", "crd", "--all", "--for=condition=Established"))
-                .matches(Kubectl.Result::succeeded));
+    sandbox.awaitServed(sandbox.kubectl("get", "crds", "-oname").orThrow());
   }
 
   private static void awaitHealthy(Sandbox sandbox, JsonNode object) {

@@ -42,7 +42,7 @@ class HelmTest {
 
     shop.patch("helmedsite/web", "{\"spec\": {\"greeting\": \"moved\"}}");
     shop.await("configmap/web", "data: {greeting: moved}");
-    shop.kubectl("delete", "helmedsite/web", "--timeout=60s");
+    shop.kubectl("delete", "helmedsite/web", "--timeout=2m");
     assertThat(shop.list("deployments,services")).isEmpty();
     shop.assertAbsent("configmap/web");
   }

@@ -5,10 +5,9 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.e2e.Monitoring.Query;
+import dev.jackdaw.sandbox.Ports;
 import dev.jackdaw.sandbox.Sandbox;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -74,7 +73,7 @@ class MonitoringTest {
       "controller/src/main/java/dev/jackdaw/controller/telemetry/RequestMetrics.java";
 
   private final Scrapes scrapes = new Scrapes();
-  private int leaderPort = freePort();
+  private int leaderPort = Ports.reserve();
 
   @BeforeAll
   void goThroughEveryState() throws IOException {
@@ -85,7 +84,7 @@ class MonitoringTest {
       var namespace = new Namespace(sandbox.kubectl(), sandbox.newNamespace("shops"));
       try (Program leader = controller(sandbox, leaderPort)) {
         failAnInstance(namespace);
-        int standbyPort = freePort();
+        int standbyPort = Ports.reserve();
         try (Program standby = controller(sandbox, standbyPort)) {
           failARollout(sandbox, namespace);
           standBy(standby, standbyPort);
@@ -249,13 +248,5 @@ class MonitoringTest {
             // So that it outlives the API server.
             "--leader-election-lease-duration=3m",
             "--leader-election-renew-deadline=2m"));
-  }
-
-  static int freePort() {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -38,6 +38,10 @@ public record Namespace(Kubectl client, String name) {
     apply(definition).forEach(this::awaitReady);
   }
 
+  void replace(String manifest) {
+    client.replace("---\n" + manifest, "-n", name);
+  }
+
   void patch(String object, String mergePatch) {
     kubectl("patch", object, "--type=merge", "-p", mergePatch);
   }

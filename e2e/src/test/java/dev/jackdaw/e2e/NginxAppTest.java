@@ -28,7 +28,7 @@ class NginxAppTest {
     namespace.apply(INSTANCE + "  ingress: {enabled: true}\n");
     namespace.await(
         HELLO, "status: {url: 'https://hello." + namespace.name() + ".apps.example.com'}");
-    namespace.kubectl("delete", HELLO, "--timeout=60s");
+    namespace.kubectl("delete", HELLO, "--timeout=2m");
 
     eventually(
         () -> {

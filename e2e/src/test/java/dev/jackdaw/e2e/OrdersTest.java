@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.sandbox.AuditRecord;
+import dev.jackdaw.sandbox.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -67,8 +68,7 @@ class OrdersTest {
   void installTheTableKind() {
     Path crd = Checkout.path("../shared/corpus/crds/dynamodb.services.k8s.aws/tables.yaml");
     assumeTrue(Files.exists(crd), "ACK's CRD is not at " + crd);
-    shop.kubectl("apply", "--server-side", "-f", crd.toString());
-    shop.kubectl("wait", "--for=condition=Established", "-f", crd.toString());
+    Sandbox.shared().install(Checkout.read(crd));
   }
 
   @Test
@@ -108,7 +108,7 @@ class OrdersTest {
     assertThat(stored()).isEqualTo(before);
 
     cluster.restartController();
-    shop.kubectl("delete", "orderstore/orders", "--timeout=60s");
+    shop.kubectl("delete", "orderstore/orders", "--timeout=2m");
 
     assertThat(stored()).isEqualTo(before);
     assertThat(cluster.controllerRequests(shop))

@@ -56,6 +56,7 @@ class PortabilityTest {
         shop.kubectl("create", "configmap", "taken");
         shop.apply(instance("Plain", "taken"));
         shop.apply(instance("Store", "orders"));
+        shop.awaitReady("store/orders");
         shop.awaitCondition("plain/taken", "Ready", "False");
       }
       Program listing = run(1, kubeconfig, "portability");

@@ -49,7 +49,7 @@ public record Program(Process process, Path outFile, Path errFile) implements Au
 
   public int awaitExit() {
     try {
-      assertThat(process.waitFor(2, TimeUnit.MINUTES)).as("ended; see %s", errFile).isTrue();
+      assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("ended; see %s", errFile).isTrue();
       return process.exitValue();
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);

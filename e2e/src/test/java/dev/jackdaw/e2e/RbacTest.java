@@ -88,8 +88,8 @@ class RbacTest {
 
         grant(role);
         namespace.awaitReady("least/demo");
-        namespace.kubectl("delete", "least/demo", "--timeout=60s");
-        namespace.kubectl("delete", "rgd/least", "--timeout=60s");
+        namespace.kubectl("delete", "least/demo", "--timeout=2m");
+        namespace.kubectl("delete", "rgd/least", "--timeout=2m");
         Eventually.eventually(() -> assertThat(namespace.list("graphrevisions")).isEmpty());
       }
     }
@@ -134,10 +134,10 @@ class RbacTest {
       namespace.kubectl("apply", "-f", Ran.file(INSTANCE.replace("one", "two")).toString(), asUser);
       namespace.await("configmap/note-two", "data: {read: token-0}");
       namespace.awaitAbsent("configmap/note-one");
-      namespace.kubectl("delete", "least/demo", "--timeout=60s", asUser);
+      namespace.kubectl("delete", "least/demo", "--timeout=2m", asUser);
       assertThat(namespace.list("configmaps,rolebindings"))
           .noneMatch(name -> name.contains("note-") || name.endsWith("/grant"));
-      namespace.kubectl("delete", "rgd/least", "--timeout=60s");
+      namespace.kubectl("delete", "rgd/least", "--timeout=2m");
       Eventually.eventually(() -> assertThat(namespace.list("graphrevisions")).isEmpty());
     }
     assertThat(forbidden().skip(refused)).isEmpty();

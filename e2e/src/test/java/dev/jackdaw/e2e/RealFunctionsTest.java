@@ -114,7 +114,7 @@ class RealFunctionsTest {
     namespace.awaitReady("app/my-app");
 
     namespace.kubectl("delete", "app/my-app");
-    namespace.kubectl("wait", "--for=delete", "--timeout=90s", deployment);
+    namespace.kubectl("wait", "--for=delete", "--timeout=2m", deployment);
     eventually(() -> assertThat(namespace.list("services")).isEmpty());
   }
 
@@ -151,7 +151,7 @@ class RealFunctionsTest {
     namespace.await("secret/my-keys-connection-details", "data: {password-1: bmV4dA==}");
 
     namespace.kubectl("delete", "useraccesskey/my-keys");
-    namespace.kubectl("wait", "--for=delete", "--timeout=90s", "secret/my-keys-connection-details");
+    namespace.kubectl("wait", "--for=delete", "--timeout=2m", "secret/my-keys-connection-details");
     eventually(() -> assertThat(namespace.list("users,accesskeys")).isEmpty());
   }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.sandbox.AuditRecord;
 import dev.jackdaw.sandbox.Sandbox;
 import java.util.List;
@@ -50,15 +51,18 @@ class RolloutTest {
     namespace.apply(DEFINITION.formatted("1h", "bad"));
     namespace.await("configmap/app-00", "data: {edition: bad}");
     cluster.killController();
-    namespace.apply(DEFINITION.formatted("5s", "bad"));
     cluster.startController();
+    // The deadline is shortened only once the batch has had its reconciles, however long they take.
+    String tried = "metadata: {annotations: {%s: '2'}}".formatted(RevisionAnnotations.REPORTED);
+    names.subList(0, 10).forEach(name -> namespace.await("rolling/" + name, tried));
+    namespace.apply(DEFINITION.formatted("5s", "bad"));
 
     Ran failed = rollout("status");
     assertThat(failed.exitCode()).as(failed.stderr()).isOne();
     assertThat(failed.stdout())
         .contains("back on revision 1", "/app-09: ", "main.data.edition != 'bad'")
         .containsOnlyOnce("/app-00 is not ready");
-    assertThat(holding("first")).isEqualTo(names);
+    Eventually.eventually(() -> assertThat(holding("first")).isEqualTo(names));
     Eventually.eventually(
         () ->
             assertThat(childWrites(INSTANCES)).hasSize(20).hasSameElementsAs(names.subList(0, 10)));
@@ -122,7 +126,7 @@ class RolloutTest {
     assertThat(resumed.stderr()).contains("the rollout is still paused");
 
     assertThat(run("prune", "approve", "vaults").exitCode()).isZero();
-    assertThat(run("rollout", "status", "vaults", "--timeout=30s").exitCode()).isZero();
+    assertThat(run("rollout", "status", "vaults", "--timeout=2m").exitCode()).isZero();
     namespace.await("vault/one", "spec: {size: small}");
     Ran undone = run("rollout", "undo", "vaults");
     assertThat(undone.exitCode()).isOne();

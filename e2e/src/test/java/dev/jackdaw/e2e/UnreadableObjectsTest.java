@@ -89,7 +89,7 @@ class UnreadableObjectsTest {
     assertThat(uidOf("configmap/edited")).isEqualTo(child);
 
     tenant.patch("blob/edited", values(nested(600)));
-    tenant.kubectl("delete", "blobs", "--all", "--timeout=60s");
+    tenant.kubectl("delete", "blobs", "--all", "--timeout=2m");
     assertThat(tenant.list("configmaps")).doesNotContain("configmap/edited", "configmap/long-key");
   }
 
@@ -119,7 +119,7 @@ class UnreadableObjectsTest {
     awaitMessage("parent/parent", "parent is " + TOO_DEEP);
     assertThat(uidOf("blob/parent")).isEqualTo(child);
 
-    tenant.kubectl("delete", "parent/parent", "--timeout=60s");
+    tenant.kubectl("delete", "parent/parent", "--timeout=2m");
     assertThat(tenant.list("blobs")).isEmpty();
   }
 
@@ -145,8 +145,8 @@ class UnreadableObjectsTest {
     submit(tenant, instance("Brink", "brink"));
     awaitReady("brink/brink");
 
-    tenant.kubectl("delete", "graphrevision/abyss-r00001", "--timeout=60s");
-    tenant.kubectl("delete", "resourcegraphdefinition/abyss", "--timeout=60s");
+    tenant.kubectl("delete", "graphrevision/abyss-r00001", "--timeout=2m");
+    tenant.kubectl("delete", "resourcegraphdefinition/abyss", "--timeout=2m");
   }
 
   @Test
@@ -177,7 +177,7 @@ class UnreadableObjectsTest {
     awaitMessage("bundle/brink", "Synced");
     assertThat(field(tenant, "bundle/brink", ".status").toString()).doesNotContain(TOO_DEEP);
 
-    tenant.kubectl("delete", "bundles", "--all", "--timeout=60s");
+    tenant.kubectl("delete", "bundles", "--all", "--timeout=2m");
   }
 
   @Test
@@ -215,7 +215,7 @@ class UnreadableObjectsTest {
         "delete",
         "composition/well",
         "compositeresourcedefinition/wells.test.jackdaw.dev",
-        "--timeout=60s");
+        "--timeout=2m");
   }
 
   private void awaitReady(String object) {

@@ -68,7 +68,7 @@ class UpgradeFixturesTest {
     instances.forEach(namespace::awaitReady);
     assertThat(uids(namespace)).isEqualTo(identities);
 
-    instances.forEach(instance -> namespace.kubectl("delete", instance, "--timeout=60s"));
+    instances.forEach(instance -> namespace.kubectl("delete", instance, "--timeout=2m"));
     assertThat(namespace.list(CHILDREN)).isEmpty();
   }
 
@@ -98,7 +98,7 @@ class UpgradeFixturesTest {
     assertThat(Rerender.assertAgrees(namespace, definitions)).isGreaterThanOrEqualTo(names.size());
 
     Stream.concat(instances.stream(), existing.stream())
-        .forEach(object -> namespace.kubectl("delete", object, "--timeout=60s"));
+        .forEach(object -> namespace.kubectl("delete", object, "--timeout=2m"));
   }
 
   private static String uids(Namespace namespace) {

@@ -116,7 +116,7 @@ final class UpgradeRecorder {
     shop.awaitReady("database/a");
     // The sandbox has no controller that would take this finalizer off.
     shop.patch("pvc/retired-data", "metadata: {finalizers: null}");
-    shop.kubectl("delete", "database/retired", "--timeout=60s");
+    shop.kubectl("delete", "database/retired", "--timeout=2m");
   }
 
   private void stopDatabasesInTheSecondBatch() {

@@ -298,6 +298,7 @@ class WebServiceTest {
     var jobs = new ArrayList<String>();
     eventually(
         () -> {
+          jobs.clear();
           Json.parse(namespace.kubectl("get", "pods", "-l", "job-name", "-o", "json"))
               .path("items")
               .valueStream()

@@ -10,6 +10,9 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.MissingNode;
 
 /** The few requests that the sandbox makes of its own API server. */
 final class AdminClient implements AutoCloseable {
@@ -35,6 +38,21 @@ final class AdminClient implements AutoCloseable {
       return http.send(request, BodyHandlers.discarding()).statusCode() == 200;
     } catch (IOException _) {
       return false;
+    } catch (InterruptedException e) {
+      throw SandboxException.interrupted(e);
+    }
+  }
+
+  /** A missing node unless the server answers with success. */
+  JsonNode read(String path) {
+    try {
+      HttpResponse<String> response =
+          http.send(request(path).timeout(TIMEOUT).build(), BodyHandlers.ofString());
+      return response.statusCode() == 200
+          ? JsonMapper.shared().readTree(response.body())
+          : MissingNode.getInstance();
+    } catch (IOException _) {
+      return MissingNode.getInstance();
     } catch (InterruptedException e) {
       throw SandboxException.interrupted(e);
     }

@@ -1,8 +1,6 @@
 package dev.jackdaw.sandbox;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import tools.jackson.databind.JsonNode;
 
 /** Starts etcd, the API server and the controller manager, each once the previous one is ready. */
 record ControlPlane(SandboxDirectory directory, Binaries binaries, Credentials credentials) {
@@ -84,6 +83,27 @@ record ControlPlane(SandboxDirectory directory, Binaries binaries, Credentials c
     await(ETCD, () -> client.answers("/api/v1/namespaces?limit=1") && client.answers("/readyz"));
   }
 
+  /** Polls, because {@code kubectl wait} fails at once on a CRD that has no conditions yet. */
+  void awaitServed(AdminClient client, String crd) {
+    String path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/" + crd;
+    await("CRD " + crd, () -> isServed(client, client.read(path)));
+  }
+
+  /** kubectl and the tools find a kind through discovery, which follows a moment later. */
+  private static boolean isServed(AdminClient client, JsonNode crd) {
+    String group = "/apis/" + crd.at("/spec/group").asString("") + "/";
+    JsonNode plural = crd.at("/spec/names/plural");
+    return crd.at("/status/conditions")
+            .valueStream()
+            .filter(condition -> condition.path("type").asString("").equals("Established"))
+            .anyMatch(condition -> condition.path("status").asString("").equals("True"))
+        && crd.at("/spec/versions")
+            .valueStream()
+            .filter(version -> version.path("served").asBoolean(false))
+            .map(version -> client.read(group + version.path("name").asString()))
+            .allMatch(served -> served.path("resources").findValues("name").contains(plural));
+  }
+
   /** The second server finds the first one's certificate in the folder, and serves it too. */
   URI startSecondApiServer(String etcdSocket) throws IOException {
     URI server = startApiServer(SECOND_API_SERVER, etcdSocket, false);
@@ -113,7 +133,7 @@ record ControlPlane(SandboxDirectory directory, Binaries binaries, Credentials c
 
   private URI startApiServer(String name, String etcdSocket, boolean audit) throws IOException {
     Path signingKey = credentials.serviceAccountKey();
-    int port = freePort();
+    int port = Ports.reserve();
     var arguments =
         new ArrayList<>(
             List.of(
@@ -171,12 +191,6 @@ record ControlPlane(SandboxDirectory directory, Binaries binaries, Credentials c
       } catch (InterruptedException e) {
         throw SandboxException.interrupted(e);
       }
-    }
-  }
-
-  private static int freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.ofLiteral(LOOPBACK))) {
-      return socket.getLocalPort();
     }
   }
 }

@@ -6,9 +6,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The real kubectl, restricted to one kubeconfig. It never touches the user's own files. */
 public record Kubectl(Path program, Path kubeconfig) {
+  private static final int RETRIES = 10;
+
   /** How a run ended. */
   public record Result(List<String> arguments, int exitCode, String stdout, String stderr) {
     public boolean succeeded() {
@@ -52,6 +55,20 @@ public record Kubectl(Path program, Path kubeconfig) {
     } catch (InterruptedException e) {
       throw SandboxException.interrupted(e);
     }
+  }
+
+  /**
+   * Runs {@code kubectl replace}. That sends the version which it has just read, so it is run again
+   * if a controller writes in between.
+   */
+  public void replace(String manifest, String... options) {
+    String[] arguments =
+        Stream.concat(Stream.of("replace", "-f", "-"), Stream.of(options)).toArray(String[]::new);
+    Result result = runWithInput(manifest, arguments);
+    for (int i = 0; i < RETRIES && result.stderr().contains("(Conflict)"); i++) {
+      result = runWithInput(manifest, arguments);
+    }
+    result.orThrow();
   }
 
   /** A command that is ready to start, for one that streams, such as {@code get --watch}. */

@@ -120,8 +120,15 @@ public final class Sandbox implements AutoCloseable {
 
   /** Applies a stream of CRDs, and waits until their kinds are served. */
   public void install(String crds) {
-    kubectl.runWithInput(crds, "apply", "--server-side", "-f", "-").orThrow();
-    kubectl.runWithInput(crds, "wait", "--for=condition=Established", "-f", "-").orThrow();
+    awaitServed(
+        kubectl.runWithInput(crds, "apply", "--server-side", "-oname", "-f", "-").orThrow());
+  }
+
+  /**
+   * Waits until the kinds of these CRDs are served. They are named as by {@code kubectl -o name}.
+   */
+  public void awaitServed(String crds) {
+    crds.lines().forEach(crd -> controlPlane.awaitServed(client, crd.replaceFirst(".*/", "")));
   }
 
   /** Creates a namespace whose name starts with the prefix, and returns the name. */

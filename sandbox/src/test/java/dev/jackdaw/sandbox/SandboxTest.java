@@ -22,7 +22,8 @@ class SandboxTest {
         .orThrow();
 
     var waited =
-        sandbox.kubectl("-n", namespace, "wait", "deploy/web", "--for=condition=Available");
+        sandbox.kubectl(
+            "-n", namespace, "wait", "deploy/web", "--for=condition=Available", "--timeout=2m");
 
     assertThat(waited.exitCode()).as(waited.stderr()).isZero();
   }

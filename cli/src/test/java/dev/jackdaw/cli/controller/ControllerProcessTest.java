@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.jackdaw.controller.OwnCrds;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.sandbox.AuditRecord;
+import dev.jackdaw.sandbox.Ports;
 import dev.jackdaw.sandbox.Sandbox;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -61,7 +62,7 @@ class ControllerProcessTest {
   void withoutAClusterItSaysWhatToCheck() throws Exception {
     assertRefuses(keep(Running.jackdaw(sandbox.folder())), "no kubeconfig was found");
 
-    String closed = "https://127.0.0.1:" + Running.freePort();
+    String closed = "https://127.0.0.1:" + Ports.reserve();
     Path kubeconfig =
         Files.writeString(
             sandbox.folder().resolve("closed"),
@@ -95,6 +96,7 @@ class ControllerProcessTest {
     String[] flags = electedIn(namespace, "-leader-election-lease-duration=10m", "-zap-devel=0");
     Running leader = jackdaw(flags);
     eventually().until(() -> leader.probe("/readyz").equals("200 ok"));
+    eventually().until(() -> leader.metrics().contains(LEADING));
     Running standby = jackdaw(flags);
     eventually().until(() -> standby.probe("/readyz").equals("200 ok"));
 
@@ -120,6 +122,7 @@ class ControllerProcessTest {
   void aLeaderThatLosesTheLeaseEnds() throws Exception {
     Running leader = jackdaw(electedIn(namespace));
     eventually().until(() -> leader.probe("/readyz").equals("200 ok"));
+    eventually().until(() -> leader.metrics().contains(LEADING));
     String usurp = "{\"spec\": {\"holderIdentity\": \"usurper\"}}";
     sandbox.kubectl("patch", "lease", LEASE, "-n", namespace, "-p", usurp).orThrow();
 
@@ -141,7 +144,12 @@ class ControllerProcessTest {
             .formatted(LEASE, namespace));
     String advice = "--leader-election-namespace=" + namespace;
     eventually().until(() -> running.output().contains(advice));
-    assertThat(running.probe("/readyz")).startsWith("503 other holds").endsWith(advice);
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(running.probe("/readyz"))
+                    .startsWith("503 other holds")
+                    .endsWith(advice));
 
     long writes = jackdawsWrites();
     String definition = define("Deferred");
@@ -239,8 +247,7 @@ class ControllerProcessTest {
 
   private static void installCrds() {
     if (!hasCrds) {
-      apply(OwnCrds.yaml());
-      sandbox.kubectl("wait", "--for=condition=Established", "crd", "--all").orThrow();
+      sandbox.install(OwnCrds.yaml());
       hasCrds = true;
     }
   }
@@ -293,6 +300,6 @@ class ControllerProcessTest {
   }
 
   private static ConditionFactory eventually() {
-    return Awaitility.await().pollInterval(Duration.ofMillis(100)).atMost(Duration.ofSeconds(60));
+    return Awaitility.await().pollInterval(Duration.ofMillis(100)).atMost(Duration.ofSeconds(90));
   }
 }

@@ -4,10 +4,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.cli.Jackdaw;
+import dev.jackdaw.sandbox.Ports;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -21,8 +20,8 @@ import java.util.List;
 final class Running implements AutoCloseable {
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
-  private final int probePort = freePort();
-  private final int metricsPort = freePort();
+  private final int probePort = Ports.reserve();
+  private final int metricsPort = Ports.reserve();
   private final Path log;
   private final Process process;
 
@@ -51,12 +50,6 @@ final class Running implements AutoCloseable {
     builder.environment().keySet().removeIf(name -> name.matches("KUBERNETES_.*|.*JAVA.*OPTIONS"));
     builder.environment().put("KUBECONFIG", folder.resolve("absent").toString());
     process = builder.start();
-  }
-
-  static int freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
-      return socket.getLocalPort();
-    }
   }
 
   /** The status and the body, or the empty string while nothing listens. */

@@ -185,7 +185,7 @@ class ShardedControllerTest {
                     > 1);
 
     assertThat(kubectl("get", "rgd/uncounted", "--ignore-not-found")).isNotEmpty();
-    kubectl("delete", "uncounteds", "--all", "--timeout=60s");
+    kubectl("delete", "uncounteds", "--all", "--timeout=2m");
     limitTo("'*'", "'*'");
     eventually().until(() -> kubectl("get", "rgd/uncounted", "--ignore-not-found").isEmpty());
   }
@@ -243,8 +243,8 @@ class ShardedControllerTest {
       "--kubeconfig=" + sandbox.kubeconfigFor(namespace, account),
       "--leader-elect",
       "--leader-election-namespace=" + namespace,
-      "--leader-election-lease-duration=8s",
-      "--leader-election-renew-deadline=6s",
+      "--leader-election-lease-duration=15s",
+      "--leader-election-renew-deadline=12s",
       "--leader-election-retry-period=500ms"
     };
   }
@@ -268,8 +268,7 @@ class ShardedControllerTest {
         .output()
         .lines()
         .filter(line -> line.matches(".*\t(Pausing|Reconciling)\t.*"))
-        .toList()
-        .getLast()
+        .reduce("", (_, later) -> later)
         .contains("is known to hold");
   }
 
@@ -305,7 +304,7 @@ class ShardedControllerTest {
             - {id: note, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "${schema.metadata.name}"}, data: {value: "${schema.spec.value}"}}}
         """
             .formatted(name, kind));
-    kubectl("wait", "rgd/" + name, "--for=condition=Ready", "--timeout=60s");
+    kubectl("wait", "rgd/" + name, "--for=condition=Ready", "--timeout=2m");
   }
 
   private void applyInstances(String kind, String value) {

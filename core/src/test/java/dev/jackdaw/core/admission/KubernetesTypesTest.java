@@ -70,8 +70,7 @@ class KubernetesTypesTest {
             "");
     ObjectNode crd = accepted(definition).crd();
     assertThat(CrdCheck.of(definition, Imports.none("t"))).isEmpty();
-    Sandbox.shared().kubectl().runWithInput(crd.toString(), "create", "-f", "-").orThrow();
-    Sandbox.shared().kubectl("wait", "--for=condition=Established", "crd/typeds.kro.run").orThrow();
+    Sandbox.shared().install(crd.toString());
 
     Map.ofEntries(
             Map.entry(

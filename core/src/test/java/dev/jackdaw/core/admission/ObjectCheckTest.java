@@ -27,9 +27,7 @@ class ObjectCheckTest {
   static void installTheKind() throws IOException {
     try (var in = ObjectCheckTest.class.getResourceAsStream("probe-crd.yaml")) {
       String crd = new String(in.readAllBytes(), UTF_8);
-      Kubectl kubectl = Sandbox.shared().kubectl();
-      kubectl.runWithInput(crd, "apply", "-f", "-").orThrow();
-      kubectl.runWithInput(crd, "wait", "--for=condition=Established", "-f", "-").orThrow();
+      Sandbox.shared().install(crd);
       kind = Crds.kinds(Yaml.parse(crd).getFirst()).getFirst();
     }
   }

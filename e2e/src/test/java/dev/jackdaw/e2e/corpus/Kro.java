@@ -41,8 +41,7 @@ final class Kro {
   static Map<String, Verdict> judge(Path program, Batch batch) throws IOException {
     Path ownCrds = Corpus.kroCrds();
     try (Sandbox sandbox = Sandbox.start()) {
-      sandbox.kubectl("create", "-f", ownCrds.toString()).orThrow();
-      sandbox.kubectl("wait", "--for=condition=Established", "-f", ownCrds.toString()).orThrow();
+      sandbox.awaitServed(sandbox.kubectl("create", "-oname", "-f", ownCrds.toString()).orThrow());
       Process controller =
           new ProcessBuilder(
                   program.toString(),

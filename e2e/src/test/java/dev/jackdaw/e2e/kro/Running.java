@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.e2e.Program;
+import dev.jackdaw.sandbox.Ports;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -39,7 +37,7 @@ record Running(Contender contender, Program program, URI metricsUrl) implements 
   }
 
   static Running start(Contender contender, Path kubeconfig, String... flags) {
-    String address = "127.0.0.1:" + freePort();
+    String address = "127.0.0.1:" + Ports.reserve();
     ProcessBuilder command = contender.command();
     command.command().add("--kubeconfig=" + kubeconfig);
     command.command().add("--metrics-bind-address=" + address);
@@ -77,13 +75,5 @@ record Running(Contender contender, Program program, URI metricsUrl) implements 
   @Override
   public void close() {
     program.close();
-  }
-
-  private static int freePort() {
-    try (var socket = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

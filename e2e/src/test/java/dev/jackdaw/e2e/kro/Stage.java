@@ -38,7 +38,7 @@ final class Stage implements AutoCloseable {
     this.scenarios = scenarios;
     String crds = installed.crds();
     kubectl(crds, "create", "--field-manager=helm", "--filename=-");
-    kubectl(crds, "wait", "--for=condition=Established", "--filename=-");
+    sandbox.awaitServed(sandbox.kubectl("get", "crds", "-oname").orThrow());
     for (Contender contender : Contender.values()) {
       kubectl("", "create", "serviceaccount", "" + contender);
       kubectl(

@@ -107,9 +107,9 @@ class ArchiveTest {
               """
               export KUBECONFIG='%s' KUBECACHEDIR=$PWD/cache
               kubectl apply -f examples/nginx-app/definition.yaml >&2
-              kubectl wait rgd/nginx-app --for=condition=Ready --timeout=60s >&2
+              kubectl wait rgd/nginx-app --for=condition=Ready --timeout=2m >&2
               kubectl apply -f examples/nginx-app/instance.yaml >&2
-              kubectl wait nginxapp/hello --for=condition=Ready --timeout=60s >&2
+              kubectl wait nginxapp/hello --for=condition=Ready --timeout=2m >&2
               kubectl jackdaw explain nginxapp/hello
               """
                   .formatted(sandbox.stdout().strip()));

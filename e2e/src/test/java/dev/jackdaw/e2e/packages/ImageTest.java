@@ -122,10 +122,10 @@ class ImageTest {
             sandbox,
             """
             kubectl apply -f definition.yaml
-            kubectl wait rgd/nginx-app --for=condition=Ready --timeout=60s
+            kubectl wait rgd/nginx-app --for=condition=Ready --timeout=2m
             kubectl apply -f instance.yaml
-            kubectl wait nginxapp/hello --for=condition=Ready --timeout=60s
-            kubectl delete nginxapp/hello --timeout=60s
+            kubectl wait nginxapp/hello --for=condition=Ready --timeout=2m
+            kubectl delete nginxapp/hello --timeout=2m
             """,
             account);
         assertThat(leader(sandbox)).isNotEmpty();

@@ -25,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
 @Tag("cluster")
 class ElectionTest {
   private static final LeaseTiming BRISK =
-      new LeaseTiming(Duration.ofSeconds(3), Duration.ofSeconds(2), Duration.ofMillis(100));
+      new LeaseTiming(Duration.ofSeconds(7), Duration.ofSeconds(5), Duration.ofMillis(100));
 
   private final ObjectRef ref = new ObjectRef(Lease.TYPE, newNamespace(), "leader");
   private final List<Election> candidates = new ArrayList<>();

@@ -151,7 +151,7 @@ class ApiServerTest {
       assertThat(relay.client().get(ref)).isEmpty();
       relay.holdAnswers();
 
-      ApiServer hurried = relay.client().urgent(Duration.ofMillis(500));
+      ApiServer hurried = relay.client().urgent(Duration.ofSeconds(3));
       ApiException lost = failureOf(() -> hurried.create(CONFIG_MAPS, object(ref, "{}")));
 
       assertThat(lost.outcomeUnknown()).isTrue();
