@@ -1,6 +1,7 @@
 package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.watch.CachingClient;
+import dev.jackdaw.controller.watch.OrphaningRequests;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.Finalizer;
 import dev.jackdaw.core.child.Inventory;

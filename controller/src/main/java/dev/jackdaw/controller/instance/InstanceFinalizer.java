@@ -1,6 +1,8 @@
 package dev.jackdaw.controller.instance;
 
 import com.google.common.base.Suppliers;
+import dev.jackdaw.controller.apply.ChildRemover;
+import dev.jackdaw.controller.apply.ReferenceSnapshot;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.queue.ReconcileResult;
 import dev.jackdaw.controller.queue.RequeuePolicy;

@@ -1,6 +1,7 @@
 package dev.jackdaw.controller.instance;
 
 import com.google.common.base.Suppliers;
+import dev.jackdaw.controller.apply.ReferenceSnapshot;
 import dev.jackdaw.core.child.ChildGuard;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Limits;

@@ -1,10 +1,14 @@
 package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.apply.ApplyCache;
+import dev.jackdaw.controller.apply.ChildPacing;
+import dev.jackdaw.controller.apply.ChildRemover;
+import dev.jackdaw.controller.apply.ReferenceSnapshot;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.queue.ReconcileResult;
 import dev.jackdaw.controller.queue.RequeuePolicy;
+import dev.jackdaw.controller.queue.StatusPacing;
 import dev.jackdaw.controller.queue.WriteThrottle;
 import dev.jackdaw.controller.watch.WatchTracker;
 import dev.jackdaw.core.child.Inventory;

@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.instance;
 
+import dev.jackdaw.controller.apply.ChildRemover;
 import dev.jackdaw.controller.apply.Concurrently;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.queue.RequeuePolicy;

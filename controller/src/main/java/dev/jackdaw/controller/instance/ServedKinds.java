@@ -2,6 +2,7 @@ package dev.jackdaw.controller.instance;
 
 import com.google.common.base.Ticker;
 import dev.jackdaw.controller.watch.CachingClient;
+import dev.jackdaw.controller.watch.OrphaningRequests;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.RevisionAnnotations;

@@ -1,6 +1,7 @@
 package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.queue.ReconcileResult;
+import dev.jackdaw.controller.queue.StatusPacing;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Limits;

@@ -1,6 +1,7 @@
 package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.apply.Concurrently;
+import dev.jackdaw.controller.apply.ReferenceSnapshot;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.core.child.ApplySetLabels;

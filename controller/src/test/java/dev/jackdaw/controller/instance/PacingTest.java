@@ -3,6 +3,9 @@ package dev.jackdaw.controller.instance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
+import dev.jackdaw.controller.apply.Drift;
+import dev.jackdaw.controller.apply.RepairResponseCache;
+import dev.jackdaw.controller.queue.StatusPacing;
 import dev.jackdaw.controller.queue.WriteThrottle;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Yaml;

@@ -1,4 +1,4 @@
-package dev.jackdaw.controller.instance;
+package dev.jackdaw.controller.apply;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -10,11 +10,11 @@ import tools.jackson.databind.node.ObjectNode;
  * Caches the responses to throttled repairs, for all instances. If an entry is evicted, the next
  * repair is simply not delayed.
  */
-final class RepairResponseCache {
+public final class RepairResponseCache {
   /** By the identity of the write, and for no longer than that is remembered. */
   private final Cache<Object, byte[]> responses;
 
-  RepairResponseCache(long bytes) {
+  public RepairResponseCache(long bytes) {
     responses =
         CacheBuilder.newBuilder()
             .weakKeys()
@@ -24,11 +24,11 @@ final class RepairResponseCache {
             .build();
   }
 
-  void put(Object write, ObjectNode response) {
+  public void put(Object write, ObjectNode response) {
     responses.put(write, Json.mapper().writeValueAsBytes(response));
   }
 
-  Optional<ObjectNode> get(Object write) {
+  public Optional<ObjectNode> get(Object write) {
     return Optional.ofNullable(responses.getIfPresent(write))
         .map(json -> (ObjectNode) Json.parse(json));
   }

@@ -1,6 +1,5 @@
-package dev.jackdaw.controller.instance;
+package dev.jackdaw.controller.apply;
 
-import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.core.plan.Cause;
 import dev.jackdaw.core.plan.Step;
@@ -18,14 +17,15 @@ import tools.jackson.databind.node.ObjectNode;
  * The references as one reconcile has read them. A replay must get the same answers as the plan: a
  * list that was empty for only one of the two would look like a requested deletion.
  */
-final class ReferenceSnapshot implements Replay.View {
+public final class ReferenceSnapshot implements Replay.View {
   private final ResourceManager resources;
   private final RequeuePolicy requeue;
   private final boolean skipsOversized;
   private final Map<Object, StepResult> answers = new ConcurrentHashMap<>();
 
   /** With {@code skipsOversized}, a child that is too large to read counts as absent. */
-  ReferenceSnapshot(ResourceManager resources, RequeuePolicy requeue, boolean skipsOversized) {
+  public ReferenceSnapshot(
+      ResourceManager resources, RequeuePolicy requeue, boolean skipsOversized) {
     this.resources = resources;
     this.requeue = requeue;
     this.skipsOversized = skipsOversized;

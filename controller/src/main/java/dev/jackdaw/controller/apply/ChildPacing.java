@@ -1,8 +1,7 @@
-package dev.jackdaw.controller.instance;
+package dev.jackdaw.controller.apply;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.jackdaw.controller.apply.WritePacer;
 import dev.jackdaw.controller.queue.WriteThrottle;
 import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.Digest;
@@ -30,7 +29,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Slows the writes to a child that never comes to rest: one whose fields another controller keeps
  * resetting, or one that has to be created again and again. Its siblings are not slowed.
  */
-final class ChildPacing {
+public final class ChildPacing {
   static final WriteThrottle.Pace PACE = new WriteThrottle.Pace(5, Duration.ofSeconds(30));
   private static final int MOST_FIELDS_NAMED = 5;
 
@@ -44,7 +43,7 @@ final class ChildPacing {
    *
    * @param read gets an object with all its field managers, which the cache does not keep
    */
-  record Reporter(
+  public record Reporter(
       String ourManager, Function<ObjectRef, Optional<ObjectNode>> read, Consumer<String> warn) {}
 
   /** A child's last update. Its response is cached only if the next update may be throttled. */
@@ -53,12 +52,12 @@ final class ChildPacing {
   /** Identifies a create by position, since the name may be what keeps changing. */
   private record Creation(String resource, int position) {}
 
-  ChildPacing(WriteThrottle throttle, RepairResponseCache responses) {
+  public ChildPacing(WriteThrottle throttle, RepairResponseCache responses) {
     this.responses = responses;
     this.throttle = throttle;
   }
 
-  WritePacer forReconcile(Reporter reporter) {
+  public WritePacer forReconcile(Reporter reporter) {
     updates.keySet().removeIf(child -> !throttle.remembers(child));
     if (updates.isEmpty()) {
       announced.clear();

@@ -1,4 +1,4 @@
-package dev.jackdaw.controller.instance;
+package dev.jackdaw.controller.apply;
 
 import dev.jackdaw.core.child.IgnoredFields;
 import dev.jackdaw.core.document.FieldPath;
@@ -12,12 +12,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The fields of a template that someone has changed since our last write. */
-final class Drift {
+public final class Drift {
   private final List<FieldPath> paths = new ArrayList<>();
   private final ObjectNode repaired;
 
   /** {@code written} is the response to that write, and so has the server's form of each value. */
-  Drift(ObjectNode manifest, ObjectNode written, ObjectNode live, List<FieldPattern> ignored) {
+  public Drift(
+      ObjectNode manifest, ObjectNode written, ObjectNode live, List<FieldPattern> ignored) {
     ObjectNode fields = manifest.deepCopy();
     // A Secret's stringData is stored in its data.
     if (!written.has("stringData") && fields.remove("stringData") instanceof ObjectNode texts) {
@@ -28,12 +29,12 @@ final class Drift {
     undo(fields, IgnoredFields.atLiveValues(ignored, written, live), repaired, FieldPath.ROOT);
   }
 
-  List<FieldPath> paths() {
+  public List<FieldPath> paths() {
     return List.copyOf(paths);
   }
 
   /** The live object as a repair would leave it. */
-  ObjectNode repaired() {
+  public ObjectNode repaired() {
     return repaired;
   }
 
@@ -41,7 +42,7 @@ final class Drift {
    * The manager of a changed field. One that removes a field leaves no record of it, and then the
    * latest to have written is the likeliest.
    */
-  Optional<String> conflictingManager(JsonNode managedFields, String ourManager) {
+  public Optional<String> conflictingManager(JsonNode managedFields, String ourManager) {
     return managedFields
         .valueStream()
         .filter(entry -> !Json.text(entry.path("manager")).equals(ourManager))

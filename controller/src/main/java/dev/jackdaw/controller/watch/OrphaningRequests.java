@@ -1,4 +1,4 @@
-package dev.jackdaw.controller.instance;
+package dev.jackdaw.controller.watch;
 
 import dev.jackdaw.core.child.Finalizer;
 import dev.jackdaw.core.document.Metadata;
@@ -10,16 +10,16 @@ import tools.jackson.databind.JsonNode;
  * The instances that were deleted with {@code --cascade=orphan}. The garbage collector takes the
  * finalizer that says so off again within moments, often before a reconcile could see it.
  */
-final class OrphaningRequests {
+public final class OrphaningRequests {
   /** On the instance, with its UID, once a reconcile has recorded the request. */
-  static final String ANNOTATION = "jackdaw.dev/release-children";
+  public static final String ANNOTATION = "jackdaw.dev/release-children";
 
   private static final String FINALIZER = "orphan";
 
   private final Set<String> uids = ConcurrentHashMap.newKeySet();
 
   /** Takes every version of every instance that the watch shows. */
-  void notice(JsonNode instance) {
+  public void notice(JsonNode instance) {
     Metadata metadata = Metadata.of(instance);
     if (isRecordedOn(metadata) || !Finalizer.isOn(instance)) {
       uids.remove(metadata.uid());
@@ -28,7 +28,7 @@ final class OrphaningRequests {
     }
   }
 
-  boolean includes(Metadata instance) {
+  public boolean includes(Metadata instance) {
     return isRecordedOn(instance) || isAskedBy(instance) || uids.contains(instance.uid());
   }
 

@@ -1,8 +1,5 @@
-package dev.jackdaw.controller.instance;
+package dev.jackdaw.controller.apply;
 
-import dev.jackdaw.controller.apply.KeptNamespaces;
-import dev.jackdaw.controller.apply.OrderedDeleter;
-import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.prune.PrunePlan.Removal;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -19,9 +16,9 @@ import java.util.function.ToLongFunction;
  *
  * @param childKinds the kinds that any definition makes, among which an Orphan may be
  */
-record ChildRemover(ResourceManager resources, Supplier<Set<ResourceType>> childKinds) {
+public record ChildRemover(ResourceManager resources, Supplier<Set<ResourceType>> childKinds) {
   /** Returns the children that are still terminating. */
-  List<ManagedChild> remove(
+  public List<ManagedChild> remove(
       List<Removal> toRelease, List<Removal> toDelete, ToLongFunction<ManagedChild> waveOf) {
     List<ManagedChild> leaving = toDelete.stream().map(Removal::child).toList();
     toRelease.forEach(removal -> resources.release(removal.child(), leaving, removal.cause()));

@@ -1,6 +1,5 @@
-package dev.jackdaw.controller.instance;
+package dev.jackdaw.controller.queue;
 
-import dev.jackdaw.controller.queue.WriteThrottle;
 import dev.jackdaw.core.document.Json;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,18 +10,18 @@ import tools.jackson.databind.JsonNode;
  * Slows the writes of a status that flaps. Each outcome is throttled separately, so that the write
  * which reports Ready is not delayed by the writes before it.
  */
-record StatusPacing(WriteThrottle throttle) {
+public record StatusPacing(WriteThrottle throttle) {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
   private static final WriteThrottle.Pace VERDICTS = new WriteThrottle.Pace(5, LONGEST_WAIT);
 
   /** An ordinary start changes the messages and the fields many times in a row. */
   private static final WriteThrottle.Pace DETAILS = new WriteThrottle.Pace(15, LONGEST_WAIT);
 
-  boolean mustWait(JsonNode stored, JsonNode wanted) {
+  public boolean mustWait(JsonNode stored, JsonNode wanted) {
     return !Json.same(stored, wanted) && throttle.mustWait(newVerdict(stored, wanted));
   }
 
-  void wrote(JsonNode before, JsonNode after) {
+  public void wrote(JsonNode before, JsonNode after) {
     if (!Json.same(before, after)) {
       List<String> verdict = newVerdict(before, after);
       throttle.wrote(verdict, verdict.isEmpty() ? DETAILS : VERDICTS);
