@@ -104,6 +104,10 @@ config:
   statelessAPIGroups: []
   resourceGraphDefinitionConcurrentReconciles: 8
   dynamicControllerConcurrentReconciles: 64
+  applyConcurrency: 16
+  # For one expression. With 0, only the budget of a whole reconcile applies.
+  celCostLimit: 0
+  watchSyncTimeout: 30s
   dynamicControllerRateLimiterMinDelay: 200ms
   dynamicControllerRateLimiterMaxDelay: 30s
   logLevel: info

@@ -14,6 +14,9 @@
   "stateless-api-groups" ($config.statelessAPIGroups | default list | join ",")
   "resource-graph-definition-concurrent-reconciles" $config.resourceGraphDefinitionConcurrentReconciles
   "dynamic-controller-concurrent-reconciles" $config.dynamicControllerConcurrentReconciles
+  "apply-concurrency" $config.applyConcurrency
+  "cel-cost-limit" $config.celCostLimit
+  "watch-sync-timeout" $config.watchSyncTimeout
   "dynamic-controller-rate-limiter-min-delay" $config.dynamicControllerRateLimiterMinDelay
   "dynamic-controller-rate-limiter-max-delay" $config.dynamicControllerRateLimiterMaxDelay
   "instance-requeue-interval" $config.instance.requeueInterval

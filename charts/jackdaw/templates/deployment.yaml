@@ -48,6 +48,8 @@ spec:
       serviceAccountName: {{ include "jackdaw.serviceAccount" . }}
       {{- if .Values.serviceAccount.automountServiceAccountToken }}
       automountServiceAccountToken: true
+      {{- else if kindIs "bool" .Values.serviceAccount.automount }}
+      automountServiceAccountToken: {{ .Values.serviceAccount.automount }}
       {{- end }}
       {{- with .Values.imagePullSecrets }}
       imagePullSecrets:

@@ -50,6 +50,8 @@ container:
   volumeMounts: [{name: scratch, mountPath: /tmp}]
   args:
     - --allow-crd-deletion=true
+    - --apply-concurrency=20
+    - --cel-cost-limit=1000000
     - --dynamic-controller-concurrent-reconciles=1
     - --dynamic-controller-rate-limiter-max-delay=1000s
     - --dynamic-controller-rate-limiter-min-delay=50ms
@@ -69,6 +71,7 @@ container:
     - --rgd-max-collection-size=2000000
     - --rgd-max-graph-revisions=3
     - --shards=1
+    - --watch-sync-timeout=45s
     - --zap-devel=true
     - --zap-encoder=json
     - --zap-log-level=2

@@ -51,6 +51,9 @@ config:
   dynamicControllerRateLimiterBurstLimit: 200
   dynamicControllerDefaultQueueMaxRetries: 5
   dynamicControllerDefaultResyncPeriod: 600
+  applyConcurrency: 20
+  celCostLimit: 1000000
+  watchSyncTimeout: 45s
   clientQps: 12.5
   clientBurst: 30
   instance: {requeueInterval: 0}

@@ -27,11 +27,22 @@ final class LimitOptions {
           "Limits the total size of one instance's objects, in bytes. Give the same value as the controller has. The default is ${DEFAULT-VALUE}.")
   private long maxRenderedBytes = Limits.DEFAULTS.maxRenderedBytes();
 
+  @Option(
+      names = "--cel-cost-limit",
+      paramLabel = "N",
+      description =
+          "Limits the units of work that one expression may use. Give the same value as the controller has. The default, 0, leaves only --evaluation-budget.")
+  private long expressionCost;
+
   Limits limits() {
+    if (expressionCost < 0) {
+      throw new CannotProceed("--cel-cost-limit must not be negative.");
+    }
     if (maxCollectionSize < 1 || evaluationBudget < 1 || maxRenderedBytes < 1) {
       throw new CannotProceed(
           "--rgd-max-collection-size, --evaluation-budget and --max-rendered-bytes must be at least 1.");
     }
-    return new Limits(maxCollectionSize, evaluationBudget, maxRenderedBytes);
+    return new Limits(maxCollectionSize, evaluationBudget, maxRenderedBytes)
+        .withExpressionCost(expressionCost);
   }
 }

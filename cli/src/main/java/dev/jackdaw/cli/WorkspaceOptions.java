@@ -206,7 +206,10 @@ final class WorkspaceOptions {
     try {
       FeatureGates gates = FeatureGates.parse(featureGates);
       return new Compiler.Options(
-          gates.isOn(FeatureGates.OMIT), maxDimensions, gates.crdComparison());
+          gates.isOn(FeatureGates.OMIT),
+          maxDimensions,
+          gates.crdComparison(),
+          gates.isOn(FeatureGates.DELETION_POLICY));
     } catch (IllegalArgumentException e) {
       throw new CannotProceed("--feature-gates: " + e.getMessage(), e);
     }

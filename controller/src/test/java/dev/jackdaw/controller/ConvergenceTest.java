@@ -6,6 +6,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.rest.ListOptions;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -435,6 +436,30 @@ class ConvergenceTest {
     assertThat(bed.metadata(bed.configMap("one")).label("kro.run/instance-name"))
         .matches("h-[0-9a-f]{40}")
         .isNotEqualTo(bed.metadata(bed.configMap("two")).label("kro.run/instance-name"));
+  }
+
+  @Test
+  void withAnApplyConcurrencyOfOneItemsAreCreatedOneAfterAnother() {
+    bed.applyConcurrency = 1;
+    bed.restartWithOptionsOn();
+    bed.define(
+        """
+        schema: {spec: {}}
+        resources:
+          - id: configs
+            forEach: [{i: "${lists.range(30)}"}]
+            template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "item-${string(100 + i)}"}}
+        """);
+    bed.awaitReady(bed.instance("demo", "{}"));
+
+    assertThat(
+            bed.list(
+                ListOptions.all(TestBed.CONFIG_MAP)
+                    .inNamespace(bed.namespace)
+                    .labelled("kro.run/node-id")))
+        .map(item -> Long.parseLong(Metadata.of(item).resourceVersion()))
+        .hasSize(30)
+        .isSorted();
   }
 
   @Test

@@ -55,6 +55,24 @@ class PermissionTest {
   }
 
   @Test
+  void aRoleThatGrantsOnlyPatchOnTheStatusIsEnough() {
+    bed.kind = TestBed.type(group + "/v1", "Patched", "patcheds", true);
+    bed.grant(group, "patcheds", "get, list, watch, patch");
+    bed.grant(group, "patcheds/status", "patch");
+    bed.define(
+        """
+        schema: {spec: {data: "map[string]string"}, status: {data: "${config.data}"}}
+        resources:
+          - {id: config, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: config}, data: "${schema.spec.data}"}}
+        """);
+    ObjectRef demo = bed.instance("demo", "data: {a: one, b: two}");
+    bed.await(demo, "status: {state: ACTIVE, data: {a: one, b: two}}");
+
+    bed.instance("demo", "data: {a: three}");
+    bed.await(demo, "status: {state: ACTIVE, data: {a: three, b: null}}");
+  }
+
+  @Test
   void f4EachMissingVerbOnAChildIsNamedAndStallsNothingElse() {
     ResourceType widgets = defineWithWidget();
     ObjectRef demo = bed.instance("demo", "{}");

@@ -108,6 +108,9 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
 
   final Metrics metrics = new Metrics();
 
+  /** It takes effect at the next restart with options. */
+  int applyConcurrency = Settings.defaults().applyConcurrency();
+
   private ApiServer api;
   private Controller controller;
   private Gateway gateway;
@@ -257,6 +260,8 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
         new Settings(
             usual.definitionWorkers(),
             usual.instanceWorkers(),
+            applyConcurrency,
+            usual.watchSyncTimeout(),
             backoff,
             usual.requeueInterval(),
             usual.shutdownTimeout(),
@@ -429,6 +434,10 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
                         ApiException::isConflict,
                         () -> ADMIN.updateStatus(ref, get(ref).set("status", yaml(status)))))
                 .isPresent());
+  }
+
+  void applyStatusAs(String manager, ObjectRef ref, String status) {
+    ADMIN.applyStatus(ref, ref.named(Json.object().set("status", yaml(status))), manager);
   }
 
   /** Completes a create-only Job that no controller runs, and waits until that is recorded. */

@@ -43,6 +43,31 @@ class ContractTest {
   }
 
   @Test
+  void aComputedDeletionPolicyKeepsAnObjectThatTheSameEditExcludes() {
+    String resource =
+        """
+        {id: %s, updatePolicy: %s, includeWhen: ['${schema.spec.wanted}'], template: {apiVersion: v1, kind: ConfigMap,
+          metadata: {name: %1$s, annotations: {kro.run/deletion-policy: '${schema.spec.%1$s}'}}}}""";
+    String definition =
+        definition(
+            "Annotated",
+            "{wanted: boolean, once: string, late: string}",
+            resource.formatted("once", "CreateOnly"),
+            resource.formatted("late", "Apply"));
+    contract.given(
+        definition, instance("Annotated", "{wanted: true, once: Orphaned, late: Orphaned}"));
+
+    assertThat(
+            contract.edit(
+                definition, instance("Annotated", "{wanted: true, once: Delete, late: Delete}")))
+        .containsExactly("relabel ConfigMap late", "relabel ConfigMap once");
+    assertThat(
+            contract.edit(
+                definition, instance("Annotated", "{wanted: false, once: Delete, late: Orphaned}")))
+        .containsExactly("delete ConfigMap once", "release ConfigMap late");
+  }
+
+  @Test
   void whatDependsOnTheUidIsRenderedAndTheLiveUidIsUsedOnACluster() {
     String definition =
         definition(

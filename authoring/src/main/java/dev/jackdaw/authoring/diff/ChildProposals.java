@@ -26,6 +26,7 @@ record ChildProposals(ApplySet owner, List<Plan> plans, boolean isFedSecret) {
     ChildSpec spec = ChildSpec.of(write.step());
     boolean mayReplace =
         spec.policies().update() == Policies.Update.RECREATE
+            && spec.policies().deletion() == Policies.Deletion.DELETE
             && write.before().filter(child -> child.managed().isOrphan()).isEmpty();
     Optional<Mode> mode =
         switch (write.kind()) {

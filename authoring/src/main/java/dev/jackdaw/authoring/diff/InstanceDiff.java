@@ -178,7 +178,7 @@ final class InstanceDiff {
       case Kind.Refused(var cause) -> report.accept(Action.REFUSE, refusalOf(cause));
     }
     if (!(write.kind() instanceof Kind.None)
-        && node.policies().deletion() == Policies.Deletion.ORPHAN) {
+        && node.policies().of(write.step().manifest()).deletion() == Policies.Deletion.ORPHAN) {
       log.amendLast(Change::ofOrphan);
     }
     hold.ifPresent(held -> guard.holdLast(held, log));

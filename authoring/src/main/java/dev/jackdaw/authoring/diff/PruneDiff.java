@@ -26,7 +26,11 @@ record PruneDiff(Api api, Baseline.Snapshot snapshot, ChangeLog log) {
 
   /** If it {@code isHeld}, the instance is itself a child whose deletion waits for approval. */
   void ofDeletedInstance(boolean isHeld) {
-    PruneCandidates all = PruneCandidates.all(snapshot.members(), api.graph().nodes());
+    List<ManagedChild> members = snapshot.members();
+    PruneCandidates all =
+        PruneCandidates.all(
+            snapshot.plan().map(plan -> plan.withComputedPolicies(members)).orElse(members),
+            api.graph().nodes());
     all.toDelete().forEach(member -> delete(member, "its instance is deleted"));
     all.toRelease().forEach(member -> log.add(Action.RELEASE, member, "its instance is deleted"));
     unknownObjects().forEach(node -> removeUnknown(node, false));
@@ -58,7 +62,9 @@ record PruneDiff(Api api, Baseline.Snapshot snapshot, ChangeLog log) {
       }
     }
     addLaterRemovals(
-        remaining, member -> !judged.contains(member.ref()) && isUnwanted(plan, member), guard);
+        plan.withComputedPolicies(remaining),
+        member -> !judged.contains(member.ref()) && isUnwanted(plan, member),
+        guard);
     addUnknownRemovals(plan, guard);
   }
 

@@ -3,6 +3,7 @@ package dev.jackdaw.authoring.lint;
 import dev.jackdaw.core.cel.Term;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.simulate.ImmutableFields;
@@ -17,10 +18,16 @@ import java.util.stream.Stream;
 record DataRules(LintContext context) {
   private static final Map<String, List<String>> KEEPING_ANNOTATIONS =
       Map.of(
-          "services.k8s.aws/deletion-policy", List.of("retain"),
-          "services.k8s.aws/read-only", List.of("true"),
-          "cnrm.cloud.google.com/deletion-policy", List.of("abandon"),
-          "serviceoperator.azure.com/reconcile-policy", List.of("detach-on-delete", "skip"));
+          DeletionAnnotation.KEY,
+          List.of(DeletionAnnotation.ORPHANED, "Orphan"),
+          "services.k8s.aws/deletion-policy",
+          List.of("retain"),
+          "services.k8s.aws/read-only",
+          List.of("true"),
+          "cnrm.cloud.google.com/deletion-policy",
+          List.of("abandon"),
+          "serviceoperator.azure.com/reconcile-policy",
+          List.of("detach-on-delete", "skip"));
   private static final List<String> PROTECTIONS =
       List.of(
           "deletionProtection",
@@ -38,6 +45,7 @@ record DataRules(LintContext context) {
       if (resource.node().policies().update() != Policies.Update.RECREATE) {
         checkImmutableFields(resource, immutables, reported);
       }
+      checkComputedPolicy(resource);
       String data = holder.map(CloudKind::data).orElse("");
       if (holder.isPresent() && !data.equals(CloudKind.QUEUE) && !mayBeKept(resource)) {
         context.warn(
@@ -49,6 +57,24 @@ record DataRules(LintContext context) {
                 .formatted(resource.id()));
       }
     }
+  }
+
+  /** The compiler checks a literal, but a computed value that is misspelt means Delete. */
+  private void checkComputedPolicy(Resource resource) {
+    TermLocation policy = resource.annotation(DeletionAnnotation.KEY);
+    policy.term().alternatives().stream()
+        .map(Term::constant)
+        .filter(value -> !value.isEmpty() && !value.equals(DeletionAnnotation.DELETE))
+        .filter(value -> !DeletionAnnotation.keeps(value))
+        .findFirst()
+        .ifPresent(
+            value ->
+                context.warn(
+                    Code.UNRETAINED_DATA,
+                    policy,
+                    "`%s` is not a deletion policy, so an object that gets it is deleted"
+                        .formatted(value),
+                    "write `Orphaned` to keep the object, and otherwise `Delete`"));
   }
 
   private void checkEditableName(Resource resource, CloudKind kind, Set<Term.Read> reported) {

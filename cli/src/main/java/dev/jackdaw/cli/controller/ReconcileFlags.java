@@ -38,6 +38,20 @@ final class ReconcileFlags {
   int instanceWorkers = DEFAULTS.instanceWorkers();
 
   @Option(
+      names = "--apply-concurrency",
+      paramLabel = "N",
+      description =
+          "Sets how many objects one reconcile applies at once. The default is ${DEFAULT-VALUE}.")
+  int applyConcurrency = DEFAULTS.applyConcurrency();
+
+  @Option(
+      names = "--watch-sync-timeout",
+      paramLabel = "TIME",
+      description =
+          "Sets how long reconciles wait for the first list of a kind that they read. The default is 30s.")
+  Duration watchSyncTimeout = DEFAULTS.watchSyncTimeout();
+
+  @Option(
       names = "--dynamic-controller-rate-limiter-min-delay",
       paramLabel = "TIME",
       description =
@@ -116,6 +130,13 @@ final class ReconcileFlags {
   long evaluationBudget = DEFAULTS.limits().evaluationBudget();
 
   @Option(
+      names = "--cel-cost-limit",
+      paramLabel = "N",
+      description =
+          "Limits the units of work that one expression may use. The default, 0, leaves only --evaluation-budget.")
+  long expressionCost;
+
+  @Option(
       names = "--max-rendered-bytes",
       paramLabel = "N",
       description =
@@ -172,9 +193,14 @@ final class ReconcileFlags {
     positive("--dynamic-controller-rate-limiter-min-delay", firstRetry.compareTo(Duration.ZERO));
     positive("--dynamic-controller-rate-limiter-max-delay", longestRetry.compareTo(Duration.ZERO));
     positive("--wait-warning-delay", waitWarningDelay.compareTo(Duration.ZERO));
+    if (expressionCost < 0) {
+      throw new CannotProceed("--cel-cost-limit must not be negative");
+    }
     return new Settings(
         positive("--resource-graph-definition-concurrent-reconciles", definitionWorkers),
         positive("--dynamic-controller-concurrent-reconciles", instanceWorkers),
+        applyConcurrency > 0 ? applyConcurrency : DEFAULTS.applyConcurrency(),
+        watchSyncTimeout.isPositive() ? watchSyncTimeout : DEFAULTS.watchSyncTimeout(),
         new Backoff(firstRetry, longestRetry),
         // In kro, 0 switches off a poll that does not exist here.
         requeueInterval.isPositive() ? requeueInterval : DEFAULTS.requeueInterval(),
@@ -186,9 +212,10 @@ final class ReconcileFlags {
             positive("--rgd-max-collection-dimension-size", maxDimensions),
             gates.crdComparison()),
         new Limits(
-            positive("--rgd-max-collection-size", maxCollectionSize),
-            evaluationBudget,
-            maxRenderedBytes),
+                positive("--rgd-max-collection-size", maxCollectionSize),
+                evaluationBudget,
+                maxRenderedBytes)
+            .withExpressionCost(expressionCost),
         Optional.of(waitWarningDelay).filter(_ -> warningEvents),
         gates.isOn(FeatureGates.CONDITION_EVENTS),
         gates.isOn(FeatureGates.CONDITION_METRICS),

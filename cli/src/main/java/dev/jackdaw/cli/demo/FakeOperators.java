@@ -5,6 +5,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.SimulatedObject;
@@ -86,7 +87,9 @@ final class FakeOperators {
   List<ObjectNode> objectsOf(Node node) {
     try {
       return admin
-          .list(ListOptions.all(node.type()).labelled("kro.run/node-id=" + node.id()))
+          .list(
+              ListOptions.all(node.type())
+                  .labelled("kro.run/node-id=" + KroNames.labelValue(node.id())))
           .items();
     } catch (ApiException e) {
       if (e.isNotFound()) {

@@ -60,6 +60,7 @@ class FlagsTest {
             --rgd-progress-requeue-delay 3s --feature-gates CELOmitFunction=true,ConservativeCRDComparison=true
             --evaluation-budget 5000 --max-rendered-bytes 900 --adoption-policy=Adopt
             --default-service-account deployer
+            --apply-concurrency 20 --cel-cost-limit 300 --watch-sync-timeout 45s
             """);
 
     assertThat(options.connection().kubeconfig()).contains(Path.of("/here/config"));
@@ -81,7 +82,9 @@ class FlagsTest {
     assertThat(settings.maxRevisions()).isEqualTo(-1);
     assertThat(settings.language())
         .isEqualTo(new Compiler.Options(true, 6, CrdComparison.CONSERVATIVE));
-    assertThat(settings.limits()).isEqualTo(new Limits(7, 5000, 900));
+    assertThat(settings.limits()).isEqualTo(new Limits(7, 5000, 900).withExpressionCost(300));
+    assertThat(settings.applyConcurrency()).isEqualTo(20);
+    assertThat(settings.watchSyncTimeout()).hasSeconds(45);
     assertThat(settings.adoption()).isEqualTo(Adoption.ADOPT);
     assertThat(settings.defaultServiceAccount()).contains("deployer");
   }
@@ -96,6 +99,13 @@ class FlagsTest {
   })
   void booleansAreSpeltAsInGo(String arguments, boolean expected) {
     assertThat(options(arguments).election().isPresent()).isEqualTo(expected);
+  }
+
+  @Test
+  void zeroRemovesNoLimit() {
+    assertThat(
+            options("--apply-concurrency=0 --cel-cost-limit=0 --watch-sync-timeout=0").settings())
+        .isEqualTo(Settings.defaults());
   }
 
   @Test
@@ -146,6 +156,7 @@ class FlagsTest {
           --feature-gates=CELOmitFunction=yes | 1 | must be CELOmitFunction=true or
           -no-such-flag | 2 | -no-such-flag
           --leader-elect false | 2 | false
+          --cel-cost-limit=-1 | 2 | must not be negative
           --leader-elect=maybe | 2 | maybe
           --client-burst=lots | 2 | lots
           --graceful-shutdown-timeout=60 | 2 | is not a duration

@@ -18,12 +18,17 @@ public final class Concurrently {
    * thrown, so that no write outlives its reconcile.
    */
   public static <I, O> List<O> map(List<I> inputs, Function<I, O> task) {
+    return map(AT_ONCE, inputs, task);
+  }
+
+  /** The same, with at most this many at once. */
+  public static <I, O> List<O> map(int atOnce, List<I> inputs, Function<I, O> task) {
     if (inputs.size() <= 1) {
       return inputs.stream().map(task).toList();
     }
     List<Future<O>> futures;
     try (ExecutorService threads =
-        Executors.newFixedThreadPool(AT_ONCE, Thread.ofVirtual().factory())) {
+        Executors.newFixedThreadPool(atOnce, Thread.ofVirtual().factory())) {
       futures = inputs.stream().map(input -> threads.submit(() -> task.apply(input))).toList();
     }
     for (Future<O> future : futures) {

@@ -173,7 +173,10 @@ final class FunctionComposer {
   private Result apply(PipelineRunner runner, List<Composed> resources, XrGuard guard) {
     boolean sawSecret = !runner.secrets().isEmpty();
     List<StepResult> results =
-        Concurrently.map(resources, composed -> apply(composed.asChild(sawSecret), guard));
+        Concurrently.map(
+            parts.settings().applyConcurrency(),
+            resources,
+            composed -> apply(composed.asChild(sawSecret), guard));
     var unsynced = new TreeMap<String, String>();
     // A new hold is looked at once more, in case a function left the object out for only a moment.
     boolean hasChanged =

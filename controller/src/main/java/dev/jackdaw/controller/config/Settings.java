@@ -11,6 +11,8 @@ import java.util.Optional;
 /**
  * How the controller behaves.
  *
+ * @param applyConcurrency how many objects one reconcile applies at once
+ * @param watchSyncTimeout how long reconciles wait for a new watch's first list
  * @param backoff the waits between attempts after a failure
  * @param requeueInterval the wait before a write that was forbidden, or had no namespace to go to,
  *     is tried again. Nothing announces the remedy for those, so they do not back off
@@ -26,6 +28,8 @@ import java.util.Optional;
 public record Settings(
     int definitionWorkers,
     int instanceWorkers,
+    int applyConcurrency,
+    Duration watchSyncTimeout,
     Backoff backoff,
     Duration requeueInterval,
     Duration shutdownTimeout,
@@ -45,6 +49,8 @@ public record Settings(
     return new Settings(
         8,
         64,
+        16,
+        Duration.ofSeconds(30),
         new Backoff(Duration.ofMillis(200), Duration.ofSeconds(30)),
         Duration.ofSeconds(3),
         Duration.ofSeconds(60),

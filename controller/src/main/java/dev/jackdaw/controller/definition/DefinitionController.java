@@ -109,6 +109,7 @@ public final class DefinitionController implements Reconciler<String> {
             instances,
             new Rollouts(api, clock),
             new RolloutRecorder(new Events(api, clock), meters, led),
+            new Events(api, clock),
             share,
             clock,
             settings,

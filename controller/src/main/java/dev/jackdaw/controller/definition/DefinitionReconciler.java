@@ -8,6 +8,7 @@ import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.controller.revision.Revisions;
 import dev.jackdaw.controller.rollout.RolloutRecorder;
 import dev.jackdaw.controller.rollout.Rollouts;
+import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.core.child.Finalizer;
 import dev.jackdaw.core.crd.KeptFields;
@@ -53,6 +54,7 @@ final class DefinitionReconciler {
       ServedKinds instances,
       Rollouts rollouts,
       RolloutRecorder recorder,
+      Events events,
       ShardAssignment share,
       Clock clock,
       Settings settings,

@@ -3,6 +3,7 @@ package dev.jackdaw.controller.definition;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.revision.Revision;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +25,7 @@ final class RetainedResources {
 
   private record Declaration(JsonNode resource, long revision) {
     boolean orphans() {
-      return Json.text(resource.path("deletionPolicy")).equals("Orphan");
+      return DeletionAnnotation.isOrphanIn(resource);
     }
 
     boolean confirms() {

@@ -2,12 +2,17 @@ package dev.jackdaw.controller.definition;
 
 import dev.jackdaw.controller.instance.ServedKinds;
 import dev.jackdaw.controller.queue.RequeuePolicy;
+import dev.jackdaw.controller.telemetry.Events;
+import dev.jackdaw.core.child.HashedLabel;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.RolloutPolicy;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.revision.Revision;
+import dev.jackdaw.core.schema.KroKinds;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.kube.rest.ApiException;
@@ -26,6 +31,7 @@ record SpecAcceptor(
     Imports imports,
     DefinitionStatus status,
     RequeuePolicy requeue) {
+  private static final String EVENT_SOURCE = "kro/resourcegraphdefinition-controller";
   private static final Logger LOG = LoggerFactory.getLogger(DefinitionReconciler.class);
 
   /** The CRD comes first: a spec whose CRD is refused must not become the latest revision. */
@@ -55,8 +61,20 @@ record SpecAcceptor(
           .addKeyValue("definition", metadata.name())
           .addKeyValue("revision", number)
           .log("Issued a revision");
+      announceHashedIds();
     }
     return true;
+  }
+
+  private void announceHashedIds() {
+    var ref = new ObjectRef(KroKinds.DEFINITION, "", metadata.name());
+    spec.path("resources")
+        .valueStream()
+        .filter(resource -> resource.hasNonNull("template"))
+        .flatMap(
+            resource -> HashedLabel.RESOURCE.warningFor(Json.text(resource.path("id"))).stream())
+        .map(message -> new Events.Event(true, "NodeIDEncoded", message))
+        .forEach(event -> context.events().send(ref, metadata, EVENT_SOURCE, event));
   }
 
   /** The latest revision follows the specs that it imports, since its own has not changed. */

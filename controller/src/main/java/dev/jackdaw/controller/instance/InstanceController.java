@@ -84,7 +84,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
     var events = new Events(api, clock);
     var warnings = new WarningRecorder(events, clock, settings.waitWarningDelay());
     recorder = new StatusRecorder(events, warnings, clock, metrics, settings.conditionEvents());
-    watches = new SharedInformers(api, share, meters);
+    watches = new SharedInformers(api, share, settings.watchSyncTimeout(), meters);
     queue =
         new WorkQueue<>(
             "instance",

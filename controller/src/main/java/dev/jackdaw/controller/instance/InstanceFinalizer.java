@@ -8,6 +8,7 @@ import dev.jackdaw.controller.queue.ReconcileResult;
 import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.Inventory;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.ManagedChild;
@@ -78,7 +79,7 @@ record InstanceFinalizer(
 
   /** Returns the children that are still terminating. */
   private List<ManagedChild> remove(List<ManagedChild> found, boolean orphans) {
-    List<ManagedChild> all = unblocked(found);
+    List<ManagedChild> all = withComputedPolicies(unblocked(found));
     PruneCandidates candidates =
         PruneCandidates.all(
             orphans ? all.stream().map(ManagedChild::asOrphan).toList() : all, instance.nodes());
@@ -88,6 +89,18 @@ record InstanceFinalizer(
         candidates.toRelease().stream().map(child -> new Removal(child, cause)).toList(),
         candidates.toDelete().stream().map(child -> new Removal(child, cause)).toList(),
         ManagedChild::wave);
+  }
+
+  /** The instance may have been deleted before its last edit was applied. */
+  private List<ManagedChild> withComputedPolicies(List<ManagedChild> children) {
+    boolean isComputed =
+        !children.isEmpty()
+            && instance.nodes().stream()
+                .map(DeletionAnnotation::computedIn)
+                .anyMatch(Optional::isPresent);
+    return isComputed
+        ? replay().map(now -> now.withComputedPolicies(children)).orElse(children)
+        : children;
   }
 
   /** Confirms the account, and takes off the finalizer of any child that was never recorded. */

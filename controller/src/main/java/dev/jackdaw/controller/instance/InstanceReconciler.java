@@ -76,7 +76,9 @@ final class InstanceReconciler {
     this.status = new StatusWriter(instance, memory.status(), pacing, context.recorder(), limits);
     this.requeue = new RequeuePolicy(context.settings().requeueInterval());
     this.reads = new ReferenceSnapshot(resources, requeue, /* skipsOversized= */ false);
-    this.executor = new StepExecutor(instance, resources, reads, requeue);
+    this.executor =
+        new StepExecutor(
+            instance, resources, reads, requeue, context.settings().applyConcurrency());
   }
 
   /**
@@ -182,6 +184,7 @@ final class InstanceReconciler {
         instance.widenInventory(expectedInventory());
       }
       instance.claim();
+      context.recorder().announceHashedLabels(instance.ref(), instance.metadata());
       return Optional.empty();
     } catch (ApiException e) {
       return Optional.of("cannot add the finalizer and labels: " + explain(e));

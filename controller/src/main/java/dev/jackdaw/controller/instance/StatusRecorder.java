@@ -1,6 +1,7 @@
 package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.telemetry.Events;
+import dev.jackdaw.core.child.HashedLabel;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
@@ -11,8 +12,10 @@ import dev.jackdaw.core.status.HeldCondition;
 import dev.jackdaw.core.status.StoredConditions;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -91,6 +94,16 @@ record StatusRecorder(
         .addKeyValue("cause", message)
         .log("A child keeps being changed");
     events.send(ref, instance, sourceOf(ref), new Events.Event(true, "FieldConflict", message));
+  }
+
+  /** Call it when an instance is claimed, so that no later reconcile costs a request for it. */
+  void announceHashedLabels(ObjectRef ref, Metadata instance) {
+    Stream.of(
+            HashedLabel.INSTANCE_NAME.warningFor(ref.name()),
+            HashedLabel.INSTANCE_GROUP.warningFor(ref.type().kind().group()))
+        .flatMap(Optional::stream)
+        .map(message -> new Events.Event(true, "InstanceLabelEncoded", message))
+        .forEach(event -> events.send(ref, instance, sourceOf(ref), event));
   }
 
   static String sourceOf(ObjectRef ref) {

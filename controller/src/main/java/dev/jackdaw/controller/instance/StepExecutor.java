@@ -39,6 +39,7 @@ final class StepExecutor {
   private final ResourceManager resources;
   private final ReferenceSnapshot reads;
   private final RequeuePolicy requeue;
+  private final int concurrency;
   private final Set<ObjectRef.Identity> completed = ConcurrentHashMap.newKeySet();
   private final Map<ObjectRef.Identity, Boolean> isLabelled = new ConcurrentHashMap<>();
 
@@ -53,7 +54,9 @@ final class StepExecutor {
       InstanceClient instance,
       ResourceManager resources,
       ReferenceSnapshot reads,
-      RequeuePolicy requeue) {
+      RequeuePolicy requeue,
+      int concurrency) {
+    this.concurrency = concurrency;
     this.reads = reads;
     this.instance = instance;
     this.resources = resources;
@@ -75,7 +78,9 @@ final class StepExecutor {
       while (planner.hasSteps()) {
         planner.advance(
             Concurrently.map(
-                planner.steps(), step -> execute(step, guard.ofChildren(), revision, createdOnce)));
+                concurrency,
+                planner.steps(),
+                step -> execute(step, guard.ofChildren(), revision, createdOnce)));
         unjudged.clear();
         recordInventory(planner);
       }

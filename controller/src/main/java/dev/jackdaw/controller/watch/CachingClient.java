@@ -14,7 +14,12 @@ import dev.jackdaw.kube.rest.ListOptions;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes objects of one kind, and stores each response in the cache for the next reconcile. */
-public record CachingClient(ApiServer api, ResourceType type, Informer cache) {
+public record CachingClient(
+    ApiServer api, ResourceType type, Informer cache, StatusVerb statusVerb) {
+  public CachingClient(ApiServer api, ResourceType type, Informer cache) {
+    this(api, type, cache, new StatusVerb());
+  }
+
   /** Starts a cache of every object of the type. */
   public static CachingClient watching(
       ApiServer api, ResourceType type, Informer.Options options, Informer.Listener listener) {
@@ -59,7 +64,7 @@ public record CachingClient(ApiServer api, ResourceType type, Informer cache) {
           .setAll(status)
           .removeIf(field -> Nesting.exceeds(field, Nesting.LIMIT - 2));
     }
-    return writeThrough(api.updateStatus(ObjectRef.of(type, object), body));
+    return writeThrough(statusVerb.write(api, ObjectRef.of(type, object), body));
   }
 
   public void delete(ObjectNode object) {

@@ -14,6 +14,7 @@ import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import io.prometheus.metrics.core.datapoints.CounterDataPoint;
 import io.prometheus.metrics.core.metrics.Counter;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class SharedInformers implements AutoCloseable {
   private final ApiServer api;
   private final ShardAssignment assignment;
+  private final Duration syncTimeout;
   private final Counter events;
   private final Counter matches;
   private final LargeObjects largeObjects =
@@ -40,7 +42,9 @@ public final class SharedInformers implements AutoCloseable {
   private record Shared(Informer cache, EventRouter router) {}
 
   /** If a key has a topic label, its cache keeps only the objects in this replica's shards. */
-  public SharedInformers(ApiServer api, ShardAssignment assignment, Meters meters) {
+  public SharedInformers(
+      ApiServer api, ShardAssignment assignment, Duration syncTimeout, Meters meters) {
+    this.syncTimeout = syncTimeout;
     this.assignment = assignment;
     this.api = api;
     events =
@@ -58,6 +62,10 @@ public final class SharedInformers implements AutoCloseable {
   }
 
   /** A tracker that calls {@code wake} whenever something that it has read changes. */
+  Duration syncTimeout() {
+    return syncTimeout;
+  }
+
   public WatchTracker newTracker(Runnable wake) {
     return new WatchTracker(this, wake);
   }

@@ -42,6 +42,14 @@ public final class WatchTracker {
       readThisReconcile.add(key);
       cache = subscribe(key, topic).cache().readBy(reader);
     }
+    if (!cache.awaitFirstList(informers.syncTimeout())) {
+      // It counts as an outage, so that a slow list turns no healthy instance into a failed one.
+      throw new ApiException(
+          0,
+          "Timeout",
+          "the first list of %s has not ended within --watch-sync-timeout"
+              .formatted(key.listOptions().type().resource()));
+    }
     cache.awaitUsable();
     return cache;
   }

@@ -13,7 +13,9 @@ import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.kube.rest.ListOptions;
+import dev.jackdaw.sandbox.Gateway;
 import dev.jackdaw.sandbox.Sandbox;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -28,7 +30,8 @@ class SharedInformersTest {
   private final String namespace = sandbox.newNamespace("watches");
   private final ApiServer api = ApiServer.connect(Connection.to(sandbox.kubeconfig()));
   private final SharedInformers watches =
-      new SharedInformers(api, ShardAssignment.WHOLE, new Metrics().newMeters());
+      new SharedInformers(
+          api, ShardAssignment.WHOLE, Duration.ofMinutes(5), new Metrics().newMeters());
   private final InformerKey source =
       new InformerKey(
           ListOptions.all(CONFIG_MAPS).inNamespace(namespace).labelled("owner"),
@@ -69,6 +72,21 @@ class SharedInformersTest {
     assertThatThrownBy(() -> tracker.read(source, "uid")).isInstanceOf(ApiException.class);
     assertThat(watches.kinds()).isEmpty();
     assertThat(tracker.holds(source)).isFalse();
+  }
+
+  @Test
+  void aFirstListThatHangsIsGivenUpAsAnOutage() {
+    try (var gateway = new Gateway(sandbox);
+        var slow = ApiServer.connect(Connection.to(gateway.kubeconfig(sandbox.kubeconfig())));
+        var impatient =
+            new SharedInformers(
+                slow, ShardAssignment.WHOLE, Duration.ofMillis(1), new Metrics().newMeters())) {
+      gateway.decide(_ -> new Gateway.Action.Stall());
+
+      assertThatThrownBy(() -> impatient.newTracker(() -> {}).read(source, "uid"))
+          .hasMessageContainingAll("configmaps", "--watch-sync-timeout")
+          .matches(failure -> ((ApiException) failure).isOutage());
+    }
   }
 
   private void createChildOf(String owner) {

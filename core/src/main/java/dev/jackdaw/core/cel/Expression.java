@@ -84,12 +84,13 @@ public record Expression(
   public Evaluation evaluate(Bindings bindings, Budget budget) {
     // E3: what kro computes from plain JSON stands. Only where that fails are the types applied.
     if (variables.values().stream().anyMatch(Scope.Variable::raw)) {
-      Evaluation plain = Evaluation.of(() -> evaluate(bindings, true, budget));
+      Evaluation plain =
+          budget.forOneExpression(() -> Evaluation.of(() -> evaluate(bindings, true, budget)));
       if (plain instanceof Evaluation.Value || plain instanceof Evaluation.Omitted) {
         return plain;
       }
     }
-    return Evaluation.of(() -> evaluate(bindings, false, budget));
+    return budget.forOneExpression(() -> Evaluation.of(() -> evaluate(bindings, false, budget)));
   }
 
   private Evaluation evaluate(Bindings bindings, boolean raw, Budget budget) {

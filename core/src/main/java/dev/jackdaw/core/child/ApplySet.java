@@ -3,10 +3,8 @@ package dev.jackdaw.core.child;
 import static dev.jackdaw.core.child.ApplySetLabels.ADOPTABLE;
 import static dev.jackdaw.core.child.ApplySetLabels.DELETION_POLICY;
 import static dev.jackdaw.core.child.ApplySetLabels.INDEX;
-import static dev.jackdaw.core.child.ApplySetLabels.INSTANCE_GROUP;
 import static dev.jackdaw.core.child.ApplySetLabels.INSTANCE_ID;
 import static dev.jackdaw.core.child.ApplySetLabels.INSTANCE_KIND;
-import static dev.jackdaw.core.child.ApplySetLabels.INSTANCE_NAME;
 import static dev.jackdaw.core.child.ApplySetLabels.INSTANCE_NAMESPACE;
 import static dev.jackdaw.core.child.ApplySetLabels.MEMBER_OF;
 import static dev.jackdaw.core.child.ApplySetLabels.NODE_ID;
@@ -17,6 +15,7 @@ import static dev.jackdaw.core.child.ApplySetLabels.WAVE;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.graph.Policies.Adoption;
@@ -31,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -95,15 +95,10 @@ public final class ApplySet implements Ownership {
     return "applyset-" + Digest.base64(identity) + "-v1";
   }
 
-  /** The kind of the instance that the object's labels name. */
-  public static Optional<GroupKind> parentKindOf(Metadata child) {
-    return Optional.of(new GroupKind(child.label(INSTANCE_GROUP), child.label(INSTANCE_KIND)))
-        .filter(kind -> !kind.kind().isEmpty());
-  }
-
-  /** The id of the resource that the object's labels name, which is shortened if it is long. */
-  public static String nodeOf(Metadata child) {
-    return child.label(NODE_ID);
+  /** Whether the object's labels name an instance of this kind. */
+  public static boolean hasParentOfKind(Metadata child, GroupKind kind) {
+    return child.label(INSTANCE_KIND).equals(kind.kind())
+        && HashedLabel.INSTANCE_GROUP.isOn(child, kind.group());
   }
 
   /** Selects the children of the instance with this UID. */
@@ -221,8 +216,11 @@ public final class ApplySet implements Ownership {
   /** Whether it is some instance's Orphan, or was released as one. */
   public static boolean isKept(Metadata object) {
     return !object.isTerminating()
-        && (object.annotation(DELETION_POLICY).equals(ORPHAN)
-            || object.annotations().has(RELEASED_BY));
+        && (isMarkedOrphan(object) || object.annotations().has(RELEASED_BY));
+  }
+
+  static boolean isMarkedOrphan(Metadata object) {
+    return object.annotation(DELETION_POLICY).equals(ORPHAN) || DeletionAnnotation.keeps(object);
   }
 
   @Override
@@ -267,7 +265,10 @@ public final class ApplySet implements Ownership {
   private String conflict(Metadata other) {
     return "belongs to a different ApplySet, that of %s \"%s\" (%s); cannot reassign it to %s"
             .formatted(
-                other.label(INSTANCE_KIND), other.label(INSTANCE_NAME), other.label(PART_OF), id)
+                other.label(INSTANCE_KIND),
+                HashedLabel.INSTANCE_NAME.on(other),
+                other.label(PART_OF),
+                id)
         + (copies.originalOf(other).isPresent()
             ? ". If it is a copy restored from the namespace %s, annotate it with %s=true to adopt it"
                 .formatted(other.label(INSTANCE_NAMESPACE), ADOPTABLE)
@@ -277,26 +278,30 @@ public final class ApplySet implements Ownership {
   @Override
   public ManagedChild asChild(ResourceType type, ObjectNode live) {
     Metadata metadata = Metadata.of(live);
-    String memberOf = metadata.annotation(MEMBER_OF);
-    String label =
-        metadata.labels().has(NODE_ID)
-            ? metadata.label(NODE_ID)
-            : KroNames.labelValue(memberOf.substring(memberOf.indexOf('/') + 1));
-    String nodeId =
-        nodes.stream()
-            .map(Node::id)
-            .filter(node -> KroNames.isLabelValueOf(node, label))
-            .findFirst()
-            .orElse(label);
+    String nodeId = resourceOf(metadata);
     return new ManagedChild(
         ObjectRef.of(type, live),
         ManagedFields.without(live),
         nodeId,
         count(metadata.annotation(WAVE)),
         count(metadata.label(INDEX)),
-        (metadata.annotation(DELETION_POLICY).equals(ORPHAN) || orphaning.contains(nodeId))
+        (isMarkedOrphan(metadata) || orphaning.contains(nodeId))
             ? Deletion.ORPHAN
             : Deletion.DELETE);
+  }
+
+  /**
+   * Earlier releases shortened a long id with no annotation, so it is looked for among the known.
+   */
+  private String resourceOf(Metadata child) {
+    if (!child.labels().has(NODE_ID)) {
+      String memberOf = child.annotation(MEMBER_OF);
+      return memberOf.substring(memberOf.indexOf('/') + 1);
+    }
+    return Stream.concat(nodes.stream().map(Node::id), orphaning.stream())
+        .filter(known -> HashedLabel.RESOURCE.isOn(child, known))
+        .findFirst()
+        .orElseGet(() -> HashedLabel.RESOURCE.on(child));
   }
 
   static int count(String text) {

@@ -2,6 +2,7 @@ package dev.jackdaw.core.child;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.graph.Policies.Deletion;
 import dev.jackdaw.core.plan.ArgoCdAnnotations;
@@ -94,11 +95,11 @@ public record ApplySetLabels(
             KroNames.VERSION, live.map(found -> KroNames.versionOf(found, version)).orElse(version))
         .put(KroNames.MANAGED_BY, "kro")
         .put(INSTANCE_ID, uid)
-        .put(INSTANCE_NAME, KroNames.labelValue(parent.name()))
-        .put(INSTANCE_GROUP, KroNames.labelValue(kind.group()))
         .put(INSTANCE_VERSION, kind.version())
-        .put(INSTANCE_KIND, kind.kind())
-        .put(NODE_ID, KroNames.labelValue(spec.resourceId()));
+        .put(INSTANCE_KIND, kind.kind());
+    HashedLabel.INSTANCE_NAME.write(parent.name(), metadata, live);
+    HashedLabel.INSTANCE_GROUP.write(kind.group(), metadata, live);
+    HashedLabel.RESOURCE.write(spec.resourceId(), metadata, live);
     if (parent.type().namespaced()) {
       labels.put(INSTANCE_NAMESPACE, parent.namespace());
     }
@@ -115,10 +116,21 @@ public record ApplySetLabels(
     if (labelsWereReplaced) {
       annotations.put(MEMBER_OF, id + "/" + spec.resourceId());
     }
-    if (spec.policies().deletion() == Deletion.ORPHAN) {
-      annotations.put(DELETION_POLICY, ORPHAN);
-    }
+    recordDeletionPolicy(spec, metadata);
     return labelled;
+  }
+
+  /** One annotation is enough, and a second would rewrite a child that kro 0.10 has made. */
+  static void recordDeletionPolicy(ChildSpec spec, ObjectNode metadata) {
+    ObjectNode annotations = metadata.withObjectProperty("annotations");
+    boolean isOrphan = spec.policies().deletion() == Deletion.ORPHAN;
+    boolean saysSo = DeletionAnnotation.keeps(new Metadata(metadata));
+    if (isOrphan && !saysSo) {
+      annotations.put(DELETION_POLICY, ORPHAN);
+    } else if (!isOrphan && saysSo && spec.isCreateOnly()) {
+      // The manifest is the one that it was created with, and the policy has changed since.
+      annotations.remove(DeletionAnnotation.KEY);
+    }
   }
 
   ObjectNode disownPatch(ManagedChild child, List<ManagedChild> leaving) {
@@ -131,10 +143,12 @@ public record ApplySetLabels(
             .putObject("annotations")
             .putNull(WAVE)
             .putNull(DELETION_POLICY)
+            .putNull(DeletionAnnotation.KEY)
             .putNull(ADOPTABLE)
             .putNull(PruneGuard.ANNOTATION)
             .putNull(MEMBER_OF);
-    if (seeded.contains(child.nodeId())) {
+    HashedLabel.ANNOTATIONS.forEach(annotations::putNull);
+    if (seeded.stream().anyMatch(child::isOf)) {
       // The instance-id label held the seed. Keep it, so that a new instance does not overwrite it.
       Seed.of(child.metadata())
           .ifPresent(seed -> annotations.put(Seed.ANNOTATION, seed.toAnnotation()));
@@ -165,9 +179,9 @@ public record ApplySetLabels(
     ObjectNode content = applied.deepCopy();
     ObjectNode metadata = content.withObjectProperty("metadata");
     metadata.withObjectProperty("labels").remove(LABELS).remove(GraphMarks.OWNER);
-    metadata.withObjectProperty("annotations").remove(GraphMarks.NODE_PATH);
     metadata
         .withObjectProperty("annotations")
+        .remove(HashedLabel.ANNOTATIONS)
         .remove(
             List.of(
                 WAVE,

@@ -2,6 +2,7 @@ package dev.jackdaw.core.child;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.ArgoCdAnnotations;
 import dev.jackdaw.core.plan.Cause;
@@ -75,6 +76,7 @@ public final class ChildRules {
     // An object that was recorded as Orphan is never deleted, whatever its resource says now.
     // Nor may it be lost over a value that a webhook, a restore or a person has set.
     if (spec.policies().update() != Policies.Update.RECREATE
+        || spec.policies().deletion() == Policies.Deletion.ORPHAN
         || manifests.owner().asChild(spec.ref().type(), live.object()).isOrphan()
         || overrulesOthers.test(manifests.update(rendered(spec)))) {
       return Optional.empty();
@@ -170,6 +172,7 @@ public final class ChildRules {
     boolean requiresVersion =
         isTakeover
             || spec.policies().deletion() == Policies.Deletion.ORPHAN
+            || DeletionAnnotation.keeps(Metadata.of(manifests.live().object()))
             || ignored.dependsOnLiveValues()
             || !GeneratedKeys.in(spec.manifest()).isEmpty();
     ObjectNode update = manifests.withOwnership(ignored.update(rendered(spec)));

@@ -43,7 +43,7 @@ public record ChildSpec(
         step.ref(),
         step.manifest(),
         node.id(),
-        node.policies(),
+        node.policies().of(step.manifest()),
         node.holdsSecret(),
         node.wave(),
         step.position(),

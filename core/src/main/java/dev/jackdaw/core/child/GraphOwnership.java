@@ -2,7 +2,6 @@ package dev.jackdaw.core.child;
 
 import static dev.jackdaw.core.child.ApplySetLabels.ADOPTABLE;
 import static dev.jackdaw.core.child.ApplySetLabels.DELETION_POLICY;
-import static dev.jackdaw.core.child.ApplySetLabels.ORPHAN;
 import static dev.jackdaw.core.child.ApplySetLabels.PART_OF;
 import static dev.jackdaw.core.child.ApplySetLabels.RELEASED_BY;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -10,6 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
@@ -126,9 +126,7 @@ public final class GraphOwnership implements Ownership {
     spec.policies()
         .prune()
         .ifPresent(policy -> annotations.put(PruneGuard.ANNOTATION, policy.toString()));
-    if (spec.policies().deletion() == Deletion.ORPHAN) {
-      annotations.put(DELETION_POLICY, ORPHAN);
-    }
+    ApplySetLabels.recordDeletionPolicy(spec, metadata);
     return marked;
   }
 
@@ -141,6 +139,7 @@ public final class GraphOwnership implements Ownership {
         metadata
             .putObject("annotations")
             .putNull(DELETION_POLICY)
+            .putNull(DeletionAnnotation.KEY)
             .putNull(ADOPTABLE)
             .putNull(PruneGuard.ANNOTATION);
     GraphMarks.ANNOTATIONS.forEach(annotations::putNull);
@@ -257,6 +256,6 @@ public final class GraphOwnership implements Ownership {
         path.isEmpty() ? metadata.label(GraphMarks.NODE_ID) : GraphMarks.nodeIdOf(path),
         ApplySet.count(metadata.annotation(GraphMarks.ORDER)),
         ApplySet.count(metadata.label(GraphMarks.INDEX)),
-        metadata.annotation(DELETION_POLICY).equals(ORPHAN) ? Deletion.ORPHAN : Deletion.DELETE);
+        ApplySet.isMarkedOrphan(metadata) ? Deletion.ORPHAN : Deletion.DELETE);
   }
 }

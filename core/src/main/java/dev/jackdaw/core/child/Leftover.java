@@ -8,8 +8,8 @@ import java.util.Optional;
 /**
  * An object that an instance made, and that no instance will ever prune or delete.
  *
- * @param instance as the labels name it, so a name of over 63 characters is shortened. Empty if a
- *     webhook has replaced them
+ * @param instance as the labels name it, or in full if an annotation has it. Empty if a webhook has
+ *     replaced them
  * @param doubt why it must not be deleted because of its labels alone, if there is a reason
  */
 public record Leftover(

@@ -1,6 +1,5 @@
 package dev.jackdaw.core.child;
 
-import static dev.jackdaw.core.child.ApplySetLabels.INSTANCE_NAME;
 import static dev.jackdaw.core.child.ApplySetLabels.INSTANCE_NAMESPACE;
 
 import dev.jackdaw.core.document.Json;
@@ -25,7 +24,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Says which objects are leftovers of one definition, for both the command and the metric. */
 public final class Leftovers {
-  private static final int LONGEST_LABEL = 63;
   private static final Set<GroupKind> CONTAINERS =
       Set.of(GroupKind.NAMESPACE, Crds.TYPE.kind().groupKind());
 
@@ -104,16 +102,16 @@ public final class Leftovers {
     Metadata metadata = Metadata.of(child);
     String id = metadata.label(ApplySetLabels.PART_OF);
     GroupKind kind = childType.kind().groupKind();
-    if (!isLingering(metadata)
-        || !ApplySet.parentKindOf(metadata).equals(Optional.of(type.kind().groupKind()))) {
+    if (!isLingering(metadata) || !ApplySet.hasParentOfKind(metadata, type.kind().groupKind())) {
       return Optional.empty();
     }
     Optional<Owner> owner = Optional.ofNullable(owners.get(id));
     var labelled =
-        new ObjectRef(type, metadata.label(INSTANCE_NAMESPACE), metadata.label(INSTANCE_NAME));
+        new ObjectRef(
+            type, metadata.label(INSTANCE_NAMESPACE), HashedLabel.INSTANCE_NAME.on(metadata));
     ObjectRef instance = owner.map(Owner::ref).orElse(labelled);
-    // Labels that disagree are some other ApplySet's, unless the name in them was shortened.
-    if (!ApplySet.idOf(instance).equals(id) && instance.name().length() < LONGEST_LABEL) {
+    // Labels that disagree are some other ApplySet's, unless they lack the full name.
+    if (!ApplySet.idOf(instance).equals(id) && !KroNames.mayStandForLongName(instance.name())) {
       return Optional.empty();
     }
     ApplySet applySet = applySetOf(instance, orphaning, Set.of());

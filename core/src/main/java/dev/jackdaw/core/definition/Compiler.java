@@ -41,9 +41,19 @@ public record Compiler(Catalog catalog, Options options) {
    *     {@code omit()} is portable
    * @param maxDimensions the most entries that one {@code forEach} may have
    * @param crdComparison what the feature gate {@code ConservativeCRDComparison} decides
+   * @param kroAllowsDeletionPolicy the feature gate {@code DeletionPolicy}, which decides only
+   *     whether its annotation is portable
    */
-  public record Options(boolean kroAllowsOmit, int maxDimensions, CrdComparison crdComparison) {
+  public record Options(
+      boolean kroAllowsOmit,
+      int maxDimensions,
+      CrdComparison crdComparison,
+      boolean kroAllowsDeletionPolicy) {
     public static final Options DEFAULTS = new Options(false, 10);
+
+    public Options(boolean kroAllowsOmit, int maxDimensions, CrdComparison crdComparison) {
+      this(kroAllowsOmit, maxDimensions, crdComparison, false);
+    }
 
     public Options(boolean kroAllowsOmit, int maxDimensions) {
       this(kroAllowsOmit, maxDimensions, CrdComparison.STANDARD);
@@ -93,6 +103,11 @@ public record Compiler(Catalog catalog, Options options) {
         definition.resources().stream()
             .map(resource -> ParsedResource.of(resource, manifests.check(resource), findings))
             .toList();
+
+    for (DefinitionSpec.Resource resource : definition.resources()) {
+      new DeletionAnnotationCheck(resource, findings)
+          .notePortability(options.kroAllowsDeletionPolicy());
+    }
 
     var omits = new OmitCheck(options.kroAllowsOmit(), instance.namespaced(), findings);
     var references = new ReferencesCheck(names, omits, compileBudget, findings);

@@ -59,6 +59,7 @@ public record GraphCompiler(Catalog catalog, Compiler.Options options) {
                     ParsedResource.of(node, manifests.check(node), findings)
                         .mapSources(CelSource::withPlainResources))
             .toList();
+    declared.forEach(node -> new DeletionAnnotationCheck(node, findings).notePortability(false));
     var omits = new OmitCheck(options.kroAllowsOmit(), true, findings);
     var references = new ReferencesCheck(names, omits, compileBudget, findings);
     List<Linked> linked =

@@ -5,9 +5,11 @@ import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.diagnostic.Messages;
+import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Node.Form;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -116,15 +119,25 @@ record ManifestsCheck(
   private void checkReservedKeys(Resource resource, String map) {
     FieldPath path = resource.manifestPath().key("metadata").key(map);
     for (String key : resource.manifest().path("metadata").path(map).propertyNames()) {
+      boolean isPolicy = map.equals("annotations") && key.equals(DeletionAnnotation.KEY);
       for (String prefix : RESERVED_PREFIXES) {
-        if (key.startsWith(prefix)) {
+        if (key.startsWith(prefix) && !isPolicy) {
           String message =
               "a template cannot set %s that start with \"%s\", because the controller sets those"
                   .formatted(map, prefix);
-          findings.error(Code.INVALID_RESOURCE, new Place.Key(path.key(key)), message);
+          findings.error(
+              Code.INVALID_RESOURCE, new Place.Key(path.key(key)), message, policyHint(key));
         }
       }
     }
+  }
+
+  private static Optional<String> policyHint(String key) {
+    String name = key.substring(key.indexOf('/') + 1);
+    boolean isClose = Spelling.hint(name, new TreeSet<>(Set.of("deletion-policy"))).isPresent();
+    return isClose || key.equals(DeletionAnnotation.KEY)
+        ? Optional.of("did you mean the annotation `%s`?".formatted(DeletionAnnotation.KEY))
+        : Optional.empty();
   }
 
   private Optional<KindSchema> findKind(Resource resource) {

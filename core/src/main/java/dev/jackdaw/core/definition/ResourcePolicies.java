@@ -5,6 +5,7 @@ import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.FieldPattern;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.graph.Policies.Adoption;
@@ -42,9 +43,12 @@ record ResourcePolicies(DefinitionSpec.Resource resource, Findings findings) {
           Optional.empty(), Update.APPLY, Deletion.DELETE, Optional.empty(), List.of());
     }
     Update update = choice(UPDATE, Update.values()).orElse(Update.APPLY);
-    Deletion deletion = choice(DELETION, Deletion.values()).orElse(Deletion.DELETE);
+    Deletion deletion =
+        new DeletionAnnotationCheck(resource, findings).policy(choice(DELETION, Deletion.values()));
     if (update == Update.RECREATE && deletion == Deletion.ORPHAN) {
-      misplaced(UPDATE, "Recreate would delete the object that `deletionPolicy: Orphan` keeps");
+      String keeper =
+          resource.json().has(DELETION) ? "deletionPolicy: Orphan" : DeletionAnnotation.KEY;
+      misplaced(UPDATE, "Recreate would delete the object that `%s` keeps".formatted(keeper));
     }
     if (resource.hasComputedKind() && resource.json().has(IGNORED)) {
       misplaced(IGNORED, "ignoreFields needs the kind's schema, so the kind cannot be computed");

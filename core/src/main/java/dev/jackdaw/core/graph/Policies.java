@@ -1,9 +1,11 @@
 package dev.jackdaw.core.graph;
 
 import com.google.common.base.CaseFormat;
+import dev.jackdaw.core.document.Metadata;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /**
  * How a resource's objects are adopted, updated, deleted and pruned.
@@ -30,6 +32,13 @@ public record Policies(
       Optional<Prune> prune,
       List<FieldPattern> ignored) {
     this(adoption, update, deletion, prune, ignored, Optional.empty(), Map.of());
+  }
+
+  /** The policies of one object, whose manifest may have computed that it is kept. */
+  public Policies of(JsonNode manifest) {
+    return DeletionAnnotation.keeps(Metadata.of(manifest))
+        ? new Policies(adoption, update, Deletion.ORPHAN, prune, ignored, replicas, generated)
+        : this;
   }
 
   /** Whether the instance records each object, so that one which has gone is not made again. */

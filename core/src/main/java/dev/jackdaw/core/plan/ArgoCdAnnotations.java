@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.FieldPattern;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
@@ -64,7 +65,8 @@ public final class ArgoCdAnnotations {
    * other definition stay as kro makes them.
    */
   static void protect(Metadata instance, Graph graph, Node node, ObjectNode metadata) {
-    if ((isProtected(instance) || mustStay(node, graph))
+    boolean isAnnotated = DeletionAnnotation.keeps(new Metadata(metadata));
+    if ((isProtected(instance) || isAnnotated || mustStay(node, graph))
         && mayBeTracked(new Metadata(metadata), instance)) {
       guard(ownAnnotations(metadata).put(PROTECT, "true"));
     }
@@ -92,8 +94,15 @@ public final class ArgoCdAnnotations {
   private static boolean mustStay(Node node, Graph graph) {
     GroupKind kind = node.type().kind().groupKind();
     return (kind.equals(GroupKind.NAMESPACE) || kind.equals(Crds.KIND.groupKind()))
-        ? graph.nodes().stream().map(Node::policies).anyMatch(ArgoCdAnnotations::isKept)
+        ? graph.nodes().stream().anyMatch(other -> isKept(other.policies()) || mayBeKept(other))
         : isKept(node.policies());
+  }
+
+  /** A whole map that is computed does not count, since most such maps are only copies. */
+  private static boolean mayBeKept(Node node) {
+    return DeletionAnnotation.computedIn(node)
+        .filter(field -> field.path().equals(DeletionAnnotation.PATH))
+        .isPresent();
   }
 
   private static boolean isKept(Policies policies) {

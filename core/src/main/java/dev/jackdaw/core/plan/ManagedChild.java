@@ -4,6 +4,7 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -33,6 +34,11 @@ public record ManagedChild(
 
   public String uid() {
     return metadata().uid();
+  }
+
+  /** Its {@code nodeId} may be only the label, if its resource is not in the running graph. */
+  public boolean isOf(String resourceId) {
+    return nodeId.equals(resourceId) || KroNames.isLabelValueOf(resourceId, nodeId);
   }
 
   public boolean isNamespace() {

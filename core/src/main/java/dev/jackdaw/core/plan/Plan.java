@@ -6,6 +6,7 @@ import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Template;
@@ -146,6 +147,27 @@ public record Plan(
             instanceof Evaluation.Value(var value)
         ? Optional.of(value)
         : Optional.empty();
+  }
+
+  /**
+   * The children, as Orphans where their resource now computes that policy. The edit that asks to
+   * keep an object may also exclude it, and then no apply records the policy on the object.
+   */
+  public List<ManagedChild> withComputedPolicies(List<ManagedChild> children) {
+    List<String> orphaning =
+        graph.nodes().stream().filter(this::computesOrphan).map(Node::id).toList();
+    return children.stream()
+        .map(child -> orphaning.contains(child.nodeId()) ? child.asOrphan() : child)
+        .toList();
+  }
+
+  private boolean computesOrphan(Node node) {
+    return DeletionAnnotation.computedIn(node)
+        .flatMap(
+            field ->
+                valueOf(field.expression()).map(DeletionAnnotation.PATH.below(field.path())::in))
+        .filter(value -> DeletionAnnotation.keeps(Json.text(value)))
+        .isPresent();
   }
 
   /** As much of a manifest as is known. An expression with no value is replaced by its source. */

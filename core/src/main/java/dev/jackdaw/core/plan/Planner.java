@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -308,7 +309,9 @@ public final class Planner {
 
   /** The garbage collector would delete an Orphan with any owner that goes with the instance. */
   private List<JsonNode> unowned(Node node, List<JsonNode> manifests) {
-    if (node.policies().deletion() != Policies.Deletion.ORPHAN) {
+    Predicate<JsonNode> isOrphan =
+        manifest -> node.policies().of(manifest).deletion() == Policies.Deletion.ORPHAN;
+    if (manifests.stream().noneMatch(isOrphan)) {
       return manifests;
     }
     Stream<String> deletedResources =
@@ -322,7 +325,9 @@ public final class Planner {
             .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
             .map(object -> Metadata.of(object).uid())
             .collect(Collectors.toSet());
-    return manifests.stream().map(manifest -> OwnerReferences.without(owners, manifest)).toList();
+    return manifests.stream()
+        .map(one -> isOrphan.test(one) ? OwnerReferences.without(owners, one) : one)
+        .toList();
   }
 
   /** Two writers of one object would undo each other without end, so the second one fails. */

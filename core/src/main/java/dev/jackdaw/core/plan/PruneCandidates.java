@@ -39,8 +39,8 @@ public record PruneCandidates(List<ManagedChild> toDelete, List<ManagedChild> to
                     && (node.form().isList()
                         || plan.outcome(node.id()) instanceof Outcome.Excluded));
     return divide(
-        leaving,
-        children,
+        plan.withComputedPolicies(leaving),
+        plan.withComputedPolicies(children),
         plan.graph().nodes(),
         child ->
             plan.referenced().contains(child.ref().identity())

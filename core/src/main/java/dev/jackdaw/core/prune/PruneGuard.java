@@ -125,7 +125,7 @@ public record PruneGuard(
             .filter(node -> node.type().kind().groupKind().equals(kind))
             .flatMap(node -> node.policies().prune())
             .or(() -> recordedOn(child.metadata()));
-    return confirming.contains(child.nodeId()) || guards(kind, own);
+    return confirming.stream().anyMatch(child::isOf) || guards(kind, own);
   }
 
   /** The policy that was recorded on a child. An invalid value counts as Confirm, to be safe. */

@@ -1,6 +1,8 @@
 package dev.jackdaw.core.prune;
 
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Limits;
@@ -64,6 +66,20 @@ public final class Replay {
   /** Like {@link #renders}, but also true if the child's resource could not be rendered. */
   public boolean mayRender(ManagedChild child) {
     return renders(child.ref()) || !plan.isDecided(child.nodeId());
+  }
+
+  /** The children, as Orphans where an apply would now record that policy. */
+  public List<ManagedChild> withComputedPolicies(List<ManagedChild> children) {
+    return plan.withComputedPolicies(children).stream()
+        .map(
+            child ->
+                manifestOf(child.ref())
+                        .map(Metadata::of)
+                        .filter(DeletionAnnotation::keeps)
+                        .isPresent()
+                    ? child.asOrphan()
+                    : child)
+        .toList();
   }
 
   private StepResult answer(Step step, View cluster) {

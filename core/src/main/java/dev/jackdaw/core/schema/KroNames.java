@@ -42,6 +42,11 @@ public final class KroNames {
     return value.equals(labelValue(name)) || (!fitsInLabel(name) && value.equals(shortened(name)));
   }
 
+  /** Whether a label's value may stand for a longer name. */
+  public static boolean mayStandForLongName(String value) {
+    return value.length() == MAX_LABEL_VALUE || value.matches("h-[0-9a-f]{40}");
+  }
+
   /** What earlier releases of Jackdaw wrote for a long name. Objects in clusters still carry it. */
   private static String shortened(String name) {
     String suffix = "-" + sha256(name).substring(0, 10);

@@ -17,6 +17,7 @@ import dev.jackdaw.core.child.RenderedDigest;
 import dev.jackdaw.core.child.WriteGuard.Replacement;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Cause;
@@ -287,6 +288,12 @@ public final class Simulator {
     }
     JsonNode object =
         Trees.reapply(child.object(), SimulatedObject.of(before), SimulatedObject.of(after));
+    if (!isTakeover
+        && fields.stream().allMatch(one -> one.path().equals(DeletionAnnotation.PATH))) {
+      // It is reported as a change of the field deletionPolicy would be.
+      List<FieldChange> recorded = new RelabelChanges(live, owner).in(manifest);
+      return update(live, new Kind.Relabel(), recorded, (ObjectNode) object);
+    }
     return update(
         live, isTakeover ? new Kind.Adopt() : new Kind.Update(), fields, (ObjectNode) object);
   }

@@ -218,6 +218,29 @@ class PlannerTest {
             "spec.containers[0].image");
   }
 
+  @Test
+  void theCostLimitIsForEachExpressionAndNeverRaisesTheBudget() {
+    String cheap = "'${string(lists.range(20).map(i, i).size())}'";
+    String spec =
+        resources(
+            "{spec: {}}",
+            configMap("dear", "dear", "{a: %s}".formatted(cheap.replace("20", "2000")), ""),
+            configMap(
+                "many",
+                "many",
+                "{a: %s, b: %1$s, c: %1$s, d: %1$s, e: %1$s}".formatted(cheap),
+                ""));
+
+    Plan limited = new Pass(spec).within(Limits.DEFAULTS.withExpressionCost(1000)).run("{}");
+    assertThat(limited.outcome("dear").toString()).contains("cost limit of 1000 units");
+    assertThat(limited.outcome("many")).isInstanceOf(Outcome.Ready.class);
+    for (long cost : List.of(0L, Long.MAX_VALUE)) {
+      Limits limits = new Limits(10, 1000, 1 << 20).withExpressionCost(cost);
+      assertThat(new Pass(spec).within(limits).run("{}").outcome("dear").toString())
+          .contains("work limit of 1000 units");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"''", "..", "a/status", "a%2Fb"})
   void aNameThatWouldAddressSomethingElseIsRefused(String name) {

@@ -2,6 +2,7 @@ package dev.jackdaw.inspect.live;
 
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.child.ApplySet;
+import dev.jackdaw.core.child.HashedLabel;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
@@ -131,10 +132,9 @@ public final class LiveRevisions {
   /** Whether the instance is the child of another, which may put a Secret's value in its spec. */
   boolean isFedSecret(JsonNode instance) {
     Metadata child = Metadata.of(instance);
-    return ApplySet.parentKindOf(child)
-        .filter(byKind::containsKey)
-        .map(kind -> mayFeedSecret(kind, ApplySet.nodeOf(child)))
-        .orElse(false);
+    return byKind.keySet().stream()
+        .filter(kind -> ApplySet.hasParentOfKind(child, kind))
+        .anyMatch(kind -> mayFeedSecret(kind, HashedLabel.RESOURCE.on(child)));
   }
 
   /** The parent's revision is not known here, so each that is in use counts. */

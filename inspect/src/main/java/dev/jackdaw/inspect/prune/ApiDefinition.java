@@ -3,6 +3,7 @@ package dev.jackdaw.inspect.prune;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.KroNames;
@@ -100,7 +101,7 @@ public record ApiDefinition(ObjectNode object, ResourceType type, boolean isXrd)
     return object
         .at("/spec/resources")
         .valueStream()
-        .filter(resource -> Json.text(resource.path("deletionPolicy")).equals("Orphan"))
+        .filter(DeletionAnnotation::isOrphanIn)
         .map(resource -> Json.text(resource.path("id")))
         .collect(Collectors.toSet());
   }

@@ -1,6 +1,7 @@
 package dev.jackdaw.kube.cache;
 
 import dev.jackdaw.kube.rest.ApiException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import java.util.function.LongSupplier;
 final class Health {
   private final LongSupplier crdEdits;
   private final List<Runnable> deferred = new ArrayList<>();
+  private final long startedAt = System.nanoTime();
   private long crdEditsAtList;
   private boolean attempted;
   private boolean hasSynced;
@@ -78,6 +80,27 @@ final class Health {
     return closed;
   }
 
+  /** Whether the first list ends, well or badly, within this time from the informer's start. */
+  synchronized boolean awaitFirstList(Duration limit) {
+    try {
+      while (!attempted) {
+        long left = limit.minusNanos(System.nanoTime() - startedAt).toMillis();
+        if (left <= 0) {
+          return false;
+        }
+        wait(left);
+      }
+      return true;
+    } catch (InterruptedException _) {
+      throw interrupted();
+    }
+  }
+
+  private static ApiException interrupted() {
+    Thread.currentThread().interrupt();
+    return new ApiException(0, "Interrupted", "interrupted while waiting for a list");
+  }
+
   synchronized Optional<ApiException> fault() {
     return fault;
   }
@@ -88,8 +111,7 @@ final class Health {
         wait();
       }
     } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      throw new ApiException(0, "Interrupted", "interrupted while waiting for a list");
+      throw interrupted();
     }
     if (fault.isPresent()) {
       throw fault.get();

@@ -6,6 +6,7 @@ import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -135,6 +136,14 @@ public final class Informer implements AutoCloseable {
    */
   public void awaitSynced() {
     health.await();
+  }
+
+  /**
+   * Whether the first list ends within this time. The time counts from the informer's start, so
+   * that a list which hangs delays only its first callers.
+   */
+  public boolean awaitFirstList(Duration limit) {
+    return health.awaitFirstList(limit);
   }
 
   /** Like {@link #awaitSynced}, but a cache that has synced stays usable during an outage. */

@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -255,6 +256,15 @@ public final class ApiServer implements AutoCloseable {
 
   public ObjectNode updateStatus(ObjectRef ref, ObjectNode object) {
     return sender.write(Request.json("PUT", Paths.of(ref) + "/status" + MANAGER, object));
+  }
+
+  /** Does what {@link #updateStatus} does, conflicts included, with the verb {@code patch}. */
+  public ObjectNode replaceStatusByPatch(ObjectRef ref, ObjectNode object) {
+    ArrayNode operations = Json.array();
+    for (String path : List.of("/metadata/resourceVersion", "/status")) {
+      operations.addObject().put("op", "add").put("path", path).set("value", object.at(path));
+    }
+    return sender.write(Request.jsonPatch(Paths.of(ref) + "/status" + MANAGER, operations));
   }
 
   public ObjectNode mergePatch(ObjectRef ref, ObjectNode patch) {

@@ -30,6 +30,10 @@ record Request(
     return new Request("PATCH", path, JSON, "application/merge-patch+json", text(patch), "");
   }
 
+  static Request jsonPatch(String path, JsonNode operations) {
+    return new Request("PATCH", path, JSON, "application/json-patch+json", text(operations), "");
+  }
+
   /** The server parses an apply as YAML, even when it is JSON. */
   static Request apply(String path, JsonNode object) {
     return new Request(

@@ -45,6 +45,7 @@ class ApiServerTest {
     ObjectNode created = ADMIN.create(widget.type(), object(widget, "{'spec': {'a': 1}}"));
     ObjectNode updated = ADMIN.update(widget, created.deepCopy().set("spec", json("{'b': 2}")));
     ADMIN.updateStatus(widget, updated.set("status", json("{'ok': true}")));
+    assertThat(failureOf(() -> ADMIN.replaceStatusByPatch(widget, updated)).isConflict()).isTrue();
     ADMIN.mergePatch(widget, json("{'spec': {'c': 9007199254740993}}"));
 
     ObjectNode live = ADMIN.get(widget).orElseThrow();

@@ -35,17 +35,21 @@ public final class Budget {
   private final long limit;
   private final LongConsumer allocating;
   private final Map<String, Object> paidFor = new HashMap<>();
+  private final long limitOfOneExpression;
+  private long ceiling;
   private long used;
   private long absences;
   private long unannounced;
 
   public Budget(long limit) {
-    this(limit, _ -> {});
+    this(limit, limit, _ -> {});
   }
 
   /** Tells {@code allocating} of the bytes that are about to be kept, a good many at a time. */
-  public Budget(long limit, LongConsumer allocating) {
+  public Budget(long limit, long limitOfOneExpression, LongConsumer allocating) {
     this.limit = limit;
+    this.limitOfOneExpression = limitOfOneExpression;
+    this.ceiling = limit;
     this.allocating = allocating;
   }
 
@@ -67,11 +71,24 @@ public final class Budget {
   }
 
   public void charge(long units) {
-    if (units > limit - used) {
-      used = limit;
-      throw new LimitExceeded("evaluation exceeded the work limit of " + limit + " units");
+    if (units > ceiling - used) {
+      used = ceiling;
+      throw new LimitExceeded(
+          ceiling == limit
+              ? "evaluation exceeded the work limit of " + limit + " units"
+              : "the expression exceeded the cost limit of " + limitOfOneExpression + " units");
     }
     used += units;
+  }
+
+  /** Evaluates one expression, which may use only its own share of what is left. */
+  public <T> T forOneExpression(Supplier<T> evaluation) {
+    ceiling = used + Math.min(limitOfOneExpression, limit - used);
+    try {
+      return evaluation.get();
+    } finally {
+      ceiling = limit;
+    }
   }
 
   /** Makes something costly, such as a compiled pattern, once for all that share this budget. */
