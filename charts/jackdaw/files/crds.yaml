@@ -72,9 +72,15 @@ spec:
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
               rollout:
-                description: Moves instances to a new revision a batch at a time. Without it, all move at once.
+                description: How instances move to a new revision. They move a batch at a time, unless this has only a strategy. Without it, all move at once.
                 type: object
                 properties:
+                  strategy:
+                    description: Manual keeps each instance on the revision that it last ran. Latest moves them all.
+                    type: string
+                    enum:
+                    - Latest
+                    - Manual
                   batch:
                     description: How many instances move at a time, as a count or a percentage. The default is 25%.
                     x-kubernetes-int-or-string: true
@@ -500,6 +506,10 @@ spec:
                 description: The highest revision number given out so far.
                 type: integer
                 format: int64
+              unrecordedRevision:
+                description: Present under the strategy Manual. The revision of instances that have yet to record theirs, or 0 once all have.
+                type: integer
+                format: int64
               servingRevision:
                 description: The revision of instances that are neither pinned nor moved by a rollout, or 0 for none. Absent if that is lastIssuedRevision.
                 type: integer
@@ -769,9 +779,15 @@ spec:
                         maxLength: 63
                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       rollout:
-                        description: Moves instances to a new revision a batch at a time. Without it, all move at once.
+                        description: How instances move to a new revision. They move a batch at a time, unless this has only a strategy. Without it, all move at once.
                         type: object
                         properties:
+                          strategy:
+                            description: Manual keeps each instance on the revision that it last ran. Latest moves them all.
+                            type: string
+                            enum:
+                            - Latest
+                            - Manual
                           batch:
                             description: How many instances move at a time, as a count or a percentage. The default is 25%.
                             x-kubernetes-int-or-string: true

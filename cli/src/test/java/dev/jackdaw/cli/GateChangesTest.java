@@ -132,6 +132,17 @@ spec:
   }
 
   @Test
+  void theStrategyManualPinsOnlyAnInstanceThatMayHaveRun() throws IOException {
+    write("apis.yaml", DEFINITIONS.replaceAll("(?m)^( *)resources:", "$1rollout: {strategy: Manual}\n$0"));
+    String moved = object("Shop", ", annotations: {kro.run/graph-revision: latest}", "size: 2");
+
+    assertThat(change(shop(""), shop("size: 2")).stdout()).contains("[undecided]", "pinned");
+    assertThat(change(shop(""), moved).exitCode()).isZero();
+    assertThat(change(shop(""), shop("") + "---\n" + shop("").replace("one", "two")).exitCode())
+        .isZero();
+  }
+
+  @Test
   void aPinStopsNeitherAnEditOfTheDefinitionNorItsOwnRemoval() throws IOException {
     String pinned = object("Shop", PIN, "");
     String edited = DEFINITIONS.replace("id: settings", "id: options");

@@ -37,6 +37,7 @@ class OwnCrdsTest {
           "earlierRolloutRequests",
           "rolloutRefusal",
           "servingRevision",
+          "unrecordedRevision",
           "revisions");
 
   @Test

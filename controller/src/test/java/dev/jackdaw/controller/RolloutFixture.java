@@ -1,5 +1,10 @@
 package dev.jackdaw.controller;
 
+import tools.jackson.databind.node.ObjectNode;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.schema.KroKinds;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,6 +35,7 @@ abstract class RolloutFixture {
   static final List<String> NAMES = List.of("a", "b", "c", "d", "e");
 
   @RegisterExtension final TestBed bed = new TestBed();
+  final Map<ObjectRef, ObjectNode> backup = new LinkedHashMap<>();
 
   static String graph(String rollout, int edition, String health) {
     return """
@@ -114,6 +120,42 @@ abstract class RolloutFixture {
         bed.definition,
         "status: {rollout: {phase: %s, generation: %s}}"
             .formatted(phase, bed.metadata(bed.definition).generation()));
+  }
+
+  void loseCluster() {
+    bed.stop();
+    for (ResourceType type : List.of(bed.kind, KroKinds.REVISION, KroKinds.DEFINITION)) {
+      for (ObjectNode object : bed.list(ListOptions.all(type))) {
+        ObjectRef ref = ObjectRef.of(type, object);
+        bed.unhold(ref);
+        bed.delete(ref);
+        bed.awaitGone(ref);
+        object
+            .without("status")
+            .withObjectProperty("metadata")
+            .remove(
+                List.of(
+                    "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"));
+        backup.put(ref, object);
+      }
+    }
+  }
+
+  /** Takes D for the definition, R for its revisions and I for its instances. */
+  void restore(String order) {
+    Map<String, ResourceType> types =
+        Map.of("D", KroKinds.DEFINITION, "R", KroKinds.REVISION, "I", bed.kind);
+    for (String part : order.chars().mapToObj(Character::toString).toList()) {
+      backup.forEach(
+          (ref, object) -> {
+            if (ref.type().equals(types.get(part)) && !bed.exists(ref)) {
+              bed.putAs("restore", ref, object);
+            }
+          });
+      if (part.equals("D")) {
+        bed.awaitReady(bed.definition);
+      }
+    }
   }
 
   List<String> events() {

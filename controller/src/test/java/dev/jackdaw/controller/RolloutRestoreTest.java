@@ -26,8 +26,6 @@ import tools.jackson.databind.node.ObjectNode;
 class RolloutRestoreTest extends RolloutFixture {
   private static final String STATE = "jackdaw.dev/rollout-state";
 
-  private final Map<ObjectRef, ObjectNode> backup = new LinkedHashMap<>();
-
   @ParameterizedTest
   @ValueSource(strings = {"RDI", "DRI", "DIR", "IDR"})
   void anUndoneRevisionDoesNotRunAgainInAnyOrderOfRestore(String order) {
@@ -393,42 +391,6 @@ class RolloutRestoreTest extends RolloutFixture {
     request("undo=1");
     awaitEditions("11111");
     awaitPhase(rollout.isEmpty() ? "RolledBack" : "Complete");
-  }
-
-  private void loseCluster() {
-    bed.stop();
-    for (ResourceType type : List.of(bed.kind, KroKinds.REVISION, KroKinds.DEFINITION)) {
-      for (ObjectNode object : bed.list(ListOptions.all(type))) {
-        ObjectRef ref = ObjectRef.of(type, object);
-        bed.unhold(ref);
-        bed.delete(ref);
-        bed.awaitGone(ref);
-        object
-            .without("status")
-            .withObjectProperty("metadata")
-            .remove(
-                List.of(
-                    "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"));
-        backup.put(ref, object);
-      }
-    }
-  }
-
-  /** Takes D for the definition, R for its revisions and I for its instances. */
-  private void restore(String order) {
-    Map<String, ResourceType> types =
-        Map.of("D", KroKinds.DEFINITION, "R", KroKinds.REVISION, "I", bed.kind);
-    for (String part : order.chars().mapToObj(Character::toString).toList()) {
-      backup.forEach(
-          (ref, object) -> {
-            if (ref.type().equals(types.get(part)) && !bed.exists(ref)) {
-              bed.putAs("restore", ref, object);
-            }
-          });
-      if (part.equals("D")) {
-        bed.awaitReady(bed.definition);
-      }
-    }
   }
 
   private void awaitPasses() {

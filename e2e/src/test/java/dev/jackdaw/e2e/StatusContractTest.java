@@ -186,6 +186,27 @@ class StatusContractTest {
   }
 
   @Test
+  void theStrategyManualHoldsAnInstanceUntilItAsksForTheLatestRevision() {
+    String first = configMap("first", "", "data: {a: '${schema.spec.a}'}");
+    String edited =
+        definition("Kept", "{a: string}", first.replace("first", "second"))
+            .replaceFirst("(?m)^( *)resources:", "$1rollout: {strategy: Manual}\n$0");
+    contract.given(definition("Kept", "{a: string}", first), instance("Kept", "{a: one}"));
+    String changed = instance("Kept", "{a: two}");
+
+    assertThat(contract.edit(edited)).isEmpty();
+    assertThat(contract.edit(edited, changed)).containsExactly("update ConfigMap first");
+    assertThat(rowsOf(explain("Kept"))).containsExactly("first ready");
+    assertThat(Contract.offline("rollout", "status", "kept", "--kubeconfig", cluster.kubeconfig()).stdout())
+        .contains("the strategy is Manual");
+
+    String moved =
+        changed.replaceFirst("metadata: \\{", "$0annotations: {kro.run/graph-revision: latest}, ");
+    assertThat(contract.edit(edited, moved))
+        .containsExactlyInAnyOrder("create ConfigMap second", "delete ConfigMap first");
+  }
+
+  @Test
   void aRefusedUpdateIsPendingThoughTheStatusHasNoRoomForIt() {
     List<String> ids = IntStream.rangeClosed(1, 21).mapToObj(n -> "c" + n).toList();
     String definition =

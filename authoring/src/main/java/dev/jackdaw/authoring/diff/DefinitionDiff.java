@@ -115,6 +115,11 @@ record DefinitionDiff(Api api, Baseline before, CrdComparison comparison) {
         && isNewSpec();
   }
 
+  /** Whether the edit would issue a revision that only reaches the instances that ask for it. */
+  boolean awaitsManualMoves() {
+    return RolloutPolicy.isManual(api.definition().path("spec")) && isNewSpec();
+  }
+
   /** Why the API server would refuse the edited definition itself, whatever its annotations. */
   Optional<String> immutableChange() {
     ResourceType old = running().filter(one -> one.name().equals(api.name())).orElse(api).type();

@@ -1,5 +1,6 @@
 package dev.jackdaw.authoring.diff;
 
+import dev.jackdaw.core.graph.RevisionAnnotations;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.MapMaker;
@@ -343,14 +344,22 @@ public final class Differ {
     if (next.isPresent() && hold.map(held -> held.api().isPresent()).orElse(true)) {
       converge(diff, api, transition, diff.api.defaulted(next.get()));
     }
-    if (hold.isEmpty()
-        && transition.before().isPresent()
-        && !diff.log.changes.isEmpty()
-        && diffOf(api).startsRollout()) {
-      diff.log.notes.add(
-          "gets its changes when its batch is due, because the definition has spec.rollout");
+    if (hold.isEmpty() && transition.before().isPresent() && !diff.log.changes.isEmpty()) {
+      whyLater(api, Metadata.of(transition.after().get())).ifPresent(diff.log.notes::add);
     }
     return diff;
+  }
+
+  private Optional<String> whyLater(Api api, Metadata instance) {
+    DefinitionDiff definition = diffOf(api);
+    if (definition.startsRollout()) {
+      return Optional.of(
+          "gets its changes when its batch is due, because the definition has spec.rollout");
+    }
+    return definition.awaitsManualMoves() && !RevisionAnnotations.followsLatest(instance)
+        ? Optional.of(
+            "is shown on the new revision, which it runs only once it is moved there, because the strategy is Manual")
+        : Optional.empty();
   }
 
   /** Leaves out the errors that the instance had before this change. */

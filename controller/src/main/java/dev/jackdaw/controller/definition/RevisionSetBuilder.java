@@ -23,7 +23,7 @@ record RevisionSetBuilder(
     Optional<StoredCrd> crd)
     implements Rollouts.Compiled {
   Optional<RevisionSet> next(ResourceType served, boolean sawPin, BooleanSupplier isBehind) {
-    return sawPin || history.assignment(this::compiles).isPresent()
+    return sawPin || history.holdsBack(this::compiles)
         ? Optional.of(RevisionSet.of(history, served, this::activate, isBehind.getAsBoolean()))
         : Optional.empty();
   }

@@ -121,7 +121,7 @@ record SpecAcceptor(
   private boolean mayRunOlderRevisions() {
     Optional<ServedKinds.Serving> served = context.instances().servingOf(metadata.uid());
     return status.lastIssuedRevision() > 0
-        && (spec.has(RolloutPolicy.FIELD)
+        && (RolloutPolicy.holdsBack(spec)
             || served.isEmpty()
             || served.get().revisions().all().isPresent()
             || served.get().watch().sawPin());

@@ -231,6 +231,19 @@ final class InstanceClient {
             metadata(), revision.number(), revision.hash(), isRecorded));
   }
 
+  /**
+   * Under the strategy Manual, the first record comes before the finalizer and before a suspension
+   * takes effect. An instance that has been claimed and has no record is then never a new one.
+   */
+  void markFirstRevision() {
+    if (served.revisions().isManual()
+        && !metadata().isTerminating()
+        && !metadata().annotations().has(RevisionAnnotations.RUNNING)
+        && selection instanceof RevisionSelection.On on) {
+      on.revision().ifPresent(revision -> markRunning(revision, true));
+    }
+  }
+
   /** Tells a rollout whether a child has failed, and since when. */
   void markChildFailure(boolean hasFailed, Instant now) {
     annotate(

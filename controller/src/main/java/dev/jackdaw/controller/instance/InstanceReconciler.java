@@ -115,6 +115,11 @@ final class InstanceReconciler {
     if (instance.kind().abandoning()) {
       return status.writeAbandoned();
     }
+    try {
+      instance.markFirstRevision();
+    } catch (ApiException e) {
+      return reportUnrecorded(e);
+    }
     if (!instance.metadata().isTerminating() && !instance.isClaimed()) {
       Optional<String> obstacle = claim();
       if (obstacle.isPresent()) {
@@ -155,13 +160,17 @@ final class InstanceReconciler {
     try {
       instance.markRunning(revision, isRecorded);
     } catch (ApiException e) {
-      return status.write(ReconcileReport.unmanaged("cannot record the revision: " + explain(e)));
+      return reportUnrecorded(e);
     }
     Optional<ReconcileResult> next = converge(revision);
     if (next.isPresent()) {
       instance.markReported();
     }
     return next.orElse(ReconcileResult.NOW);
+  }
+
+  private ReconcileResult reportUnrecorded(ApiException e) {
+    return status.write(ReconcileReport.unmanaged("cannot record the revision: " + explain(e)));
   }
 
   private ReconcileResult reportNoRevision() {

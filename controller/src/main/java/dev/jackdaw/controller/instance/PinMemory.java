@@ -40,7 +40,7 @@ final class PinMemory {
   }
 
   private static boolean isBare(Metadata instance) {
-    return !RevisionAnnotations.isPinned(instance)
+    return !instance.annotations().has(RevisionAnnotations.PIN)
         && !instance.annotations().has(RevisionAnnotations.PIN_KEPT);
   }
 }

@@ -49,7 +49,7 @@ public final class ServedKinds {
   /** A kind that is being served, and the revisions that its instances run. */
   public record Serving(ServedKind kind, RevisionSelector revisions, InstanceWatch watch) {
     RevisionSelection select(JsonNode instance) {
-      return revisions.select(ObjectRef.of(kind.type(), instance), Metadata.of(instance));
+      return revisions.select(ObjectRef.of(kind.type(), instance), instance);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.rollout;
 
+import dev.jackdaw.core.revision.ManualStrategy;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
@@ -99,7 +100,9 @@ public final class Rollouts implements AutoCloseable {
     ObjectNode fields = SavedRolloutState.fieldsOf(definition);
     Optional<RolloutRequest> request = handleRequest(history, compiled, fields);
     Optional<Rollout> stored = history.rollout();
-    boolean inPlay = history.isStaged() || stored.isPresent() || request.isPresent();
+    Optional<ManualStrategy> manual = manualOf(history, accepted, compiled);
+    fields.remove(ManualStrategy.FIELD);
+    boolean inPlay = history.holdsBack(compiled::compiles) || request.isPresent();
     boolean sawPin = served.isPresent() && served.get().watch().sawPin();
     if (history.revisions().isEmpty() || !(inPlay || sawPin)) {
       // Counts stay while the kind cannot be watched, since they are the only record of its pins.
@@ -107,6 +110,7 @@ public final class Rollouts implements AutoCloseable {
         fields.remove("revisions");
       }
       stored.ifPresent(rollout -> fields.set("rollout", toJson(rollout, history)));
+      manual.ifPresent(strategy -> fields.put(ManualStrategy.FIELD, strategy.unrecorded()));
       Set<Long> awaited = history.awaitedRevisions();
       return new Result(
           fields,
@@ -115,7 +119,11 @@ public final class Rollouts implements AutoCloseable {
     }
     Optional<InstanceInformer> informer =
         served.map(kind -> informerOf(Metadata.of(definition).name(), kind, wake));
-    Optional<InstanceList> instances = informer.flatMap(open -> open.snapshot(history.hashes()));
+    Optional<InstanceList> seen = informer.flatMap(open -> open.snapshot(history.hashes()));
+    manual.ifPresent(
+        old -> fields.put(ManualStrategy.FIELD, seen.map(old::after).orElse(old).unrecorded()));
+    Optional<InstanceList> instances =
+        seen.map(list -> manual.map(strategy -> strategy.pinning(list)).orElse(list));
     long baseline = history.baseline(compiled::compiles);
     Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
     var spec = new ObservedSpec(Metadata.of(definition).generation(), history.latest());
@@ -183,6 +191,17 @@ public final class Rollouts implements AutoCloseable {
     Optional<Long> recorded =
         instances.flatMap(InstanceList::oldestRecorded).filter(history.numbers()::contains);
     return Optional.of(Rollout.restingOn(recorded.orElse(baseline)));
+  }
+
+  /** A refused edit leaves the strategy as it was. */
+  private static Optional<ManualStrategy> manualOf(
+      RevisionHistory history, boolean accepted, Compiled compiled) {
+    if (!accepted) {
+      return history.manual(compiled::compiles);
+    }
+    return RolloutPolicy.isManual(history.definition().path("spec"))
+        ? Optional.of(history.manualFromNow(compiled::compiles))
+        : Optional.empty();
   }
 
   /** A refused edit that drops {@code spec.rollout} leaves the newest revision's in force. */

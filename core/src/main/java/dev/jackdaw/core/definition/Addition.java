@@ -126,7 +126,8 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
     return Optional.ofNullable(
         switch (field) {
           case AccountFields.NAME -> OWN_ACCOUNT;
-          case RolloutPolicy.FIELD -> "move every instance to the newest revision at once";
+          case RolloutPolicy.FIELD ->
+              RolloutPolicy.changesNothing(value) ? null : "move every instance to the newest revision at once";
           case DefinitionSpec.PLURAL ->
               "want a CRD of another name, and serve none of its instances";
           case NAME_VALIDATION -> "accept an instance of any name";

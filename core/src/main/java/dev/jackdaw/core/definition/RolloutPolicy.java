@@ -20,13 +20,18 @@ import tools.jackson.databind.JsonNode;
 public record RolloutPolicy(int batch, boolean isPercentage, Duration deadline, boolean rollsBack) {
   public static final String FIELD = "rollout";
 
+  private static final String STRATEGY = "strategy";
+  private static final String MANUAL = "Manual";
+  private static final List<String> STRATEGIES = List.of("Latest", MANUAL);
+  private static final List<String> OF_BATCHES = List.of("batch", "progressDeadline", "onFailure");
+
   /** A batch is listed in the definition's status, which must stay small. */
   static final int MAX_BATCH = 1_000;
 
   static final Shape SHAPE =
       new Shape.Fields()
           .optional(Shape.Plain.INTEGER_OR_STRING, "batch")
-          .optional(Shape.Plain.STRING, "progressDeadline", "onFailure");
+          .optional(Shape.Plain.STRING, "progressDeadline", "onFailure", STRATEGY);
 
   public static final RolloutPolicy DEFAULTS =
       new RolloutPolicy(25, true, Duration.ofMinutes(10), false);
@@ -35,10 +40,27 @@ public record RolloutPolicy(int batch, boolean isPercentage, Duration deadline, 
       Pattern.compile("(?=.*[1-9])([0-9]{1,5}h)?([0-9]{1,5}m)?([0-9]{1,5}s)?");
   private static final List<String> ON_FAILURE = List.of("Pause", "Rollback");
 
-  /** Empty if the spec has none. A field that is at fault has its default. */
+  /** Whether each instance is to stay on the revision that it last ran. */
+  public static boolean isManual(JsonNode spec) {
+    JsonNode rollout = spec.path(FIELD);
+    return Json.text(rollout.path(STRATEGY)).equals(MANUAL) && !asksForBatches(rollout);
+  }
+
+  /** Whether a new revision leaves any instance without a pin on an older one. */
+  public static boolean holdsBack(JsonNode spec) {
+    return in(spec).isPresent() || isManual(spec);
+  }
+
+  /** kro's CRD fills in a strategy, so one that stands alone must not start batches. */
+  static boolean asksForBatches(JsonNode rollout) {
+    return rollout.isObject()
+        && (!rollout.hasNonNull(STRATEGY) || OF_BATCHES.stream().anyMatch(rollout::hasNonNull));
+  }
+
+  /** Empty unless the spec asks for batches. A field that is at fault has its default. */
   public static Optional<RolloutPolicy> in(JsonNode spec) {
     JsonNode rollout = spec.path(FIELD);
-    if (!rollout.isObject()) {
+    if (!asksForBatches(rollout)) {
       return Optional.empty();
     }
     JsonNode batch = rollout.path("batch");
@@ -57,6 +79,11 @@ public record RolloutPolicy(int batch, boolean isPercentage, Duration deadline, 
         isPercentage ? Math.ceilDiv((long) instances * batch, 100) : batch, 1, MAX_BATCH);
   }
 
+  /** Whether {@code spec.rollout} asks only for what happens without it. */
+  static boolean changesNothing(JsonNode rollout) {
+    return !asksForBatches(rollout) && !Json.text(rollout.path(STRATEGY)).equals(MANUAL);
+  }
+
   static void check(JsonNode spec, Findings findings) {
     JsonNode rollout = spec.path(FIELD);
     if (rollout.has("batch") && !isBatch(rollout.path("batch"))) {
@@ -70,6 +97,16 @@ public record RolloutPolicy(int batch, boolean isPercentage, Duration deadline, 
     }
     if (rollout.has("onFailure") && !ON_FAILURE.contains(Json.text(rollout.path("onFailure")))) {
       refuse("onFailure", "Pause or Rollback", findings);
+    }
+    String strategy = Json.text(rollout.path(STRATEGY));
+    if (rollout.hasNonNull(STRATEGY) && !STRATEGIES.contains(strategy)) {
+      refuse(STRATEGY, "Latest or Manual", findings);
+    } else if (strategy.equals(MANUAL) && asksForBatches(rollout)) {
+      findings.error(
+          Code.INVALID_VALUE,
+          new Place.Value(FieldPath.of("spec", FIELD, STRATEGY)),
+          "the strategy Manual moves no instance, so it cannot be combined with batches",
+          "remove either `strategy` or the other fields of `rollout`");
     }
   }
 

@@ -17,6 +17,12 @@ public final class RevisionAnnotations {
   /** Set by a user to keep the instance on a revision. */
   public static final String PIN = "jackdaw.dev/pin-revision";
 
+  /** kro's spelling of {@link #PIN}, which yields to it. It may also be {@link #LATEST}. */
+  public static final String KRO_PIN = "kro.run/graph-revision";
+
+  /** No pin, even under the strategy {@code Manual}. */
+  public static final String LATEST = "latest";
+
   /**
    * Repeats a pin that is in no manifest, so that the controller can restore the pin if it is
    * wiped.
@@ -36,17 +42,26 @@ public final class RevisionAnnotations {
   public static final String FAILED_SINCE = "jackdaw.dev/failed-since";
 
   public static final List<String> ALL =
-      List.of(PIN, PIN_KEPT, RUNNING, REPORTED, HASHES, FAILED_SINCE);
+      List.of(PIN, KRO_PIN, PIN_KEPT, RUNNING, REPORTED, HASHES, FAILED_SINCE);
   private static final Pattern NUMBER = Pattern.compile("[1-9][0-9]{0,17}");
 
   private RevisionAnnotations() {}
 
   public static boolean isPinned(Metadata instance) {
-    return instance.annotations().has(PIN);
+    return instance.annotations().has(pinKey(instance)) && !followsLatest(instance);
+  }
+
+  public static boolean followsLatest(Metadata instance) {
+    return !instance.annotations().has(PIN) && instance.annotation(KRO_PIN).equals(LATEST);
+  }
+
+  /** The annotation that holds the instance's pin, if it has one. */
+  public static String pinKey(Metadata instance) {
+    return instance.annotations().has(PIN) ? PIN : KRO_PIN;
   }
 
   public static boolean isPinKept(Metadata instance) {
-    return isPinned(instance) && instance.annotation(PIN).equals(instance.annotation(PIN_KEPT));
+    return instance.annotations().has(PIN) && instance.annotation(PIN).equals(instance.annotation(PIN_KEPT));
   }
 
   /** The annotations that pin the instance to this spec, whatever the number stood for before. */
@@ -97,7 +112,7 @@ public final class RevisionAnnotations {
       changes.put(RUNNING, running.map(String::valueOf).orElse(null)).putNull(REPORTED);
     }
     String hashes =
-        Stream.concat(read(instance, PIN).stream(), running.stream())
+        Stream.concat(read(instance, pinKey(instance)).stream(), running.stream())
             .distinct()
             .map(marked -> marked + "=" + hash)
             .collect(joining(","));

@@ -20,6 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  * What a rollout needs to know of one instance.
  *
  * @param pin empty if there is none, or it is no number
+ * @param followsLatest whether it has opted out of the strategy {@code Manual}
  * @param running the revision that it has recorded
  * @param isReported whether its status speaks of that revision
  * @param hasStatus whether it has been reconciled since it was created or restored
@@ -34,6 +35,7 @@ public record InstanceSummary(
     String name,
     boolean isPinned,
     Optional<Long> pin,
+    boolean followsLatest,
     Optional<Long> running,
     boolean isReported,
     boolean hasStatus,
@@ -52,7 +54,8 @@ public record InstanceSummary(
     return new InstanceSummary(
         ObjectRef.of(type, instance).qualifiedName(),
         RevisionAnnotations.isPinned(metadata),
-        RevisionAnnotations.resolve(metadata, RevisionAnnotations.PIN, hashes),
+        RevisionAnnotations.resolve(metadata, RevisionAnnotations.pinKey(metadata), hashes),
+        RevisionAnnotations.followsLatest(metadata),
         RevisionAnnotations.resolve(metadata, RevisionAnnotations.RUNNING, hashes),
         hasStatus
             && RevisionAnnotations.read(metadata, RevisionAnnotations.RUNNING)
@@ -86,6 +89,7 @@ public record InstanceSummary(
         .withObjectProperty("annotations")
         .retain(
             RevisionAnnotations.PIN,
+            RevisionAnnotations.KRO_PIN,
             RevisionAnnotations.RUNNING,
             RevisionAnnotations.REPORTED,
             RevisionAnnotations.HASHES,
@@ -93,6 +97,10 @@ public record InstanceSummary(
             Holds.ANNOTATION,
             ReconcileReport.RECONCILE);
     return instance;
+  }
+
+  InstanceSummary pinnedTo(Optional<Long> revision) {
+    return new InstanceSummary(name, true, revision, followsLatest, running, isReported, hasStatus, isWiped, isIdle, wasLastReady, whyNotReady, childFailure, holds);
   }
 
   boolean isMovable() {

@@ -51,7 +51,7 @@ public final class RevisionHistory {
     Optional<Rollout> stored = rollout();
     if (stored.isPresent()
         || revisions.isEmpty()
-        || !(isStaged() || isHeldBack(revisions.getFirst()))) {
+        || !(isStaged() || isUnreported(revisions.getFirst(), RevisionHistory::hasBatches))) {
       return stored.map(this::assignment);
     }
     // Until the first status is stored, each instance stays where it is.
@@ -59,6 +59,28 @@ public final class RevisionHistory {
     return Optional.of(
         new RevisionAssignment(
             Optional.empty(), baseline, Optional.of(baseline), Set.of(), hashes(), false));
+  }
+
+  /**
+   * Present while the strategy {@code Manual} is in force. Only an accepted edit ends it, or lets
+   * it interrupt a rollout.
+   */
+  public Optional<ManualStrategy> manual(Predicate<Revision> compiles) {
+    boolean begins =
+        (RolloutPolicy.isManual(definition.path("spec")) && rollout().isEmpty())
+            || (!revisions.isEmpty() && isUnreported(revisions.getFirst(), RolloutPolicy::isManual));
+    return begins ? Optional.of(manualFromNow(compiles)) : ManualStrategy.in(status);
+  }
+
+  /** The strategy {@code Manual} as it is stored, or else as it would begin. */
+  public ManualStrategy manualFromNow(Predicate<Revision> compiles) {
+    return ManualStrategy.in(status)
+        .orElseGet(() -> new ManualStrategy(revisions.isEmpty() ? 0 : baseline(compiles)));
+  }
+
+  /** Whether instances without a pin may be on older revisions. */
+  public boolean holdsBack(Predicate<Revision> compiles) {
+    return assignment(compiles).isPresent() || manual(compiles).isPresent();
   }
 
   /** Whether it is the latest revision, and the definition still has its spec. */
@@ -126,7 +148,7 @@ public final class RevisionHistory {
   }
 
   public boolean isStaged() {
-    return definition.path("spec").has(RolloutPolicy.FIELD);
+    return hasBatches(definition.path("spec"));
   }
 
   public long latest() {
@@ -136,7 +158,7 @@ public final class RevisionHistory {
   /** The revision that instances were on before there was a rollout. */
   public long baseline(Predicate<Revision> compiles) {
     return revisions.stream()
-        .dropWhile(this::isHeldBack)
+        .dropWhile(revision -> isUnreported(revision, RolloutPolicy::holdsBack))
         .filter(compiles)
         .findFirst()
         .orElse(revisions.getFirst())
@@ -189,7 +211,11 @@ public final class RevisionHistory {
   }
 
   /** One edit can add {@code spec.rollout} and a change, whose revision comes before its status. */
-  private boolean isHeldBack(Revision revision) {
-    return revision.number() > lastIssued() && revision.spec().has(RolloutPolicy.FIELD);
+  private boolean isUnreported(Revision revision, Predicate<JsonNode> withSpec) {
+    return revision.number() > lastIssued() && withSpec.test(revision.spec());
+  }
+
+  private static boolean hasBatches(JsonNode spec) {
+    return RolloutPolicy.in(spec).isPresent();
   }
 }

@@ -1,5 +1,6 @@
 package dev.jackdaw.core.revision;
 
+import tools.jackson.databind.JsonNode;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.graph.RevisionId;
@@ -19,13 +20,21 @@ public record RevisionSelector(
     Optional<RevisionSet> all,
     boolean mayLackHistory) {
 
-  public RevisionSelection select(ObjectRef ref, Metadata instance) {
+  public boolean isManual() {
+    return all.flatMap(RevisionSet::manual).isPresent();
+  }
+
+  public RevisionSelection select(ObjectRef ref, JsonNode object) {
+    Metadata instance = Metadata.of(object);
     if (RevisionAnnotations.isPinned(instance)) {
       return all.map(set -> set.pinned(instance)).orElseGet(RevisionSelection.Unknown::new);
     }
+    if (isManual() && ManualStrategy.holds(object)) {
+      return all.orElseThrow().held(instance);
+    }
     RevisionSelection selection =
         all.flatMap(set -> set.assigned(ref, instance))
-            .orElseGet(() -> new RevisionSelection.On(newest, false, false, Optional.empty()));
+            .orElseGet(() -> new RevisionSelection.On(newest, isManual(), false, Optional.empty()));
     return mayLackHistory ? unlessAnotherSpec(selection, instance) : selection;
   }
 

@@ -13,12 +13,14 @@ import java.util.function.Function;
  * What it takes to run a kind's instances from several revisions.
  *
  * @param assignment empty if only pins hold any instance back
+ * @param manual present under the strategy {@code Manual}
  * @param stored the hashes of the revisions that exist, whether or not they compile
  * @param isBehind whether the latest revision exists, but is not yet among them
  */
 public record RevisionSet(
     String definition,
     Optional<RevisionAssignment> assignment,
+    Optional<ManualStrategy> manual,
     Map<Long, ActiveRevision> compiled,
     Map<Long, String> stored,
     boolean isBehind) {
@@ -40,22 +42,24 @@ public record RevisionSet(
     return new RevisionSet(
         Metadata.of(history.definition()).name(),
         history.assignment(revision -> compile.apply(revision).isPresent()),
+        history.manual(revision -> compile.apply(revision).isPresent()),
         Map.copyOf(compiled),
         history.hashes(),
         isBehind);
   }
 
   RevisionSelection pinned(Metadata instance) {
-    Optional<Long> pin = RevisionAnnotations.resolve(instance, RevisionAnnotations.PIN, stored);
+    String key = RevisionAnnotations.pinKey(instance);
+    Optional<Long> pin = RevisionAnnotations.resolve(instance, key, stored);
     if (pin.isEmpty()) {
       return new RevisionSelection.Refused(
-          "the annotation %s must be a revision's number, such as \"3\""
-              .formatted(RevisionAnnotations.PIN));
+          "the annotation %s must be a revision's number, such as \"3\"%s"
+              .formatted(key, key.equals(RevisionAnnotations.PIN) ? "" : ", or \"latest\""));
     }
     long number = pin.get();
     if (compiled.containsKey(number)) {
       return new RevisionSelection.On(
-          revision(number), assignment.isPresent(), false, Optional.empty());
+          revision(number), assignment.isPresent() || manual.isPresent(), false, Optional.empty());
     }
     return unavailable(
         number,
@@ -64,6 +68,26 @@ public record RevisionSet(
             ? ""
             : ". Restore the GraphRevisions, change the pin, or remove the annotation %s to run that spec"
                 .formatted(RevisionAnnotations.HASHES));
+  }
+
+  /** For an instance that the strategy {@link ManualStrategy#holds}. */
+  RevisionSelection held(Metadata instance) {
+    Optional<Long> ran =
+        RevisionAnnotations.resolve(instance, RevisionAnnotations.RUNNING, stored)
+            .or(() -> manual.flatMap(ManualStrategy::unrecordedRevision))
+            .or(() -> stored.keySet().stream().findFirst().filter(_ -> stored.size() == 1));
+    if (ran.isEmpty()) {
+      return new RevisionSelection.Refused(
+          "the strategy is Manual, and it has no record of the revision that it last ran, so nothing is changed. Choose one with `jackdaw rollout pin`");
+    }
+    return compiled.containsKey(ran.get())
+        ? new RevisionSelection.On(revision(ran.get()), true, false, Optional.empty())
+        : unavailable(
+            ran.get(),
+            "the strategy Manual keeps it on",
+            stored.containsKey(ran.get())
+                ? ""
+                : ". Restore the GraphRevisions, or choose another with `jackdaw rollout pin`");
   }
 
   /** Empty if no rollout decides. */

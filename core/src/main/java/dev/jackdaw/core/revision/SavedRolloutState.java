@@ -94,6 +94,9 @@ public final class SavedRolloutState {
     for (String field : List.of(RolloutRequest.ANSWER, RolloutRequest.EARLIER)) {
       status.optional(field).ifPresent(answered -> saved.set(field, answered));
     }
+    if (status.has(ManualStrategy.FIELD)) {
+      saved.put(ManualStrategy.FIELD, 0); // A bare number may be another spec's after a restore.
+    }
     Rollout.in(status).ifPresent(rollout -> saved.set("rollout", asRestored(rollout, status)));
     return Optional.of(saved);
   }
@@ -130,6 +133,7 @@ public final class SavedRolloutState {
     return fields.retain(
         "rollout",
         "revisions",
+        ManualStrategy.FIELD,
         RolloutRequest.ANSWER,
         RolloutRequest.REFUSAL,
         RolloutRequest.EARLIER);

@@ -42,6 +42,7 @@ class RevisionSelectorTest {
           .graph();
 
   private final ObjectNode definition = yaml(DEFINITION.formatted(3));
+  private List<String> finalizers = List.of();
 
   @ParameterizedTest
   @CsvSource(
@@ -82,6 +83,11 @@ class RevisionSelectorTest {
           {} | 32 | {jackdaw.dev/pin-revision: '1'} | it is pinned to revision 1, which does not compile, so nothing is changed
           {} | 321 | {jackdaw.dev/pin-revision: '7'} | it is pinned to revision 7, which does not exist, so nothing is changed
           {} | 321 | {jackdaw.dev/pin-revision: old} | the annotation jackdaw.dev/pin-revision must be a revision's number, such as "3"
+          {} | 321 | {kro.run/graph-revision: '1'} | 1
+          {} | 321 | {kro.run/graph-revision: '1', jackdaw.dev/pin-revision: '2'} | 2
+          {} | 321 | {kro.run/graph-revision: latest, jackdaw.dev/pin-revision: '2'} | 2
+          {} | 321 | {kro.run/graph-revision: Latest} | the annotation kro.run/graph-revision must be a revision's number, such as "3", or "latest"
+          {phase: Progressing, stable: 2, target: 3} | 321 | {kro.run/graph-revision: latest} | 2
           {phase: Progressing, stable: 2, target: 3} | 321 | {} | 2
           {phase: Progressing, stable: 2, target: 3} | 321 | {jackdaw.dev/revision: '3'} | 3, keeping what 2 needs
           {phase: Progressing, stable: 2, target: 3, batch: [{name: ns/a}]} | 321 | {} | 3, on trial, keeping what 2 needs
@@ -96,6 +102,38 @@ class RevisionSelectorTest {
     definition.withObjectProperty("status").set("rollout", yaml("x: " + rollout).get("x"));
 
     assertThat(select(compiling, annotations, "2026-01-01")).isEqualTo(selection);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          # spec.rollout | status | claimed | the instance's annotations | selection
+          {strategy: Latest} | {} | true | {jackdaw.dev/revision: '1'} | 3
+          {} | {} | true | {jackdaw.dev/revision: '1'} | 1
+          {strategy: Latest, batch: 1} | {} | true | {jackdaw.dev/revision: '1'} | 1
+          {strategy: Manual} | {} | true | {jackdaw.dev/revision: '1'} | 1
+          {strategy: Manual} | {} | true | {jackdaw.dev/revision: '1', kro.run/graph-revision: latest} | 3
+          {strategy: Manual} | {} | true | {jackdaw.dev/revision: '1', kro.run/graph-revision: '2'} | 2
+          {strategy: Manual} | {} | true | {jackdaw.dev/revision: '1', jackdaw.dev/revision-hashes: 1=SECOND} | 2
+          {strategy: Manual} | {} | true | {jackdaw.dev/revision: '1', jackdaw.dev/revision-hashes: 1=other} | the strategy Manual keeps it on revision 1, which is now another spec
+          {strategy: Manual} | {unrecordedRevision: 2} | true | {} | 2
+          {strategy: Manual} | {unrecordedRevision: 2} | false | {} | 3
+          {strategy: Manual} | {unrecordedRevision: 0} | true | {} | the strategy is Manual, and it has no record
+          {strategy: Latest} | {unrecordedRevision: 0} | true | {jackdaw.dev/revision: '1'} | 1
+          {strategy: Manual} | {rollout: {phase: RolledBack, stable: 2, target: 3}} | true | {jackdaw.dev/revision: '3'} | 2
+          {strategy: Latest} | {} | true | {kro.run/graph-revision: '1', jackdaw.dev/revision-hashes: 1=SECOND} | 2
+          """)
+  void theStrategyManualPinsAnInstanceToWhatItLastRan(
+      String rollout, String status, boolean isClaimed, String annotations, String selection) {
+    definition.withObjectProperty("spec").set("rollout", yaml(rollout));
+    definition.withObjectProperty("status").setAll(yaml(status));
+    finalizers = isClaimed ? List.of("kro.run/finalizer") : List.of();
+
+    assertThat(select("321", annotations.replace("SECOND", revision(2).hash()), "2026-01-01"))
+        .startsWith(selection);
   }
 
   @ParameterizedTest
@@ -121,12 +159,11 @@ class RevisionSelectorTest {
             NewestRevision.of(history, 3, Optional.empty(), FAILING_SINCE, compiler(compiling)),
             Optional.of(RevisionSet.of(history, GRAPH.instanceType(), compiler(compiling), false)),
             history.mayLackHistory());
-    Metadata instance =
-        Metadata.of(
-            yaml(
-                "metadata: {creationTimestamp: '%sT00:00:00Z', annotations: %s}"
-                    .formatted(created, annotations)));
-    return switch (selector.select(new ObjectRef(GRAPH.instanceType(), "ns", "a"), instance)) {
+    ObjectNode object =
+        yaml("metadata: {creationTimestamp: '%sT00:00:00Z', annotations: %s}".formatted(created, annotations));
+    finalizers.forEach(object.withArray("/metadata/finalizers")::add);
+    Metadata instance = Metadata.of(object);
+    return switch (selector.select(new ObjectRef(GRAPH.instanceType(), "ns", "a"), object)) {
       case RevisionSelection.On on ->
           on.revision().orElseThrow().number()
               + describe(on.revision().orElseThrow().fallbackFor(instance))

@@ -1,5 +1,6 @@
 package dev.jackdaw.gate.judge;
 
+import dev.jackdaw.core.definition.RolloutPolicy;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -150,9 +151,30 @@ public record ChangeSet(
    * Checks the file and the observed object, because a pin is often set only on the live object.
    */
   boolean isPinned(Api api, JsonNode instance) {
-    return Stream.concat(
-            Stream.of(instance), observed.get(ObjectRef.of(api.type(), instance)).stream())
-        .anyMatch(object -> RevisionAnnotations.isPinned(Metadata.of(object)));
+    Optional<ObjectNode> live = observed.get(ObjectRef.of(api.type(), instance));
+    if (Stream.concat(Stream.of(instance), live.stream())
+        .anyMatch(object -> RevisionAnnotations.isPinned(Metadata.of(object)))) {
+      return true;
+    }
+    return RolloutPolicy.isManual(api.definition().path("spec"))
+        && !RevisionAnnotations.followsLatest(Metadata.of(instance))
+        && (live.isPresent() || mayHaveRun(instance));
+  }
+
+  /** An instance that is in no file is nested, and its parent may have made it long ago. */
+  private boolean mayHaveRun(JsonNode instance) {
+    return older.isPresent() && (isIn(older.get(), instance) || !isIn(newer, instance));
+  }
+
+  private boolean isIn(Workspace files, JsonNode instance) {
+    Metadata wanted = Metadata.of(instance);
+    return files.instances().stream()
+        .filter(one -> Metadata.of(one.document().root()).name().equals(wanted.name()))
+        .map(one -> one.storedIn(namespace))
+        .anyMatch(
+            one ->
+                ApiKind.of(one).groupKind().equals(ApiKind.of(instance).groupKind())
+                    && one.at("/metadata/namespace").equals(instance.at("/metadata/namespace")));
   }
 
   /** Whether the live instance keeps objects that it no longer renders, which would go with it. */

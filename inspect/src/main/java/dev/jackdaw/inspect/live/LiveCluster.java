@@ -1,5 +1,6 @@
 package dev.jackdaw.inspect.live;
 
+import dev.jackdaw.core.revision.ManualStrategy;
 import dev.jackdaw.authoring.diff.Baseline;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.child.AppliedFields;
@@ -246,16 +247,19 @@ public final class LiveCluster implements Baseline {
     JsonNode spec = next.definition().path("spec");
     Optional<JsonNode> live =
         definitions.definitionOf(next.groupKind()).map(one -> one.path("spec"));
+    boolean isSameSpec = live.isPresent() && SpecHash.of(live.get()).equals(SpecHash.of(spec));
     boolean isUnchanged =
-        live.isPresent()
-            && SpecHash.of(live.get()).equals(SpecHash.of(spec))
-            && RolloutPolicy.in(live.get()).equals(RolloutPolicy.in(spec));
-    if (!isUnchanged && !RevisionAnnotations.isPinned(Metadata.of(instance))) {
+        isSameSpec
+            && RolloutPolicy.in(live.get()).equals(RolloutPolicy.in(spec))
+            && RolloutPolicy.isManual(live.get()) == RolloutPolicy.isManual(spec);
+    boolean stays = live.isPresent() && RolloutPolicy.isManual(spec) && ManualStrategy.holds(instance);
+    if (!isUnchanged && !stays && !RevisionAnnotations.isPinned(Metadata.of(instance))) {
       return Optional.empty();
     }
     LiveRevisions.Running running = definitions.revisions().running(next.type(), instance);
     return running
         .held()
+        .or(() -> Optional.of("the strategy Manual keeps it on its present revision").filter(_ -> stays && !isSameSpec))
         .map(why -> new Hold(running.api(), "does not follow the definition in the files: " + why));
   }
 

@@ -1,5 +1,6 @@
 package dev.jackdaw.inspect.live;
 
+import dev.jackdaw.core.revision.ManualStrategy;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.HashedLabel;
@@ -185,17 +186,22 @@ public final class LiveRevisions {
     boolean isPinned = RevisionAnnotations.isPinned(metadata);
     if (history.revisions().isEmpty()) {
       boolean isHeld =
-          history.assignment(_ -> true).stream()
+          (history.manual(_ -> true).isPresent() && ManualStrategy.holds(instance)
+              && !RevisionAnnotations.read(metadata, RevisionAnnotations.RUNNING).equals(Optional.of(lastIssued(history))))
+          || history.assignment(_ -> true).stream()
               .anyMatch(
                   wanted -> wanted.revisionOf(ref, metadata, _ -> true) != lastIssued(history));
       return new Running(
           newestApi(history), isPinned || isHeld ? Optional.of(UNREADABLE) : Optional.empty());
     }
-    return switch (selector(history, type, isPinned).select(ref, metadata)) {
+    RevisionSelector selector = selector(history, type, isPinned);
+    String keeper =
+        selector.isManual() && ManualStrategy.holds(instance) ? "the strategy Manual" : "its definition's rollout";
+    return switch (selector.select(ref, instance)) {
       case RevisionSelection.On on ->
           new Running(
               on.revision().flatMap(active -> apiOf(history, active)),
-              on.revision().flatMap(active -> whyHeld(active.number(), on, isPinned, history)),
+              on.revision().flatMap(active -> whyHeld(active.number(), on, isPinned, keeper, history)),
               // An instance that is yet to be created has no creation time, and no children.
               metadata.creationTimestamp().isEmpty()
                   ? Optional.empty()
@@ -208,12 +214,12 @@ public final class LiveRevisions {
   }
 
   private static Optional<String> whyHeld(
-      long number, RevisionSelection.On selection, boolean isPinned, RevisionHistory history) {
+      long number, RevisionSelection.On selection, boolean isPinned, String keeper, RevisionHistory history) {
     if (isPinned) {
       return Optional.of("it is pinned to revision " + number);
     }
     return selection.isRecorded() && number != lastIssued(history)
-        ? Optional.of("its definition's rollout keeps it on revision " + number)
+        ? Optional.of(keeper + " keeps it on revision " + number)
         : Optional.empty();
   }
 
@@ -223,7 +229,7 @@ public final class LiveRevisions {
     ResourceType served = newest.map(active -> active.graph().instanceType()).orElse(type);
     Function<Revision, Optional<ActiveRevision>> compile = revision -> activate(history, revision);
     boolean needsAll =
-        isPinned || history.assignment(revision -> compile.apply(revision).isPresent()).isPresent();
+        isPinned || history.holdsBack(revision -> compile.apply(revision).isPresent());
     return new RevisionSelector(
         name,
         newest,

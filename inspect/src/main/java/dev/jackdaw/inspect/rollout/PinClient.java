@@ -1,5 +1,6 @@
 package dev.jackdaw.inspect.rollout;
 
+import dev.jackdaw.core.definition.RolloutPolicy;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.RevisionAnnotations;
@@ -41,19 +42,30 @@ public final class PinClient {
 
   public String unpin() {
     if (!RevisionAnnotations.isPinned(metadata)) {
-      return ref + " is not pinned";
+      return ref + " is not pinned" + whatStillHolds(metadata);
     }
+    String key = RevisionAnnotations.pinKey(metadata);
     // The controller removes its own record of the pin. If both went at once, it would restore
     // them.
-    annotate(Json.object().putNull(RevisionAnnotations.PIN));
+    String outcome = ref + " is unpinned" + whatStillHolds(annotate(Json.object().putNull(key)));
     return RevisionAnnotations.isPinKept(metadata)
-        ? ref + " is unpinned"
-        : ref + " is unpinned. If the pin is in its manifest, remove it there too";
+        ? outcome
+        : outcome + ". If the pin is in its manifest, remove it there too";
   }
 
-  private void annotate(ObjectNode annotations) {
+  private String whatStillHolds(Metadata unpinned) {
+    if (RevisionAnnotations.isPinned(unpinned)) {
+      return ", but its annotation %s now pins it".formatted(RevisionAnnotations.KRO_PIN);
+    }
+    return RolloutPolicy.isManual(definition.path("spec"))
+            && !RevisionAnnotations.followsLatest(unpinned)
+        ? ", but the strategy Manual keeps it on its revision"
+        : "";
+  }
+
+  private Metadata annotate(ObjectNode annotations) {
     ObjectNode patch = Json.object();
     patch.putObject("metadata").set("annotations", annotations);
-    server.mergePatch(ref, patch);
+    return Metadata.of(server.mergePatch(ref, patch));
   }
 }

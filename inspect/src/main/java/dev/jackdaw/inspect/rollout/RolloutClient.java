@@ -1,5 +1,6 @@
 package dev.jackdaw.inspect.rollout;
 
+import tools.jackson.databind.JsonNode;
 import dev.jackdaw.core.definition.RolloutPolicy;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -63,8 +64,11 @@ public record RolloutClient(ApiServer server, String name) {
   }
 
   public String pause(Duration timeout) {
-    if (RolloutPolicy.in(readForRequest().path("spec")).isEmpty()) {
-      throw new Refusal("the definition has no spec.rollout, so there are no batches to pause");
+    JsonNode spec = readForRequest().path("spec");
+    if (RolloutPolicy.in(spec).isEmpty()) {
+      throw new Refusal(
+          "the definition has %s spec.rollout, so there are no batches to pause"
+              .formatted(spec.has(RolloutPolicy.FIELD) ? "only a strategy in" : "no"));
     }
     return send(new RolloutRequest.Pause(), timeout);
   }
@@ -80,7 +84,10 @@ public record RolloutClient(ApiServer server, String name) {
   public String undo(Optional<Long> target, Duration timeout) {
     RevisionHistory history = historyOf(readForRequest());
     long number = revision(history, target.orElseGet(() -> lastLeft(history))).number();
-    return send(new RolloutRequest.Undo(number), timeout);
+    String outcome = send(new RolloutRequest.Undo(number), timeout);
+    return RolloutPolicy.isManual(history.definition().path("spec"))
+        ? outcome + ". The strategy is Manual, so this affects only new instances and those that follow `latest`"
+        : outcome;
   }
 
   RevisionHistory historyOf(ObjectNode definition) {

@@ -1,5 +1,6 @@
 package dev.jackdaw.inspect.rollout;
 
+import dev.jackdaw.core.definition.RolloutPolicy;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
@@ -64,11 +65,7 @@ public record RolloutView(Verdict verdict, String message, JsonNode definition) 
           Verdict.PENDING, "waiting for the controller to take up the definition", definition);
     }
     if (rollout.isEmpty()) {
-      return new RolloutView(
-          Verdict.DONE,
-          "there is no spec.rollout, so instances move to revision %s at once"
-              .formatted(definition.at("/status/lastIssuedRevision")),
-          definition);
+      return new RolloutView(Verdict.DONE, withoutBatches(definition), definition);
     }
     Optional<Condition> rolledOut = condition(definition, RolloutCondition.TYPE);
     if (rolledOut.map(Condition::reason).orElse("").equals(RolloutCondition.REVISION_MISSING)) {
@@ -83,6 +80,22 @@ public record RolloutView(Verdict verdict, String message, JsonNode definition) 
           case COMPLETE -> Verdict.DONE;
         };
     return new RolloutView(verdict, rolledOut.map(Condition::message).orElse(""), definition);
+  }
+
+  private static String withoutBatches(JsonNode definition) {
+    JsonNode spec = definition.path("spec");
+    long newest = aimOf(definition);
+    if (!RolloutPolicy.isManual(spec)) {
+      return "%s, so instances move to revision %s at once"
+          .formatted(spec.has(RolloutPolicy.FIELD) ? "spec.rollout has no batches" : "there is no spec.rollout", newest);
+    }
+    long behind =
+        RevisionCount.of(definition).stream()
+            .filter(count -> count.revision() != newest)
+            .mapToLong(RevisionCount::instances)
+            .sum();
+    return "the strategy is Manual, so instances move to revision %s only on request. On older revisions: %s"
+        .formatted(newest, behind);
   }
 
   /** The revision that instances without a pin are on, or on their way to. */
