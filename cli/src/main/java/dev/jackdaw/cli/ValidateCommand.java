@@ -120,8 +120,7 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
 
   List<Problem> findingsIn(Workspace workspace) {
     return Stream.concat(
-            CompositionRules.check(workspace.composites()).stream(),
-            Linter.uncheckedKinds(workspace).stream())
+            CompositionRules.check(workspace).stream(), Linter.uncheckedKinds(workspace).stream())
         .toList();
   }
 

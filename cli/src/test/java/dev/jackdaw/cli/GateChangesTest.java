@@ -133,8 +133,10 @@ spec:
 
   @Test
   void theStrategyManualPinsOnlyAnInstanceThatMayHaveRun() throws IOException {
-    write("apis.yaml", DEFINITIONS.replaceAll("(?m)^( *)resources:", "$1rollout: {strategy: Manual}\n$0"));
-    String moved = object("Shop", ", annotations: {kro.run/graph-revision: latest}", "size: 2");
+    write(
+        "apis.yaml",
+        DEFINITIONS.replaceAll("(?m)^( *)resources:", "$1rollout: {strategy: Manual}\n$0"));
+    String moved = object("Shop", ", annotations: {kro.run/graph-revision: latest}", "");
 
     assertThat(change(shop(""), shop("size: 2")).stdout()).contains("[undecided]", "pinned");
     assertThat(change(shop(""), moved).exitCode()).isZero();

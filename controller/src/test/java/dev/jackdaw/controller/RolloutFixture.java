@@ -1,25 +1,25 @@
 package dev.jackdaw.controller;
 
-import tools.jackson.databind.node.ObjectNode;
-import dev.jackdaw.core.schema.ResourceType;
-import dev.jackdaw.core.schema.KroKinds;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.telemetry.Metrics;
 import dev.jackdaw.core.graph.RevisionAnnotations;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.kube.rest.ListOptions;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Five instances for the tests of rollouts. Each child is ready while its {@code health} is {@code

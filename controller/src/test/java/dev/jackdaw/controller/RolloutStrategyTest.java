@@ -1,9 +1,9 @@
 package dev.jackdaw.controller;
 
-import dev.jackdaw.core.revision.RevisionCount;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.graph.RevisionAnnotations;
+import dev.jackdaw.core.revision.RevisionCount;
 import dev.jackdaw.core.schema.ObjectRef;
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +19,8 @@ class RolloutStrategyTest extends RolloutFixture {
     bed.define(graph("{strategy: Latest}", 2, "bad"));
     awaitEditions("22222");
     assertThat(bed.get(bed.definition).path("status").has("rollout")).isFalse();
-    assertThat(bed.metadata(instance("a")).annotations().has(RevisionAnnotations.RUNNING)).isFalse();
+    assertThat(bed.metadata(instance("a")).annotations().has(RevisionAnnotations.RUNNING))
+        .isFalse();
 
     // One edit brings both the strategy and a change, so no instance has recorded its revision.
     bed.annotate(instance("e"), "kro.run/reconcile", "suspended");

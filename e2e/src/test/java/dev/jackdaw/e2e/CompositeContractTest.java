@@ -189,6 +189,70 @@ class CompositeContractTest extends CompositeCase {
         .isEmpty();
   }
 
+  @Test
+  void anXrKeepsItsCompositionAndItsObjectsWhenTheReferenceableVersionChanges() {
+    String composition = Puppet.composition("crate").replace("Bundle", "Crate");
+    String xr = Puppet.xr("x", "keys: [a], secrets: [b]").replace("Bundle", "Crate");
+    String older = crates("true, referenceable: true", false) + composition + "\n---\n";
+    String newer = crates("true, referenceable: false", true) + composition + "\n---\n";
+    cluster.grantFor(Ran.file(older));
+    CompositeCluster.define(namespace, older);
+    namespace.apply(xr);
+    namespace.awaitReady("crate/x");
+    Map<String, String> secrets = secrets();
+
+    // Clients prefer v2 already, but it is v1 that is composed.
+    assertThat(predicted(diff(older + xr))).isEmpty();
+    Ran offline =
+        Contract.offline(
+            "diff", Ran.file(newer + xr), "--from", Ran.file(older + xr), puppet.flag(), "-ojson");
+    assertThat(List.of(predicted(offline), predicted(diff(newer + xr))))
+        .containsOnly("update a, update b");
+    String named = xr.replace("spec: {", "spec: {crossplane: {compositionRef: {name: crate}}, ");
+    assertThat(Contract.offline("render", Ran.file(newer + named), puppet.flag()).stdout())
+        .contains("test.jackdaw.dev/v2")
+        .doesNotContain("test.jackdaw.dev/v1");
+    String hooked =
+        newer.replace(
+            "  versions:",
+            "  conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {namespace: a, name: b}}}}\n  versions:");
+    assertThat(Contract.offline("render", Ran.file(hooked + xr), puppet.flag()).stderr())
+        .contains("webhook can convert it from v1");
+
+    // The Secret is held, so that no apply brings its owner reference up to date.
+    namespace.apply(composition.replace("kind: Input", "kind: Input, omit: b"));
+    awaitHeld("crate/x", "b");
+    String retired = crates("false, referenceable: false", true);
+    assertThat(diff(retired).stdout()).contains("v1 is no longer served");
+    namespace.apply(retired);
+
+    eventually(
+        () ->
+            assertThat(resources().values())
+                .map(object -> Json.text(object.at("/metadata/ownerReferences/0/apiVersion")))
+                .containsExactly("test.jackdaw.dev/v2", "test.jackdaw.dev/v2"));
+    assertThat(secrets()).isEqualTo(secrets);
+  }
+
+  private static String crates(String firstServed, boolean isSecondReferenceable) {
+    return """
+        apiVersion: apiextensions.crossplane.io/v2
+        kind: CompositeResourceDefinition
+        metadata: {name: crates.test.jackdaw.dev}
+        spec:
+          group: test.jackdaw.dev
+          names: {kind: Crate, plural: crates}
+          versions:
+            - {name: v1, served: %s, schema: %3$s}
+            - {name: v2, served: true, referenceable: %s, schema: %3$s}
+        ---
+        """
+        .formatted(
+            firstServed,
+            isSecondReferenceable,
+            "{openAPIV3Schema: {type: object, properties: {spec: {type: object, x-kubernetes-preserve-unknown-fields: true}, status: {type: object, properties: {seen: {type: integer}}}}}}");
+  }
+
   private Ran diff(String files) {
     return Contract.offline(
         "diff",

@@ -396,6 +396,26 @@ extra: {home: {apiVersion: v1, kind: Namespace, metadata: {name: %s}},
   }
 
   @Test
+  void aNamespaceLosesCrossplanesOwnerReferenceThoughItHasLostItsReferenceAndItsLabel() {
+    String name = homeOfPausedXr("names: []").name();
+    JsonNode owner = Owners.controlling(namespace.get("yard/" + name));
+
+    whileStopped(
+        () -> {
+          putOrphanIn(name, "Secret");
+          namespace.patch("yard/" + name, "spec: {crossplane: {resourceRefs: []}}");
+          namespace.patch(
+              "namespace/" + name,
+              "metadata: {ownerReferences: [%s], annotations: {%s: null}, labels: {%s: null}}"
+                  .formatted(owner, Owners.ANNOTATION, Xr.LABEL));
+        });
+    eventually(() -> assertOutlivesItsXr(name));
+    deletePausedXrInForeground(name);
+
+    assertOutlivesItsXr(name);
+  }
+
+  @Test
   void aReferenceThatMayNotBeReadNeitherHidesANamespaceNorPreventsItsHold() {
     defineNamespaceOwners();
     String name = namespace.name() + "-home";

@@ -197,7 +197,9 @@ class StatusContractTest {
     assertThat(contract.edit(edited)).isEmpty();
     assertThat(contract.edit(edited, changed)).containsExactly("update ConfigMap first");
     assertThat(rowsOf(explain("Kept"))).containsExactly("first ready");
-    assertThat(Contract.offline("rollout", "status", "kept", "--kubeconfig", cluster.kubeconfig()).stdout())
+    assertThat(
+            Contract.offline("rollout", "status", "kept", "--kubeconfig", cluster.kubeconfig())
+                .stdout())
         .contains("the strategy is Manual");
 
     String moved =

@@ -13,6 +13,7 @@ import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.crossplane.model.CompositionSelection;
 import dev.jackdaw.crossplane.model.Xr;
+import dev.jackdaw.crossplane.model.XrConversion;
 import dev.jackdaw.crossplane.model.Xrd;
 import dev.jackdaw.crossplane.pipeline.Composed;
 import dev.jackdaw.crossplane.pipeline.Pipeline;
@@ -36,27 +37,49 @@ public record Composer(Composites composites, Catalog kinds, Caller caller) {
    * As the controller would choose. Where one Composition is given, that is the one, whatever the
    * XR names.
    */
-  public CompositionSelection choose(Xr xr) {
+  public CompositionSelection choose(Xr written) {
+    Optional<Xrd> xrd = composites.xrdOf(ApiKind.of(written.object()));
+    Optional<String> obstacle =
+        xrd.flatMap(found -> new XrConversion(found).obstacleFor(written.object()));
+    if (obstacle.isPresent()) {
+      return new CompositionSelection.None(obstacle.get());
+    }
+    Xr xr = asComposed(written);
     ApiKind kind = ApiKind.of(xr.object());
-    List<Composition> fitting = candidatesFor(kind);
-    return fitting.size() == 1
+    CompositionSelection selection =
+        CompositionSelection.ofComposition(
+            xr, xrd.map(Xrd::spec).orElse(Json.object()), candidatesFor(kind));
+    List<Composition> fitting = writtenFor(kind);
+    return selection.selected().isEmpty() && fitting.size() == 1
         ? new CompositionSelection.Made(fitting.getFirst())
-        : CompositionSelection.ofComposition(
-            xr, composites.xrdOf(kind).map(Xrd::spec).orElse(Json.object()), fitting);
+        : selection;
   }
 
+  /** The controller reads an XR as its XRD's referenceable version, however it was written. */
+  public Xr asComposed(Xr written) {
+    return composites
+        .xrdOf(ApiKind.of(written.object()))
+        .map(xrd -> new Xr(new XrConversion(xrd).asComposed(written.object())))
+        .orElse(written);
+  }
+
+  /** The Compositions for any version of the kind. */
   public List<Composition> candidatesFor(ApiKind kind) {
     return composites.compositions().stream()
         .map(document -> new Composition(document.root()))
-        .filter(one -> one.composes().equals(kind))
+        .filter(one -> one.composes().groupKind().equals(kind.groupKind()))
         .toList();
+  }
+
+  private List<Composition> writtenFor(ApiKind version) {
+    return candidatesFor(version).stream().filter(one -> one.composes().equals(version)).toList();
   }
 
   /** Says which Composition was chosen, if the XR names none and there are several. */
   public Optional<String> assumptionFor(Xr xr) {
     return xr.compositionName().isEmpty()
             && choose(xr) instanceof CompositionSelection.Made(var chosen)
-            && candidatesFor(chosen.composes()).size() > 1
+            && writtenFor(chosen.composes()).size() > 1
         ? Optional.of("%s runs the Composition %s".formatted(xr.metadata().name(), chosen.name()))
         : Optional.empty();
   }
@@ -79,7 +102,7 @@ public record Composer(Composites composites, Catalog kinds, Caller caller) {
       Map<String, ObjectNode> observed,
       Supply supply,
       JsonNode context) {
-    Xr xr = given.withUid();
+    Xr xr = asComposed(given).withUid();
     return new XrRendering(
         xr,
         switch (selection) {

@@ -7,6 +7,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.core.prune.PruneGuard;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schema;
@@ -15,6 +16,7 @@ import dev.jackdaw.crossplane.model.Composition;
 import dev.jackdaw.crossplane.model.CompositionSelection;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import dev.jackdaw.crossplane.model.Xr;
+import dev.jackdaw.crossplane.model.XrConversion;
 import dev.jackdaw.crossplane.model.Xrd;
 import dev.jackdaw.crossplane.pipeline.PipelineRunner;
 import dev.jackdaw.crossplane.prune.XrBasis;
@@ -69,6 +71,26 @@ final class AppliedXrApi {
     }
   }
 
+  /** Why the XR, as it is stored or written, cannot be read as the version that is composed. */
+  Optional<String> obstacleFor(ObjectNode xr) {
+    return xrd.flatMap(found -> new XrConversion(found).obstacleFor(xr));
+  }
+
+  ObjectNode asComposed(ObjectNode xr) {
+    return xrd.map(found -> new XrConversion(found).asComposed(xr)).orElse(xr);
+  }
+
+  /**
+   * An edit is made to the XR as the written version shows it, and so loses the fields which that
+   * version lacks. An apply that changes nothing is not sent.
+   */
+  ObjectNode edited(ObjectRef ref, ObjectNode stored, ObjectNode written) {
+    ObjectNode shown =
+        xrd.map(found -> new XrConversion(found).as(ApiKind.of(written), stored)).orElse(stored);
+    ObjectNode next = before.edited(ref, shown, written);
+    return before.isLive() && Json.same(next, shown) ? stored : next;
+  }
+
   /** The edited XR, with what the controller would put back before it selects a revision. */
   Xr completed(Xr edited, Optional<XrDiff.State> state) {
     Xr xr = edited.withDefaultSelector(xrdSpec());
@@ -99,11 +121,13 @@ final class AppliedXrApi {
   /** What the controller's guard on pruning makes of a run. */
   XrPrunePlan prunePlan(
       XrDiff.State state, Xr xr, Composition revision, PipelineRunner runner, PruneGuard guard) {
-    var basis = new XrBasis(xr, schemaOf(xrd), revision.pipelineHash());
+    var basis = new XrBasis(xr, schemaOf(xrd), revision.pipelineHashFor(xr));
     if (state.selection() instanceof CompositionSelection.Made(var running)) {
       var earlier =
           new XrBasis(
-              state.xr().withUid(), schemaOf(olderXrd.or(() -> xrd)), running.pipelineHash());
+              state.xr().withUid(),
+              schemaOf(olderXrd.or(() -> xrd)),
+              running.pipelineHashFor(state.xr()));
       basis =
           basis.after(
               earlier, state.resources().stream().map(ManagedChild::nodeId).collect(toSet()));

@@ -9,6 +9,7 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.simulate.FieldChange;
 import dev.jackdaw.crossplane.model.Composition;
@@ -77,9 +78,37 @@ final class CompositeApiDiff {
             changeTo(written, Action.BREAK, "`%s` is immutable".formatted(field.path()), fields));
       }
     }
+    Optional<String> lost =
+        isXrd(written)
+            ? lostVersion(before, new Xrd(stored.get()), new Xrd(written))
+            : Optional.empty();
+    if (lost.isPresent()) {
+      return Optional.of(changeTo(written, Action.BREAK, lost.get(), fields));
+    }
     return fields.isEmpty()
         ? Optional.empty()
         : Optional.of(changeTo(written, Action.DEFINE, reason, fields));
+  }
+
+  /** What breaks because a version is removed, or is no longer served. */
+  private static Optional<String> lostVersion(XrDiff.Side before, Xrd older, Xrd newer) {
+    for (String name : older.versions().keySet()) {
+      if (!newer.versions().containsKey(name) && isStored(name, older, before)) {
+        return Optional.of(
+            "the CRD would be refused, because XRs may still be stored as %s. Keep that version, with `served: false`"
+                .formatted(name));
+      }
+    }
+    return older.versions().keySet().stream()
+        .filter(name -> older.serves(name) && !newer.serves(name))
+        .findFirst()
+        .map("the version %s is no longer served, so its clients will fail"::formatted);
+  }
+
+  private static boolean isStored(String version, Xrd xrd, XrDiff.Side before) {
+    return version.equals(xrd.type().kind().version())
+        || before.get(new ObjectRef(Crds.TYPE, "", xrd.name())).stream()
+            .anyMatch(crd -> Json.texts(crd.at("/status/storedVersions")).contains(version));
   }
 
   /** As the API server would store it, with its defaults. */

@@ -1,6 +1,5 @@
 package dev.jackdaw.authoring.diff;
 
-import dev.jackdaw.core.graph.RevisionAnnotations;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.MapMaker;
@@ -13,6 +12,7 @@ import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.core.prune.PruneBasis;

@@ -71,8 +71,9 @@ record OlderXrs(Composer composer, List<ObjectNode> written, Observed observed)
   }
 
   @Override
-  public XrDiff.State stateOf(Xr xr) {
-    CompositionSelection selection = composer.choose(xr);
+  public XrDiff.State stateOf(Xr given) {
+    CompositionSelection selection = composer.choose(given);
+    Xr xr = composer.asComposed(given);
     Map<String, ObjectNode> states = observed.composedBy(xr);
     var objects = new TreeMap<>(states);
     Function<Composed, ObjectNode> live =

@@ -17,6 +17,7 @@ import dev.jackdaw.core.plan.SecretValues;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.prune.PruneGuard;
+import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.FieldChange;
@@ -24,6 +25,7 @@ import dev.jackdaw.core.simulate.Trees;
 import dev.jackdaw.crossplane.model.CompositionSelection;
 import dev.jackdaw.crossplane.model.ControllerRefOwnership;
 import dev.jackdaw.crossplane.model.Xr;
+import dev.jackdaw.crossplane.model.Xrd;
 import dev.jackdaw.crossplane.pipeline.Composed;
 import dev.jackdaw.crossplane.pipeline.PipelineEnvironment;
 import dev.jackdaw.crossplane.pipeline.PipelineResult;
@@ -31,6 +33,7 @@ import dev.jackdaw.crossplane.pipeline.PipelineRunner;
 import dev.jackdaw.crossplane.prune.XrPrunePlan;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,7 +116,12 @@ public final class XrDiff {
       List<ObjectNode> written,
       PruneGuard guard) {
     var logs = new ArrayList<ChangeLog>();
-    for (ResourceType type : types) {
+    var compared = new HashSet<GroupKind>();
+    for (ResourceType given : types) {
+      if (!compared.add(given.kind().groupKind())) {
+        continue; // The files name another version of a kind that has been compared.
+      }
+      ResourceType type = after.composites().xrdOf(given.kind()).map(Xrd::type).orElse(given);
       Map<ObjectRef, ObjectNode> then = FileObjects.byRef(type, before.list(type));
       Map<ObjectRef, ObjectNode> now = FileObjects.byRef(type, written);
       var api = new AppliedXrApi(type, before, after);
@@ -139,8 +147,23 @@ public final class XrDiff {
     ObjectNode next =
         written == null
             ? stored.orElseThrow()
-            : stored.map(old -> before.edited(log.owner, old, written)).orElse(written);
-    reconcile(state, api.completed(new Xr(next).withUid(), state));
+            : stored.map(old -> api.edited(log.owner, old, written)).orElse(written);
+    Optional<String> obstacle =
+        Stream.concat(Stream.of(next), Stream.ofNullable(written))
+            .flatMap(xr -> api.obstacleFor(xr).stream())
+            .findFirst();
+    if (obstacle.isPresent()) {
+      log.notes.add("is left out, because " + obstacle.get());
+      return;
+    }
+    ObjectNode composed = api.asComposed(next).deepCopy();
+    // The made-up UID of an XR in a file depends on its version, but the XR stays the same one.
+    state.ifPresent(
+        known ->
+            composed
+                .withObjectProperty("metadata")
+                .put("uid", known.xr().withUid().metadata().uid()));
+    reconcile(state, api.completed(new Xr(composed).withUid(), state));
   }
 
   private void reconcile(Optional<State> state, Xr xr) {

@@ -3,8 +3,10 @@ package dev.jackdaw.authoring.lint;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
+import dev.jackdaw.authoring.workspace.Composite;
 import dev.jackdaw.authoring.workspace.Composites;
 import dev.jackdaw.authoring.workspace.Problem;
+import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Spelling;
@@ -19,7 +21,6 @@ import dev.jackdaw.crossplane.model.DeclaredResources;
 import dev.jackdaw.crossplane.model.Xrd;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,10 +44,17 @@ public final class CompositionRules {
    * Errors and warnings. Only {@code validate} and {@code lint} stop for these, so a legacy XR
    * still renders.
    */
-  public static List<Problem> check(Composites composites) {
+  public static List<Problem> check(Workspace workspace) {
+    Composites composites = workspace.composites();
     var rules = new CompositionRules(composites);
     composites.xrds().forEach(rules::checkXrd);
     composites.compositions().forEach(rules::checkComposition);
+    for (Composite xr : workspace.xrs()) {
+      composites
+          .xrdOf(xr.kind().type().kind())
+          .flatMap(xrd -> XrdVersions.deprecation(xr.document(), xrd))
+          .ifPresent(rules.found::add);
+    }
     return rules.found;
   }
 
@@ -54,6 +62,7 @@ public final class CompositionRules {
     var xrd = new Xrd(document.root());
     xrd.legacy().ifPresent(error -> found.add(Problem.in(document, error)));
     found.addAll(XrdSchemas.check(document));
+    found.addAll(XrdVersions.check(document));
     List<JsonNode> steps =
         composites.compositions().stream()
             .map(one -> new Composition(one.root()))
@@ -100,17 +109,32 @@ public final class CompositionRules {
 
   private void checkComposition(Document document) {
     var composition = new Composition(document.root());
-    Optional<ApiKind> served = composites.xrdOf(composition.composes()).map(x -> x.type().kind());
-    if (served.isPresent() && !served.get().equals(composition.composes())) {
+    composites
+        .xrdOf(composition.composes())
+        .ifPresent(xrd -> checkVersion(document, composition.composes(), xrd));
+    for (int i = 0; i < composition.steps().size(); i++) {
+      checkStep(document, PIPELINE.index(i));
+    }
+  }
+
+  private void checkVersion(Document document, ApiKind composes, Xrd xrd) {
+    ApiKind referenceable = xrd.type().kind();
+    var at = new Place.Value(FieldPath.of("spec", "compositeTypeRef", "apiVersion"));
+    if (!xrd.versions().containsKey(composes.version())) {
       report(
           document,
           Code.INVALID_VALUE,
-          new Place.Value(FieldPath.of("spec", "compositeTypeRef", "apiVersion")),
-          "only the XRD's referenceable version is composed",
-          "write `%s`".formatted(served.get().apiVersion()));
-    }
-    for (int i = 0; i < composition.steps().size(); i++) {
-      checkStep(document, PIPELINE.index(i));
+          at,
+          "the XRD has no version `%s`".formatted(composes.version()),
+          "write `%s`".formatted(referenceable.apiVersion()));
+    } else if (!referenceable.equals(composes)) {
+      report(
+          document,
+          Code.DOUBTFUL_COMPOSITION,
+          at,
+          "this version is not referenceable, so the Composition runs only where it is named, and is given its XRs as "
+              + referenceable.version(),
+          "new XRs need a Composition for `%s`".formatted(referenceable.apiVersion()));
     }
   }
 

@@ -23,7 +23,7 @@ public final class Linter {
   /** Leaves out suppressed warnings. A mistake in a definition's suppressions is an error. */
   public static List<Problem> warnings(Workspace workspace, List<Suppression> everywhere) {
     Stream<Problem> ofCompositions =
-        CompositionRules.check(workspace.composites()).stream()
+        CompositionRules.check(workspace).stream()
             .filter(found -> !everywhere.contains(new Suppression(found.code(), "")));
     List<Span> refused =
         NestedInstances.problemsOfDefinitions(workspace).stream().map(Problem::at).toList();

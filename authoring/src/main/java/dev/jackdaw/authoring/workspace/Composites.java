@@ -90,7 +90,10 @@ public final class Composites {
     return Stream.concat(
         xrds().stream()
             .filter(one -> new Xrd(one.root()).type().kind().groupKind().equals(kind.groupKind())),
-        compositions().stream().filter(one -> new Composition(one.root()).composes().equals(kind)));
+        compositions().stream()
+            .filter(
+                one ->
+                    new Composition(one.root()).composes().groupKind().equals(kind.groupKind())));
   }
 
   public boolean isEmpty() {

@@ -24,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Finds the objects that an XR has composed. */
@@ -191,6 +192,26 @@ record ComposedResources(
         restored,
         ownership.reclaiming(restored.object()),
         "A restored object has not got its controller reference back");
+  }
+
+  /**
+   * A held object is not applied, so its reference would go on naming an earlier version of the XR.
+   * Once that is no longer served, the garbage collector could not delete the object.
+   */
+  void updateOwnerVersion(ManagedChild held) {
+    JsonNode current = Owners.controlling(ownership.xr().object());
+    if (held.object()
+        .at("/metadata/ownerReferences")
+        .valueStream()
+        .anyMatch(
+            owner ->
+                owner.path("uid").equals(current.path("uid"))
+                    && !owner.path("apiVersion").equals(current.path("apiVersion")))) {
+      repair(
+          held,
+          ownership.reclaiming(held.object()),
+          "A held object still names an earlier version of its XR");
+    }
   }
 
   /** A refusal does not hold the XR up. */

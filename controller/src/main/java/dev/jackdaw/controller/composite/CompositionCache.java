@@ -44,7 +44,7 @@ final class CompositionCache implements AutoCloseable {
         watch(
             api,
             COMPOSITION,
-            one -> new Composition(one).composes().toString(),
+            one -> new Composition(one).composes().groupKind().toString(),
             listener.apply(COMPOSITION));
     revisions =
         watch(
@@ -91,7 +91,7 @@ final class CompositionCache implements AutoCloseable {
   /** Those that the XR could choose, and the one that it names. */
   List<Composition> candidatesFor(Xr xr) {
     Stream<Composition> ofKind =
-        compositions.cache().indexed(ApiKind.of(xr.object()).toString()).stream()
+        compositions.cache().indexed(ApiKind.of(xr.object()).groupKind().toString()).stream()
             .map(Composition::new);
     return Stream.concat(composition(xr.compositionName()).stream(), ofKind).toList();
   }

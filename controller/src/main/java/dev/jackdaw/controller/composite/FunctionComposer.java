@@ -139,7 +139,7 @@ final class FunctionComposer {
     }
     var guard =
         new XrGuard(
-            new XrBasis(xr, client.xrd().schema(), revision.pipelineHash()),
+            new XrBasis(xr, client.xrd().schema(), revision.pipelineHashFor(xr)),
             parts.settings().pruneGuard(),
             approvals,
             desired,
@@ -154,6 +154,7 @@ final class FunctionComposer {
         Stream.concat(desired.refs().stream(), guard.plan().kept().stream().map(ManagedChild::ref))
             .toList();
     client.save(xr.refsTo(refs), guard.basis(), Holds.of(guard.plan().holds()));
+    guard.plan().kept().forEach(finder::updateOwnerVersion);
     manager.rememberOnly(refs.stream().map(ObjectRef::identity).collect(toSet()));
     return apply(runner, List.copyOf(desired.resources().values()), guard);
   }

@@ -120,6 +120,9 @@ public final class XrController implements Reconciler<ObjectRef> {
               .run(ref.name());
     } else if (ref.type().equals(CrossplaneKinds.COMPOSITION)) {
       next = new CompositionReconciler(parts, compositionCache, served, finder, memory).run(ref);
+    } else if (ref.equals(NamespaceDetacher.ALL)) {
+      next =
+          Optional.of(new NamespaceDetacher(parts, compositionCache.xrds(), memory.tracker).run());
     } else {
       next = xr.map(found -> reconcileXr(ref, found, memory, finder, use));
     }
@@ -186,5 +189,8 @@ public final class XrController implements Reconciler<ObjectRef> {
     queue.add(
         new ObjectRef(
             type.equals(CrossplaneKinds.XRD) ? type : CrossplaneKinds.COMPOSITION, "", name));
+    if (type.equals(CrossplaneKinds.XRD)) {
+      queue.add(NamespaceDetacher.ALL);
+    }
   }
 }

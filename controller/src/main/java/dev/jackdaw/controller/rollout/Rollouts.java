@@ -1,6 +1,5 @@
 package dev.jackdaw.controller.rollout;
 
-import dev.jackdaw.core.revision.ManualStrategy;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
@@ -14,6 +13,7 @@ import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.revision.BatchPlanner;
 import dev.jackdaw.core.revision.HeldDeletionsCondition;
 import dev.jackdaw.core.revision.InstanceList;
+import dev.jackdaw.core.revision.ManualStrategy;
 import dev.jackdaw.core.revision.Revision;
 import dev.jackdaw.core.revision.RevisionCount;
 import dev.jackdaw.core.revision.RevisionHistory;

@@ -127,7 +127,9 @@ public record Addition(FieldPath path, String resource, String field, Optional<S
         switch (field) {
           case AccountFields.NAME -> OWN_ACCOUNT;
           case RolloutPolicy.FIELD ->
-              RolloutPolicy.changesNothing(value) ? null : "move every instance to the newest revision at once";
+              RolloutPolicy.changesNothing(value)
+                  ? null
+                  : "move every instance to the newest revision at once";
           case DefinitionSpec.PLURAL ->
               "want a CRD of another name, and serve none of its instances";
           case NAME_VALIDATION -> "accept an instance of any name";

@@ -61,7 +61,8 @@ public final class RevisionAnnotations {
   }
 
   public static boolean isPinKept(Metadata instance) {
-    return instance.annotations().has(PIN) && instance.annotation(PIN).equals(instance.annotation(PIN_KEPT));
+    return instance.annotations().has(PIN)
+        && instance.annotation(PIN).equals(instance.annotation(PIN_KEPT));
   }
 
   /** The annotations that pin the instance to this spec, whatever the number stood for before. */

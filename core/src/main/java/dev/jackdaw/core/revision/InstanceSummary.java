@@ -100,7 +100,20 @@ public record InstanceSummary(
   }
 
   InstanceSummary pinnedTo(Optional<Long> revision) {
-    return new InstanceSummary(name, true, revision, followsLatest, running, isReported, hasStatus, isWiped, isIdle, wasLastReady, whyNotReady, childFailure, holds);
+    return new InstanceSummary(
+        name,
+        true,
+        revision,
+        followsLatest,
+        running,
+        isReported,
+        hasStatus,
+        isWiped,
+        isIdle,
+        wasLastReady,
+        whyNotReady,
+        childFailure,
+        holds);
   }
 
   boolean isMovable() {

@@ -68,7 +68,8 @@ public final class RevisionHistory {
   public Optional<ManualStrategy> manual(Predicate<Revision> compiles) {
     boolean begins =
         (RolloutPolicy.isManual(definition.path("spec")) && rollout().isEmpty())
-            || (!revisions.isEmpty() && isUnreported(revisions.getFirst(), RolloutPolicy::isManual));
+            || (!revisions.isEmpty()
+                && isUnreported(revisions.getFirst(), RolloutPolicy::isManual));
     return begins ? Optional.of(manualFromNow(compiles)) : ManualStrategy.in(status);
   }
 

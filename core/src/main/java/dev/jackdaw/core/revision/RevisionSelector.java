@@ -1,11 +1,11 @@
 package dev.jackdaw.core.revision;
 
-import tools.jackson.databind.JsonNode;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.graph.RevisionId;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Decides which revision an instance runs, for the controller and for the tools.

@@ -2,6 +2,7 @@ package dev.jackdaw.core.revision;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
@@ -137,6 +138,16 @@ class RevisionSelectorTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"{strategy: Latest}, false", "{strategy: Manual}, true", "{}, true"})
+  void kroWouldActDifferentlyOnlyIfInstancesAreHeldBack(String rollout, boolean differs) {
+    definition.withObjectProperty("spec").set("rollout", yaml(rollout));
+
+    assertThat(Addition.in(definition))
+        .map(addition -> addition.underKro().isPresent())
+        .containsExactly(differs);
+  }
+
+  @ParameterizedTest
   @CsvSource({"2026-01-01, '2, fallback [edited]'", "2026-01-03, 2"})
   void aFallbackRestrictsOnlyInstancesThatAreOlderThanIt(String created, String selection) {
     assertThat(select("21", "{}", created)).isEqualTo(selection);
@@ -160,7 +171,9 @@ class RevisionSelectorTest {
             Optional.of(RevisionSet.of(history, GRAPH.instanceType(), compiler(compiling), false)),
             history.mayLackHistory());
     ObjectNode object =
-        yaml("metadata: {creationTimestamp: '%sT00:00:00Z', annotations: %s}".formatted(created, annotations));
+        yaml(
+            "metadata: {creationTimestamp: '%sT00:00:00Z', annotations: %s}"
+                .formatted(created, annotations));
     finalizers.forEach(object.withArray("/metadata/finalizers")::add);
     Metadata instance = Metadata.of(object);
     return switch (selector.select(new ObjectRef(GRAPH.instanceType(), "ns", "a"), object)) {

@@ -60,6 +60,15 @@ public record Composition(JsonNode object) {
         composes() + "\n" + IN_KEY_ORDER.writeValueAsString(object.at("/spec/pipeline")));
   }
 
+  /**
+   * Identifies what it runs, and on which version of the XR. A conversion changes the XR's spec,
+   * which must not pass for its editor's request.
+   */
+  public String pipelineHashFor(Xr xr) {
+    ApiKind given = ApiKind.of(xr.object());
+    return given.equals(composes()) ? pipelineHash() : Sha256.hex(pipelineHash() + "\n" + given);
+  }
+
   public boolean hasLabels(JsonNode wanted) {
     return wanted
         .propertyStream()

@@ -17,7 +17,11 @@ public sealed interface CompositionSelection {
 
   record None(String why) implements CompositionSelection {}
 
-  /** Where Crossplane would pick at random, this takes the first by name. */
+  /**
+   * Where Crossplane would pick at random, this takes the first by name. A Composition that is
+   * named may be for another version of the kind, so XRs keep theirs when the referenceable version
+   * changes.
+   */
   static CompositionSelection ofComposition(Xr xr, JsonNode xrdSpec, List<Composition> all) {
     JsonNode selector = xr.machinery().at("/compositionSelector/matchLabels");
     Optional<String> named =
@@ -44,7 +48,7 @@ public sealed interface CompositionSelection {
     }
     for (Composition one : all) {
       if (one.name().equals(named.get())) {
-        return one.composes().equals(kind)
+        return one.composes().groupKind().equals(kind.groupKind())
             ? new Made(one)
             : new None(
                 "the Composition \"%s\" is for %s, not %s"

@@ -10,7 +10,9 @@ import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schema;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -49,6 +51,17 @@ public record Xrd(JsonNode object) {
             .findFirst()
             .map(one -> one.at("/schema/openAPIV3Schema"))
             .orElse(Json.object()));
+  }
+
+  /** By their names, in order. */
+  public Map<String, JsonNode> versions() {
+    var versions = new LinkedHashMap<String, JsonNode>();
+    spec().path("versions").forEach(one -> versions.putIfAbsent(Json.text(one.path("name")), one));
+    return versions;
+  }
+
+  public boolean serves(String version) {
+    return versions().getOrDefault(version, Json.object()).path("served").booleanValue(false);
   }
 
   /** The legacy feature that it uses, if any. Only Crossplane supports those. */

@@ -8,6 +8,7 @@ import dev.jackdaw.core.prune.HoldReview;
 import dev.jackdaw.core.prune.PruneBasis;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.crossplane.model.Xr;
+import dev.jackdaw.crossplane.model.XrConversion;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -68,27 +69,9 @@ public record XrBasis(Xr xr, Schema schema, String revision) {
     Defaults.apply(copy, schema);
     ObjectNode spec = copy.withObject("/spec", JsonNode.OverwriteMode.ALL, false);
     spec.remove(MACHINERY);
-    dropUnknownFields(spec, schema.property("spec").orElseGet(() -> Schema.of(Json.object())));
+    XrConversion.dropUnknownFields(
+        spec, schema.property("spec").orElseGet(() -> Schema.of(Json.object())));
     return copy;
-  }
-
-  private static void dropUnknownFields(JsonNode value, Schema schema) {
-    if (value instanceof ObjectNode object) {
-      boolean isOpen =
-          schema.preservesUnknownFields()
-              || schema.isEmbeddedResource()
-              || schema.json().path("additionalProperties").booleanValue(false);
-      for (String name : List.copyOf(object.propertyNames())) {
-        Optional<Schema> field = schema.field(name);
-        if (field.isPresent()) {
-          dropUnknownFields(object.path(name), field.get());
-        } else if (!isOpen) {
-          object.remove(name);
-        }
-      }
-    } else if (value.isArray()) {
-      schema.items().ifPresent(items -> value.forEach(item -> dropUnknownFields(item, items)));
-    }
   }
 
   private Xr withMachinery(ObjectNode earlier) {

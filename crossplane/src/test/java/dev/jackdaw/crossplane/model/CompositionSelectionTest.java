@@ -100,6 +100,21 @@ class CompositionSelectionTest {
     assertThat(second.revisionToIssue(List.of(one, two))).isEmpty();
   }
 
+  @Test
+  void aCompositionForAnotherVersionRunsOnlyWhereItIsNamed() {
+    Xr named = xr("compositionRef: {name: a}");
+    Xr unnamed = xr("");
+    Composition first = COMPOSITIONS.get(1);
+    String before = first.pipelineHashFor(named);
+    List.of(named, unnamed).forEach(xr -> xr.object().put("apiVersion", "example.com/v2"));
+
+    assertThat(CompositionSelection.ofComposition(named, map(""), COMPOSITIONS).selected())
+        .contains(first);
+    assertThat(CompositionSelection.ofComposition(unnamed, map(""), COMPOSITIONS).selected())
+        .isEmpty();
+    assertThat(before).isEqualTo(first.pipelineHash()).isNotEqualTo(first.pipelineHashFor(named));
+  }
+
   private static Xr xr(String machinery) {
     return new Xr(
         map(

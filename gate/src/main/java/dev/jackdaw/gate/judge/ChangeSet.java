@@ -1,6 +1,5 @@
 package dev.jackdaw.gate.judge;
 
-import dev.jackdaw.core.definition.RolloutPolicy;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -15,6 +14,7 @@ import dev.jackdaw.authoring.workspace.Instance;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.definition.RolloutPolicy;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;

@@ -128,6 +128,7 @@ public final class ClusterComparison {
         workspace.composites().compositions().stream()
             .map(document -> new Composition(document.root()).composes());
     return Stream.concat(composed, workspace.xrs().stream().map(xr -> xr.kind().type().kind()))
+        .map(kind -> workspace.composites().xrdOf(kind).map(xrd -> xrd.type().kind()).orElse(kind))
         .distinct()
         .flatMap(kind -> workspace.kinds().find(kind).stream())
         .map(KindSchema::type)

@@ -1,6 +1,5 @@
 package dev.jackdaw.inspect.live;
 
-import dev.jackdaw.core.revision.ManualStrategy;
 import dev.jackdaw.authoring.diff.Baseline;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.child.AppliedFields;
@@ -23,6 +22,7 @@ import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.Holds;
+import dev.jackdaw.core.revision.ManualStrategy;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -98,8 +98,12 @@ public final class LiveCluster implements Baseline {
 
   @Override
   public List<ObjectNode> instances(ResourceType type) {
-    return discovery.resolve(type.kind().groupKind()).stream()
-        .flatMap(served -> listing(served, scope.namespace()).byName().values().stream())
+    return discovery.resolve(type.kind().groupKind()).map(this::instancesAs).orElse(List.of());
+  }
+
+  /** The objects in scope, read as this very version. */
+  List<ObjectNode> instancesAs(ResourceType served) {
+    return listing(served, scope.namespace()).byName().values().stream()
         .map(ManagedFields::without)
         .toList();
   }
@@ -252,14 +256,18 @@ public final class LiveCluster implements Baseline {
         isSameSpec
             && RolloutPolicy.in(live.get()).equals(RolloutPolicy.in(spec))
             && RolloutPolicy.isManual(live.get()) == RolloutPolicy.isManual(spec);
-    boolean stays = live.isPresent() && RolloutPolicy.isManual(spec) && ManualStrategy.holds(instance);
+    boolean stays =
+        live.isPresent() && RolloutPolicy.isManual(spec) && ManualStrategy.holds(instance);
     if (!isUnchanged && !stays && !RevisionAnnotations.isPinned(Metadata.of(instance))) {
       return Optional.empty();
     }
     LiveRevisions.Running running = definitions.revisions().running(next.type(), instance);
     return running
         .held()
-        .or(() -> Optional.of("the strategy Manual keeps it on its present revision").filter(_ -> stays && !isSameSpec))
+        .or(
+            () ->
+                Optional.of("the strategy Manual keeps it on its present revision")
+                    .filter(_ -> stays && !isSameSpec))
         .map(why -> new Hold(running.api(), "does not follow the definition in the files: " + why));
   }
 

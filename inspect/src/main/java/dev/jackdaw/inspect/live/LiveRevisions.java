@@ -1,6 +1,5 @@
 package dev.jackdaw.inspect.live;
 
-import dev.jackdaw.core.revision.ManualStrategy;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.HashedLabel;
@@ -12,6 +11,7 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.revision.Account;
 import dev.jackdaw.core.revision.ActiveRevision;
+import dev.jackdaw.core.revision.ManualStrategy;
 import dev.jackdaw.core.revision.NewestRevision;
 import dev.jackdaw.core.revision.Revision;
 import dev.jackdaw.core.revision.RevisionCount;
@@ -186,22 +186,27 @@ public final class LiveRevisions {
     boolean isPinned = RevisionAnnotations.isPinned(metadata);
     if (history.revisions().isEmpty()) {
       boolean isHeld =
-          (history.manual(_ -> true).isPresent() && ManualStrategy.holds(instance)
-              && !RevisionAnnotations.read(metadata, RevisionAnnotations.RUNNING).equals(Optional.of(lastIssued(history))))
-          || history.assignment(_ -> true).stream()
-              .anyMatch(
-                  wanted -> wanted.revisionOf(ref, metadata, _ -> true) != lastIssued(history));
+          (history.manual(_ -> true).isPresent()
+                  && ManualStrategy.holds(instance)
+                  && !RevisionAnnotations.read(metadata, RevisionAnnotations.RUNNING)
+                      .equals(Optional.of(lastIssued(history))))
+              || history.assignment(_ -> true).stream()
+                  .anyMatch(
+                      wanted -> wanted.revisionOf(ref, metadata, _ -> true) != lastIssued(history));
       return new Running(
           newestApi(history), isPinned || isHeld ? Optional.of(UNREADABLE) : Optional.empty());
     }
     RevisionSelector selector = selector(history, type, isPinned);
     String keeper =
-        selector.isManual() && ManualStrategy.holds(instance) ? "the strategy Manual" : "its definition's rollout";
+        selector.isManual() && ManualStrategy.holds(instance)
+            ? "the strategy Manual"
+            : "its definition's rollout";
     return switch (selector.select(ref, instance)) {
       case RevisionSelection.On on ->
           new Running(
               on.revision().flatMap(active -> apiOf(history, active)),
-              on.revision().flatMap(active -> whyHeld(active.number(), on, isPinned, keeper, history)),
+              on.revision()
+                  .flatMap(active -> whyHeld(active.number(), on, isPinned, keeper, history)),
               // An instance that is yet to be created has no creation time, and no children.
               metadata.creationTimestamp().isEmpty()
                   ? Optional.empty()
@@ -214,7 +219,11 @@ public final class LiveRevisions {
   }
 
   private static Optional<String> whyHeld(
-      long number, RevisionSelection.On selection, boolean isPinned, String keeper, RevisionHistory history) {
+      long number,
+      RevisionSelection.On selection,
+      boolean isPinned,
+      String keeper,
+      RevisionHistory history) {
     if (isPinned) {
       return Optional.of("it is pinned to revision " + number);
     }

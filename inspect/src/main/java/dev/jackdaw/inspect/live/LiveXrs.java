@@ -1,6 +1,5 @@
 package dev.jackdaw.inspect.live;
 
-import dev.jackdaw.authoring.diff.Baseline;
 import dev.jackdaw.authoring.diff.XrDiff;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.graph.Policies;
@@ -13,6 +12,7 @@ import dev.jackdaw.crossplane.model.CompositionSelection;
 import dev.jackdaw.crossplane.model.ControllerRefOwnership;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import dev.jackdaw.crossplane.model.Xr;
+import dev.jackdaw.crossplane.model.Xrd;
 import dev.jackdaw.crossplane.pipeline.PipelineEnvironment.Query;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiServer;
@@ -24,7 +24,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A cluster's XRs, and what they have composed. */
-record LiveXrs(ApiServer server, Discovery discovery, Baseline cluster, Policies.Adoption adoption)
+record LiveXrs(
+    ApiServer server, Discovery discovery, LiveCluster cluster, Policies.Adoption adoption)
     implements XrDiff.Side {
   @Override
   public Optional<JsonNode> stored(ResourceType type, String name) {
@@ -33,7 +34,14 @@ record LiveXrs(ApiServer server, Discovery discovery, Baseline cluster, Policies
 
   @Override
   public List<ObjectNode> list(ResourceType type) {
-    return cluster.instances(type);
+    if (type.kind().group().equals(CrossplaneKinds.XRD.kind().group())) {
+      return cluster.instances(type);
+    }
+    // Discovery prefers the highest version, which need not be the one that is composed.
+    return stored(CrossplaneKinds.XRD, type.resource())
+        .flatMap(xrd -> discovery.typeOf(new Xrd(xrd).type().kind()))
+        .map(cluster::instancesAs)
+        .orElseGet(() -> cluster.instances(type));
   }
 
   @Override

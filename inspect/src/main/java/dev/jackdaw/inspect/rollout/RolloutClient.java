@@ -1,6 +1,5 @@
 package dev.jackdaw.inspect.rollout;
 
-import tools.jackson.databind.JsonNode;
 import dev.jackdaw.core.definition.RolloutPolicy;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -21,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -86,7 +86,8 @@ public record RolloutClient(ApiServer server, String name) {
     long number = revision(history, target.orElseGet(() -> lastLeft(history))).number();
     String outcome = send(new RolloutRequest.Undo(number), timeout);
     return RolloutPolicy.isManual(history.definition().path("spec"))
-        ? outcome + ". The strategy is Manual, so this affects only new instances and those that follow `latest`"
+        ? outcome
+            + ". The strategy is Manual, so this affects only new instances and those that follow `latest`"
         : outcome;
   }
 

@@ -87,7 +87,11 @@ public record RolloutView(Verdict verdict, String message, JsonNode definition) 
     long newest = aimOf(definition);
     if (!RolloutPolicy.isManual(spec)) {
       return "%s, so instances move to revision %s at once"
-          .formatted(spec.has(RolloutPolicy.FIELD) ? "spec.rollout has no batches" : "there is no spec.rollout", newest);
+          .formatted(
+              spec.has(RolloutPolicy.FIELD)
+                  ? "spec.rollout has no batches"
+                  : "there is no spec.rollout",
+              newest);
     }
     long behind =
         RevisionCount.of(definition).stream()
