@@ -122,6 +122,14 @@ config:
   # Such as {InstanceConditionMetrics: true}.
   featureGates: {}
 
+# Converts between the versions of a kind. It listens only while a version has a `conversion`.
+webhook:
+  enabled: true
+  # On the pod. The API server must be able to connect to it.
+  port: 9443
+  # A Secret of yours with ca.crt, tls.crt and tls.key. If this is empty, the controller makes a CA.
+  tlsSecret: ""
+
 crossplane:
   # Also runs Crossplane's compositions.
   enabled: false

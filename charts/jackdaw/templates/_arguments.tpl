@@ -37,6 +37,14 @@
     "leader-election-retry-period" $config.leaderElectionRetryPeriod
     "shards" $config.shards) }}
 {{- end }}
+{{- if .Values.webhook.enabled }}
+  {{- $own := empty .Values.webhook.tlsSecret }}
+  {{- $flags = merge $flags (dict
+    "webhook-service" (print .Release.Namespace "/" (include "jackdaw.suffixed" (list . "webhook")))
+    "webhook-bind-address" (print ":" (int .Values.webhook.port))
+    "webhook-ca-secret" ($own | ternary (print .Release.Namespace "/" (include "jackdaw.suffixed" (list . "webhook-ca"))) "")
+    "webhook-cert-dir" ($own | ternary "" "/tls/webhook")) }}
+{{- end }}
 
 {{- $arguments := list }}
 {{- range $flag, $value := $flags }}

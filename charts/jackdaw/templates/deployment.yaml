@@ -10,6 +10,10 @@
   {{- $volumes = append $volumes (dict "name" "jackdaw-tmp" "emptyDir" dict) }}
   {{- $mounts = append $mounts (dict "name" "jackdaw-tmp" "mountPath" "/tmp") }}
 {{- end }}
+{{- if and .Values.webhook.enabled .Values.webhook.tlsSecret }}
+  {{- $volumes = append $volumes (dict "name" "jackdaw-webhook-tls" "secret" (dict "secretName" .Values.webhook.tlsSecret)) }}
+  {{- $mounts = append $mounts (dict "name" "jackdaw-webhook-tls" "mountPath" "/tls/webhook" "readOnly" true) }}
+{{- end }}
 {{- if or .Values.crossplane.functions .Values.crossplane.tlsSecret }}
   {{- $secret := .Values.crossplane.tlsSecret | default (include "jackdaw.suffixed" (list . "tls-client")) }}
   {{- $volumes = append $volumes (dict "name" "jackdaw-tls" "secret" (dict "secretName" $secret)) }}
@@ -74,6 +78,9 @@ spec:
           {{- end }}
           ports:
             - {name: metricsport, containerPort: {{ $pod.containerPort }}, protocol: TCP}
+            {{- if .Values.webhook.enabled }}
+            - {name: webhook, containerPort: {{ int .Values.webhook.port }}, protocol: TCP}
+            {{- end }}
           {{- with $probePort }}
           startupProbe:
             httpGet: {path: /healthz, port: {{ . }}}

@@ -42,7 +42,7 @@ Deployment/platform:
 container:
   imagePullPolicy: Always
   env: [{name: TZ, value: UTC}]
-  ports: [{name: metricsport, containerPort: 9078, protocol: TCP}]
+  ports: [{name: metricsport, containerPort: 9078, protocol: TCP}, {name: webhook, containerPort: 9443, protocol: TCP}]
   livenessProbe: {httpGet: {path: /healthz, port: 9079}}
   readinessProbe: {httpGet: {path: /readyz, port: 9079}}
   securityContext: {runAsUser: 1000, readOnlyRootFilesystem: true}
@@ -72,6 +72,9 @@ container:
     - --rgd-max-graph-revisions=3
     - --shards=1
     - --watch-sync-timeout=45s
+    - --webhook-bind-address=:9443
+    - --webhook-ca-secret=kro-system/platform-webhook-ca
+    - --webhook-service=kro-system/platform-webhook
     - --zap-devel=true
     - --zap-encoder=json
     - --zap-log-level=2

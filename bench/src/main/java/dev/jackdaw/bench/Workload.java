@@ -25,6 +25,7 @@ enum Workload {
   AUTHORING(trial -> new AuthoringWorkload(trial).measure(), List.of(JACKDAW)),
   COMPOSITES(trial -> new XrWorkload(trial).measure(), List.of(JACKDAW, FLOOR)),
   GATE(trial -> new GateWorkload(trial).measure(), List.of(JACKDAW)),
+  CONVERSION(trial -> new ConversionWorkload(trial).measure(), List.of(JACKDAW)),
   KRO_TUNING(trial -> new ComparisonWorkloads(trial).tuning(), Contender.KRO_CANDIDATES);
 
   static final int SMALLEST = 20;

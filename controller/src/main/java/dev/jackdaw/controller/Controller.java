@@ -3,6 +3,7 @@ package dev.jackdaw.controller;
 import dev.jackdaw.controller.composite.XrController;
 import dev.jackdaw.controller.composite.XrSupervisor;
 import dev.jackdaw.controller.config.Settings;
+import dev.jackdaw.controller.config.WebhookSettings;
 import dev.jackdaw.controller.definition.DefinitionController;
 import dev.jackdaw.controller.instance.InstanceController;
 import dev.jackdaw.controller.memory.HeapLimits;
@@ -12,6 +13,7 @@ import dev.jackdaw.controller.prune.LeftoverCounter;
 import dev.jackdaw.controller.queue.QueueMetrics;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.telemetry.Metrics;
+import dev.jackdaw.controller.webhook.ConversionWebhook;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiException;
@@ -30,18 +32,22 @@ public final class Controller implements AutoCloseable {
   private final LeftoverCounter leftovers;
   private final HeldGauge held;
   private final Optional<XrController.Parts> xrParts;
+  private final ConversionWebhook webhook;
   private final Duration shutdownTimeout;
   private final AtomicBoolean stopped = new AtomicBoolean();
 
   private volatile Optional<XrSupervisor> crossplane = Optional.empty();
+  private volatile boolean ownsWebhook;
 
   private Controller(
       ApiServer api,
       Settings settings,
       Meters meters,
       ShardAssignment assignment,
-      HeapLimits heap) {
+      HeapLimits heap,
+      ConversionWebhook webhook) {
     this.meters = meters;
+    this.webhook = webhook;
     var discovery = new Discovery(api);
     var queues = new QueueMetrics(meters);
     Clock clock = Clock.systemUTC();
@@ -54,7 +60,15 @@ public final class Controller implements AutoCloseable {
         new InstanceController(api, discovery, clock, settings, assignment, budget, meters, queues);
     definitions =
         new DefinitionController(
-            api, discovery, instances.kinds(), clock, settings, assignment, meters, queues);
+            api,
+            discovery,
+            instances.kinds(),
+            clock,
+            settings,
+            assignment,
+            webhook,
+            meters,
+            queues);
 
     leftovers =
         new LeftoverCounter(
@@ -86,9 +100,7 @@ public final class Controller implements AutoCloseable {
   }
 
   /**
-   * Returns once the definitions have been listed.
-   *
-   * @throws ApiException if definitions, revisions or CRDs cannot be listed and watched
+   * Starts a controller with a conversion webhook of its own, for an API server on this machine.
    */
   public static Controller start(
       ApiServer api, Settings settings, Metrics metrics, ShardAssignment assignment) {
@@ -102,8 +114,34 @@ public final class Controller implements AutoCloseable {
       Metrics metrics,
       ShardAssignment assignment,
       HeapLimits heap) {
-    var controller = new Controller(api, settings, metrics.newMeters(), assignment, heap);
+    var webhook = ConversionWebhook.start(api, WebhookSettings.onLoopback(), metrics);
     try {
+      webhook.awaitSynced();
+      Controller controller = start(api, settings, metrics, assignment, heap, webhook);
+      controller.ownsWebhook = true;
+      return controller;
+    } catch (ApiException e) {
+      webhook.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Returns once the definitions have been listed.
+   *
+   * @param webhook the process's, which outlives the controller
+   * @throws ApiException if definitions, revisions or CRDs cannot be listed and watched
+   */
+  public static Controller start(
+      ApiServer api,
+      Settings settings,
+      Metrics metrics,
+      ShardAssignment assignment,
+      HeapLimits heap,
+      ConversionWebhook webhook) {
+    var controller = new Controller(api, settings, metrics.newMeters(), assignment, heap, webhook);
+    try {
+      webhook.setLeading(assignment.leads());
       controller.definitions.start();
       controller.crossplane =
           controller.xrParts.map(parts -> new XrSupervisor(parts, controller.meters));
@@ -132,11 +170,15 @@ public final class Controller implements AutoCloseable {
   public void stopWithin(Duration limit) {
     if (!stopped.getAndSet(true)) {
       Instant deadline = Instant.now().plus(limit);
+      webhook.setLeading(false);
       leftovers.close();
       definitions.stop(deadline);
       crossplane.ifPresent(supervisor -> supervisor.stop(deadline));
       instances.stop(deadline);
       meters.close();
+      if (ownsWebhook) {
+        webhook.close();
+      }
     }
   }
 }

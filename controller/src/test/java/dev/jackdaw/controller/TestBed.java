@@ -137,6 +137,16 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
     if (gateway != null) {
       gateway.close();
     }
+    // A kind whose webhook has gone would stall the garbage collector, and busy the next
+    // controller.
+    for (ObjectNode left : list(ListOptions.all(CRD).labelled("jackdaw.dev/conversion-webhook"))) {
+      patch(
+          ObjectRef.of(CRD, left),
+          """
+          metadata: {labels: {jackdaw.dev/conversion-webhook: null}}
+          spec: {conversion: {strategy: None, webhook: null}}
+          """);
+    }
     for (ResourceType type : List.of(KroKinds.REVISION, KroKinds.DEFINITION)) {
       for (ObjectNode object : list(ListOptions.all(type))) {
         ObjectRef ref = ObjectRef.of(type, object);

@@ -89,7 +89,9 @@ class ChartValuesTest {
         .isEqualTo(Ran.jackdaw("--version").stdout().strip().replace(' ', ':'));
     String manual = Checkout.read("docs/reference/controller.md").replace("`", "");
     assertThat(container.path("args").valueStream().map(Json::text))
-        .filteredOn(flag -> !flag.matches("--(zap-.*|leader-elect|leader-election-namespace)=.*"))
+        .filteredOn(
+            flag ->
+                !flag.matches("--(zap-.*|webhook-.*|leader-elect|leader-election-namespace)=.*"))
         .hasSizeGreaterThan(10)
         .allSatisfy(flag -> assertThat(manual).contains("| " + flag.replace("=", " | ") + " |"));
   }
@@ -178,6 +180,38 @@ class ChartValuesTest {
         .contains("--prune-policy=Automatic", "--stateless-api-groups=a.example,b.example");
     assertThat(HELM.refusal("template", CHART, "--set=config.prunePolicy=Confrim"))
         .contains("prunePolicy");
+  }
+
+  @Test
+  void theWebhookHasAServiceAndOneSourceOfCertificates() {
+    Map<String, JsonNode> own = render("--set=webhook.port=10250");
+    JsonNode container = container(own.get("Deployment/jackdaw"));
+    assertThat(Json.texts(container.path("args")))
+        .filteredOn(flag -> flag.startsWith("--webhook"))
+        .containsExactly(
+            "--webhook-bind-address=:10250",
+            "--webhook-ca-secret=kro-system/jackdaw-webhook-ca",
+            "--webhook-service=kro-system/jackdaw-webhook");
+    assertThat(container.at("/ports/1/containerPort").toString()).isEqualTo("10250");
+    JsonNode service = own.get("Service/jackdaw-webhook").path("spec");
+    assertThat(service.at("/ports/0/targetPort")).isEqualTo(container.at("/ports/1/name"));
+    assertThat(service.path("publishNotReadyAddresses").booleanValue()).isTrue();
+    assertThat(own.get("Role/jackdaw:webhook").path("rules"))
+        .singleElement()
+        .satisfies(
+            rule ->
+                assertThat(Json.texts(rule.path("resourceNames")))
+                    .containsExactly("jackdaw-webhook-ca"));
+
+    Map<String, JsonNode> mounted = render("--set=webhook.tlsSecret=mine");
+    assertThat(mounted).doesNotContainKey("Role/jackdaw:webhook");
+    assertThat(mounted.get("Deployment/jackdaw").toString())
+        .contains("--webhook-cert-dir=/tls/webhook", "\"/tls/webhook\"", "\"mine\"")
+        .doesNotContain("webhook-ca");
+
+    Map<String, JsonNode> off = render("--set=webhook.enabled=false");
+    assertThat(off.keySet()).noneMatch(key -> key.contains("webhook"));
+    assertThat(off.get("Deployment/jackdaw").toString()).doesNotContain("webhook");
   }
 
   @Test

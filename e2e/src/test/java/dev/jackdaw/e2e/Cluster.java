@@ -49,7 +49,7 @@ final class Cluster {
   }
 
   void startController() {
-    ProcessBuilder command = Program.jackdaw("controller");
+    ProcessBuilder command = Program.jackdaw("controller", "--webhook-bind-address=127.0.0.1:0");
     if ("kro".equals(System.getProperty("jackdaw.controller"))) {
       String kro = System.getenv("JACKDAW_KRO_BIN");
       assumeTrue(kro != null, "JACKDAW_KRO_BIN is not set");

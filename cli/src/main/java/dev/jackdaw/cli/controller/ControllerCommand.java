@@ -28,6 +28,7 @@ import picocli.CommandLine.Option;
 public final class ControllerCommand extends Subcommand {
   @Mixin ProcessFlags process = new ProcessFlags();
   @Mixin ReconcileFlags reconcile = new ReconcileFlags();
+  @Mixin WebhookFlags webhook = new WebhookFlags();
   @Mixin LogFlags logs = new LogFlags();
   @Mixin InertFlags inert = new InertFlags();
 
@@ -80,6 +81,7 @@ public final class ControllerCommand extends Subcommand {
     return process.options(
         terminal.workingDirectory(),
         "jackdaw/" + version.orElse("unpackaged"),
+        webhook.settings(terminal.workingDirectory()),
         reconcile.settings(gates, terminal.workingDirectory()));
   }
 

@@ -3,6 +3,7 @@ package dev.jackdaw.cli.controller;
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.GoFlags;
 import dev.jackdaw.controller.config.Settings;
+import dev.jackdaw.controller.config.WebhookSettings;
 import dev.jackdaw.controller.lifecycle.ProcessOptions;
 import dev.jackdaw.kube.lease.LeaseTiming;
 import dev.jackdaw.kube.rest.Connection;
@@ -92,7 +93,8 @@ final class ProcessFlags {
           "Divides the instances into this many shards, which the replicas share. It needs --leader-elect. The default is 1.")
   int shards = 1;
 
-  ProcessOptions options(Path workingDirectory, String userAgent, Settings settings) {
+  ProcessOptions options(
+      Path workingDirectory, String userAgent, WebhookSettings webhook, Settings settings) {
     if (shards < 1 || shards > MOST_SHARDS) {
       throw new CannotProceed("--shards must be from 1 to " + MOST_SHARDS);
     }
@@ -111,6 +113,7 @@ final class ProcessFlags {
             ReconcileFlags.positive("--max-requests-in-flight", maxInFlight)),
         GoFlags.address("--metrics-bind-address", metricsAddress),
         GoFlags.address("--health-probe-bind-address", probeAddress),
+        webhook,
         leaderElect ? Optional.of(election()) : Optional.empty(),
         settings);
   }

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -54,7 +53,12 @@ public final class SandboxCommand extends Subcommand {
     var controller = new ControllerCommand(this::run);
     CommandLine parser =
         Subcommand.parser(controller, terminal).setCommandName("jackdaw controller");
-    parser.parseArgs(Stream.concat(DEFAULTS.stream(), flags.stream()).toArray(String[]::new));
+    var arguments = new ArrayList<>(DEFAULTS);
+    if (flags.stream().noneMatch(flag -> flag.matches("--?webhook-(url|service)(=.*)?"))) {
+      arguments.add("--webhook-bind-address=127.0.0.1:0");
+    }
+    arguments.addAll(flags);
+    parser.parseArgs(arguments.toArray(String[]::new));
     return controller.call();
   }
 

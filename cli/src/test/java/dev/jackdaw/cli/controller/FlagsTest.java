@@ -6,6 +6,7 @@ import dev.jackdaw.cli.Transcript;
 import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.cli.support.Terminal;
 import dev.jackdaw.controller.config.Settings;
+import dev.jackdaw.controller.config.WebhookSettings;
 import dev.jackdaw.controller.lifecycle.ProcessOptions;
 import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.controller.telemetry.LogSettings;
@@ -33,6 +34,7 @@ class FlagsTest {
     assertThat(options.metricsAddress()).contains(new InetSocketAddress(8078));
     assertThat(options.probeAddress()).contains(new InetSocketAddress(8079));
     assertThat(options.election()).isEmpty();
+    assertThat(options.webhook().listener()).isEmpty();
     assertThat(options.settings()).isEqualTo(Settings.defaults());
     assertThat(options.connection().userAgent()).startsWith("jackdaw/");
   }
@@ -101,6 +103,28 @@ class FlagsTest {
     assertThat(options(arguments).election().isPresent()).isEqualTo(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --webhook-url=https://127.0.0.1:8443/ | 127.0.0.1 | 8443 | 127.0.0.1
+          --webhook-url=https://[::1] | ::1 | 443 | ::1
+          --webhook-url=https://desk.example:8443 | | 8443 | desk.example
+          --webhook-url=https://desk.example --webhook-bind-address=127.0.0.1:1 | 127.0.0.1 | 1 | desk.example
+          --webhook-service=system/hook | | 9443 | hook.system.svc
+          --webhook-bind-address=127.0.0.1:0 | 127.0.0.1 | 0 | 127.0.0.1
+          """)
+  void theWebhookListensNoMoreWidelyThanItsFlagsImply(
+      String arguments, String boundHost, int port, String certifiedHost) {
+    WebhookSettings.Listener listener = options(arguments).webhook().listener().orElseThrow();
+
+    InetAddress bound = boundHost == null ? null : InetAddress.ofLiteral(boundHost);
+    assertThat(listener.address()).isEqualTo(new InetSocketAddress(bound, port));
+    assertThat(listener.route().host()).isEqualTo(certifiedHost);
+    assertThat(options(arguments + " --webhook-bind-address=0").webhook().listener()).isEmpty();
+  }
+
   @Test
   void zeroRemovesNoLimit() {
     assertThat(
@@ -164,6 +188,12 @@ class FlagsTest {
           --metrics-bind-address=8078 | 2 | --metrics-bind-address must be HOST:PORT
           --dynamic-controller-concurrent-reconciles=0 | 2 | must be greater than 0
           --leader-elect --leader-election-renew-deadline=20s | 2 | must exceed the renew deadline
+          --webhook-url=http://desk.example:8443 | 2 | --webhook-url must be https://HOST:PORT
+          --webhook-url=https://desk.example/convert | 2 | --webhook-url must be https://HOST:PORT
+          --webhook-service=hook | 2 | --webhook-service must be NAMESPACE/NAME
+          --webhook-service=a/b --webhook-url=https://c | 2 | not both
+          --webhook-bind-address=:9443 | 2 | add --webhook-url or --webhook-service
+          --webhook-ca-secret=a/b/c | 2 | --webhook-ca-secret must be
           --zap-log-level=loud | 2 | --zap-log-level must be
           """)
   void aMistakeIsNamed(String arguments, int status, String message) {

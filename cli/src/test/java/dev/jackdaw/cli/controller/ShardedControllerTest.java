@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.jackdaw.controller.OwnCrds;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.sandbox.AuditRecord;
+import dev.jackdaw.sandbox.Ports;
 import dev.jackdaw.sandbox.Sandbox;
 import java.io.IOException;
 import java.time.Duration;
@@ -188,6 +189,64 @@ class ShardedControllerTest {
     kubectl("delete", "uncounteds", "--all", "--timeout=2m");
     limitTo("'*'", "'*'");
     eventually().until(() -> kubectl("get", "rgd/uncounted", "--ignore-not-found").isEmpty());
+  }
+
+  @Test
+  void aReplicaConvertsFromColdThoughItCanNeitherLeadNorHoldAShard() throws Exception {
+    String[] flags = {
+      "--leader-election-lease-duration=10m",
+      "--leader-election-renew-deadline=5m",
+      "--webhook-url=https://127.0.0.1:" + Ports.reserve(),
+      "--webhook-ca-secret=" + namespace + "/ca"
+    };
+    Running leader = replica("a", 2, flags);
+    apply(
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: ResourceGraphDefinition
+        metadata: {name: renamed}
+        spec:
+          schema:
+            apiVersion: v2
+            kind: Renamed
+            spec: {replicas: integer}
+            previousVersions:
+              - apiVersion: v1
+                spec: {size: integer}
+                conversion:
+                  toHub: {spec: {replicas: "${schema.spec.size}"}}
+                  fromHub: {spec: {size: "${schema.spec.replicas}"}}
+          resources:
+            - {id: map, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: renamed}}}
+        """);
+    try {
+      kubectl("wait", "rgd/renamed", "--for=condition=Ready", "--timeout=120s");
+      leader.close(); // Its Leases outlive it.
+
+      Running standby = replica("b", 2, flags);
+
+      eventually()
+          .ignoreExceptions()
+          .untilAsserted(
+              () -> {
+                apply(
+                    "{apiVersion: kro.run/v1, kind: Renamed, metadata: {name: a}, spec: {size: 3}}");
+                assertThat(kubectl("get", "renameds.v2.kro.run/a", "-o=jsonpath={.spec.replicas}"))
+                    .isEqualTo("3");
+              });
+      assertThat(standby.output()).contains("Serving conversions").doesNotContain("Reconciling");
+    } finally {
+      started.forEach(Running::close);
+      // No later test may find a kind whose webhook has gone.
+      kubectl(
+          "patch",
+          "crd/renameds.kro.run",
+          "--type=merge",
+          """
+          -p={"metadata": {"labels": null}, "spec": {"conversion": {"strategy": "None", "webhook": null}}}\
+          """);
+      kubectl("delete", "rgd/renamed", "--wait=false");
+    }
   }
 
   @Test

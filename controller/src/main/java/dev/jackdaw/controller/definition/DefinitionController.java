@@ -13,6 +13,7 @@ import dev.jackdaw.controller.rollout.Rollouts;
 import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.watch.CachingClient;
+import dev.jackdaw.controller.webhook.ConversionWebhook;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Metadata;
@@ -55,6 +56,7 @@ public final class DefinitionController implements Reconciler<String> {
       Clock clock,
       Settings settings,
       ShardAssignment share,
+      ConversionWebhook webhook,
       Meters meters,
       QueueMetrics queues) {
     this.discovery = discovery;
@@ -105,6 +107,7 @@ public final class DefinitionController implements Reconciler<String> {
             new GeneratedCrds(
                 new CachingClient(api, Crds.TYPE, crds),
                 settings.language().crdComparison(),
+                webhook,
                 this::crdChanged),
             instances,
             new Rollouts(api, clock),

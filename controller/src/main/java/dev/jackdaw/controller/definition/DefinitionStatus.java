@@ -132,6 +132,12 @@ final class DefinitionStatus {
     set(Condition.unmet(KIND, "Failed", why));
   }
 
+  void webhookUnavailable(String why) {
+    set(
+        Condition.unmet(
+            KIND, "WebhookUnavailable", "the kind needs the conversion webhook, but " + why));
+  }
+
   void serving(ServedKind kind, RevisionSelector revisions, ServedKinds.WatchStatus watch) {
     account = kind.account();
     Optional<Long> selected =

@@ -1,6 +1,9 @@
 package dev.jackdaw.controller.definition;
 
 import dev.jackdaw.controller.watch.CachingClient;
+import dev.jackdaw.controller.webhook.ConversionWebhook;
+import dev.jackdaw.controller.webhook.WebhookCrd;
+import dev.jackdaw.controller.webhook.WebhookUnavailable;
 import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.crd.CrdUpdate;
 import dev.jackdaw.core.crd.KeptFields;
@@ -25,7 +28,11 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param changed is told of each write, since our own raise no event
  */
-record GeneratedCrds(CachingClient stored, CrdComparison comparison, Consumer<StoredCrd> changed) {
+record GeneratedCrds(
+    CachingClient stored,
+    CrdComparison comparison,
+    ConversionWebhook webhook,
+    Consumer<StoredCrd> changed) {
   private static final Logger LOG = LoggerFactory.getLogger(GeneratedCrds.class);
 
   Optional<StoredCrd> find(ResourceType type) {
@@ -55,6 +62,7 @@ record GeneratedCrds(CachingClient stored, CrdComparison comparison, Consumer<St
    * @param isNewSpec false if the spec is already that of the latest revision
    * @param mayBeShared whether instances may stay on older revisions. Then the schema is only
    *     widened here, and {@link #keepFieldsFor} narrows it once those revisions are known
+   * @throws WebhookUnavailable if the CRD needs the conversion webhook, and there is none
    */
   Optional<String> ensure(
       Metadata definition, ObjectNode wanted, boolean isNewSpec, boolean mayBeShared) {
@@ -67,7 +75,8 @@ record GeneratedCrds(CachingClient stored, CrdComparison comparison, Consumer<St
     String name = Metadata.of(wanted).name();
     Optional<StoredCrd> live = stored.cache().get("", name).map(StoredCrd::new);
     if (live.isEmpty()) {
-      changed.accept(new StoredCrd(stored.create(labelled(wanted, definition, KroNames.RELEASE))));
+      ObjectNode first = labelled(wanted, definition, KroNames.RELEASE);
+      changed.accept(new StoredCrd(stored.create(webhook.configure(first, Json.object()))));
       return Optional.empty();
     }
     return live.get()
@@ -131,6 +140,7 @@ record GeneratedCrds(CachingClient stored, CrdComparison comparison, Consumer<St
         next.withObjectProperty("metadata").remove(section);
       }
     }
+    next = webhook.configure(next, live.object());
     if (!next.equals(live.object())) {
       write(live, next);
       if (!update.tightening().isEmpty()) {
@@ -144,7 +154,7 @@ record GeneratedCrds(CachingClient stored, CrdComparison comparison, Consumer<St
   }
 
   private void write(StoredCrd live, ObjectNode next) {
-    var written = new StoredCrd(stored.update(next));
+    var written = new StoredCrd(stored.update(new WebhookCrd(next).withCurrentPath()));
     // Admission may undo what we set. Announcing a write that stored nothing would then loop.
     if (!written.metadata().resourceVersion().equals(live.metadata().resourceVersion())) {
       changed.accept(written);

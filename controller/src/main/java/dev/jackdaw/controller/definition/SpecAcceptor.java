@@ -3,6 +3,7 @@ package dev.jackdaw.controller.definition;
 import dev.jackdaw.controller.instance.ServedKinds;
 import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.controller.telemetry.Events;
+import dev.jackdaw.controller.webhook.WebhookUnavailable;
 import dev.jackdaw.core.child.HashedLabel;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.Compilation;
@@ -94,6 +95,10 @@ record SpecAcceptor(
     Optional<String> refusal;
     try {
       refusal = context.crds().ensure(metadata, compiled.crd(), isNewSpec, mayRunOlderRevisions());
+    } catch (WebhookUnavailable e) {
+      status.webhookUnavailable(String.valueOf(e.getMessage()));
+      requeue.poll();
+      return false;
     } catch (ApiException e) {
       refusal = Optional.of("the API server refused the CRD: " + requeue.explainUnlessConflict(e));
     }

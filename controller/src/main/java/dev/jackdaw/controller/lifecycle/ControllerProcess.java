@@ -3,8 +3,10 @@ package dev.jackdaw.controller.lifecycle;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.jackdaw.controller.Controller;
+import dev.jackdaw.controller.memory.HeapLimits;
 import dev.jackdaw.controller.telemetry.Endpoint;
 import dev.jackdaw.controller.telemetry.Metrics;
+import dev.jackdaw.controller.webhook.ConversionWebhook;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
@@ -55,10 +57,13 @@ public final class ControllerProcess {
       requireOwnCrds(server);
       Optional<ProcessOptions.LeaderElection> sharded =
           options.election().filter(election -> election.shards() > 1);
-      if (sharded.isPresent()) {
-        runSharded(server, sharded.get());
-      } else {
-        runUnsharded(server);
+      // The first to start and the last to stop, since instances cannot be read without it.
+      try (var webhook = ConversionWebhook.start(server, options.webhook(), metrics)) {
+        if (sharded.isPresent()) {
+          runSharded(server, webhook, sharded.get());
+        } else {
+          runUnsharded(server, webhook);
+        }
       }
       LOG.info("Stopped");
     } catch (ApiException e) {
@@ -117,7 +122,7 @@ public final class ControllerProcess {
     }
   }
 
-  private void runUnsharded(ApiServer server) throws CannotRun {
+  private void runUnsharded(ApiServer server, ConversionWebhook webhook) throws CannotRun {
     try (var leadership = new Leadership(server, options.election())) {
       server.guardWrites(leadership);
       if (options.election().isPresent()) {
@@ -129,7 +134,7 @@ public final class ControllerProcess {
         boolean hasChanged = !previous.equals(Optional.of(attempt));
         previous = Optional.of(attempt);
         switch (attempt) {
-          case Leadership.Won() -> lead(server, leadership);
+          case Leadership.Won() -> lead(server, webhook, leadership);
           case Leadership.Standby() -> {
             unreadiness = Optional::empty;
             if (hasChanged) {
@@ -148,9 +153,9 @@ public final class ControllerProcess {
   }
 
   /** Returns when told to stop, or to give way to a leader in another namespace. */
-  private void lead(ApiServer server, Leadership leadership) throws CannotRun {
-    try (Controller controller =
-        Controller.start(server, options.settings(), metrics, ShardAssignment.WHOLE)) {
+  private void lead(ApiServer server, ConversionWebhook webhook, Leadership leadership)
+      throws CannotRun {
+    try (Controller controller = startController(server, webhook, ShardAssignment.WHOLE)) {
       LOG.atInfo().addKeyValue("server", server.address()).log("Reconciling");
       unreadiness = () -> controller.isSynced() ? leadership.refusal() : Optional.of(UNSYNCED);
       while (!await(stopping, CHECK_INTERVAL)) {
@@ -170,7 +175,8 @@ public final class ControllerProcess {
   }
 
   /** Restarts the controller for each new assignment, so that each starts from fresh lists. */
-  private void runSharded(ApiServer server, ProcessOptions.LeaderElection election)
+  private void runSharded(
+      ApiServer server, ConversionWebhook webhook, ProcessOptions.LeaderElection election)
       throws CannotRun {
     try (var coordinator = new ShardCoordinator(server, election)) {
       server.guardWrites(coordinator);
@@ -178,7 +184,9 @@ public final class ControllerProcess {
       do {
         unreadiness = coordinator::obstacle;
         try {
-          coordinator.beginWork().ifPresent(assignment -> workOn(assignment, server, coordinator));
+          coordinator
+              .beginWork()
+              .ifPresent(assignment -> workOn(assignment, server, webhook, coordinator));
         } finally {
           coordinator.endWork();
         }
@@ -186,9 +194,12 @@ public final class ControllerProcess {
     }
   }
 
-  private void workOn(ShardAssignment assignment, ApiServer server, ShardCoordinator coordinator) {
-    try (Controller controller =
-        Controller.start(server, options.settings(), metrics, assignment)) {
+  private void workOn(
+      ShardAssignment assignment,
+      ApiServer server,
+      ConversionWebhook webhook,
+      ShardCoordinator coordinator) {
+    try (Controller controller = startController(server, webhook, assignment)) {
       LOG.atInfo()
           .addKeyValue("shards", new TreeSet<>(assignment.held()))
           .addKeyValue("leader", assignment.leads())
@@ -210,6 +221,12 @@ public final class ControllerProcess {
       }
       LOG.atWarn().addKeyValue("error", e.getMessage()).log("Could not start, and will try again");
     }
+  }
+
+  private Controller startController(
+      ApiServer server, ConversionWebhook webhook, ShardAssignment assignment) {
+    return Controller.start(
+        server, options.settings(), metrics, assignment, HeapLimits.ofThisProcess(), webhook);
   }
 
   private Endpoint serveProbes(InetSocketAddress address) throws IOException {

@@ -48,7 +48,10 @@ public final class JsonDecoder {
     return read(
         utf8,
         parser -> {
-          JsonNode value = parser.nextToken() == null ? Json.NODES.missingNode() : value(parser, 0);
+          JsonNode value =
+              parser.nextToken() == null
+                  ? Json.NODES.missingNode()
+                  : value(parser, Nesting.CUT, JsonDecoder::cut);
           if (parser.nextToken() != null) {
             throw new StreamReadException(parser, "more follows the first value");
           }
@@ -56,25 +59,35 @@ public final class JsonDecoder {
         });
   }
 
-  private static JsonNode value(JsonParser parser, int depth) {
+  private static JsonNode cut(JsonParser parser) {
+    parser.skipChildren();
+    return Json.NODES.nullNode();
+  }
+
+  /**
+   * Reads the value that the parser stands at.
+   *
+   * @param deeper reads each map or list that lies below so many levels
+   */
+  public static JsonNode value(
+      JsonParser parser, int levels, Function<JsonParser, JsonNode> deeper) {
     JsonToken token = parser.currentToken();
-    if (token.isStructStart() && depth == Nesting.CUT) {
-      parser.skipChildren();
-      return Json.NODES.nullNode();
+    if (token.isStructStart() && levels == 0) {
+      return deeper.apply(parser);
     }
     return switch (token) {
       case START_OBJECT -> {
         ObjectNode object = Json.object();
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
           parser.nextToken();
-          object.set(name, value(parser, depth + 1));
+          object.set(name, value(parser, levels - 1, deeper));
         }
         yield object;
       }
       case START_ARRAY -> {
         ArrayNode array = Json.array();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-          array.add(value(parser, depth + 1));
+          array.add(value(parser, levels - 1, deeper));
         }
         yield array;
       }
