@@ -11,15 +11,17 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.connect.TlsKeyPair;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.Proxy;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.net.URL;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Arrays;
 import java.util.Base64;
+import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -84,18 +86,40 @@ record ConversionWorkload(Trial trial) {
               .orElseThrow()
               .at("/spec/conversion/webhook/clientConfig");
       ObjectNode stored = cluster.admin().get(new ObjectRef(SHOP, "default", "shop")).orElseThrow();
-      HttpRequest request =
-          HttpRequest.newBuilder(URI.create(Json.text(webhook.path("url"))))
-              .POST(HttpRequest.BodyPublishers.ofByteArray(reviewOf(stored)))
-              .build();
-      try (HttpClient client = trusting(Json.text(webhook.path("caBundle")))) {
-        var _ = millisecondsOf(WARM_UP, client, request);
-        double[] sorted = millisecondsOf(TIMED, client, request);
-        trial.note("Conversion: one object, median (ms)", sorted[TIMED / 2]);
-        trial.note("Conversion: one object, p99 (ms)", sorted[TIMED * 99 / 100]);
-      }
-    } catch (GeneralSecurityException | InterruptedException e) {
+      var call =
+          new Call(
+              URI.create(Json.text(webhook.path("url"))).toURL(),
+              trusting(Json.text(webhook.path("caBundle"))),
+              reviewOf(stored));
+      var _ = millisecondsOf(WARM_UP, call);
+      double[] sorted = millisecondsOf(TIMED, call);
+      trial.note("Conversion: one object, median (ms)", sorted[TIMED / 2]);
+      trial.note("Conversion: one object, p99 (ms)", sorted[TIMED * 99 / 100]);
+    } catch (GeneralSecurityException e) {
       throw new IOException(e);
+    }
+  }
+
+  /** A blocking client, which adds no hand-overs between threads to the time. */
+  private static final class Call {
+    private final URL url;
+    private final SSLSocketFactory sockets;
+    private final byte[] body;
+
+    Call(URL url, SSLSocketFactory sockets, byte[] body) {
+      this.url = url;
+      this.sockets = sockets;
+      this.body = body;
+    }
+
+    String send() throws IOException {
+      var connection = (HttpsURLConnection) url.openConnection(Proxy.NO_PROXY);
+      connection.setSSLSocketFactory(sockets);
+      connection.setDoOutput(true);
+      connection.getOutputStream().write(body);
+      try (InputStream answer = connection.getInputStream()) {
+        return new String(answer.readAllBytes(), UTF_8);
+      }
     }
   }
 
@@ -115,12 +139,11 @@ record ConversionWorkload(Trial trial) {
         .getBytes(UTF_8);
   }
 
-  private static double[] millisecondsOf(int count, HttpClient client, HttpRequest request)
-      throws IOException, InterruptedException {
+  private static double[] millisecondsOf(int count, Call call) throws IOException {
     var times = new double[count];
     for (int i = 0; i < count; i++) {
       long start = System.nanoTime();
-      String answer = client.send(request, HttpResponse.BodyHandlers.ofString()).body();
+      String answer = call.send();
       times[i] = (System.nanoTime() - start) / 1e6;
       if (!answer.contains("\"size\":3")) {
         throw new IllegalStateException("the instance was not converted: " + answer);
@@ -130,7 +153,8 @@ record ConversionWorkload(Trial trial) {
     return times;
   }
 
-  private static HttpClient trusting(String caBundle) throws IOException, GeneralSecurityException {
+  private static SSLSocketFactory trusting(String caBundle)
+      throws IOException, GeneralSecurityException {
     KeyStore authorities = KeyStore.getInstance(KeyStore.getDefaultType());
     authorities.load(null, null);
     authorities.setCertificateEntry(
@@ -139,10 +163,6 @@ record ConversionWorkload(Trial trial) {
     trust.init(authorities);
     SSLContext tls = SSLContext.getInstance("TLS");
     tls.init(null, trust.getTrustManagers(), null);
-    return HttpClient.newBuilder()
-        .version(HttpClient.Version.HTTP_1_1)
-        .proxy(HttpClient.Builder.NO_PROXY)
-        .sslContext(tls)
-        .build();
+    return tls.getSocketFactory();
   }
 }

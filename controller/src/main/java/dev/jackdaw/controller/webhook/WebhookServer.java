@@ -4,19 +4,23 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import dev.jackdaw.kube.connect.TlsKeyPair;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
+import java.util.Comparator;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManager;
 
 /** An HTTPS listener with a limit on the number of its requests, and on the time of each. */
@@ -40,11 +44,29 @@ final class WebhookServer implements AutoCloseable {
       throws IOException {
     keys = new RotatingKeyManager(certificate);
     deadlines.setRemoveOnCancelPolicy(true);
-    var tls = new HttpsConfigurator(contextWith(keys));
+    var tls = new ChaChaFirst(contextWith(keys));
     server = HttpsServer.create(address, MOST_REQUESTS, "/", handler);
     server.setHttpsConfigurator(tls);
     server.setExecutor(exchange -> workers.execute(() -> runWithDeadline(exchange)));
     server.start();
+  }
+
+  /** The C1 compiler does not use AES instructions, and ChaCha20 is much faster without them. */
+  private static final class ChaChaFirst extends HttpsConfigurator {
+    ChaChaFirst(SSLContext context) {
+      super(context);
+    }
+
+    @Override
+    public void configure(HttpsParameters connection) {
+      SSLParameters parameters = getSSLContext().getDefaultSSLParameters();
+      parameters.setUseCipherSuitesOrder(true);
+      parameters.setCipherSuites(
+          Stream.of(parameters.getCipherSuites())
+              .sorted(Comparator.comparing(suite -> !suite.contains("CHACHA20")))
+              .toArray(String[]::new));
+      connection.setSSLParameters(parameters);
+    }
   }
 
   private static SSLContext contextWith(KeyManager keys) throws IOException {

@@ -44,6 +44,7 @@ import javax.net.ssl.TrustManagerFactory;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +67,40 @@ class ConversionWebhookTest {
 
   private Metrics metrics;
   private Duration linger = NEVER;
+  private ApiServer limited;
+
+  /** As in the chart, the webhook has rights to one Secret, and to no other. */
+  @BeforeEach
+  void grantRights() {
+    SANDBOX
+        .kubectl()
+        .runWithInput(
+            """
+            {apiVersion: v1, kind: ServiceAccount, metadata: {name: webhook, namespace: NAME}}
+            ---
+            apiVersion: rbac.authorization.k8s.io/v1
+            kind: ClusterRole
+            metadata: {name: NAME}
+            rules:
+              - {apiGroups: [""], resources: [secrets], resourceNames: [ca], verbs: [get, create, patch]}
+              - apiGroups: [apiextensions.k8s.io]
+                resources: [customresourcedefinitions]
+                verbs: [get, list, watch, update]
+            ---
+            apiVersion: rbac.authorization.k8s.io/v1
+            kind: ClusterRoleBinding
+            metadata: {name: NAME}
+            roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: NAME}
+            subjects: [{kind: ServiceAccount, name: webhook, namespace: NAME}]
+            """
+                .replace("NAME", namespace),
+            "create",
+            "-f",
+            "-")
+        .orThrow();
+    limited = ApiServer.connect(Connection.to(SANDBOX.kubeconfigFor(namespace, "webhook")));
+    eventually(() -> assertThat(limited.canI("get", secret)).isTrue());
+  }
 
   @Test
   void replicasShareOneCaAndReplaceItWithoutAGap() throws Exception {
@@ -172,6 +207,7 @@ class ConversionWebhookTest {
               """));
       api.delete(crd, Metadata.of(stored().object()).uid());
     }
+    limited.close();
     api.close();
   }
 
@@ -184,7 +220,7 @@ class ConversionWebhookTest {
         new ConversionWebhook.Timing(
             Duration.ofMillis(100), linger, new Rotation.Timing(step, step));
     metrics = new Metrics();
-    started.add(ConversionWebhook.start(api, settings, metrics, timing));
+    started.add(ConversionWebhook.start(limited, settings, metrics, timing));
     started.getLast().setLeading(true);
     return started.getLast();
   }
