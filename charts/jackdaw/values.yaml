@@ -104,6 +104,8 @@ config:
   statelessAPIGroups: []
   resourceGraphDefinitionConcurrentReconciles: 8
   dynamicControllerConcurrentReconciles: 64
+  # With the feature gate GraphKind.
+  graphConcurrentReconciles: 16
   applyConcurrency: 16
   # For one expression. With 0, only the budget of a whole reconcile applies.
   celCostLimit: 0

@@ -28,6 +28,12 @@
   "zap-log-level" $config.logLevel
   "feature-gates" (join "," $gates)
   "default-service-account" .Values.impersonation.defaultServiceAccount }}
+{{- if include "jackdaw.graphKind" . }}
+  {{- $flags = merge $flags (dict
+    "graph-concurrent-reconciles" $config.graphConcurrentReconciles
+    "controller-namespace" .Release.Namespace
+    "controller-service-account" (include "jackdaw.serviceAccount" .)) }}
+{{- end }}
 {{- if $config.enableLeaderElection }}
   {{- $flags = merge $flags (dict
     "leader-elect" true

@@ -19,6 +19,12 @@
 {{- .Values.serviceAccount.name | default $usual }}
 {{- end }}
 
+{{/* Not empty if the feature gate GraphKind is on. */}}
+{{- define "jackdaw.graphKind" -}}
+{{- $gates := .Values.config.featureGates | default dict }}
+{{- if eq (hasKey $gates "GraphKind" | ternary $gates.GraphKind $gates.AllAlpha | toString | lower) "true" }}on{{ end }}
+{{- end }}
+
 {{- define "jackdaw.selector" -}}
 app.kubernetes.io/name: {{ include "jackdaw.name" . | quote }}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}

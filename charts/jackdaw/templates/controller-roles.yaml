@@ -61,6 +61,12 @@ rules:
   {{- with append (.Values.impersonation.serviceAccounts | default list) .Values.impersonation.defaultServiceAccount | compact | uniq }}
   - {apiGroups: [""], resources: [serviceaccounts], verbs: [get, impersonate], resourceNames: {{ toJson . }}}
   {{- end }}
+  {{- if include "jackdaw.graphKind" . }}
+  - {apiGroups: [kro.run], resources: [graphs], verbs: [list, watch, patch]}
+  - {apiGroups: [kro.run], resources: [graphs/status], verbs: [update]}
+  {{- /* A Graph may name any account of its namespace. */}}
+  - {apiGroups: [""], resources: [serviceaccounts], verbs: [get, impersonate]}
+  {{- end }}
   {{- if .Values.crossplane.enabled }}
   - {apiGroups: [apiextensions.crossplane.io], resources: [compositeresourcedefinitions], verbs: [list, watch, patch]}
   - {apiGroups: [apiextensions.crossplane.io], resources: [compositions], verbs: [list, watch]}

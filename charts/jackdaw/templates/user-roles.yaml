@@ -7,7 +7,9 @@ metadata:
   labels:
     {{- include "jackdaw.labels" (list . $editors (dict "rbac.authorization.k8s.io/aggregate-to-view" "true")) | nindent 4 }}
 rules:
-  - {apiGroups: [kro.run], resources: ["*"], verbs: [get, list, watch]}
+  {{- /* A Graph may hold a Secret's manifest, so `view` must not read Graphs. */}}
+  {{- $named := prepend (.Values.rbac.editableResources | default list) "resourcegraphdefinitions" | uniq }}
+  - {apiGroups: [kro.run], resources: {{ empty (include "jackdaw.graphKind" .) | ternary (list "*") $named | toJson }}, verbs: [get, list, watch]}
 {{- /* By name, since RBAC cannot say "all but definitions", and whoever writes one has the controller's rights. */}}
 {{- with .Values.rbac.editableResources }}
 ---

@@ -5,6 +5,7 @@ import dev.jackdaw.controller.composite.XrSupervisor;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.config.WebhookSettings;
 import dev.jackdaw.controller.definition.DefinitionController;
+import dev.jackdaw.controller.graph.GraphController;
 import dev.jackdaw.controller.instance.InstanceController;
 import dev.jackdaw.controller.memory.HeapLimits;
 import dev.jackdaw.controller.memory.MemoryBudget;
@@ -14,6 +15,7 @@ import dev.jackdaw.controller.queue.QueueMetrics;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.telemetry.Metrics;
 import dev.jackdaw.controller.webhook.ConversionWebhook;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiException;
@@ -21,6 +23,7 @@ import dev.jackdaw.kube.rest.ApiServer;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -29,6 +32,7 @@ public final class Controller implements AutoCloseable {
   private final Meters meters;
   private final InstanceController instances;
   private final DefinitionController definitions;
+  private final Optional<GraphController> graphs;
   private final LeftoverCounter leftovers;
   private final HeldGauge held;
   private final Optional<XrController.Parts> xrParts;
@@ -75,6 +79,31 @@ public final class Controller implements AutoCloseable {
             api, discovery, instances.watches(), clock, instances.kinds()::byDefinition);
     held = new HeldGauge(meters, leftovers);
     held.include(instances.kinds()::byDefinition);
+    graphs =
+        settings
+            .graphs()
+            .map(
+                own ->
+                    new GraphController(
+                        new GraphController.Parts(
+                            api,
+                            discovery,
+                            definitions.catalog(),
+                            instances.repairResponses(),
+                            instances.kinds()::namespacedChildKinds,
+                            settings,
+                            own,
+                            clock),
+                        instances.watches(),
+                        assignment,
+                        budget,
+                        meters,
+                        queues));
+    graphs.ifPresent(
+        running -> {
+          definitions.onCrdChange(running::crdChanged);
+          held.include(() -> Map.of(KroKinds.GRAPH.resource(), running.graphs()));
+        });
     xrParts =
         settings
             .crossplane()
@@ -143,6 +172,7 @@ public final class Controller implements AutoCloseable {
     try {
       webhook.setLeading(assignment.leads());
       controller.definitions.start();
+      controller.graphs.ifPresent(GraphController::start);
       controller.crossplane =
           controller.xrParts.map(parts -> new XrSupervisor(parts, controller.meters));
       controller.crossplane.ifPresent(
@@ -172,6 +202,7 @@ public final class Controller implements AutoCloseable {
       Instant deadline = Instant.now().plus(limit);
       webhook.setLeading(false);
       leftovers.close();
+      graphs.ifPresent(running -> running.stop(deadline));
       definitions.stop(deadline);
       crossplane.ifPresent(supervisor -> supervisor.stop(deadline));
       instances.stop(deadline);

@@ -2,6 +2,7 @@ package dev.jackdaw.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.controller.config.GraphSettings;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.memory.HeapLimits;
 import dev.jackdaw.controller.queue.Backoff;
@@ -117,6 +118,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   private Future<Void> hook;
   private Duration waitWarningDelay = Settings.defaults().waitWarningDelay().orElseThrow();
   private Compiler.Options language = Settings.defaults().language();
+  private Optional<GraphSettings> graphs = Optional.empty();
   private HeapLimits heap = HeapLimits.ofThisProcess();
 
   private static Path install() {
@@ -249,6 +251,12 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
     restartWith(Settings.defaults().backoff(), false);
   }
 
+  /** With the feature gate GraphKind. A plain {@link #restart} turns it off again. */
+  void restartWithGraphs() {
+    graphs = Optional.of(GraphSettings.DEFAULTS);
+    restartWith(Adoption.REFUSE, Optional.empty());
+  }
+
   /** With CRD deletion, condition Events and condition metrics. */
   void restartWithOptionsOn() {
     restartWith(Settings.defaults().backoff(), true);
@@ -285,7 +293,8 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
             adoption,
             usual.pruneGuard(),
             defaultAccount,
-            Optional.empty()));
+            Optional.empty(),
+            graphs));
   }
 
   /** Creates or replaces this test's definition, and waits until it is ready. */

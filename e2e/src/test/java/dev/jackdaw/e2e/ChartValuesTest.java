@@ -64,6 +64,20 @@ class ChartValuesTest {
   }
 
   @Test
+  void theGateGraphKindBringsItsRightsAndFlagsAndHidesGraphsFromViewers() {
+    Map<String, JsonNode> objects = render("--set=config.featureGates.GraphKind=true");
+
+    assertThat(rights(Stream.of(objects.get("ClusterRole/jackdaw:controller:static"))))
+        .contains(
+            "watch kro.run graphs", "update kro.run graphs/status", "impersonate  serviceaccounts");
+    assertThat(rights(Stream.of(objects.get("ClusterRole/jackdaw-view"))))
+        .isNotEmpty()
+        .allMatch(right -> right.endsWith(" resourcegraphdefinitions"));
+    assertThat(Json.texts(container(objects.get("Deployment/jackdaw")).path("args")))
+        .contains("--graph-concurrent-reconciles=16", "--controller-service-account=jackdaw");
+  }
+
+  @Test
   void itCannotDeleteCrdsOrWriteLeasesBeyondItsElection() {
     Map<String, JsonNode> objects = render("--set=config.leaderElectionNamespace=votes");
 

@@ -2,6 +2,7 @@ package dev.jackdaw.cli.controller;
 
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.controller.config.FunctionSettings;
+import dev.jackdaw.controller.config.GraphSettings;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.core.definition.AccountFields;
@@ -50,6 +51,24 @@ final class ReconcileFlags {
       description =
           "Sets how long reconciles wait for the first list of a kind that they read. The default is 30s.")
   Duration watchSyncTimeout = DEFAULTS.watchSyncTimeout();
+
+  @Option(
+      names = "--graph-concurrent-reconciles",
+      paramLabel = "N",
+      description = "Sets how many Graphs are reconciled at once. The default is ${DEFAULT-VALUE}.")
+  int graphWorkers = GraphSettings.DEFAULTS.workers();
+
+  @Option(
+      names = "--controller-namespace",
+      paramLabel = "NAME",
+      description = "Names the namespace of the controller's own service account.")
+  String controllerNamespace = "";
+
+  @Option(
+      names = "--controller-service-account",
+      paramLabel = "NAME",
+      description = "Names the controller's own service account, which no Graph may act as.")
+  String controllerAccount = "";
 
   @Option(
       names = "--dynamic-controller-rate-limiter-min-delay",
@@ -222,7 +241,17 @@ final class ReconcileFlags {
         adoption,
         new PruneGuard(prunePolicy, Set.copyOf(statelessGroups)),
         Optional.of(defaultServiceAccount).filter(name -> !name.isEmpty()),
-        crossplane);
+        crossplane,
+        graphs(gates));
+  }
+
+  private Optional<GraphSettings> graphs(FeatureGates gates) {
+    Optional<String> account =
+        Optional.of("system:serviceaccount:%s:%s".formatted(controllerNamespace, controllerAccount))
+            .filter(_ -> !controllerNamespace.isEmpty() && !controllerAccount.isEmpty());
+    return Optional.of(
+            new GraphSettings(positive("--graph-concurrent-reconciles", graphWorkers), account))
+        .filter(_ -> gates.isOn(FeatureGates.GRAPH_KIND));
   }
 
   private Optional<FunctionSettings> crossplane(Path workingDirectory) {

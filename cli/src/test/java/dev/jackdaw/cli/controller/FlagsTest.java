@@ -49,6 +49,7 @@ class FlagsTest {
             --leader-election-lease-duration 1m30s --leader-election-renew-deadline=.5m
             -leader-election-retry-period 1500ms --enable-controller-warmup
             --graceful-shutdown-timeout 0 -allow-crd-deletion
+            --graph-concurrent-reconciles 1 --controller-namespace kro --controller-service-account kro
             --resource-graph-definition-concurrent-reconciles 2
             --graph-revision-concurrent-reconciles 1 --dynamic-controller-concurrent-reconciles 3
             --dynamic-controller-rate-limiter-min-delay 20ms

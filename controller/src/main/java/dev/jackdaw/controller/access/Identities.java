@@ -21,6 +21,18 @@ public final class Identities {
     String namespace =
         instance.type().namespaced() ? instance.namespace() : account.get().namespace();
     return new ImpersonatedIdentity(
-        api, new ObjectRef(ImpersonatedIdentity.TYPE, namespace, account.get().name()), reviews);
+        api,
+        new ObjectRef(ImpersonatedIdentity.TYPE, namespace, account.get().name()),
+        reviews,
+        "instance");
+  }
+
+  /** A Graph always acts as an account of its own namespace. */
+  public Identity ofGraph(ObjectRef graph, String account) {
+    return new ImpersonatedIdentity(
+        api,
+        new ObjectRef(ImpersonatedIdentity.TYPE, graph.namespace(), account),
+        reviews,
+        "Graph");
   }
 }

@@ -6,8 +6,9 @@ import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 
-/** A service account, which the controller impersonates. */
-record ImpersonatedIdentity(ApiServer controller, ObjectRef account, AccessReviewCache reviews)
+/** A service account, which the controller impersonates for an instance or a Graph. */
+record ImpersonatedIdentity(
+    ApiServer controller, ObjectRef account, AccessReviewCache reviews, String owner)
     implements Identity {
   static final ResourceType TYPE =
       new ResourceType(ApiKind.of("v1", "ServiceAccount"), "serviceaccounts", true);
@@ -22,7 +23,7 @@ record ImpersonatedIdentity(ApiServer controller, ObjectRef account, AccessRevie
               .formatted(account.name()));
     }
     if (user().equals(controller.identity())) {
-      throw refusal(account + " is the controller's own, which no instance may act as");
+      throw refusal(account + " is the controller's own, which no %s may act as".formatted(owner));
     }
     return controller.as(user());
   }
@@ -31,7 +32,7 @@ record ImpersonatedIdentity(ApiServer controller, ObjectRef account, AccessRevie
   public void confirm() {
     var _ = api();
     if (!reviews.isAllowed(account, this::exists)) {
-      throw refusal(account + ", which this instance acts as, does not exist");
+      throw refusal(account + ", which this %s acts as, does not exist".formatted(owner));
     }
   }
 

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
@@ -108,6 +109,12 @@ public final class ChildReader {
 
   /** The restored objects of one kind, which the owner takes back if it wants their names. */
   public List<ManagedChild> reclaimable(GroupKind kind, List<ObjectRef.Identity> unlabelled) {
+    return reclaimable(kind, unlabelled, _ -> true);
+  }
+
+  /** Those of them that pass a test, which sees their managedFields. */
+  public List<ManagedChild> reclaimable(
+      GroupKind kind, List<ObjectRef.Identity> unlabelled, Predicate<ObjectNode> test) {
     List<ResourceType> versions = versionsOf(kind);
     if (versions.isEmpty()) {
       return List.of();
@@ -115,6 +122,7 @@ public final class ChildReader {
     ResourceType type = versions.getFirst();
     return candidates(type, unlabelled).stream()
         .filter(live -> !isOurs(ObjectRef.of(type, live), live) && ownership.isReclaimable(live))
+        .filter(test)
         .map(live -> ownership.asChild(type, live))
         .toList();
   }
@@ -124,6 +132,21 @@ public final class ChildReader {
     return listByName(ref).stream()
         .anyMatch(
             live -> !isLabelled(live) && (isOurs(ref, live) || ownership.isReclaimable(live)));
+  }
+
+  /** Asks the API server for the object of this name, if the owner has it or would take it back. */
+  public Optional<ManagedChild> lookUp(ObjectRef ref) {
+    return listByName(ref).stream()
+        .filter(live -> isOurs(ref, live) || ownership.isReclaimable(live))
+        .findFirst()
+        .map(live -> ownership.asChild(ref.type(), live));
+  }
+
+  /** The owner's object of this name, from the cache, if its identity may read it. */
+  public Optional<ObjectNode> own(ObjectRef ref) {
+    return cached(ref)
+        .filter(live -> isOurs(ref, live) || ownership.isReclaimable(live))
+        .map(ManagedFields::without);
   }
 
   /** An object of any owner that must not be deleted with its namespace. */

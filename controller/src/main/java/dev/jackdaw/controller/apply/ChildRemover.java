@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /**
- * Releases and deletes an instance's children.
+ * Releases and deletes the children of an instance or a Graph.
  *
  * @param childKinds the kinds that any definition makes, among which an Orphan may be
  */

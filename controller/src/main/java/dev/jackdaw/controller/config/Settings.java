@@ -24,6 +24,7 @@ import java.util.Optional;
  * @param adoption for a resource that has no {@code adoptionPolicy}
  * @param defaultServiceAccount for a definition that has no {@code serviceAccountName}
  * @param crossplane present if Crossplane's XRs are reconciled too
+ * @param graphs present if Graphs are reconciled too
  */
 public record Settings(
     int definitionWorkers,
@@ -43,7 +44,8 @@ public record Settings(
     Adoption adoption,
     PruneGuard pruneGuard,
     Optional<String> defaultServiceAccount,
-    Optional<FunctionSettings> crossplane) {
+    Optional<FunctionSettings> crossplane,
+    Optional<GraphSettings> graphs) {
 
   public static Settings defaults() {
     return new Settings(
@@ -63,6 +65,7 @@ public record Settings(
         false,
         Adoption.REFUSE,
         PruneGuard.DEFAULTS,
+        Optional.empty(),
         Optional.empty(),
         Optional.empty());
   }

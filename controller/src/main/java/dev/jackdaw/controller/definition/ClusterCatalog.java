@@ -21,7 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param crds indexed by {@link StoredCrd#kind()}
  */
-record ClusterCatalog(ApiServer api, Discovery discovery, Informer crds) implements Catalog {
+public record ClusterCatalog(ApiServer api, Discovery discovery, Informer crds) implements Catalog {
 
   @Override
   public Optional<KindSchema> find(ApiKind kind) {
@@ -49,23 +49,28 @@ record ClusterCatalog(ApiServer api, Discovery discovery, Informer crds) impleme
     read(type.resource());
   }
 
+  /** Whether objects of the kind are instances or XRs, and so have children of their own. */
+  public boolean isOwner(GroupKind kind) {
+    return isGenerated(kind) || isComposite(kind);
+  }
+
   boolean isGenerated(GroupKind kind) {
     return establishedCrd(kind).filter(StoredCrd::isGenerated).isPresent();
   }
 
-  boolean isComposite(GroupKind kind) {
+  private boolean isComposite(GroupKind kind) {
     return establishedCrd(kind).filter(StoredCrd::isComposite).isPresent();
   }
 
   /** Changes whenever the kind's CRD comes, goes or is edited, or its built-in schema changes. */
-  String stamp(GroupKind kind) {
+  public String stamp(GroupKind kind) {
     return establishedCrd(kind)
         .map(crd -> crd.metadata().uid() + "/" + crd.metadata().generation())
         .orElseGet(() -> discovery.stamp(kind.group()));
   }
 
   /** Whether {@link #find} may still give a kind whose CRD has just gone. */
-  boolean mayBeStale(GroupKind kind) {
+  public boolean mayBeStale(GroupKind kind) {
     return establishedCrd(kind).isEmpty() && discovery.isSettling(kind.group());
   }
 

@@ -133,7 +133,7 @@ final class CompilationCache {
         compiled.graph(),
         compiled.crd().at("/spec/versions/0/schema/openAPIV3Schema"),
         kindsIn(compiled.graph(), catalog::isGenerated),
-        kindsIn(compiled.graph(), kind -> catalog.isGenerated(kind) || catalog.isComposite(kind)),
+        kindsIn(compiled.graph(), catalog::isOwner),
         Account.namedIn(revision.spec()),
         Optional.empty());
   }

@@ -18,6 +18,7 @@ import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.discovery.Discovery;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
@@ -44,6 +46,7 @@ public final class DefinitionController implements Reconciler<String> {
   private final WorkQueue<String> queue;
   private final Map<String, CompilationCache> compiled = new ConcurrentHashMap<>();
   private final Map<String, String> crdNames = new ConcurrentHashMap<>();
+  private final List<Consumer<GroupKind>> crdListeners = new CopyOnWriteArrayList<>();
   private final List<Informer> caches;
   private final ClusterCatalog catalog;
   private final SchemaRefresh schemaRefresh;
@@ -125,6 +128,17 @@ public final class DefinitionController implements Reconciler<String> {
     queue.start();
   }
 
+  public ClusterCatalog catalog() {
+    return catalog;
+  }
+
+  /**
+   * The listener is told of each kind whose CRD comes, goes or changes, and should only queue work.
+   */
+  public void onCrdChange(Consumer<GroupKind> listener) {
+    crdListeners.add(listener);
+  }
+
   public boolean isSynced() {
     return caches.stream().allMatch(cache -> cache.fault().isEmpty());
   }
@@ -185,6 +199,7 @@ public final class DefinitionController implements Reconciler<String> {
 
   private void crdChanged(StoredCrd crd) {
     discovery.invalidate(crd.kind().group());
+    crdListeners.forEach(listener -> listener.accept(crd.kind()));
     compiled.forEach(
         (name, compilations) -> {
           if (compilations.usesKind(crd.kind())

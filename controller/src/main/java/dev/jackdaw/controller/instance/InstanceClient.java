@@ -269,14 +269,7 @@ final class InstanceClient {
 
   /** Sets or removes annotations, with no request if they are so already. */
   void annotate(Map<String, Optional<String>> wanted) {
-    ObjectNode changes = Json.object();
-    wanted.forEach(
-        (key, value) -> {
-          if (!value.equals(metadata().annotations().path(key).stringValueOpt())) {
-            changes.put(key, value.orElse(null));
-          }
-        });
-    annotate(changes);
+    object = instances.annotate(object, wanted);
   }
 
   private void annotate(ObjectNode annotations) {

@@ -108,6 +108,10 @@ public final class InstanceController implements Reconciler<ObjectRef> {
     return kinds;
   }
 
+  public RepairResponseCache repairResponses() {
+    return repairResponses;
+  }
+
   public SharedInformers watches() {
     return watches;
   }

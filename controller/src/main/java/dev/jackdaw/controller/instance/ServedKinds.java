@@ -9,6 +9,7 @@ import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.revision.RevisionSelection;
 import dev.jackdaw.core.revision.RevisionSelector;
+import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.Informer;
@@ -43,7 +44,7 @@ public final class ServedKinds {
   private final Map<ResourceType, Serving> byType = new ConcurrentHashMap<>();
   private final Map<ObjectRef, String> unreported = new ConcurrentHashMap<>();
 
-  private final OrphaningRequests orphaning = new OrphaningRequests();
+  private final OrphaningRequests orphaning = new OrphaningRequests(KroNames.FINALIZER);
   private volatile Supplier<Set<ResourceType>> storedChildKinds = Set::of;
 
   /** A kind that is being served, and the revisions that its instances run. */

@@ -70,6 +70,17 @@ public record Events(ApiServer api, Clock clock) {
         : api.mergePatch(at, seenAgain.put("count", 2)).path("count").asInt(2);
   }
 
+  /** Asks by a dry run of an Event, since the controller needs no right to read namespaces. */
+  public boolean isNamespaceTerminating(ObjectRef about) {
+    ObjectNode probe = toJson(refOf(about, 0), about, "", "kro", new Event(false, "Probe", ""));
+    return ApiException.unlessForbidden(
+        () -> {
+          api.dryRunCreate(TYPE, probe);
+          return false;
+        },
+        refusal -> refusal.getMessage().endsWith("because it is being terminated"));
+  }
+
   private String now() {
     return clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
   }

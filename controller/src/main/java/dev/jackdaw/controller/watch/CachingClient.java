@@ -11,6 +11,8 @@ import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
+import java.util.Map;
+import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes objects of one kind, and stores each response in the cache for the next reconcile. */
@@ -41,6 +43,19 @@ public record CachingClient(
 
   public ObjectNode patch(ObjectNode object, ObjectNode mergePatch) {
     return writeThrough(api.mergePatch(ObjectRef.of(type, object), mergePatch));
+  }
+
+  /** Sets or removes annotations, with no request if they are so already. */
+  public ObjectNode annotate(ObjectNode object, Map<String, Optional<String>> wanted) {
+    Metadata metadata = Metadata.of(object);
+    ObjectNode patch = metadata.newPatch();
+    wanted.forEach(
+        (key, value) -> {
+          if (!value.equals(metadata.annotations().path(key).stringValueOpt())) {
+            patch.withObject("/metadata/annotations").put(key, value.orElse(null));
+          }
+        });
+    return patch.equals(metadata.newPatch()) ? object : patch(object, patch);
   }
 
   /** Applies only this metadata. The UID precondition keeps a deleted object from coming back. */

@@ -34,8 +34,7 @@ public final class SharedInformers implements AutoCloseable {
   private final Duration syncTimeout;
   private final Counter events;
   private final Counter matches;
-  private final LargeObjects largeObjects =
-      new LargeObjects(HeapLimits.ofThisProcess().largeObjects());
+  private final LargeObjects largeObjects;
   private final Map<InformerKey, Shared> open = new HashMap<>();
   private boolean closed;
 
@@ -47,6 +46,7 @@ public final class SharedInformers implements AutoCloseable {
     this.syncTimeout = syncTimeout;
     this.assignment = assignment;
     this.api = api;
+    largeObjects = new LargeObjects(HeapLimits.ofThisProcess().largeObjects());
     events =
         meters.counter(
             "dynamic_controller_route_total", "Changes seen to children and references.", "gvr");
@@ -55,6 +55,26 @@ public final class SharedInformers implements AutoCloseable {
             "dynamic_controller_route_match_total",
             "Changes to children and references that woke an instance.",
             "gvr");
+  }
+
+  /** Informers whose events are counted apart, within the same memory for large objects. */
+  public SharedInformers(SharedInformers other, Counter events, Counter matches) {
+    this.api = other.api;
+    this.assignment = other.assignment;
+    this.largeObjects = other.largeObjects;
+    this.syncTimeout = other.syncTimeout;
+
+    this.events = events;
+    this.matches = matches;
+  }
+
+  /** How many trackers read each informer. */
+  public synchronized Map<InformerKey, Integer> subscribers() {
+    var counts = new HashMap<InformerKey, Integer>();
+    open.forEach(
+        (key, shared) ->
+            counts.put(key, shared.router().byTopic().values().stream().mapToInt(Set::size).sum()));
+    return counts;
   }
 
   public synchronized Set<ResourceType> kinds() {

@@ -135,7 +135,13 @@ public final class AppliedFields {
     ObjectNode wanted = Json.object().setAll(manifest);
     wanted.remove(List.of("apiVersion", "kind"));
     if (manifest.get("metadata") instanceof ObjectNode metadata) {
-      wanted.putObject("metadata").setAll(metadata).remove(List.of("name", "namespace"));
+      if (wanted
+          .putObject("metadata")
+          .setAll(metadata)
+          .remove(List.of("name", "namespace"))
+          .isEmpty()) {
+        wanted.remove("metadata");
+      }
     }
     return matches(fields, wanted, live);
   }

@@ -4,6 +4,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.plan.Planner;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -26,6 +28,11 @@ import tools.jackson.databind.node.ObjectNode;
  * nothing left to remove.
  */
 public record GraphInventory(List<Entry> objects, List<Contribution> contributions) {
+  /** etcd takes 1.5 MiB. The rest is room for conditions and held deletions. */
+  private static final long LARGEST_GRAPH = 1_350_000;
+
+  private static final long UID_SIZE = 45;
+
   /** One owned object. Its {@code uid} is empty until its apply has been answered. */
   public record Entry(String nodeId, ApiKind kind, String namespace, String name, String uid) {
     public static Entry of(String nodeId, ObjectRef ref, String uid) {
@@ -61,6 +68,32 @@ public record GraphInventory(List<Entry> objects, List<Contribution> contributio
     return new GraphInventory(
         graph.at("/status/managedResources").valueStream().map(Entry::from).toList(),
         graph.at("/status/contributions").valueStream().map(Contribution::from).toList());
+  }
+
+  /** Why the Graph could not be stored with this inventory, if it could not. */
+  public Optional<String> excessOn(JsonNode graph) {
+    if (Math.max(objects.size(), contributions.size()) > Planner.MAX_GRAPH_OBJECTS) {
+      return Optional.of(
+          "the Graph's status would list more than the limit of %s objects, counting those that are yet to be pruned"
+              .formatted(Planner.MAX_GRAPH_OBJECTS));
+    }
+    ObjectNode lists = Json.object();
+    writeTo(lists);
+    // The server's record of the spec's fields is about as large as the spec.
+    long size =
+        2 * sizeOf(graph.path("spec"))
+            + sizeOf(graph.path("metadata"))
+            + sizeOf(lists)
+            + Json.text(graph.path("status").path(AcceptedSpec.FIELD)).length()
+            + UID_SIZE * objects.stream().filter(entry -> entry.uid().isEmpty()).count();
+    return size > LARGEST_GRAPH
+        ? Optional.of(
+            "the Graph would be too large to store once its status listed these objects: split it into several")
+        : Optional.empty();
+  }
+
+  private static long sizeOf(JsonNode value) {
+    return Json.mapper().writeValueAsBytes(value).length;
   }
 
   public void writeTo(ObjectNode status) {

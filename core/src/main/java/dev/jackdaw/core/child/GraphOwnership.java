@@ -23,6 +23,8 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -38,6 +40,7 @@ public final class GraphOwnership implements Ownership {
   private final String id;
   private final String uid;
   private final String manager;
+  private final Set<String> listedUids;
   private final List<Node> nodes;
   private final Policies.Adoption defaultAdoption;
 
@@ -46,6 +49,11 @@ public final class GraphOwnership implements Ownership {
     this.id = idOf(ObjectRef.of(KroKinds.GRAPH, graph));
     this.uid = Metadata.of(graph).uid();
     this.manager = MANAGERS + hash(uid, 12);
+    this.listedUids =
+        GraphInventory.on(graph).objects().stream()
+            .map(GraphInventory.Entry::uid)
+            .filter(listed -> !listed.isEmpty())
+            .collect(Collectors.toSet());
     this.nodes = nodes;
     this.defaultAdoption = defaultAdoption;
   }
@@ -178,7 +186,7 @@ public final class GraphOwnership implements Ownership {
     // An adoption leaves the earlier manager in place, so the last to set our label decides.
     List<String> labellers = markers(live, GraphMarks.OWNER);
     List<String> appliers = labellers.isEmpty() ? markers(live, GraphMarks.NODE_ID) : labellers;
-    if (appliers.contains(manager)) {
+    if (appliers.contains(manager) || isListedByKro(Metadata.of(live))) {
       return new Claim.Owned();
     }
     return appliers.isEmpty() || isFromEarlierUid(live)
@@ -186,6 +194,13 @@ public final class GraphOwnership implements Ownership {
         : new Claim.OwnedByOther(
             "belongs to another Graph. If that Graph is gone, annotate the object with %s=true to adopt it"
                 .formatted(ADOPTABLE));
+  }
+
+  /** An object that has been released may still be listed, but has lost its node's label. */
+  private boolean isListedByKro(Metadata object) {
+    return listedUids.contains(object.uid())
+        && object.labels().has(GraphMarks.NODE_ID)
+        && !object.labels().has(GraphMarks.OWNER);
   }
 
   /** Whether a Graph of the same namespace and name applied it, as before a restore. */

@@ -15,6 +15,15 @@ public interface WriteGuard {
   /** For a child that is never replaced, and has no seed and no children of its own. */
   WriteGuard NONE = new WriteGuard() {};
 
+  /** For an instance or XR that a Graph writes, since no edit of a Graph is a request. */
+  WriteGuard NEVER_REQUESTS =
+      new WriteGuard() {
+        @Override
+        public Edit editOf(ChildSpec spec, Predicate<ObjectNode> keepsSpec) {
+          return keepsSpec.test(spec.manifest()) ? Edit.IMMATERIAL : Edit.INDIRECT;
+        }
+      };
+
   /** What is to become of an object that can only be updated by replacing it. */
   sealed interface Replacement {
     record Proceed(String cause) implements Replacement {}

@@ -9,6 +9,8 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.DnsNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -52,6 +54,25 @@ record Addressing(Graph graph, Metadata instance, String instanceNamespace, Kind
             () -> new Attempt.Stopped<>(new Outcome.Deferred(new Cause.SchemaPending(absent))));
   }
 
+  /**
+   * The API server tracks no manager of a value that came as stringData, so none could be released.
+   */
+  private static void encodeStringData(ObjectNode secret) {
+    if (secret.get("stringData") instanceof ObjectNode texts
+        && !secret.path("data").isValueNode()
+        && !secret.path("data").isArray()) {
+      texts.forEachEntry(
+          (key, text) ->
+              secret
+                  .withObjectProperty("data")
+                  .put(
+                      key,
+                      Base64.getEncoder()
+                          .encodeToString(Json.text(text).getBytes(StandardCharsets.UTF_8))));
+      secret.remove("stringData");
+    }
+  }
+
   private Attempt<Step> patch(Node node, JsonNode manifest) {
     return ref(node, manifest.path("metadata"))
         .map(
@@ -59,6 +80,9 @@ record Addressing(Graph graph, Metadata instance, String instanceNamespace, Kind
               ObjectNode fields =
                   UnsetFields.in(manifest, node.schema()).removedFrom((ObjectNode) manifest);
               ObjectNode placed = ref.named(fields);
+              if (ref.type().isSecret()) {
+                encodeStringData(placed);
+              }
               if (!ref.type().namespaced()) {
                 placed.withObjectProperty("metadata").remove("namespace");
               }

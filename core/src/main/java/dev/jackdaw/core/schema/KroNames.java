@@ -9,6 +9,7 @@ import tools.jackson.databind.JsonNode;
 /** The labels and finalizer that kro puts on objects of every sort, and we in its place. */
 public final class KroNames {
   public static final String FINALIZER = "kro.run/finalizer";
+  public static final String GRAPH_FINALIZER = "kro.run/graph-finalizer";
   public static final String OWNED = "kro.run/owned";
   public static final String VERSION = "kro.run/kro-version";
   public static final String DEFINITION_NAME = "kro.run/resource-graph-definition-name";

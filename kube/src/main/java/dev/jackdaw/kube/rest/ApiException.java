@@ -268,6 +268,11 @@ public final class ApiException extends RuntimeException {
     return code == 409;
   }
 
+  /** Whether an apply conflicts with another field manager, and not with a newer version. */
+  public boolean isFieldConflict() {
+    return isConflict() && invalidFields.contains("FieldManagerConflict");
+  }
+
   public boolean isForbidden() {
     return code == 403;
   }

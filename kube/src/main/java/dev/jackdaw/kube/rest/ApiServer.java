@@ -186,7 +186,12 @@ public final class ApiServer implements AutoCloseable {
     return apply(Paths.of(ref), body, manager, "force=true");
   }
 
-  /** The same, for the status. */
+  /** An apply that conflicts if it would change a field of another manager. */
+  public ObjectNode applyUnforced(ObjectRef ref, ObjectNode body, String manager) {
+    return apply(Paths.of(ref), body, manager, "force=false");
+  }
+
+  /** A forced apply of the status. */
   public ObjectNode applyStatus(ObjectRef ref, ObjectNode body, String manager) {
     return apply(Paths.of(ref) + "/status", body, manager, "force=true");
   }
