@@ -89,7 +89,11 @@ public final class Project {
             instance ->
                 new RenderedInstance(
                     Rendering.of(
-                        instance, "default", state, Assumptions.converging(Limits.DEFAULTS))))
+                        instance,
+                        "default",
+                        state,
+                        workspace.kinds(),
+                        Assumptions.converging(Limits.DEFAULTS))))
         .toList();
   }
 

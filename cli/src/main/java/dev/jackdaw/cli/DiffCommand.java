@@ -169,7 +169,7 @@ final class DiffCommand extends Subcommand {
     String home = WorkspaceOptions.namespace(namespace);
     Workspace newer = files.load(terminal);
     Workspace older = files.load(from, terminal);
-    check(newer, Set.of(), !older.apis().isEmpty() || !older.composites().isEmpty());
+    check(newer, Set.of(), !older.apisAndGraphs().isEmpty() || !older.composites().isEmpty());
     check(older, Set.of(), true);
     showInstanceProblems(newer);
     boolean json = format == Format.JSON;

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "explain",
     description =
-        "Shows a live instance or Crossplane composite resource (XR) as a tree of its objects, and says what keeps it from being ready.",
+        "Shows a live instance, Graph or Crossplane composite resource (XR) as a tree of its objects, and says what keeps it from being ready.",
     footer = {
       "%nExample: jackdaw explain nginxapp/hello -n shop --watch",
       "%nThe exit status is 0 if the tree was printed, whatever state the instance is in, 1 if there is no such kind or instance, and 2 if the cluster could not be read."

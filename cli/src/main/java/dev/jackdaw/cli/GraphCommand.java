@@ -4,6 +4,8 @@ import dev.jackdaw.authoring.graph.Drawings;
 import dev.jackdaw.authoring.graph.Levels;
 import dev.jackdaw.authoring.graph.Page;
 import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.support.BadInput;
 import dev.jackdaw.cli.support.Exit;
 import dev.jackdaw.cli.support.Subcommand;
@@ -36,10 +38,13 @@ final class GraphCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    List<Levels> graphs =
-        BadInput.apisOf(files.load(terminal), format == Format.JSON).stream()
-            .map(Levels::of)
-            .toList();
+    Workspace workspace = files.load(terminal);
+    BadInput.checkSchemas(workspace, format == Format.JSON);
+    List<Api> apis =
+        workspace.graphs().isEmpty()
+            ? BadInput.apisOf(workspace, format == Format.JSON)
+            : workspace.apisAndGraphs();
+    List<Levels> graphs = apis.stream().map(Levels::of).toList();
     var drawings = new Drawings(graphs);
     terminal.print(
         switch (format) {

@@ -26,7 +26,7 @@ abstract sealed class PruneDecisionCommand extends Subcommand {
   @Parameters(
       paramLabel = "DEFINITION",
       description =
-          "Names a ResourceGraphDefinition or a Crossplane CompositeResourceDefinition (XRD).")
+          "Names a ResourceGraphDefinition, a Crossplane CompositeResourceDefinition (XRD), or a Graph as graph/NAME.")
   private String name = "";
 
   @Mixin private PruneOptions options = new PruneOptions();

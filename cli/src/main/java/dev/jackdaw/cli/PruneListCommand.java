@@ -24,7 +24,7 @@ final class PruneListCommand extends Subcommand {
       arity = "0..1",
       paramLabel = "DEFINITION",
       description =
-          "Names a ResourceGraphDefinition or a Crossplane CompositeResourceDefinition (XRD). The default is all of them.")
+          "Names a ResourceGraphDefinition, a Crossplane CompositeResourceDefinition (XRD), or a Graph as graph/NAME. The default is all of them.")
   private @Nullable String name;
 
   @Mixin private PruneOptions options = new PruneOptions();

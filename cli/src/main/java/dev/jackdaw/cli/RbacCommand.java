@@ -78,7 +78,7 @@ final class RbacCommand extends Subcommand {
     BadInput.checkSchemas(workspace, format == Format.JSON);
     var roles =
         new Roles(
-            workspace.apis(),
+            workspace.apisAndGraphs(),
             new CompositeRules(workspace.composites(), workspace.kinds()),
             defaultAccount,
             name);

@@ -4,6 +4,7 @@ import dev.jackdaw.authoring.composite.XrRendering;
 import dev.jackdaw.authoring.render.Observed;
 import dev.jackdaw.authoring.render.Rendering;
 import dev.jackdaw.authoring.report.JsonReport;
+import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.workspace.Instance;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
@@ -12,6 +13,7 @@ import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
 import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.crossplane.pipeline.PipelineEvent;
@@ -81,7 +83,7 @@ final class RenderCommand extends Subcommand {
     Workspace workspace = files.load(terminal);
     BadInput.check(workspace.failures(), workspace.problemsWithUndefined(Set.of()), json);
     Observed observed = WorkspaceOptions.observed(observedPaths, terminal, json);
-    if (workspace.definitions().isEmpty() && workspace.xrs().isEmpty()) {
+    if (workspace.definitionsAndGraphs().isEmpty() && workspace.xrs().isEmpty()) {
       throw new CannotProceed("there is no XR to render: give one among the paths.");
     }
     BadInput.check(List.of(), workspace.nothingToRender(), json);
@@ -91,8 +93,8 @@ final class RenderCommand extends Subcommand {
             Assumptions.Writes.ALL,
             exactReadiness ? Assumptions.Ready.NONE : Assumptions.Ready.ALL);
     List<Rendering> renderings =
-        workspace.instances().stream()
-            .map(instance -> Rendering.of(instance, home, observed, assume))
+        workspace.instancesAndGraphs().stream()
+            .map(instance -> Rendering.of(instance, home, observed, workspace.kinds(), assume))
             .toList();
     List<Problem> problems = renderings.stream().flatMap(one -> one.problems().stream()).toList();
     BadInput.check(List.of(), problems, json);
@@ -105,8 +107,12 @@ final class RenderCommand extends Subcommand {
                     .map(Step.Apply::manifest),
                 composed.stream().flatMap(pipelines::documentsOf))
             .toList();
-    terminal.print(json ? JsonReport.print(toJson(objects, renderings)) : Manifests.yaml(objects));
-    if (namespace == null && workspace.instances().stream().anyMatch(Instance::lacksNamespace)) {
+    terminal.print(
+        json
+            ? JsonReport.print(toJson(objects, renderings))
+            : Manifests.yaml(objects) + patchesIn(renderings));
+    if (namespace == null
+        && workspace.instancesAndGraphs().stream().anyMatch(Instance::lacksNamespace)) {
       terminal.remark(
           "assumed: an instance that names no namespace is in `default`; -n chooses another");
     }
@@ -117,6 +123,21 @@ final class RenderCommand extends Subcommand {
         .forEach(event -> terminal.remark("warning: " + event.message()));
     observed.unusedRemark().ifPresent(terminal::remark);
     return Exit.OK;
+  }
+
+  /** As comments, since kubectl would take a patch for a whole object. */
+  private static String patchesIn(List<Rendering> renderings) {
+    var text = new StringBuilder();
+    for (Rendering rendering : renderings) {
+      for (Step.Patch patch : rendering.simulation().plan().patches()) {
+        String heading =
+            "%s patches, as `%s`:\n".formatted(rendering.instance(), patch.node().id());
+        (heading + Yaml.write(patch.manifest()))
+            .lines()
+            .forEach(line -> text.append("# ").append(Printable.of(line)).append('\n'));
+      }
+    }
+    return text.toString();
   }
 
   private void remarkOn(Rendering rendering) {
@@ -152,6 +173,9 @@ final class RenderCommand extends Subcommand {
       instance.set("waiting", Json.object(rendering.simulation().waiting()));
       instance.set("excluded", Json.object(rendering.simulation().excluded()));
       instance.set("defs", rendering.simulation().defs());
+      for (Step.Patch patch : rendering.simulation().plan().patches()) {
+        instance.withArrayProperty("patches").add(patch.manifest());
+      }
       assumptions(rendering).forEach(instance.putArray("assumed")::add);
       instances.add(instance);
     }

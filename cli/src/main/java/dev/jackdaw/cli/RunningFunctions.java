@@ -41,7 +41,7 @@ final class RunningFunctions implements AutoCloseable {
    */
   boolean areWantedBy(Workspace workspace, boolean asJson) {
     boolean areWanted =
-        workspace.definitions().isEmpty()
+        workspace.definitionsAndGraphs().isEmpty()
             || !settings.addresses().isEmpty()
             || !workspace.composites().developmentAddresses().isEmpty();
     if (areWanted) {

@@ -107,7 +107,7 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
         });
 
     workspace.failures().forEach(why -> terminal.remark("jackdaw: " + why));
-    if (!workspace.definitions().isEmpty()
+    if (!workspace.definitionsAndGraphs().isEmpty()
         || !workspace.composites().isEmpty()
         || served.count() > 0) {
       terminal.err().println(summary(workspace, served.count(), problems));
@@ -131,6 +131,7 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
   private static String summary(Workspace workspace, int served, List<Problem> problems) {
     long warnings = problems.stream().filter(problem -> problem.code().isWarning()).count();
     long errors = problems.size() - warnings;
+    int graphs = workspace.graphs().size();
     int compositions = workspace.composites().compositions().size();
     return "%s%s in %s and %s%s."
         .formatted(
@@ -139,6 +140,7 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
             Words.count(
                     workspace.definitions().size() + workspace.composites().xrds().size(),
                     "definition")
+                + (graphs == 0 ? "" : ", " + Words.count(graphs, "Graph"))
                 + (compositions == 0 ? "" : ", " + Words.count(compositions, "Composition")),
             Words.count(workspace.instances().size() + workspace.xrs().size() + served, "instance"),
             skipped(workspace.others().size() - served));

@@ -40,7 +40,7 @@ final class WorkspaceOptions {
       paramLabel = "PATH",
       arity = "1..*",
       description =
-          "Reads definitions, instances and CRDs from these files or folders. Use - for standard input.")
+          "Reads definitions, instances, Graphs and CRDs from these files or folders. Use - for standard input.")
   private List<Path> paths = new ArrayList<>();
 
   @Option(

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** The examples with no cluster, against the real CRDs where those are beside the checkout. */
@@ -56,6 +57,21 @@ class ExamplesTest {
     assertThat(read(folder + "/README.md"))
         .contains("flowchart TD\n" + diagram.substring(diagram.lastIndexOf("  subgraph")))
         .contains(isPortable ? "It also runs on kro" : "It does not run on kro");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"namespace-quotas", "restart-on-change"})
+  void aGraphIsCleanAndTestedAndItsRolesAreCurrent(String name) {
+    String folder = "examples/" + name;
+    Transcript lint =
+        Transcript.in(Golden.ROOT, "", "lint", folder, "--strict", "--kro-version=0.10");
+    Transcript test = Transcript.in(Golden.ROOT, "", "test", folder);
+
+    assertThat(lint.exitCode()).as(lint.stdout()).isZero();
+    assertThat(test.exitCode()).as(test.stdout()).isZero();
+    assertThat(test.stdout()).doesNotContain("Not reached");
+    assertThat(read(folder + "/role.yaml"))
+        .isEqualTo(Transcript.in(Golden.ROOT, "", "rbac", folder, "--service-account").stdout());
   }
 
   @Test

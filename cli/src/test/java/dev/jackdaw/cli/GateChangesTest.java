@@ -474,6 +474,48 @@ questions: [{name: odd, type: noul, instructions: "Odd?", flag: [true], review: 
     assertThat(change(shop(""), shop("")).stdout()).contains("policy.yaml:7:", "[undecided]");
   }
 
+  @Test
+  void aGraphCannotHideAGuardedInstance() throws IOException {
+    String big = "template: " + shop("size: 9").strip();
+    String computed = big.replace("kind: Shop", "kind: \"${'Sh' + 'op'}\"");
+    String wrapped = "template: " + graph(big).replace("name: site", "name: inner").strip();
+
+    assertThat(change("", graph(big.replace("9", "8"))).exitCode()).isZero();
+    for (String node :
+        List.of(big, computed, wrapped, "graph: {nodes: [{id: b, %s}]}".formatted(big))) {
+      assertThat(change("", graph(node)).stdout()).as(node).contains("too big");
+    }
+    for (String node : List.of(big, computed)) {
+      Transcript patched = change("", graph(node.replace("template:", "patch:")));
+      assertThat(patched.exitCode()).isEqualTo(2);
+      assertThat(patched.stdout()).contains("patches an object that makes others");
+    }
+    assertThat(change("", graph("template: {apiVersion: v1, kind: Sekret}")).exitCode()).isOne();
+  }
+
+  @Test
+  void aGraphIsHeldToTheRulesOnDeletionsAndNamespaces() throws IOException {
+    write("policy.yaml", POLICY + NAMESPACES);
+    String claim = "template: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: %s}}";
+    String patch =
+        "patch: {apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: %s}, data: {a: b}}";
+    String role =
+        "template: {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a}}";
+
+    assertThat(change(graph(claim.formatted("a")), graph(claim.formatted("b"))).stdout())
+        .contains("may delete data in PersistentVolumeClaim (resource a)");
+    assertThat(change("", graph(patch.formatted("sales"))).exitCode()).isZero();
+    assertThat(change("", graph(patch.formatted("bank"))).stdout())
+        .contains("touches the namespace bank");
+    assertThat(change("", graph(role)).stdout())
+        .contains("its ClusterRole (resource a) is cluster-scoped");
+  }
+
+  private static String graph(String node) {
+    return "{apiVersion: kro.run/v1alpha1, kind: Graph, metadata: {name: site}, spec: {nodes: [{id: a, %s}]}}\n"
+        .formatted(node);
+  }
+
   private Transcript change(String before, String after, String... arguments) throws IOException {
     write("old/a.yaml", before);
     write("new/a.yaml", after);

@@ -18,6 +18,7 @@ public enum Action {
   WAIT("cannot yet apply"),
   CREATE("create"),
   UPDATE("update"),
+  PATCH("patch"),
   RELABEL("relabel"),
   DEFINE("change");
 

@@ -21,6 +21,9 @@ public interface Baseline extends ExistingObjects {
   /** The definition that runs for the kind. */
   Optional<Api> api(GroupKind kind);
 
+  /** What a Graph that exists applies now. Empty if it has no spec that compiles. */
+  Optional<Api> running(ObjectNode graph);
+
   /** The CRD that serves the kind. */
   Optional<ObjectNode> crd(ResourceType type);
 

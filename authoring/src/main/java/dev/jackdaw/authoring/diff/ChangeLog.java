@@ -59,6 +59,11 @@ final class ChangeLog {
     add(action, "", owner.type(), Optional.empty(), reason, List.of());
   }
 
+  /** For an edit of a Graph that its objects do not show. */
+  void addEdit(String reason, List<FieldChange> fields) {
+    add(Action.DEFINE, "", owner.type(), Optional.empty(), reason, fields);
+  }
+
   /** Records that the owner itself is created or edited. */
   void proposeOwn(ObjectNode object, boolean holdsSecret) {
     var what =

@@ -1,10 +1,10 @@
 package dev.jackdaw.authoring.diff;
 
 import dev.jackdaw.authoring.diff.ProposedWrite.Mode;
-import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.ChildRules;
 import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.IgnoredFields;
+import dev.jackdaw.core.child.Ownership;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.Plan;
@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param plans those before and after the change, since a refusal may quote the old object too
  */
-record ChildProposals(ApplySet owner, List<Plan> plans, boolean isFedSecret) {
+record ChildProposals(Ownership owner, List<Plan> plans, boolean isFedSecret) {
   /** Empty unless the write creates an object or changes its content. */
   Optional<ProposedWrite> of(ChildWrite write, Change change) {
     ChildSpec spec = ChildSpec.of(write.step());

@@ -172,9 +172,10 @@ record DefinitionDiff(Api api, Baseline before, CrdComparison comparison) {
     return field.path().toString().endsWith(".default") && !field.before().isMissingNode();
   }
 
-  private List<FieldChange> editsSince(Api old, Set<String> reached) {
+  List<FieldChange> editsSince(Api old, Set<String> reached) {
     var fields = new ArrayList<>(FieldChange.between(behaviour(old), behaviour(api)));
     Stream.concat(old.graph().nodes().stream(), api.graph().nodes().stream())
+        .filter(node -> node.form() != Node.Form.NESTED)
         .map(Node::id)
         .distinct()
         .map(id -> resource(id, old, reached.contains(id) && !isDef(id, old)))
@@ -232,7 +233,9 @@ record DefinitionDiff(Api api, Baseline before, CrdComparison comparison) {
     var feeding = new HashSet<String>();
     var found = new HashSet<String>();
     for (Node node : api.graph().nodes().reversed()) {
-      if (node.type().isSecret() || (node.isDef() && feeding.contains(node.id()))) {
+      if (node.type().isSecret()
+          || (node.hasComputedKind() && node.holdsSecret())
+          || (node.isDef() && feeding.contains(node.id()))) {
         found.add(node.id());
         feeding.addAll(node.dependencies());
       }
@@ -251,11 +254,13 @@ record DefinitionDiff(Api api, Baseline before, CrdComparison comparison) {
       FieldPath at = change.path();
       var field =
           new FieldChange(
-              FieldPath.of("resources", id).resolve(at), change.before(), change.after());
+              FieldPath.of(api.isGraphKind() ? "nodes" : "resources", id).resolve(at),
+              change.before(),
+              change.after());
       boolean isContent =
           at.isRoot()
               || at.startsWith(FieldPath.of("template"))
-              || at.startsWith(FieldPath.of("def"));
+              || Stream.of("def", "patch", "graph").map(FieldPath::of).anyMatch(at::startsWith);
       fields.add(isSecret && isContent ? Redactor.knowing(List.of()).mask(field, true) : field);
     }
     return fields;

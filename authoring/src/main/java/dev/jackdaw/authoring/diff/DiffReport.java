@@ -6,6 +6,7 @@ import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.prune.Approvals;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.simulate.FieldChange;
 import java.util.ArrayList;
@@ -143,6 +144,7 @@ public record DiffReport(Diff diff) {
             ? switch (what.action()) {
               case FAIL -> " the status";
               case REJECT -> " the instance";
+              case DEFINE -> " the Graph";
               default -> "";
             }
             : " %s (resource %s)"
@@ -169,20 +171,25 @@ public record DiffReport(Diff diff) {
       lines.add("  " + group.what().reason());
     }
     if (group.what().action().isHeld()) {
-      lines.addAll(howToDecide(group.approvals()));
+      lines.addAll(
+          howToDecide(
+              group.approvals(),
+              group.instances().stream().anyMatch(owner -> owner.type().equals(KroKinds.GRAPH))
+                  ? "Graph"
+                  : "definition"));
     }
     group.what().fields().forEach(field -> lines.addAll(field.lines()));
     return lines;
   }
 
-  private static List<String> howToDecide(List<String> approvals) {
+  private static List<String> howToDecide(List<String> approvals, String holder) {
     if (approvals.isEmpty() || approvals.size() > NAMES_SHOWN) {
       return List.of(
           "  once it is held, run `jackdaw prune approve` to allow this, or `jackdaw prune release` to keep the object");
     }
     return List.of(
-        "  to approve, annotate the definition with %s: \"%s\""
-            .formatted(Approvals.APPROVE, String.join(",", approvals)),
+        "  to approve, annotate the %s with %s: \"%s\""
+            .formatted(holder, Approvals.APPROVE, String.join(",", approvals)),
         "  to keep the object, use %s instead, or run `jackdaw prune release` once it is held"
             .formatted(Approvals.RELEASE));
   }

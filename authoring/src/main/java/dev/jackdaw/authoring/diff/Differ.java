@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Sets;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.core.admission.ObjectCheck;
 import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.crd.CrdUpdate;
+import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
@@ -19,7 +21,9 @@ import dev.jackdaw.core.prune.PruneBasis;
 import dev.jackdaw.core.prune.PruneGuard;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.core.simulate.FieldChange;
 import dev.jackdaw.core.simulate.ImmutableFields;
@@ -54,6 +58,7 @@ public final class Differ {
   private final After after;
   private final List<Api> accepted;
   private final ImmutableFields immutables;
+  private final Catalog kinds;
   private final Limits limits;
   private final PruneGuard guard;
   private final Map<Api, GuardForecast.Revision> revisions = new MapMaker().weakKeys().makeMap();
@@ -65,9 +70,14 @@ public final class Differ {
    * @param apis each after those whose kinds it uses
    * @param removed the definitions that are deleted
    * @param instances as written, each in its namespace
+   * @param graphs likewise
    */
   public record After(
-      List<Api> apis, List<Api> removed, List<ObjectNode> instances, CrdComparison comparison) {}
+      List<Api> apis,
+      List<Api> removed,
+      List<ObjectNode> instances,
+      List<ObjectNode> graphs,
+      CrdComparison comparison) {}
 
   /** Called for each instance that has been compared. */
   public interface Progress {
@@ -77,6 +87,7 @@ public final class Differ {
   public Differ(Baseline before, After after, Catalog kinds, Limits limits, PruneGuard guard) {
     this.before = before;
     this.after = after;
+    this.kinds = kinds;
     this.limits = limits;
     this.guard = guard;
     immutables = new ImmutableFields(kinds);
@@ -99,7 +110,7 @@ public final class Differ {
 
   /** Compares every definition and instance. Call it once. */
   public Diff diff(Progress progress) {
-    var instances = new ArrayList<InstanceDiff>();
+    var instances = new ArrayList<>(compareGraphs());
     // Outer kinds first, since they may edit instances of the inner ones.
     for (Api api : Stream.concat(accepted.stream(), after.removed().stream()).toList().reversed()) {
       instances.addAll(compareInstances(api, progress));
@@ -158,6 +169,73 @@ public final class Differ {
               return found.stream();
             })
         .toList();
+  }
+
+  /** In a cluster, only the Graphs in the files are compared. */
+  private List<InstanceDiff> compareGraphs() {
+    ResourceType type = KroKinds.GRAPH;
+    if ((before.isLive() && after.graphs().isEmpty())
+        || apiOf(type.kind().groupKind()).isPresent()) {
+      return List.of();
+    }
+    Map<ObjectRef, ObjectNode> stored = FileObjects.byRef(type, before.instances(type));
+    Map<ObjectRef, ObjectNode> written = FileObjects.byRef(type, after.graphs());
+    var found = new ArrayList<InstanceDiff>();
+    for (ObjectRef ref :
+        Sets.union(before.isLive() ? Set.of() : stored.keySet(), written.keySet())) {
+      Optional<ObjectNode> old = Optional.ofNullable(stored.get(ref));
+      var transition = new Transition(ref, old, applied(ref, old, written.get(ref)));
+      List<InstanceDiff> own = followGraph(transition, 0);
+      if (before.isLive() && !own.isEmpty()) {
+        proposeEdit(own.getFirst().api, transition, own.getFirst().log);
+      }
+      found.addAll(own);
+    }
+    return found;
+  }
+
+  private List<InstanceDiff> followGraph(Transition transition, int depth) {
+    Optional<Api> old = transition.before().flatMap(before::running);
+    Optional<Api> next = transition.after().flatMap(graph -> Graphs.compile(graph, kinds));
+    if (!visited.add(transition.ref().identity())) {
+      return List.of();
+    }
+    // A Graph that has never compiled has no nodes, but must still be reported.
+    ObjectNode known = transition.before().or(transition::after).orElseThrow();
+    Api api = next.or(() -> old).orElseGet(() -> Graphs.withoutNodes(known));
+    var diff =
+        new InstanceDiff(
+            api,
+            transition.ref(),
+            before.snapshotOf(api, known, transition.before().isPresent()),
+            transition.holdsSecret() || before.isFedSecret(known));
+    if (transition.after().isEmpty()) {
+      diff.log.addEdit("it is deleted", List.of());
+      new PatchDiff(SimulatedObject.withUid(known), diff.snapshot, diff.log, before.isLive())
+          .ofDeletedGraph();
+      new PruneDiff(api, diff.snapshot, diff.log).ofDeletedInstance(transition.isHeld());
+    } else if (Metadata.of(known).isTerminating()) {
+      diff.log.notes.add("is being deleted, so it is left out");
+    } else if (next.isEmpty()) {
+      if (Graphs.compilationOf(transition.after().get(), kinds)
+          instanceof Compilation.Rejected rejected) {
+        rejected.errors().forEach(error -> diff.invalid(error.describe()));
+      }
+    } else {
+      ObjectNode graph = SimulatedObject.withUid(transition.after().get());
+      noteIfSuspended(graph, diff.log);
+      converge(diff, graph, new GuardForecast(api, graph, guard, before));
+      old.ifPresentOrElse(
+          running -> diff.noteEditOfGraph(diffOf(api), running),
+          () -> diff.log.addEdit("it is applied for the first time", List.of()));
+    }
+    return withNested(List.of(diff), depth);
+  }
+
+  private static void noteIfSuspended(ObjectNode owner, ChangeLog log) {
+    if (ReconcileReport.isSuspended(Metadata.of(owner))) {
+      log.notes.add("is suspended, so its changes come only when it is resumed");
+    }
   }
 
   private void proposeEdit(Api api, Transition instance, ChangeLog log) {
@@ -223,13 +301,21 @@ public final class Differ {
     }
     List<InstanceDiff> own =
         transition.isReplaced() ? replace(api, transition) : List.of(compare(api, transition));
+    return withNested(own, depth);
+  }
+
+  private List<InstanceDiff> withNested(List<InstanceDiff> own, int depth) {
     var found = new ArrayList<>(own);
     for (InstanceDiff parent : own) {
       for (Transition child : parent.log.children) {
         Optional<Api> inner = apiOf(child.ref().type().kind().groupKind());
-        if (inner.isPresent() && depth < DEEPEST) {
-          found.addAll(follow(inner.get(), child, depth + 1));
-        } else if (inner.isPresent()) {
+        boolean isFollowed = inner.isPresent() || Graphs.isKind(child.ref().identity().kind());
+        if (isFollowed && depth < DEEPEST) {
+          found.addAll(
+              inner.isPresent()
+                  ? follow(inner.get(), child, depth + 1)
+                  : followGraph(child, depth + 1));
+        } else if (isFollowed) {
           parent.log.notes.add(
               "is nested %s deep, so the instances among its children are not followed"
                   .formatted(DEEPEST));
@@ -288,6 +374,10 @@ public final class Differ {
             present.orElse(next), basis, next, transition.isIndirect(), approvals);
     var forecast =
         new GuardForecast(revisionOf(diff.api), edit, before, diff.snapshot.members(), limits);
+    converge(diff, next, forecast);
+  }
+
+  private void converge(InstanceDiff diff, ObjectNode next, GuardForecast forecast) {
     var assume =
         new Assumptions(
             limits,
@@ -337,9 +427,7 @@ public final class Differ {
     // The API server would store nothing of an invalid edit, but goes on serving what it has.
     Optional<ObjectNode> next =
         (errors.isEmpty() ? transition.after() : transition.before()).map(api::defaulted);
-    if (next.filter(instance -> ReconcileReport.isSuspended(Metadata.of(instance))).isPresent()) {
-      diff.log.notes.add("is suspended, so its changes come only when it is resumed");
-    }
+    next.ifPresent(instance -> noteIfSuspended(instance, diff.log));
     hold.ifPresent(held -> diff.log.notes.add(held.why()));
     if (next.isPresent() && hold.map(held -> held.api().isPresent()).orElse(true)) {
       converge(diff, api, transition, diff.api.defaulted(next.get()));

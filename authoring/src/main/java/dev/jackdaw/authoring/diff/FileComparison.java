@@ -56,12 +56,20 @@ public record FileComparison(
     Set<GroupKind> kept = newer.workspace.apis().stream().map(Api::groupKind).collect(toSet());
     List<Api> apis = older.workspace.apis();
     List<Api> removed = apis.stream().filter(api -> !kept.contains(api.groupKind())).toList();
-    var before = new OlderFiles(apis, instances.before, observed, limits);
+    var before =
+        new OlderFiles(
+            apis,
+            Stream.concat(instances.before.stream(), older.workspace.graphsIn(namespace).stream())
+                .toList(),
+            observed,
+            older.workspace.kinds(),
+            limits);
     var after =
         new Differ.After(
             newer.workspace.apis(),
             removed,
             instances.after,
+            newer.workspace.graphsIn(namespace),
             newer.workspace.options().crdComparison());
     return new Differ(before, after, newer.workspace.kinds(), limits, guard).diff((_, _, _) -> {});
   }

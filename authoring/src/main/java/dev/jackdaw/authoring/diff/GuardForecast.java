@@ -45,7 +45,7 @@ final class GuardForecast {
   private final ChildGuard guard;
   private final Holds earlier;
   private final boolean isLive;
-  private final boolean isSpecUnchanged;
+  private final boolean isSurelyIndirect;
   private final Intent intent;
   private final HoldReview review;
 
@@ -90,7 +90,7 @@ final class GuardForecast {
     Metadata stored = Metadata.of(edit.stored());
     earlier = Holds.on(stored);
     isLive = before.isLive();
-    isSpecUnchanged =
+    isSurelyIndirect =
         Json.same(edit.next().path("spec"), revision.api().defaulted(edit.stored()).path("spec"));
     ObjectNode edited = edit.next().deepCopy();
     edited
@@ -125,6 +125,21 @@ final class GuardForecast {
         new ChildGuard(revision.rules(), stored.uid(), intent, review, seeding, members::stream);
   }
 
+  /** No edit of a Graph is a request, so it has nothing to replay. */
+  GuardForecast(Api api, ObjectNode graph, PruneGuard pruneGuard, Baseline before) {
+    Metadata metadata = Metadata.of(graph);
+    String hash = SpecHash.ofGraph(graph.path("spec"));
+    var none = new GuardedInputs(Set.of(), Set.of(), Set.of());
+    revision =
+        new Revision(api, hash, new ChildGuard.Rules(api.graph(), pruneGuard, none, Set.of()));
+    earlier = Holds.on(metadata);
+    isLive = before.isLive();
+    isSurelyIndirect = true;
+    intent = Intent.none(graph);
+    review = HoldReview.of(metadata, hash, Optional.empty(), Approvals.on(metadata));
+    guard = ChildGuard.ofGraph(api.graph(), graph, hash, pruneGuard);
+  }
+
   ChildGuard guard() {
     return guard;
   }
@@ -150,7 +165,7 @@ final class GuardForecast {
     var ref = new ObjectRef(old.type(), "", "");
     var member =
         new ManagedChild(ref, Json.object(), old.id(), old.wave(), 0, Policies.Deletion.DELETE);
-    return revision.rules().guard().guards(old) && isSpecUnchanged
+    return revision.rules().guard().guards(old) && isSurelyIndirect
         ? Optional.of(review.judge(member, Hold.Reason.PRUNE, "if it has been created"))
         : Optional.empty();
   }

@@ -2,6 +2,8 @@ package dev.jackdaw.authoring.diff;
 
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.child.ApplySet;
+import dev.jackdaw.core.child.GraphOwnership;
+import dev.jackdaw.core.child.Ownership;
 import dev.jackdaw.core.child.RenderedDigest;
 import dev.jackdaw.core.child.WriteGuard.Replacement;
 import dev.jackdaw.core.document.Metadata;
@@ -56,13 +58,15 @@ final class InstanceDiff {
     var redactor = Redactor.of(plans, isFedSecret);
     noteReached(plan);
     var explained = new HashSet<String>();
-    ApplySet owner =
-        ApplySet.forTools(
-            api.type(),
-            next,
-            api.graph().nodes(),
-            snapshot.view().defaultAdoption(),
-            _ -> Optional.empty());
+    Ownership owner =
+        api.isGraphKind()
+            ? new GraphOwnership(next, api.graph().nodes(), snapshot.view().defaultAdoption())
+            : ApplySet.forTools(
+                api.type(),
+                next,
+                api.graph().nodes(),
+                snapshot.view().defaultAdoption(),
+                _ -> Optional.empty());
     var proposals = new ChildProposals(owner, plans, isFedSecret);
     for (ChildWrite write : simulation.writes()) {
       int known = log.changes.size();
@@ -75,6 +79,10 @@ final class InstanceDiff {
               && !(verdict instanceof Replacement.Proceed))) {
         explained.add(write.step().node().id());
       }
+    }
+    if (api.isGraphKind()) {
+      explained.addAll(
+          new PatchDiff(next, snapshot, log, baseline.isLive()).ofReconcile(simulation, redactor));
     }
     for (Node node : api.graph().nodes()) {
       if (isStopped(plan.outcome(node.id())) && !explained.contains(node.id())) {
@@ -98,6 +106,18 @@ final class InstanceDiff {
     for (Outcome.Unready unready : simulation.assumed()) {
       log.notes.add(
           "lacks the data for %s, which is assumed to be true".formatted(unready.requirement()));
+    }
+  }
+
+  /** Lists what an edit of a Graph changes beyond its objects, such as its account or a policy. */
+  void noteEditOfGraph(DefinitionDiff edit, Api old) {
+    List<FieldChange> fields = edit.editsSince(old, reached);
+    if (fields.isEmpty() && log.changes.isEmpty()) {
+      fields = edit.editsSince(old, Set.of());
+    }
+    if (!fields.isEmpty()) {
+      var redactor = Redactor.knowing(List.of());
+      log.addEdit("", fields.stream().map(field -> redactor.mask(field, isFedSecret)).toList());
     }
   }
 

@@ -3,13 +3,16 @@ package dev.jackdaw.authoring.diff;
 import dev.jackdaw.authoring.render.Observed;
 import dev.jackdaw.authoring.render.Offline;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.Assumptions;
@@ -30,10 +33,13 @@ public final class OlderFiles implements Baseline {
   private final List<Api> apis;
   private final List<ObjectNode> written;
   private final Observed observed;
+  private final Catalog kinds;
   private final Limits limits;
   private final Map<ResourceType, Map<ObjectRef, ObjectNode>> byRef = new ConcurrentHashMap<>();
 
-  public OlderFiles(List<Api> apis, List<ObjectNode> written, Observed observed, Limits limits) {
+  public OlderFiles(
+      List<Api> apis, List<ObjectNode> written, Observed observed, Catalog kinds, Limits limits) {
+    this.kinds = kinds;
     this.apis = apis;
     this.written = written;
     this.observed = observed;
@@ -46,12 +52,23 @@ public final class OlderFiles implements Baseline {
   }
 
   @Override
+  public Optional<Api> running(ObjectNode graph) {
+    return Graphs.compile(graph, kinds);
+  }
+
+  @Override
   public Optional<ObjectNode> crd(ResourceType type) {
     return api(type.kind().groupKind()).map(Api::crd);
   }
 
   @Override
   public List<ObjectNode> instances(ResourceType type) {
+    if (type.equals(KroKinds.GRAPH) && api(type.kind().groupKind()).isEmpty()) {
+      return written.stream()
+          .filter(Graphs::isGraph)
+          .map(one -> observed.completed(type, one))
+          .toList();
+    }
     return api(type.kind().groupKind()).stream()
         .flatMap(
             api ->
@@ -70,7 +87,7 @@ public final class OlderFiles implements Baseline {
 
   @Override
   public Snapshot snapshotOf(Api next, ObjectNode instance, boolean exists) {
-    Optional<Api> api = api(next.groupKind());
+    Optional<Api> api = next.isGraphKind() ? running(instance) : api(next.groupKind());
     if (!exists || api.isEmpty()) {
       return emptySnapshot();
     }
@@ -78,7 +95,7 @@ public final class OlderFiles implements Baseline {
         Simulator.simulate(
             api.get().graph(),
             SimulatedObject.withUid(api.get().defaulted(instance)),
-            new Offline(observed),
+            new Offline(observed, kinds),
             Assumptions.converging(limits));
     List<String> order = api.get().graph().nodes().stream().map(Node::id).toList();
     List<ExistingChild> children =
@@ -86,12 +103,13 @@ public final class OlderFiles implements Baseline {
             .flatMap(write -> write.after().stream())
             .sorted(Comparator.comparingInt(child -> order.indexOf(child.managed().nodeId())))
             .toList();
-    return new Snapshot(new Offline(observed, children), Optional.of(simulation.plan()), false);
+    return new Snapshot(
+        new Offline(observed, children, kinds), Optional.of(simulation.plan()), false);
   }
 
   @Override
   public Snapshot emptySnapshot() {
-    return new Snapshot(new Offline(observed), Optional.empty(), true);
+    return new Snapshot(new Offline(observed, kinds), Optional.empty(), true);
   }
 
   @Override

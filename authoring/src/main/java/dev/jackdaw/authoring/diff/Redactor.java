@@ -80,14 +80,14 @@ record Redactor(List<Plan> plans, boolean isFedSecret, List<SecretValues> values
     Predicate<String> mayBeSecret =
         name ->
             isFedSecret
-                || (!name.equals(Graph.INSTANCE)
+                || ((graph.isGraphKind() || !name.equals(Graph.INSTANCE))
                     && graph.node(name).map(Node::holdsSecret).orElse(true));
     Stream<FieldPath> computed =
         node.template().computedFields().stream()
             .filter(field -> field.expression().references().stream().anyMatch(mayBeSecret))
             .map(Template.Computed::path);
     Stream<String> fields =
-        node.type().isSecret()
+        node.type().isSecret() || node.hasComputedKind()
             ? Stream.of("data", "stringData", PartialRender.ITEMS)
             : Stream.of(PartialRender.ITEMS);
     return Stream.concat(computed, fields.map(FieldPath::of));

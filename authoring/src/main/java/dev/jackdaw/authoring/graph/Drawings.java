@@ -57,14 +57,15 @@ public record Drawings(List<Levels> graphs) {
             };
 
         text.append("    ")
-            .append(prefix)
-            .append(node.id())
+            .append(nameOf(prefix, node.id()))
             .append(shape.replace("%s", node.id() + "<br>" + label(Levels.describe(node))))
             .append('\n');
       }
       for (Levels.Edge edge : graph.edges()) {
         String arrow = edge.survivesExclusion() ? "-. %s .->".formatted(edge.remark()) : "-->";
-        text.append("    %s %s %s\n".formatted(prefix + edge.from(), arrow, prefix + edge.to()));
+        text.append(
+            "    %s %s %s\n"
+                .formatted(nameOf(prefix, edge.from()), arrow, nameOf(prefix, edge.to())));
       }
       text.append("  end\n");
     }
@@ -84,10 +85,9 @@ public record Drawings(List<Levels> graphs) {
                 ? ", style=rounded"
                 : node.includeWhen().isEmpty() ? "" : ", style=dashed";
         text.append(
-            "    %s%s [label=\"%s\\n%s\"%s];\n"
+            "    %s [label=\"%s\\n%s\"%s];\n"
                 .formatted(
-                    prefix,
-                    node.id(),
+                    nameOf(prefix, node.id()),
                     node.id(),
                     label(Levels.describe(node)),
                     style + (node.isDef() ? ", shape=note" : "")));
@@ -97,7 +97,9 @@ public record Drawings(List<Levels> graphs) {
             edge.survivesExclusion()
                 ? " [style=dashed, label=\"%s\"]".formatted(edge.remark())
                 : "";
-        text.append("    %s -> %s%s;\n".formatted(prefix + edge.from(), prefix + edge.to(), style));
+        text.append(
+            "    %s -> %s%s;\n"
+                .formatted(nameOf(prefix, edge.from()), nameOf(prefix, edge.to()), style));
       }
       text.append("  }\n");
     }
@@ -116,17 +118,21 @@ public record Drawings(List<Levels> graphs) {
       ArrayNode resources = definition.putArray("resources");
       for (int level = 0; level < graph.levels().size(); level++) {
         for (Node node : graph.levels().get(level)) {
-          resources
-              .addObject()
-              .put("id", node.id())
-              .put("level", level + 1)
-              .put("apiVersion", node.type().kind().apiVersion())
-              .put("kind", node.type().kind().kind())
-              .put("collection", node.form().isList())
-              .put("reference", node.form().isExternal())
-              .put("def", node.isDef())
-              .put("optional", node.optional())
-              .put("conditional", !node.includeWhen().isEmpty());
+          ObjectNode resource =
+              resources
+                  .addObject()
+                  .put("id", node.id())
+                  .put("level", level + 1)
+                  .put("apiVersion", node.type().kind().apiVersion())
+                  .put("kind", node.type().kind().kind())
+                  .put("collection", node.form().isList())
+                  .put("reference", node.form().isExternal())
+                  .put("def", node.isDef())
+                  .put("optional", node.optional())
+                  .put("conditional", !node.includeWhen().isEmpty());
+          if (node.form().isPatch()) {
+            resource.put("patch", true);
+          }
         }
       }
       ArrayNode edges = definition.putArray("edges");
@@ -146,8 +152,13 @@ public record Drawings(List<Levels> graphs) {
     return json;
   }
 
+  /** The id of a nested graph's member has dots, which neither format allows in a name. */
+  private static String nameOf(String prefix, String id) {
+    return prefix + id.replace('.', '_');
+  }
+
   /** A kind from a CRD in a file has been checked by no API server. */
   private static String label(String text) {
-    return text.replaceAll("[^-\\w., ]", "?");
+    return text.replaceAll("[^-\\w.,/ ]", "?");
   }
 }

@@ -67,7 +67,8 @@ public record Levels(Api api, List<List<Node>> levels, List<Edge> edges) {
           case EXTERNAL -> node.optional() ? ", optional reference" : ", reference";
           case EXTERNAL_COLLECTION -> ", selected";
         };
-    return node.type().kind().kind() + form + (node.includeWhen().isEmpty() ? "" : ", conditional");
+    String kind = node.form() == Node.Form.NESTED ? "graph" : node.type().kind().kind();
+    return kind + form + (node.includeWhen().isEmpty() ? "" : ", conditional");
   }
 
   private static Stream<Use> usesIn(Node node) {

@@ -6,6 +6,7 @@ import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Template;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,9 @@ record ExpressionRules(LintContext context) {
 
   void check() {
     for (Resource resource : context.resources()) {
+      if (resource.node().form() == Node.Form.NESTED) {
+        continue; // Its members are resources of their own.
+      }
       FieldPath manifest = resource.manifest().path();
       unclosed(resource.id(), manifest, manifest.in(context.api().definition()));
       for (Template.Computed computed : resource.node().template().computedFields()) {

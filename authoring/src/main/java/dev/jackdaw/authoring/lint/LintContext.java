@@ -61,7 +61,9 @@ record LintContext(
     return written().stream()
         .anyMatch(
             resource ->
-                !KNOWN_GROUP.matcher(resource.group()).matches() && !Pods.isWorkload(resource));
+                resource.node().hasComputedKind()
+                    || (!KNOWN_GROUP.matcher(resource.group()).matches()
+                        && !Pods.isWorkload(resource)));
   }
 
   void warn(Code rule, TermLocation at, String message, String hint) {

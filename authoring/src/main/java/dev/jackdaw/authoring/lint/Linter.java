@@ -28,7 +28,7 @@ public final class Linter {
     List<Span> refused =
         NestedInstances.problemsOfDefinitions(workspace).stream().map(Problem::at).toList();
     Stream<Problem> ofGraphs =
-        workspace.definitions().parallelStream()
+        workspace.definitionsAndGraphs().parallelStream()
             .flatMap(
                 one ->
                     one.api().stream()
@@ -65,7 +65,9 @@ public final class Linter {
     new ScalingRules(context).check();
     new RoutingRules(context).check();
     new SandboxRule(context).check();
-    new NamingRules(context).check();
+    if (!api.isGraphKind()) {
+      new NamingRules(context).check();
+    }
     new DataRules(context).check();
     new PruneRules(context).check();
     new SecretRules(context).check();

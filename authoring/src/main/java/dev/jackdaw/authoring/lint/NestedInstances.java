@@ -46,7 +46,7 @@ public final class NestedInstances {
   private NestedInstances(Workspace workspace) {
     this.workspace = workspace;
     groups = workspace.groupsOfDefinitions();
-    workspace.definitions().forEach(one -> one.api().ifPresent(api -> check(one, api)));
+    workspace.definitionsAndGraphs().forEach(one -> one.api().ifPresent(api -> check(one, api)));
   }
 
   /** The mistakes of the definitions, and those of the instances that pass a field through. */
@@ -100,7 +100,10 @@ public final class NestedInstances {
     var nothing = new Observed(Inputs.NONE);
     Simulation simulation =
         Simulator.simulate(
-            api.graph(), object, new Offline(nothing), Assumptions.converging(Limits.DEFAULTS));
+            api.graph(),
+            object,
+            new Offline(nothing, workspace.kinds()),
+            Assumptions.converging(Limits.DEFAULTS));
     for (Node node : api.graph().nodes()) {
       Optional<KindSchema> kind = nestedKindOf(node);
       if (kind.isEmpty() || faulty.contains(node)) {

@@ -56,7 +56,7 @@ final class Resolver {
     ancestors.put(node.id(), earlier);
     return new Resource(
         node,
-        new TermLocation(node.id(), at.key(node.form().field()), manifest),
+        new TermLocation(node.id(), api.manifestPathOf(node), manifest),
         locations(node.id(), at.key("includeWhen"), node.includeWhen(), graph),
         locations(node.id(), at.key("readyWhen"), node.readyWhen(), Resolver::live),
         forEach,
@@ -86,7 +86,7 @@ final class Resolver {
 
   private Term seenFromOutside(Node node, Term manifest) {
     Term live = live(node.id());
-    if (node.isDef()) {
+    if (node.isDef() && !node.form().isList()) {
       return manifest;
     }
     if (node.form().isList() || !(opened(manifest, live) instanceof Term.Fields object)) {

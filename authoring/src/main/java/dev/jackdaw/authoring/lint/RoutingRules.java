@@ -67,7 +67,9 @@ record RoutingRules(LintContext context) {
         Stream.concat(
                 route.each("spec.hostnames").stream(), route.each("spec.rules[].matches").stream())
             .anyMatch(match -> !TermComparison.isShared(match.term()));
-    if (isPerInstance || !context.written("Gateway" + GATEWAY_API).isEmpty()) {
+    if (isPerInstance
+        || context.api().isGraphKind()
+        || !context.written("Gateway" + GATEWAY_API).isEmpty()) {
       return;
     }
     for (TermLocation parent : route.each("spec.parentRefs[]")) {

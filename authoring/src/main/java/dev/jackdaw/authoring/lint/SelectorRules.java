@@ -63,7 +63,8 @@ record SelectorRules(LintContext context) {
   }
 
   private void tooWide(Selector selector, List<Pods> selected) {
-    if (TermComparison.isShared(selector.whole().term())
+    if (!context.api().isGraphKind()
+        && TermComparison.isShared(selector.whole().term())
         && TermComparison.isShared(selector.owner().namespace())) {
       context.warn(
           Code.SELECTOR_TOO_WIDE,

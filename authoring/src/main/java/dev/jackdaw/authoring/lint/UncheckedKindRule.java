@@ -15,7 +15,7 @@ record UncheckedKindRule(LintContext context) {
         context.warn(
             Code.UNCHECKED_KIND,
             node.id(),
-            new Place.Value(context.api().pathOf(node).key(node.form().field()).key("kind")),
+            new Place.Value(context.api().manifestPathOf(node).key("kind")),
             "no schema is known for %s, so `%s` is not checked, and its kind counts as not installed"
                 .formatted(node.type().kind(), node.id()),
             Messages.alternatives(

@@ -5,6 +5,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.graph.Template;
+import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,8 +17,11 @@ final class ResourceRights {
 
   private ResourceRights() {}
 
-  /** A computed namespace is taken to be the account's own: an account exists to confine inputs. */
-  static String scopeOf(Node node, String home) {
+  /**
+   * A definition's computed namespace is taken to be the account's own: an account exists to
+   * confine inputs. A Graph has no inputs, and computes a namespace in order to reach others.
+   */
+  static String scopeOf(Node node, Api api, String home) {
     boolean everywhere =
         node.form() == Node.Form.EXTERNAL_COLLECTION
             && at(node.template(), "metadata", "namespace").isEmpty();
@@ -25,7 +29,26 @@ final class ResourceRights {
       return "";
     }
     String named = literal(node, "metadata", "namespace");
+    boolean isComputed =
+        named.isEmpty()
+            && at(node.template(), "metadata", "namespace")
+                .or(
+                    () ->
+                        at(node.template(), "metadata").filter(Template.Computed.class::isInstance))
+                .filter(value -> !value.computedFields().isEmpty())
+                .isPresent();
+    if (api.isGraphKind() && isComputed) {
+      return "";
+    }
     return named.isEmpty() ? home : named;
+  }
+
+  static void allowPatch(Node node, Rules rules) {
+    ResourceType type = node.type();
+    String resource = type.plural() + (at(node.template(), "status").isPresent() ? "/status" : "");
+    rules
+        .allow(type, nameOf(node), "get")
+        .allow(type.kind().group(), resource, nameOf(node), "patch");
   }
 
   static void allowWrites(Node node, Api api, Rules rules) {

@@ -2,6 +2,7 @@ package dev.jackdaw.authoring.rbac;
 
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.definition.AccountFields;
+import dev.jackdaw.core.definition.GraphCompiler;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.Crds;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The roles for some definitions.
+ * The roles for some definitions and Graphs.
  *
  * @param defaultAccount the controller's {@code --default-service-account}, or empty
  * @param givenName for the ClusterRoles; empty to name them after the definitions
@@ -68,13 +69,13 @@ public record Roles(
       rules.allow(api.type(), "", "get", "list", "watch", "patch");
       rules.allow(api.type().kind().group(), api.type().plural() + "/status", "", "update");
       for (Node node : api.graph().nodes()) {
-        if (node.isDef()) {
+        if (node.isDef() || node.hasComputedKind()) {
           continue;
         }
         // A reference is watched by its name, which RBAC can narrow a right to.
         rules.allow(
             node.type(),
-            node.form().isExternal() ? ResourceRights.nameOf(node) : "",
+            node.form().isExternal() && !api.isGraphKind() ? ResourceRights.nameOf(node) : "",
             "list",
             "watch");
         if (accountOf(api).isEmpty() && node.form().isWritten()) {
@@ -95,7 +96,14 @@ public record Roles(
    */
   public List<ObjectNode> users() {
     List<ResourceType> types =
-        Stream.concat(apis.stream().map(Api::type), composites.xrTypes().stream()).toList();
+        Stream.concat(
+                apis.stream().filter(api -> !api.isGraphKind()).map(Api::type),
+                composites.xrTypes().stream())
+            .toList();
+    // Whoever may write a Graph can act as any account of its namespace, so no role hands that out.
+    if (types.isEmpty() && !apis.isEmpty()) {
+      return List.of();
+    }
     List<ResourceType> namespaced = types.stream().filter(ResourceType::namespaced).toList();
     ObjectNode user = roleOn(types, "user", USE);
     return namespaced.isEmpty()
@@ -150,6 +158,11 @@ public record Roles(
               "resource %s of %s has no known CRD, so its name %s and its scope are guesses"
                   .formatted(node.id(), api.name(), node.type().resource()));
         }
+        if (node.hasComputedKind()) {
+          warnings.add(
+              "resource %s of %s computes its kind, so add the rules for each kind that it can have"
+                  .formatted(node.id(), api.name()));
+        }
         if (ResourceRights.mayEscalate(node, api)) {
           warnings.add(
               "resource %s of %s is a %s, so its writer can grant rights that it does not hold"
@@ -162,30 +175,40 @@ public record Roles(
   }
 
   private List<ObjectNode> account(Api api, String namespace) {
+    String own = api.isGraphKind() ? Json.text(api.definition().at("/metadata/namespace")) : "";
     String home =
         api.type().namespaced()
-            ? namespace
+            ? (own.isEmpty() ? namespace : own)
             : Json.text(api.definition().path("spec").path(AccountFields.NAMESPACE));
     // By the namespace that they apply in. The empty one is the whole cluster.
     var rules = new LinkedHashMap<String, Rules>();
     for (Node node : api.graph().nodes()) {
+      if (node.hasComputedKind()) {
+        continue;
+      }
       Supplier<Rules> there =
-          () -> rules.computeIfAbsent(ResourceRights.scopeOf(node, home), _ -> new Rules());
+          () -> rules.computeIfAbsent(ResourceRights.scopeOf(node, api, home), _ -> new Rules());
       switch (node.form()) {
         case SINGLE, COLLECTION -> ResourceRights.allowWrites(node, api, there.get());
         case EXTERNAL -> there.get().allow(node.type(), ResourceRights.nameOf(node), "get");
         case EXTERNAL_COLLECTION -> there.get().allow(node.type(), "", "list");
-        case PATCH, PATCH_COLLECTION ->
-            there.get().allow(node.type(), ResourceRights.nameOf(node), "get", "patch");
+        case PATCH, PATCH_COLLECTION -> ResourceRights.allowPatch(node, there.get());
         case DEF, DEF_COLLECTION, NESTED -> {}
+      }
+      // kro asks for these before it watches on a Graph's behalf.
+      if (api.isGraphKind() && !node.isDef()) {
+        String name = node.form().isWritten() ? "" : ResourceRights.nameOf(node);
+        there.get().allow(node.type(), name, READ);
       }
     }
     var objects = new ArrayList<ObjectNode>();
     rules.forEach(
         (scope, granted) -> {
           String kind = scope.isEmpty() ? "ClusterRole" : "Role";
-          String name = "jackdaw:" + api.name() + ":account";
-          ObjectNode binding = object(kind + "Binding", name + ":" + home);
+          String name =
+              "jackdaw:" + inRoleName(api) + (api.isGraphKind() ? ":" + home : "") + ":account";
+          ObjectNode binding =
+              object(kind + "Binding", api.isGraphKind() ? name : name + ":" + home);
           binding
               .putObject("roleRef")
               .put("apiGroup", Rules.GROUP)
@@ -207,8 +230,14 @@ public record Roles(
     return objects;
   }
 
+  private static String inRoleName(Api api) {
+    return api.name().replace('/', ':');
+  }
+
   private String accountOf(Api api) {
-    return api.definition().path("spec").path(AccountFields.NAME).stringValue(defaultAccount);
+    return api.isGraphKind()
+        ? GraphCompiler.accountOf(api.definition())
+        : api.definition().path("spec").path(AccountFields.NAME).stringValue(defaultAccount);
   }
 
   private String name() {
@@ -216,7 +245,7 @@ public record Roles(
       return givenName;
     }
     List<String> names =
-        (apis.isEmpty() ? composites.names().stream() : apis.stream().map(Api::name))
+        (apis.isEmpty() ? composites.names().stream() : apis.stream().map(Roles::inRoleName))
             .sorted()
             .toList();
     return "jackdaw:"

@@ -2,10 +2,14 @@ package dev.jackdaw.authoring.render;
 
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.ClusterView;
 import dev.jackdaw.core.simulate.ExistingChild;
 import dev.jackdaw.core.simulate.SimulatedObject;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -13,10 +17,15 @@ import tools.jackson.databind.node.ObjectNode;
  * A cluster that is made up from files. An observed object under a child's name is that child's
  * live state, and never an obstacle.
  */
-public record Offline(ExistingObjects observed, List<ExistingChild> children)
+public record Offline(ExistingObjects observed, List<ExistingChild> children, Catalog kinds)
     implements ClusterView {
-  public Offline(ExistingObjects observed) {
-    this(observed, List.of());
+  public Offline(ExistingObjects observed, Catalog kinds) {
+    this(observed, List.of(), kinds);
+  }
+
+  @Override
+  public Optional<ResourceType> typeOf(ApiKind kind) {
+    return kinds.typeOf(kind);
   }
 
   @Override

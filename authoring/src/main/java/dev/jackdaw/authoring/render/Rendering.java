@@ -11,6 +11,7 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Cause;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.StatusFields;
+import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.core.simulate.SimulatedObject;
@@ -32,14 +33,14 @@ public record Rendering(
 
   /** The instance must be valid, and its definition compile. */
   public static Rendering of(
-      Instance instance, String namespace, Observed observed, Assumptions assume) {
+      Instance instance, String namespace, Observed observed, Catalog kinds, Assumptions assume) {
 
     Api api = instance.definition().api().orElseThrow();
     ObjectNode object =
         SimulatedObject.withUid(observed.completed(api.type(), instance.storedIn(namespace)));
     ObjectRef ref = ObjectRef.of(api.type(), object);
-    Simulation simulation = Simulator.simulate(api.graph(), object, new Offline(observed), assume);
-    InstanceStatus status = simulation.status(List.of());
+    Simulation simulation =
+        Simulator.simulate(api.graph(), object, new Offline(observed, kinds), assume);
 
     var problems = new ArrayList<Problem>();
     for (var failure : simulation.failed().entrySet()) {
@@ -51,6 +52,10 @@ public record Rendering(
               at,
               "resource `%s` fails for %s: %s".formatted(id, ref, failure.getValue())));
     }
+    if (api.isGraphKind()) {
+      return new Rendering(ref, simulation, simulation.graphStatus(object), List.copyOf(problems));
+    }
+    InstanceStatus status = simulation.status(List.of());
     if (problems.isEmpty()) {
       List<String> ofFields =
           StatusFields.project(api.graph(), simulation.plan().observed()::get, assume.limits())
@@ -66,7 +71,9 @@ public record Rendering(
     var error = new Diagnostic(Code.RENDER_FAILED, new Place.Value(at), message);
     return Problem.in(
         instance.definition().document(),
-        error.withHint("the instance is at " + instance.document()));
+        instance.document().equals(instance.definition().document())
+            ? error
+            : error.withHint("the instance is at " + instance.document()));
   }
 
   private static FieldPath placeOf(Api api, Node node, Outcome outcome) {
@@ -77,7 +84,7 @@ public record Rendering(
                 outcome instanceof Outcome.Failed(Cause.ExpressionFailed failed)
                     && failed.where().equals(hole.path().toString()))
         .findFirst()
-        .map(hole -> resource.key(node.form().field()).resolve(hole.path()))
+        .map(hole -> api.manifestPathOf(node).resolve(hole.path()))
         .orElse(resource.key("id"));
   }
 }

@@ -9,7 +9,6 @@ import dev.jackdaw.core.plan.AuthorConditions;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.simulate.Simulation;
-import dev.jackdaw.core.status.InstanceStatus;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,13 +23,14 @@ final class Coverage {
   /** Something that a test can reach, named by the message shown if no test does. */
   private record Point(String definition, String gap) {}
 
-  void note(Api api, Simulation simulation, InstanceStatus status) {
+  void note(Api api, Simulation simulation, JsonNode builtIn) {
     Plan plan = simulation.plan();
     Consumer<String> reach = gap -> reached.add(new Point(api.name(), gap));
     simulation.applied().forEach(step -> reach.accept(unreached(step.node())));
+    simulation.patches().forEach(patch -> reach.accept(unreached(patch.step().node())));
     for (Node node : api.graph().nodes()) {
       JsonNode value = plan.observed().getOrDefault(node.id(), Json.array());
-      if (!node.form().isWritten() && !value.isEmpty()) {
+      if (!node.form().isWritten() && !node.form().isPatch() && !value.isEmpty()) {
         reach.accept(unreached(node));
       }
       if (node.optional() && plan.isMissing(node)) {
@@ -51,7 +51,7 @@ final class Coverage {
     }
     for (Expression entry : api.graph().conditions()) {
       var alone = new Graph(api.type(), api.graph().nodes(), api.graph().status(), List.of(entry));
-      if (!AuthorConditions.evaluate(alone, plan.observed()::get, status.builtIn(), plan.limits())
+      if (!AuthorConditions.evaluate(alone, plan.observed()::get, builtIn, plan.limits())
           .produced()
           .isEmpty()) {
         reach.accept(unproduced(entry));

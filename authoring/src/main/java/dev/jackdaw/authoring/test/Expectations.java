@@ -11,7 +11,6 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.simulate.Simulation;
-import dev.jackdaw.core.status.InstanceStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Judges one step's {@code expect} against the reconcile that the step led to. */
-record Expectations(Api api, FakeCluster cluster, Simulation simulation, InstanceStatus status) {
+record Expectations(
+    Api api,
+    FakeCluster cluster,
+    Simulation simulation,
+    JsonNode status,
+    List<String> statusFaults) {
 
   /** All but the snapshot. A fault that the step does not expect is a failure too. */
   List<Failure> of(LocatedValue step) {
@@ -49,7 +53,7 @@ record Expectations(Api api, FakeCluster cluster, Simulation simulation, Instanc
       failures.addAll(waiting(expect.key("waiting")));
     }
     if (expect.key("status").isPresent()) {
-      Match.of(expect.key("status"), status.json(), FieldPath.of("status"))
+      Match.of(expect.key("status"), status, FieldPath.of("status"))
           .forEach(mismatch -> failures.add(withWaits(mismatch)));
     }
     return failures;
@@ -112,7 +116,7 @@ record Expectations(Api api, FakeCluster cluster, Simulation simulation, Instanc
     }
     if (simulation.failed().isEmpty()
         && !step.key("expect").key("status").key("state").text().equals("ERROR")) {
-      status.faults().forEach(why -> failures.add(Failure.at(step, "the status fails: " + why)));
+      statusFaults.forEach(why -> failures.add(Failure.at(step, "the status fails: " + why)));
     }
     return failures;
   }

@@ -10,11 +10,14 @@ import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.prune.GivenUp;
 import dev.jackdaw.core.prune.PrunePlan;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.core.simulate.ClusterView;
 import dev.jackdaw.core.simulate.ExistingChild;
+import dev.jackdaw.core.simulate.PatchWrite;
 import dev.jackdaw.core.simulate.SimulatedObject;
 import dev.jackdaw.core.simulate.Simulation;
 import dev.jackdaw.core.simulate.Simulator;
@@ -25,12 +28,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The objects of one test, which last from step to step as they would in a cluster. */
 final class FakeCluster implements ClusterView {
   private final String namespace;
+  private final Catalog kinds;
   private final Map<ObjectRef.Identity, ExistingChild> children = new LinkedHashMap<>();
 
   /** By resource id. A child's is kept here only until the child is next applied. */
@@ -44,10 +49,21 @@ final class FakeCluster implements ClusterView {
 
   private CreatedOnce history = CreatedOnce.NONE;
   private List<Step.Apply> lastApplied = List.of();
+  private List<PatchWrite> lastPatches = List.of();
   private JsonNode lastSpec = Json.object();
 
-  FakeCluster(String namespace) {
+  FakeCluster(String namespace, Catalog kinds) {
     this.namespace = namespace;
+    this.kinds = kinds;
+  }
+
+  Catalog kinds() {
+    return kinds;
+  }
+
+  @Override
+  public Optional<ResourceType> typeOf(ApiKind kind) {
+    return kinds.typeOf(kind);
   }
 
   void observe(String id, JsonNode state) {
@@ -73,6 +89,7 @@ final class FakeCluster implements ClusterView {
       history = history.keeping(plan.wanted());
     }
     lastApplied = simulation.applied();
+    lastPatches = simulation.patches();
     lastSpec = instance.path("spec").deepCopy();
     return simulation;
   }
@@ -86,13 +103,18 @@ final class FakeCluster implements ClusterView {
     return children.values().stream().map(ExistingChild::managed).toList();
   }
 
-  /** The manifests of the objects that a resource has now. */
+  /** The manifests of the objects that a resource has now, or the patches that it has made. */
   List<ObjectNode> manifestsOf(String id) {
-    return children.values().stream()
-        .filter(child -> child.managed().nodeId().equals(id))
-        .sorted(Comparator.comparingInt(child -> child.managed().index()))
-        .map(ExistingChild::manifest)
-        .toList();
+    Stream<ObjectNode> patches =
+        lastPatches.stream()
+            .filter(patch -> patch.step().node().id().equals(id) && patch.conflicts().isEmpty())
+            .map(patch -> patch.step().manifest());
+    Stream<ObjectNode> objects =
+        children.values().stream()
+            .filter(child -> child.managed().nodeId().equals(id))
+            .sorted(Comparator.comparingInt(child -> child.managed().index()))
+            .map(ExistingChild::manifest);
+    return Stream.concat(objects, patches).toList();
   }
 
   @Override
@@ -125,6 +147,11 @@ final class FakeCluster implements ClusterView {
   }
 
   private Optional<ObjectNode> get(Step.Read step) {
+    if (step.node().form().isList()) {
+      return listed(step, step.ref())
+          .filter(one -> ObjectRef.of(step.ref().type(), one).equals(step.ref()))
+          .findFirst();
+    }
     Optional<ObjectNode> found = Optional.empty();
     for (JsonNode state : observed(step)) {
       found =
@@ -141,13 +168,18 @@ final class FakeCluster implements ClusterView {
   private List<ObjectNode> select(Step.Select step) {
     ResourceType type = step.node().type();
     var home = new ObjectRef(type, step.namespace().isEmpty() ? namespace : step.namespace(), "");
-    return observed(step).reversed().stream()
-        .limit(1)
-        .flatMap(JsonNode::valueStream)
-        .map(state -> SimulatedObject.of(SimulatedObject.named(home), state))
+    return listed(step, home)
         .filter(step::matches)
         .sorted(Comparator.comparing(object -> ObjectRef.of(type, object).qualifiedName()))
         .toList();
+  }
+
+  /** The list that was last observed. Its items take what they leave out from this address. */
+  private Stream<ObjectNode> listed(Step step, ObjectRef home) {
+    return observed(step).reversed().stream()
+        .limit(1)
+        .flatMap(JsonNode::valueStream)
+        .map(state -> SimulatedObject.of(SimulatedObject.named(home), state));
   }
 
   private List<JsonNode> observed(Step step) {

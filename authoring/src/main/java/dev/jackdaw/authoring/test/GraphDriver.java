@@ -1,21 +1,32 @@
 package dev.jackdaw.authoring.test;
 
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Graphs;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.core.simulate.Simulation;
 import dev.jackdaw.core.status.InstanceStatus;
+import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Plays steps against a definition's graph. */
-record GraphDriver(Api api, FakeCluster cluster, Assumptions assume, Coverage coverage)
+/** Plays steps against a definition's graph, or a Graph. */
+record GraphDriver(Api initial, FakeCluster cluster, Assumptions assume, Coverage coverage)
     implements TestDriver {
   @Override
   public Scene play(LocatedValue step, ObjectNode instance) {
     step.key("observe").entries().forEach((id, state) -> cluster.observe(id, state.value()));
+    // A step may edit a Graph's nodes. StepCheck has made sure that they compile.
+    Api api =
+        initial.isGraphKind() ? Graphs.compile(instance, cluster.kinds()).orElseThrow() : initial;
     Simulation simulation = cluster.converge(api.graph(), instance, assume);
-    InstanceStatus status = simulation.status(cluster.members());
-    coverage.note(api, simulation, status);
-    var expectations = new Expectations(api, cluster, simulation, status);
-    return new Scene(status.json(), expectations.of(step), expectations.snapshot());
+    Optional<InstanceStatus> status =
+        api.isGraphKind() ? Optional.empty() : Optional.of(simulation.status(cluster.members()));
+    coverage.note(api, simulation, status.map(InstanceStatus::builtIn).orElseGet(Json::array));
+    ObjectNode json =
+        status.map(InstanceStatus::json).orElseGet(() -> simulation.graphStatus(instance));
+    List<String> faults = status.map(InstanceStatus::faults).orElse(List.of());
+    var expectations = new Expectations(api, cluster, simulation, json, faults);
+    return new Scene(json, expectations.of(step), expectations.snapshot());
   }
 }

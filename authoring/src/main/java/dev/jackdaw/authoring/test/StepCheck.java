@@ -2,29 +2,49 @@ package dev.jackdaw.authoring.test;
 
 import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.core.admission.ShapeCheck;
+import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.Schema;
+import dev.jackdaw.core.simulate.Trees;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import tools.jackson.databind.JsonNode;
 
 /** Checks a test's steps against its definition, since a misspelt id or field could not fail. */
-record StepCheck(Api api, Catalog kinds, List<Problem> problems) {
+record StepCheck(Api api, Set<String> removed, Catalog kinds, List<Problem> problems) {
   static List<Problem> of(TestCase test, Catalog kinds) {
     var problems = new ArrayList<Problem>();
+    Optional<Api> api = test.api();
+    var removed = new HashSet<String>();
     for (LocatedValue step : test.steps()) {
       LocatedValue expect = step.key("expect");
+      if (api.filter(Api::isGraphKind).isPresent()
+          && step.key("edit").isPresent()
+          && !expect.key("rejected").isPresent()) {
+        JsonNode edited = Trees.patch(api.get().definition(), step.key("edit").value());
+        api.get().graph().nodes().forEach(node -> removed.add(node.id()));
+        api = Graphs.compile(edited, kinds);
+        if (api.isEmpty()) {
+          problems.addAll(mistakesIn(edited, step.key("edit"), kinds));
+          return problems;
+        }
+        api.get().graph().nodes().forEach(node -> removed.remove(node.id()));
+      }
       BiConsumer<LocatedValue, String> refuse =
           (part, why) -> {
             if (part.isPresent()) {
@@ -45,11 +65,11 @@ record StepCheck(Api api, Catalog kinds, List<Problem> problems) {
           .schema()
           .property("status")
           .ifPresent(status -> problems.addAll(unfit(expect.key("status"), status, "the status")));
-      if (test.api().isPresent()) {
+      if (api.isPresent()) {
         refuse.accept(
             step.key("provide"),
             "`provide` is only for XRs; to supply an external reference, put its id under `observe`");
-        new StepCheck(test.api().get(), kinds, problems).checkIds(step);
+        new StepCheck(api.get(), removed, kinds, problems).checkIds(step);
       } else {
         refuse.accept(
             expect.key("excluded"),
@@ -70,6 +90,17 @@ record StepCheck(Api api, Catalog kinds, List<Problem> problems) {
     return problems;
   }
 
+  /** Why a Graph that a test gives, or edits, does not compile. */
+  static List<Problem> mistakesIn(JsonNode graph, LocatedValue at, Catalog kinds) {
+    return Graphs.compilationOf(graph, kinds) instanceof Compilation.Rejected rejected
+        ? rejected.errors().stream()
+            .map(
+                error ->
+                    at.problem(error.code(), "the Graph does not compile: " + error.describe()))
+            .toList()
+        : List.of();
+  }
+
   private void checkIds(LocatedValue step) {
     LocatedValue expect = step.key("expect");
     for (LocatedValue state : step.key("observe").entries().values()) {
@@ -80,7 +111,7 @@ record StepCheck(Api api, Catalog kinds, List<Problem> problems) {
       rendered(objects).ifPresent(node -> checkExpected(node, objects));
     }
     for (LocatedValue id : expect.key("absent").items()) {
-      if (rendered(id).filter(Node::isDef).isPresent()) {
+      if (!removed.contains(id.text()) && rendered(id).filter(Node::isDef).isPresent()) {
         String message = "`%s` is a def, and never has an object".formatted(id.text());
         problems.add(
             id.problem(Code.INVALID_VALUE, message, Optional.of("list it under `excluded`")));
@@ -150,14 +181,24 @@ record StepCheck(Api api, Catalog kinds, List<Problem> problems) {
   }
 
   private void checkValueNames(Node def, LocatedValue expected) {
-    Collection<String> names = api.pathOf(def).key("def").in(api.definition()).propertyNames();
-    for (String name : expected.value().propertyNames()) {
-      if (!names.contains(name)) {
-        String message = "the def `%s` has no value `%s`".formatted(def.id(), name);
-        problems.add(
-            expected
-                .key(name)
-                .problemOfName(Code.UNKNOWN_FIELD, message, Spelling.hint(name, names)));
+    Collection<String> names =
+        def.form() == Node.Form.NESTED
+            ? api.manifestPathOf(def)
+                .key("nodes")
+                .in(api.definition())
+                .valueStream()
+                .map(member -> Json.text(member.path("id")))
+                .toList()
+            : api.manifestPathOf(def).in(api.definition()).propertyNames();
+    for (LocatedValue values : expected.oneOrMany()) {
+      for (String name : values.value().propertyNames()) {
+        if (!names.contains(name)) {
+          String message = "the def `%s` has no value `%s`".formatted(def.id(), name);
+          problems.add(
+              values
+                  .key(name)
+                  .problemOfName(Code.UNKNOWN_FIELD, message, Spelling.hint(name, names)));
+        }
       }
     }
   }

@@ -95,7 +95,10 @@ public record Suite(
         TestDriver driver =
             test.api().isPresent()
                 ? new GraphDriver(
-                    test.api().get(), new FakeCluster(test.namespace()), assume, coverage)
+                    test.api().get(),
+                    new FakeCluster(test.namespace(), workspace.kinds()),
+                    assume,
+                    coverage)
                 : new PipelineDriver(composer);
         var scenario =
             new Scenario(test, driver, immutables, Objects.requireNonNull(byFile.get(test.file())));
@@ -115,7 +118,7 @@ public record Suite(
     var gaps = new LinkedHashMap<String, List<String>>();
     if (verdicts.size() == files.tests.size()) {
       List<Api> tested = files.tests.stream().flatMap(test -> test.api().stream()).toList();
-      workspace.apis().stream()
+      workspace.apisAndGraphs().stream()
           .filter(api -> !isOnlyNested(api, tested))
           .forEach(api -> gaps.put(api.name(), coverage.gaps(api)));
       gaps.values().removeIf(List::isEmpty);
@@ -125,7 +128,8 @@ public record Suite(
 
   /** Such a definition is among the files for its schema, and no test is expected to reach it. */
   private static boolean isOnlyNested(Api api, List<Api> tested) {
-    return tested.stream().noneMatch(one -> one.name().equals(api.name()))
+    return !api.isGraphKind()
+        && tested.stream().noneMatch(one -> one.name().equals(api.name()))
         && tested.stream()
             .flatMap(one -> one.graph().nodes().stream())
             .anyMatch(node -> node.type().equals(api.type()));

@@ -2,6 +2,7 @@ package dev.jackdaw.authoring.test;
 
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.BundledFiles;
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
@@ -84,6 +85,10 @@ final class TestFiles {
 
   private void add(LocatedValue part, LocatedValue instance, ObjectNode object) {
     Optional<KindSchema> known = known(object);
+    if (known.isEmpty() && Graphs.isGraph(object)) {
+      problems.addAll(StepCheck.mistakesIn(object, instance, workspace.kinds()));
+      return;
+    }
     if (known.isEmpty()) {
       ApiKind kind = ApiKind.of(object);
       String message =
@@ -122,7 +127,9 @@ final class TestFiles {
     List<JsonNode> all =
         file.documents().stream().map(Document::root).filter(JsonNode::isObject).toList();
     List<JsonNode> found =
-        all.size() == 1 ? all : all.stream().filter(one -> known(one).isPresent()).toList();
+        all.size() == 1
+            ? all
+            : all.stream().filter(one -> Graphs.isGraph(one) || known(one).isPresent()).toList();
     if (found.size() == 1 || !file.problems().isEmpty()) {
       return found.stream().findFirst().map(ObjectNode.class::cast);
     }
@@ -137,7 +144,14 @@ final class TestFiles {
   }
 
   private Optional<Api> defining(JsonNode object) {
-    return apis.stream().filter(api -> api.type().kind().equals(ApiKind.of(object))).findFirst();
+    return apis.stream()
+        .filter(api -> api.type().kind().equals(ApiKind.of(object)))
+        .findFirst()
+        .or(
+            () ->
+                Graphs.isGraph(object)
+                    ? Graphs.compile(object, workspace.kinds())
+                    : Optional.empty());
   }
 
   private Optional<ObjectNode> mistake(LocatedValue at, Code code, String message) {

@@ -2,6 +2,7 @@ package dev.jackdaw.authoring.workspace;
 
 import dev.jackdaw.core.admission.Defaults;
 import dev.jackdaw.core.definition.Compilation;
+import dev.jackdaw.core.definition.GraphCompiler;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -12,20 +13,42 @@ import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A definition that compiles, and the kind that it makes. */
+/**
+ * A definition that compiles, and the kind that it makes; or a Graph that compiles.
+ *
+ * @param crd empty for a Graph
+ */
 public record Api(JsonNode definition, Graph graph, ObjectNode crd, KindSchema kind) {
   public static Optional<Api> of(JsonNode definition, Compilation compilation) {
     return compilation instanceof Compilation.Accepted(var graph, var crd, _)
-        ? Optional.of(new Api(definition, graph, crd, Crds.kinds(crd).getFirst()))
+        ? Optional.of(
+            new Api(
+                definition,
+                graph,
+                crd,
+                graph.isGraphKind() ? Graphs.KIND : Crds.kinds(crd).getFirst()))
         : Optional.empty();
   }
 
   public String name() {
-    return Metadata.of(definition).name();
+    String name = Metadata.of(definition).name();
+    return isGraphKind() ? Graphs.nameOf(name) : name;
+  }
+
+  public boolean isGraphKind() {
+    return graph.isGraphKind();
+  }
+
+  /** Where the resource's template, reference, values or patch are written. */
+  public FieldPath manifestPathOf(Node node) {
+    return isGraphKind()
+        ? Objects.requireNonNull(GraphCompiler.manifestPathsIn(definition).get(node.id()))
+        : pathOf(node).key(node.form().field());
   }
 
   public ResourceType type() {
@@ -47,6 +70,9 @@ public record Api(JsonNode definition, Graph graph, ObjectNode crd, KindSchema k
 
   /** Where in the definition the resource is written. */
   public FieldPath pathOf(Node node) {
+    if (isGraphKind()) {
+      return manifestPathOf(node).parent();
+    }
     FieldPath resources = FieldPath.of("spec", "resources");
     List<String> ids =
         resources

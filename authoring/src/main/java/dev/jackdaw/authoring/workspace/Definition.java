@@ -14,7 +14,7 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A ResourceGraphDefinition in a file, and the result of compiling it.
+ * A ResourceGraphDefinition or a Graph in a file, and the result of compiling it.
  *
  * @param kind absent when its mistakes leave the shape of an instance unknown
  * @param crdErrors what an API server would refuse in the CRD that it generates

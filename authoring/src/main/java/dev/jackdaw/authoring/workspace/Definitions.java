@@ -28,6 +28,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Compiles the definitions of a workspace, each after those whose kinds it uses. */
@@ -37,7 +38,7 @@ final class Definitions {
   private static final FieldPath NAME = FieldPath.of("metadata", "name");
   private static final FieldPath DECLARED_KIND = FieldPath.of("spec", "schema", "kind");
 
-  private static final KindSchema ENVELOPE = envelope();
+  private static final KindSchema ENVELOPE = envelope(KroKinds.DEFINITION, Json.object());
 
   private final Kinds kinds;
   private final Compiler.Options options;
@@ -54,12 +55,13 @@ final class Definitions {
   }
 
   /** All of a definition but its spec, which is the compiler's to check. */
-  private static KindSchema envelope() {
+  static KindSchema envelope(ResourceType type, JsonNode content) {
     ObjectNode schema = Json.object().put("type", "object");
     ObjectNode fields = schema.putObject("properties");
-    List.of("apiVersion", "kind", "metadata", "spec", "status").forEach(fields::putObject);
+    List.of("apiVersion", "kind", "metadata").forEach(fields::putObject);
+    fields.set("spec", content).set("status", content);
     fields.set("metadata", ObjectMeta.SCHEMA);
-    return new KindSchema(KroKinds.DEFINITION, Schema.of(schema));
+    return new KindSchema(type, Schema.of(schema));
   }
 
   static boolean isDefinition(Document document) {

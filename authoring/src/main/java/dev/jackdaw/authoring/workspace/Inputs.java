@@ -88,7 +88,11 @@ public record Inputs(
 
   public boolean hasDefinition() {
     return documents.stream()
-        .anyMatch(one -> Definitions.isDefinition(one) || Composites.isCrossplanes(one));
+        .anyMatch(
+            one ->
+                Definitions.isDefinition(one)
+                    || Composites.isCrossplanes(one)
+                    || Graphs.isGraph(one.root()));
   }
 
   /** Only what defines or composes a kind, and the mistakes that may hide one. */
@@ -146,11 +150,13 @@ public record Inputs(
   public Inputs readCrds(List<Path> paths, Path directory, InputStream stdin) {
     Set<String> groups =
         documents.stream().flatMap(Inputs::kindsNamedBy).map(ApiKind::group).collect(toSet());
+    // A Graph may compute a kind, or hold another Graph, and so use any group.
+    boolean hasGraph = documents.stream().anyMatch(one -> Graphs.isGraph(one.root()));
     return read(
         paths,
         new FileSearch(directory, Inputs::isHidden),
         stdin,
-        text -> mentionsAny(groups, text));
+        text -> hasGraph || mentionsAny(groups, text));
   }
 
   /**

@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * An object of a definition's kind.
+ * An object of a definition's kind, or a Graph, which is its own definition.
  *
  * @param stored as an API server would keep it, with its defaults
  */

@@ -100,7 +100,9 @@ final class Kinds implements Catalog {
 
   @Override
   public Optional<KindSchema> find(ApiKind kind) {
-    return Optional.ofNullable(supplied.get(kind)).or(() -> served.find(kind));
+    return Optional.ofNullable(supplied.get(kind))
+        .or(() -> served.find(kind))
+        .or(() -> Optional.of(Graphs.KIND).filter(graph -> graph.type().kind().equals(kind)));
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,10 @@ final class MislabelledDocuments {
 
   Optional<Problem> check(Document document) {
     ApiKind kind = ApiKind.of(document.root());
-    Optional<Problem> problem = outdated(kind, document).or(() -> unserved(kind, document));
+    Optional<Problem> problem =
+        outdated(kind, document)
+            .or(() -> misspeltGraph(kind, document))
+            .or(() -> unserved(kind, document));
     return problem.isPresent() && catalog.find(kind).isEmpty() ? problem : Optional.empty();
   }
 
@@ -53,6 +57,21 @@ final class MislabelledDocuments {
             .withHint(
                 "write `kind: %s`, with `apiVersion: %s`"
                     .formatted(Definitions.KIND.kind(), Definitions.KIND.apiVersion())));
+  }
+
+  /** Other projects have a kind called Graph too, so the name alone means nothing. */
+  private static Optional<Problem> misspeltGraph(ApiKind kind, Document document) {
+    ApiKind graph = KroKinds.GRAPH.kind();
+    if (!document.root().at("/spec/nodes/0").has("id") || !kind.group().matches("|kro\\b.*")) {
+      return Optional.empty();
+    }
+    if (kind.kind().equals(graph.kind())) {
+      return Optional.of(
+          withWrongVersion(document, "`apiVersion: %s`".formatted(graph.apiVersion())));
+    }
+    String message = "there is no kind `%s`".formatted(kind.kind());
+    return Spelling.hint(kind.kind(), List.of(graph.kind()))
+        .map(Problem.in(document, Code.UNSERVED_KIND, KIND, message)::withHint);
   }
 
   private Optional<Problem> unserved(ApiKind kind, Document document) {

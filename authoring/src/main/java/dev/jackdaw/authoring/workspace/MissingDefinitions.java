@@ -28,7 +28,7 @@ final class MissingDefinitions {
       return List.of();
     }
     Set<String> groups = workspace.groupsOfDefinitions();
-    boolean hasNoInstance = workspace.instances().isEmpty() && workspace.xrs().isEmpty();
+    boolean hasNoInstance = workspace.instancesAndGraphs().isEmpty() && workspace.xrs().isEmpty();
     var problems = new ArrayList<Problem>();
     for (Document document : workspace.others()) {
       ApiKind kind = ApiKind.of(document.root());

@@ -3,6 +3,7 @@ package dev.jackdaw.authoring.workspace;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.KroVersion;
@@ -26,6 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Definitions, instances and CRDs that were given together, compiled and checked.
  *
  * @param definitions each after those whose kinds it uses
+ * @param graphs the objects of the kind Graph, each with itself as its definition
  * @param others the documents that are none of these, and no CRD
  * @param problems every mistake, by file and position
  * @param failures a sentence for each path that could not be read at all
@@ -34,6 +36,7 @@ import tools.jackson.databind.node.ObjectNode;
 public record Workspace(
     List<Definition> definitions,
     List<Instance> instances,
+    List<Instance> graphs,
     Composites composites,
     List<Composite> xrs,
     List<Document> others,
@@ -66,6 +69,7 @@ public record Workspace(
     problems.addAll(definitions.problems());
 
     var instances = new ArrayList<Instance>();
+    var graphs = new ArrayList<Instance>();
     var others = new ArrayList<Document>();
     var xrs = new ArrayList<Composite>();
     var mislabelled =
@@ -78,6 +82,8 @@ public record Workspace(
       Optional<Composite> xr = composites.xr(document);
       if (definition.isPresent()) {
         instances.add(Instance.of(document, definition.get()));
+      } else if (Graphs.isGraph(document.root())) {
+        graphs.add(Graphs.load(document, kinds, options));
       } else if (xr.isPresent()) {
         xrs.add(xr.get());
       } else if (!Inputs.isSchema(document)) {
@@ -86,10 +92,17 @@ public record Workspace(
     }
     instances.forEach(instance -> problems.addAll(instance.problems()));
 
+    for (Instance graph : graphs) {
+      problems.addAll(graph.problems());
+      if (graph.definition().compilation() instanceof Compilation.Rejected rejected) {
+        problems.addAll(Problem.allIn(graph.document(), rejected.errors()));
+      }
+    }
     if (definitions.all().isEmpty()) {
       problems.addAll(problemsOf(composites, xrs));
     }
     if (definitions.all().isEmpty()
+        && graphs.isEmpty()
         && composites.isEmpty()
         && problems.isEmpty()
         && failures.isEmpty()) {
@@ -98,6 +111,7 @@ public record Workspace(
     return new Workspace(
         definitions.all(),
         List.copyOf(instances),
+        List.copyOf(graphs),
         composites,
         List.copyOf(xrs),
         List.copyOf(others),
@@ -112,7 +126,7 @@ public record Workspace(
     return Problem.inOrder(
         Stream.concat(
             problems.stream(),
-            definitions.stream().flatMap(d -> d.portabilityProblems(version).stream())));
+            definitionsAndGraphs().stream().flatMap(d -> d.portabilityProblems(version).stream())));
   }
 
   /**
@@ -134,6 +148,24 @@ public record Workspace(
     return instances.stream().map(instance -> instance.writtenIn(namespace)).toList();
   }
 
+  /** The same for the Graphs. */
+  public List<ObjectNode> graphsIn(String namespace) {
+    return graphs.stream().map(graph -> graph.writtenIn(namespace)).toList();
+  }
+
+  public List<Definition> definitionsAndGraphs() {
+    return Stream.concat(definitions.stream(), graphs.stream().map(Instance::definition)).toList();
+  }
+
+  public List<Instance> instancesAndGraphs() {
+    return Stream.concat(instances.stream(), graphs.stream()).toList();
+  }
+
+  /** The definitions and the Graphs that compile. */
+  public List<Api> apisAndGraphs() {
+    return definitionsAndGraphs().stream().flatMap(one -> one.api().stream()).toList();
+  }
+
   /** With their defaults, and in this namespace if they name none. */
   public List<ObjectNode> xrsIn(String namespace) {
     return xrs.stream().map(xr -> xr.storedIn(namespace)).toList();
@@ -141,7 +173,7 @@ public record Workspace(
 
   /** A problem if there are definitions, but neither an instance nor an XR. */
   public List<Problem> nothingToRender() {
-    if (definitions.isEmpty() || !instances.isEmpty() || !xrs.isEmpty()) {
+    if (definitions.isEmpty() || !instancesAndGraphs().isEmpty() || !xrs.isEmpty()) {
       return List.of();
     }
     Document first = definitions.getFirst().document();

@@ -50,7 +50,7 @@ class OlderFilesTest {
   }
 
   private static OlderFiles holding(List<ObjectNode> written) {
-    return new OlderFiles(List.of(), written, null, null);
+    return new OlderFiles(List.of(), written, null, null, null);
   }
 
   private static ObjectRef shop(String name) {

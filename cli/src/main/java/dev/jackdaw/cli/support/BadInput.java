@@ -35,7 +35,7 @@ public final class BadInput extends RuntimeException {
   public static void checkSchemas(Workspace workspace, boolean asJson) {
     check(
         workspace.failures(),
-        workspace.definitions().isEmpty() && workspace.composites().isEmpty()
+        workspace.definitionsAndGraphs().isEmpty() && workspace.composites().isEmpty()
             ? workspace.problemsWithUndefined(Set.of())
             : workspace.problemsBeyondInstances(),
         asJson);
@@ -46,7 +46,10 @@ public final class BadInput extends RuntimeException {
     checkSchemas(workspace, asJson);
     if (workspace.definitions().isEmpty()) {
       throw new CannotProceed(
-          "this command needs a ResourceGraphDefinition: what a Composition makes is known only by running it.");
+          "this command needs a ResourceGraphDefinition: "
+              + (workspace.graphs().isEmpty()
+                  ? "what a Composition makes is known only by running it."
+                  : "a Graph has no schema."));
     }
     return workspace.apis();
   }

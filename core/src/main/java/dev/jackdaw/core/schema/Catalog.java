@@ -8,6 +8,10 @@ import tools.jackson.databind.JsonNode;
 public interface Catalog {
   Optional<KindSchema> find(ApiKind kind);
 
+  default Optional<ResourceType> typeOf(ApiKind kind) {
+    return find(kind).map(KindSchema::type);
+  }
+
   /** Every known kind, for suggestions. Called only after {@link #find} has failed. */
   List<ApiKind> kinds();
 

@@ -119,6 +119,11 @@ public record Simulation(
     return conditions;
   }
 
+  /** The same as a status. */
+  public ObjectNode graphStatus(JsonNode graph) {
+    return Json.object().set("conditions", graphConditions(graph));
+  }
+
   private Map<String, String> explained(Predicate<Outcome> test) {
     var reasons = new LinkedHashMap<String, String>();
     for (Node node : plan.graph().nodes()) {

@@ -10,6 +10,7 @@ import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
+import dev.jackdaw.core.plan.Readiness;
 import dev.jackdaw.core.plan.SecretValues;
 import dev.jackdaw.core.prune.Holds;
 import java.time.Instant;
@@ -122,6 +123,28 @@ public record GraphReport(Condition converged) {
 
   private static GraphReport unmet(String reason, String message) {
     return new GraphReport(Condition.unmet(CONVERGED, reason, message));
+  }
+
+  /** Whether a Graph is ready, going by its stored status. */
+  public static Readiness readinessOf(JsonNode graph) {
+    long generation = Metadata.of(graph).generation();
+    Optional<Condition> ready =
+        Condition.on(graph).filter(one -> one.type().equals(StoredConditions.READY)).findFirst();
+    if (ready.isEmpty()
+        || graph
+            .at("/status/conditions")
+            .valueStream()
+            .noneMatch(one -> one.path("observedGeneration").asLong(0) == generation)) {
+      return new Readiness.Unreported();
+    }
+    if (ready.get().isMet()) {
+      return new Readiness.Ready();
+    }
+    boolean isRejected =
+        Condition.on(graph).anyMatch(one -> one.type().equals(ACCEPTED) && one.isUnmet());
+    return isRejected || new GraphReport(ready.get()).isFailing()
+        ? new Readiness.Failed(ready.get().message())
+        : new Readiness.NotReady(ready.get().message());
   }
 
   public boolean isFailing() {

@@ -6,6 +6,7 @@ import dev.jackdaw.authoring.report.Words;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.gate.judge.Decision.Finding;
+import dev.jackdaw.gate.judge.InstanceFootprint.Origin;
 import dev.jackdaw.gate.judge.InstanceFootprint.Part;
 import dev.jackdaw.gate.policy.Policy;
 import dev.jackdaw.gate.policy.Verdict;
@@ -38,6 +39,7 @@ final class ChangeChecks {
     var checks = new ChangeChecks(policy);
     checks.emptyFiles(files);
     changes.forEach(checks::pins);
+    changes.forEach(checks::patches);
     if (policy.namespaces().isPresent()) {
       Policy.Namespaces rule = policy.namespaces().get();
       List<String> allowed = rule.allowedIn(context);
@@ -74,6 +76,22 @@ final class ChangeChecks {
                 .formatted(nameOf(part)));
       }
     }
+  }
+
+  /** A patch, or its withdrawal, would edit an instance without the rules seeing the result. */
+  private void patches(ObjectChange change) {
+    Stream.concat(change.after().stream(), change.before().stream())
+        .filter(part -> part.origin() == Origin.PATCH && part.isOpaque())
+        .filter(part -> !change.before().contains(part) || !change.after().contains(part))
+        .map(ChangeChecks::nameOf)
+        .distinct()
+        .forEach(
+            name ->
+                undecided(
+                    change.ref().toString(),
+                    "",
+                    "%s patches an object that makes others, so the gate cannot tell what comes of it: edit that object itself"
+                        .formatted(name)));
   }
 
   private void deletions(ObjectChange change) {
@@ -141,9 +159,9 @@ final class ChangeChecks {
   private static Optional<String> violation(
       Part part, Policy.Namespaces rule, List<String> allowed) {
     if (part.namespace().isEmpty()) {
-      return part.isChild() || rule.clusterScoped()
+      return part.origin() == Origin.DEFINITION || rule.clusterScoped()
           ? Optional.empty()
-          : Optional.of("it is cluster-scoped");
+          : Optional.of(nameOf(part) + " is cluster-scoped");
     }
     return allowed.contains(part.namespace()) || part.hasUnknownNamespace()
         ? Optional.empty()

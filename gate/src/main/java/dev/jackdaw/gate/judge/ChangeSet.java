@@ -10,6 +10,7 @@ import dev.jackdaw.authoring.lint.NestedInstances;
 import dev.jackdaw.authoring.render.Observed;
 import dev.jackdaw.authoring.render.Offline;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.authoring.workspace.Instance;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
@@ -27,10 +28,14 @@ import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.core.simulate.ClusterView;
+import dev.jackdaw.core.simulate.SimulatedObject;
 import dev.jackdaw.core.simulate.Simulation;
 import dev.jackdaw.core.simulate.Simulator;
 import dev.jackdaw.gate.policy.CannotDecide;
@@ -61,8 +66,17 @@ public record ChangeSet(
   static final int DEEPEST = 16;
 
   /** A cluster of which nothing is known. A reference waits, since its object may well exist. */
-  private static final ClusterView UNOBSERVED =
-      _ -> new StepResult.Deferred(new Cause.Unobserved());
+  private record Unobserved(Catalog kinds) implements ClusterView {
+    @Override
+    public StepResult read(Step step) {
+      return new StepResult.Deferred(new Cause.Unobserved());
+    }
+
+    @Override
+    public Optional<ResourceType> typeOf(ApiKind kind) {
+      return kinds.typeOf(kind);
+    }
+  }
 
   /** The problems that the change introduces, leaving out those that a file already had. */
   List<Problem> problems(GroupKind guarded) {
@@ -184,8 +198,13 @@ public record ChangeSet(
   }
 
   Simulation simulate(Api api, ObjectNode instance) {
-    ClusterView view = observed.isEmpty() ? UNOBSERVED : new Offline(observed);
-    return Simulator.simulate(api.graph(), instance, view, Assumptions.converging(limits));
+    ClusterView view =
+        observed.isEmpty() ? new Unobserved(newer.kinds()) : new Offline(observed, newer.kinds());
+    return Simulator.simulate(
+        api.graph(),
+        api.isGraphKind() ? SimulatedObject.withUid(instance) : instance,
+        view,
+        Assumptions.converging(limits));
   }
 
   /** The Secrets among the files and the observed objects. */
@@ -218,6 +237,7 @@ public record ChangeSet(
   private final class Search {
     final List<Subject.Version> found = new ArrayList<>();
     private final Map<GroupKind, Api> apis;
+    private final Catalog kinds;
     private final GroupKind guarded;
     private final Set<GroupKind> holders = new HashSet<>();
     private final boolean mustBeComplete;
@@ -226,6 +246,8 @@ public record ChangeSet(
       this.guarded = guarded;
       this.mustBeComplete = mustBeComplete;
       apis = workspace.apisByKind();
+      kinds = workspace.kinds();
+      holders.add(KroKinds.GRAPH.kind().groupKind());
       boolean hasGrown = true;
       while (hasGrown) {
         hasGrown =
@@ -235,7 +257,7 @@ public record ChangeSet(
                     .map(Api::groupKind)
                     .toList());
       }
-      for (Instance instance : workspace.instances()) {
+      for (Instance instance : workspace.instancesAndGraphs()) {
         if (instance.problems().isEmpty()) {
           instance.definition().api().ifPresent(api -> visit(api, instance.storedIn(namespace), 0));
         }
@@ -263,13 +285,26 @@ public record ChangeSet(
         Api inner = apis.get(step.ref().identity().kind());
         if (inner != null && depth < DEEPEST) {
           visit(inner, inner.defaulted(step.manifest()), depth + 1);
+        } else if (inner == null && Graphs.isGraph(step.manifest()) && depth < DEEPEST) {
+          visitGraph(step, depth + 1);
         }
       }
     }
 
+    private void visitGraph(Step.Apply step, int depth) {
+      Optional<Api> graph = Graphs.compile(step.manifest(), kinds);
+      if (graph.isEmpty() && mustBeComplete) {
+        throw new CannotDecide(
+            "the resource %s makes a Graph that may make a %s, and that does not compile with the known kinds"
+                .formatted(step.node().id(), guarded.kind()));
+      }
+      graph.ifPresent(api -> visit(api, step.manifest(), depth));
+    }
+
     private boolean leadsToGuarded(Node node) {
       GroupKind kind = node.type().kind().groupKind();
-      return node.form().isWritten() && (kind.equals(guarded) || holders.contains(kind));
+      return node.form().isWritten()
+          && (node.hasComputedKind() || kind.equals(guarded) || holders.contains(kind));
     }
   }
 }

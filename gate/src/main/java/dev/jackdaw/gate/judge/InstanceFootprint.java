@@ -1,6 +1,7 @@
 package dev.jackdaw.gate.judge;
 
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.authoring.workspace.Instance;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.cel.Expression;
@@ -12,10 +13,13 @@ import dev.jackdaw.core.graph.Template;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.prune.PruneGuard;
+import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.simulate.Simulation;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +37,7 @@ final class InstanceFootprint {
    * @param orphan the nearest {@code Orphan} among it and the instances that it is inside
    * @param holdsData whether data may go when it does
    * @param request its spec as written, and what is known of the values that the spec waits for
+   * @param origin what decides it
    */
   record Part(
       String resource,
@@ -41,7 +46,8 @@ final class InstanceFootprint {
       Optional<ObjectRef.Identity> orphan,
       boolean holdsData,
       Children children,
-      List<JsonNode> request) {
+      List<JsonNode> request,
+      Origin origin) {
     boolean isPinned() {
       return children == Children.PINNED;
     }
@@ -56,7 +62,7 @@ final class InstanceFootprint {
     }
 
     private Part with(JsonNode manifest, boolean holdsData, Children children) {
-      return new Part(resource, address, manifest, orphan, holdsData, children, request);
+      return new Part(resource, address, manifest, orphan, holdsData, children, request, origin);
     }
 
     ObjectRef ref() {
@@ -84,6 +90,15 @@ final class InstanceFootprint {
     }
   }
 
+  /** A definition is trusted, whereas a Graph is written by the author of the change. */
+  enum Origin {
+    FILE,
+    DEFINITION,
+    GRAPH,
+    /** It is someone else's object, of which a Graph sets some fields. */
+    PATCH
+  }
+
   /** Whether the objects that a part makes, if any, can be worked out. */
   enum Children {
     KNOWN,
@@ -106,12 +121,14 @@ final class InstanceFootprint {
 
   private final Map<GroupKind, Api> apis;
   private final Map<GroupKind, Api> newerApis;
+  private final Catalog kinds;
   private final ComposingKinds composing;
   private final ChangeSet changeSet;
 
   InstanceFootprint(Workspace workspace, ChangeSet changeSet) {
     apis = workspace.apisByKind();
     newerApis = changeSet.newer().apisByKind();
+    kinds = workspace.kinds();
     composing = new ComposingKinds(workspace);
     this.changeSet = changeSet;
   }
@@ -139,7 +156,8 @@ final class InstanceFootprint {
         Optional.empty(),
         false,
         Children.KNOWN,
-        List.of(specOf(written)));
+        List.of(specOf(written)),
+        Origin.FILE);
   }
 
   private static JsonNode specOf(JsonNode object) {
@@ -148,6 +166,12 @@ final class InstanceFootprint {
 
   private List<Part> withChildren(Part part, int depth) {
     Api api = apis.get(part.ref().identity().kind());
+    if (api == null && Graphs.isKind(part.ref().identity().kind())) {
+      api = part.isOpaque() ? null : Graphs.compile(part.manifest(), kinds).orElse(null);
+      if (api == null) {
+        return List.of(part.with(part.manifest(), true, Children.UNKNOWN));
+      }
+    }
     if (api == null) {
       return List.of(
           composing.contains(part.ref().type().kind())
@@ -168,6 +192,46 @@ final class InstanceFootprint {
         parts.addAll(withChildren(child, depth + 1));
       }
     }
+    for (Node node : api.graph().nodes()) {
+      if (node.form().isPatch()) {
+        parts.addAll(patchesOf(part, node, simulation.plan()));
+      }
+    }
+    return parts;
+  }
+
+  /** What a patch makes of an object that has children of its own cannot be worked out. */
+  private List<Part> patchesOf(Part graph, Node node, Plan plan) {
+    var manifests = new LinkedHashMap<ObjectRef, JsonNode>();
+    plan.patches().stream()
+        .filter(step -> step.node().id().equals(node.id()))
+        .forEach(step -> manifests.put(step.ref(), step.manifest()));
+    if (!plan.outcome(node.id()).isDecided()
+        && (manifests.isEmpty() || plan.provisional().contains(node.id()))) {
+      ObjectNode sketch = sketchOf(node, plan, graph.ref().namespace());
+      manifests.put(ObjectRef.of(node.type(), sketch), sketch);
+    }
+    var parts = new ArrayList<Part>();
+    manifests.forEach(
+        (ref, manifest) -> {
+          GroupKind kind = ref.identity().kind();
+          boolean composes =
+              ref.type().equals(Node.COMPUTED)
+                  || apis.containsKey(kind)
+                  || kind.group().equals(KroKinds.GRAPH.kind().group())
+                  || composing.contains(ref.type().kind());
+          parts.add(
+              new Part(
+                  graph.resource().isEmpty() ? node.id() : graph.resource() + "." + node.id(),
+                  new Address(ref, List.of()),
+                  manifest,
+                  Optional.empty(),
+                  false,
+                  composes ? Children.UNKNOWN : Children.KNOWN,
+                  Stream.concat(Stream.of(manifest), undecidedSpecInputs(node, plan).stream())
+                      .toList(),
+                  Origin.PATCH));
+        });
     return parts;
   }
 
@@ -198,11 +262,12 @@ final class InstanceFootprint {
 
   private List<Part> childrenOf(Part parent, Node node, Simulation simulation, boolean isOrphan) {
     String resource = parent.resource().isEmpty() ? node.id() : parent.resource() + "." + node.id();
-    boolean isInstance = apis.containsKey(kindOf(node));
+    boolean isInstance = apis.containsKey(kindOf(node)) || Graphs.isKind(kindOf(node));
     boolean isRendered = simulation.plan().outcome(node.id()).isDecided();
     // A nested instance that can be rendered holds only what its own children do.
     boolean holdsData =
         node.policies().prune().equals(Optional.of(Policies.Prune.CONFIRM))
+            || node.hasComputedKind()
             || (PruneGuard.DEFAULTS.mayHoldData(kindOf(node)) && !(isRendered && isInstance));
     List<JsonNode> awaited = isRendered ? List.of() : undecidedSpecInputs(node, simulation.plan());
     BiFunction<Address, JsonNode, Part> child =
@@ -214,7 +279,8 @@ final class InstanceFootprint {
                 isOrphan ? Optional.of(address.ref().identity()) : parent.orphan(),
                 holdsData,
                 isInstance && !awaited.isEmpty() ? Children.UNKNOWN : Children.KNOWN,
-                Stream.concat(Stream.of(specOf(manifest)), awaited.stream()).toList());
+                Stream.concat(Stream.of(specOf(manifest)), awaited.stream()).toList(),
+                simulation.plan().graph().isGraphKind() ? Origin.GRAPH : Origin.DEFINITION);
     if (!isRendered) {
       ObjectNode sketch = sketchOf(node, simulation.plan(), parent.ref().namespace());
       var basis = new ArrayList<>(undecidedInputs(node, simulation.plan()));

@@ -104,7 +104,9 @@ record ObjectChange(
       Inputs files, Workspace workspace, ChangeSet changeSet) {
     var footprint = new InstanceFootprint(workspace, changeSet);
     var instances = new HashMap<Document, Instance>();
-    workspace.instances().forEach(instance -> instances.put(instance.document(), instance));
+    workspace
+        .instancesAndGraphs()
+        .forEach(instance -> instances.put(instance.document(), instance));
     var objects = new ArrayList<Written>();
     for (Document document : files.documents()) {
       JsonNode object = document.root();

@@ -80,6 +80,7 @@ public final class ClusterComparison {
             files.apis(),
             List.of(),
             inScope(files.instancesIn(home)),
+            inScope(files.graphsIn(home)),
             files.options().crdComparison());
     Diff diff = new Differ(cluster, after, files.kinds(), scope.limits(), guard).diff(progress);
     diff = diff.and(new Importers(definitions).diff(files));

@@ -2,6 +2,7 @@ package dev.jackdaw.inspect.live;
 
 import com.google.common.base.Suppliers;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -18,11 +19,13 @@ import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.core.simulate.ChildWrite;
+import dev.jackdaw.core.simulate.PatchWrite;
 import dev.jackdaw.core.simulate.Simulation;
 import dev.jackdaw.core.simulate.Simulator;
 import dev.jackdaw.inspect.live.TreeRow.State;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,6 +58,9 @@ final class Explanation {
     isFedSecret |= definitions.revisions().isFedSecret(instance);
     TreeRow branch = draw(id, ref, instance);
     isFedSecret = above;
+    if (definitions.isGraph(ref)) {
+      return HeldRows.addedTo(branch, Graphs.nameOf(ref.name()), ref, Metadata.of(instance));
+    }
     // An XRD is named after the resource that it serves.
     String definition =
         definitions
@@ -65,14 +71,17 @@ final class Explanation {
                     Optional.of(Metadata.of(instance).label(KroNames.DEFINITION_NAME))
                         .filter(name -> !name.isEmpty() && definitions.isInstance(ref, instance)))
             .orElse(ref.type().resource());
-    return HeldRows.addedTo(branch, definition, ref, Metadata.of(instance));
+    return HeldRows.addedTo(
+        branch, definition + " --instance " + ref.name(), ref, Metadata.of(instance));
   }
 
   private TreeRow draw(String id, ObjectRef ref, ObjectNode instance) {
     visited.add(ref.identity());
     GroupKind kind = ref.type().kind().groupKind();
-    boolean isDefinitionHidden = definitions.refusal().isPresent();
-    if (!definitions.isInstance(ref, instance)
+    boolean isGraph = definitions.isGraph(ref);
+    boolean isDefinitionHidden = !isGraph && definitions.refusal().isPresent();
+    if (!isGraph
+        && !definitions.isInstance(ref, instance)
         && (!isDefinitionHidden || definitions.isXr(ref, instance))) {
       return new XrTree(definitions.server, definitions.discovery, this::object)
           .of(id, ref, instance);
@@ -110,7 +119,7 @@ final class Explanation {
       details.add("you may not list revisions, so the definition's present spec is used here");
     }
     if (api.isEmpty()) {
-      if (running.held().isEmpty()) {
+      if (running.held().isEmpty() && !isGraph) {
         details.add("no revision of its definition compiles");
       }
       return TreeRow.leaf(id, ref, State.FAILED, details);
@@ -182,6 +191,9 @@ final class Explanation {
       reported.whereElseToLook().ifPresent(details::add);
     }
 
+    if (node.form().isPatch()) {
+      return patches(node, simulation, state, details);
+    }
     List<ManagedChild> own =
         view.members().stream()
             .filter(member -> member.nodeId().equals(node.id()))
@@ -205,8 +217,31 @@ final class Explanation {
             .filter(step -> step.node().id().equals(node.id()))
             .map(Step.Apply::ref)
             .findFirst()
-            .or(() -> observed.map(object -> ObjectRef.of(node.type(), object)));
+            .or(() -> observed.map(node::refOf));
     return new TreeRow(node.id(), node.type().kind().kind(), named, state, details, List.of());
+  }
+
+  private TreeRow patches(Node node, Simulation simulation, State state, List<String> details) {
+    var found = new HashMap<ObjectRef, PatchWrite>();
+    simulation.patches().stream()
+        .filter(write -> write.step().node().id().equals(node.id()))
+        .forEach(write -> found.put(write.step().ref(), write));
+    var rows = new ArrayList<TreeRow>();
+    for (Step.Patch step : simulation.plan().patches()) {
+      if (step.node().id().equals(node.id())) {
+        PatchWrite write = found.get(step.ref());
+        boolean isInEffect = write != null && write.fields().isEmpty();
+        State own = isInEffect ? State.READY : state == State.READY ? State.WAITING : state;
+        List<String> what = List.of(isInEffect ? "it is patched" : "it is not patched yet");
+        // The name of an object that does not exist is not public, and may come from a Secret.
+        rows.add(
+            write == null && (isFedSecret || node.holdsSecret())
+                ? TreeRow.ofKind("", node, own, what, List.of())
+                : TreeRow.leaf("", step.ref(), own, what));
+      }
+    }
+    boolean isPending = state == State.READY && rows.stream().anyMatch(row -> row.state() != state);
+    return TreeRow.ofKind(node.id(), node, isPending ? State.WAITING : state, details, rows);
   }
 
   private static ReportedStatus.Verdict verdictOn(Node node, Plan plan, ReportedStatus reported) {
@@ -284,7 +319,9 @@ final class Explanation {
       String id, ObjectRef ref, ObjectNode live, State state, List<String> details) {
     boolean terminating = Metadata.of(live).isTerminating();
     var all = new ArrayList<>(details);
-    if ((definitions.isInstance(ref, live) || definitions.isXr(ref, live))
+    if ((definitions.isGraph(ref)
+            || definitions.isInstance(ref, live)
+            || definitions.isXr(ref, live))
         && !visited.contains(ref.identity())) {
       TreeRow nested = instance(id, ref, live);
       State shown =

@@ -12,7 +12,8 @@ import java.util.Optional;
 final class HeldRows {
   private HeldRows() {}
 
-  static TreeRow addedTo(TreeRow tree, String definition, ObjectRef owner, Metadata metadata) {
+  /** {@code arguments} name the owner to {@code jackdaw prune}, apart from its namespace. */
+  static TreeRow addedTo(TreeRow tree, String arguments, ObjectRef owner, Metadata metadata) {
     Holds holds = Holds.on(metadata);
     if (metadata.isTerminating() || holds.pending().isEmpty()) {
       return tree;
@@ -24,11 +25,7 @@ final class HeldRows {
         children.removeIf(child -> child.object().map(ObjectRef::identity).equals(unwanted));
       }
     }
-    String target =
-        definition
-            + " --instance "
-            + owner.name()
-            + (owner.namespace().isEmpty() ? "" : " -n " + owner.namespace());
+    String target = arguments + (owner.namespace().isEmpty() ? "" : " -n " + owner.namespace());
     for (Hold hold : holds.pending()) {
       String approve = purposeOf(hold.reason()) + ": jackdaw prune approve " + target;
       List<String> details =

@@ -6,6 +6,7 @@ import dev.jackdaw.core.child.AppliedFields;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.CreatedOnce;
+import dev.jackdaw.core.child.GraphOwnership;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.RolloutPolicy;
@@ -23,8 +24,10 @@ import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.revision.ManualStrategy;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.schema.Schema;
@@ -88,6 +91,11 @@ public final class LiveCluster implements Baseline {
   @Override
   public Optional<Api> api(GroupKind kind) {
     return definitions.revisions().running(kind);
+  }
+
+  @Override
+  public Optional<Api> running(ObjectNode graph) {
+    return definitions.revisions().running(KroKinds.GRAPH, graph).api();
   }
 
   @Override
@@ -233,6 +241,10 @@ public final class LiveCluster implements Baseline {
   private List<ExistingChild> childrenOf(
       Api next, LiveRevisions.Running running, ObjectNode instance) {
     List<Node> nodes = running.api().orElse(next).graph().nodes();
+    if (next.isGraphKind()) {
+      var owner = new GraphOwnership(instance, nodes, scope.adoption());
+      return LiveView.objectsOf(instance, owner, discovery, this::stored);
+    }
     ApplySet owner =
         ApplySet.forTools(next.type(), instance, nodes, scope.adoption(), this::stored);
     return LiveView.childrenOf(
@@ -359,6 +371,11 @@ public final class LiveCluster implements Baseline {
     @Override
     public ClusterView.Lookup find(ObjectRef ref) {
       return ClusterView.Lookup.of(objects.apply(ref));
+    }
+
+    @Override
+    public Optional<ResourceType> typeOf(ApiKind kind) {
+      return cluster.discovery.typeOf(kind);
     }
 
     @Override

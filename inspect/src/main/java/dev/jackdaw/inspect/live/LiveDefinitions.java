@@ -1,6 +1,7 @@
 package dev.jackdaw.inspect.live;
 
 import com.google.common.base.Suppliers;
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.Inventory;
 import dev.jackdaw.core.child.Leftovers;
@@ -136,7 +137,16 @@ public final class LiveDefinitions {
         types.add(xrd.type());
       }
     }
+    if (types.isEmpty()
+        && isCalled(word, KroKinds.GRAPH, List.of())
+        && discovery.resolve(KroKinds.GRAPH.kind().groupKind()).isPresent()) {
+      types.add(KroKinds.GRAPH);
+    }
     return types;
+  }
+
+  boolean isGraph(ObjectRef ref) {
+    return Graphs.isKind(ref.identity().kind()) && !byKind.containsKey(ref.identity().kind());
   }
 
   /**

@@ -84,7 +84,8 @@ public final class LiveInstance {
   /** Has the resource's failed, completed or lost objects created again, and returns them. */
   public List<Retry.Target> retry(String resourceId, Limits limits) {
     if (definition().isEmpty()) {
-      throw new Refusal("an XR has no resources to retry");
+      throw new Refusal(
+          (definitions.isGraph(ref) ? "a Graph" : "an XR") + " has no resources to retry");
     }
     ObjectNode instance = definitions.server.get(ref).orElseThrow(this::notFound);
     return new Retry(definitions, ref, instance).run(resourceId, limits);

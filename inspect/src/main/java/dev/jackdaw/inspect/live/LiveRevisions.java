@@ -1,12 +1,15 @@
 package dev.jackdaw.inspect.live;
 
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Graphs;
+import dev.jackdaw.core.child.AcceptedSpec;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.HashedLabel;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.revision.Account;
@@ -133,6 +136,9 @@ public final class LiveRevisions {
   /** Whether the instance is the child of another, which may put a Secret's value in its spec. */
   boolean isFedSecret(JsonNode instance) {
     Metadata child = Metadata.of(instance);
+    if (child.labels().has(GraphMarks.OWNER)) {
+      return true; // The label does not name the Graph, so its node cannot be looked up.
+    }
     return byKind.keySet().stream()
         .filter(kind -> ApplySet.hasParentOfKind(child, kind))
         .anyMatch(kind -> mayFeedSecret(kind, HashedLabel.RESOURCE.on(child)));
@@ -178,7 +184,8 @@ public final class LiveRevisions {
   Running running(ResourceType type, JsonNode instance) {
     Optional<RevisionHistory> found = historyOf(type.kind().groupKind());
     if (found.isEmpty()) {
-      return new Running(Optional.empty(), Optional.empty());
+      return new Running(
+          type.equals(KroKinds.GRAPH) ? appliedBy(instance) : Optional.empty(), Optional.empty());
     }
     RevisionHistory history = found.get();
     ObjectRef ref = ObjectRef.of(type, instance);
@@ -216,6 +223,12 @@ public final class LiveRevisions {
       case RevisionSelection.Unknown() ->
           throw new IllegalStateException("the revisions of " + ref + " were read in full");
     };
+  }
+
+  /** After a bad edit, the controller goes on applying the last spec that it accepted. */
+  private Optional<Api> appliedBy(JsonNode graph) {
+    return Graphs.compile(graph, discovery)
+        .or(() -> AcceptedSpec.restoredIn(graph).flatMap(last -> Graphs.compile(last, discovery)));
   }
 
   private static Optional<String> whyHeld(

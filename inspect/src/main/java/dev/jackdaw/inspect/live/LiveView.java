@@ -3,6 +3,8 @@ package dev.jackdaw.inspect.live;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.CreatedOnce;
+import dev.jackdaw.core.child.GraphInventory;
+import dev.jackdaw.core.child.GraphOwnership;
 import dev.jackdaw.core.child.Inventory;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.document.Metadata;
@@ -11,6 +13,7 @@ import dev.jackdaw.core.plan.Cause;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
@@ -22,12 +25,15 @@ import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -35,10 +41,11 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class LiveView implements ClusterView {
   private final ApiServer server;
+  private final Discovery discovery;
   private final LiveRevisions.Running running;
   private final CreatedOnce history;
   private final List<ExistingChild> children;
-  private final List<ListOptions> forbidden = new ArrayList<>();
+  private final Set<ListOptions> forbidden = new LinkedHashSet<>();
 
   LiveView(
       LiveDefinitions definitions,
@@ -48,6 +55,12 @@ final class LiveView implements ClusterView {
     this.running = running;
     server = definitions.server;
     history = CreatedOnce.on(Metadata.of(instance));
+    discovery = definitions.discovery;
+    if (definitions.isGraph(ref)) {
+      var owner = new GraphOwnership(instance, running.nodes(), defaultAdoption());
+      children = objectsOf(instance, owner, discovery, this::listed);
+      return;
+    }
     ApplySet owner =
         ApplySet.forTools(
             ref.type(),
@@ -96,6 +109,41 @@ final class LiveView implements ClusterView {
       }
     }
     return List.copyOf(children.values());
+  }
+
+  /** Finds a Graph's objects by the list in its status. */
+  static List<ExistingChild> objectsOf(
+      JsonNode graph,
+      GraphOwnership owner,
+      Discovery discovery,
+      Function<ObjectRef, Optional<ObjectNode>> get) {
+    var objects = new ArrayList<ExistingChild>();
+    for (GraphInventory.Entry entry : GraphInventory.on(graph).objects()) {
+      discovery
+          .typeOf(entry.kind())
+          .or(() -> discovery.resolve(entry.kind().groupKind()))
+          .flatMap(
+              type ->
+                  get.apply(new ObjectRef(type, entry.namespace(), entry.name()))
+                      .filter(live -> owner.owns(live, Metadata.of(live).uid().equals(entry.uid())))
+                      .map(live -> ExistingChild.readBack(owner, type, live)))
+          .ifPresent(objects::add);
+    }
+    return objects;
+  }
+
+  private Optional<ObjectNode> listed(ObjectRef ref) {
+    return ApiException.unlessForbidden(
+        () -> server.get(ref),
+        _ -> {
+          forbidden.add(ListOptions.all(ref.type()).inNamespace(ref.namespace()));
+          return Optional.empty();
+        });
+  }
+
+  @Override
+  public Optional<ResourceType> typeOf(ApiKind kind) {
+    return discovery.typeOf(kind);
   }
 
   /** The version that the resources use, or else the one that the server prefers. */

@@ -1,8 +1,10 @@
 package dev.jackdaw.inspect.live;
 
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.Readiness;
+import dev.jackdaw.core.status.GraphReport;
 import dev.jackdaw.core.status.ReconcileReport;
 import dev.jackdaw.core.status.ResourcesMessage;
 import dev.jackdaw.core.status.StoredConditions;
@@ -21,12 +23,12 @@ import tools.jackson.databind.node.ObjectNode;
 record ReportedStatus(ObjectNode instance, ObjectNode definition) {
   /** Whether the controller may be failing to apply the resource. */
   static boolean mayFail(ObjectNode instance, String id) {
-    if (!(Readiness.lastReported(instance) instanceof Readiness.Failed)) {
+    if (!isGraph(instance) && !(Readiness.lastReported(instance) instanceof Readiness.Failed)) {
       return false;
     }
     return !isBuiltIn(instance)
         || Condition.on(instance)
-            .filter(one -> one.type().equals(ReconcileReport.RESOURCES) && !one.isMet())
+            .filter(one -> isAboutResources(instance, one) && !one.isMet())
             .anyMatch(
                 one ->
                     ResourcesMessage.parse(one.message()).hasFailed(id)
@@ -34,7 +36,7 @@ record ReportedStatus(ObjectNode instance, ObjectNode definition) {
   }
 
   TreeRow.State state() {
-    return switch (Readiness.of(instance)) {
+    return switch (readinessOf(instance)) {
       case Readiness.Ready _ -> TreeRow.State.READY;
       case Readiness.Failed _ -> TreeRow.State.FAILED;
       case Readiness.NotReady _, Readiness.Unreported _ -> TreeRow.State.WAITING;
@@ -49,14 +51,14 @@ record ReportedStatus(ObjectNode instance, ObjectNode definition) {
         .filter(condition -> condition.type().equals(StoredConditions.READY) && !condition.isMet())
         .map(condition -> "its definition %s is not ready: %s".formatted(name, condition.message()))
         .forEach(messages::add);
-    if (Readiness.of(instance) instanceof Readiness.Unreported) {
+    if (readinessOf(instance) instanceof Readiness.Unreported) {
       messages.add(
           "no controller has reported on generation %s yet"
               .formatted(Metadata.of(instance).generation()));
     }
     for (Condition condition :
         Condition.on(instance).filter(condition -> !condition.isMet()).toList()) {
-      if (condition.type().equals(ReconcileReport.RESOURCES)) {
+      if (isAboutResources(instance, condition)) {
         ResourcesMessage message = ResourcesMessage.parse(condition.message());
         messages.addAll(message.others());
         if (!message.listsAllFailures() && !message.failures().isEmpty()) {
@@ -96,9 +98,7 @@ record ReportedStatus(ObjectNode instance, ObjectNode definition) {
   SortedMap<String, Verdict> verdicts() {
     var verdicts = new TreeMap<String, Verdict>();
     for (Condition condition :
-        Condition.on(instance)
-            .filter(one -> one.type().equals(ReconcileReport.RESOURCES))
-            .toList()) {
+        Condition.on(instance).filter(one -> isAboutResources(instance, one)).toList()) {
       ResourcesMessage message = ResourcesMessage.parse(condition.message());
       message
           .waits()
@@ -123,7 +123,23 @@ record ReportedStatus(ObjectNode instance, ObjectNode definition) {
    * Whether the conditions are the controller's own, and not ones that the definition publishes.
    */
   private static boolean isBuiltIn(ObjectNode instance) {
-    return Condition.on(instance)
-        .anyMatch(condition -> condition.type().equals(ReconcileReport.MANAGED));
+    return isGraph(instance)
+        || Condition.on(instance)
+            .anyMatch(condition -> condition.type().equals(ReconcileReport.MANAGED));
+  }
+
+  private static boolean isAboutResources(ObjectNode instance, Condition condition) {
+    return condition
+        .type()
+        .equals(isGraph(instance) ? GraphReport.CONVERGED : ReconcileReport.RESOURCES);
+  }
+
+  /** An instance always has a state, even if its definition calls its kind Graph. */
+  private static boolean isGraph(ObjectNode instance) {
+    return Graphs.isGraph(instance) && !instance.path("status").has("state");
+  }
+
+  private static Readiness readinessOf(ObjectNode instance) {
+    return isGraph(instance) ? GraphReport.readinessOf(instance) : Readiness.of(instance);
   }
 }

@@ -1,14 +1,17 @@
 package dev.jackdaw.inspect.portability;
 
 import com.google.common.base.Suppliers;
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.GeneratedKeys;
+import dev.jackdaw.core.child.PatchManagers;
 import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.definition.GraphCompiler;
 import dev.jackdaw.core.diagnostic.KroFeature;
 import dev.jackdaw.core.diagnostic.KroVersion;
 import dev.jackdaw.core.document.FieldPath;
@@ -28,6 +31,8 @@ import dev.jackdaw.core.revision.Rollout;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.status.GraphReport;
+import dev.jackdaw.core.status.ReconcileReport;
 import dev.jackdaw.core.status.ResourcesMessage;
 import dev.jackdaw.inspect.live.LiveDefinitions;
 import dev.jackdaw.kube.discovery.Discovery;
@@ -80,6 +85,12 @@ public final class PortabilityCheck {
       LiveDefinitions.typeServedFor(definition, discovery)
           .ifPresent(type -> check(definition, type, found));
     }
+    // RBAC refuses a list even of a kind that is not served.
+    if (discovery.resolve(KroKinds.GRAPH.kind().groupKind()).isPresent()) {
+      api.listIfServed(ListOptions.all(KroKinds.GRAPH).inNamespace(namespace)).stream()
+          .filter(graph -> graph.path("spec").has("nodes") && !graph.path("status").has("state"))
+          .forEach(graph -> checkGraph(graph, found));
+    }
     return found;
   }
 
@@ -92,7 +103,7 @@ public final class PortabilityCheck {
     List<ObjectNode> instances = api.listIfServed(ListOptions.all(type).inNamespace(namespace));
     var findings = new Findings(Metadata.of(definition).name(), type, instances, found);
     Compilation compiled = compiler.compile(definition);
-    checkSpec(definition, compiled, findings);
+    checkSpec(definition, Addition.in(definition), compiled, findings);
     checkState(definition, findings);
     checkGuard(compiled, findings);
     if (compiled instanceof Compilation.Accepted accepted) {
@@ -102,9 +113,50 @@ public final class PortabilityCheck {
         findings.where(instance -> !Json.text(instance.at("/status/state")).equals("ACTIVE")));
   }
 
-  private void checkSpec(ObjectNode definition, Compilation compiled, Findings findings) {
-    List<Addition> additions =
-        Addition.in(definition).stream().filter(one -> !one.feature().isIn(version)).toList();
+  private void checkGraph(ObjectNode graph, List<PortabilityFinding> found) {
+    String name = Graphs.nameOf(Metadata.of(graph).name());
+    var findings = new Findings(name, KroKinds.GRAPH, List.of(graph), found);
+    if (!KroFeature.GRAPH_KIND.isIn(version)) {
+      findings.forAll("it is a Graph", "leave it unreconciled, and never finish its deletion");
+      return;
+    }
+    Compilation compiled = Graphs.compilationOf(graph, discovery, compiler.options());
+    checkSpec(graph, GraphCompiler.additionsIn(graph), compiled, findings);
+    checkHolds(findings);
+    checkNames(findings);
+    findings.forSome(
+        "it is not accepted, so an earlier spec may be all that is applied",
+        "apply nothing for it",
+        one ->
+            Condition.on(one)
+                .anyMatch(state -> state.type().equals(GraphReport.ACCEPTED) && state.isUnmet()));
+    findings.forSome(
+        "it is suspended", "reconcile it", one -> ReconcileReport.isSuspended(Metadata.of(one)));
+    findings.forSome(
+        "it patches under an earlier UID (%s)".formatted(PatchManagers.ANNOTATION),
+        "patch under another field manager, and conflict with the present one",
+        one -> !PatchManagers.of(one).uid().equals(Metadata.of(one).uid()));
+  }
+
+  private static void checkNames(Findings findings) {
+    findings.forSome(
+        "someone else's object is in the way",
+        "take that object over, and delete it with the instance",
+        instance ->
+            Condition.on(instance)
+                .anyMatch(found -> ResourcesMessage.mentionsUnownedObject(found.message())));
+  }
+
+  private static void checkHolds(Findings findings) {
+    findings.forSome(
+        "objects are held (see `jackdaw prune list`)",
+        "delete or overwrite them at once",
+        instance -> !Holds.on(Metadata.of(instance)).pending().isEmpty());
+  }
+
+  private void checkSpec(
+      ObjectNode definition, List<Addition> used, Compilation compiled, Findings findings) {
+    List<Addition> additions = used.stream().filter(one -> !one.feature().isIn(version)).toList();
     for (Addition addition : additions) {
       JsonNode value = addition.path().in(definition);
       String setting = value.isString() ? ": " + value.stringValue() : "";
@@ -159,12 +211,7 @@ public final class PortabilityCheck {
     long newest = definition.at("/status/lastIssuedRevision").asLong(0);
     long stable = Rollout.of(definition).map(Rollout::stable).orElse(newest);
     findings.forSome("instances are held on revision " + stable, toNewest, _ -> stable != newest);
-    findings.forSome(
-        "someone else's object is in the way",
-        "take that object over, and delete it with the instance",
-        instance ->
-            Condition.on(instance)
-                .anyMatch(found -> ResourcesMessage.mentionsUnownedObject(found.message())));
+    checkNames(findings);
     findings.forSome(
         "instances have " + ArgoCdAnnotations.SHOW,
         "take Argo CD's annotations off their children",
@@ -187,10 +234,7 @@ public final class PortabilityCheck {
   }
 
   private void checkGuard(Compilation compiled, Findings findings) {
-    findings.forSome(
-        "objects are held (see `jackdaw prune list`)",
-        "delete or overwrite them at once",
-        instance -> !Holds.on(Metadata.of(instance)).pending().isEmpty());
+    checkHolds(findings);
     if (!(compiled instanceof Compilation.Accepted accepted)) {
       return;
     }

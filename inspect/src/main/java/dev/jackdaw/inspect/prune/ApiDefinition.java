@@ -1,5 +1,6 @@
 package dev.jackdaw.inspect.prune;
 
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -7,7 +8,9 @@ import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.KroNames;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.simulate.SimulatedObject;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import dev.jackdaw.crossplane.model.Xrd;
 import dev.jackdaw.inspect.Refusal;
@@ -18,22 +21,29 @@ import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A ResourceGraphDefinition or an XRD, with the kind that it makes. */
+/** A ResourceGraphDefinition or an XRD, with the kind that it makes; or the Graphs of one name. */
 public record ApiDefinition(ObjectNode object, ResourceType type, boolean isXrd) {
-  private static final Pattern OF_GRAPH =
+  private static final Pattern OF_DEFINITION =
       Pattern.compile("(?i)^(rgds?|resourcegraphdefinitions?)(\\.kro\\.run)?/");
+  private static final Pattern OF_GRAPH = Pattern.compile("(?i)graphs?(\\.kro\\.run)?/(?=.)");
   private static final Pattern OF_XRD =
       Pattern.compile(
           "(?i)^(xrds?|compositeresourcedefinitions?)(\\.apiextensions\\.crossplane\\.io)?/");
 
   /** Throws a {@link Refusal} unless exactly one has the name. */
   public static ApiDefinition called(String word, ApiServer server) {
+    Matcher graph = OF_GRAPH.matcher(word);
+    if (graph.lookingAt()) {
+      return ofGraphs(word.substring(graph.end()));
+    }
     List<ApiDefinition> all = allIn(server);
     List<ApiDefinition> called = all.stream().filter(one -> one.isCalled(word)).toList();
     if (called.size() == 1) {
@@ -84,17 +94,27 @@ public record ApiDefinition(ObjectNode object, ResourceType type, boolean isXrd)
     return deleted;
   }
 
+  static ApiDefinition ofGraphs(String name) {
+    return new ApiDefinition(
+        SimulatedObject.named(new ObjectRef(KroKinds.GRAPH, "", name)), KroKinds.GRAPH, false);
+  }
+
+  /** The name that its Graphs have, if it stands for Graphs. */
+  Optional<String> graphName() {
+    return Optional.of(Metadata.of(object).name()).filter(_ -> Graphs.isGraph(object));
+  }
+
   boolean isDeleted() {
     return !object.has("spec");
   }
 
   public String name() {
-    return Metadata.of(object).name();
+    return graphName().map(Graphs::nameOf).orElse(Metadata.of(object).name());
   }
 
   /** Whether the word is its name, with or without its own kind before it. */
   private boolean isCalled(String word) {
-    return (isXrd ? OF_XRD : OF_GRAPH).matcher(word).replaceFirst("").equals(name());
+    return (isXrd ? OF_XRD : OF_DEFINITION).matcher(word).replaceFirst("").equals(name());
   }
 
   Set<String> orphaning() {

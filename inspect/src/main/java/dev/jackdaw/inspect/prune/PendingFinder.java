@@ -9,6 +9,7 @@ import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.revision.Revision;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.inspect.live.LiveDefinitions;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Finds what is held and what is left over. Every call reads the instances afresh. */
@@ -63,8 +65,18 @@ public final class PendingFinder {
 
   /** For every definition whose instances can be in the namespace. */
   public PruneReport listAll() {
+    List<ApiDefinition> definitions = ApiDefinition.allIn(server);
+    // As with XRDs, someone who uses no Graphs is seldom allowed to list them.
+    Stream<ApiDefinition> graphs =
+        server.listIfAllowed(ListOptions.all(KroKinds.GRAPH).inNamespace(namespace)).stream()
+            .map(Metadata::of)
+            .filter(graph -> !Holds.on(graph).pending().isEmpty() || Holds.on(graph).unlisted() > 0)
+            .filter(_ -> definitions.stream().noneMatch(one -> one.type().equals(KroKinds.GRAPH)))
+            .map(Metadata::name)
+            .distinct()
+            .map(ApiDefinition::ofGraphs);
     return list(
-        ApiDefinition.allIn(server).stream()
+        Stream.concat(definitions.stream(), graphs)
             .filter(one -> namespace.isEmpty() || one.type().namespaced())
             .toList());
   }
@@ -84,9 +96,10 @@ public final class PendingFinder {
 
   /** A sentence for the user, if an instance was named and does not exist. */
   Optional<String> missingInstance(ApiDefinition definition) {
-    return instanceName.isEmpty() || !server.listIfServed(wanted(definition)).isEmpty()
+    String name = definition.graphName().orElse(instanceName);
+    return name.isEmpty() || !server.listIfServed(wanted(definition)).isEmpty()
         ? Optional.empty()
-        : Optional.of("there is no %s %s".formatted(definition.type().kind().kind(), instanceName));
+        : Optional.of("there is no %s %s".formatted(definition.type().kind().kind(), name));
   }
 
   List<Pending.Held> held(ApiDefinition definition) {
@@ -95,15 +108,21 @@ public final class PendingFinder {
         unlessForbidden(() -> server.listIfServed(wanted(definition))).orElse(List.of())) {
       Holds holds = Holds.on(Metadata.of(instance));
       ObjectRef ref = ObjectRef.of(definition.type(), instance);
+      if (!isInScope(ref)) {
+        continue;
+      }
       holds.pending().forEach(hold -> found.add(new Pending.Held(definition, ref, hold)));
       unlisted = IntMath.saturatedAdd(unlisted, holds.unlisted());
     }
     return found;
   }
 
-  /** Kubernetes deletes a composed resource whose XR has gone, so an XRD has none. */
+  /**
+   * Kubernetes deletes a composed resource whose XR has gone, so an XRD has none. Those of a Graph
+   * are not looked for.
+   */
   List<Pending.Left> leftovers(ApiDefinition definition) {
-    if (definition.isXrd()) {
+    if (definition.isXrd() || definition.graphName().isPresent()) {
       return List.of();
     }
     Map<ResourceType, List<ObjectNode>> children =
@@ -192,7 +211,8 @@ public final class PendingFinder {
 
   private ListOptions wanted(ApiDefinition definition) {
     ListOptions all = ListOptions.all(definition.type()).inNamespace(namespace);
-    return instanceName.isEmpty() ? all : all.named(instanceName);
+    String name = definition.graphName().orElse(instanceName);
+    return name.isEmpty() ? all : all.named(name);
   }
 
   private boolean isInScope(ObjectRef instance) {

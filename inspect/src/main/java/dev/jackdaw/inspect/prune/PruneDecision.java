@@ -76,7 +76,11 @@ public record PruneDecision(
     Optional<String> missing = finder.missingInstance(definition);
     if (missing.isPresent()) {
       // Its children may have been restored ahead of it.
-      throw new Refusal(missing.get() + ". For its leftovers, pass --leftovers");
+      throw new Refusal(
+          missing.get()
+              + (definition.graphName().isPresent()
+                  ? ""
+                  : ". For its leftovers, pass --leftovers"));
     }
     var result = new Result<Pending.Held>();
     result.objects.addAll(finder.held(definition));
