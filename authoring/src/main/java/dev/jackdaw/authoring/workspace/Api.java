@@ -1,6 +1,5 @@
 package dev.jackdaw.authoring.workspace;
 
-import dev.jackdaw.core.admission.Defaults;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.GraphCompiler;
 import dev.jackdaw.core.document.FieldPath;
@@ -9,6 +8,7 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.Defaults;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;

@@ -4,6 +4,7 @@ import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.schema.Defaults;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.Schema;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.jackdaw.core.prune;
 
-import dev.jackdaw.core.admission.Defaults;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.RecordAnnotations;
+import dev.jackdaw.core.schema.Defaults;
 import dev.jackdaw.core.schema.Schema;
 import java.util.HashSet;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.jackdaw.core.revision;
 
-import dev.jackdaw.core.admission.Defaults;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.prune.GuardedInputs;
 import dev.jackdaw.core.prune.PruneBasis;
+import dev.jackdaw.core.schema.Defaults;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.Schema;
 import java.time.Instant;

@@ -1,11 +1,11 @@
 package dev.jackdaw.crossplane.prune;
 
-import dev.jackdaw.core.admission.Defaults;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.core.prune.GuardedInputs;
 import dev.jackdaw.core.prune.HoldReview;
 import dev.jackdaw.core.prune.PruneBasis;
+import dev.jackdaw.core.schema.Defaults;
 import dev.jackdaw.core.schema.Schema;
 import dev.jackdaw.crossplane.model.Xr;
 import dev.jackdaw.crossplane.model.XrConversion;

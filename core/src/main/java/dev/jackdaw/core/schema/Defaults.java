@@ -1,7 +1,6 @@
-package dev.jackdaw.core.admission;
+package dev.jackdaw.core.schema;
 
 import dev.jackdaw.core.document.Json;
-import dev.jackdaw.core.schema.Schema;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -11,7 +10,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Fills in defaults. A null where the schema allows none counts as absent. */
 public final class Defaults {
   /** Each item of a short list can take a large tree of defaults. */
-  static final int MAX_VALUES = 100_000;
+  public static final int MAX_VALUES = 100_000;
 
   private long added;
 
