@@ -52,6 +52,7 @@ rules:
   - {apiGroups: [internal.kro.run], resources: [graphrevisions], verbs: [list, watch, create, patch, delete]}
   - {apiGroups: [internal.kro.run], resources: [graphrevisions/status], verbs: [update]}
   - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [get, list, watch, create, update]}
+  - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions/status], verbs: [update]}
   {{- if or .Values.config.allowCRDDeletion .Values.crossplane.enabled }}
   - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [delete]}
   {{- end }}

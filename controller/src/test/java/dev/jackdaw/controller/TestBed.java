@@ -80,6 +80,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
         - apiGroups: [kro.run, internal.kro.run]
           resources: [resourcegraphdefinitions/status, graphrevisions/status]
           verbs: [get, patch, update]
+        - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions/status], verbs: [update]}
         - {apiGroups: [""], resources: [events], verbs: [create, patch]}
         - {apiGroups: [test.jackdaw.dev], resources: ["*/status"], verbs: [update]}
         - apiGroups: [test.jackdaw.dev]

@@ -40,6 +40,7 @@ public record Roles(
             .allow(KroKinds.REVISION, "", "list", "watch", "create", "patch", "delete")
             .allow("internal.kro.run", "graphrevisions/status", "", "update")
             .allow(Crds.TYPE, "", "get", "list", "watch", "create", "update", "delete")
+            .allow("apiextensions.k8s.io", "customresourcedefinitions/status", "", "update")
             .allow(
                 "coordination.k8s.io",
                 "leases",

@@ -1,5 +1,7 @@
 package dev.jackdaw.controller.definition;
 
+import dev.jackdaw.core.conversion.Converter;
+import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.definition.SpecHash;
@@ -45,6 +47,7 @@ final class CompilationCache {
   private final Set<Source> recentlyUsed = new HashSet<>();
   private final Set<GroupKind> usedKinds = ConcurrentHashMap.newKeySet();
   private long newestActivated;
+  private Optional<Converter> converter = Optional.empty();
 
   private record Source(JsonNode spec, Imports imports) {}
 
@@ -135,7 +138,19 @@ final class CompilationCache {
         kindsIn(compiled.graph(), catalog::isGenerated),
         kindsIn(compiled.graph(), catalog::isOwner),
         Account.namedIn(revision.spec()),
+        Optional.empty(),
         Optional.empty());
+  }
+
+  /** Empty if the CRD has one version. */
+  Optional<Converter> converterOf(StoredCrd crd) {
+    converter =
+        crd.versions().declared().isEmpty()
+            ? Optional.empty()
+            : converter
+                .filter(known -> known.isOf(crd.object()))
+                .or(() -> Optional.of(Converter.of(crd.object())));
+    return converter;
   }
 
   private static Set<GroupKind> kindsIn(Graph graph, Predicate<GroupKind> test) {

@@ -2,6 +2,7 @@ package dev.jackdaw.controller.definition;
 
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.instance.ServedKinds;
+import dev.jackdaw.controller.migration.Migrations;
 import dev.jackdaw.controller.queue.QueueMetrics;
 import dev.jackdaw.controller.queue.ReconcileOutcome;
 import dev.jackdaw.controller.queue.ReconcileResult;
@@ -114,6 +115,7 @@ public final class DefinitionController implements Reconciler<String> {
                 this::crdChanged),
             instances,
             new Rollouts(api, clock),
+            new Migrations(api),
             new RolloutRecorder(new Events(api, clock), meters, led),
             new Events(api, clock),
             share,
@@ -148,6 +150,7 @@ public final class DefinitionController implements Reconciler<String> {
     queue.stop(deadline);
     caches.forEach(Informer::close);
     context.rollouts().close();
+    context.migrations().close();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.jackdaw.controller.definition;
 import com.google.common.collect.Sets;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.instance.ServedKinds;
+import dev.jackdaw.controller.migration.Migrations;
 import dev.jackdaw.controller.queue.ReconcileResult;
 import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.controller.revision.Revisions;
@@ -11,6 +12,7 @@ import dev.jackdaw.controller.rollout.Rollouts;
 import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.core.child.Finalizer;
+import dev.jackdaw.core.conversion.Converter;
 import dev.jackdaw.core.crd.KeptFields;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.Compilation;
@@ -32,6 +34,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -53,6 +56,7 @@ final class DefinitionReconciler {
       GeneratedCrds crds,
       ServedKinds instances,
       Rollouts rollouts,
+      Migrations migrations,
       RolloutRecorder recorder,
       Events events,
       ShardAssignment share,
@@ -62,6 +66,7 @@ final class DefinitionReconciler {
     void stopServing(String definition) {
       instances.stopServing(definition);
       rollouts.forget(definition);
+      migrations.forget(definition);
     }
   }
 
@@ -100,6 +105,7 @@ final class DefinitionReconciler {
 
   /** Serves instances from what the leader has stored, and writes nothing. */
   private ReconcileResult follow() {
+    context.migrations().forget(metadata.name());
     if (!metadata.isTerminating()) {
       activator.serve(definition, revisions());
     } else if (Finalizer.isOn(definition)) {
@@ -150,6 +156,7 @@ final class DefinitionReconciler {
     if (accepted && !history.mayBeRestoring()) {
       rollout.usage().ifPresent(usage -> attempt(() -> trim(revisions, usage)));
     }
+    migrate();
     JsonNode before = SavedRolloutState.fieldsOf(definition).without("revisions");
     saveState(history);
     attempt(this::report);
@@ -176,6 +183,23 @@ final class DefinitionReconciler {
     return compilations.of(latest.spec(), latest.imports()) instanceof Compilation.Accepted running
         ? new DeferredEdit(latest.spec(), running.graph(), spec).judge(compiled)
         : compiled;
+  }
+
+  private void migrate() {
+    Optional<StoredCrd> crd = activator.ownCrd(definition).filter(StoredCrd::isEstablished);
+    Optional<Converter> converter = crd.flatMap(compilations::converterOf);
+    if (crd.isEmpty() || converter.isEmpty()) {
+      context.migrations().forget(metadata.name());
+      return;
+    }
+    try {
+      Consumer<List<String>> trim = versions -> context.crds().trimStored(versions, crd.get());
+      status.set(
+          context.migrations().step(metadata.name(), crd.get(), converter.get(), trim, wake));
+    } catch (ApiException e) {
+      status.set(
+          Migrations.failed("cannot trim storedVersions: " + requeue.explainUnlessConflict(e)));
+    }
   }
 
   private void keepFieldsFor(List<KeptFields.Reader> readers, RevisionHistory history) {

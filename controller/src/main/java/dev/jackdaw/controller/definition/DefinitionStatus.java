@@ -2,8 +2,10 @@ package dev.jackdaw.controller.definition;
 
 import dev.jackdaw.controller.instance.ServedKind;
 import dev.jackdaw.controller.instance.ServedKinds;
+import dev.jackdaw.controller.migration.Migrations;
 import dev.jackdaw.controller.revision.GraphStatus;
 import dev.jackdaw.controller.rollout.Rollouts;
+import dev.jackdaw.core.crd.VersionChange;
 import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.diagnostic.Messages;
@@ -129,7 +131,14 @@ final class DefinitionStatus {
   }
 
   void kindRefused(String why) {
-    set(Condition.unmet(KIND, "Failed", why));
+    kindRefused(VersionChange.Refusal.failed(why));
+  }
+
+  void kindRefused(VersionChange.Refusal refusal) {
+    set(
+        refusal.isPending()
+            ? Condition.unknown(KIND, refusal.reason(), refusal.message())
+            : Condition.unmet(KIND, refusal.reason(), refusal.message()));
   }
 
   void webhookUnavailable(String why) {
@@ -186,6 +195,7 @@ final class DefinitionStatus {
                 type ->
                     !type.equals(RETIRED)
                         && !type.equals(HeldDeletionsCondition.TYPE)
+                        && !type.equals(Migrations.CONDITION)
                         && (rolloutFields.has("rollout") || !type.equals(RolloutCondition.TYPE)));
     boolean active =
         conditions

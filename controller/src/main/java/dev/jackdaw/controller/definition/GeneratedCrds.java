@@ -6,9 +6,11 @@ import dev.jackdaw.controller.webhook.WebhookCrd;
 import dev.jackdaw.controller.webhook.WebhookUnavailable;
 import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.crd.CrdUpdate;
+import dev.jackdaw.core.crd.CrdVersions;
 import dev.jackdaw.core.crd.KeptFields;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.crd.VersionChange;
+import dev.jackdaw.core.crd.VersionChange.Refusal;
 import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -18,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -64,13 +67,13 @@ record GeneratedCrds(
    *     widened here, and {@link #keepFieldsFor} narrows it once those revisions are known
    * @throws WebhookUnavailable if the CRD needs the conversion webhook, and there is none
    */
-  Optional<String> ensure(
+  Optional<Refusal> ensure(
       Metadata definition, ObjectNode wanted, boolean isNewSpec, boolean mayBeShared) {
     ResourceType type = new StoredCrd(wanted).servedType();
     Optional<String> renamed =
         findOwn(definition.name(), type).flatMap(own -> own.obstacleToPlural(type));
     if (renamed.isPresent()) {
-      return renamed;
+      return renamed.map(Refusal::failed);
     }
     String name = Metadata.of(wanted).name();
     Optional<StoredCrd> live = stored.cache().get("", name).map(StoredCrd::new);
@@ -81,11 +84,8 @@ record GeneratedCrds(
     }
     return live.get()
         .obstacleTo(definition.name(), wanted)
-        .or(
-            () ->
-                VersionChange.of(live.get().object(), wanted)
-                    .refusal()
-                    .map(VersionChange.Refusal::message))
+        .map(Refusal::failed)
+        .or(() -> VersionChange.of(live.get().object(), wanted).refusal())
         .or(() -> update(live.get(), wanted, definition, isNewSpec, mayBeShared));
   }
 
@@ -103,28 +103,71 @@ record GeneratedCrds(
     stored.delete(crd.object());
   }
 
-  private Optional<String> update(
-      StoredCrd live,
+  /** Records that no instance is stored at these versions, or names them in its managedFields. */
+  void trimStored(List<String> versions, StoredCrd live) {
+    changed.accept(
+        writeStoredVersions(
+            live, version -> live.versions().isStored(version) && !versions.contains(version)));
+  }
+
+  private StoredCrd writeStoredVersions(StoredCrd live, Predicate<String> isStored) {
+    ObjectNode status = Json.fieldsOf(live.object().path("status"));
+    live.versions().names().stream()
+        .filter(isStored)
+        .forEach(status.putArray("storedVersions")::add);
+    stored.writeStatus(live.object(), status);
+    return find(live.servedType()).orElse(live);
+  }
+
+  /**
+   * A client may have named the version in an instance's managedFields until just now. Counting the
+   * version as stored again starts another migration, and keeps the webhook until that is done.
+   */
+  private StoredCrd expectingMigration(List<String> versions, StoredCrd live) {
+    return versions.stream().allMatch(live.versions()::isStored)
+        ? live
+        : writeStoredVersions(live, one -> versions.contains(one) || live.versions().isStored(one));
+  }
+
+  private void stopServing(List<String> versions, StoredCrd live) {
+    ObjectNode next = live.object().deepCopy();
+    versions.forEach(one -> ((ObjectNode) new CrdVersions(next).entry(one)).put("served", false));
+    write(live, next);
+  }
+
+  private Optional<Refusal> update(
+      StoredCrd found,
       ObjectNode wanted,
       Metadata definition,
       boolean isNewSpec,
       boolean mayBeShared) {
-    CrdUpdate update = CrdUpdate.plan(live.object(), wanted, comparison);
+    CrdUpdate update = CrdUpdate.plan(found.object(), wanted, comparison);
+    var change = VersionChange.of(found.object(), wanted);
     List<String> breaking = update.needingAnnotation(isNewSpec);
     if (!breaking.isEmpty() && !update.consent().isGivenBy(definition)) {
-      return Optional.of(
+      String why =
           "the CRD %s is not updated, because of breaking changes: %s. To go ahead, annotate the definition with %s"
               .formatted(
-                  live.metadata().name(),
+                  found.metadata().name(),
                   Messages.list(breaking),
-                  update.consent().adviceFor(definition)));
+                  update.consent().adviceFor(definition));
+      return Optional.of(
+          change.breaksPreviousVersion(comparison)
+              ? new Refusal("SpokeSchemaMismatch", why, false)
+              : Refusal.failed(why));
+    }
+
+    StoredCrd live = expectingMigration(change.noLongerServed(), found);
+    List<String> retiring = change.removed().stream().filter(live.versions()::isServed).toList();
+    if (change.hasSeveralVersions() && !retiring.isEmpty()) {
+      stopServing(retiring, live);
+      return Optional.of(Refusal.retiring(retiring.getFirst()));
     }
 
     ObjectNode next = live.object().deepCopy();
     if (update.differs()) {
       next = KeptFields.without(next).set("spec", update.spec());
-      if ((mayBeShared || KeptFields.areIn(live.object()))
-          && !VersionChange.of(live.object(), wanted).movesHub()) {
+      if ((mayBeShared || KeptFields.areIn(live.object())) && !change.movesHub()) {
         var served = KeptFields.Reader.of(live.object(), KeptFields.Use.STABLE);
         next = KeptFields.keptFor(List.of(served), next);
       }

@@ -67,7 +67,9 @@ record KindActivator(
     var selector =
         new RevisionSelector(
             metadata.name(),
-            revision.filter(active -> active.graph().instanceType().equals(served)),
+            revision
+                .map(active -> active.servedBy(compilations.converterOf(crd.get())))
+                .filter(active -> active.canRun(served)),
             revisionSets.next(
                 served,
                 serving().filter(now -> now.watch().sawPin()).isPresent(),

@@ -1,6 +1,7 @@
 package dev.jackdaw.controller.definition;
 
 import dev.jackdaw.controller.rollout.Rollouts;
+import dev.jackdaw.core.conversion.Converter;
 import dev.jackdaw.core.crd.KeptFields;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.definition.Compilation;
@@ -23,8 +24,14 @@ record RevisionSetBuilder(
     Optional<StoredCrd> crd)
     implements Rollouts.Compiled {
   Optional<RevisionSet> next(ResourceType served, boolean sawPin, BooleanSupplier isBehind) {
+    Optional<Converter> converter = crd.flatMap(compilations::converterOf);
     return sawPin || history.holdsBack(this::compiles)
-        ? Optional.of(RevisionSet.of(history, served, this::activate, isBehind.getAsBoolean()))
+        ? Optional.of(
+            RevisionSet.of(
+                history,
+                served,
+                revision -> activate(revision).map(active -> active.servedBy(converter)),
+                isBehind.getAsBoolean()))
         : Optional.empty();
   }
 
@@ -43,7 +50,10 @@ record RevisionSetBuilder(
   @Override
   public List<String> fieldsLostTo(Revision revision) {
     return activate(revision)
-        .flatMap(old -> crd.map(live -> KeptFields.lostTo(old.instanceSchema(), live.object())))
+        .flatMap(
+            old ->
+                crd.map(
+                    live -> KeptFields.lostTo(old.instanceSchema(), old.version(), live.object())))
         .orElse(List.of());
   }
 
@@ -59,8 +69,11 @@ record RevisionSetBuilder(
         if (active.isEmpty()) {
           return Optional.empty();
         }
-        readers.add(
-            new KeptFields.Reader(active.get().instanceSchema(), usage.of(revision.number())));
+        // A revision of a previous version reads that version's schema, and not the hub's.
+        if (crd.stream().allMatch(live -> live.versions().hub().equals(active.get().version()))) {
+          readers.add(
+              new KeptFields.Reader(active.get().instanceSchema(), usage.of(revision.number())));
+        }
       }
     }
     // Of two revisions that declare a field, the one that is more in use decides its form.

@@ -6,6 +6,7 @@ import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.controller.webhook.WebhookUnavailable;
 import dev.jackdaw.core.child.HashedLabel;
 import dev.jackdaw.core.crd.StoredCrd;
+import dev.jackdaw.core.crd.VersionChange.Refusal;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.RolloutPolicy;
 import dev.jackdaw.core.document.Json;
@@ -41,7 +42,7 @@ record SpecAcceptor(
     List<Revision> revisions = context.revisions().of(metadata.name());
     boolean isNew = revisions.isEmpty() || !revisions.getFirst().holds(spec);
     boolean hasNewImports = !isNew && imports.differFrom(revisions.getFirst().imports());
-    if (!ensureCrd(compiled, isNew || hasNewImports)) {
+    if (!ensureCrd(definition, compiled, isNew || hasNewImports)) {
       return false;
     }
     if (hasNewImports) {
@@ -91,22 +92,39 @@ record SpecAcceptor(
     }
   }
 
-  private boolean ensureCrd(Compilation.Accepted compiled, boolean isNewSpec) {
-    Optional<String> refusal;
+  private boolean ensureCrd(
+      ObjectNode definition, Compilation.Accepted compiled, boolean isNewSpec) {
+    ResourceType type = compiled.graph().instanceType();
+    Optional<Refusal> refusal =
+        context
+            .crds()
+            .find(type)
+            .filter(live -> live.belongsTo(metadata.name()))
+            .flatMap(live -> new VersionUsers(context, definition).refusalOf(live, compiled.crd()));
+    if (refusal.isPresent()) {
+      requeue.poll(); // Nothing tells us when another definition has moved on.
+    }
     try {
-      refusal = context.crds().ensure(metadata, compiled.crd(), isNewSpec, mayRunOlderRevisions());
+      refusal =
+          refusal.or(
+              () ->
+                  context
+                      .crds()
+                      .ensure(metadata, compiled.crd(), isNewSpec, mayRunOlderRevisions()));
     } catch (WebhookUnavailable e) {
       status.webhookUnavailable(String.valueOf(e.getMessage()));
       requeue.poll();
       return false;
     } catch (ApiException e) {
-      refusal = Optional.of("the API server refused the CRD: " + requeue.explainUnlessConflict(e));
+      refusal =
+          Optional.of(
+              Refusal.failed(
+                  "the API server refused the CRD: " + requeue.explainUnlessConflict(e)));
     }
     if (refusal.isPresent()) {
       status.kindRefused(refusal.get());
       return false;
     }
-    ResourceType type = compiled.graph().instanceType();
     Optional<StoredCrd> crd = context.crds().find(type);
     Optional<Condition> clash =
         crd.flatMap(found -> found.condition("NamesAccepted")).filter(Condition::isUnmet);

@@ -64,6 +64,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
   private final RepairResponseCache repairResponses =
       new RepairResponseCache(HeapLimits.ofThisProcess().cachedResponses());
   private final Map<ObjectRef, Memory> memories = new ConcurrentHashMap<>();
+  private final Set<ObjectRef.Identity> reconciling = ConcurrentHashMap.newKeySet();
 
   public InstanceController(
       ApiServer api,
@@ -125,7 +126,15 @@ public final class InstanceController implements Reconciler<ObjectRef> {
 
   @Override
   public ReconcileResult reconcile(ObjectRef ref) {
-    return budgeted.run(ref, use -> reconcile(ref, use));
+    // The queue takes an instance for another once its kind has changed version.
+    if (!reconciling.add(ref.identity())) {
+      return ReconcileResult.after(Duration.ofMillis(100));
+    }
+    try {
+      return budgeted.run(ref, use -> reconcile(ref, use));
+    } finally {
+      reconciling.remove(ref.identity());
+    }
   }
 
   private ReconcileResult reconcile(ObjectRef ref, MemoryUse use) {
@@ -175,7 +184,10 @@ public final class InstanceController implements Reconciler<ObjectRef> {
 
     var ownership =
         new ApplySet(
-            instance.ref().type(),
+            instance
+                .revision()
+                .map(own -> own.graph().instanceType())
+                .orElse(instance.ref().type()),
             instance.object(),
             instance.version(),
             instance.nodes(),
@@ -183,7 +195,9 @@ public final class InstanceController implements Reconciler<ObjectRef> {
             instance.revision().map(ActiveRevision::nestedKinds).orElse(Set.of()),
             settings.adoption(),
             instance.revision().map(own -> inputsOf(own).seeded()).orElse(Set.of()),
-            api::get);
+            namesake ->
+                api.get(
+                    new ObjectRef(instance.ref().type(), namesake.namespace(), namesake.name())));
     Identity identity = identities.of(instance.ref(), instance.kind().account());
     memory.throttle().beginReconcile(UserRequest.of(instance));
     var reporter =

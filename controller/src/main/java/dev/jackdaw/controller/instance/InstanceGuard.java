@@ -62,7 +62,7 @@ final class InstanceGuard {
     Schema schema = Schema.of(revision.instanceSchema());
     Metadata metadata = instance.metadata();
     JsonNode defaulted = revision.withDefaults(instance.object());
-    Optional<PruneBasis> basis = PruneBasis.on(metadata);
+    Optional<PruneBasis> basis = revision.basisOn(metadata);
     intent = new Intent(basis, defaulted, schema, earlier -> replay(revision, earlier));
     review =
         HoldReview.of(

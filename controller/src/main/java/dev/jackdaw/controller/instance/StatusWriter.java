@@ -2,7 +2,6 @@ package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.queue.ReconcileResult;
 import dev.jackdaw.controller.queue.StatusPacing;
-import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.revision.ActiveRevision;
@@ -79,8 +78,10 @@ record StatusWriter(
 
   private InstanceStatus statusOf(ReconcileReport report) {
     Instant now = recorder.clock().instant();
-    Optional<Graph> graph = instance.revision().map(ActiveRevision::graph);
-    var status = InstanceStatus.of(instance.object(), report, graph, limits, now);
+    Optional<ActiveRevision> revision = instance.revision();
+    ObjectNode live = instance.object();
+    ObjectNode seen = revision.map(own -> own.view(live)).orElse(live);
+    var status = InstanceStatus.of(seen, report, revision.map(ActiveRevision::graph), limits, now);
     List<String> faults = status.faults();
     // An author's conditions may leave the cause out of the status, so the log always has it.
     if (memory.haveFaultsChanged(faults)) {
@@ -89,6 +90,10 @@ record StatusWriter(
           .addKeyValue("cause", String.join("; ", faults))
           .log("Instance is failing");
     }
-    return status;
+    return revision
+        .map(
+            own ->
+                new InstanceStatus(own.storedStatus(status.json(), live), faults, status.builtIn()))
+        .orElse(status);
   }
 }

@@ -49,8 +49,8 @@ final class InstanceInformer implements Informer.Listener, AutoCloseable {
             this);
   }
 
-  boolean isOf(String crd) {
-    return crdUid.equals(crd);
+  boolean isOf(ResourceType served, String crd) {
+    return type.equals(served) && crdUid.equals(crd);
   }
 
   /**

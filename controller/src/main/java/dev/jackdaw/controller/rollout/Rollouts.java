@@ -316,7 +316,7 @@ public final class Rollouts implements AutoCloseable {
   private InstanceInformer informerOf(String definition, Serving served, Runnable wake) {
     ServedKind kind = served.kind();
     InstanceInformer open = informers.get(definition);
-    if (open != null && !open.isOf(kind.crdUid())) {
+    if (open != null && !open.isOf(kind.type(), kind.crdUid())) {
       forget(definition);
     }
     return informers.computeIfAbsent(

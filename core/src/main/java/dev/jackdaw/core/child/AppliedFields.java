@@ -52,7 +52,7 @@ public final class AppliedFields {
   private record Location(FieldPath path, JsonNode fields) {}
 
   public AppliedFields(String manager, ObjectNode live) {
-    this.fields = ManagedFields.appliedBy(manager, live);
+    this.fields = ManagedFields.appliedAtItsVersionBy(manager, live);
     this.stored = live;
     this.live = ApiKind.of(live).isSecret() ? withStringData(live) : live;
   }

@@ -10,6 +10,7 @@ import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.prune.PruneGuard;
 import dev.jackdaw.core.prune.Seed;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ApiVersions;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -88,6 +89,14 @@ public record ApplySetLabels(
     }
 
     ApiKind kind = parent.type().kind();
+    // The garbage collector cannot find an owner at a version that has been retired.
+    for (JsonNode owner : metadata.path("ownerReferences")) {
+      if (owner instanceof ObjectNode reference
+          && Json.text(owner.path("uid")).equals(uid)
+          && ApiVersions.isNewer(kind.version(), ApiKind.of(owner).version())) {
+        reference.put("apiVersion", kind.apiVersion());
+      }
+    }
     labels
         .put(PART_OF, id)
         .put(KroNames.OWNED, "true")

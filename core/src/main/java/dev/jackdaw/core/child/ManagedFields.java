@@ -19,6 +19,26 @@ public final class ManagedFields {
         .orElse(Json.NODES.missingNode());
   }
 
+  /**
+   * As {@link #appliedBy}, but the whole spec counts if it was applied at another version than the
+   * object was read at. The entry then names other fields, and an apply that repeated only those
+   * would remove the rest.
+   */
+  static JsonNode appliedAtItsVersionBy(String manager, JsonNode object) {
+    JsonNode fields = appliedBy(manager, object);
+    if (!fields.has("f:spec")
+        || applyEntries(manager, object)
+            .map(entry -> entry.path("apiVersion"))
+            .allMatch(
+                one ->
+                    one.isMissingNode()
+                        || !object.has("apiVersion")
+                        || one.equals(object.path("apiVersion")))) {
+      return fields;
+    }
+    return Json.fieldsOf(fields).set("f:spec", Json.object());
+  }
+
   /** The object with no entry but the manager's own. */
   public static ObjectNode keeping(String manager, ObjectNode object) {
     ObjectNode trimmed = without(object);

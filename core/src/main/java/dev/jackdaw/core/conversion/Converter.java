@@ -9,12 +9,19 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Nesting;
+import dev.jackdaw.core.graph.RecordAnnotations;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Defaults;
 import dev.jackdaw.core.schema.Schema;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -27,7 +34,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Converter {
   /** Maps each version to the {@link Remainder} that a conversion to it restores. */
-  public static final String DATA = "jackdaw.dev/conversion-data";
+  public static final String DATA = RecordAnnotations.CONVERSION_DATA;
 
   /** The API server fails a conversion whose annotations are larger than this. */
   private static final int MAX_ANNOTATION_BYTES = 256 << 10;
@@ -38,6 +45,12 @@ public final class Converter {
   private static final int MAX_DATA_DEPTH = 400;
 
   /**
+   * The API server fills in a converted object's defaults later, and that must not look like an
+   * edit. So a remainder is for the object with its defaults, and this key has the one for before.
+   */
+  private static final String UNDEFAULTED = "/undefaulted";
+
+  /**
    * @param keepsData false if the API server converts this version by itself
    */
   private record Spoke(Mapping toHub, Mapping fromHub, boolean keepsData) {}
@@ -45,8 +58,16 @@ public final class Converter {
   private final String hub;
   private final Map<String, Spoke> spokes;
 
-  private Converter(String hub, Map<String, Spoke> spokes) {
-    this.hub = hub;
+  /** Everything in the CRD that it was made from. */
+  private final JsonNode source;
+
+  private final String mappings;
+
+  private Converter(JsonNode crd, Map<String, Spoke> spokes) {
+    this.hub = new CrdVersions(crd).hub();
+    this.source = sourceOf(crd);
+    this.mappings =
+        Remainder.digest(List.of(Metadata.of(crd).annotations().path(CrdVersions.ANNOTATION)));
     this.spokes = spokes;
   }
 
@@ -69,7 +90,17 @@ public final class Converter {
               new Mapping(hub, old.schema(), down),
               versions.needsWebhook() || versions.conversion(name).isPresent()));
     }
-    return new Converter(versions.hub(), Map.copyOf(spokes));
+    return new Converter(crd, Map.copyOf(spokes));
+  }
+
+  /** Whether {@link #of} would give an equal converter for this CRD. */
+  public boolean isOf(JsonNode crd) {
+    return source.equals(sourceOf(crd));
+  }
+
+  /** A digest that changes whenever an author edits a conversion. */
+  public String mappings() {
+    return mappings;
   }
 
   public String hub() {
@@ -104,6 +135,54 @@ public final class Converter {
     return converted;
   }
 
+  /**
+   * The {@code managedFields} of an instance at the hub, with no entry that names another version.
+   * Once a version has gone, such an entry would fail every server-side apply.
+   */
+  public ArrayNode managedFieldsAtHub(JsonNode instance) {
+    var entries = new LinkedHashMap<List<JsonNode>, ObjectNode>();
+    for (JsonNode stored : instance.at("/metadata/managedFields")) {
+      ObjectNode entry = Json.fieldsOf(stored.deepCopy());
+      String version = ApiKind.of(entry).version();
+      if (!version.equals(hub)) {
+        Spoke spoke = spokes.get(version);
+        if (spoke != null) {
+          Mapping toHub = spoke.toHub();
+          entry.set(
+              "fieldsV1",
+              FieldSets.mapped(entry.path("fieldsV1"), toHub.assignments(), instance, toHub.to()));
+        }
+        entry.set("apiVersion", instance.path("apiVersion"));
+      }
+      // A manager that updates has an entry for each version that it has used.
+      ObjectNode first =
+          entries.putIfAbsent(
+              Stream.of("manager", "operation", "subresource").map(entry::path).toList(), entry);
+      if (first != null) {
+        FieldSets.addTo(first.withObjectProperty("fieldsV1"), entry.path("fieldsV1"));
+      }
+    }
+    return Json.array().addAll(entries.values());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Converter converter && source.equals(converter.source);
+  }
+
+  @Override
+  public int hashCode() {
+    return mappings.hashCode();
+  }
+
+  private static JsonNode sourceOf(JsonNode crd) {
+    return Json.array()
+        .add(Metadata.of(crd).annotation(CrdVersions.ANNOTATION))
+        .add(Metadata.of(crd).annotation(KeptFields.ANNOTATION))
+        .add(new CrdVersions(crd).needsWebhook())
+        .add(crd.at("/spec/versions"));
+  }
+
   private Spoke spoke(String version) {
     Spoke spoke = spokes.get(version);
     if (spoke == null) {
@@ -122,15 +201,36 @@ public final class Converter {
     if (!keepsData) {
       return result.setAll(forth.apply(source));
     }
-    result.setAll(new Remainder(forth, source).restore(data.path(version)));
-    data.remove(List.of(version, from.version()));
-    new Remainder(back, result)
-        .of(Json.fieldsOf(source).retain(Mapping.SECTIONS))
-        .ifPresent(remainder -> data.set(from.version(), remainder));
+    boolean isUndefaulted =
+        data.has(version + UNDEFAULTED) && !Json.same(source, defaulted(source, forth.from()));
+    result.setAll(
+        new Remainder(forth, source)
+            .restore(data.path(isUndefaulted ? version + UNDEFAULTED : version)));
+    Stream.of(version, from.version()).forEach(one -> data.remove(List.of(one, one + UNDEFAULTED)));
+
+    JsonNode sections = Json.fieldsOf(source).retain(Mapping.SECTIONS);
+    JsonNode defaulted = defaulted(result, forth.to());
+    Optional<JsonNode> remainder = new Remainder(back, defaulted).of(sections);
+    remainder.ifPresent(patch -> data.set(from.version(), patch));
+    if (!Json.same(defaulted, result)) {
+      new Remainder(back, result)
+          .of(sections)
+          .filter(patch -> !remainder.equals(Optional.of(patch)))
+          .ifPresent(patch -> data.set(from.version() + UNDEFAULTED, patch));
+    }
     if (!record(data, result) && !version.equals(hub)) {
       result.put(CrdVersions.INCOMPLETE, true);
     }
     return result;
+  }
+
+  private static JsonNode defaulted(JsonNode instance, Schema schema) {
+    ObjectNode copy = Json.fieldsOf(instance);
+    Mapping.SECTIONS.stream()
+        .filter(copy::has)
+        .forEach(one -> copy.set(one, copy.get(one).deepCopy()));
+    Defaults.apply(copy, schema);
+    return copy;
   }
 
   private static ObjectNode dataOf(JsonNode instance) {

@@ -196,7 +196,7 @@ record Remainder(Mapping back, JsonNode source) {
   }
 
   /** The same for values that the API server takes for the same, whatever the order of keys. */
-  private static String digest(List<JsonNode> values) {
+  static String digest(List<JsonNode> values) {
     Hasher hasher = Hashing.sha256().newHasher();
     values.forEach(value -> feed(value, hasher));
     return hasher.hash().toString().substring(0, 12);

@@ -101,8 +101,12 @@ public final class KeptFields {
   }
 
   /** What instances of the CRD can no longer have as the revision knew it. */
-  public static List<String> lostTo(JsonNode instanceSchema, JsonNode crd) {
-    return LostFields.between(instanceSchema.at("/properties/spec"), crd.at(SPEC));
+  public static List<String> lostTo(JsonNode instanceSchema, String version, JsonNode crd) {
+    JsonNode served = new CrdVersions(crd).schema(version);
+    if (served.isMissingNode()) {
+      return List.of("the version %s was removed".formatted(version));
+    }
+    return LostFields.between(instanceSchema.at("/properties/spec"), served.at("/properties/spec"));
   }
 
   /** The names of the fields that have lost their type or their default. */

@@ -18,13 +18,27 @@ public record VersionChange(CrdVersions live, CrdVersions wanted) {
    * Why an edit is refused, whatever the definition's annotations say.
    *
    * @param reason that of the definition's condition
+   * @param isPending whether the controller is at work to lift it
    */
-  public record Refusal(String reason, String message) {
+  public record Refusal(String reason, String message, boolean isPending) {
+    /** For a cause that has nothing to do with versions. */
+    public static Refusal failed(String message) {
+      return new Refusal("Failed", message, false);
+    }
+
+    public static Refusal retiring(String version) {
+      return new Refusal(
+          "VersionRemovalBlocked",
+          "%s is no longer served, and will be removed once every instance has been rewritten"
+              .formatted(version),
+          true);
+    }
+
     public static Refusal removalBlocked(String version, String why) {
       return new Refusal(
           "VersionRemovalBlocked",
-          "%s cannot be removed yet, because %s. Keep it in previousVersions until then"
-              .formatted(version, why));
+          "%s cannot be retired yet, because %s".formatted(version, why),
+          false);
     }
   }
 
@@ -41,22 +55,43 @@ public record VersionChange(CrdVersions live, CrdVersions wanted) {
     return live.names().stream().filter(version -> !wanted.names().contains(version)).toList();
   }
 
+  public boolean movesBack() {
+    return ApiVersions.isNewer(live.hub(), wanted.hub());
+  }
+
+  /** The versions that clients can use now, and could not afterwards. */
+  public List<String> noLongerServed() {
+    return live.names().stream()
+        .filter(one -> live.isServed(one) && !wanted.isServed(one))
+        .toList();
+  }
+
+  /** Whether a previous version would break what is served under its name. */
+  public boolean breaksPreviousVersion(CrdComparison comparison) {
+    return !ofPreviousVersions(comparison).breaking().isEmpty();
+  }
+
   /** As far as the CRD can tell. The controller also waits for the revisions that are in use. */
   public Optional<Refusal> refusal() {
     if (!hasSeveralVersions()) {
       return Optional.empty();
     }
-    if (ApiVersions.isNewer(live.hub(), wanted.hub())) {
+    if (movesBack()) {
       return Optional.of(
           new Refusal(
               "VersionMovedBack",
               "instances are stored as %s, and the version cannot go back to %s. To return to an older graph, undo its rollout or pin its revision"
-                  .formatted(live.hub(), wanted.hub())));
+                  .formatted(live.hub(), wanted.hub()),
+              false));
     }
     return removed().stream()
         .filter(live::isStored)
         .findFirst()
-        .map(version -> Refusal.removalBlocked(version, "instances may still be stored as it"));
+        .map(
+            version ->
+                live.isServed(version)
+                    ? Refusal.removalBlocked(version, "instances may still be stored as it")
+                    : Refusal.retiring(version));
   }
 
   /** How each previous version differs from what is served under its name now. */

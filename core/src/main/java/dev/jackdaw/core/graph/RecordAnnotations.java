@@ -15,6 +15,7 @@ public final class RecordAnnotations {
   public static final String INDIRECT_EDIT = "jackdaw.dev/indirect-edit";
   public static final String UNLABELLED = "jackdaw.dev/unlabelled-children";
   public static final String ROTATE = "jackdaw.dev/rotate";
+  public static final String CONVERSION_DATA = "jackdaw.dev/conversion-data";
 
   private static final List<String> HIDDEN =
       Stream.concat(
@@ -27,6 +28,7 @@ public final class RecordAnnotations {
                   RELEASE,
                   INDIRECT_EDIT,
                   UNLABELLED,
+                  CONVERSION_DATA,
                   ROTATE))
           .toList();
 

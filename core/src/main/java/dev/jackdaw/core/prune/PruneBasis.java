@@ -27,6 +27,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param values by JSON pointer into {@code spec}; null for a field that was absent
  * @param defaulted the pointers whose values may have come from the schema's defaults
  * @param requested the UIDs of objects whose deletion was requested but has had to wait
+ * @param view names the version and the conversions through which the values were read. It is empty
+ *     for a kind with one version
  */
 public record PruneBasis(
     String uid,
@@ -35,7 +37,8 @@ public record PruneBasis(
     Map<String, String> behind,
     ObjectNode values,
     Set<String> defaulted,
-    Set<String> requested) {
+    Set<String> requested,
+    String view) {
   public static final String ANNOTATION = RecordAnnotations.PRUNE_BASIS;
 
   /** Past this, no value is recorded, and so no deletion counts as requested. */
@@ -60,7 +63,8 @@ public record PruneBasis(
                 .collect(Collectors.toMap(Map.Entry::getKey, entry -> Json.text(entry.getValue()))),
             values,
             Set.copyOf(Json.texts(json.path("defaulted"))),
-            Set.copyOf(Json.texts(json.path("requested")))));
+            Set.copyOf(Json.texts(json.path("requested"))),
+            Json.text(json.path("view"))));
   }
 
   /**
@@ -95,7 +99,21 @@ public record PruneBasis(
     String uid = metadata.uid();
     return Optional.of(
         new PruneBasis(
-            uid, metadata.generation(), revision, Map.of(), values, defaulted, Set.of()));
+            uid, metadata.generation(), revision, Map.of(), values, defaulted, Set.of(), ""));
+  }
+
+  public PruneBasis seenAs(String newView) {
+    return new PruneBasis(uid, generation, revision, behind, values, defaulted, requested, newView);
+  }
+
+  /**
+   * A value that differs through another view may only have been converted, which is no request.
+   */
+  public PruneBasis comparableWith(String otherView) {
+    return view.equals(otherView)
+        ? this
+        : new PruneBasis(
+            uid, generation, revision, behind, Json.object(), Set.of(), requested, view);
   }
 
   /**
@@ -166,7 +184,7 @@ public record PruneBasis(
         unsettled.stream()
             .filter(resource -> !revisionOf(resource).equals(next))
             .collect(Collectors.toMap(resource -> resource, this::revisionOf));
-    return new PruneBasis(uid, generation, next, staying, values, defaulted, requested);
+    return new PruneBasis(uid, generation, next, staying, values, defaulted, requested, view);
   }
 
   public String toAnnotation() {
@@ -174,6 +192,9 @@ public record PruneBasis(
         Json.object().put("uid", uid).put("generation", generation).put("revision", revision);
     new TreeMap<>(behind)
         .forEach((resource, hash) -> json.withObjectProperty("behind").put(resource, hash));
+    if (!view.isEmpty()) {
+      json.put("view", view);
+    }
     json.set("values", values);
     defaulted.stream().sorted().forEach(at -> json.withArrayProperty("defaulted").add(at));
     requested.stream().sorted().forEach(one -> json.withArrayProperty("requested").add(one));
@@ -182,12 +203,13 @@ public record PruneBasis(
 
   private PruneBasis withRequested(Set<String> uids) {
     Set<String> kept = uids.stream().sorted().limit(MOST_REQUESTED).collect(Collectors.toSet());
-    return new PruneBasis(uid, generation, revision, behind, values, defaulted, kept);
+    return new PruneBasis(uid, generation, revision, behind, values, defaulted, kept, view);
   }
 
   private boolean isEquivalentTo(PruneBasis other) {
     return revision.equals(other.revision)
         && behind.equals(other.behind)
+        && view.equals(other.view)
         && Json.same(values, other.values)
         && defaulted.equals(other.defaulted);
   }

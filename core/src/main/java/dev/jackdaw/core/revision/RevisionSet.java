@@ -1,5 +1,6 @@
 package dev.jackdaw.core.revision;
 
+import com.google.common.collect.Maps;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -7,6 +8,7 @@ import dev.jackdaw.core.schema.ResourceType;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -15,6 +17,7 @@ import java.util.function.Function;
  * @param assignment empty if only pins hold any instance back
  * @param manual present under the strategy {@code Manual}
  * @param stored the hashes of the revisions that exist, whether or not they compile
+ * @param unserved those that compile, but cannot run the kind as it is served
  * @param isBehind whether the latest revision exists, but is not yet among them
  */
 public record RevisionSet(
@@ -23,9 +26,11 @@ public record RevisionSet(
     Optional<ManualStrategy> manual,
     Map<Long, ActiveRevision> compiled,
     Map<Long, String> stored,
+    Set<Long> unserved,
     boolean isBehind) {
   /**
-   * Compiles every revision. One that makes another version or scope than is served is left out.
+   * Compiles every revision. One that {@link ActiveRevision#canRun cannot run} the kind is left
+   * out.
    */
   public static RevisionSet of(
       RevisionHistory history,
@@ -34,17 +39,18 @@ public record RevisionSet(
       boolean isBehind) {
     var compiled = new HashMap<Long, ActiveRevision>();
     for (Revision revision : history.revisions()) {
-      compile
-          .apply(revision)
-          .filter(active -> active.graph().instanceType().equals(served))
-          .ifPresent(active -> compiled.put(active.number(), active));
+      compile.apply(revision).ifPresent(active -> compiled.put(active.number(), active));
     }
+    var unserved =
+        Set.copyOf(Maps.filterValues(compiled, active -> !active.canRun(served)).keySet());
+    compiled.keySet().removeAll(unserved);
     return new RevisionSet(
         Metadata.of(history.definition()).name(),
         history.assignment(revision -> compile.apply(revision).isPresent()),
         history.manual(revision -> compile.apply(revision).isPresent()),
         Map.copyOf(compiled),
         history.hashes(),
+        unserved,
         isBehind);
   }
 
@@ -124,6 +130,9 @@ public record RevisionSet(
       return new RevisionSelection.Unknown();
     }
     String fault = stored.containsKey(number) ? "does not compile" : "does not exist";
+    if (unserved.contains(number)) {
+      fault = "was written for a version or scope that the kind does not have";
+    }
     return new RevisionSelection.Refused(
         "%s revision %s, which %s, so nothing is changed%s"
             .formatted(why, Math.abs(number), number < 0 ? "is now another spec" : fault, advice));

@@ -84,6 +84,51 @@ class ConverterTest {
   }
 
   @Test
+  void aDefaultThatTheServerFillsInIsNoEdit() {
+    ObjectNode crd =
+        Shops.crd(Shops.SCHEMA.replace("seconds: integer", "seconds: integer | default=30"));
+    Converter converter = Converter.of(crd);
+    for (String spec : List.of("spec: {timeout: soon}", "spec: {}")) {
+      ObjectNode hub = converter.convert(shop("v1alpha1", spec), "v1");
+      assertThat(converter.convert(hub, "v1alpha1")).isEqualTo(shop("v1alpha1", spec));
+
+      hub.withObjectProperty("spec").put("seconds", 30L);
+      ObjectNode old = converter.convert(hub, "v1alpha1");
+
+      assertThat(old.path("spec")).isEqualTo(yaml(spec).path("spec"));
+      assertThat(converter.convert(old, "v1").path("spec")).isEqualTo(hub.path("spec"));
+    }
+  }
+
+  @Test
+  void managersKeepTheFieldsThatTheirOwnHaveBecome() {
+    ObjectNode hub =
+        shop(
+            "v1",
+            "spec: {image: a, tier: b, seconds: 1, scale: {replicas: 2, max: 3}, labels: {k: v, l: w}, hosts: [h]}");
+    hub.withObjectProperty("metadata")
+        .setAll(
+            yaml(
+                """
+                managedFields:
+                  - {manager: git, operation: Apply, apiVersion: kro.run/v1alpha1,
+                     fieldsV1: {f:metadata: {f:labels: {}}, f:spec: {f:image: {}, f:size: {}, f:legacy: {}, f:tags: {f:k: {}}}}}
+                  - {manager: me, operation: Update, apiVersion: kro.run/v1, fieldsV1: {f:spec: {f:tier: {}}}}
+                  - {manager: me, operation: Update, apiVersion: kro.run/v1alpha1, fieldsV1: {f:spec: {f:timeout: {}, f:host: {}}}}
+                """));
+
+    assertThat((Object) CONVERTER.managedFieldsAtHub(hub))
+        .isEqualTo(
+            yaml("""
+                    managedFields:
+                      - {manager: git, operation: Apply, apiVersion: kro.run/v1,
+                         fieldsV1: {f:metadata: {f:labels: {}}, f:spec: {f:image: {}, f:scale: {f:replicas: {}}, f:labels: {f:k: {}}}}}
+                      - {manager: me, operation: Update, apiVersion: kro.run/v1, fieldsV1: {f:spec: {f:tier: {}, f:seconds: {}, f:hosts: {}}}}
+                    """)
+                .path("managedFields"));
+  }
+
+  @Test
   void roundTripsAreLossless() {
     var random = new Random(1);
     for (int i = 0; i < 1_500; i++) {

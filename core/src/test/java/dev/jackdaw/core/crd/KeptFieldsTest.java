@@ -40,7 +40,7 @@ class KeptFieldsTest {
     assertThat(KeptFields.keptFor(List.of(reader), widened)).isEqualTo(widened);
     assertThat(KeptFields.keptFor(List.of(), widened)).isEqualTo(crd(declared));
     assertThat(CrdUpdate.plan(widened, crd(declared)).differs()).isFalse();
-    assertThat(KeptFields.lostTo(reader.instanceSchema(), widened))
+    assertThat(KeptFields.lostTo(reader.instanceSchema(), new CrdVersions(widened).hub(), widened))
         .isEqualTo(lost == null ? List.of() : List.of(lost));
   }
 

@@ -202,7 +202,8 @@ class PruneRulesTest {
     return new HoldReview(
             revision,
             from.map(
-                hash -> new PruneBasis("u", 1, hash, Map.of(), Json.object(), Set.of(), Set.of())),
+                hash ->
+                    new PruneBasis("u", 1, hash, Map.of(), Json.object(), Set.of(), Set.of(), "")),
             new Approvals(approved, Set.of()),
             Holds.NONE,
             0)

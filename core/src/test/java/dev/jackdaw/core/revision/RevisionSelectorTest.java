@@ -225,6 +225,7 @@ class RevisionSelectorTest {
                     Set.of(),
                     Set.of(),
                     Optional.empty(),
+                    Optional.empty(),
                     Optional.empty()))
             : Optional.empty();
   }

@@ -1,8 +1,8 @@
 package dev.jackdaw.crossplane.model;
 
-import dev.jackdaw.core.admission.Defaults;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Defaults;
 import dev.jackdaw.core.schema.Schema;
 import java.util.List;
 import java.util.Optional;

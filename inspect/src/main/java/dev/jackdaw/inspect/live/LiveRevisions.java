@@ -299,6 +299,7 @@ public final class LiveRevisions {
                     Set.of(),
                     Set.of(),
                     Account.namedIn(revision.spec()),
+                    Optional.empty(),
                     Optional.empty()));
   }
 

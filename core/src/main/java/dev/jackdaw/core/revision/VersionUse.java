@@ -1,0 +1,48 @@
+package dev.jackdaw.core.revision;
+
+import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Says what still needs a version of a kind, going by what definitions have recorded. */
+public final class VersionUse {
+  private VersionUse() {}
+
+  /** Why the kind's own revisions keep the version from being removed, as a clause. */
+  public static Optional<String> byRevisions(RevisionHistory history, String version) {
+    List<RevisionCount> counts = RevisionCount.of(history.definition());
+    return inUse(history).stream()
+        .filter(one -> Json.text(one.spec().at("/schema/apiVersion")).equals(version))
+        .findFirst()
+        .map(
+            one ->
+                (counts.stream().anyMatch(n -> n.revision() == one.number() && n.pinned() > 0)
+                        ? "an instance is pinned to revision %s, which was written for it"
+                        : "the rollout has not left revision %s, which was written for it")
+                    .formatted(one.number()));
+  }
+
+  /** Whether a resource of the definition, or of a revision that it runs, is of this version. */
+  public static boolean isReadBy(RevisionHistory other, ApiKind kind) {
+    Stream<JsonNode> running =
+        Stream.concat(other.revisions().stream().limit(1), inUse(other).stream())
+            .map(revision -> Json.object().set("spec", revision.spec()));
+    return Stream.concat(Stream.of(other.definition()), running)
+        .anyMatch(definition -> Compiler.kindsUsedBy(definition).contains(kind));
+  }
+
+  /** The revisions that a pin or a rollout keeps instances on. */
+  private static List<Revision> inUse(RevisionHistory history) {
+    var numbers = new HashSet<>(history.awaitedRevisions());
+    RevisionCount.of(history.definition()).stream()
+        .filter(count -> count.instances() > 0 || count.pinned() > 0)
+        .forEach(count -> numbers.add(count.revision()));
+    history.rollout().ifPresent(rollout -> numbers.add(rollout.stable()));
+    return history.revisions().stream().filter(one -> numbers.contains(one.number())).toList();
+  }
+}
