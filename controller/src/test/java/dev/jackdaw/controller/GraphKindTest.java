@@ -9,12 +9,14 @@ import com.google.common.hash.Hashing;
 import dev.jackdaw.controller.telemetry.Endpoint;
 import dev.jackdaw.core.child.Contribution;
 import dev.jackdaw.core.child.GraphInventory;
+import dev.jackdaw.core.child.GraphOwnership;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ListOptions;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,6 +25,8 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -154,6 +158,9 @@ class GraphKindTest {
     bed.awaitReady(bed.instance("first", "name: b"));
     bed.put(a, "data: {x: theirs}");
     bed.put(target, "data: {x: theirs}");
+    // As if the instance's template had copied it.
+    bed.patch(
+        b, "metadata: {labels: {%s: %s}}".formatted(GraphMarks.OWNER, GraphOwnership.idOf(graph)));
     submit(
         """
         {id: all, forEach: [{k: '${["a", "b", "c"]}'}], template: {CM, metadata: {name: '${k}'}, data: {x: ours}}},
@@ -457,6 +464,29 @@ class GraphKindTest {
     bed.awaitGone(graph);
     bed.await(target, "data: {mine: set}");
     bed.unhold(target);
+  }
+
+  @Test
+  void aReplicaServesAndRepairsOnlyTheGraphsOfItsShards() {
+    var first = new ShardAssignment(2, Set.of(0), true);
+    var mine =
+        first.covers(GraphOwnership.idOf(graph)) ? first : new ShardAssignment(2, Set.of(1), true);
+    ObjectRef other =
+        IntStream.range(0, 100)
+            .mapToObj(i -> bed.ref(KroKinds.GRAPH, "other" + i))
+            .filter(ref -> !mine.covers(GraphOwnership.idOf(ref)))
+            .findFirst()
+            .orElseThrow();
+    bed.assignShards(mine);
+    bed.restartWithGraphs();
+
+    bed.put(other, specOf("{id: b, template: {CM, metadata: {name: b}}}"));
+    submit("{id: a, template: {CM, metadata: {name: a}, data: {x: ours}}}");
+    bed.awaitReady(graph);
+    bed.patch(a, "data: {x: drifted}");
+
+    bed.await(a, "data: {x: ours}");
+    assertThat(bed.metadata(other).finalizers()).isEmpty();
   }
 
   private String scrape() throws IOException {

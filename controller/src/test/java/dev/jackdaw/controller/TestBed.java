@@ -120,6 +120,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   private Duration waitWarningDelay = Settings.defaults().waitWarningDelay().orElseThrow();
   private Compiler.Options language = Settings.defaults().language();
   private Optional<GraphSettings> graphs = Optional.empty();
+  private ShardAssignment share = ShardAssignment.WHOLE;
   private HeapLimits heap = HeapLimits.ofThisProcess();
 
   private static Path install() {
@@ -174,7 +175,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
     api =
         ApiServer.connect(
             Connection.to(gateway == null ? KUBECONFIG : gateway.kubeconfig(KUBECONFIG)));
-    controller = Controller.start(api, settings, metrics, ShardAssignment.WHOLE, heap);
+    controller = Controller.start(api, settings, metrics, share, heap);
   }
 
   /**
@@ -256,6 +257,11 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   void restartWithGraphs() {
     graphs = Optional.of(GraphSettings.DEFAULTS);
     restartWith(Adoption.REFUSE, Optional.empty());
+  }
+
+  /** From the next restart on, the controller works on these shards only. */
+  void assignShards(ShardAssignment assignment) {
+    share = assignment;
   }
 
   /** With CRD deletion, condition Events and condition metrics. */

@@ -44,8 +44,12 @@ record ImpersonatedIdentity(
 
   @Override
   public boolean mayGet(ObjectRef ref) {
-    // One answer for the whole namespace usually does for a whole collection.
-    return may("get", new ObjectRef(ref.type(), ref.namespace(), "")) || may("get", ref);
+    // One answer for the whole namespace, or for all of them, usually does for a whole collection.
+    boolean isElsewhere =
+        !ref.namespace().isEmpty() && !ref.namespace().equals(account.namespace());
+    return (isElsewhere && may("get", new ObjectRef(ref.type(), "", "")))
+        || may("get", new ObjectRef(ref.type(), ref.namespace(), ""))
+        || may("get", ref);
   }
 
   @Override

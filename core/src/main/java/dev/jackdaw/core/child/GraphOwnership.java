@@ -214,8 +214,11 @@ public final class GraphOwnership implements Ownership {
   /** A backup that is made with kubectl has no managedFields. */
   @Override
   public boolean isReclaimable(ObjectNode live) {
-    return Metadata.of(live).label(GraphMarks.OWNER).equals(id)
-        && claimOn(live) instanceof Claim.Unowned;
+    Metadata metadata = Metadata.of(live);
+    // An instance that the Graph made may have copied the label to a child of its own.
+    return metadata.label(GraphMarks.OWNER).equals(id)
+        && claimOn(live) instanceof Claim.Unowned
+        && (!metadata.labels().has(PART_OF) || isFromEarlierUid(live));
   }
 
   /** Nothing on an object says whether its Graph still exists, so the annotation has to. */
