@@ -52,6 +52,7 @@ public final class Jackdaw {
         new GraphCommand(),
         new RbacCommand(),
         new SchemaCommand(),
+        new ConvertCommand(),
         new ExplainCommand(),
         new RetryCommand(),
         new RolloutCommand(),

@@ -1,6 +1,7 @@
 package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.composite.XrRendering;
+import dev.jackdaw.authoring.lint.DeprecatedVersions;
 import dev.jackdaw.authoring.render.Observed;
 import dev.jackdaw.authoring.render.Rendering;
 import dev.jackdaw.authoring.report.JsonReport;
@@ -116,6 +117,8 @@ final class RenderCommand extends Subcommand {
       terminal.remark(
           "assumed: an instance that names no namespace is in `default`; -n chooses another");
     }
+    DeprecatedVersions.in(workspace)
+        .forEach(one -> terminal.remark("warning: %s: %s".formatted(one.at(), one.message())));
     renderings.forEach(this::remarkOn);
     composed.stream()
         .flatMap(one -> one.run().events().stream())

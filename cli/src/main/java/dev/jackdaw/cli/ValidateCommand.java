@@ -1,6 +1,7 @@
 package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.lint.CompositionRules;
+import dev.jackdaw.authoring.lint.DeprecatedVersions;
 import dev.jackdaw.authoring.lint.Linter;
 import dev.jackdaw.authoring.lint.NestedInstances;
 import dev.jackdaw.authoring.report.JsonReport;
@@ -13,11 +14,14 @@ import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.support.Exit;
 import dev.jackdaw.cli.support.Subcommand;
 import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.inspect.live.LiveDefinitions;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -74,7 +78,7 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
       return ServedInstances.NONE;
     }
     return ApiException.unlessForbidden(
-        () -> ServedInstances.in(files, new LiveDefinitions(server, discovery).kinds(), true),
+        () -> definedIn(new LiveDefinitions(server, discovery), files),
         _ -> {
           terminal.remark(
               "You may not list the cluster's definitions, so every custom resource is checked as an instance.");
@@ -84,6 +88,18 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
                   .collect(Collectors.toSet());
           return ServedInstances.in(files, custom, false);
         });
+  }
+
+  private static ServedInstances definedIn(LiveDefinitions definitions, Workspace files) {
+    ServedInstances found = ServedInstances.in(files, definitions.kinds(), true);
+    var problems = new ArrayList<>(found.problems());
+    for (Document document : files.others()) {
+      definitions
+          .definitionOf(ApiKind.of(document.root()).groupKind())
+          .flatMap(definition -> DeprecatedVersions.of(document, definition))
+          .ifPresent(problems::add);
+    }
+    return new ServedInstances(found.count(), problems);
   }
 
   private int report(Workspace workspace, ServedInstances served) {
@@ -119,8 +135,11 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
   }
 
   List<Problem> findingsIn(Workspace workspace) {
-    return Stream.concat(
-            CompositionRules.check(workspace).stream(), Linter.uncheckedKinds(workspace).stream())
+    return Stream.of(
+            CompositionRules.check(workspace),
+            Linter.uncheckedKinds(workspace),
+            DeprecatedVersions.in(workspace))
+        .flatMap(List::stream)
         .toList();
   }
 

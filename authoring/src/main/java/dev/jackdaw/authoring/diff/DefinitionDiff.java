@@ -3,7 +3,9 @@ package dev.jackdaw.authoring.diff;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.crd.CrdUpdate;
+import dev.jackdaw.core.crd.CrdVersions;
 import dev.jackdaw.core.crd.InstanceRules;
+import dev.jackdaw.core.crd.VersionChange;
 import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.RolloutPolicy;
 import dev.jackdaw.core.definition.SpecHash;
@@ -55,10 +57,16 @@ record DefinitionDiff(Api api, Baseline before, CrdComparison comparison) {
     JsonNode next = update.spec();
     var fields =
         new ArrayList<>(FieldChange.between(outline(crd.get().path("spec")), outline(next)));
+    var versions =
+        new VersionDiff(VersionChange.of(crd.get(), Json.fieldsOf(api.crd()).set("spec", next)));
+    fields.addAll(versions.ofPreviousVersions(DefinitionDiff::flattened));
     running().ifPresent(old -> fields.addAll(editsSince(old, reached)));
     if (!fields.isEmpty()) {
-      String reason = fields.stream().anyMatch(DefinitionDiff::changesDefault) ? NEW_DEFAULT : "";
-      changes.add(change(Action.DEFINE, reason, fields));
+      var reasons = new ArrayList<>(versions.consequences());
+      if (fields.stream().anyMatch(DefinitionDiff::changesDefault)) {
+        reasons.add(NEW_DEFAULT);
+      }
+      changes.add(change(Action.DEFINE, String.join("; ", reasons), fields));
     }
     return changes;
   }
@@ -123,8 +131,11 @@ record DefinitionDiff(Api api, Baseline before, CrdComparison comparison) {
   /** Why the API server would refuse the edited definition itself, whatever its annotations. */
   Optional<String> immutableChange() {
     ResourceType old = running().filter(one -> one.name().equals(api.name())).orElse(api).type();
-    if (!old.kind().version().equals(api.type().kind().version())) {
-      return Optional.of("spec.schema.apiVersion is immutable");
+    if (!old.kind().version().equals(api.version())
+        && !lists(api, old.kind().version())
+        && running().filter(one -> lists(one, api.version())).isEmpty()) {
+      return Optional.of(
+          "spec.schema.apiVersion is immutable, unless previousVersions lists the version that it had");
     }
     if (!old.plural().equals(api.type().plural())
         && Stream.of(running().orElse(api), api)
@@ -138,7 +149,28 @@ record DefinitionDiff(Api api, Baseline before, CrdComparison comparison) {
 
   /** Why the API server or the controller would refuse the definition, whatever its annotations. */
   Optional<String> obstacle() {
-    return immutableChange().or(() -> before.obstacleTo(api));
+    return immutableChange()
+        .or(() -> before.obstacleTo(api))
+        .or(
+            () ->
+                versionChange()
+                    .flatMap(VersionChange::refusal)
+                    .map(VersionChange.Refusal::message));
+  }
+
+  /** What the edit does to the version of an instance that exists. */
+  List<String> notesOn(ObjectNode stored) {
+    return versionChange()
+        .map(change -> new VersionDiff(change).notesOn(stored, api.versions()))
+        .orElse(List.of());
+  }
+
+  private Optional<VersionChange> versionChange() {
+    return before.crd(api.type()).map(crd -> VersionChange.of(crd, api.crd()));
+  }
+
+  private static boolean lists(Api api, String previous) {
+    return new CrdVersions(api.crd()).previous().contains(previous);
   }
 
   private Optional<Api> running() {

@@ -6,6 +6,7 @@ import com.google.common.collect.MapMaker;
 import com.google.common.collect.Sets;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Graphs;
+import dev.jackdaw.authoring.workspace.KindVersions;
 import dev.jackdaw.core.admission.ObjectCheck;
 import dev.jackdaw.core.crd.CrdComparison;
 import dev.jackdaw.core.crd.CrdUpdate;
@@ -19,8 +20,10 @@ import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.core.prune.PruneBasis;
 import dev.jackdaw.core.prune.PruneGuard;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
@@ -244,7 +247,7 @@ public final class Differ {
         .before()
         .filter(old -> Json.same(api.defaulted(old), api.defaulted(next)))
         .isEmpty()) {
-      log.proposeOwn(next, before.isFedSecret(next));
+      log.proposeOwn(api.versions().convert(next, api.version()), before.isFedSecret(next));
     }
   }
 
@@ -255,10 +258,23 @@ public final class Differ {
     if (written == null) {
       return before.isLive() ? stored : Optional.empty();
     }
-    return Optional.of(
-        stored
-            .map(object -> (ObjectNode) Trees.reapply(object, before.lastWritten(ref), written))
-            .orElse(written));
+    if (stored.isEmpty()) {
+      return Optional.of(written);
+    }
+    ObjectNode live = stored.get();
+    ObjectNode last = Json.fieldsOf(before.lastWritten(ref));
+    // An apply is merged at the version in which it is written.
+    String version = ApiKind.of(written).version();
+    Optional<Api> running = before.api(ref.identity().kind());
+    Optional<KindVersions> next = apiOf(ref.identity().kind()).map(Api::versions);
+    if (running.isPresent() && next.isPresent()) {
+      if (!next.get().knows(ApiKind.of(last).version())) {
+        last = running.get().versions().convertFields(last, running.get().version());
+      }
+      live = next.get().convert(live, version);
+      last = next.get().convertFields(last, version);
+    }
+    return Optional.of((ObjectNode) Trees.reapply(live, last, written));
   }
 
   /** Files do not show which defaults an instance has stored, so a note gives the other outcome. */
@@ -398,7 +414,7 @@ public final class Differ {
     Optional<Baseline.Hold> hold = before.holdOn(api, transition.after().orElse(known));
     var diff =
         new InstanceDiff(
-            hold.flatMap(Baseline.Hold::api).orElse(api),
+            hold.flatMap(Baseline.Hold::api).map(held -> held.servedBy(api.versions())).orElse(api),
             transition.ref(),
             snapshot,
             transition.holdsSecret() || before.isFedSecret(known));
@@ -410,9 +426,12 @@ public final class Differ {
       diff.log.notes.add("is being deleted, so it is left out");
       return diff;
     }
-    List<String> errors =
-        newErrors(api, transition.before(), api.defaulted(transition.after().get()));
+    List<String> errors = newErrors(api, transition.before(), transition.after().get());
     errors.forEach(diff::invalid);
+    if (errors.isEmpty()) {
+      errorsOnceConverted(api, transition).forEach(diff::invalid);
+    }
+    transition.before().ifPresent(stored -> diff.log.notes.addAll(diffOf(api).notesOn(stored)));
     if (transition.before().isPresent() && before.refuses(api, known)) {
       diff.log.notes.add("gets no children, because " + UnservedStatus.refusal(api.name()));
       return diff;
@@ -456,15 +475,34 @@ public final class Differ {
     if (stored.isPresent()) {
       before.api(api.groupKind()).ifPresent(old -> errors.removeAll(errorsOf(stored.get(), old)));
       ObjectNode old = api.defaulted(before.asStored(ObjectRef.of(api.type(), next), stored.get()));
-      immutables.refusal(api.type(), old, next).ifPresent(errors::add);
+      String version = ApiKind.of(next).version();
+      immutables
+          .refusal(
+              api.type().at(version),
+              api.versions().convert(old, version),
+              api.versions().defaulted(next))
+          .ifPresent(errors::add);
     }
     return errors;
   }
 
+  /** The API server checks only the version that is written, so these do not stop the edit. */
+  private static List<String> errorsOnceConverted(Api api, Transition transition) {
+    return transition.after().filter(next -> !ApiKind.of(next).equals(api.type().kind())).stream()
+        .flatMap(next -> errorsOf(api.defaulted(next), api).stream())
+        .map(error -> "as %s, %s".formatted(api.version(), error))
+        .toList();
+  }
+
   private static List<String> errorsOf(ObjectNode instance, Api api) {
-    ObjectNode plain = SimulatedObject.named(ObjectRef.of(api.type(), instance));
+    KindSchema kind =
+        api.versions()
+            .find(ApiKind.of(instance))
+            .filter(one -> !one.type().equals(api.type()))
+            .orElse(api.kind());
+    ObjectNode plain = SimulatedObject.named(ObjectRef.of(kind.type(), instance));
     instance.forEachEntry(plain::putIfAbsent);
     plain.remove("status");
-    return ObjectCheck.of(plain, api.kind()).errors().stream().map(Diagnostic::message).toList();
+    return ObjectCheck.of(plain, kind).errors().stream().map(Diagnostic::message).toList();
   }
 }

@@ -9,9 +9,11 @@ import dev.jackdaw.authoring.workspace.Composites;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.prune.PruneGuard;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -59,7 +61,9 @@ public record FileComparison(
     var before =
         new OlderFiles(
             apis,
-            Stream.concat(instances.before.stream(), older.workspace.graphsIn(namespace).stream())
+            Stream.concat(
+                    readableBy(older, instances.before, newer).stream(),
+                    older.workspace.graphsIn(namespace).stream())
                 .toList(),
             observed,
             older.workspace.kinds(),
@@ -68,10 +72,27 @@ public record FileComparison(
         new Differ.After(
             newer.workspace.apis(),
             removed,
-            instances.after,
+            readableBy(newer, instances.after, older),
             newer.workspace.graphsIn(namespace),
             newer.workspace.options().crdComparison());
     return new Differ(before, after, newer.workspace.kinds(), limits, guard).diff((_, _, _) -> {});
+  }
+
+  /** An instance that is borrowed from the other side may be of a version that only that knows. */
+  private static List<ObjectNode> readableBy(Side side, List<ObjectNode> instances, Side other) {
+    Map<GroupKind, Api> own = side.workspace.apisByKind();
+    Map<GroupKind, Api> theirs = other.workspace.apisByKind();
+    var readable = new ArrayList<ObjectNode>();
+    for (ObjectNode instance : instances) {
+      ApiKind kind = ApiKind.of(instance);
+      Api reader = own.get(kind.groupKind());
+      Api writer = theirs.get(kind.groupKind());
+      readable.add(
+          reader == null || writer == null || reader.versions().knows(kind.version())
+              ? instance
+              : writer.versions().convert(instance, reader.version()));
+    }
+    return readable;
   }
 
   private Diff ofXrs(Function<Workspace, Composer> composers, List<String> notes) {

@@ -36,7 +36,10 @@ public final class Linter {
                         .map(warning -> Problem.in(one.document(), warning)))
             .filter(found -> found.code() != Code.DOUBTFUL_TYPE || !refused.contains(found.at()))
             .distinct();
-    return Stream.concat(ofGraphs, ofCompositions).toList();
+    Stream<Problem> ofInstances =
+        DeprecatedVersions.in(workspace).stream()
+            .filter(found -> !everywhere.contains(new Suppression(found.code(), "")));
+    return Stream.of(ofGraphs, ofCompositions, ofInstances).flatMap(found -> found).toList();
   }
 
   /** The warnings of the one rule that bears on every command's result. */
@@ -75,6 +78,7 @@ public final class Linter {
     new UnguardedInputRule(context).check();
     new ExpressionRules(context).check();
     new UncheckedKindRule(context).check();
+    new VersionRules(context).check();
     return Stream.concat(mistakes.errors().stream(), context.warnings().stream()).toList();
   }
 }

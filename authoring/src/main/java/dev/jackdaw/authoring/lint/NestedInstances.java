@@ -115,9 +115,9 @@ public final class NestedInstances {
             .filter(error -> error.code() == Code.UNKNOWN_FIELD)
             .forEach(error -> problems.add(blame(origin, node, error)));
         workspace.apis().stream()
-            .filter(inner -> inner.type().kind().equals(node.type().kind()))
+            .filter(inner -> inner.groupKind().equals(node.type().kind().groupKind()))
             .findFirst()
-            .ifPresent(inner -> render(origin, inner, check.stored(), seen));
+            .ifPresent(inner -> render(origin, inner, inner.defaulted(check.stored()), seen));
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.jackdaw.authoring.schema;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.Schema;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,15 +21,19 @@ public final class JsonSchema {
 
   public static ObjectNode of(List<Api> apis) {
     ObjectNode root = Json.object().put("$schema", "http://json-schema.org/draft-07/schema#");
-    if (apis.size() == 1) {
-      return root.setAll(of(apis.getFirst()));
+    List<ObjectNode> schemas =
+        apis.stream()
+            .flatMap(api -> api.versions().served().stream().map(version -> of(api, version)))
+            .toList();
+    if (schemas.size() == 1) {
+      return root.setAll(schemas.getFirst());
     }
-    root.putArray("oneOf").addAll(apis.stream().map(JsonSchema::of).toList());
+    root.putArray("oneOf").addAll(schemas);
     return root;
   }
 
-  private static ObjectNode of(Api api) {
-    ApiKind kind = api.type().kind();
+  private static ObjectNode of(Api api, KindSchema version) {
+    ApiKind kind = version.type().kind();
     ObjectNode schema =
         Json.object()
             .put("title", kind.kind())
@@ -42,9 +47,9 @@ public final class JsonSchema {
         fields.putObject("metadata").put("type", "object").putObject("properties");
     metadata.set("name", converted(FieldDocs.ofName(api).schema()));
     metadata.putObject("namespace").put("type", "string");
-    fields.set("spec", converted(FieldDocs.sectionOf(api, "spec")));
+    fields.set("spec", converted(FieldDocs.of(version.schema(), "spec").schema()));
     fields.putObject("status").put("type", "object");
-    if (FieldDocs.of(api.kind().schema(), "spec").isRequired()) {
+    if (FieldDocs.of(version.schema(), "spec").isRequired()) {
       required.add("spec");
     }
     return schema;

@@ -2,10 +2,17 @@ package dev.jackdaw.authoring.test;
 
 import dev.jackdaw.authoring.composite.Composer;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Instance;
+import dev.jackdaw.authoring.workspace.KindVersions;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.diagnostic.Code;
+import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.plan.Limits;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.core.simulate.ImmutableFields;
 import java.io.IOException;
@@ -123,7 +130,27 @@ public record Suite(
           .forEach(api -> gaps.put(api.name(), coverage.gaps(api)));
       gaps.values().removeIf(List::isEmpty);
     }
+    workspace.instances().stream()
+        .flatMap(instance -> roundTripOf(instance, chosen).stream())
+        .forEach(verdicts::add);
     return new Suite(verdicts, List.of(), failures, gaps, rewritten);
+  }
+
+  /** A valid instance in a file is a test of its own, if its kind has several versions. */
+  private static Optional<Verdict> roundTripOf(Instance instance, Predicate<String> chosen) {
+    Document document = instance.document();
+    KindVersions versions = instance.definition().versions().orElseThrow();
+    String name =
+        "round trip of %s %s"
+            .formatted(ApiKind.of(document.root()).kind(), Metadata.of(document.root()).name());
+    if (versions.served().size() == 1 || !instance.problems().isEmpty() || !chosen.test(name)) {
+      return Optional.empty();
+    }
+    var at = new LocatedValue(document, FieldPath.of("apiVersion"));
+    List<Failure> failures =
+        new RoundTrip(versions, at).of(versions.defaulted(instance.writtenIn("default")));
+    int line = document.locate(new Place.Value(at.path())).line();
+    return Optional.of(new Verdict(document.file(), line, name, failures));
   }
 
   /** Such a definition is among the files for its schema, and no test is expected to reach it. */
@@ -132,7 +159,7 @@ public record Suite(
         && tested.stream().noneMatch(one -> one.name().equals(api.name()))
         && tested.stream()
             .flatMap(one -> one.graph().nodes().stream())
-            .anyMatch(node -> node.type().equals(api.type()));
+            .anyMatch(node -> node.type().kind().groupKind().equals(api.groupKind()));
   }
 
   private static Suite unrun(List<Problem> problems, List<String> failures) {

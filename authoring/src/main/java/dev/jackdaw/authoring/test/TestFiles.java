@@ -140,12 +140,14 @@ final class TestFiles {
   }
 
   private Optional<KindSchema> known(JsonNode object) {
-    return defining(object).map(Api::kind).or(() -> workspace.composites().kindOf(object));
+    return defining(object)
+        .flatMap(api -> api.versions().served(ApiKind.of(object)))
+        .or(() -> workspace.composites().kindOf(object));
   }
 
   private Optional<Api> defining(JsonNode object) {
     return apis.stream()
-        .filter(api -> api.type().kind().equals(ApiKind.of(object)))
+        .filter(api -> api.versions().served(ApiKind.of(object)).isPresent())
         .findFirst()
         .or(
             () ->

@@ -7,7 +7,6 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
-import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.Defaults;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KindSchema;
@@ -22,17 +21,34 @@ import tools.jackson.databind.node.ObjectNode;
  * A definition that compiles, and the kind that it makes; or a Graph that compiles.
  *
  * @param crd empty for a Graph
+ * @param kind the version that its graph sees
+ * @param versions those of the CRD that serves its instances, which may be a newer revision's
  */
-public record Api(JsonNode definition, Graph graph, ObjectNode crd, KindSchema kind) {
+public record Api(
+    JsonNode definition, Graph graph, ObjectNode crd, KindSchema kind, KindVersions versions) {
   public static Optional<Api> of(JsonNode definition, Compilation compilation) {
-    return compilation instanceof Compilation.Accepted(var graph, var crd, _)
+    return compilation instanceof Compilation.Accepted accepted
         ? Optional.of(
-            new Api(
+            of(
                 definition,
-                graph,
-                crd,
-                graph.isGraphKind() ? Graphs.KIND : Crds.kinds(crd).getFirst()))
+                accepted,
+                accepted.graph().isGraphKind()
+                    ? Graphs.VERSIONS
+                    : new KindVersions(accepted.crd())))
         : Optional.empty();
+  }
+
+  static Api of(JsonNode definition, Compilation.Accepted accepted, KindVersions versions) {
+    return new Api(definition, accepted.graph(), accepted.crd(), versions.hub(), versions);
+  }
+
+  /** This revision under another CRD of its kind, if that CRD has its version. */
+  public Api servedBy(KindVersions others) {
+    return others.knows(version()) ? new Api(definition, graph, crd, kind, others) : this;
+  }
+
+  public String version() {
+    return type().kind().version();
   }
 
   public String name() {
@@ -83,9 +99,9 @@ public record Api(JsonNode definition, Graph graph, ObjectNode crd, KindSchema k
     return resources.index(ids.indexOf(node.id()));
   }
 
-  /** A copy of the instance with this kind's defaults, as the API server would serve it. */
+  /** A copy of the instance as the graph sees it: at this version, and with its defaults. */
   public ObjectNode defaulted(JsonNode instance) {
-    var copy = (ObjectNode) instance.deepCopy();
+    ObjectNode copy = versions.convert((ObjectNode) instance, version()).deepCopy();
     Defaults.apply(copy, kind.schema());
     return copy;
   }

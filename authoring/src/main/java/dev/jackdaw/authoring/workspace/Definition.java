@@ -6,7 +6,7 @@ import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.diagnostic.KroVersion;
 import dev.jackdaw.core.document.Document;
-import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.simpleschema.Imports;
 import java.util.List;
@@ -16,13 +16,13 @@ import tools.jackson.databind.JsonNode;
 /**
  * A ResourceGraphDefinition or a Graph in a file, and the result of compiling it.
  *
- * @param kind absent when its mistakes leave the shape of an instance unknown
+ * @param versions absent when its mistakes leave the shape of an instance unknown
  * @param crdErrors what an API server would refuse in the CRD that it generates
  */
 public record Definition(
     Document document,
     Compilation compilation,
-    Optional<KindSchema> kind,
+    Optional<KindVersions> versions,
     List<Diagnostic> crdErrors) {
 
   static Definition of(Document document, Compiler compiler) {
@@ -34,14 +34,22 @@ public record Definition(
           case Compilation.Rejected rejected -> rejected.crd();
         };
     return new Definition(
-        document,
-        compilation,
-        crd.map(found -> Crds.kinds(found).getFirst()),
-        CrdCheck.of(document.root(), imports));
+        document, compilation, crd.map(KindVersions::new), CrdCheck.of(document.root(), imports));
   }
 
   public Optional<Api> api() {
-    return Api.of(document.root(), compilation);
+    return compilation instanceof Compilation.Accepted accepted
+        ? versions.map(found -> Api.of(document.root(), accepted, found))
+        : Optional.empty();
+  }
+
+  /** The newest version of its kind. */
+  public Optional<KindSchema> kind() {
+    return versions.map(KindVersions::hub);
+  }
+
+  Optional<KindSchema> kind(ApiKind version) {
+    return versions.flatMap(found -> found.served(version));
   }
 
   /** A problem for each thing here that kro would refuse. */

@@ -28,6 +28,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -94,7 +95,7 @@ final class Definitions {
     var byName = new HashMap<String, Document>();
     for (Document document : documents) {
       Optional<ResourceType> type = Compiler.typeDeclaredBy(document.root());
-      type.ifPresent(declared -> declarers.putIfAbsent(declared.kind(), document));
+      typesServedBy(document).forEach(served -> declarers.putIfAbsent(served.kind(), document));
       String crd = type.map(ResourceType::resource).orElse("");
       String name = Json.text(NAME.in(document.root()));
       kinds.addDefinition(name, document.root().at("/spec/schema"));
@@ -179,9 +180,24 @@ final class Definitions {
     problems.addAll(Problem.allIn(document, ObjectCheck.of(document.root(), ENVELOPE).errors()));
     compiled.put(document, definition);
     // A kind whose schema is broken takes anything, so that its users are not blamed for it.
-    typeOwnedBy(document)
-        .map(type -> definition.kind().orElse(new KindSchema(type, Kinds.ANYTHING)))
-        .ifPresent(kinds::addDefined);
+    typesServedBy(document)
+        .filter(type -> document.equals(declarers.get(type.kind())))
+        .map(type -> definition.kind(type.kind()).orElse(new KindSchema(type, Kinds.ANYTHING)))
+        .forEach(kinds::addDefined);
+  }
+
+  /** The newest version first. They are known even if the definition does not compile. */
+  private static Stream<ResourceType> typesServedBy(Document document) {
+    List<String> previous =
+        document
+            .root()
+            .at("/spec/schema/previousVersions")
+            .valueStream()
+            .filter(version -> version.path("served").booleanValue(true))
+            .map(version -> Json.text(version.path("apiVersion")))
+            .toList();
+    return Compiler.typeDeclaredBy(document.root()).stream()
+        .flatMap(hub -> Stream.concat(Stream.of(hub), previous.stream().map(hub::at)));
   }
 
   /** The type that a definition declares, unless another declared it first. */

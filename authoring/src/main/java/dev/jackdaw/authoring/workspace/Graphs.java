@@ -36,6 +36,8 @@ public final class Graphs {
           "this version of kro has no kind `Graph`",
           KroFeature.GRAPH_KIND);
 
+  static final KindVersions VERSIONS = new KindVersions(Json.object(), List.of(KIND));
+
   private Graphs() {}
 
   public static boolean isKind(GroupKind kind) {
@@ -59,7 +61,7 @@ public final class Graphs {
 
   /** Stands for a Graph that has no spec that compiles. */
   public static Api withoutNodes(JsonNode graph) {
-    return new Api(graph, Graph.ofGraphKind(List.of()), Json.object(), KIND);
+    return new Api(graph, Graph.ofGraphKind(List.of()), Json.object(), KIND, VERSIONS);
   }
 
   public static Compilation compilationOf(JsonNode graph, Catalog kinds) {
@@ -69,7 +71,7 @@ public final class Graphs {
   static Instance load(Document document, Catalog kinds, Compiler.Options options) {
     Compilation compilation = compilationOf(document.root(), kinds, options);
     return Instance.of(
-        document, new Definition(document, compilation, Optional.of(KIND), List.of()));
+        document, new Definition(document, compilation, Optional.of(VERSIONS), List.of()));
   }
 
   public static Compilation compilationOf(JsonNode graph, Catalog kinds, Compiler.Options options) {

@@ -5,6 +5,7 @@ import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ApiKind;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -12,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * An object of a definition's kind, or a Graph, which is its own definition.
  *
- * @param stored as an API server would keep it, with its defaults
+ * @param stored as an API server would keep it: at the newest version, and with its defaults
  */
 public record Instance(
     Document document, Definition definition, JsonNode stored, List<Problem> problems) {
@@ -21,7 +22,7 @@ public record Instance(
     JsonNode written = document.root();
     ObjectCheck check =
         definition
-            .kind()
+            .kind(ApiKind.of(written))
             .map(kind -> ObjectCheck.of(written, kind))
             .orElse(new ObjectCheck(written, List.of()));
     List<Problem> problems =
@@ -30,7 +31,13 @@ public record Instance(
             .filter(e -> definition.crdErrors().isEmpty() || !isInDefault(e, written, check))
             .map(error -> Problem.in(document, error))
             .toList();
-    return new Instance(document, definition, check.stored(), problems);
+    JsonNode stored =
+        definition
+            .api()
+            .filter(api -> !api.type().kind().equals(ApiKind.of(written)))
+            .<JsonNode>map(api -> api.defaulted(check.stored()))
+            .orElse(check.stored());
+    return new Instance(document, definition, stored, problems);
   }
 
   /** As stored, and in this namespace if it names none and its kind needs one. */

@@ -40,10 +40,14 @@ class LinterTest {
             Code.warnings().stream().map(rule -> "## " + rule.id()).toList());
   }
 
-  /** The other two have golden cases, since they need more than one definition to show. */
+  /** The others have golden cases, since they need more than a definition to show. */
   static Stream<Code> rulesOfGraphs() {
     return Code.warnings().stream()
-        .filter(rule -> rule != Code.DOUBTFUL_COMPOSITION && rule != Code.UNCHECKED_KIND);
+        .filter(
+            rule ->
+                rule != Code.DOUBTFUL_COMPOSITION
+                    && rule != Code.UNCHECKED_KIND
+                    && rule != Code.DEPRECATED_VERSION);
   }
 
   @ParameterizedTest

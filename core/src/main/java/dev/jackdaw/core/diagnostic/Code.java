@@ -40,6 +40,7 @@ public enum Code {
   // Rendering and testing.
   NO_DEFINITION("An instance has no definition among the files"),
   RENDER_FAILED("A resource or a status cannot be computed for an instance"),
+  CONVERSION_FAILED("An instance's file cannot be rewritten to the newest version"),
   TEST_FAILED("A test's expectation is not met"),
 
   // Warnings, which must come last.
@@ -69,6 +70,8 @@ public enum Code {
   DOUBTFUL_TYPE("A result cannot fit its field, though kro accepts it"),
   WEAK_SECRET("A credential comes from random.seededString"),
   UNCHECKED_KIND("A resource is not checked, because no schema is known for its deferred kind"),
+  LOSSY_VERSION("A write through a previous version drops the fields that it lacks"),
+  DEPRECATED_VERSION("An instance is written in a deprecated version"),
   DOUBTFUL_COMPOSITION("A Composition is valid, but is unlikely to do what was meant");
 
   private final String summary;

@@ -1,6 +1,7 @@
 package dev.jackdaw.core.document;
 
 import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,18 +19,30 @@ public final class Document {
     return top.value();
   }
 
+  PositionedValue top() {
+    return top;
+  }
+
+  public Source source() {
+    return source;
+  }
+
   public String file() {
     return source.name();
   }
 
   /** The items of a list such as {@code kubectl get} prints, and otherwise this document alone. */
   public List<Document> objects() {
-    PositionedValue.Field items = top.fields().get("items");
-    if (items == null || !items.value().value().isArray()) {
-      return List.of(this);
-    }
-    return items.value().items().stream()
-        .flatMap(item -> new Document(source, withKindOfList(item)).objects().stream())
+    return root().path("items").isArray()
+        ? items().stream().flatMap(item -> item.objects().stream()).toList()
+        : List.of(this);
+  }
+
+  /** The items of such a list, which may be lists themselves. */
+  public List<Document> items() {
+    return Optional.ofNullable(top.fields().get("items")).stream()
+        .flatMap(items -> items.value().items().stream())
+        .map(item -> new Document(source, withKindOfList(item)))
         .toList();
   }
 

@@ -1,10 +1,12 @@
 package dev.jackdaw.core.document;
 
+import com.google.common.primitives.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -33,6 +35,17 @@ public record ParsedFile(List<Document> documents, List<Unreadable> problems) {
       return wanted.test(text) ? of(new Source(name, text)) : new ParsedFile(List.of(), List.of());
     } catch (CharacterCodingException e) {
       return refused(name, Unreadable.Reason.MALFORMED, "the file is not UTF-8 text");
+    }
+  }
+
+  /** A new text for a file, with the encoding and any byte order mark that the file has. */
+  public static byte[] encodeLike(byte[] file, Source read, String text) throws IOException {
+    try (var reader = new YamlUnicodeReader(new ByteArrayInputStream(file))) {
+      if (!reader.readAllAsString().equals(read.text())) {
+        throw new IOException("it has changed since it was read");
+      }
+      int mark = file.length - read.text().getBytes(reader.getEncoding()).length;
+      return Bytes.concat(Arrays.copyOf(file, mark), text.getBytes(reader.getEncoding()));
     }
   }
 

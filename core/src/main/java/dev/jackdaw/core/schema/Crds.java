@@ -2,6 +2,7 @@ package dev.jackdaw.core.schema;
 
 import dev.jackdaw.core.document.Json;
 import java.util.List;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -16,10 +17,18 @@ public final class Crds {
 
   /** One kind for each served version, with its schema as the server would publish it. */
   public static List<KindSchema> kinds(JsonNode crd) {
+    return kinds(crd, version -> version.path("served").booleanValue(false));
+  }
+
+  public static List<KindSchema> kindsServedOrNot(JsonNode crd) {
+    return kinds(crd, _ -> true);
+  }
+
+  private static List<KindSchema> kinds(JsonNode crd, Predicate<JsonNode> wanted) {
     JsonNode spec = crd.path("spec");
     return spec.path("versions")
         .valueStream()
-        .filter(version -> version.path("served").booleanValue(false))
+        .filter(wanted)
         .map(
             version ->
                 new KindSchema(

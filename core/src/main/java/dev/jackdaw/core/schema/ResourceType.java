@@ -7,6 +7,11 @@ public record ResourceType(ApiKind kind, String plural, boolean namespaced) {
     return kind.group().isEmpty() ? plural : plural + "." + kind.group();
   }
 
+  /** The same kind at another version, such as {@code v1}. */
+  public ResourceType at(String version) {
+    return new ResourceType(new ApiKind(kind.group(), version, kind.kind()), plural, namespaced);
+  }
+
   public boolean isSecret() {
     return kind.isSecret();
   }

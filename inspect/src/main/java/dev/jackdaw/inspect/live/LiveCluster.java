@@ -2,6 +2,7 @@ package dev.jackdaw.inspect.live;
 
 import dev.jackdaw.authoring.diff.Baseline;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.KindVersions;
 import dev.jackdaw.core.child.AppliedFields;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.ApplySetLabels;
@@ -132,8 +133,24 @@ public final class LiveCluster implements Baseline {
     return live.at("/metadata/managedFields")
         .valueStream()
         .filter(entry -> entry.path("fieldsV1").has("f:spec"))
-        .<JsonNode>map(entry -> new AppliedFields(Json.text(entry.path("manager")), live).values())
+        .map(entry -> appliedBy(entry, live))
         .reduce(Json.object(), Trees::overlay);
+  }
+
+  /** An entry of managedFields names its fields as the version that was written has them. */
+  private JsonNode appliedBy(JsonNode entry, ObjectNode live) {
+    String manager = Json.text(entry.path("manager"));
+    ApiKind served = ApiKind.of(live);
+    ApiKind written = ApiKind.of(Json.text(entry.path("apiVersion")), served.kind());
+    Optional<KindVersions> versions = api(served.groupKind()).map(Api::versions);
+    if (versions.isEmpty() || written.equals(served)) {
+      return new AppliedFields(manager, live).values();
+    }
+    ObjectNode fields =
+        Json.fieldsOf(
+            new AppliedFields(manager, versions.get().convert(live, written.version())).values());
+    fields.put("apiVersion", written.apiVersion()).put("kind", written.kind());
+    return versions.get().convertFields(fields, served.version());
   }
 
   @Override
@@ -158,12 +175,21 @@ public final class LiveCluster implements Baseline {
                 kind,
                 revision ->
                     StoredDefaults.isWrittenSinceCreationOf(live.get(), revision.metadata()));
+    // Defaults that were stored under another version cannot be told by their paths.
+    if (!ApiKind.of(object).equals(type.kind())
+        || then.filter(api -> !api.type().equals(type)).isPresent()) {
+      return object;
+    }
+    JsonNode written =
+        serving
+            .get()
+            .versions()
+            .convertFields(Json.fieldsOf(lastWritten(ref)), type.kind().version());
     ObjectNode copy = object.deepCopy();
     Optional<Schema> now = Crds.kinds(crd.get()).getFirst().schema().property("spec");
     if (now.isPresent()) {
       Optional<Schema> earlier = then.flatMap(api -> api.kind().schema().property("spec"));
-      StoredDefaults.removeUnstored(
-          copy.path("spec"), lastWritten(ref).path("spec"), now.get(), earlier);
+      StoredDefaults.removeUnstored(copy.path("spec"), written.path("spec"), now.get(), earlier);
     }
     return copy;
   }

@@ -2,6 +2,7 @@ package dev.jackdaw.inspect.live;
 
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Graphs;
+import dev.jackdaw.authoring.workspace.KindVersions;
 import dev.jackdaw.core.child.AcceptedSpec;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.HashedLabel;
@@ -23,6 +24,7 @@ import dev.jackdaw.core.revision.RevisionSelection;
 import dev.jackdaw.core.revision.RevisionSelector;
 import dev.jackdaw.core.revision.RevisionSet;
 import dev.jackdaw.core.revision.RunningRevisionMessage;
+import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -60,6 +62,7 @@ public final class LiveRevisions {
   private final Map<GroupKind, RevisionHistory> histories = new ConcurrentHashMap<>();
   private final Map<String, Optional<ActiveRevision>> newest = new ConcurrentHashMap<>();
   private final Map<String, Optional<Api>> compiled = new ConcurrentHashMap<>();
+  private final Map<String, Optional<KindVersions>> versions = new ConcurrentHashMap<>();
 
   /**
    * What one instance runs.
@@ -300,7 +303,7 @@ public final class LiveRevisions {
                     Set.of(),
                     Account.namedIn(revision.spec()),
                     Optional.empty(),
-                    Optional.empty()));
+                    api.versions().converterIfSeveral()));
   }
 
   private Optional<Api> apiOf(RevisionHistory history, ActiveRevision active) {
@@ -322,7 +325,33 @@ public final class LiveRevisions {
       Function<JsonNode, Compilation> compile) {
     ObjectNode revised = Json.object().setAll((ObjectNode) history.definition()).set("spec", spec);
     return compiled.computeIfAbsent(
-        Metadata.of(revised).name() + "/" + revision, _ -> Api.of(revised, compile.apply(revised)));
+        Metadata.of(revised).name() + "/" + revision,
+        _ ->
+            Api.of(revised, compile.apply(revised))
+                .map(api -> versionsOf(history).map(api::servedBy).orElse(api)));
+  }
+
+  /** Empty if the kind has one version, so that its CRD need not be read. */
+  private Optional<KindVersions> versionsOf(RevisionHistory history) {
+    JsonNode definition = history.definition();
+    boolean hasSeveral =
+        Stream.concat(
+                Stream.of(definition.path("spec")),
+                history.revisions().stream().map(Revision::spec))
+            .anyMatch(spec -> !spec.at("/schema/previousVersions").isEmpty());
+    return hasSeveral
+        ? versions.computeIfAbsent(Metadata.of(definition).name(), _ -> readVersions(definition))
+        : Optional.empty();
+  }
+
+  /** Many users may not read CRDs. The one that the definition asks for is then used. */
+  private Optional<KindVersions> readVersions(JsonNode definition) {
+    return ApiException.unlessForbidden(
+        () ->
+            LiveDefinitions.typeServedFor(definition, discovery)
+                .flatMap(type -> server.get(new ObjectRef(Crds.TYPE, "", type.resource())))
+                .map(KindVersions::new),
+        _ -> Api.of(definition, compiler.compile(definition)).map(Api::versions));
   }
 
   Optional<RevisionHistory> historyOf(GroupKind kind) {

@@ -7,6 +7,7 @@ import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.GeneratedKeys;
 import dev.jackdaw.core.child.PatchManagers;
+import dev.jackdaw.core.crd.CrdVersions;
 import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.Addition;
 import dev.jackdaw.core.definition.Compilation;
@@ -28,6 +29,7 @@ import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.prune.PruneGuard;
 import dev.jackdaw.core.prune.Seed;
 import dev.jackdaw.core.revision.Rollout;
+import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
@@ -105,6 +107,7 @@ public final class PortabilityCheck {
     Compilation compiled = compiler.compile(definition);
     checkSpec(definition, Addition.in(definition), compiled, findings);
     checkState(definition, findings);
+    checkVersions(definition, findings);
     checkGuard(compiled, findings);
     if (compiled instanceof Compilation.Accepted accepted) {
       checkGeneratedKeys(accepted.graph().nodes(), findings);
@@ -231,6 +234,30 @@ public final class PortabilityCheck {
         instance ->
             !KroFeature.LONG_LABEL_VALUES.isIn(version)
                 && (hasLongId || Metadata.of(instance).name().length() > LONGEST_LABEL));
+  }
+
+  /** The CRD outlives the switch, and kro neither serves its webhook nor ends its migration. */
+  private void checkVersions(ObjectNode definition, Findings findings) {
+    if (definition.at("/spec/schema/previousVersions").isEmpty()) {
+      return;
+    }
+    Optional<ObjectNode> crd = api.get(new ObjectRef(Crds.TYPE, "", findings.type().resource()));
+    if (crd.isEmpty()) {
+      return;
+    }
+    var versions = new CrdVersions(crd.get());
+    if (versions.needsWebhook()) {
+      findings.forAll(
+          "its CRD depends on Jackdaw's conversion webhook",
+          "not serve that webhook, so every request that needs a conversion would fail");
+    }
+    for (String previous : versions.previous()) {
+      if (versions.isStored(previous)) {
+        findings.forAll(
+            "instances may still be stored as " + previous,
+            "not migrate them to " + versions.hub());
+      }
+    }
   }
 
   private void checkGuard(Compilation compiled, Findings findings) {
