@@ -73,8 +73,8 @@ public final class Project {
   }
 
   /**
-   * Renders every instance as {@code jackdaw render} does, in the order read. One with no namespace
-   * is in {@code default}.
+   * Renders every instance, and then every Graph, as {@code jackdaw render} does, in the order
+   * read. One with no namespace is in {@code default}.
    *
    * @param observed YAML or JSON of live state and referenced objects
    * @throws InvalidProjectException if there are {@link #diagnostics()}, an instance has no
@@ -84,7 +84,7 @@ public final class Project {
     require(withNested(workspace.problemsWithUndefined(Set.of())));
     var state = new Observed(Inputs.of("<observed>", observed));
     require(state.problems());
-    return workspace.instances().stream()
+    return workspace.instancesAndGraphs().stream()
         .map(
             instance ->
                 new RenderedInstance(

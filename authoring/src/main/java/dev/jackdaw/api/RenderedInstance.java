@@ -3,12 +3,9 @@ package dev.jackdaw.api;
 import dev.jackdaw.authoring.render.Rendering;
 import dev.jackdaw.core.cel.Expression;
 import dev.jackdaw.core.document.Json;
-import dev.jackdaw.core.graph.Graph;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import tools.jackson.databind.node.ObjectNode;
 
 /** What one instance comes to. Immutable. */
 public final class RenderedInstance {
@@ -22,10 +19,7 @@ public final class RenderedInstance {
    * Returns the instance, with its defaults and with the status that the controller would write.
    */
   public Manifest instance() {
-    var instance =
-        (ObjectNode)
-            Objects.requireNonNull(rendering.simulation().plan().observed().get(Graph.INSTANCE));
-    return new Manifest(Json.object().setAll(instance).set("status", rendering.status()));
+    return new Manifest(Json.object().setAll(rendering.object()).set("status", rendering.status()));
   }
 
   /** Returns its children, each after those that it reads. */

@@ -21,6 +21,22 @@ class ProjectTest {
       Path.of(System.getProperty("jackdaw.root"), "cli/src/test/golden/shop");
 
   @Test
+  void aGraphIsRenderedAsItsOwnInstance() {
+    String graph =
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: Graph
+        metadata: {name: site}
+        spec: {nodes: [{id: note, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: "${'a' + 'b'}"}}}]}
+        """;
+
+    var rendered = Project.builder().text("graph.yaml", graph).build().render().getFirst();
+
+    assertThat(rendered.objects("note").getFirst().at("/metadata/name")).contains("ab");
+    assertThat(rendered.instance().at("/status/conditions/0/type")).contains("Accepted");
+  }
+
+  @Test
   void itRendersAsFarAsWhatIsObservedAllows() {
     Project project = Project.read(SHOP);
     assertThat(project.diagnostics()).isEmpty();

@@ -511,6 +511,17 @@ questions: [{name: odd, type: noul, instructions: "Odd?", flag: [true], review: 
         .contains("its ClusterRole (resource a) is cluster-scoped");
   }
 
+  @Test
+  void aDefinitionInsideAGraphIsNotPassedOver() throws IOException {
+    write("crd.yaml", CRD.formatted("{type: object}").replace("Vault", "Composition"));
+
+    Transcript run =
+        change("", graph("template: " + object("Composition", "", "").strip()), "--crds=crd.yaml");
+
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.stdout()).contains("needs it as a file of its own");
+  }
+
   private static String graph(String node) {
     return "{apiVersion: kro.run/v1alpha1, kind: Graph, metadata: {name: site}, spec: {nodes: [{id: a, %s}]}}\n"
         .formatted(node);

@@ -172,7 +172,8 @@ final class GuardForecast {
 
   /** Whether a child that is itself an instance would count its update as indirect. */
   boolean editsIndirectly(Step.Apply step, ExistingChild child) {
-    return guard.editOf(
+    WriteGuard writes = revision.api().isGraphKind() ? WriteGuard.NEVER_REQUESTS : guard;
+    return writes.editOf(
             ChildSpec.of(step),
             manifest -> IndirectEdit.leavesSpecAsItIs(manifest, child.object(), child.manifest()))
         == WriteGuard.Edit.INDIRECT;

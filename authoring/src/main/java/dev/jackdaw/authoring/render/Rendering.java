@@ -23,12 +23,17 @@ import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What one instance in a file comes to.
+ * What one instance or Graph in a file comes to.
  *
+ * @param object as it would be stored
  * @param problems the expressions that failed for it, at their places in its definition
  */
 public record Rendering(
-    ObjectRef instance, Simulation simulation, ObjectNode status, List<Problem> problems) {
+    ObjectRef instance,
+    ObjectNode object,
+    Simulation simulation,
+    ObjectNode status,
+    List<Problem> problems) {
   private static final FieldPath STATUS = FieldPath.of("spec", "schema", "status");
 
   /** The instance must be valid, and its definition compile. */
@@ -53,7 +58,8 @@ public record Rendering(
               "resource `%s` fails for %s: %s".formatted(id, ref, failure.getValue())));
     }
     if (api.isGraphKind()) {
-      return new Rendering(ref, simulation, simulation.graphStatus(object), List.copyOf(problems));
+      return new Rendering(
+          ref, object, simulation, simulation.graphStatus(object), List.copyOf(problems));
     }
     InstanceStatus status = simulation.status(List.of());
     if (problems.isEmpty()) {
@@ -64,7 +70,7 @@ public record Rendering(
         problems.add(problem(instance, STATUS, "the status fails for %s: %s".formatted(ref, why)));
       }
     }
-    return new Rendering(ref, simulation, status.json(), List.copyOf(problems));
+    return new Rendering(ref, object, simulation, status.json(), List.copyOf(problems));
   }
 
   private static Problem problem(Instance instance, FieldPath at, String message) {

@@ -40,6 +40,7 @@ final class ChangeChecks {
     checks.emptyFiles(files);
     changes.forEach(checks::pins);
     changes.forEach(checks::patches);
+    changes.forEach(checks::definitionsOfGraphs);
     if (policy.namespaces().isPresent()) {
       Policy.Namespaces rule = policy.namespaces().get();
       List<String> allowed = rule.allowedIn(context);
@@ -92,6 +93,21 @@ final class ChangeChecks {
                     "",
                     "%s patches an object that makes others, so the gate cannot tell what comes of it: edit that object itself"
                         .formatted(name)));
+  }
+
+  /** Instances are judged under the definitions among the files, and these are not among them. */
+  private void definitionsOfGraphs(ObjectChange change) {
+    for (Part part : change.after()) {
+      if (part.origin() == Origin.GRAPH
+          && ONLY_TEMPLATES.contains(part.ref().type().kind().kind())
+          && !change.before().contains(part)) {
+        undecided(
+            change.ref().toString(),
+            "",
+            "%s decides what other objects make, so the gate needs it as a file of its own"
+                .formatted(nameOf(part)));
+      }
+    }
   }
 
   private void deletions(ObjectChange change) {

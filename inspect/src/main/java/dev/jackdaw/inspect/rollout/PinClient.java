@@ -5,6 +5,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.revision.RevisionHistory;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.inspect.Refusal;
 import dev.jackdaw.inspect.live.LiveInstance;
@@ -28,7 +29,11 @@ public final class PinClient {
         instance
             .definition()
             .orElseThrow(
-                () -> new Refusal("an XR is held by `compositionUpdatePolicy: Manual`, not a pin"));
+                () ->
+                    new Refusal(
+                        ref.type().equals(KroKinds.GRAPH)
+                            ? "a Graph has no revisions"
+                            : "an XR is held by `compositionUpdatePolicy: Manual`, not a pin"));
     metadata = Metadata.of(server.get(ref).orElseThrow(instance::notFound));
   }
 
