@@ -15,6 +15,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * The changes between two OpenAPI schemas that can invalidate stored objects, by field name.
+ * {@link Consent} is a digest of these words, so each names its values, and none may be reworded.
  *
  * @param breaking the changes that kro 0.9 also finds
  * @param tightening the changes that it misses
@@ -188,9 +189,18 @@ record SchemaChanges(List<String> breaking, List<String> tightening, List<String
           };
       if (!isJudged && !Json.same(old, now)) {
         unproven.add(
-            "%s changed its %s".formatted(path.isEmpty() ? "the instance" : path, keyword));
+            "%s changed its %s from %s to %s"
+                .formatted(path.isEmpty() ? "the instance" : path, keyword, shown(old), shown(now)));
       }
     }
+  }
+
+  /** A nested schema is too long to show, and its order of keys depends on where it was read. */
+  private static String shown(JsonNode value) {
+    if (value.isMissingNode()) {
+      return "none";
+    }
+    return value.isObject() || value.path(0).isObject() ? "a schema" : value.toString();
   }
 
   private static boolean isAtomic(JsonNode list) {

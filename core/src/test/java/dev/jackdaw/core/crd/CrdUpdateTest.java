@@ -106,10 +106,11 @@ class CrdUpdateTest {
           {nullable: true} => {} => spec.a no longer allows null => in a new spec
           {} => {format: date} => spec.a has a new format "date" => in a new spec
           {} => {x-kubernetes-list-type: set} => spec.a has a new x-kubernetes-list-type "set" => in a new spec
-          {x-kubernetes-list-type: set} => {} => spec.a changed its x-kubernetes-list-type => never
-          {} => {x-kubernetes-map-type: atomic} => spec.a changed its x-kubernetes-map-type => never
-          {} => {multipleOf: 2} => spec.a changed its multipleOf => never
-          {additionalProperties: {}} => {additionalProperties: {maxProperties: 1}} => spec.a.* changed its maxProperties => never
+          {x-kubernetes-list-type: set} => {} => spec.a changed its x-kubernetes-list-type from "set" to none => never
+          {} => {x-kubernetes-map-type: atomic} => spec.a changed its x-kubernetes-map-type from none to "atomic" => never
+          {} => {multipleOf: 2} => spec.a changed its multipleOf from none to 2 => never
+          {} => {anyOf: [{format: date}]} => spec.a changed its anyOf from none to a schema => never
+          {additionalProperties: {}} => {additionalProperties: {maxProperties: 1}} => spec.a.* changed its maxProperties from none to 1 => never
           {} => {x-kubernetes-list-type: atomic, nullable: true, description: b} => => never
           {format: date, maxLength: 3, enum: [a]} => {default: a} => => never
           """)
