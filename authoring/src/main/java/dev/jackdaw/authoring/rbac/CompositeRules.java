@@ -35,11 +35,16 @@ public record CompositeRules(Composites composites, Catalog kinds) {
 
   void addTo(Rules rules) {
     for (Document document : composites.xrds()) {
-      ResourceType type = new Xrd(document.root()).type();
+      var xrd = new Xrd(document.root());
+      ResourceType type = xrd.type();
       rules.allow(Crds.TYPE, type.resource(), "patch");
       rules.allow(type, "", "get", "list", "watch", "update", "patch", "delete");
       rules.allow(type.kind().group(), type.plural() + "/status", "", "update", "patch");
       rules.allow(type.kind().group(), type.plural() + "/finalizers", "", "update");
+      if (xrd.mayOwnNamespaces()) {
+        // To protect a Namespace that was composed earlier, which no file need show.
+        rules.allow("", "namespaces", "", "list", "watch", "patch");
+      }
     }
     typesOf(DeclaredResources::composedBy)
         .forEach(

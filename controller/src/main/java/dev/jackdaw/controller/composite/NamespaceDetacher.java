@@ -23,6 +23,7 @@ import dev.jackdaw.kube.rest.ListOptions;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -33,7 +34,8 @@ import tools.jackson.databind.node.ObjectNode;
  * those in its references, and only while its XRD is served. The leader finds the rest with one
  * watch.
  */
-record NamespaceDetacher(XrController.Parts parts, CachingClient xrds, WatchTracker tracker) {
+record NamespaceDetacher(
+    XrController.Parts parts, CachingClient xrds, WatchTracker tracker, BooleanSupplier isAlone) {
   /** Its key in the queue, which stands for every Namespace. */
   static final ObjectRef ALL = new ObjectRef(KeptNamespaces.TYPE, "", "composed");
 
@@ -43,27 +45,37 @@ record NamespaceDetacher(XrController.Parts parts, CachingClient xrds, WatchTrac
   private static final InformerKey WATCH =
       new InformerKey(ListOptions.all(KeptNamespaces.TYPE), "", XrController.SOURCE);
 
-  /** Nothing tells of a new permission, and many controllers never get this one. */
+  /** Nothing tells of a new permission. */
   private static final Duration PERMISSION_CHECK = Duration.ofMinutes(5);
 
   ReconcileResult run() {
     Set<GroupKind> owning =
         xrds.cache().all().stream()
             .map(Xrd::new)
-            .filter(xrd -> xrd.legacy().isEmpty() && !xrd.type().namespaced())
+            .filter(Xrd::mayOwnNamespaces)
             .map(xrd -> xrd.type().kind().groupKind())
             .collect(toSet());
     if (owning.isEmpty() || !parts.share().leads()) {
       return ReconcileResult.ON_EVENT;
     }
     if (!tracker.holds(WATCH) && !mayWatch()) {
+      LOG.warn(
+          "A composed Namespace that has left its XR's references cannot be protected from the garbage collector: let the controller list, watch and patch Namespaces, as `jackdaw rbac` does");
       return ReconcileResult.after(PERMISSION_CHECK);
     }
     var requeue = new RequeuePolicy(parts.settings().requeueInterval());
     Informer namespaces = tracker.read(WATCH, "");
     for (ObjectNode namespace : namespaces.all()) {
       try {
-        ownerOf(namespace, owning).ifPresent(xr -> namespaces.wrote(detach(namespace, xr)));
+        Optional<Xr> owner = ownerOf(namespace, owning);
+        if (owner.isEmpty()) {
+          continue;
+        }
+        // Crossplane may have started during the list, or during the earlier patches.
+        if (!isAlone.getAsBoolean()) {
+          return ReconcileResult.BACK_OFF;
+        }
+        namespaces.wrote(detach(namespace, owner.get()));
       } catch (ApiException e) {
         if (e.isConflict()) {
           continue; // The change, which is often its XR's own repair, brings us back.

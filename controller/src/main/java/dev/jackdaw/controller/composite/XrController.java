@@ -72,7 +72,7 @@ public final class XrController implements Reconciler<ObjectRef> {
     }
   }
 
-  /** {@code isAlone} is asked before each reconcile, and again before an XR's writes. */
+  /** {@code isAlone} is asked before each reconcile, and again before it writes objects. */
   XrController(Parts parts, BooleanSupplier isAlone) {
     this.parts = parts;
     this.isAlone = isAlone;
@@ -122,7 +122,8 @@ public final class XrController implements Reconciler<ObjectRef> {
       next = new CompositionReconciler(parts, compositionCache, served, finder, memory).run(ref);
     } else if (ref.equals(NamespaceDetacher.ALL)) {
       next =
-          Optional.of(new NamespaceDetacher(parts, compositionCache.xrds(), memory.tracker).run());
+          Optional.of(
+              new NamespaceDetacher(parts, compositionCache.xrds(), memory.tracker, isAlone).run());
     } else {
       next = xr.map(found -> reconcileXr(ref, found, memory, finder, use));
     }

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The changes between two OpenAPI schemas that can invalidate stored objects, by field name.
- * {@link Consent} is a digest of these words, so each names its values, and none may be reworded.
+ * The changes between two OpenAPI schemas that can invalidate stored objects, by field name. {@link
+ * Consent} is a digest of these words, so each names its values, and none may be reworded.
  *
  * @param breaking the changes that kro 0.9 also finds
  * @param tightening the changes that it misses
@@ -190,7 +190,8 @@ record SchemaChanges(List<String> breaking, List<String> tightening, List<String
       if (!isJudged && !Json.same(old, now)) {
         unproven.add(
             "%s changed its %s from %s to %s"
-                .formatted(path.isEmpty() ? "the instance" : path, keyword, shown(old), shown(now)));
+                .formatted(
+                    path.isEmpty() ? "the instance" : path, keyword, shown(old), shown(now)));
       }
     }
   }

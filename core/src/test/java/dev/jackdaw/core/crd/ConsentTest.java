@@ -86,7 +86,8 @@ class ConsentTest {
         """
         {spec: {group: kro.run, names: {plural: shops},
                 versions: [{name: %s, served: true, storage: true, schema: {openAPIV3Schema: {properties: %s}}}]}}
-        """.formatted(version, fields);
+        """
+            .formatted(version, fields);
     return (ObjectNode) Yaml.parse(yaml).getFirst();
   }
 }

@@ -64,6 +64,11 @@ public record Xrd(JsonNode object) {
     return versions().getOrDefault(version, Json.object()).path("served").booleanValue(false);
   }
 
+  /** Whether its XRs can be the owners of Namespaces, and are this engine's to reconcile. */
+  public boolean mayOwnNamespaces() {
+    return legacy().isEmpty() && !type().namespaced();
+  }
+
   /** The legacy feature that it uses, if any. Only Crossplane supports those. */
   public Optional<Diagnostic> legacy() {
     if (spec().has("claimNames")) {
