@@ -48,7 +48,7 @@ class VersionChangeTest {
   private static final String HUB =
       """
       schema:
-        spec: {scale: {replicas: integer | default=1}, disk: string, tier: string | default=basic}
+        spec: {scale: {replicas: integer | default=1}, disk: string, tier: string | default=basic, note: string}
         status: {scale: {shown: "${config.data.size}"}}
       """;
   private static final String PREVIOUS =
@@ -122,6 +122,12 @@ class VersionChangeTest {
     write(alpha, "a", "{disk: e}");
     bed.await(a, "spec: {scale: {replicas: 1}, disk: e, tier: gold}");
     bed.awaitGone(bed.ref(TestBed.SECRET, "a-d"));
+
+    // A manager at v1 can remove a field that v1alpha1 lacks, though another is at v1alpha1.
+    bed.putAs("new", a, (ObjectNode) yaml("spec: {note: a}"));
+    bed.await(a, "spec: {note: a}");
+    bed.putAs("new", a, Json.object());
+    bed.await(a, "spec: {note: null, tier: gold}");
 
     bed.submit(bed.definition, alpha, ALPHA);
     assertThat(awaitRefusal("cannot go back to v1alpha1")).isEqualTo("VersionMovedBack");

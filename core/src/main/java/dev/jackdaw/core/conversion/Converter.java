@@ -114,7 +114,7 @@ public final class Converter {
 
   /**
    * The instance at another version. The result may share parts with it. Only {@code apiVersion},
-   * the spec, the status and {@link #DATA} differ.
+   * the spec, the status, {@link #DATA} and {@link CrdVersions#OWN_FIELDS} differ.
    *
    * @throws IllegalArgumentException unless it {@link #knows} both versions
    */
@@ -194,34 +194,43 @@ public final class Converter {
   private ObjectNode step(
       ObjectNode source, String version, Mapping forth, Mapping back, boolean keepsData) {
     ApiKind from = ApiKind.of(source);
-    ObjectNode data = dataOf(source);
     ObjectNode result = Json.fieldsOf(source).without(Mapping.SECTIONS);
-    result.remove(CrdVersions.INCOMPLETE);
+    result.remove(CrdVersions.OWN_FIELDS);
     result.put("apiVersion", new ApiKind(from.group(), version, from.kind()).apiVersion());
     if (!keepsData) {
       return result.setAll(forth.apply(source));
     }
-    boolean isUndefaulted =
-        data.has(version + UNDEFAULTED) && !Json.same(source, defaulted(source, forth.from()));
-    result.setAll(
-        new Remainder(forth, source)
-            .restore(data.path(isUndefaulted ? version + UNDEFAULTED : version)));
+    ObjectNode data = dataOf(source);
+    result.setAll(restored(source, forth, data, version));
     Stream.of(version, from.version()).forEach(one -> data.remove(List.of(one, one + UNDEFAULTED)));
 
     JsonNode sections = Json.fieldsOf(source).retain(Mapping.SECTIONS);
     JsonNode defaulted = defaulted(result, forth.to());
-    Optional<JsonNode> remainder = new Remainder(back, defaulted).of(sections);
+    var settled = Remainder.of(back, defaulted);
+    var fresh = Json.same(defaulted, result) ? settled : Remainder.of(back, result);
+    Optional<JsonNode> remainder = settled.patchTo(sections);
     remainder.ifPresent(patch -> data.set(from.version(), patch));
-    if (!Json.same(defaulted, result)) {
-      new Remainder(back, result)
-          .of(sections)
-          .filter(patch -> !remainder.equals(Optional.of(patch)))
-          .ifPresent(patch -> data.set(from.version() + UNDEFAULTED, patch));
-    }
-    if (!record(data, result) && !version.equals(hub)) {
+    fresh
+        .patchTo(sections)
+        .filter(patch -> !remainder.equals(Optional.of(patch)))
+        .ifPresent(patch -> data.set(from.version() + UNDEFAULTED, patch));
+    boolean fits = record(data, result);
+    if (!version.equals(hub) && !fits) {
       result.put(CrdVersions.INCOMPLETE, true);
+    } else if (!version.equals(hub) && !data.isEmpty()) {
+      ObjectNode paths = result.putObject(CrdVersions.KEPT);
+      Stream.of(settled, fresh).forEach(one -> KeptPaths.addTo(paths, sections, one.mapped()));
     }
     return result;
+  }
+
+  private static ObjectNode restored(JsonNode source, Mapping forth, JsonNode data, String version) {
+    boolean isUndefaulted =
+        data.has(version + UNDEFAULTED) && !Json.same(source, defaulted(source, forth.from()));
+    var remainder = Remainder.of(forth, source);
+    ObjectNode restored = remainder.restore(data.path(isUndefaulted ? version + UNDEFAULTED : version));
+    KeptPaths.retainIn(restored, source.path(CrdVersions.KEPT), remainder.mapped());
+    return restored;
   }
 
   private static JsonNode defaulted(JsonNode instance, Schema schema) {

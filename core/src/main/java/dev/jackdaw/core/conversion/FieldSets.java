@@ -1,5 +1,6 @@
 package dev.jackdaw.core.conversion;
 
+import dev.jackdaw.core.crd.CrdVersions;
 import dev.jackdaw.core.cel.Term;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.Schema;
@@ -16,7 +17,7 @@ final class FieldSets {
 
   /** A manager owns a field of the hub if it owned any of those that the field is made from. */
   static ObjectNode mapped(JsonNode owned, List<Assignment> toHub, JsonNode instance, Schema hub) {
-    ObjectNode moved = Json.fieldsOf(owned.deepCopy());
+    ObjectNode moved = Json.fieldsOf(owned.deepCopy()).without(inSet(CrdVersions.OWN_FIELDS));
     for (Assignment assignment : toHub) {
       JsonNode set;
       if (assignment.moves().isPresent()) {

@@ -30,8 +30,9 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param back the mapping whose result is patched
  * @param source the object that it is applied to
+ * @param mapped that result
  */
-record Remainder(Mapping back, JsonNode source) {
+record Remainder(Mapping back, JsonNode source, ObjectNode mapped) {
   private static final String FIELDS = "fields";
   private static final String ITEMS = "items";
   private static final String VALUE = "value";
@@ -40,14 +41,17 @@ record Remainder(Mapping back, JsonNode source) {
   private static final String KEY = "key";
   private static final String PATCH = "patch";
 
+  static Remainder of(Mapping back, JsonNode source) {
+    return new Remainder(back, source, back.apply(source));
+  }
+
   /** Empty if the mapping gives these sections back by itself. */
-  Optional<JsonNode> of(JsonNode sections) {
-    return diff(List.of(), sections, back.apply(source), Optional.of(back.to()));
+  Optional<JsonNode> patchTo(JsonNode sections) {
+    return diff(List.of(), sections, mapped, Optional.of(back.to()));
   }
 
   /** The mapped sections. Anyone can write the patch, so it may be anything. */
   ObjectNode restore(JsonNode patch) {
-    ObjectNode mapped = back.apply(source);
     return patch.has(FIELDS)
         ? back.fitted(restore(List.of(), patch, mapped, Optional.of(back.to())))
             .retain(Mapping.SECTIONS)

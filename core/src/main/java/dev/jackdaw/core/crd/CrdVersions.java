@@ -21,6 +21,12 @@ public record CrdVersions(JsonNode crd) {
   /** A field of a previous version, set on an instance that cannot be written through it. */
   public static final String INCOMPLETE = "conversionIncomplete";
 
+  /** A field of a previous version, whose keys are the paths that only the conversion data holds. */
+  public static final String KEPT = "conversionKept";
+
+  /** The fields that a conversion adds to a previous version. */
+  public static final List<String> OWN_FIELDS = List.of(INCOMPLETE, KEPT);
+
   /**
    * A version other than the hub, as a definition declares it.
    *
@@ -40,6 +46,9 @@ public record CrdVersions(JsonNode crd) {
       ObjectNode version = entry(previous, crd.at("/spec/versions/0"));
       if (converts) {
         refuseWritesWhileIncomplete(version, new CrdVersions(crd).hub());
+        version
+            .withObject("/schema/openAPIV3Schema/properties")
+            .set(KEPT, Schemas.mapOf(Schemas.typed("boolean")).put("description", "The fields that only a newer version has. Leave it as it is"));
       }
       crd.withArray("/spec/versions").add(version);
       conversions.set(Json.text(version.path("name")), previous.declared().get("conversion"));

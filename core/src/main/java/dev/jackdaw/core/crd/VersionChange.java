@@ -117,7 +117,7 @@ public record VersionChange(CrdVersions live, CrdVersions wanted) {
   private static JsonNode asDeclared(CrdVersions versions, String version) {
     JsonNode schema = versions.schema(version).deepCopy();
     if (schema.path("properties") instanceof ObjectNode fields) {
-      fields.remove(CrdVersions.INCOMPLETE);
+      fields.remove(CrdVersions.OWN_FIELDS);
     }
     if (schema.path(InstanceRules.KEYWORD) instanceof ArrayNode rules) {
       rules.removeIf(CrdVersions::isOwnRule);
