@@ -88,7 +88,8 @@ class ConversionTest {
     assertThat(strategy()).isEqualTo("Webhook");
     bed.define(
         RENAMED.replace("- apiVersion: v1alpha1", "- apiVersion: v1alpha1\n      served: false"));
-    assertThat(strategy()).isEqualTo("None");
+    // The webhook stays until a last migration is done.
+    TestBed.eventually(() -> assertThat(strategy()).isEqualTo("None"));
     bed.define(RENAMED);
     assertConverts(1);
 

@@ -224,11 +224,13 @@ public final class Converter {
     return result;
   }
 
-  private static ObjectNode restored(JsonNode source, Mapping forth, JsonNode data, String version) {
+  private static ObjectNode restored(
+      JsonNode source, Mapping forth, JsonNode data, String version) {
     boolean isUndefaulted =
         data.has(version + UNDEFAULTED) && !Json.same(source, defaulted(source, forth.from()));
     var remainder = Remainder.of(forth, source);
-    ObjectNode restored = remainder.restore(data.path(isUndefaulted ? version + UNDEFAULTED : version));
+    ObjectNode restored =
+        remainder.restore(data.path(isUndefaulted ? version + UNDEFAULTED : version));
     KeptPaths.retainIn(restored, source.path(CrdVersions.KEPT), remainder.mapped());
     return restored;
   }

@@ -1,7 +1,7 @@
 package dev.jackdaw.core.conversion;
 
-import dev.jackdaw.core.crd.CrdVersions;
 import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.crd.CrdVersions;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.Schema;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.jackdaw.core.conversion;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+
 /**
  * Lists the fields of the hub's spec that a previous version holds only in the conversion data.
  *

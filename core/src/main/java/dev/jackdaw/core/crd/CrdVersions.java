@@ -21,7 +21,9 @@ public record CrdVersions(JsonNode crd) {
   /** A field of a previous version, set on an instance that cannot be written through it. */
   public static final String INCOMPLETE = "conversionIncomplete";
 
-  /** A field of a previous version, whose keys are the paths that only the conversion data holds. */
+  /**
+   * A field of a previous version, whose keys are the paths that only the conversion data holds.
+   */
   public static final String KEPT = "conversionKept";
 
   /** The fields that a conversion adds to a previous version. */
@@ -48,7 +50,12 @@ public record CrdVersions(JsonNode crd) {
         refuseWritesWhileIncomplete(version, new CrdVersions(crd).hub());
         version
             .withObject("/schema/openAPIV3Schema/properties")
-            .set(KEPT, Schemas.mapOf(Schemas.typed("boolean")).put("description", "The fields that only a newer version has. Leave it as it is"));
+            .set(
+                KEPT,
+                Schemas.mapOf(Schemas.typed("boolean"))
+                    .put(
+                        "description",
+                        "The fields that only a newer version has. Leave it as it is"));
       }
       crd.withArray("/spec/versions").add(version);
       conversions.set(Json.text(version.path("name")), previous.declared().get("conversion"));

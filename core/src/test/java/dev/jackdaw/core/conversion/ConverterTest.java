@@ -102,12 +102,15 @@ class ConverterTest {
 
   @Test
   void aKeptFieldThatAnApplyRemovesFromTheListIsNotRestored() {
-    ObjectNode old = CONVERTER.convert(shop("v1", "spec: {tier: a, scale: {replicas: 1, max: 2}}"), "v1alpha1");
+    ObjectNode old =
+        CONVERTER.convert(shop("v1", "spec: {tier: a, scale: {replicas: 1, max: 2}}"), "v1alpha1");
 
     old.withObjectProperty(CrdVersions.KEPT).remove("spec.scale.max");
 
-    assertThat(CONVERTER.convert(old, "v1")).isEqualTo(shop("v1", "spec: {tier: a, scale: {replicas: 1}}"));
-    assertThat(CONVERTER.convert(old.without(CrdVersions.KEPT), "v1").at("/spec/scale").has("max")).isTrue();
+    assertThat(CONVERTER.convert(old, "v1"))
+        .isEqualTo(shop("v1", "spec: {tier: a, scale: {replicas: 1}}"));
+    assertThat(CONVERTER.convert(old.without(CrdVersions.KEPT), "v1").at("/spec/scale").has("max"))
+        .isTrue();
   }
 
   @Test
