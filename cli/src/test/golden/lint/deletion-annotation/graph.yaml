@@ -34,3 +34,11 @@ spec:
         spec:
           accessModes: [ReadWriteOnce]
           resources: {requests: {storage: 1Gi}}
+    - id: misspelt
+      template:
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: ${schema.metadata.name}-misspelt
+          annotations:
+            kro.run/deletion-policy: "${schema.spec.keep ? 'Orphanned' : 'Delete'}"

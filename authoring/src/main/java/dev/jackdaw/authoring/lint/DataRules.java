@@ -59,21 +59,25 @@ record DataRules(LintContext context) {
     }
   }
 
-  /** The compiler checks a literal, but a computed value that is misspelt means Delete. */
+  /** The compiler checks a literal, but nothing checks a computed value. */
   private void checkComputedPolicy(Resource resource) {
     TermLocation policy = resource.annotation(DeletionAnnotation.KEY);
     policy.term().alternatives().stream()
         .map(Term::constant)
         .filter(value -> !value.isEmpty() && !value.equals(DeletionAnnotation.DELETE))
-        .filter(value -> !DeletionAnnotation.keeps(value))
+        .filter(value -> !value.equals(DeletionAnnotation.ORPHANED))
         .findFirst()
         .ifPresent(
             value ->
                 context.warn(
                     Code.UNRETAINED_DATA,
                     policy,
-                    "`%s` is not a deletion policy, so an object that gets it is deleted"
-                        .formatted(value),
+                    "`%s` is not a deletion policy, so %s"
+                        .formatted(
+                            value,
+                            DeletionAnnotation.keeps(value)
+                                ? "kro deletes an object that gets it, though Jackdaw keeps it"
+                                : "an object that gets it is deleted"),
                     "write `Orphaned` to keep the object, and otherwise `Delete`"));
   }
 

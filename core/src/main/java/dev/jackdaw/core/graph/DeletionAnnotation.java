@@ -1,8 +1,10 @@
 package dev.jackdaw.core.graph;
 
+import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
@@ -13,6 +15,8 @@ public final class DeletionAnnotation {
   public static final String ORPHANED = "Orphaned";
   public static final FieldPath PATH = FieldPath.of("metadata", "annotations", KEY);
 
+  private static final List<String> KEEPING = List.of(ORPHANED, "Orphan");
+
   private DeletionAnnotation() {}
 
   /**
@@ -20,7 +24,9 @@ public final class DeletionAnnotation {
    * exactly {@code Orphaned}, but a near miss plainly asks for the opposite.
    */
   public static boolean keeps(String value) {
-    return value.equalsIgnoreCase(ORPHANED) || value.equalsIgnoreCase("Orphan");
+    String word = value.strip();
+    return !word.contains("${") // A template's own text may be an expression.
+        && (KEEPING.contains(word) || Spelling.closest(word, KEEPING).isPresent());
   }
 
   public static boolean keeps(Metadata object) {
