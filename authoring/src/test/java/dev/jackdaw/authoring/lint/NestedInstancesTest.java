@@ -86,6 +86,22 @@ spec:
     assertThat(Workspaces.errorsIn(load(files + INSTANCE, "sise"))).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"${schema.metadata.name}-nested", "${schema.spec.free.size}-nested"})
+  void aNameThatBreaksTheRulesOfItsKindIsReported(String name) {
+    assertThat(Workspaces.errorsIn(withNameLimit(8, name))).isEmpty();
+    assertThat(new TextReport(false).write(Workspaces.errorsIn(withNameLimit(7, name))))
+        .startsWith("files.yaml:34:")
+        .containsOnlyOnce("in the nested Inner `a-nested` (resource `inner`)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"${site.data.name}", "${schema.metadata.namespace}", "${schema.metadata.uid}"})
+  void aNameThatOnlyTheClusterKnowsIsNotJudged(String name) {
+    assertThat(Workspaces.errorsIn(withNameLimit(3, name))).isEmpty();
+  }
+
   @Test
   void lintReportsTheMistakeOnce() {
     String files = DEFINITIONS.formatted("", "a", "${{\"KEY\": \"a\", \"count\": 1}}");
@@ -101,6 +117,12 @@ spec:
         .startsWith(place)
         .containsOnlyOnce("error[unknown-field]")
         .contains("has no field `sise`", "did you mean `size`?");
+  }
+
+  private static Workspace withNameLimit(int length, String name) {
+    String rule = "    metadata: {validation: {name: maxLength=%s}}\n".formatted(length);
+    String files = DEFINITIONS.formatted("", name, "${schema.spec.free}") + INSTANCE;
+    return load(files.replace("    types: {Disk", rule + "    types: {Disk"), "size");
   }
 
   private static Workspace load(String files, String key) {

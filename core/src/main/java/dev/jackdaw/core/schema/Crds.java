@@ -81,6 +81,12 @@ public final class Crds {
     properties.set("metadata", withNameRules(properties.at("/metadata/properties/name")));
   }
 
+  /** Whether the kind's CRD asks more of a name than Kubernetes does. */
+  public static boolean hasNameRules(KindSchema kind) {
+    JsonNode name = kind.schema().json().at("/properties/metadata/properties/name");
+    return name.isObject() && !name.equals(ObjectMeta.SCHEMA.at("/properties/name"));
+  }
+
   /** The server enforces what a CRD says of the name, though it does not publish it. */
   private static JsonNode withNameRules(JsonNode name) {
     if (!(name instanceof ObjectNode declared)) {
