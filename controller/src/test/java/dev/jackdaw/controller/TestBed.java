@@ -113,6 +113,9 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
   /** It takes effect at the next restart with options. */
   int applyConcurrency = Settings.defaults().applyConcurrency();
 
+  /** It takes effect at the next restart with options. */
+  Duration watchSyncTimeout = Settings.defaults().watchSyncTimeout();
+
   private ApiServer api;
   private Controller controller;
   private Gateway gateway;
@@ -286,7 +289,7 @@ final class TestBed implements BeforeEachCallback, AfterEachCallback {
             usual.definitionWorkers(),
             usual.instanceWorkers(),
             applyConcurrency,
-            usual.watchSyncTimeout(),
+            watchSyncTimeout,
             backoff,
             usual.requeueInterval(),
             usual.shutdownTimeout(),

@@ -8,6 +8,7 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ListOptions;
 import dev.jackdaw.sandbox.Gateway;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -114,6 +115,23 @@ class WarningEventsTest {
         () ->
             assertThat(bed.eventMessages("ReconcileFailed"))
                 .anyMatch(message -> message.contains("denied by a policy")));
+  }
+
+  @Test
+  void aFirstListThatOutlastsItsTimeoutIsNamed() {
+    Gateway gateway = bed.restartBehindGateway();
+    bed.warnOfWaitsPromptly();
+    bed.watchSyncTimeout = Duration.ofMillis(1);
+    bed.restartWith(Settings.defaults().backoff(), false);
+    gateway.decide(
+        call ->
+            call.target().contains("/secrets")
+                ? new Gateway.Action.Stall()
+                : Gateway.Action.FORWARD);
+    bed.define(AUTHORED);
+    bed.instance("demo", "{}");
+
+    awaitDescribed("StillWaiting", "the first list of secrets");
   }
 
   private void failAgain() {

@@ -91,6 +91,10 @@ final class InstanceReconciler {
       context.kinds().noteUnreported(instance.ref(), Optional.empty());
       return next.or(requeue.next());
     } catch (ApiException e) {
+      if (WatchTracker.isSlowList(e)) {
+        var waiting = Optional.of(InstanceWarning.waiting(e.getMessage()));
+        context.recorder().warnings().note(instance.ref(), instance.metadata(), waiting);
+      }
       if (e.isOutage() || e.isConflict() || e.isNotFound()) {
         throw e;
       }

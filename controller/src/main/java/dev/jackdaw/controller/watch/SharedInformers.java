@@ -81,11 +81,11 @@ public final class SharedInformers implements AutoCloseable {
     return open.keySet().stream().map(key -> key.listOptions().type()).collect(Collectors.toSet());
   }
 
-  /** A tracker that calls {@code wake} whenever something that it has read changes. */
   Duration syncTimeout() {
     return syncTimeout;
   }
 
+  /** A tracker that calls {@code wake} whenever something that it has read changes. */
   public WatchTracker newTracker(Runnable wake) {
     return new WatchTracker(this, wake);
   }

@@ -16,6 +16,8 @@ import java.util.function.Supplier;
  * depends on.
  */
 public final class WatchTracker {
+  private static final String SLOW_LIST = "SlowList";
+
   private final SharedInformers informers;
   private final Runnable wake;
   private final Map<InformerKey, Subscription> subscriptions = new HashMap<>();
@@ -46,12 +48,17 @@ public final class WatchTracker {
       // It counts as an outage, so that a slow list turns no healthy instance into a failed one.
       throw new ApiException(
           0,
-          "Timeout",
+          SLOW_LIST,
           "the first list of %s has not ended within --watch-sync-timeout"
               .formatted(key.listOptions().type().resource()));
     }
     cache.awaitUsable();
     return cache;
+  }
+
+  /** Whether {@link #read} has stopped waiting for a list, which still goes on. */
+  public static boolean isSlowList(ApiException e) {
+    return e.reason().equals(SLOW_LIST);
   }
 
   /** Runs a reconcile, and reports all that it reads through this tracker to the reader. */

@@ -21,6 +21,10 @@ public record InstanceWarning(boolean isFailure, String message) {
     return new InstanceWarning(true, message);
   }
 
+  public static InstanceWarning waiting(String message) {
+    return new InstanceWarning(false, message);
+  }
+
   /** Empty if the instance is ready, or has been suspended on purpose. */
   public static Optional<InstanceWarning> of(InstanceStatus status) {
     if (!status.faults().isEmpty()) {
@@ -40,7 +44,7 @@ public record InstanceWarning(boolean isFailure, String message) {
     return unmet
         .map(Condition::message)
         .or(() -> Readiness.lastReported(Json.object().set("status", status.json())).whyNot())
-        .map(why -> new InstanceWarning(false, why));
+        .map(InstanceWarning::waiting);
   }
 
   public String reason() {
