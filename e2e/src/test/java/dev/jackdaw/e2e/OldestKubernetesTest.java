@@ -1,6 +1,7 @@
 package dev.jackdaw.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jackdaw.core.document.Json;
@@ -8,6 +9,7 @@ import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.sandbox.Gateway;
 import dev.jackdaw.sandbox.Sandbox;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** One journey on the oldest Kubernetes that the chart admits. All else runs on the newest. */
@@ -49,6 +51,7 @@ class OldestKubernetesTest {
             new Namespace(sandbox.kubectl(), "default"),
             gateway,
             gateway.kubeconfig(sandbox.kubeconfig()));
+        outliveRulesForNames(new Namespace(sandbox.kubectl(), "default"));
       }
     }
   }
@@ -79,5 +82,44 @@ class OldestKubernetesTest {
 
     namespace.kubectl("delete", "site/demo");
     namespace.assertAbsent("configmap/demo");
+  }
+
+  /** This release checks every CEL rule on a write of the status, even for an unchanged value. */
+  private static void outliveRulesForNames(Namespace namespace) {
+    String blog = "apiVersion: kro.run/v1\nkind: Blog\nmetadata: {name: %s}\nspec: {}";
+    for (String name : List.of("toolongforit", "a-b")) {
+      namespace.apply(blog.formatted(name));
+      namespace.awaitReady("blog/" + name);
+    }
+    namespace.patch(
+        "rgd/blog",
+        """
+        metadata: {annotations: {kro.run/allow-breaking-changes: "true"}}
+        spec:
+          rollout: null
+          schema: {metadata: {validation: {name: 'maxLength=8 validation="!self.contains(''-'')"'}}}
+        """);
+    Eventually.eventually(
+        () ->
+            assertThatThrownBy(
+                    () ->
+                        namespace
+                            .client()
+                            .runWithInput(
+                                blog.formatted("c-d"), "create", "--dry-run=server", "-f", "-")
+                            .orThrow())
+                .hasMessageContaining("metadata.name"));
+
+    for (String name : List.of("toolongforit", "a-b")) {
+      namespace.patch("blog/" + name, "spec: {text: edited}");
+      namespace.await("configmap/" + name, "data: {text: edited}");
+    }
+    namespace.awaitReady("blog/toolongforit");
+    Eventually.eventually(
+        () ->
+            assertThat(namespace.kubectl("events", "--for=blog/a-b"))
+                .contains("ReconcileFailed", "metadata.name"));
+    namespace.kubectl("delete", "blogs", "--all", "--timeout=60s");
+    namespace.assertAbsent("configmap/a-b");
   }
 }

@@ -76,7 +76,9 @@ public final class NestedInstances {
             .definition()
             .api()
             .ifPresent(
-                api -> nested.render(instance, api, instance.storedIn("default"), WRITTEN, new HashSet<>()));
+                api ->
+                    nested.render(
+                        instance, api, instance.storedIn("default"), WRITTEN, new HashSet<>()));
       }
     }
     return List.copyOf(nested.problems);
@@ -113,7 +115,8 @@ public final class NestedInstances {
   }
 
   /** {@code settled} are the parts of the object that are as they will be in a cluster. */
-  private void render(Instance origin, Api api, JsonNode object, List<Term.Read> settled, Set<JsonNode> seen) {
+  private void render(
+      Instance origin, Api api, JsonNode object, List<Term.Read> settled, Set<JsonNode> seen) {
     if (!nestsAny(api) || seen.size() == MOST_RENDERED || !seen.add(object)) {
       return;
     }
@@ -144,7 +147,8 @@ public final class NestedInstances {
         workspace.apis().stream()
             .filter(inner -> inner.groupKind().equals(node.type().kind().groupKind()))
             .findFirst()
-            .ifPresent(inner -> render(origin, inner, inner.defaulted(check.stored()), passed, seen));
+            .ifPresent(
+                inner -> render(origin, inner, inner.defaulted(check.stored()), passed, seen));
       }
     }
   }
@@ -160,11 +164,13 @@ public final class NestedInstances {
                     settled.stream()
                         .anyMatch(
                             one ->
-                                read.startsWith(one.variable(), one.path().toArray(String[]::new))));
+                                read.startsWith(
+                                    one.variable(), one.path().toArray(String[]::new))));
   }
 
   /** Points at the instance's name, if the nested name holds it, and else at its whole spec. */
-  private static Problem blameName(Instance origin, Node node, JsonNode manifest, Diagnostic error) {
+  private static Problem blameName(
+      Instance origin, Node node, JsonNode manifest, Diagnostic error) {
     String name = Json.text(NAME.in(manifest));
     String own = Json.text(NAME.in(origin.document().root()));
     Place at =
