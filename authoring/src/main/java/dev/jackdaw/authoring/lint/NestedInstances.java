@@ -27,7 +27,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -59,7 +58,7 @@ public final class NestedInstances {
   private final Set<Node> faulty = new HashSet<>();
 
   /** The resources that make nested instances, with their references followed. */
-  private final Map<Node, Resource> nesting = new IdentityHashMap<>();
+  private final IdentityHashMap<Node, Resource> nesting = new IdentityHashMap<>();
 
   private NestedInstances(Workspace workspace) {
     this.workspace = workspace;
