@@ -1,7 +1,7 @@
 package dev.jackdaw.e2e.faults;
 
 /** Something that a user, or someone else, does to the cluster. */
-sealed interface Change permits ShopChange, StoreChange, CrateChange, FleetChange {
+sealed interface Change permits ShopChange, StoreChange, CrateChange, FleetChange, GraphChange {
   /** Whether it sets the controller writing definitions, revisions or CRDs. */
   default boolean isOfDefinition() {
     return false;

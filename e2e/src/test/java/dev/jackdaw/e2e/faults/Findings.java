@@ -37,7 +37,10 @@ final class Findings {
     return held;
   }
 
-  /** Late creates that no instance knows of. They may remain, if users can find them. */
+  /**
+   * Late creates and restored objects that no owner knows of. They may remain, if users can find
+   * them.
+   */
   Set<Key> leftovers() {
     return leftovers;
   }
@@ -153,7 +156,14 @@ final class Findings {
     } else if (ledger.has(Ledger.Fact.RELEASED, object)
         && !Metadata.of(object).labels().has(PART_OF)) {
       litter.add(key);
-    } else if (ledger.has(Ledger.Fact.STORED_LATE, object)) {
+    } else {
+      accountForLeftover(key);
+    }
+  }
+
+  /** For an object that is neither wanted, held nor released. */
+  void accountForLeftover(Key key) {
+    if (ledger.has(Ledger.Fact.STORED_LATE, get(key))) {
       leftovers.add(key);
     } else {
       add(Violation.Rule.LEAKS_NOTHING, key + ", which no instance wants");

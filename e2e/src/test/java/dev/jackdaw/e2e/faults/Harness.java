@@ -34,6 +34,7 @@ final class Harness implements AutoCloseable {
   private final Stores stores;
   private final Crates crates;
   private final Fleet fleet;
+  private final Graphs graphs;
   private final Set<Scenario> installed = new LinkedHashSet<>();
   private final Witnesses witnesses;
   private final Replicas replicas;
@@ -47,7 +48,8 @@ final class Harness implements AutoCloseable {
     stores = new Stores(rig);
     crates = new Crates(rig);
     fleet = new Fleet(rig);
-    witnesses = new Witnesses(rig, List.of(shops, stores, crates, fleet));
+    graphs = new Graphs(rig);
+    witnesses = new Witnesses(rig, List.of(shops, stores, crates, fleet, graphs));
     replicas = new Replicas(rig, traps, outsiders);
   }
 
@@ -105,6 +107,7 @@ final class Harness implements AutoCloseable {
       case StoreChange _ -> stores;
       case CrateChange _ -> crates;
       case FleetChange _ -> fleet;
+      case GraphChange _ -> graphs;
     };
   }
 
@@ -180,7 +183,7 @@ final class Harness implements AutoCloseable {
     findings.held().forEach(_ -> rig.history().count("holds at the end of a round"));
     findings
         .leftovers()
-        .forEach(_ -> rig.history().count("late creates that remained, and were listed"));
+        .forEach(_ -> rig.history().count("leftovers that remained, and were listed"));
     List<JsonNode> litter = findings.litter();
     litter.forEach(object -> rig.history().add("user", "removes " + Key.of(object)));
     litter.forEach(users::remove);

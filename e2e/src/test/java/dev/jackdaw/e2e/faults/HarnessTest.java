@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jackdaw.core.document.Json;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -23,7 +24,7 @@ class HarnessTest {
 
   @Test
   void theControllerComesThroughRestoresAndTheLossOfEachProcess() {
-    var workload = new Workload(SEED);
+    var workload = new Workload(SEED, EnumSet.complementOf(EnumSet.of(Scenario.Name.GRAPHS)));
     try (var harness = new Harness(history)) {
       harness.play(
           workload.round(

@@ -20,8 +20,9 @@ record Key(Kind kind, String namespace, String name) implements Comparable<Key> 
   static final String COPY = "copy";
   static final String CRATES = "crates";
   static final String FLEET = "fleet";
+  static final String GRAPHS = "plots";
   static final List<String> NAMESPACES =
-      Stream.concat(OF_SHOPS.stream(), Stream.of(DATA, COPY, CRATES, FLEET)).toList();
+      Stream.concat(OF_SHOPS.stream(), Stream.of(DATA, COPY, CRATES, FLEET, GRAPHS)).toList();
 
   static Key of(JsonNode object) {
     String title = Json.text(object.path("kind"));

@@ -25,6 +25,7 @@ enum Kind {
   STORE("apps.example.com", "v1", "Store"),
   CELLAR("apps.example.com", "v1", "Cellar"),
   CRATE("apps.example.com", "v1", "Crate"),
+  GRAPH("kro.run", "v1alpha1", "Graph"),
   DEFINITION("kro.run", "v1alpha1", "ResourceGraphDefinition"),
   REVISION("internal.kro.run", "v1alpha1", "GraphRevision"),
   XRD("apiextensions.crossplane.io", "v2", "CompositeResourceDefinition"),
@@ -35,7 +36,7 @@ enum Kind {
   static final List<Kind> WITNESSED =
       List.of(CONFIG_MAP, SECRET, WIDGET, GADGET, UNIT, CLAIM, JOB, CELLAR);
 
-  static final List<Kind> INSTANCES = List.of(SHOP, BLOG, FLEET, STORE, CELLAR, CRATE);
+  static final List<Kind> INSTANCES = List.of(SHOP, BLOG, FLEET, STORE, CELLAR, CRATE, GRAPH);
   static final List<Kind> INSPECTED =
       List.copyOf(EnumSet.complementOf(EnumSet.of(REVISION, LEASE)));
 

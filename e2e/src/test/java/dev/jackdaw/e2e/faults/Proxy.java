@@ -147,12 +147,16 @@ final class Proxy implements AutoCloseable {
     return answer;
   }
 
-  /** The children of blogs and stores are written as their service account, or not at all. */
+  /**
+   * The children of blogs, stores and Graphs are written as their service account, or not at all.
+   */
   private void checkAccount(Call call) {
     boolean needsAccount =
         call.isWrite()
             && call.subject() == Call.Subject.CHILD
-            && call.key().filter(key -> key.name().matches("(blog|store)[0-9]+-.*")).isPresent();
+            && call.key()
+                .filter(key -> key.name().matches("(blog|store|graph)[0-9]+-.*|board"))
+                .isPresent();
     if (needsAccount
         && !call.headers().getOrDefault("impersonate-user", "").endsWith(":deployer")) {
       history.breach(new Violation(Violation.Rule.USES_ACCOUNTS, call.toString()));

@@ -7,6 +7,7 @@ import java.util.List;
 final class Replica {
   private static final List<String> FLAGS =
       List.of(
+          "--feature-gates=GraphKind=true",
           "--metrics-bind-address=0",
           "--health-probe-bind-address=0",
           "--zap-time-encoding=rfc3339nano",

@@ -32,6 +32,7 @@ record Rig(
       items:
         - {apiVersion: v1, kind: ServiceAccount, metadata: {name: deployer, namespace: home}}
         - {apiVersion: v1, kind: ServiceAccount, metadata: {name: deployer, namespace: data}}
+        - {apiVersion: v1, kind: ServiceAccount, metadata: {name: deployer, namespace: plots}}
         - apiVersion: rbac.authorization.k8s.io/v1
           kind: ClusterRole
           metadata: {name: deployer}
@@ -43,7 +44,10 @@ record Rig(
           kind: ClusterRoleBinding
           metadata: {name: deployer}
           roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: deployer}
-          subjects: [{kind: ServiceAccount, name: deployer, namespace: home}, {kind: ServiceAccount, name: deployer, namespace: data}]
+          subjects:
+            - {kind: ServiceAccount, name: deployer, namespace: home}
+            - {kind: ServiceAccount, name: deployer, namespace: data}
+            - {kind: ServiceAccount, name: deployer, namespace: plots}
         - apiVersion: rbac.authorization.k8s.io/v1
           kind: ClusterRoleBinding
           metadata: {name: controller}

@@ -8,7 +8,8 @@ interface Scenario extends Witness.Judge {
     SHOPS,
     STORES,
     CRATES,
-    FLEET
+    FLEET,
+    GRAPHS
   }
 
   /** Where its objects are. */

@@ -42,7 +42,9 @@ final class Workload {
                 Scenario.Name.STORES,
                 new StoreDealer(dice),
                 Scenario.Name.CRATES,
-                new CrateDealer(dice)));
+                new CrateDealer(dice),
+                Scenario.Name.GRAPHS,
+                new GraphDealer(dice)));
     all.keySet().retainAll(scenarios);
     dealers = List.copyOf(all.values());
   }
