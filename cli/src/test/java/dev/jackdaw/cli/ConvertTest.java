@@ -94,6 +94,16 @@ class ConvertTest {
     assertThat(Files.readString(good)).isEqualTo(sample("shops.yaml"));
   }
 
+  @Test
+  void aMalformedDocumentIsTheOnlyErrorOfItsFile() throws IOException {
+    write("a.yaml", sample("shops.yaml") + "---\n\ta: b\n");
+    write("b.yaml", sample("converted.yaml") + "---\n\ta: b\n");
+
+    assertThat(run("convert", ".").stderr())
+        .contains("a.yaml:34:1: error[syntax]", "b.yaml:")
+        .doesNotContain("conversion-failed");
+  }
+
   private static String asOnWindows(String text) {
     return "\uFEFF" + text.replace("\n", "\r\n");
   }

@@ -50,12 +50,14 @@ public final class FileConversion {
     this.source = source;
     this.apis = apis;
     var edits = new ArrayList<YamlEditor.Edit>();
-    for (Document document : ParsedFile.of(source).documents()) {
+    ParsedFile parsed = ParsedFile.of(source);
+    for (Document document : parsed.documents()) {
       var origins = new HashMap<FieldPath, FieldPath>();
       edits.add(new YamlEditor.Edit(document, convert(document, FieldPath.ROOT, origins), origins));
     }
     Optional<String> rewritten = YamlEditor.rewrite(source, edits);
-    if (rewritten.isEmpty()) {
+    // A malformed document is reported as that.
+    if (rewritten.isEmpty() && parsed.problems().isEmpty()) {
       problems.add(
           new Problem(
               Code.CONVERSION_FAILED,

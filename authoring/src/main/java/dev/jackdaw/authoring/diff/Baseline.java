@@ -2,6 +2,7 @@ package dev.jackdaw.authoring.diff;
 
 import dev.jackdaw.authoring.render.ExistingObjects;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.crd.VersionChange;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.plan.ManagedChild;
@@ -13,6 +14,7 @@ import dev.jackdaw.core.simulate.ClusterView;
 import dev.jackdaw.core.simulate.ExistingChild;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -76,6 +78,16 @@ public interface Baseline extends ExistingObjects {
 
   /** Why the definition would be refused whatever its schema is. */
   Optional<String> obstacleTo(Api api);
+
+  /**
+   * Whether a revision or another definition needs a version that the edit takes away.
+   *
+   * @param edited the kinds whose definitions are applied too, and so have been checked already
+   */
+  default Optional<VersionChange.Refusal> refusalOf(
+      VersionChange change, GroupKind kind, Set<GroupKind> edited) {
+    return Optional.empty();
+  }
 
   static String alreadyMakes(GroupKind kind) {
     return "the definition makes %s, and cannot change its kind".formatted(kind);

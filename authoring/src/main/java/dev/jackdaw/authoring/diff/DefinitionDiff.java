@@ -14,6 +14,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.Crds;
+import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
@@ -28,7 +29,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What would change about the API itself. */
-record DefinitionDiff(Api api, Baseline before, CrdComparison comparison) {
+record DefinitionDiff(Api api, Baseline before, CrdComparison comparison, Set<GroupKind> edited) {
   private static final String NEW_DEFAULT =
       "an instance keeps a default that it has stored. One that has not been written since the field was added gets the new one";
 
@@ -151,11 +152,15 @@ record DefinitionDiff(Api api, Baseline before, CrdComparison comparison) {
   Optional<String> obstacle() {
     return immutableChange()
         .or(() -> before.obstacleTo(api))
-        .or(
-            () ->
-                versionChange()
-                    .flatMap(VersionChange::refusal)
-                    .map(VersionChange.Refusal::message));
+        .or(() -> versionChange().flatMap(this::refusalOf).map(VersionChange.Refusal::message));
+  }
+
+  /** A refusal that the controller lifts by itself only delays the edit. */
+  private Optional<VersionChange.Refusal> refusalOf(VersionChange change) {
+    return before
+        .refusalOf(change, api.groupKind(), edited)
+        .or(change::refusal)
+        .filter(refusal -> !refusal.isPending());
   }
 
   /** What the edit does to the version of an instance that exists. */

@@ -43,6 +43,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -59,6 +60,7 @@ public final class Differ {
 
   private final Baseline before;
   private final After after;
+  private final Set<GroupKind> edited;
   private final List<Api> accepted;
   private final ImmutableFields immutables;
   private final Catalog kinds;
@@ -90,6 +92,7 @@ public final class Differ {
   public Differ(Baseline before, After after, Catalog kinds, Limits limits, PruneGuard guard) {
     this.before = before;
     this.after = after;
+    edited = after.apis().stream().map(Api::groupKind).collect(Collectors.toSet());
     this.kinds = kinds;
     this.limits = limits;
     this.guard = guard;
@@ -108,7 +111,7 @@ public final class Differ {
   }
 
   private DefinitionDiff diffOf(Api api) {
-    return new DefinitionDiff(api, before, after.comparison());
+    return new DefinitionDiff(api, before, after.comparison(), edited);
   }
 
   /** Compares every definition and instance. Call it once. */
@@ -374,11 +377,17 @@ public final class Differ {
     }
     Optional<Api> old = before.api(written.groupKind());
     Optional<PruneBasis> basis =
-        present.flatMap(
-            stored ->
-                before.isLive()
-                    ? PruneBasis.on(Metadata.of(stored))
-                    : old.flatMap(api -> revisionOf(api).basisOf(stored)));
+        present
+            .flatMap(
+                stored ->
+                    before.isLive()
+                        ? PruneBasis.on(Metadata.of(stored))
+                        : old.flatMap(
+                            api ->
+                                revisionOf(api)
+                                    .basisOf(stored)
+                                    .map(one -> one.seenAs(api.viewName()))))
+            .map(one -> one.comparableWith(diff.api.viewName()));
     // An apply leaves an approval that someone has put on the live definition.
     Approvals live =
         before.isLive() && old.isPresent()

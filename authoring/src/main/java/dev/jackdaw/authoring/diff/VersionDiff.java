@@ -26,8 +26,8 @@ record VersionDiff(VersionChange change) {
           "every instance is converted from %s and stored as %s, which cannot be undone"
               .formatted(live.hub(), wanted.hub()));
     }
-    for (String version : live.names()) {
-      if (change.hasSeveralVersions() && live.isServed(version) && !wanted.isServed(version)) {
+    for (String version : change.noLongerServed()) {
+      if (change.hasSeveralVersions()) {
         found.add("clients and files that still use %s stop working".formatted(version));
       }
     }

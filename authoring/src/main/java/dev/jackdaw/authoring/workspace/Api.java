@@ -7,6 +7,7 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.revision.ActiveRevision;
 import dev.jackdaw.core.schema.Defaults;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KindSchema;
@@ -45,6 +46,11 @@ public record Api(
   /** This revision under another CRD of its kind, if that CRD has its version. */
   public Api servedBy(KindVersions others) {
     return others.knows(version()) ? new Api(definition, graph, crd, kind, others) : this;
+  }
+
+  /** The version and the conversions through which its graph reads an instance. */
+  public String viewName() {
+    return ActiveRevision.viewName(version(), versions.converterIfSeveral());
   }
 
   public String version() {

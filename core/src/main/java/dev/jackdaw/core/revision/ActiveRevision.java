@@ -121,7 +121,12 @@ public record ActiveRevision(
   }
 
   private String viewName() {
-    return converter.map(kinds -> version() + "/" + kinds.mappings()).orElse("");
+    return viewName(version(), converter);
+  }
+
+  /** Names the version and the conversions through which a revision reads its instances. */
+  public static String viewName(String version, Optional<Converter> converter) {
+    return converter.map(kinds -> version + "/" + kinds.mappings()).orElse("");
   }
 
   public Optional<Fallback> fallbackFor(Metadata instance) {

@@ -1,17 +1,56 @@
 package dev.jackdaw.core.revision;
 
+import dev.jackdaw.core.crd.StoredCrd;
+import dev.jackdaw.core.crd.VersionChange;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.GroupKind;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Says what still needs a version of a kind, going by what definitions have recorded. */
 public final class VersionUse {
   private VersionUse() {}
+
+  /**
+   * Refuses an edit that would take a version from a revision or a definition that needs it.
+   *
+   * @param others the cluster's other definitions, which are read only if the edit takes a version
+   */
+  public static Optional<VersionChange.Refusal> refusalOf(
+      VersionChange change, RevisionHistory own, Supplier<Stream<RevisionHistory>> others) {
+    if (!change.hasSeveralVersions() || change.movesBack()) {
+      return Optional.empty();
+    }
+    Stream<VersionChange.Refusal> byRevisions =
+        change.removed().stream()
+            .flatMap(
+                version ->
+                    byRevisions(own, version).stream()
+                        .map(why -> VersionChange.Refusal.removalBlocked(version, why)));
+    GroupKind kind = new StoredCrd((ObjectNode) change.live().crd()).kind();
+    Stream<VersionChange.Refusal> byDefinitions =
+        change.noLongerServed().stream()
+            .flatMap(
+                version ->
+                    others
+                        .get()
+                        .filter(
+                            other ->
+                                isReadBy(other, new ApiKind(kind.group(), version, kind.kind())))
+                        .map(other -> Metadata.of(other.definition()).name())
+                        .sorted()
+                        .map("the definition %s has a resource of that version"::formatted)
+                        .map(why -> VersionChange.Refusal.removalBlocked(version, why)));
+    return Stream.concat(byRevisions, byDefinitions).findFirst();
+  }
 
   /** Why the kind's own revisions keep the version from being removed, as a clause. */
   public static Optional<String> byRevisions(RevisionHistory history, String version) {

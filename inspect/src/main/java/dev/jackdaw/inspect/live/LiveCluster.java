@@ -10,6 +10,7 @@ import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.GraphOwnership;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.crd.StoredCrd;
+import dev.jackdaw.core.crd.VersionChange;
 import dev.jackdaw.core.definition.RolloutPolicy;
 import dev.jackdaw.core.definition.SpecHash;
 import dev.jackdaw.core.document.Json;
@@ -25,6 +26,7 @@ import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.revision.ManualStrategy;
+import dev.jackdaw.core.revision.VersionUse;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.GroupKind;
@@ -341,6 +343,23 @@ public final class LiveCluster implements Baseline {
                             served.belongsTo(api.name())
                                 ? served.obstacleToPlural(api.type())
                                 : served.obstacleTo(api.name(), api.crd())));
+  }
+
+  @Override
+  public Optional<VersionChange.Refusal> refusalOf(
+      VersionChange change, GroupKind kind, Set<GroupKind> edited) {
+    LiveRevisions revisions = definitions.revisions();
+    return revisions
+        .historyOf(kind)
+        .flatMap(
+            own ->
+                VersionUse.refusalOf(
+                    change,
+                    own,
+                    () ->
+                        definitions.kinds().stream()
+                            .filter(other -> !other.equals(kind) && !edited.contains(other))
+                            .flatMap(other -> revisions.historyOf(other).stream())));
   }
 
   @Override
