@@ -76,9 +76,10 @@ record ConvertedInstance(
   /** What is kept for the way back is then only the defaults of a field that was dropped. */
   private static void forget(String version, ObjectNode instance) {
     ObjectNode data = Json.fieldsOf(Metadata.of(instance).jsonAnnotation(Converter.DATA));
-    if (data.remove(version) == null) {
+    if (data.isEmpty()) {
       return;
     }
+    data.remove(List.of(version, version + Converter.UNDEFAULTED));
     ObjectNode annotations = instance.withObject("/metadata/annotations");
     if (!data.isEmpty()) {
       annotations.put(Converter.DATA, data.toString());

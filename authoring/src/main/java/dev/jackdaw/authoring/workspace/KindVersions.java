@@ -138,7 +138,7 @@ public final class KindVersions {
     if (!Metadata.of(instance).annotations().has(Converter.DATA)) {
       return instance;
     }
-    ObjectNode copy = instance.deepCopy();
+    ObjectNode copy = instance.deepCopy().without(CrdVersions.KEPT);
     ObjectNode annotations = copy.withObject("/metadata/annotations").without(Converter.DATA);
     if (annotations.isEmpty()) {
       copy.withObjectProperty("metadata").remove("annotations");

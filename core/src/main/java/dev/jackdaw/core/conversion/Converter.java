@@ -48,7 +48,7 @@ public final class Converter {
    * The API server fills in a converted object's defaults later, and that must not look like an
    * edit. So a remainder is for the object with its defaults, and this key has the one for before.
    */
-  private static final String UNDEFAULTED = "/undefaulted";
+  public static final String UNDEFAULTED = "/undefaulted";
 
   /**
    * @param keepsData false if the API server converts this version by itself
