@@ -376,6 +376,51 @@ class GraphKindTest {
   }
 
   @Test
+  void deletionKeepsWhatAnUnappliedEditAsksToKeepAndTakesAJobsDependents() {
+    ObjectRef home = bed.ref(TestBed.NAMESPACE, bed.namespace);
+    ObjectRef job = bed.ref(TestBed.JOB, "job");
+    ObjectRef dependent = bed.configMap("dependent");
+    bed.annotate(home, "jackdaw.dev/adoptable", "true");
+    bed.put(
+        new ObjectRef(
+            type(RBAC + "/v1", "ClusterRoleBinding", "clusterrolebindings", false),
+            "",
+            bed.namespace),
+        "{roleRef: {apiGroup: %s, kind: ClusterRole, name: controller}, subjects: [{kind: ServiceAccount, namespace: %s, name: tenant}]}"
+            .formatted(RBAC, bed.namespace));
+    bed.put(target, "data: {policy: Delete}");
+    String nodes =
+        """
+        {id: home, template: {apiVersion: v1, kind: Namespace, metadata: {name: %s}}},
+        {id: mark, patch: {CM, metadata: {name: target}, data: {mine: set}}},
+        {id: in1, ref: {CM, metadata: {name: target}}},
+        {id: a, template: {CM, metadata: {name: a, annotations: {kro.run/deletion-policy: '${in1.data.policy}'}}}},
+        {id: job, template: {apiVersion: batch/v1, kind: Job, metadata: {name: job},
+          spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}},
+        {id: b, template: {CM, metadata: {name: b}}"""
+            .formatted(bed.namespace);
+    submit(nodes + "}");
+    bed.awaitReady(graph);
+    bed.put(
+        dependent,
+        "metadata: {ownerReferences: [{apiVersion: batch/v1, kind: Job, name: job, uid: %s}]}"
+            .formatted(bed.metadata(job).uid()));
+    bed.stop();
+
+    bed.patch(target, "data: {policy: Orphaned}");
+    submit(nodes + ", deletionPolicy: Orphan}, {id: typo, def: {x: '${nothing}'}}");
+    bed.delete(graph);
+    bed.restartWithGraphs();
+
+    bed.awaitGone(graph);
+    for (ObjectRef kept : List.of(a, b, home)) {
+      bed.await(kept, "metadata: {deletionTimestamp: null, labels: {jackdaw.dev/graph: null}}");
+    }
+    bed.awaitGone(job);
+    bed.awaitGone(dependent);
+  }
+
+  @Test
   void anInventoryThatCouldNotBeStoredIsRefusedBeforeAnyWriteAndARemovedGraphIsForgotten()
       throws IOException {
     submit(

@@ -86,7 +86,7 @@ public record PatchWriter(
   /**
    * Removes the fields, unless another manager has them too. An object that has gone needs nothing.
    */
-  public void release(Contribution contribution) {
+  public void release(Contribution contribution, boolean mayHoldSecret) {
     Optional<ObjectRef> served =
         resources
             .reader()
@@ -101,7 +101,7 @@ public record PatchWriter(
     try {
       send(ref, ref.named(Json.object()), contribution, live.get());
     } catch (ApiException e) {
-      throw ref.type().isSecret() ? e.redacted() : e;
+      throw mayHoldSecret || ref.type().isSecret() ? e.redacted() : e;
     }
     LOG.atInfo().addKeyValue("object", ref).log("Released a patch");
   }

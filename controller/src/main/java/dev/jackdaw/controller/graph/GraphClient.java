@@ -1,5 +1,7 @@
 package dev.jackdaw.controller.graph;
 
+import static dev.jackdaw.core.child.GraphInventory.APPLIED_AS;
+
 import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.core.child.AcceptedSpec;
 import dev.jackdaw.core.child.Finalizer;
@@ -19,8 +21,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A Graph as it is stored, kept current through one reconcile's writes to it. */
 final class GraphClient {
-  private static final String APPLIED_AS = "appliedServiceAccount";
-
   private final CachingClient graphs;
   private final GraphMemory memory;
   private final ObjectRef ref;
@@ -38,6 +38,9 @@ final class GraphClient {
     this.object = object;
     ref = ObjectRef.of(KroKinds.GRAPH, object);
     pending = Json.fieldsOf(object.path("status"));
+    if (GraphInventory.isCopied(object)) {
+      pending.remove(APPLIED_AS);
+    }
     inventory = GraphInventory.on(object);
   }
 
@@ -62,7 +65,6 @@ final class GraphClient {
     return "system:serviceaccount:%s:%s".formatted(ref.namespace(), account);
   }
 
-  /** Empty too if the status names a user of another namespace, as a restored one may. */
   Optional<String> appliedAccount() {
     return Optional.of(Json.text(pending.path(APPLIED_AS)))
         .filter(user -> user.startsWith(userOf("")))

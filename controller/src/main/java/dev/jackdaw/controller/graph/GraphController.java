@@ -22,6 +22,7 @@ import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.controller.watch.OrphaningRequests;
 import dev.jackdaw.controller.watch.SharedInformers;
+import dev.jackdaw.controller.watch.WatchQuota;
 import dev.jackdaw.core.child.GraphOwnership;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.GroupKind;
@@ -54,7 +55,11 @@ import tools.jackson.databind.node.ObjectNode;
 public final class GraphController implements Reconciler<ObjectRef> {
   private static final Logger LOG = LoggerFactory.getLogger(GraphController.class);
 
+  /** Enough for one Graph that patches as many objects as it may, with a reference in each node. */
+  private static final int WATCHES_PER_NAMESPACE = 6_000;
+
   private final Parts parts;
+  private final WatchQuota watchQuota = new WatchQuota(WATCHES_PER_NAMESPACE);
   private final SharedInformers watches;
   private final WorkQueue<ObjectRef> queue;
   private final BudgetedReconciler<ObjectRef> budgeted;
@@ -197,7 +202,11 @@ public final class GraphController implements Reconciler<ObjectRef> {
         new WriteThrottle(
             Ticker.systemTicker(),
             delay -> CompletableFuture.delayedExecutor(delay.toNanos(), NANOSECONDS).execute(wake));
-    return new GraphMemory(uid, watches.newTracker(wake), throttle, parts.repairResponses());
+    return new GraphMemory(
+        uid,
+        watches.newTracker(wake, watchQuota.of(ref.namespace())),
+        throttle,
+        parts.repairResponses());
   }
 
   private void forget(ObjectRef ref) {

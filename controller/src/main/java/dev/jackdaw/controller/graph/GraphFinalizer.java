@@ -1,12 +1,16 @@
 package dev.jackdaw.controller.graph;
 
 import dev.jackdaw.controller.queue.RequeuePolicy;
+import dev.jackdaw.core.child.AcceptedSpec;
 import dev.jackdaw.core.child.GraphInventory;
+import dev.jackdaw.core.definition.AccountFields;
 import dev.jackdaw.core.definition.GraphCompiler;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.PruneCandidates;
 import dev.jackdaw.core.prune.PrunePlan.Removal;
+import dev.jackdaw.core.prune.Replay;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -26,12 +30,14 @@ import java.util.stream.Stream;
  * works from the status and the objects' own marks, so a spec that does not compile cannot stop it.
  *
  * @param nodes those of the spec that runs, or none
+ * @param replays gives what that spec would render now
  * @param sessions gives the means to act as an account, by its name
  * @param orphans whether the Graph was deleted with {@code --cascade=orphan}
  */
 record GraphFinalizer(
     GraphClient graph,
     List<Node> nodes,
+    Function<Replay.View, Optional<Replay>> replays,
     Function<String, GraphSession> sessions,
     RequeuePolicy requeue,
     GraphRecorder recorder,
@@ -39,8 +45,13 @@ record GraphFinalizer(
   /** Empty once the finalizer is off. */
   Optional<GraphReport> run() {
     List<String> accounts =
-        Stream.concat(
-                graph.appliedAccount().stream(), Stream.of(GraphCompiler.accountOf(graph.object())))
+        Stream.of(
+                graph.appliedAccount(),
+                AcceptedSpec.restoredIn(graph.object())
+                    .map(GraphCompiler::accountOf)
+                    .filter(AccountFields::isName),
+                Optional.of(GraphCompiler.accountOf(graph.object())))
+            .flatMap(Optional::stream)
             .distinct()
             .toList();
     var refusals = new ArrayList<ApiException>();
@@ -59,7 +70,7 @@ record GraphFinalizer(
         || (!orphans && !cannotRegainRights(accounts))) {
       return failed(refusals.getFirst());
     }
-    if (!graph.inventory().equals(new GraphInventory(List.of(), List.of()))) {
+    if (!graph.inventory().equals(GraphInventory.EMPTY)) {
       recorder.announceAbandoned(graph, refusals.getFirst().getMessage());
     }
     graph.removeFinalizer();
@@ -72,9 +83,7 @@ record GraphFinalizer(
             .map(ApiKind::groupKind)
             .collect(Collectors.toSet());
     List<ManagedChild> found = session.objects().find(kindsMade, Set.of());
-    PruneCandidates candidates =
-        PruneCandidates.all(
-            orphans ? found.stream().map(ManagedChild::asOrphan).toList() : found, nodes);
+    PruneCandidates candidates = PruneCandidates.all(withOrphans(found, session), nodes);
     String cause = orphans ? "its Graph is deleted with --cascade=orphan" : "its Graph is deleted";
     Map<ObjectRef.Identity, Integer> waves = graph.inventory().deletionWaves();
     List<ManagedChild> lingering =
@@ -93,6 +102,30 @@ record GraphFinalizer(
     }
     graph.removeFinalizer();
     return Optional.empty();
+  }
+
+  /** The Graph may have been deleted before its last edit was applied, or even compiled. */
+  private List<ManagedChild> withOrphans(List<ManagedChild> found, GraphSession session) {
+    Set<String> keeping = GraphCompiler.orphansIn(graph.object());
+    List<ManagedChild> marked =
+        found.stream()
+            .map(
+                child ->
+                    orphans || keeping.contains(child.nodeId()) || holdsTheGraph(child)
+                        ? child.asOrphan()
+                        : child)
+            .toList();
+    boolean isComputed =
+        !marked.stream().allMatch(ManagedChild::isOrphan)
+            && nodes.stream().map(DeletionAnnotation::computedIn).anyMatch(Optional::isPresent);
+    return isComputed
+        ? replays.apply(session.view()).map(now -> now.withComputedPolicies(marked)).orElse(marked)
+        : marked;
+  }
+
+  /** That Namespace and the Graph would each wait for the other to go. */
+  private boolean holdsTheGraph(ManagedChild child) {
+    return child.isNamespace() && child.ref().name().equals(graph.ref().namespace());
   }
 
   /**

@@ -1,7 +1,6 @@
 package dev.jackdaw.controller.graph;
 
 import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
 import dev.jackdaw.controller.apply.ApplyCache;
 import dev.jackdaw.controller.apply.ChildPacing;
 import dev.jackdaw.controller.apply.PatchCache;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What is carried from one of a Graph's reconciles to the next. Losing it only costs requests. */
 final class GraphMemory {
@@ -38,7 +38,7 @@ final class GraphMemory {
   /** The generation at which the server dropped the accepted spec, as kro's CRD makes it do. */
   long acceptedSpecDroppedAt = -1;
 
-  private volatile Set<GroupKind> usedKinds = Set.of();
+  private final Set<GroupKind> usedKinds = ConcurrentHashMap.newKeySet();
   private Map<GraphInventory.Entry, Instant> unanswered = Map.of();
 
   GraphMemory(
@@ -50,13 +50,11 @@ final class GraphMemory {
   }
 
   void forgetKinds() {
-    usedKinds = Set.of();
+    usedKinds.clear();
   }
 
   void noteKind(GroupKind kind) {
-    if (!usedKinds.contains(kind)) {
-      usedKinds = Set.copyOf(Sets.union(usedKinds, Set.of(kind)));
-    }
+    usedKinds.add(kind);
   }
 
   /** Safe from any thread. */

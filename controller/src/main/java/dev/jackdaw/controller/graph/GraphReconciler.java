@@ -30,9 +30,11 @@ import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.Excuses;
+import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Planner;
+import dev.jackdaw.core.prune.Replay;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;
@@ -208,21 +210,25 @@ final class GraphReconciler {
     if (orphans) {
       graph.annotate(Map.of(OrphaningRequests.ANNOTATION, Optional.of(graph.metadata().uid())));
     }
-    // The nodes only add a policy that was never applied, so an API that is down must not stop
-    // this.
-    List<Node> nodes =
-        ApiException.unless(e -> !e.isOutage(), this::choose)
-            .flatMap(Choice::usable)
-            .map(spec -> spec.compiled().nodes())
-            .orElse(List.of());
+    // The spec only adds a policy that was never applied, so a missing schema must not stop this.
+    Optional<Usable> running =
+        ApiException.unless(e -> !e.isOutage(), this::choose).flatMap(Choice::usable);
+    List<Node> nodes = running.map(spec -> spec.compiled().nodes()).orElse(List.of());
     return new GraphFinalizer(
             graph,
             nodes,
+            view -> running.flatMap(spec -> replay(spec.compiled(), view)),
             account -> sessionOf(account, nodes),
             requeue,
             context.recorder(),
             orphans)
         .run();
+  }
+
+  private Optional<Replay> replay(Graph compiled, Replay.View view) {
+    Limits limits = parts.settings().limits().within(use);
+    return ApiException.unless(
+        e -> !e.isOutage(), () -> new Replay(compiled, graph.object(), limits, view, this::typeOf));
   }
 
   private GraphSession sessionOf(String account, List<Node> nodes) {
@@ -252,6 +258,7 @@ final class GraphReconciler {
                     .ifPresent(_ -> KeptNamespaces.keepFromItsXr(parts.api(), released)));
     return new GraphSession(
         graph,
+        nodes,
         new PatchWriter(resources, memory.patchCache, memory.throttle, parts.catalog()::isOwner),
         new GraphObjects(
             graph, resources.reader(), ownership, memory, requeue, parts.clock().instant()),

@@ -3,16 +3,27 @@ package dev.jackdaw.controller.graph;
 import dev.jackdaw.controller.apply.ChildRemover;
 import dev.jackdaw.controller.apply.Concurrently;
 import dev.jackdaw.controller.apply.PatchWriter;
+import dev.jackdaw.controller.apply.ReferenceSnapshot;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.core.child.Contribution;
+import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.plan.StepResult;
+import dev.jackdaw.core.prune.Replay;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.kube.rest.ApiException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The means of one reconcile to act as one service account. */
 record GraphSession(
     GraphClient graph,
+    List<Node> nodes,
     PatchWriter patches,
     GraphObjects objects,
     ChildRemover remover,
@@ -21,16 +32,39 @@ record GraphSession(
     return patches.resources();
   }
 
+  /** The cluster as the account may read it. A Graph's author must not learn more by a replay. */
+  Replay.View view() {
+    var reads = new ReferenceSnapshot(resources(), requeue, /* skipsOversized= */ false);
+    return new Replay.View() {
+      @Override
+      public Optional<ObjectNode> child(ObjectRef ref) {
+        return ApiException.unless(e -> !e.isOutage(), () -> resources().reader().own(ref))
+            .flatMap(found -> found);
+      }
+
+      @Override
+      public StepResult read(Step step) {
+        return reads.read(step);
+      }
+    };
+  }
+
   /**
    * Tries each, so that one refusal does not keep the others, and then throws the first failure.
    */
   void release(List<Contribution> contributions) {
+    // A webhook's refusal may quote the fields, and a node that has gone may have read a Secret.
+    Set<String> quotable =
+        nodes.stream()
+            .filter(node -> node.form().isPatch() && !node.holdsSecret())
+            .map(node -> graph.patchManagers().of(node.id()))
+            .collect(Collectors.toSet());
     Set<Contribution> released = ConcurrentHashMap.newKeySet();
     try {
       Concurrently.map(
           contributions,
           contribution -> {
-            patches.release(contribution);
+            patches.release(contribution, !quotable.contains(contribution.fieldManager()));
             return released.add(contribution);
           });
     } finally {

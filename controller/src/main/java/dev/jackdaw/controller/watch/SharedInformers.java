@@ -87,7 +87,11 @@ public final class SharedInformers implements AutoCloseable {
 
   /** A tracker that calls {@code wake} whenever something that it has read changes. */
   public WatchTracker newTracker(Runnable wake) {
-    return new WatchTracker(this, wake);
+    return newTracker(wake, WatchQuota.Share.UNLIMITED);
+  }
+
+  public WatchTracker newTracker(Runnable wake, WatchQuota.Share quota) {
+    return new WatchTracker(this, wake, quota);
   }
 
   synchronized Informer subscribe(InformerKey key, String topic, WatchTracker tracker) {

@@ -20,6 +20,7 @@ public final class WatchTracker {
 
   private final SharedInformers informers;
   private final Runnable wake;
+  private final WatchQuota.Share quota;
   private final Map<InformerKey, Subscription> subscriptions = new HashMap<>();
   private final Set<InformerKey> readThisReconcile = new HashSet<>();
   private ReconcileResult requeue = ReconcileResult.ON_EVENT;
@@ -28,7 +29,8 @@ public final class WatchTracker {
 
   private record Subscription(String topic, Informer cache) {}
 
-  WatchTracker(SharedInformers informers, Runnable wake) {
+  WatchTracker(SharedInformers informers, Runnable wake, WatchQuota.Share quota) {
+    this.quota = quota;
     this.informers = informers;
     this.wake = wake;
   }
@@ -76,6 +78,9 @@ public final class WatchTracker {
     Subscription before = subscriptions.get(key);
     if (before != null && before.topic().equals(topic)) {
       return before;
+    }
+    if (before == null) {
+      quota.take(key);
     }
     // Subscribe first, or the cache would close if we are its only subscriber.
     var subscription = new Subscription(topic, informers.subscribe(key, topic, this));
@@ -128,6 +133,7 @@ public final class WatchTracker {
     for (var entry : Map.copyOf(subscriptions).entrySet()) {
       if (!readThisReconcile.contains(entry.getKey())) {
         subscriptions.remove(entry.getKey());
+        quota.giveBack(entry.getKey());
         informers.unsubscribe(entry.getKey(), entry.getValue().topic(), this);
       }
     }

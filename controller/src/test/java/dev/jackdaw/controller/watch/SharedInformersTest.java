@@ -66,6 +66,25 @@ class SharedInformersTest {
   }
 
   @Test
+  void aNamespaceGetsNoMoreNarrowWatchesThanItsQuota() {
+    var quota = new WatchQuota(1);
+    WatchTracker first = watches.newTracker(() -> {}, quota.of("a"));
+    WatchTracker second = watches.newTracker(() -> {}, quota.of("a"));
+    first.read(named("one"), "");
+    second.read(named("one"), "");
+    second.read(source, "uid");
+    watches.newTracker(() -> {}, quota.of("b")).read(named("other"), "");
+
+    first.unsubscribeAll();
+    assertThatThrownBy(() -> first.read(named("two"), "")).hasMessageContaining("limit of 1 ");
+    assertThat(watches.subscribers()).doesNotContainKey(named("two"));
+
+    second.unsubscribeAll();
+    first.read(named("two"), "");
+    assertThat(watches.subscribers()).containsKey(named("two"));
+  }
+
+  @Test
   void aReconcileThatOutlivesTheControllerOpensNoWatch() {
     watches.close();
 
@@ -87,6 +106,13 @@ class SharedInformersTest {
           .hasMessageContainingAll("configmaps", "--watch-sync-timeout")
           .matches(failure -> ((ApiException) failure).isOutage());
     }
+  }
+
+  private InformerKey named(String name) {
+    return new InformerKey(
+        ListOptions.all(CONFIG_MAPS).inNamespace(namespace).named(name),
+        "",
+        InformerKey.EVERY_MANAGER);
   }
 
   private void createChildOf(String owner) {

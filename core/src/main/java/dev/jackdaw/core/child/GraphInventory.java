@@ -28,6 +28,11 @@ import tools.jackson.databind.node.ObjectNode;
  * nothing left to remove.
  */
 public record GraphInventory(List<Entry> objects, List<Contribution> contributions) {
+  public static final GraphInventory EMPTY = new GraphInventory(List.of(), List.of());
+
+  /** The field of the status that names the user who applied what is listed. */
+  public static final String APPLIED_AS = "appliedServiceAccount";
+
   /** etcd takes 1.5 MiB. The rest is room for conditions and held deletions. */
   private static final long LARGEST_GRAPH = 1_350_000;
 
@@ -64,10 +69,21 @@ public record GraphInventory(List<Entry> objects, List<Contribution> contributio
     }
   }
 
+  /** Empty if the status is a copy, since what it lists is then another Graph's. */
   public static GraphInventory on(JsonNode graph) {
+    if (isCopied(graph)) {
+      return EMPTY;
+    }
     return new GraphInventory(
         graph.at("/status/managedResources").valueStream().map(Entry::from).toList(),
         graph.at("/status/contributions").valueStream().map(Contribution::from).toList());
+  }
+
+  /** Whether the status was written in another namespace, as after a restore under a new name. */
+  public static boolean isCopied(JsonNode graph) {
+    String user = Json.text(graph.path("status").path(APPLIED_AS));
+    String namespace = Json.text(graph.at("/metadata/namespace"));
+    return !user.isEmpty() && !user.startsWith("system:serviceaccount:%s:".formatted(namespace));
   }
 
   /** Why the Graph could not be stored with this inventory, if it could not. */

@@ -9,6 +9,7 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Nesting;
 import dev.jackdaw.core.document.Place;
+import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.schema.ApiKind;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -83,6 +85,14 @@ public record GraphCompiler(Catalog catalog, Compiler.Options options) {
   public static Set<ApiKind> kindsMadeBy(JsonNode graph) {
     return literalKinds(
         GraphNodes.of(graph, new Findings()).stream().filter(node -> node.form().isWritten()));
+  }
+
+  /** The ids of the nodes that say in so many words to keep their objects. Takes any input. */
+  public static Set<String> orphansIn(JsonNode graph) {
+    return GraphNodes.of(graph, new Findings()).stream()
+        .filter(node -> DeletionAnnotation.isOrphanIn(node.path().in(graph)))
+        .flatMap(node -> node.id().stream())
+        .collect(Collectors.toSet());
   }
 
   private static Set<ApiKind> literalKinds(Stream<Resource> nodes) {

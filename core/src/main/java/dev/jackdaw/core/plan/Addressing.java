@@ -3,6 +3,7 @@ package dev.jackdaw.core.plan;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Unresolved;
 import dev.jackdaw.core.schema.ApiKind;
@@ -80,6 +81,14 @@ record Addressing(Graph graph, Metadata instance, String instanceNamespace, Kind
               ObjectNode fields =
                   UnsetFields.in(manifest, node.schema()).removedFrom((ObjectNode) manifest);
               ObjectNode placed = ref.named(fields);
+              // A patch may copy whole maps from an object that it reads, but may not set our
+              // marks.
+              if (placed.at("/metadata/labels") instanceof ObjectNode labels) {
+                labels.remove(GraphMarks.LABELS);
+              }
+              if (placed.at("/metadata/annotations") instanceof ObjectNode annotations) {
+                annotations.remove(GraphMarks.ANNOTATIONS);
+              }
               if (ref.type().isSecret()) {
                 encodeStringData(placed);
               }

@@ -34,7 +34,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param writes what came of writing each wanted object
  * @param rotations what the instance asks to have generated again
  * @param patches those that a Graph's nodes render, whatever came of them
- * @param provisional the nodes of a Graph that were rendered from a collection with a failed item
+ * @param provisional the nodes of a Graph that were rendered or excluded by reading a collection
+ *     with a failed item
  */
 public record Plan(
     Graph graph,

@@ -184,6 +184,10 @@ public final class Planner {
   }
 
   private void consider(Node node) {
+    // This comes first, since a missing item may be just what excludes the node.
+    if (node.dependencies().stream().anyMatch(id -> provisional.contains(id) || isPartial(id))) {
+      provisional.add(node.id());
+    }
     Optional<Outcome> exclusion = exclusion(node);
     if (exclusion.orElse(null) instanceof Outcome.Excluded leftOut) {
       settle(node, leftOut);
@@ -191,9 +195,6 @@ public final class Planner {
     }
     if (!outcomes.keySet().containsAll(node.dependencies())) {
       return;
-    }
-    if (node.dependencies().stream().anyMatch(id -> provisional.contains(id) || isPartial(id))) {
-      provisional.add(node.id());
     }
     node.dependencies().stream()
         // Whoever reads a member of a nested graph depends on that member too.

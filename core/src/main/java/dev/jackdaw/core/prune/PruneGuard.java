@@ -116,13 +116,18 @@ public record PruneGuard(
 
   /**
    * Uses the policy of the child's resource, if that resource has one and still renders this kind.
-   * Otherwise uses the policy that was recorded on the child.
+   * Otherwise uses the policy that was recorded on the child. A computed kind may or may not be the
+   * child's, so its node can only add the guard.
    */
   public boolean guards(ManagedChild child, Optional<Node> resource) {
     GroupKind kind = child.ref().identity().kind();
     Optional<Policies.Prune> own =
         resource
-            .filter(node -> node.type().kind().groupKind().equals(kind))
+            .filter(
+                node ->
+                    node.hasComputedKind()
+                        ? node.policies().prune().equals(Optional.of(Policies.Prune.CONFIRM))
+                        : node.type().kind().groupKind().equals(kind))
             .flatMap(node -> node.policies().prune())
             .or(() -> recordedOn(child.metadata()));
     return confirming.stream().anyMatch(child::isOf) || guards(kind, own);

@@ -5,6 +5,8 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.plan.Excuses;
+import dev.jackdaw.core.plan.Kinds;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Plan;
@@ -40,10 +42,19 @@ public final class Replay {
   }
 
   public Replay(Graph graph, JsonNode instance, Limits limits, View cluster) {
+    this(graph, instance, limits, cluster, Kinds.NONE);
+  }
+
+  /** For the kind Graph, the {@code instance} is the Graph itself. */
+  public Replay(Graph graph, JsonNode instance, Limits limits, View cluster, Kinds kinds) {
     List<Node> nodes = graph.nodes().stream().map(Node::alwaysReady).toList();
     nodes.forEach(node -> dependedOn.addAll(node.dependencies()));
-    var alwaysReady = new Graph(graph.instanceType(), nodes, graph.status(), graph.conditions());
-    plan = Planner.start(alwaysReady, instance, limits).finish(step -> answer(step, cluster));
+    var alwaysReady =
+        new Graph(
+            graph.instanceType(), nodes, graph.status(), graph.conditions(), graph.isGraphKind());
+    plan =
+        Planner.start(alwaysReady, instance, limits, Excuses.NONE, kinds)
+            .finish(step -> answer(step, cluster));
   }
 
   public Optional<ObjectNode> manifestOf(ObjectRef ref) {
@@ -83,6 +94,9 @@ public final class Replay {
   }
 
   private StepResult answer(Step step, View cluster) {
+    if (step instanceof Step.Patch patch) {
+      return new StepResult.Observed(List.of(patch.manifest()));
+    }
     if (!(step instanceof Step.Apply(_, var ref, var manifest, _, _))) {
       return cluster.read(step);
     }

@@ -114,6 +114,76 @@ class GraphSimulationTest {
   }
 
   @Test
+  void aNodeThatAFailedItemExcludesKeepsItsObjectsAndSoDoItsDependents() {
+    String nodes =
+        """
+        {id: all, forEach: [{k: '${%s}'}], template: {CM, metadata: {name: '${k}'}}},
+        {id: some, includeWhen: ['${size(all) > 0}'], template: {CM, metadata: {name: some}}},
+        {id: next, template: {CM, metadata: {name: '${some.metadata.name}-next'}}}""";
+    converge(nodes.formatted("[\"a\"]"));
+    others.put("b", yaml("{CM, metadata: {name: b, namespace: shop}}"));
+
+    Simulation run = converge(nodes.formatted("[\"b\"]"));
+
+    assertThat(run.excluded()).containsOnlyKeys("some", "next");
+    assertThat(run.pruning().toDelete()).isEmpty();
+    assertThat(converge(nodes.formatted("[]")).pruning().toDelete()).hasSize(3);
+  }
+
+  @Test
+  void aPolicyThatComesWithTheEditThatDropsAnObjectStillProtectsIt() {
+    String nodes =
+        """
+        {id: a, %1$s template: {apiVersion: v1, kind: '${"ConfigMap"}', metadata: {name: a}}},
+        {id: b, includeWhen: ['${%2$s}'], template: {CM, metadata: {name: b, annotations: {kro.run/deletion-policy: %3$s}}}}""";
+    converge(nodes.formatted("", true, "Delete"));
+
+    Simulation run =
+        converge(
+            nodes.formatted("prunePolicy: Confirm, includeWhen: ['${false}'],", false, "Orphaned"));
+
+    assertThat(run.pruning().toDelete()).isEmpty();
+    assertThat(run.pruning().holds()).extracting(hold -> hold.object().name()).containsExactly("a");
+    assertThat(run.pruning().toRelease())
+        .extracting(one -> one.child().ref().name())
+        .containsExactly("b");
+  }
+
+  @Test
+  void aPatchThatCopiesLabelsLeavesOutTheGraphsMarks() {
+    Simulation run =
+        converge(
+            """
+        {id: d, def: {labels: {team: x, jackdaw.dev/graph: g, kro.run/node-id: a}}},
+        {id: p, patch: {CM, metadata: {name: t, labels: '${d.labels}'}}}""");
+
+    assertThat(run.plan().patches().getFirst().manifest().at("/metadata/labels"))
+        .isEqualTo(yaml("team: x"));
+  }
+
+  @Test
+  void aStatusFromAnotherNamespaceReleasesNoneOfTheOriginalsPatches() {
+    String copied =
+        "{appliedServiceAccount: 'system:serviceaccount:%s:default', contributions: [{CM, namespace: common, name: t, fieldManager: m}]}";
+
+    status = copied.formatted("shop");
+    assertThat(converge("{id: d, def: {}}").releasedPatches()).hasSize(1);
+    status = copied.formatted("original");
+    assertThat(converge("{id: d, def: {}}").releasedPatches()).isEmpty();
+  }
+
+  @Test
+  void anExpressionThatCostsTooMuchFailsItsNode() {
+    Simulation run =
+        converge(
+            """
+        {id: d, def: {x: '${lists.range(1000).all(a, lists.range(1000).all(b, lists.range(1000).all(c, a + b + c >= 0)))}'}}""");
+
+    assertThat(run.failed().get("d")).contains("exceeded the work limit");
+    assertThat(reasonOf(run)).isEqualTo("ApplyFailed");
+  }
+
+  @Test
   void noEditOfAGraphRequestsTheDeletionOfData() {
     converge("{id: a, template: {apiVersion: v1, kind: Secret, metadata: {name: a}}}");
 

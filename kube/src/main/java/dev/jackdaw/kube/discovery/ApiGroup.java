@@ -10,6 +10,7 @@ import dev.jackdaw.core.schema.ScaleTargets;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -20,6 +21,9 @@ import tools.jackson.databind.JsonNode;
  */
 final class ApiGroup {
   private static final String JSON = "application/json";
+
+  /** Past this many, a version is remembered only if the group lists it. Users may name any. */
+  static final int MOST_VERSIONS = 8;
 
   private final ApiServer server;
   private final String name;
@@ -42,9 +46,24 @@ final class ApiGroup {
   }
 
   Optional<KindSchema> find(ApiKind kind) {
+    Map<String, List<ResourceType>> known = types.all();
+    if (known.size() >= MOST_VERSIONS && !known.containsKey(kind.version()) && !lists(kind)) {
+      return Optional.empty();
+    }
     return types
         .lookUp(kind.version(), served -> first(served, kind.kind()))
         .flatMap(this::withSchema);
+  }
+
+  private boolean lists(ApiKind kind) {
+    return typesByPreference
+        .lookUp(name, served -> served.stream().filter(one -> one.kind().equals(kind)).findAny())
+        .isPresent();
+  }
+
+  boolean knowsNoKind() {
+    return Stream.of(types, typesByPreference)
+        .allMatch(documents -> documents.all().values().stream().allMatch(List::isEmpty));
   }
 
   void refresh() {
@@ -56,7 +75,11 @@ final class ApiGroup {
    * changed.
    */
   String stamp() {
-    return settledAt + "/" + types.changes() + "/" + schemas.changes();
+    return settledAt
+        + "/"
+        + (types.changes() + typesByPreference.changes())
+        + "/"
+        + schemas.changes();
   }
 
   boolean isSettling() {

@@ -3,6 +3,7 @@ package dev.jackdaw.kube.discovery;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
+import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
@@ -47,6 +48,11 @@ final class CachedDocuments<T> {
   /** Fetches every known document again. After a failure the old document stands. */
   void refresh() {
     latest.keySet().forEach(key -> fetchedAfter(System.nanoTime(), key));
+  }
+
+  /** A view of every known document, whether or not it has expired. */
+  Map<String, T> all() {
+    return Maps.transformValues(latest, Snapshot::document);
   }
 
   long changes() {

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -35,6 +36,9 @@ public final class Discovery implements Catalog {
 
   /** Groups and versions come from users, and become part of a URL. */
   private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9.-]{0,252}");
+
+  /** Users may ask about any number of groups that do not exist. */
+  static final int MOST_EMPTY_GROUPS = 500;
 
   private final ApiServer server;
   private final Map<String, ApiGroup> groups = new ConcurrentHashMap<>();
@@ -67,6 +71,7 @@ public final class Discovery implements Catalog {
    * How the kind is addressed at this version, without its schema being read. The version may not
    * be served.
    */
+  @Override
   public Optional<ResourceType> typeOf(ApiKind kind) {
     return resolve(kind.groupKind())
         .map(served -> new ResourceType(kind, served.plural(), served.namespaced()))
@@ -167,7 +172,18 @@ public final class Discovery implements Catalog {
     if (!name.isEmpty() && !NAME.matcher(name).matches()) {
       return Optional.empty();
     }
+    if (!groups.containsKey(name)) {
+      forgetEmptyGroups();
+    }
     return Optional.of(
         groups.computeIfAbsent(name, _ -> new ApiGroup(server, name, System.nanoTime())));
+  }
+
+  /** A forgotten group gets a new stamp, so whoever waits for it asks again. */
+  private void forgetEmptyGroups() {
+    Predicate<ApiGroup> isSpare = group -> group.knowsNoKind() && !group.isSettling();
+    if (groups.values().stream().filter(isSpare).count() >= MOST_EMPTY_GROUPS) {
+      groups.values().removeIf(isSpare);
+    }
   }
 }

@@ -74,6 +74,29 @@ class DiscoveryTest {
   }
 
   @Test
+  void groupsAndVersionsThatDoNotExistAreNotRememberedWithoutBound() {
+    try (var server = ApiServer.connect(Connection.to(SANDBOX.kubeconfig()))) {
+      var asked = new Discovery(server);
+      for (int i = 0; i < 3 * ApiGroup.MOST_VERSIONS; i++) {
+        assertThat(asked.find(ApiKind.of("apps/x" + i, "Deployment"))).isEmpty();
+      }
+      assertThat(asked.find(DEPLOYMENT)).isPresent();
+      String served = asked.stamp("apps");
+      String absent = asked.stamp("absent.example.com");
+      for (int i = 0; i < Discovery.MOST_EMPTY_GROUPS; i++) {
+        var _ = asked.stamp(i + ".example.com");
+      }
+      assertThat(asked.stamp("apps")).isEqualTo(served);
+      assertThat(asked.stamp("absent.example.com")).isNotEqualTo(absent);
+
+      var requests = new AtomicInteger();
+      server.observe(_ -> requests.incrementAndGet());
+      asked.refresh();
+      assertThat(requests).hasValueLessThan(3 * ApiGroup.MOST_VERSIONS);
+    }
+  }
+
+  @Test
   void followsAKindThatArrivesLateAndThenChanges() {
     ResourceType widgets = newWidgetType();
     assertThat(discovery.find(widgets.kind())).isEmpty();
