@@ -4,12 +4,14 @@ import static dev.jackdaw.controller.TestBed.eventually;
 import static dev.jackdaw.controller.TestBed.type;
 import static dev.jackdaw.controller.TestBed.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
 import dev.jackdaw.controller.telemetry.Endpoint;
 import dev.jackdaw.core.child.Contribution;
 import dev.jackdaw.core.child.GraphInventory;
 import dev.jackdaw.core.child.GraphOwnership;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.prune.Approvals;
@@ -17,7 +19,11 @@ import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.lease.ShardAssignment;
+import dev.jackdaw.kube.rest.ApiException;
+import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.kube.rest.ListOptions;
+import dev.jackdaw.sandbox.Gateway;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -26,6 +32,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -492,6 +499,31 @@ class GraphKindTest {
     bed.awaitGone(graph);
     bed.await(made, "metadata: {deletionTimestamp: null, labels: {jackdaw.dev/graph: null}}");
     bed.await(patched, "spec: {name: p2}");
+  }
+
+  @Test
+  void aPatchThatIsHeldUpCannotSetItsFieldsAfterTheGraphHasGone() {
+    bed.put(target, "data: {own: x}");
+    Gateway gateway = bed.restartBehindGateway();
+    bed.restartWithGraphs();
+    Predicate<Gateway.Call> patches =
+        call -> call.isWrite() && call.target().contains("/configmaps/target");
+    gateway.decide(
+        call ->
+            patches.test(call) && !bed.metadata(graph).isTerminating()
+                ? new Gateway.Action.Reply(504, "")
+                : Gateway.Action.FORWARD);
+    submit("{id: mark, patch: {CM, metadata: {name: target}, data: {mine: set}}}");
+    eventually(() -> assertThat(gateway.calls(patches)).isNotEmpty());
+    bed.delete(graph);
+    bed.awaitGone(graph);
+
+    var late = (ObjectNode) Json.parse(gateway.calls(patches).getFirst().body());
+    try (ApiServer admin = ApiServer.connect(Connection.to(TestBed.SANDBOX.kubeconfig()))) {
+      assertThatThrownBy(() -> admin.applyUnforced(target, late, "late"))
+          .isInstanceOfSatisfying(ApiException.class, e -> assertThat(e.isConflict()).isTrue());
+    }
+    assertThat(bed.get(target).path("data")).hasToString("{\"own\":\"x\"}");
   }
 
   @Test

@@ -36,6 +36,7 @@ public record PatchWriter(
     WriteThrottle throttle,
     Predicate<GroupKind> isOwnerKind) {
   private static final Logger LOG = LoggerFactory.getLogger(PatchWriter.class);
+  private static final int ATTEMPTS = 4;
 
   public boolean hasTarget(Step.Patch step) {
     return resources.references().follow(step.ref()).isPresent();
@@ -67,7 +68,7 @@ public record PatchWriter(
       return done;
     }
     try {
-      ObjectNode stored = send(step.ref(), step.manifest(), contribution, live);
+      ObjectNode stored = sendAtVersion(step.ref(), step.manifest(), contribution, live);
       written.record(step.ref(), step.manifest(), contribution.recordIn(stored), manager);
       throttle.wrote(repeat, ChildPacing.PACE);
       return done;
@@ -92,18 +93,68 @@ public record PatchWriter(
             .reader()
             .servedType(contribution.kind().groupKind())
             .map(type -> new ObjectRef(type, contribution.namespace(), contribution.name()));
-    Optional<ObjectNode> live =
-        served.flatMap(resources.identity().api()::get).filter(contribution::isOn);
-    if (served.isEmpty() || live.isEmpty()) {
+    Optional<ObjectNode> found = served.flatMap(resources.identity().api()::get);
+    if (served.isEmpty() || found.isEmpty()) {
       return;
     }
     ObjectRef ref = served.get();
     try {
-      send(ref, ref.named(Json.object()), contribution, live.get());
+      ObjectNode live = settled(ref, contribution, found.get());
+      if (!contribution.isOn(live)) {
+        return;
+      }
+      send(ref, ref.named(Json.object()), contribution, live);
     } catch (ApiException e) {
       throw mayHoldSecret || ref.type().isSecret() ? e.redacted() : e;
     }
     LOG.atInfo().addKeyValue("object", ref).log("Released a patch");
+  }
+
+  /**
+   * The object, once no earlier write can still set the fields. A write that may yet be stored is
+   * repeated, since only one of the two can succeed.
+   */
+  private ObjectNode settled(ObjectRef ref, Contribution contribution, ObjectNode live) {
+    PatchCache.Unanswered earlier = cache.unanswered().get(contribution);
+    if (earlier == null || !earlier.resourceVersion().equals(Metadata.of(live).resourceVersion())) {
+      return live;
+    }
+    try {
+      return sendAtVersion(ref, earlier.manifest(), contribution, live);
+    } catch (ApiException e) {
+      if (e.isFieldConflict() || e.isInvalid()) {
+        return live; // The earlier write is refused likewise.
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * Names the object's version, so that a write which is held up cannot set the fields after their
+   * release. The last attempt names none, or an object that keeps changing could never be patched.
+   */
+  private ObjectNode sendAtVersion(
+      ObjectRef ref, ObjectNode manifest, Contribution contribution, ObjectNode cached) {
+    ObjectNode live = cached;
+    for (int attempt = 1; attempt < ATTEMPTS; attempt++) {
+      String version = Metadata.of(live).resourceVersion();
+      ObjectNode body = manifest.deepCopy();
+      body.withObjectProperty("metadata").put("resourceVersion", version);
+      try {
+        ObjectNode stored = send(ref, body, contribution, live);
+        cache.unanswered().remove(contribution);
+        return stored;
+      } catch (ApiException e) {
+        if (e.outcomeUnknown()) {
+          cache.unanswered().put(contribution, new PatchCache.Unanswered(manifest, version));
+        }
+        if (!e.isConflict() || e.isFieldConflict()) {
+          throw e;
+        }
+        live = resources.identity().api().get(ref).orElseThrow(() -> e);
+      }
+    }
+    return send(ref, manifest, contribution, live);
   }
 
   private ObjectNode send(
