@@ -141,7 +141,13 @@ public final class Leftovers {
         owner.isEmpty()
             ? "its instance does not exist"
             : "its instance's inventory does not list " + (isElsewhere ? "its namespace" : kind);
-    Optional<String> doubt = doubtOf(managed, instance, owner, isInPlace);
+    Optional<String> doubt =
+        doubtOf(managed, instance, "instance", isInPlace)
+            .or(
+                () ->
+                    owner
+                        .filter(existing -> !existing.isActive())
+                        .map(_ -> "its instance is not ACTIVE, and may yet take it up"));
     return Optional.of(new Leftover(managed, Optional.of(instance), cause, doubt));
   }
 
@@ -180,8 +186,8 @@ public final class Leftovers {
         .anyMatch(entry -> Json.text(entry.path("time")).compareTo(created) >= 0);
   }
 
-  private static Optional<String> doubtOf(
-      ManagedChild managed, ObjectRef instance, Optional<Owner> owner, boolean wasAppliedInPlace) {
+  static Optional<String> doubtOf(
+      ManagedChild managed, ObjectRef instance, String noun, boolean wasAppliedInPlace) {
     String namespace = managed.ref().namespace();
     if (managed.isOrphan()) {
       return Optional.of("its deletionPolicy is Orphan");
@@ -192,10 +198,9 @@ public final class Leftovers {
     if (!namespace.isEmpty()
         && !namespace.equals(instance.namespace())
         && (instance.type().namespaced() || !wasAppliedInPlace)) {
-      return Optional.of("it is outside its instance's namespace, and may be a restored copy");
+      return Optional.of(
+          "it is outside its %s's namespace, and may be a restored copy".formatted(noun));
     }
-    return owner
-        .filter(existing -> !existing.isActive())
-        .map(_ -> "its instance is not ACTIVE, and may yet take it up");
+    return Optional.empty();
   }
 }

@@ -3,12 +3,15 @@ package dev.jackdaw.inspect.prune;
 import com.google.common.base.Suppliers;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.Finalizer;
+import dev.jackdaw.core.child.GraphLeftovers;
 import dev.jackdaw.core.child.Leftover;
 import dev.jackdaw.core.child.Leftovers;
+import dev.jackdaw.core.child.Ownership;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.prune.GuardedInputs;
 import dev.jackdaw.core.prune.PruneGuard;
+import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.inspect.live.LiveDefinitions;
@@ -62,9 +65,11 @@ public final class LeftoverRemover {
     ManagedChild child = leftover.child();
     Metadata seen = withoutRecordFinalizer(child);
     ObjectRef instance = leftover.instance().orElse(new ObjectRef(instanceType, "", ""));
-    ObjectNode patch =
-        Leftovers.applySetOf(instance, Set.of(), seeded.get())
-            .disownPatch(child.asOrphan(), List.of());
+    Ownership ownership =
+        instanceType.equals(KroKinds.GRAPH)
+            ? GraphLeftovers.ofDeleted(instance).ownership()
+            : Leftovers.applySetOf(instance, Set.of(), seeded.get());
+    ObjectNode patch = ownership.disownPatch(child.asOrphan(), List.of());
     patch
         .withObjectProperty("metadata")
         .put("uid", seen.uid())

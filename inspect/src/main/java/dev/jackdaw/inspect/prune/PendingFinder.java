@@ -3,8 +3,13 @@ package dev.jackdaw.inspect.prune;
 import com.google.common.base.Suppliers;
 import com.google.common.math.IntMath;
 import dev.jackdaw.core.child.ApplySetLabels;
+import dev.jackdaw.core.child.GraphInventory;
+import dev.jackdaw.core.child.GraphLeftovers;
+import dev.jackdaw.core.child.Leftover;
 import dev.jackdaw.core.child.Leftovers;
+import dev.jackdaw.core.definition.GraphCompiler;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.revision.Revision;
 import dev.jackdaw.core.schema.ApiKind;
@@ -20,6 +25,7 @@ import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
 import java.net.HttpURLConnection;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,7 +35,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Finds what is held and what is left over. Every call reads the instances afresh. */
@@ -41,7 +46,7 @@ public final class PendingFinder {
   private final String instanceName;
   private final Set<String> gaps = new LinkedHashSet<>();
   private final Supplier<Map<ResourceType, List<ObjectNode>>> ofEveryKind =
-      Suppliers.memoize(this::childrenOfEveryKind);
+      Suppliers.memoize(() -> childrenOfEveryKind(ApplySetLabels.PART_OF));
   private final Map<ResourceType, List<ObjectNode>> unrecorded = new HashMap<>();
   private int unlisted;
 
@@ -67,18 +72,26 @@ public final class PendingFinder {
   public PruneReport listAll() {
     List<ApiDefinition> definitions = ApiDefinition.allIn(server);
     // As with XRDs, someone who uses no Graphs is seldom allowed to list them.
-    Stream<ApiDefinition> graphs =
-        server.listIfAllowed(ListOptions.all(KroKinds.GRAPH).inNamespace(namespace)).stream()
-            .map(Metadata::of)
-            .filter(graph -> !Holds.on(graph).pending().isEmpty() || Holds.on(graph).unlisted() > 0)
-            .filter(_ -> definitions.stream().noneMatch(one -> one.type().equals(KroKinds.GRAPH)))
-            .map(Metadata::name)
-            .distinct()
-            .map(ApiDefinition::ofGraphs);
-    return list(
-        Stream.concat(definitions.stream(), graphs)
-            .filter(one -> namespace.isEmpty() || one.type().namespaced())
-            .toList());
+    List<ObjectNode> graphs =
+        definitions.stream().anyMatch(one -> one.type().equals(KroKinds.GRAPH))
+            ? List.of()
+            : server.listIfAllowed(ListOptions.all(KroKinds.GRAPH).inNamespace(namespace));
+    var found =
+        new ArrayList<Pending>(
+            list(definitions.stream()
+                    .filter(one -> namespace.isEmpty() || one.type().namespaced())
+                    .toList())
+                .objects());
+    graphs.stream()
+        .map(Metadata::of)
+        .filter(graph -> !Holds.on(graph).pending().isEmpty() || Holds.on(graph).unlisted() > 0)
+        .map(Metadata::name)
+        .distinct()
+        .forEach(name -> found.addAll(held(ApiDefinition.ofGraphs(name))));
+    if (!graphs.isEmpty()) {
+      found.addAll(leftByGraphs(objectsOf(graphs), Optional.empty()));
+    }
+    return new PruneReport(found, unlisted);
   }
 
   public PruneReport list(List<ApiDefinition> definitions) {
@@ -117,13 +130,13 @@ public final class PendingFinder {
     return found;
   }
 
-  /**
-   * Kubernetes deletes a composed resource whose XR has gone, so an XRD has none. Those of a Graph
-   * are not looked for.
-   */
+  /** Kubernetes deletes a composed resource whose XR has gone, so an XRD has none. */
   List<Pending.Left> leftovers(ApiDefinition definition) {
-    if (definition.isXrd() || definition.graphName().isPresent()) {
+    if (definition.isXrd()) {
       return List.of();
+    }
+    if (definition.graphName().isPresent()) {
+      return leftByGraphs(childrenOfEveryKind(GraphMarks.OWNER), definition.graphName());
     }
     Map<ResourceType, List<ObjectNode>> children =
         definition.isDeleted() ? ofEveryKind.get() : childrenOf(definition);
@@ -142,6 +155,56 @@ public final class PendingFinder {
     if (instanceName.isEmpty() && !definition.isDeleted()) {
       children.keySet().forEach(type -> found.addAll(unlabelled(definition, type)));
     }
+    return found;
+  }
+
+  /** The objects of the kinds that these Graphs make or list, if any Graph's label is on them. */
+  private Map<ResourceType, List<ObjectNode>> objectsOf(List<ObjectNode> graphs) {
+    var kinds = new LinkedHashSet<GroupKind>();
+    for (ObjectNode graph : graphs) {
+      GraphCompiler.kindsMadeBy(graph).forEach(kind -> kinds.add(kind.groupKind()));
+      GraphInventory.on(graph).objects().forEach(entry -> kinds.add(entry.identity().kind()));
+    }
+    return labelledIn(kinds, GraphMarks.OWNER);
+  }
+
+  /**
+   * Without a name, only the Graphs that exist are known. Without a namespace, a Graph that has
+   * gone is taken to have been in the object's own.
+   */
+  private List<Pending.Left> leftByGraphs(
+      Map<ResourceType, List<ObjectNode>> objects, Optional<String> name) {
+    ListOptions all = ListOptions.all(KroKinds.GRAPH).inNamespace(namespace);
+    Optional<List<ObjectNode>> graphs =
+        unlessForbidden(() -> server.listIfServed(name.map(all::named).orElse(all)));
+    if (graphs.isEmpty()) {
+      return List.of();
+    }
+    var rules = new HashMap<String, GraphLeftovers>();
+    graphs.get().stream()
+        .map(GraphLeftovers::of)
+        .forEach(one -> rules.put(one.ownership().id(), one));
+    var found = new ArrayList<Pending.Left>();
+    objects.forEach(
+        (type, ofType) -> {
+          for (ObjectNode object : ofType) {
+            String home = namespace.isEmpty() ? ObjectRef.of(type, object).namespace() : namespace;
+            Optional<Leftover> leftover =
+                Optional.ofNullable(rules.get(Metadata.of(object).label(GraphMarks.OWNER)))
+                    .or(
+                        () ->
+                            name.map(
+                                gone ->
+                                    GraphLeftovers.ofDeleted(
+                                        new ObjectRef(KroKinds.GRAPH, home, gone))))
+                    .flatMap(rule -> rule.judge(type, object));
+            leftover
+                .flatMap(Leftover::instance)
+                .filter(this::isInScope)
+                .map(graph -> ApiDefinition.ofGraphs(graph.name()))
+                .ifPresent(owner -> found.add(new Pending.Left(owner, leftover.orElseThrow())));
+          }
+        });
     return found;
   }
 
@@ -170,15 +233,21 @@ public final class PendingFinder {
   }
 
   /**
-   * Nothing says what kinds a deleted definition made, so all that the caller can list are tried.
+   * Nothing says what kinds a deleted definition or Graph made, so all that the caller can list are
+   * tried.
    */
-  private Map<ResourceType, List<ObjectNode>> childrenOfEveryKind() {
+  private Map<ResourceType, List<ObjectNode>> childrenOfEveryKind(String label) {
+    return labelledIn(
+        discovery.kinds().stream().map(ApiKind::groupKind).distinct().toList(), label);
+  }
+
+  private Map<ResourceType, List<ObjectNode>> labelledIn(
+      Collection<GroupKind> kinds, String label) {
     var children = new LinkedHashMap<ResourceType, List<ObjectNode>>();
-    for (GroupKind kind : discovery.kinds().stream().map(ApiKind::groupKind).distinct().toList()) {
+    for (GroupKind kind : kinds) {
       try {
         for (ResourceType type : discovery.resolve(kind).stream().toList()) {
-          ListOptions labelled =
-              ListOptions.all(type).inNamespace(namespace).labelled(ApplySetLabels.PART_OF);
+          ListOptions labelled = ListOptions.all(type).inNamespace(namespace).labelled(label);
           children.put(type, server.listIfServed(labelled));
         }
       } catch (ApiException e) {
