@@ -5,22 +5,26 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** What a process has used so far, as Linux accounts for it. */
-record ProcessUsage(double cpuSeconds, double peakMegabytes) {
+record ProcessUsage(double cpuSeconds, double peakMegabytes, double residentMegabytes) {
   static ProcessUsage of(ProcessHandle process) {
     try {
-      String peak =
-          Files.readAllLines(Path.of("/proc", String.valueOf(process.pid()), "status")).stream()
-              .filter(line -> line.startsWith("VmHWM:"))
-              .findFirst()
-              .orElseThrow();
+      List<String> status =
+          Files.readAllLines(Path.of("/proc", String.valueOf(process.pid()), "status"));
       return new ProcessUsage(
           process.info().totalCpuDuration().orElseThrow().toNanos() / 1e9,
-          Long.parseLong(peak.replaceAll("\\D", "")) * 1024 / 1e6);
+          megabytes(status, "VmHWM:"),
+          megabytes(status, "VmRSS:"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static double megabytes(List<String> status, String field) {
+    String line = status.stream().filter(one -> one.startsWith(field)).findFirst().orElseThrow();
+    return Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6;
   }
 
   /** The live heap of a JVM. Measuring it forces a full garbage collection. */

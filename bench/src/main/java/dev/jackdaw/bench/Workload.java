@@ -24,6 +24,7 @@ enum Workload {
   SHARDS(trial -> new ScalingWorkloads(trial).shards(), List.of(JACKDAW)),
   AUTHORING(trial -> new AuthoringWorkload(trial).measure(), List.of(JACKDAW)),
   COMPOSITES(trial -> new XrWorkload(trial).measure(), List.of(JACKDAW, FLOOR)),
+  GRAPHS(trial -> new GraphWorkload(trial).measure(), List.of(JACKDAW)),
   GATE(trial -> new GateWorkload(trial).measure(), List.of(JACKDAW)),
   CONVERSION(trial -> new ConversionWorkload(trial).measure(), List.of(JACKDAW)),
   KRO_TUNING(trial -> new ComparisonWorkloads(trial).tuning(), Contender.KRO_CANDIDATES);
