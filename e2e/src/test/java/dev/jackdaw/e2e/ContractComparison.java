@@ -4,6 +4,7 @@ import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.simulate.SimulatedObject;
@@ -71,6 +72,9 @@ record ContractComparison(
           && !one.write().filter(happened::contains).isPresent()) {
         one.object().ifPresent(key -> unforeseen.remove("hold replace " + key));
         continue;
+      }
+      if (one.action().equals("define")) {
+        continue; // The edit of a Graph itself, which the test makes.
       }
       boolean isActive = stateOf(one.instance()).equals("ACTIVE");
       if (one.write().isEmpty()) {
@@ -184,7 +188,13 @@ record ContractComparison(
   }
 
   private String stateOf(String instance) {
-    return Json.text(after.getOrDefault(instance, Json.object()).at("/status/state"));
+    JsonNode owner = after.getOrDefault(instance, Json.object());
+    if (!instance.startsWith("Graph ")) {
+      return Json.text(owner.at("/status/state"));
+    }
+    // A Graph has no state, so its conditions are put in an instance's terms.
+    String reason = Json.text(conditionOf(owner, "Ready").path("reason"));
+    return reason.equals("Ready") ? "ACTIVE" : reason.endsWith("Failed") ? "ERROR" : "IN_PROGRESS";
   }
 
   Set<String> happened() {
@@ -238,6 +248,9 @@ record ContractComparison(
     if (!ownerOf(now).isEmpty() && !editedFields(key).isEmpty()) {
       return Optional.of("update");
     }
+    if ((isPatched(was) || isPatched(now)) && !changedFields(key).isEmpty()) {
+      return Optional.of("patch");
+    }
     Optional<String> refusal = refusalOf(now);
     if (refusal.isPresent() || ownerOf(now).isEmpty()) {
       return refusal;
@@ -261,18 +274,30 @@ record ContractComparison(
   }
 
   private static String resourcesMessageOf(JsonNode instance) {
-    return instance
+    return Json.text(conditionOf(instance, "ResourcesReady", "ResourcesConverged").path("message"));
+  }
+
+  private static JsonNode conditionOf(JsonNode owner, String... types) {
+    return owner
         .at("/status/conditions")
         .valueStream()
-        .filter(one -> Json.text(one.path("type")).equals("ResourcesReady"))
-        .map(one -> Json.text(one.path("message")))
+        .filter(one -> List.of(types).contains(Json.text(one.path("type"))))
         .findFirst()
-        .orElse("");
+        .orElse(Json.object());
+  }
+
+  private static boolean isPatched(JsonNode object) {
+    return object
+        .at("/metadata/managedFields")
+        .valueStream()
+        .anyMatch(entry -> Json.text(entry.path("manager")).startsWith("kro-graphengine.patch."));
   }
 
   private static String ownerOf(JsonNode object) {
     Metadata metadata = Metadata.of(object);
-    return metadata.label(ApplySetLabels.PART_OF) + metadata.controllerUid();
+    return metadata.label(ApplySetLabels.PART_OF)
+        + metadata.label(GraphMarks.OWNER)
+        + metadata.controllerUid();
   }
 
   /** The new value of each field that changed. */
@@ -306,7 +331,8 @@ record ContractComparison(
 
   /** The fields that {@code diff} shows must be those that change, with the same new values. */
   private List<String> fieldDisagreements(Predicted one) {
-    if (!Set.of("update", "adopt").contains(one.action())) {
+    // For a patch that is withdrawn, no fields are shown.
+    if (!Set.of("update", "adopt", "patch").contains(one.action()) || one.says("is withdrawn")) {
       return List.of();
     }
     var foreseen = new TreeMap<String, JsonNode>();

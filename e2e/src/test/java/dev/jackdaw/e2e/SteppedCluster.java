@@ -271,7 +271,10 @@ final class SteppedCluster implements AutoCloseable {
 
   private void learnKindsOf(ObjectNode object) {
     observe(ApiKind.of(object).groupKind());
-    if (ApiKind.of(object).equals(KroKinds.DEFINITION.kind())) {
+    if (ApiKind.of(object).equals(KroKinds.GRAPH.kind())) {
+      observeReconciled(KroKinds.GRAPH.kind().groupKind());
+      object.findValues("template").forEach(one -> observe(ApiKind.of(one).groupKind()));
+    } else if (ApiKind.of(object).equals(KroKinds.DEFINITION.kind())) {
       JsonNode schema = object.at("/spec/schema");
       observeReconciled(
           new GroupKind(schema.path("group").asString("kro.run"), Json.text(schema.path("kind"))));

@@ -62,6 +62,27 @@ class HarnessTest {
   }
 
   @Test
+  void aGraphComesThroughAReplacementARestoreAndItsDeletion() {
+    Key graph = new Key(Kind.GRAPH, Key.GRAPHS, "graph1");
+    var first = new GraphSpec(1, 0, List.of("a", "b"), List.of("x", "y"), true);
+    var second = new GraphSpec(2, 1, List.of("b"), List.of("y"), true);
+    var lostCreate = new Trap(Fault.ERROR_AFTER, Trap.Target.CHILD_CREATE, 1, 1);
+    var lostStatus = new Trap(Fault.CONFLICT_AFTER, Trap.Target.INSTANCE_WRITE, 1, 1);
+    var lostDelete = new Trap(Fault.TIMEOUT_AFTER, Trap.Target.CHILD_DELETE, 1, 1);
+    try (var harness = new Harness(history)) {
+      harness.play(alone(Round.Step.of(new GraphChange.Create(graph, first), lostCreate)));
+      harness.play(alone(Round.Step.of(new GraphChange.Replace(graph, second), lostStatus)));
+      harness.play(
+          alone(Round.Step.of(new GraphChange.Restore(graph, Backup.Tool.KUBECTL, false))));
+      harness.play(alone(Round.Step.of(new GraphChange.Delete(graph), lostDelete)));
+    } catch (RuntimeException e) {
+      throw new AssertionError(FaultRun.report(SEED, history, e), e);
+    }
+    assertThat(history.hits(Fault.ERROR_AFTER)).isOne();
+    assertThat(history.table()).contains("holds at the end of a round", "leftovers that remained");
+  }
+
+  @Test
   void aControllerThatPrunesDataUnaskedIsCaught() {
     Key store = new Key(Kind.STORE, Key.DATA, "store1");
     try (var harness = new Harness(history)) {
