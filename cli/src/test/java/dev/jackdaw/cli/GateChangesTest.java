@@ -512,6 +512,47 @@ questions: [{name: odd, type: noul, instructions: "Odd?", flag: [true], review: 
   }
 
   @Test
+  void aGraphCannotShowTheGateOneThingAndTheClusterAnother() throws IOException {
+    write("policy.yaml", POLICY + NAMESPACES);
+    write("live.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, resourceVersion: '1'}}");
+    write("other.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: other}}");
+    String probe = "template: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}}, {id: b, ";
+    String isLive = "has(a.metadata.resourceVersion)";
+    String onlyLive = "includeWhen: ['${%s}'], ".formatted(isLive);
+    String big = "template: " + shop("size: 9").strip();
+    String sized = big.replace("9", "'${%s ? 9 : 1}'".formatted(isLive));
+    String map = "template: {apiVersion: v1, kind: ConfigMap, metadata: {name: b, namespace: %s}}";
+
+    for (String nodes :
+        List.of(
+            sized,
+            onlyLive + big,
+            onlyLive + big.replace("template:", "patch:"),
+            "def: {live: '${%s}'}}, {id: c, includeWhen: ['${b.live}'], %s".formatted(isLive, big),
+            "graph: {nodes: [{id: c, %s}]}".formatted(sized),
+            "ref: {apiVersion: v1, kind: Node, metadata: {selector: {}}}}, {id: c, includeWhen: ['${size(b) > 0}'], "
+                + big)) {
+      Transcript run = change("", graph(probe + nodes), "--observed=other.yaml");
+      assertThat(run.exitCode()).as(nodes).isEqualTo(2);
+      assertThat(run.stdout()).as(nodes).contains("may look different in the cluster");
+    }
+    assertThat(change("", graph(probe + sized), "--observed=live.yaml").stdout())
+        .contains("too big")
+        .doesNotContain("look different");
+    assertThat(change("", graph(probe + onlyLive + map.formatted("bank"))).stdout())
+        .contains("touches the namespace bank");
+    String either = "\"${%s ? 'bank' : 'sales'}\"".formatted(isLive);
+    assertThat(change("", graph(probe + map.formatted(either))).stdout())
+        .contains("the namespace of its ConfigMap (resource b) cannot be rendered");
+    for (String harmless :
+        List.of(
+            onlyLive + map.formatted("sales"),
+            big.replace("9", "'${size(a.metadata.name)}'"))) {
+      assertThat(change("", graph(probe + harmless)).exitCode()).as(harmless).isZero();
+    }
+  }
+
+  @Test
   void aDefinitionInsideAGraphIsNotPassedOver() throws IOException {
     write("crd.yaml", CRD.formatted("{type: object}").replace("Vault", "Composition"));
 

@@ -41,6 +41,7 @@ final class ChangeChecks {
     changes.forEach(checks::pins);
     changes.forEach(checks::patches);
     changes.forEach(checks::definitionsOfGraphs);
+    changes.forEach(checks::unobservedReads);
     if (policy.namespaces().isPresent()) {
       Policy.Namespaces rule = policy.namespaces().get();
       List<String> allowed = rule.allowedIn(context);
@@ -93,6 +94,20 @@ final class ChangeChecks {
                     "",
                     "%s patches an object that makes others, so the gate cannot tell what comes of it: edit that object itself"
                         .formatted(name)));
+  }
+
+  private void unobservedReads(ObjectChange change) {
+    for (Part part : change.after()) {
+      if (part.origin() == Origin.UNOBSERVED
+          && (part.isOpaque() || ONLY_TEMPLATES.contains(part.ref().type().kind().kind()))
+          && !change.before().contains(part)) {
+        undecided(
+            change.ref().toString(),
+            "",
+            "%s depends on an object that may look different in the cluster: use --observed to supply that object"
+                .formatted(nameOf(part)));
+      }
+    }
   }
 
   /** Instances are judged under the definitions among the files, and these are not among them. */

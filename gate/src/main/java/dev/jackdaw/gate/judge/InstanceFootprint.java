@@ -17,6 +17,7 @@ import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simulate.Simulation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -96,7 +97,9 @@ final class InstanceFootprint {
     DEFINITION,
     GRAPH,
     /** It is someone else's object, of which a Graph sets some fields. */
-    PATCH
+    PATCH,
+    /** A Graph may make or patch it, depending on objects that the gate has not been shown. */
+    UNOBSERVED
   }
 
   /** Whether the objects that a part makes, if any, can be worked out. */
@@ -197,7 +200,55 @@ final class InstanceFootprint {
         parts.addAll(patchesOf(part, node, simulation.plan()));
       }
     }
+    if (api.isGraphKind()) {
+      parts.addAll(unobservedPartsOf(part, simulation));
+    }
     return parts;
+  }
+
+  /** One for each node that may come out differently in a cluster, even if it is excluded here. */
+  private List<Part> unobservedPartsOf(Part graph, Simulation simulation) {
+    Plan plan = simulation.plan();
+    var reads = new UnobservedReads(simulation, changeSet.observed());
+    var parts = new ArrayList<Part>();
+    for (Node node : plan.graph().nodes()) {
+      if ((node.form().isWritten() || node.form().isPatch())
+          && plan.isDecided(node.id())
+          && reads.affect(node)) {
+        ObjectNode sketch = sketchOf(node, plan, graph.ref().namespace());
+        if (reads.affectNamespaceOf(node)) {
+          sketch.withObjectProperty("metadata").put("namespace", "${namespace}");
+        }
+        // The basis keeps it from standing in for an object that the change deletes.
+        var address = new Address(ObjectRef.of(node.type(), sketch), List.of(graph.manifest()));
+        parts.add(
+            new Part(
+                resourceOf(graph, node),
+                address,
+                sketch,
+                Optional.empty(),
+                false,
+                childrenOf(node.type()),
+                List.of(specOf(sketch)),
+                Origin.UNOBSERVED));
+      }
+    }
+    return parts;
+  }
+
+  /** For an object of which only some fields are known. */
+  private Children childrenOf(ResourceType type) {
+    GroupKind kind = type.kind().groupKind();
+    boolean composes =
+        type.equals(Node.COMPUTED)
+            || apis.containsKey(kind)
+            || kind.group().equals(KroKinds.GRAPH.kind().group())
+            || composing.contains(type.kind());
+    return composes ? Children.UNKNOWN : Children.KNOWN;
+  }
+
+  private static String resourceOf(Part parent, Node node) {
+    return parent.resource().isEmpty() ? node.id() : parent.resource() + "." + node.id();
   }
 
   /** What a patch makes of an object that has children of its own cannot be worked out. */
@@ -213,25 +264,18 @@ final class InstanceFootprint {
     }
     var parts = new ArrayList<Part>();
     manifests.forEach(
-        (ref, manifest) -> {
-          GroupKind kind = ref.identity().kind();
-          boolean composes =
-              ref.type().equals(Node.COMPUTED)
-                  || apis.containsKey(kind)
-                  || kind.group().equals(KroKinds.GRAPH.kind().group())
-                  || composing.contains(ref.type().kind());
+        (ref, manifest) ->
           parts.add(
               new Part(
-                  graph.resource().isEmpty() ? node.id() : graph.resource() + "." + node.id(),
+                  resourceOf(graph, node),
                   new Address(ref, List.of()),
                   manifest,
                   Optional.empty(),
                   false,
-                  composes ? Children.UNKNOWN : Children.KNOWN,
+childrenOf(ref.type()),
                   Stream.concat(Stream.of(manifest), undecidedSpecInputs(node, plan).stream())
                       .toList(),
-                  Origin.PATCH));
-        });
+                  Origin.PATCH)));
     return parts;
   }
 
@@ -261,7 +305,7 @@ final class InstanceFootprint {
   }
 
   private List<Part> childrenOf(Part parent, Node node, Simulation simulation, boolean isOrphan) {
-    String resource = parent.resource().isEmpty() ? node.id() : parent.resource() + "." + node.id();
+    String resource = resourceOf(parent, node);
     boolean isInstance = apis.containsKey(kindOf(node)) || Graphs.isKind(kindOf(node));
     boolean isRendered = simulation.plan().outcome(node.id()).isDecided();
     // A nested instance that can be rendered holds only what its own children do.
