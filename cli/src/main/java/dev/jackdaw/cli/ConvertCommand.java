@@ -48,7 +48,7 @@ final class ConvertCommand extends Subcommand {
     Inputs inputs = Inputs.read(files.paths(), terminal.workingDirectory(), terminal.in());
     Workspace workspace =
         files.load(files.clusterDefinitions(terminal).withDefinitionsOf(inputs), terminal);
-    Conversion conversion = Conversion.of(inputs, workspace);
+    Conversion conversion = Conversion.of(inputs, workspace, terminal.workingDirectory());
     BadInput.check(workspace.failures(), conversion.problems(), output.isJson());
 
     for (FileConversion file : conversion.files()) {

@@ -104,6 +104,62 @@ class ConvertTest {
         .doesNotContain("conversion-failed");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "patches: [{path: patches/image.yaml}]",
+        "patchesStrategicMerge: [./patches/image.yaml]",
+        "patches: [{patch: '{apiVersion: kro.run/v1alpha1, kind: Shop, metadata: {name: books}}'}]",
+        "patchesJson6902: [{path: size.json, target: {version: v1alpha1, kind: Shop}}]"
+      })
+  void aKustomizePatchIsNotTakenForAWholeInstance(String kustomization) throws IOException {
+    Files.createDirectories(folder.resolve("prod/patches"));
+    String text =
+        "{apiVersion: kro.run/v1alpha1, kind: Shop, metadata: {name: books}, spec: {image: b}}";
+    Path patch = write("prod/patches/image.yaml", text);
+    write("prod/kustomization.yaml", kustomization);
+
+    for (String path : new String[] {"prod", "prod/patches/image.yaml"}) {
+      Transcript run = run("convert", "definition.yaml", path);
+
+      assertThat(run.exitCode()).isOne();
+      assertThat(run.stderr()).contains("prod/kustomization.yaml:1:", "only whole instances");
+      assertThat(patch).hasContent(text);
+    }
+  }
+
+  @Test
+  void aBaseIsConvertedOnceItsPatchHasBeen() throws IOException {
+    Path base = write("shops.yaml", sample("shops.yaml"));
+    write(
+        "patch.yaml",
+        "{apiVersion: kro.run/v1, kind: Shop, metadata: {name: books}, spec: {seconds: 1}}");
+    write(
+        "kustomization.yaml",
+        "resources: [shops.yaml]\npatches: [{path: patch.yaml, target: {version: v1, kind: Shop}}]");
+
+    assertThat(run("convert", ".")).returns(0, Transcript::exitCode);
+
+    assertThat(Files.readString(base)).isEqualTo(sample("converted.yaml"));
+  }
+
+  @Test
+  void keepsTabsInJsonAndLinesThatEndInACarriageReturn() throws IOException {
+    String json =
+        "{\"apiVersion\": \"kro.run/%s\", \"kind\": \"Shop\", \"metadata\": {\"name\": \"a\"}, \"spec\": {\n\t\"image\": \"a\",\n\t%s\n}}";
+    String yaml =
+        "apiVersion: kro.run/%s\rkind: Shop\rmetadata: {name: b}\rspec:\r  image: a\r  %s # few\r";
+    Path tabs = write("a.json", json.formatted("v1alpha1", "\"size\": 4"));
+    Path returns = write("b.yaml", yaml.formatted("v1alpha1", "size: 4"));
+
+    assertThat(run("convert", ".").exitCode()).isZero();
+
+    assertThat(Files.readString(tabs))
+        .isEqualTo(json.formatted("v1", "\"scale\": {\"replicas\": 4}"));
+    assertThat(Files.readString(returns))
+        .isEqualTo(yaml.formatted("v1", "scale:\r    replicas: 4"));
+  }
+
   private static String asOnWindows(String text) {
     return "\uFEFF" + text.replace("\n", "\r\n");
   }

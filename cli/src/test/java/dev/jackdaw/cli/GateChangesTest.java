@@ -514,7 +514,9 @@ questions: [{name: odd, type: noul, instructions: "Odd?", flag: [true], review: 
   @Test
   void aGraphCannotShowTheGateOneThingAndTheClusterAnother() throws IOException {
     write("policy.yaml", POLICY + NAMESPACES);
-    write("live.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, resourceVersion: '1'}}");
+    write(
+        "live.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, resourceVersion: '1'}}");
     write("other.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: other}}");
     String probe = "template: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}}, {id: b, ";
     String isLive = "has(a.metadata.resourceVersion)";
@@ -546,8 +548,7 @@ questions: [{name: odd, type: noul, instructions: "Odd?", flag: [true], review: 
         .contains("the namespace of its ConfigMap (resource b) cannot be rendered");
     for (String harmless :
         List.of(
-            onlyLive + map.formatted("sales"),
-            big.replace("9", "'${size(a.metadata.name)}'"))) {
+            onlyLive + map.formatted("sales"), big.replace("9", "'${size(a.metadata.name)}'"))) {
       assertThat(change("", graph(probe + harmless)).exitCode()).as(harmless).isZero();
     }
   }

@@ -1,5 +1,6 @@
 package dev.jackdaw.authoring.convert;
 
+import com.google.common.collect.Streams;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.Problem;
@@ -34,12 +35,14 @@ import java.util.stream.Stream;
 public record Conversion(List<FileConversion> files, List<Problem> problems) {
 
   /** The workspace has the definitions, and must have been loaded from these inputs at least. */
-  public static Conversion of(Inputs inputs, Workspace workspace) {
+  public static Conversion of(Inputs inputs, Workspace workspace, Path directory) {
     Map<GroupKind, Api> apis = workspace.apisByKind();
     List<Document> known =
         inputs.documents().stream().filter(document -> isKnown(document, apis)).toList();
+    var patches = new KustomizePatches(inputs, apis, directory);
     List<FileConversion> all =
         known.stream()
+            .filter(document -> !patches.isPatch(document))
             .map(Document::source)
             .distinct()
             .map(source -> new FileConversion(source, apis))
@@ -60,7 +63,10 @@ public record Conversion(List<FileConversion> files, List<Problem> problems) {
     return new Conversion(
         all.stream().filter(file -> !file.instances().isEmpty()).toList(),
         Problem.inOrder(
-            Stream.concat(ofWorkspace, all.stream().flatMap(file -> file.problems().stream()))));
+            Streams.concat(
+                ofWorkspace,
+                patches.problems().stream(),
+                all.stream().flatMap(file -> file.problems().stream()))));
   }
 
   private static boolean isKnown(Document document, Map<GroupKind, Api> apis) {

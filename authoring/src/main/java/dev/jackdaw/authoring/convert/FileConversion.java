@@ -64,7 +64,7 @@ public final class FileConversion {
               instances.getFirst().at(),
               "this file cannot be rewritten without changing other values in it",
               Optional.of(
-                  "write out any alias or merge key that involves a converted field, and end the file with a line break")));
+                  "remove any repeated key, write out any alias or merge key that involves a converted field, and end the file with a line break")));
     }
     text = rewritten.orElse(source.text());
   }

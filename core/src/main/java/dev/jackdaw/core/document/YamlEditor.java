@@ -61,7 +61,9 @@ public final class YamlEditor {
    * empty if that gave other values, as when an anchor that is used elsewhere would change.
    */
   public static Optional<String> rewrite(Source file, List<Edit> edits) {
-    String text = file.text();
+    // Where lines end in a carriage return alone, a line feed stands in for it at the same offset.
+    boolean swapsLineEnds = !file.text().contains("\n") && file.text().contains("\r");
+    String text = swapsLineEnds ? file.text().replace('\r', '\n') : file.text();
     var result = new StringBuilder();
     int done = 0;
     for (Edit edit : edits) {
@@ -75,7 +77,8 @@ public final class YamlEditor {
         done = end;
       }
     }
-    String rewritten = result.append(text, done, text.length()).toString();
+    String edited = result.append(text, done, text.length()).toString();
+    String rewritten = swapsLineEnds ? edited.replace('\n', '\r') : edited;
     ParsedFile read = ParsedFile.of(new Source(file.name(), rewritten));
     boolean isRight =
         read.problems().isEmpty()
@@ -262,9 +265,7 @@ public final class YamlEditor {
     List<PositionedValue.Field> fields = List.copyOf(old.fields().values());
     String opening = text.substring(old.start() + 1, fields.getFirst().keyStart());
     String space =
-        opening.contains("\n")
-            ? lineBreak + " ".repeat(Block.column(text, fields.getFirst().keyStart()))
-            : " ";
+        opening.contains("\n") ? lineBreak + opening.substring(opening.lastIndexOf('\n') + 1) : " ";
     var entries = new ArrayList<String>();
     for (String name : order(old, at, wanted, at)) {
       PositionedValue.Field field = old.fields().get(name);

@@ -265,17 +265,17 @@ final class InstanceFootprint {
     var parts = new ArrayList<Part>();
     manifests.forEach(
         (ref, manifest) ->
-          parts.add(
-              new Part(
-                  resourceOf(graph, node),
-                  new Address(ref, List.of()),
-                  manifest,
-                  Optional.empty(),
-                  false,
-childrenOf(ref.type()),
-                  Stream.concat(Stream.of(manifest), undecidedSpecInputs(node, plan).stream())
-                      .toList(),
-                  Origin.PATCH)));
+            parts.add(
+                new Part(
+                    resourceOf(graph, node),
+                    new Address(ref, List.of()),
+                    manifest,
+                    Optional.empty(),
+                    false,
+                    childrenOf(ref.type()),
+                    Stream.concat(Stream.of(manifest), undecidedSpecInputs(node, plan).stream())
+                        .toList(),
+                    Origin.PATCH)));
     return parts;
   }
 
