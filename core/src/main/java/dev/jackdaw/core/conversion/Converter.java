@@ -50,6 +50,9 @@ public final class Converter {
    */
   public static final String UNDEFAULTED = "/undefaulted";
 
+  /** Marks the remainder of the version that was the hub when the data was written. */
+  private static final String OF_HUB = "hub";
+
   /**
    * @param keepsData false if the API server converts this version by itself
    */
@@ -123,16 +126,8 @@ public final class Converter {
     if (from.equals(version)) {
       return instance;
     }
-    ObjectNode converted = instance;
-    if (!from.equals(hub)) {
-      Spoke spoke = spoke(from);
-      converted = step(converted, hub, spoke.toHub(), spoke.fromHub(), spoke.keepsData());
-    }
-    if (!version.equals(hub)) {
-      Spoke spoke = spoke(version);
-      converted = step(converted, version, spoke.fromHub(), spoke.toHub(), spoke.keepsData());
-    }
-    return converted;
+    ObjectNode converted = from.equals(hub) ? instance : byWayOfFormerHub(toHub(instance));
+    return version.equals(hub) ? converted : fromHub(converted, version);
   }
 
   /**
@@ -191,6 +186,34 @@ public final class Converter {
     return spoke;
   }
 
+  private ObjectNode toHub(ObjectNode instance) {
+    Spoke spoke = spoke(ApiKind.of(instance).version());
+    return step(instance, hub, spoke.toHub(), spoke.fromHub(), spoke.keepsData());
+  }
+
+  private ObjectNode fromHub(ObjectNode instance, String version) {
+    Spoke spoke = spoke(version);
+    return step(instance, version, spoke.fromHub(), spoke.toHub(), spoke.keepsData());
+  }
+
+  /**
+   * A client's cache or a backup may hold a copy from before the hub last moved. Its kept values
+   * are in the terms of the former hub, so they are restored there and converted from there.
+   */
+  private ObjectNode byWayOfFormerHub(ObjectNode instance) {
+    JsonNode data = dataOf(instance);
+    for (String version : data.propertyNames()) {
+      if (data.path(version).has(OF_HUB)
+          && spokes.containsKey(version)
+          && spoke(version).keepsData()) {
+        ObjectNode former = fromHub(instance, version);
+        var _ = record(dataOf(former).without(List.of(hub, hub + UNDEFAULTED)), former);
+        return toHub(former);
+      }
+    }
+    return instance;
+  }
+
   private ObjectNode step(
       ObjectNode source, String version, Mapping forth, Mapping back, boolean keepsData) {
     ApiKind from = ApiKind.of(source);
@@ -214,6 +237,9 @@ public final class Converter {
         .patchTo(sections)
         .filter(patch -> !remainder.equals(Optional.of(patch)))
         .ifPresent(patch -> data.set(from.version() + UNDEFAULTED, patch));
+    if (data.get(hub) instanceof ObjectNode patch) {
+      patch.put(OF_HUB, true);
+    }
     boolean fits = record(data, result);
     if (!version.equals(hub) && !fits) {
       result.put(CrdVersions.INCOMPLETE, true);
@@ -245,6 +271,9 @@ public final class Converter {
   }
 
   private static ObjectNode dataOf(JsonNode instance) {
+    if (Metadata.of(instance).annotation(DATA).length() > MAX_ANNOTATION_BYTES) {
+      return Json.object(); // No API server would have stored it.
+    }
     JsonNode data = Metadata.of(instance).jsonAnnotation(DATA);
     return Nesting.exceeds(data, MAX_DATA_DEPTH) ? Json.object() : Json.fieldsOf(data);
   }

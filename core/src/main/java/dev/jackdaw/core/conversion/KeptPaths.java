@@ -1,5 +1,6 @@
 package dev.jackdaw.core.conversion;
 
+import dev.jackdaw.core.document.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -12,6 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class KeptPaths {
   private static final String SPEC = "spec";
+  private static final int LONGEST_PATH = 64;
 
   private KeptPaths() {}
 
@@ -31,23 +33,33 @@ final class KeptPaths {
   private static void add(ObjectNode paths, String parent, JsonNode object, JsonNode mapped) {
     object.forEachEntry(
         (key, value) -> {
+          String path = pathOf(parent, key);
           if (!mapped.has(key)) {
-            paths.put(parent + "." + key, true);
+            paths.put(path, true);
           }
-          add(paths, parent + "." + key, value, mapped.path(key));
+          add(paths, path, value, mapped.path(key));
         });
   }
 
   private static void retain(ObjectNode object, String parent, JsonNode paths, JsonNode mapped) {
     for (String key : List.copyOf(object.propertyNames())) {
+      String path = pathOf(parent, key);
       boolean holdsKept = false;
       if (object.get(key) instanceof ObjectNode inner) {
-        retain(inner, parent + "." + key, paths, mapped.path(key));
+        retain(inner, path, paths, mapped.path(key));
         holdsKept = !inner.isEmpty();
       }
-      if (!holdsKept && !mapped.has(key) && !paths.has(parent + "." + key)) {
+      if (!holdsKept && !mapped.has(key) && !paths.has(path)) {
         object.remove(key);
       }
     }
+  }
+
+  /** A long path becomes a digest, or a long key would be repeated for every field below it. */
+  private static String pathOf(String parent, String key) {
+    String path = parent + "." + key;
+    return path.length() <= LONGEST_PATH
+        ? path
+        : Remainder.digest(List.of(Json.NODES.stringNode(path)));
   }
 }

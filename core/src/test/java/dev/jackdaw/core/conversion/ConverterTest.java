@@ -12,6 +12,7 @@ import dev.jackdaw.core.schema.Schemas;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -111,6 +112,62 @@ class ConverterTest {
         .isEqualTo(shop("v1", "spec: {tier: a, scale: {replicas: 1}}"));
     assertThat(CONVERTER.convert(old.without(CrdVersions.KEPT), "v1").at("/spec/scale").has("max"))
         .isTrue();
+  }
+
+  @Test
+  void aLongKeyIsNotRepeatedForEachKeptFieldBelowIt() {
+    ObjectNode hub = shop("v1", "spec: {}");
+    ObjectNode fields = hub.withObject("/spec/values").putObject("k".repeat(10_000));
+    IntStream.range(0, 1_000).forEach(i -> fields.put("f" + i, true));
+
+    ObjectNode old = CONVERTER.convert(hub, "v1beta1");
+
+    assertThat(old.toString().length()).isLessThan(100_000);
+    assertThat(CONVERTER.convert(old, "v1").equals(hub)).isTrue();
+  }
+
+  @Test
+  void aCopyFromBeforeTheHubMovedAgainLosesNothing() {
+    String alpha =
+        """
+          - apiVersion: v1alpha1
+            spec: {size: integer, legacy: string}
+            conversion:
+              dropped: [spec.legacy]
+              toHub: {spec: {replicas: "${schema.spec.size}"}}
+              fromHub: {spec: {size: "${schema.spec.replicas}"}}
+        """;
+    String beta = "{replicas: integer, tier: string | default=basic}";
+    Converter before =
+        Converter.of(
+            Shops.crd(
+                "kind: Shop\napiVersion: v1beta1\nspec: %s\npreviousVersions:\n%s"
+                    .formatted(beta, alpha)));
+    Converter after =
+        Converter.of(
+            Shops.crd(
+                """
+                kind: Shop
+                apiVersion: v1
+                spec: {replicas: integer, plan: string | default=free}
+                previousVersions:
+                  - apiVersion: v1beta1
+                    spec: %s
+                    conversion:
+                      toHub: {spec: {plan: "${schema.spec.tier}"}}
+                      fromHub: {spec: {tier: "${schema.spec.plan}"}}
+                """
+                        .formatted(beta)
+                    + alpha));
+    for (String tier : List.of("gold", "basic")) {
+      ObjectNode stored = shop("v1beta1", "spec: {replicas: 1, tier: %s}".formatted(tier));
+      ObjectNode copy = before.convert(stored, "v1alpha1");
+
+      ObjectNode hub = after.convert(copy.set("spec", yaml("{size: 2, legacy: a}")), "v1");
+
+      assertThat(hub.path("spec")).isEqualTo(yaml("{replicas: 2, plan: %s}".formatted(tier)));
+      assertThat(after.convert(hub, "v1alpha1").path("spec")).isEqualTo(copy.path("spec"));
+    }
   }
 
   @Test
