@@ -106,6 +106,33 @@ groups:
           summary: Jackdaw reconciles no XR, since a Crossplane runs or may be running.
           runbook: docs/guides/troubleshooting.md#jackdawcrossplanestandingdown
 
+  - name: jackdaw-conversion
+    rules:
+      # The expiry is 0 while the webhook is not listening.
+      - alert: JackdawConversionFailing
+        expr: |
+          count by (job, instance) (
+            (jackdaw_conversion_webhook_crds > 0
+             and jackdaw_conversion_certificate_expiry_timestamp_seconds - time() < 3600)
+            or increase(jackdaw_conversion_requests_total{result="error"}[5m]) > 0
+          )
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The conversion webhook of {{ $labels.instance }} is failing, or is about to.
+          runbook: docs/guides/troubleshooting.md#jackdawconversionfailing
+
+      - alert: JackdawMigrationFailing
+        expr: |
+          max by (definition) (max_over_time(
+            jackdaw_definition_condition{type="StorageMigrated", reason="MigrationFailed"}[5m]
+          ))
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Instances of {{ $labels.definition }} cannot be rewritten at its new version.
+          runbook: docs/guides/troubleshooting.md#jackdawmigrationfailing
+
   - name: jackdaw-definitions
     rules:
       # A deleted definition that waits for its instances is not Ready either, and needs nobody.

@@ -344,3 +344,43 @@ tests:
             exp_annotations:
               summary: The rollout of back has taken no step for an hour.
               runbook: docs/guides/troubleshooting.md#jackdawrolloutstuck
+
+  - name: one webhook is not listening, one fails, one only refuses, and one is not needed
+    interval: 1m
+    input_series:
+      - {series: 'jackdaw_conversion_webhook_crds{job="any", instance="closed"}', values: 1x60}
+      - {series: 'jackdaw_conversion_certificate_expiry_timestamp_seconds{job="any", instance="closed"}', values: 0x60}
+      - {series: 'jackdaw_conversion_requests_total{job="any", instance="failing", result="error"}', values: 0+1x60}
+      - {series: 'jackdaw_conversion_webhook_crds{job="any", instance="well"}', values: 1x60}
+      - {series: 'jackdaw_conversion_certificate_expiry_timestamp_seconds{job="any", instance="well"}', values: 86400x60}
+      - {series: 'jackdaw_conversion_requests_total{job="any", instance="well", result="refused"}', values: 0+1x60}
+      - {series: 'jackdaw_conversion_webhook_crds{job="any", instance="idle"}', values: 0x60}
+      - {series: 'jackdaw_conversion_certificate_expiry_timestamp_seconds{job="any", instance="idle"}', values: 0x60}
+    alert_rule_test:
+      - {alertname: JackdawConversionFailing, eval_time: 9m, exp_alerts: []}
+      - alertname: JackdawConversionFailing
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: any, instance: closed}
+            exp_annotations:
+              summary: The conversion webhook of closed is failing, or is about to.
+              runbook: docs/guides/troubleshooting.md#jackdawconversionfailing
+          - exp_labels: {severity: warning, job: any, instance: failing}
+            exp_annotations:
+              summary: The conversion webhook of failing is failing, or is about to.
+              runbook: docs/guides/troubleshooting.md#jackdawconversionfailing
+
+  - name: one migration fails, and one is only long
+    interval: 1m
+    input_series:
+      - {series: 'jackdaw_definition_condition{definition="stuck", type="StorageMigrated", status="False", reason="MigrationFailed"}', values: 1x60}
+      - {series: 'jackdaw_definition_condition{definition="long", type="StorageMigrated", status="False", reason="Migrating"}', values: 1x60}
+    alert_rule_test:
+      - {alertname: JackdawMigrationFailing, eval_time: 14m, exp_alerts: []}
+      - alertname: JackdawMigrationFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, definition: stuck}
+            exp_annotations:
+              summary: Instances of stuck cannot be rewritten at its new version.
+              runbook: docs/guides/troubleshooting.md#jackdawmigrationfailing

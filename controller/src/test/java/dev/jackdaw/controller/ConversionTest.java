@@ -1,6 +1,7 @@
 package dev.jackdaw.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jackdaw.controller.config.WebhookSettings;
 import dev.jackdaw.core.document.Json;
@@ -63,10 +64,21 @@ class ConversionTest {
     bed.stopWritingOnce(() -> strategy().equals("Webhook"));
     bed.submit(RENAMED);
     TestBed.eventually(() -> assertThat(strategy()).isEqualTo("Webhook"));
+    bed.stop();
+    assertNeedsTheWebhook(bed.ref(bed.kind, "shop"));
+    bed.await(bed.configMap("shop"), "data: {count: '2'}");
     bed.restart();
 
     bed.await(bed.configMap("shop"), "data: {count: '2', renamed: 'yes'}");
     bed.awaitReady(bed.definition);
+
+    // Once it has been migrated, only the old version depends on the webhook.
+    bed.awaitCondition(bed.definition, "StorageMigrated", "True");
+    bed.stop();
+    assertNeedsTheWebhook(old);
+    assertThat(bed.get(bed.ref(bed.kind, "shop")).at("/spec/replicas").asInt()).isEqualTo(2);
+    bed.restart();
+    assertConverts(3);
   }
 
   @Test
@@ -103,6 +115,11 @@ class ConversionTest {
     bed.awaitGone(bed.definition);
     bed.restart();
     assertConverts(3);
+  }
+
+  private void assertNeedsTheWebhook(ObjectRef instance) {
+    TestBed.eventually(
+        () -> assertThatThrownBy(() -> bed.get(instance)).hasMessageContaining("conversion webhook"));
   }
 
   /** After a restart, it takes the API server a moment to learn of the new port. */

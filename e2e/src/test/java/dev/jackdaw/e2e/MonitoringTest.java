@@ -52,7 +52,7 @@ class MonitoringTest {
   private static final String SHOP =
       "apiVersion: kro.run/v1\nkind: Shop\nmetadata: {name: %s}\nspec: {share: %s}";
 
-  /** With no such Service, the API server answers 500 to each write of a ConfigMap. */
+  /** With no such Service, the API server answers 500 to each write that it matches. */
   private static final String BROKEN_WEBHOOK =
       """
       apiVersion: admissionregistration.k8s.io/v1
@@ -63,7 +63,9 @@ class MonitoringTest {
           admissionReviewVersions: [v1]
           sideEffects: None
           clientConfig: {service: {namespace: default, name: absent}}
-          rules: [{apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}]
+          rules:
+            - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}
+            - {apiGroups: [kro.run], apiVersions: [v2], resources: [plains], operations: [UPDATE]}
       """;
 
   /** It takes a 429, which an API server gives only under load. */
@@ -94,6 +96,7 @@ class MonitoringTest {
           // The new leader has no graph of the rejected definition to go on with.
           await("instance_graph_resolution_failures_total", "dynamic_controller_gvr_count 2.0");
           failRequests(namespace);
+          failAMigration(namespace);
           deleteTheDefinition(namespace);
           sandbox.close();
           await("rest_client_requests_total{code=\"<error>\"");
@@ -209,6 +212,14 @@ class MonitoringTest {
     await("rest_client_requests_total{code=\"403\"");
     namespace.apply(BROKEN_WEBHOOK);
     await("rest_client_requests_total{code=\"500\"");
+  }
+
+  private void failAMigration(Namespace namespace) {
+    namespace.apply(
+        PLAIN
+            .formatted("plain")
+            .replace("v1, kind: Plain", "v2, kind: Plain, previousVersions: [{apiVersion: v1}]"));
+    await("jackdaw_definition_condition{definition=\"plain\",reason=\"MigrationFailed\"");
   }
 
   private void deleteTheDefinition(Namespace namespace) {

@@ -21,10 +21,22 @@ final class ConversionReviews {
   /** An API server takes requests of up to 3 MiB, and adds managedFields and defaults. */
   private static final int LARGEST_OBJECT = 8 << 20;
 
+  /**
+   * A tree's memory goes by its brackets and commas more than by its bytes. By default, etcd stores
+   * no object of more than 1.5 MiB.
+   */
+  private static final int MOST_PUNCTUATION = 2 << 20;
+
+  /** For a review's UID, and for its {@code apiVersion}. */
+  private static final int LONGEST_TEXT = 512;
+
   /** Turns are taken for each object, and apart by size, so that no write waits for a list. */
   private final Semaphore smallTurns = new Semaphore(4, true);
 
   private final Semaphore largeTurns = new Semaphore(1, true);
+
+  /** Between its turns, a parser holds on to the longest text that it has just read. */
+  private final Semaphore largeReviews = new Semaphore(8, true);
 
   /**
    * Writes the response, and returns how many objects it holds.
@@ -33,26 +45,40 @@ final class ConversionReviews {
    */
   int answer(Spool request, BiFunction<ObjectNode, String, ObjectNode> convert, OutputStream out)
       throws IOException, InterruptedException {
+    if (request.isSmall()) {
+      return answer(request, convert, out, smallTurns);
+    }
+    largeReviews.acquire();
     try {
-      String uid = textOf("uid", request);
-      String apiVersion = textOf("desiredAPIVersion", request);
+      return answer(request, convert, out, largeTurns);
+    } finally {
+      largeReviews.release();
+    }
+  }
+
+  private static int answer(
+      Spool request,
+      BiFunction<ObjectNode, String, ObjectNode> convert,
+      OutputStream out,
+      Semaphore turns)
+      throws IOException, InterruptedException {
+    try {
+      String uid = inTurn(turns, () -> textOf("uid", request));
+      String apiVersion = inTurn(turns, () -> textOf("desiredAPIVersion", request));
       out.write(opening(uid));
-      Semaphore turns = request.isSmall() ? smallTurns : largeTurns;
       var in = new LimitedInput(request.read());
       int count = 0;
-      try (JsonParser parser = parserAt("objects", JsonToken.START_ARRAY, in)) {
+      try (JsonParser parser =
+          inTurn(turns, () -> parserAt("objects", JsonToken.START_ARRAY, in))) {
         for (; parser.nextToken() == JsonToken.START_OBJECT; count++) {
           in.renew();
           if (count > 0) {
             out.write(',');
           }
-          turns.acquire();
-          try {
-            var object = (ObjectNode) DeepValues.read(parser);
-            out.write(DeepValues.write(convert.apply(object, apiVersion)));
-          } finally {
-            turns.release();
-          }
+          Step<byte[]> next =
+              () ->
+                  DeepValues.write(convert.apply((ObjectNode) DeepValues.read(parser), apiVersion));
+          out.write(inTurn(turns, next));
         }
         if (parser.currentToken() != JsonToken.END_ARRAY) {
           throw notAReview();
@@ -62,6 +88,20 @@ final class ConversionReviews {
       return count;
     } catch (StreamReadException | StreamConstraintsException _) {
       throw notAReview(); // The parser's own message may quote an object.
+    }
+  }
+
+  private interface Step<T> {
+    T take() throws IOException;
+  }
+
+  private static <T> T inTurn(Semaphore turns, Step<T> step)
+      throws IOException, InterruptedException {
+    turns.acquire();
+    try {
+      return step.take();
+    } finally {
+      turns.release();
     }
   }
 
@@ -77,6 +117,9 @@ final class ConversionReviews {
   private static String textOf(String field, Spool request) throws IOException {
     try (JsonParser parser =
         parserAt(field, JsonToken.VALUE_STRING, new LimitedInput(request.read()))) {
+      if (parser.getStringLength() > LONGEST_TEXT) {
+        throw notAReview();
+      }
       return parser.getString();
     }
   }
@@ -112,6 +155,7 @@ final class ConversionReviews {
   /** Fails before a parser has built a tree that is too large. */
   private static final class LimitedInput extends FilterInputStream {
     private long left = LARGEST_OBJECT;
+    private long punctuationLeft = MOST_PUNCTUATION;
 
     LimitedInput(InputStream in) {
       super(in);
@@ -119,15 +163,22 @@ final class ConversionReviews {
 
     void renew() {
       left = LARGEST_OBJECT;
+      punctuationLeft = MOST_PUNCTUATION;
     }
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-      if (left < 0) {
+      if (left < 0 || punctuationLeft < 0) {
         throw new RefusedReview(413, "an object is larger than an API server can store");
       }
       int count = super.read(bytes, offset, length);
       left -= count;
+      for (int i = offset; i < offset + count; i++) {
+        switch (bytes[i]) {
+          case '{', '}', '[', ']', ',', ':' -> punctuationLeft--;
+          default -> {}
+        }
+      }
       return count;
     }
   }

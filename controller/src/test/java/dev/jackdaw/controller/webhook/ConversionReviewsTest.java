@@ -55,6 +55,16 @@ class ConversionReviewsTest {
   }
 
   @Test
+  void whatNoApiServerSendsIsRefusedBeforeItFillsTheHeap() throws Exception {
+    String full = "{\"a\":[%s0],\"apiVersion\":\"g/v2\"}".formatted("0,".repeat(750_000));
+    String objects = String.join(",", full, full, full);
+
+    assertThat(answer(review(objects)).endsWith("[" + objects + "]}}")).isTrue();
+    assertRefused(413, review("{\"a\": [%s0]}".formatted("[],".repeat(800_000))));
+    assertRefused(400, review("").replace("g/v2", "g".repeat(1_000)));
+  }
+
+  @Test
   void whateverAnApiServerCanStoreComesBackWhole() throws Exception {
     String deep = "{\"a\":[".repeat(4_999) + "1.5" + "]}".repeat(4_999);
     String marked = "[".repeat(300) + "\"jackdaw.dev/folded:[}\"" + "]".repeat(300);
