@@ -43,7 +43,7 @@
     "leader-election-retry-period" $config.leaderElectionRetryPeriod
     "shards" $config.shards) }}
 {{- end }}
-{{- if .Values.webhook.enabled }}
+{{- if include "jackdaw.webhook" . }}
   {{- $own := empty .Values.webhook.tlsSecret }}
   {{- $flags = merge $flags (dict
     "webhook-service" (print .Release.Namespace "/" (include "jackdaw.suffixed" (list . "webhook")))

@@ -25,6 +25,11 @@
 {{- if eq (hasKey $gates "GraphKind" | ternary $gates.GraphKind $gates.AllAlpha | toString | lower) "true" }}on{{ end }}
 {{- end }}
 
+{{/* Not empty if the webhook is on. An upgrade with --reuse-values may bring no values for it. */}}
+{{- define "jackdaw.webhook" -}}
+{{- if (.Values.webhook).enabled }}on{{ end }}
+{{- end }}
+
 {{- define "jackdaw.selector" -}}
 app.kubernetes.io/name: {{ include "jackdaw.name" . | quote }}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}

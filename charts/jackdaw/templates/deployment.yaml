@@ -10,7 +10,7 @@
   {{- $volumes = append $volumes (dict "name" "jackdaw-tmp" "emptyDir" dict) }}
   {{- $mounts = append $mounts (dict "name" "jackdaw-tmp" "mountPath" "/tmp") }}
 {{- end }}
-{{- if and .Values.webhook.enabled .Values.webhook.tlsSecret }}
+{{- if and (include "jackdaw.webhook" .) .Values.webhook.tlsSecret }}
   {{- $volumes = append $volumes (dict "name" "jackdaw-webhook-tls" "secret" (dict "secretName" .Values.webhook.tlsSecret)) }}
   {{- $mounts = append $mounts (dict "name" "jackdaw-webhook-tls" "mountPath" "/tls/webhook" "readOnly" true) }}
 {{- end }}
@@ -78,7 +78,7 @@ spec:
           {{- end }}
           ports:
             - {name: metricsport, containerPort: {{ $pod.containerPort }}, protocol: TCP}
-            {{- if .Values.webhook.enabled }}
+            {{- if include "jackdaw.webhook" . }}
             - {name: webhook, containerPort: {{ int .Values.webhook.port }}, protocol: TCP}
             {{- end }}
           {{- with $probePort }}

@@ -1,4 +1,4 @@
-{{- if .Values.webhook.enabled }}
+{{- if include "jackdaw.webhook" . }}
 apiVersion: v1
 kind: Service
 metadata:

@@ -119,7 +119,8 @@ class ConversionTest {
 
   private void assertNeedsTheWebhook(ObjectRef instance) {
     TestBed.eventually(
-        () -> assertThatThrownBy(() -> bed.get(instance)).hasMessageContaining("conversion webhook"));
+        () ->
+            assertThatThrownBy(() -> bed.get(instance)).hasMessageContaining("conversion webhook"));
   }
 
   /** After a restart, it takes the API server a moment to learn of the new port. */

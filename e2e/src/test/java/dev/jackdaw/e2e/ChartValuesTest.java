@@ -226,6 +226,8 @@ class ChartValuesTest {
     Map<String, JsonNode> off = render("--set=webhook.enabled=false");
     assertThat(off.keySet()).noneMatch(key -> key.contains("webhook"));
     assertThat(off.get("Deployment/jackdaw").toString()).doesNotContain("webhook");
+    // As after an upgrade with --reuse-values, from a chart that had no webhook.
+    assertThat(render("--set=webhook=null")).isEqualTo(off);
   }
 
   @Test
