@@ -1,5 +1,6 @@
 package dev.jackdaw.authoring.diff;
 
+import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
@@ -55,6 +56,9 @@ record Redactor(List<Plan> plans, boolean isFedSecret, List<SecretValues> values
         if ((isFedSecret || node.holdsSecret()) && ids.contains(node.id())) {
           secretPlaces(node, plan.graph(), traceable).map(Redactor::keysOf).forEach(secret::add);
         }
+        if (ids.contains(node.id()) && mayMakeGraph(node) && mayNameSecret(plan.sketch(node))) {
+          secret.add(FieldPath.of("spec", "nodes").steps());
+        }
       }
     }
     return changes.stream()
@@ -64,6 +68,18 @@ record Redactor(List<Plan> plans, boolean isFedSecret, List<SecretValues> values
                     change,
                     secret.stream().anyMatch(place -> overlap(place, keysOf(change.path())))))
         .toList();
+  }
+
+  static boolean mayMakeGraph(Node node) {
+    return node.hasComputedKind() || Graphs.isKind(node.type().kind().groupKind());
+  }
+
+  /** Whether a Graph in this value may have a node that is a Secret, and so spell out its data. */
+  static boolean mayNameSecret(JsonNode value) {
+    return value.findValues("nodes").stream()
+        .flatMap(nodes -> nodes.findValues("kind").stream())
+        .map(Json::text)
+        .anyMatch(kind -> kind.equals("Secret") || kind.contains("${"));
   }
 
   /** With {@code whole}, masks every value, and not only those that are known to be secret. */
