@@ -43,6 +43,12 @@ record LintContext(
     return resources.stream().filter(resource -> resource.node().form().isWritten()).toList();
   }
 
+  List<Resource> writtenOrPatched() {
+    return resources.stream()
+        .filter(resource -> resource.node().form().isWritten() || resource.node().form().isPatch())
+        .toList();
+  }
+
   List<Resource> written(String... groupKinds) {
     return written().stream()
         .filter(resource -> List.of(groupKinds).contains(resource.groupKind()))

@@ -29,7 +29,7 @@ record SecretRules(LintContext context) {
     context.status().stream()
         .flatMap(TermLocation::leaves)
         .forEach(field -> exposed(field, "the instance's status", secrets));
-    for (Resource resource : context.written()) {
+    for (Resource resource : context.writtenOrPatched()) {
       for (TermLocation field : resource.manifest().leaves().toList()) {
         if (!(field.term() instanceof Term.Constant)) {
           publicPlace(resource, field).ifPresent(place -> exposed(field, place, secrets));
