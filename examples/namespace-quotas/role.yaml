@@ -1,7 +1,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: jackdaw:graph:quotas
+  name: jackdaw:graph:quotas:platform
   labels:
     rbac.kro.run/aggregate-to-controller: "true"
 rules:

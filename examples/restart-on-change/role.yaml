@@ -1,7 +1,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: jackdaw:graph:restart-storefront
+  name: jackdaw:graph:restart-storefront:shop
   labels:
     rbac.kro.run/aggregate-to-controller: "true"
 rules:

@@ -80,7 +80,7 @@ final class RbacCommand extends Subcommand {
         new Roles(
             workspace.apisAndGraphs(),
             new CompositeRules(workspace.composites(), workspace.kinds()),
-            defaultAccount,
+WorkspaceOptions.namespace(namespace), defaultAccount,
             name);
     var objects = new ArrayList<>(List.of(roles.controller()));
     if (base) {
@@ -95,7 +95,7 @@ final class RbacCommand extends Subcommand {
       if (obstacle.isPresent()) {
         throw new CannotProceed("--service-account: " + Printable.of(obstacle.get()));
       }
-      objects.addAll(roles.accounts(WorkspaceOptions.namespace(namespace)));
+      objects.addAll(roles.accounts());
     }
     if (users) {
       objects.addAll(roles.users());

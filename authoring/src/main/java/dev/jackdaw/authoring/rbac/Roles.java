@@ -19,11 +19,12 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * The roles for some definitions and Graphs.
  *
+ * @param namespace that of the accounts, and of a Graph that names none
  * @param defaultAccount the controller's {@code --default-service-account}, or empty
  * @param givenName for the ClusterRoles; empty to name them after the definitions
  */
 public record Roles(
-    List<Api> apis, CompositeRules composites, String defaultAccount, String givenName) {
+    List<Api> apis, CompositeRules composites, String namespace, String defaultAccount, String givenName) {
   private static final String AGGREGATE = "rbac.kro.run/aggregate-to-controller";
   private static final String[] READ = {"get", "list", "watch"};
   private static final String[] USE = {
@@ -125,10 +126,10 @@ public record Roles(
   }
 
   /** For each definition's account in one namespace, with their bindings. */
-  public List<ObjectNode> accounts(String namespace) {
+  public List<ObjectNode> accounts() {
     return apis.stream()
         .filter(api -> !accountOf(api).isEmpty())
-        .flatMap(api -> account(api, namespace).stream())
+        .flatMap(api -> account(api).stream())
         .toList();
   }
 
@@ -175,11 +176,10 @@ public record Roles(
     return warnings;
   }
 
-  private List<ObjectNode> account(Api api, String namespace) {
-    String own = api.isGraphKind() ? Json.text(api.definition().at("/metadata/namespace")) : "";
+  private List<ObjectNode> account(Api api) {
     String home =
         api.type().namespaced()
-            ? (own.isEmpty() ? namespace : own)
+            ? namespaceOf(api)
             : Json.text(api.definition().path("spec").path(AccountFields.NAMESPACE));
     // By the namespace that they apply in. The empty one is the whole cluster.
     var rules = new LinkedHashMap<String, Rules>();
@@ -207,7 +207,7 @@ public record Roles(
         (scope, granted) -> {
           String kind = scope.isEmpty() ? "ClusterRole" : "Role";
           String name =
-              "jackdaw:" + inRoleName(api) + (api.isGraphKind() ? ":" + home : "") + ":account";
+              "jackdaw:" + inRoleName(api) + ":account";
           ObjectNode binding =
               object(kind + "Binding", api.isGraphKind() ? name : name + ":" + home);
           binding
@@ -231,8 +231,14 @@ public record Roles(
     return objects;
   }
 
-  private static String inRoleName(Api api) {
-    return api.name().replace('/', ':');
+  private String namespaceOf(Api api) {
+    String own = api.isGraphKind() ? Json.text(api.definition().at("/metadata/namespace")) : "";
+    return own.isEmpty() ? namespace : own;
+  }
+
+  /** Graphs in two namespaces may share a name, and one's role must not replace the other's. */
+  private String inRoleName(Api api) {
+    return api.isGraphKind() ? api.name().replace('/', ':') + ":" + namespaceOf(api) : api.name();
   }
 
   private String accountOf(Api api) {
@@ -246,7 +252,7 @@ public record Roles(
       return givenName;
     }
     List<String> names =
-        (apis.isEmpty() ? composites.names().stream() : apis.stream().map(Roles::inRoleName))
+        (apis.isEmpty() ? composites.names().stream() : apis.stream().map(this::inRoleName))
             .sorted()
             .toList();
     return "jackdaw:"
