@@ -80,7 +80,8 @@ final class RbacCommand extends Subcommand {
         new Roles(
             workspace.apisAndGraphs(),
             new CompositeRules(workspace.composites(), workspace.kinds()),
-WorkspaceOptions.namespace(namespace), defaultAccount,
+            WorkspaceOptions.namespace(namespace),
+            defaultAccount,
             name);
     var objects = new ArrayList<>(List.of(roles.controller()));
     if (base) {

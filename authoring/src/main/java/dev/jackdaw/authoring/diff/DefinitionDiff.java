@@ -272,7 +272,8 @@ record DefinitionDiff(Api api, Baseline before, CrdComparison comparison, Set<Gr
     for (Node node : api.graph().nodes().reversed()) {
       if (node.type().isSecret()
           || (node.hasComputedKind() && node.holdsSecret())
-          || (Redactor.mayMakeGraph(node) && Redactor.mayNameSecret(api.pathOf(node).in(api.definition())))
+          || (Redactor.mayMakeGraph(node)
+              && Redactor.mayNameSecret(api.pathOf(node).in(api.definition())))
           || (node.isDef() && feeding.contains(node.id()))) {
         found.add(node.id());
         feeding.addAll(node.dependencies());

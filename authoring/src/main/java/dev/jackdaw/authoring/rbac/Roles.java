@@ -24,7 +24,11 @@ import tools.jackson.databind.node.ObjectNode;
  * @param givenName for the ClusterRoles; empty to name them after the definitions
  */
 public record Roles(
-    List<Api> apis, CompositeRules composites, String namespace, String defaultAccount, String givenName) {
+    List<Api> apis,
+    CompositeRules composites,
+    String namespace,
+    String defaultAccount,
+    String givenName) {
   private static final String AGGREGATE = "rbac.kro.run/aggregate-to-controller";
   private static final String[] READ = {"get", "list", "watch"};
   private static final String[] USE = {
@@ -206,8 +210,7 @@ public record Roles(
     rules.forEach(
         (scope, granted) -> {
           String kind = scope.isEmpty() ? "ClusterRole" : "Role";
-          String name =
-              "jackdaw:" + inRoleName(api) + ":account";
+          String name = "jackdaw:" + inRoleName(api) + ":account";
           ObjectNode binding =
               object(kind + "Binding", api.isGraphKind() ? name : name + ":" + home);
           binding
