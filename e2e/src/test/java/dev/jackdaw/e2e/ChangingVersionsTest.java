@@ -139,7 +139,8 @@ class ChangingVersionsTest {
       awaitWritesOfBoth();
 
       guide.follow("Turning the old version off");
-      eventually(() -> assertThat(team.get(CRD).at("/spec/versions/1/served")).hasToString("false"));
+      eventually(
+          () -> assertThat(team.get(CRD).at("/spec/versions/1/served")).hasToString("false"));
       killController();
       oldClient.close();
       startController();
@@ -201,7 +202,8 @@ class ChangingVersionsTest {
             assertThat(instance.at("/status/conditions"))
                 .as(name)
                 .anyMatch(condition -> Namespace.holds(condition, ready));
-            assertThat(Metadata.of(team.get("deployment/" + name)).label("kro.run/instance-version"))
+            assertThat(
+                    Metadata.of(team.get("deployment/" + name)).label("kro.run/instance-version"))
                 .isEqualTo(type.kind().version());
           });
     }

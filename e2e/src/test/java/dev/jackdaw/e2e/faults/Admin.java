@@ -121,7 +121,12 @@ final class Admin implements AutoCloseable {
     return upstream.open(call("GET", kind.path("") + "?watch=true&resourceVersion=" + since, ""));
   }
 
-  private Optional<JsonNode> send(String method, String uri, String body) {
+  /** A server-side apply that takes every field that it sets. */
+  Optional<JsonNode> apply(String path, JsonNode object, String manager) {
+    return send("PATCH", path + "?force=true&fieldManager=" + manager, object.toString());
+  }
+
+  Optional<JsonNode> send(String method, String uri, String body) {
     restarts.readLock().lock();
     try {
       return send(call(method, uri, body));
@@ -154,7 +159,11 @@ final class Admin implements AutoCloseable {
   }
 
   private Call call(String method, String uri, String body) {
-    String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
+    String patch =
+        uri.contains("force=true")
+            ? "application/apply-patch+yaml"
+            : "application/merge-patch+json";
+    String type = method.equals("PATCH") ? patch : "application/json";
     return new Call(
         method,
         uri,

@@ -41,7 +41,8 @@ public final class FaultRun implements Callable<Integer> {
       names = "--only",
       paramLabel = "SCENARIO",
       split = ",",
-      description = "Plays only these, of shops, stores, crates, fleet and graphs. Default: all.")
+      description =
+          "Plays only these, of shops, stores, crates, fleet, graphs and kiosks. Default: all.")
   private Set<Scenario.Name> scenarios = EnumSet.allOf(Scenario.Name.class);
 
   public static void main(String[] arguments) {

@@ -59,6 +59,11 @@ final class Findings {
     return cluster.getOrDefault(key, Json.object());
   }
 
+  /** Adds an object that a scenario has read for itself. */
+  void put(Key key, JsonNode object) {
+    cluster.put(key, object);
+  }
+
   boolean has(Key key) {
     return cluster.containsKey(key);
   }
@@ -71,7 +76,11 @@ final class Findings {
   }
 
   void add(Violation.Rule rule, String detail) {
-    violations.add(new Violation(rule, detail));
+    add(new Violation(rule, detail));
+  }
+
+  void add(Violation violation) {
+    violations.add(violation);
   }
 
   boolean expect(Key key, String what, Object actual, Object expected) {

@@ -35,6 +35,7 @@ final class Harness implements AutoCloseable {
   private final Crates crates;
   private final Fleet fleet;
   private final Graphs graphs;
+  private final Kiosks kiosks;
   private final Set<Scenario> installed = new LinkedHashSet<>();
   private final Witnesses witnesses;
   private final Replicas replicas;
@@ -49,7 +50,8 @@ final class Harness implements AutoCloseable {
     crates = new Crates(rig);
     fleet = new Fleet(rig);
     graphs = new Graphs(rig);
-    witnesses = new Witnesses(rig, List.of(shops, stores, crates, fleet, graphs));
+    kiosks = new Kiosks(rig);
+    witnesses = new Witnesses(rig, List.of(shops, stores, crates, fleet, graphs, kiosks));
     replicas = new Replicas(rig, traps, outsiders);
   }
 
@@ -108,6 +110,7 @@ final class Harness implements AutoCloseable {
       case CrateChange _ -> crates;
       case FleetChange _ -> fleet;
       case GraphChange _ -> graphs;
+      case KioskChange _ -> kiosks;
     };
   }
 

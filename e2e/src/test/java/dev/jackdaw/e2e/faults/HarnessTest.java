@@ -24,7 +24,7 @@ class HarnessTest {
 
   @Test
   void theControllerComesThroughRestoresAndTheLossOfEachProcess() {
-    var workload = new Workload(SEED, EnumSet.complementOf(EnumSet.of(Scenario.Name.GRAPHS)));
+    var workload = new Workload(SEED, EnumSet.range(Scenario.Name.SHOPS, Scenario.Name.FLEET));
     try (var harness = new Harness(history)) {
       harness.play(
           workload.round(

@@ -21,8 +21,10 @@ record Key(Kind kind, String namespace, String name) implements Comparable<Key> 
   static final String CRATES = "crates";
   static final String FLEET = "fleet";
   static final String GRAPHS = "plots";
+  static final String KIOSKS = "kiosks";
   static final List<String> NAMESPACES =
-      Stream.concat(OF_SHOPS.stream(), Stream.of(DATA, COPY, CRATES, FLEET, GRAPHS)).toList();
+      Stream.concat(OF_SHOPS.stream(), Stream.of(DATA, COPY, CRATES, FLEET, GRAPHS, KIOSKS))
+          .toList();
 
   static Key of(JsonNode object) {
     String title = Json.text(object.path("kind"));

@@ -25,6 +25,8 @@ enum Kind {
   STORE("apps.example.com", "v1", "Store"),
   CELLAR("apps.example.com", "v1", "Cellar"),
   CRATE("apps.example.com", "v1", "Crate"),
+  /** Its version moves on, so {@link Kiosks} reads it for itself. */
+  KIOSK("apps.example.com", "v1", "Kiosk"),
   GRAPH("kro.run", "v1alpha1", "Graph"),
   DEFINITION("kro.run", "v1alpha1", "ResourceGraphDefinition"),
   REVISION("internal.kro.run", "v1alpha1", "GraphRevision"),
@@ -36,9 +38,10 @@ enum Kind {
   static final List<Kind> WITNESSED =
       List.of(CONFIG_MAP, SECRET, WIDGET, GADGET, UNIT, CLAIM, JOB, CELLAR);
 
-  static final List<Kind> INSTANCES = List.of(SHOP, BLOG, FLEET, STORE, CELLAR, CRATE, GRAPH);
+  static final List<Kind> INSTANCES =
+      List.of(SHOP, BLOG, FLEET, STORE, CELLAR, CRATE, GRAPH, KIOSK);
   static final List<Kind> INSPECTED =
-      List.copyOf(EnumSet.complementOf(EnumSet.of(REVISION, LEASE)));
+      List.copyOf(EnumSet.complementOf(EnumSet.of(REVISION, LEASE, KIOSK)));
 
   final String group;
   final String version;

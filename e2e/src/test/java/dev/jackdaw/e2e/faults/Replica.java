@@ -8,6 +8,7 @@ final class Replica {
   private static final List<String> FLAGS =
       List.of(
           "--feature-gates=GraphKind=true",
+          "--webhook-bind-address=127.0.0.1:0",
           "--metrics-bind-address=0",
           "--health-probe-bind-address=0",
           "--zap-time-encoding=rfc3339nano",

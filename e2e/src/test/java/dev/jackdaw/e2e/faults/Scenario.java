@@ -9,7 +9,8 @@ interface Scenario extends Witness.Judge {
     STORES,
     CRATES,
     FLEET,
-    GRAPHS
+    GRAPHS,
+    KIOSKS
   }
 
   /** Where its objects are. */

@@ -5,7 +5,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Whether the controller is busy, as the proxies see it. Renewing the Lease is not work. */
+/**
+ * Whether the controller is busy, as the proxies see it. Renewing the Lease is not work, and nor is
+ * polling the webhook's Secret.
+ */
 final class Traffic {
   private final Map<String, Long> lastActiveIn = new ConcurrentHashMap<>();
   private int unfinished;
@@ -20,7 +23,8 @@ final class Traffic {
 
   Activity begin(Call call) {
     lastActiveIn.put(call.namespace(), System.nanoTime());
-    return call.subject() == Call.Subject.LEASE ? () -> {} : begin(call.toString());
+    boolean polls = !call.isWrite() && call.uri().contains("/secrets/jackdaw-webhook-ca");
+    return polls || call.subject() == Call.Subject.LEASE ? () -> {} : begin(call.toString());
   }
 
   synchronized Activity begin(String what) {

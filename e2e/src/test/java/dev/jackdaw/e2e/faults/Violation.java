@@ -18,6 +18,7 @@ final class Violation extends RuntimeException {
     ROLLS_IN_BATCHES("a rollout left its batch"),
     REMEMBERS_REJECTIONS("a rejected revision ran again"),
     STAYS_PAUSED("a paused rollout moved"),
+    MIGRATES_FIRST("a version was given up before its migration"),
     OBEYS("a request or an approval was not carried out"),
     LEAKS_NOTHING("an object leaked"),
     CONVERGES("no convergence"),

@@ -44,7 +44,9 @@ final class Workload {
                 Scenario.Name.CRATES,
                 new CrateDealer(dice),
                 Scenario.Name.GRAPHS,
-                new GraphDealer(dice)));
+                new GraphDealer(dice),
+                Scenario.Name.KIOSKS,
+                new KioskDealer(dice)));
     all.keySet().retainAll(scenarios);
     dealers = List.copyOf(all.values());
   }
