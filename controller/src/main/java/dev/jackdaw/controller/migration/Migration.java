@@ -1,6 +1,5 @@
 package dev.jackdaw.controller.migration;
 
-import com.google.common.collect.Comparators;
 import dev.jackdaw.core.conversion.Converter;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -32,7 +31,6 @@ final class Migration implements AutoCloseable {
   /** API servers take a moment to follow an edit of a CRD, and until then store the old version. */
   private static final Duration SETTLING = Duration.ofSeconds(5);
 
-  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
   private static final Duration REPORT_INTERVAL = Duration.ofSeconds(1);
   private static final int TRIES = 5;
   private static final String MANAGED_FIELDS = "managedFields";
@@ -84,6 +82,7 @@ final class Migration implements AutoCloseable {
   }
 
   private void run() {
+    var retries = new RetryDelays();
     Duration pause = SETTLING;
     while (!isClosed && !progress.isComplete()) {
       try {
@@ -97,7 +96,7 @@ final class Migration implements AutoCloseable {
         }
         report(Optional.of(String.valueOf(e.getMessage())));
       }
-      pause = Comparators.min(pause.multipliedBy(2), LONGEST_PAUSE);
+      pause = retries.next(progress.rewritten());
     }
   }
 
