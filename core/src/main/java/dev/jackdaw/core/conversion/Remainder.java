@@ -41,6 +41,9 @@ record Remainder(Mapping back, JsonNode source, ObjectNode mapped) {
   private static final String KEY = "key";
   private static final String PATCH = "patch";
 
+  /** The records of so many items overflow the annotations, so the rest need not be made. */
+  private static final int TOO_MANY_ITEMS = 10_000;
+
   static Remainder of(Mapping back, JsonNode source) {
     return new Remainder(back, source, back.apply(source));
   }
@@ -74,7 +77,7 @@ record Remainder(Mapping back, JsonNode source, ObjectNode mapped) {
       }
     } else if (wanted.isArray() && mapped.isArray() && wanted.size() == mapped.size()) {
       ArrayNode items = patch.putArray(ITEMS);
-      for (int i = 0; i < wanted.size(); i++) {
+      for (int i = 0; i < Math.min(wanted.size(), TOO_MANY_ITEMS); i++) {
         ObjectNode item = items.addObject().put(CONTENT, digest(List.of(mapped.path(i))));
         keyOf(mapped.path(i), schema).ifPresent(key -> item.put(KEY, key));
         diff(Paths.then(path, Term.ITEM), wanted.path(i), mapped.path(i), items(schema))

@@ -249,6 +249,11 @@ class ConverterTest {
 
     assertThat(CONVERTER.convert(hub, "v1alpha1"))
         .isEqualTo(shop("v1alpha1", "{spec: {image: a}, conversionIncomplete: true}"));
+
+    ArrayNode rules = hub.putObject("spec").putArray("rules");
+    IntStream.range(0, 20_000).forEach(_ -> rules.addObject());
+    rules.addObject().put("weight", 1);
+    assertThat(CONVERTER.convert(hub, "v1alpha1").has(CrdVersions.INCOMPLETE)).isTrue();
   }
 
   @Test
