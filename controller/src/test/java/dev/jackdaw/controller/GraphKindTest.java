@@ -6,6 +6,8 @@ import static dev.jackdaw.controller.TestBed.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jackdaw.core.child.PatchManagers;
+import java.util.concurrent.atomic.AtomicInteger;
 import com.google.common.hash.Hashing;
 import dev.jackdaw.controller.telemetry.Endpoint;
 import dev.jackdaw.core.child.Contribution;
@@ -524,6 +526,55 @@ class GraphKindTest {
           .isInstanceOfSatisfying(ApiException.class, e -> assertThat(e.isConflict()).isTrue());
     }
     assertThat(bed.get(target).path("data")).hasToString("{\"own\":\"x\"}");
+  }
+
+  @Test
+  void aFieldPassesBetweenPatchesWithoutAGapAndARefusedReleaseQuotesNothing() {
+    bed.put(bed.ref(TestBed.SECRET, "login"), "stringData: {x: sesame}");
+    bed.put(target, "metadata: {labels: {checked: %s}}".formatted(bed.namespace));
+    bed.put(b, "{}");
+    String nodes =
+        """
+        {id: login, ref: {apiVersion: v1, kind: Secret, metadata: {name: login}}},
+        {id: %s, patch: {CM, metadata: {name: %s}, data: {mine: '%s'}}}""";
+    submit(nodes.formatted("first", "target", "plain"));
+    bed.await(target, "data: {mine: plain}");
+    Gateway gateway = bed.restartBehindGateway();
+    bed.restartWithGraphs();
+    var gaps = new AtomicInteger();
+    gateway.decide(
+        call -> {
+          if (call.isWrite() && !bed.get(target).path("data").has("mine")) {
+            gaps.incrementAndGet();
+          }
+          return call.target().contains("/apis/down.example")
+              ? new Gateway.Action.Reply(500, "{\"kind\": \"Status\", \"message\": \"is down\"}")
+              : Gateway.Action.FORWARD;
+        });
+
+    submit(
+        "{id: w, template: {apiVersion: down.example/v1, kind: '${\"Widget\"}', metadata: {name: w}}}, "
+            + nodes.formatted("second", "target", "${string(login.data.x)}"));
+    bed.awaitCondition(graph, CONVERGED, "False", "cannot look up the kind", "is down");
+    bed.await(target, "data: {mine: sesame}");
+    String second = PatchManagers.of(bed.get(graph)).of("second");
+    eventually(
+        () ->
+            assertThat(GraphInventory.on(bed.get(graph)).contributions())
+                .extracting(Contribution::fieldManager)
+                .containsExactly(second));
+    assertThat(bed.get(target).path("data")).isEqualTo(yaml("mine: sesame"));
+    assertThat(gaps).hasValue(0);
+
+    bed.deny("configmaps", "UPDATE", "Forbidden", "'in use: ' + oldObject.data.mine");
+    eventually(
+        () -> assertThatThrownBy(() -> bed.patch(target, "{}")).hasMessageContaining("sesame"));
+    // The node keeps its id, and no longer reads the Secret.
+    submit(nodes.formatted("second", "b", "plain"));
+    bed.awaitCondition(graph, CONVERGED, "False", "cannot release a patch", "withheld");
+    assertThat(bed.get(graph).path("status").toString()).doesNotContain("sesame");
+    eventually(() -> assertThat(bed.eventMessages("ReleaseFailed")).isNotEmpty());
+    assertThat(bed.eventMessages("ReleaseFailed")).noneMatch(text -> text.contains("sesame"));
   }
 
   @Test

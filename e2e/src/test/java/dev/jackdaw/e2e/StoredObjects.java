@@ -163,8 +163,8 @@ final class StoredObjects implements AutoCloseable {
 
   private ObjectRef refOf(JsonNode object) {
     ApiKind kind = ApiKind.of(object);
-    eventually(() -> assertThat(discovery.typeOf(kind)).as("%s, served", kind).isPresent());
-    return ObjectRef.of(discovery.typeOf(kind).orElseThrow(), object);
+    eventually(() -> assertThat(discovery.addressOf(kind)).as("%s, served", kind).isPresent());
+    return ObjectRef.of(discovery.addressOf(kind).orElseThrow(), object);
   }
 
   private static String base64(String text) {

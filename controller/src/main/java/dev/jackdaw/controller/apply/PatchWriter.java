@@ -52,6 +52,7 @@ public record PatchWriter(
     String manager = contribution.fieldManager();
     var done = new StepResult.Observed(List.of(ManagedFields.without(live)));
     if (written.isUpToDate(step.ref(), step.manifest(), contribution.recordIn(live), manager)) {
+      cache.conflicts().remove(contribution);
       return done;
     }
     Digest manifest = Digest.of(step.manifest());
@@ -70,6 +71,7 @@ public record PatchWriter(
     try {
       ObjectNode stored = sendAtVersion(step.ref(), step.manifest(), contribution, live);
       written.record(step.ref(), step.manifest(), contribution.recordIn(stored), manager);
+      cache.conflicts().remove(contribution);
       throttle.wrote(repeat, ChildPacing.PACE);
       return done;
     } catch (ApiException refusal) {
@@ -85,9 +87,37 @@ public record PatchWriter(
   }
 
   /**
+   * If a retired patch is all that another one conflicts with, sets the new values under the retired
+   * manager. The successor can then share the fields, which a release would leave unset meanwhile.
+   *
+   * @return whether the release has to wait for the successor's next attempt
+   */
+  public boolean handOver(Contribution retired, Step.Patch next, Contribution successor) {
+    PatchCache.Conflict conflict = cache.conflicts().get(successor);
+    if (conflict == null || retired.isOfStatus()) {
+      return false;
+    }
+    ObjectNode live = resources.references().follow(next.ref()).orElse(null);
+    if (live == null || !retired.isOn(live)) {
+      return false;
+    }
+    // The conflict outlasts a handover if a webhook rewrites the values.
+    if (cache
+        .of(retired)
+        .isUpToDate(next.ref(), next.manifest(), retired.recordIn(live), retired.fieldManager())) {
+      return !conflict.resourceVersion().equals(Metadata.of(live).resourceVersion());
+    }
+    try {
+      return apply(next, retired) instanceof StepResult.Observed;
+    } catch (ApiException e) {
+      throw e.redacted();
+    }
+  }
+
+  /**
    * Removes the fields, unless another manager has them too. An object that has gone needs nothing.
    */
-  public void release(Contribution contribution, boolean mayHoldSecret) {
+  public void release(Contribution contribution) {
     Optional<ObjectRef> served =
         resources
             .reader()
@@ -105,7 +135,8 @@ public record PatchWriter(
       }
       send(ref, ref.named(Json.object()), contribution, live);
     } catch (ApiException e) {
-      throw mayHoldSecret || ref.type().isSecret() ? e.redacted() : e;
+      // A refusal may quote the fields, and no record says whether they came from a Secret.
+      throw e.redacted();
     }
     LOG.atInfo().addKeyValue("object", ref).log("Released a patch");
   }

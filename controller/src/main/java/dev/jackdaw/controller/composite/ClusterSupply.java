@@ -17,7 +17,7 @@ record ClusterSupply(Discovery discovery, WatchTracker tracker)
   public List<ObjectNode> find(PipelineEnvironment.Query query) {
     ResourceType type =
         discovery
-            .typeOf(query.kind())
+            .addressOf(query.kind())
             .orElseThrow(
                 () ->
                     new CannotCompose(

@@ -60,7 +60,7 @@ record ComposedResources(
   }
 
   private Stream<ObjectRef> refs() {
-    return ownership.xr().composed(parts.discovery()::typeOf).stream();
+    return ownership.xr().composed(parts.discovery()::addressOf).stream();
   }
 
   private Stream<ObjectRef> namespaceRefs() {

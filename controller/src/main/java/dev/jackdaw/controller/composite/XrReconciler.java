@@ -64,7 +64,7 @@ final class XrReconciler {
             caller,
             new ClusterSupply(parts.discovery(), memory.tracker),
             parts.discovery(),
-            (kind, _) -> parts.discovery().typeOf(kind));
+            (kind, _) -> parts.discovery().addressOf(kind));
   }
 
   ReconcileResult run() {

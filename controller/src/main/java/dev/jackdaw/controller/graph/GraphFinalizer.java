@@ -98,7 +98,7 @@ record GraphFinalizer(
       return Optional.of(GraphReport.deleting(lingering));
     }
     if (!orphans) {
-      session.release(graph.inventory().contributions());
+      session.release(graph.inventory().contributions(), List.of());
     }
     graph.removeFinalizer();
     return Optional.empty();

@@ -37,7 +37,7 @@ final class GraphPruner {
           GraphReport.Failure.PRUNE, "cannot prune: " + session.requeue().explainUnlessConflict(e));
     }
     try {
-      session.release(graph.inventory().retiredBy(plan, graph.patchManagers()));
+      session.release(graph.inventory().retiredBy(plan, graph.patchManagers()), plan.patches());
     } catch (ApiException e) {
       failures.put(
           GraphReport.Failure.RELEASE,

@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.graph;
 
+import dev.jackdaw.core.plan.Kinds;
 import dev.jackdaw.controller.access.Identities;
 import dev.jackdaw.controller.access.Identity;
 import dev.jackdaw.controller.apply.ChildPacing;
@@ -198,7 +199,12 @@ final class GraphReconciler {
 
   private Optional<ResourceType> typeOf(ApiKind computed) {
     memory.noteKind(computed.groupKind());
-    Optional<ResourceType> type = context.compilations().find(computed).map(KindSchema::type);
+    Optional<ResourceType> type;
+    try {
+      type = context.compilations().typeOf(computed);
+    } catch (ApiException e) {
+      throw new Kinds.Unavailable(requeue.explain(e));
+    }
     if (type.isEmpty()) {
       next = next.or(ReconcileResult.BACK_OFF); // An aggregated API arrives with no CRD.
     }
@@ -258,7 +264,6 @@ final class GraphReconciler {
                     .ifPresent(_ -> KeptNamespaces.keepFromItsXr(parts.api(), released)));
     return new GraphSession(
         graph,
-        nodes,
         new PatchWriter(resources, memory.patchCache, memory.throttle, parts.catalog()::isOwner),
         new GraphObjects(
             graph, resources.reader(), ownership, memory, requeue, parts.clock().instant()),

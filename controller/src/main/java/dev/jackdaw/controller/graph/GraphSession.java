@@ -1,5 +1,7 @@
 package dev.jackdaw.controller.graph;
 
+import dev.jackdaw.core.child.PatchManagers;
+import java.util.Map;
 import dev.jackdaw.controller.apply.ChildRemover;
 import dev.jackdaw.controller.apply.Concurrently;
 import dev.jackdaw.controller.apply.PatchWriter;
@@ -23,7 +25,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** The means of one reconcile to act as one service account. */
 record GraphSession(
     GraphClient graph,
-    List<Node> nodes,
     PatchWriter patches,
     GraphObjects objects,
     ChildRemover remover,
@@ -51,21 +52,25 @@ record GraphSession(
 
   /**
    * Tries each, so that one refusal does not keep the others, and then throws the first failure.
+   *
+   * @param successors the patches that are still wanted
    */
-  void release(List<Contribution> contributions) {
-    // A webhook's refusal may quote the fields, and a node that has gone may have read a Secret.
-    Set<String> quotable =
-        nodes.stream()
-            .filter(node -> node.form().isPatch() && !node.holdsSecret())
-            .map(node -> graph.patchManagers().of(node.id()))
-            .collect(Collectors.toSet());
+  void release(List<Contribution> contributions, List<Step.Patch> successors) {
+    PatchManagers managers = graph.patchManagers();
+    Map<ObjectRef.Identity, List<Step.Patch>> byTarget =
+        successors.stream().collect(Collectors.groupingBy(patch -> patch.ref().identity()));
     Set<Contribution> released = ConcurrentHashMap.newKeySet();
     try {
       Concurrently.map(
           contributions,
-          contribution -> {
-            patches.release(contribution, !quotable.contains(contribution.fieldManager()));
-            return released.add(contribution);
+          retired -> {
+            for (Step.Patch next : byTarget.getOrDefault(retired.target(), List.of())) {
+              if (patches.handOver(retired, next, managers.contributionOf(next))) {
+                return false;
+              }
+            }
+            patches.release(retired);
+            return released.add(retired);
           });
     } finally {
       graph.noteInventory(graph.inventory().without(released));

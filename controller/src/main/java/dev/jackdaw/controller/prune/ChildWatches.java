@@ -66,7 +66,7 @@ final class ChildWatches {
   private Optional<WatchedKind> join(ApiKind kind) {
     if (!watched.containsKey(kind)) {
       discovery
-          .typeOf(kind)
+          .addressOf(kind)
           .ifPresent(type -> watched.put(kind, new WatchedKind(type, watches.newTracker(wake))));
     }
     return Optional.ofNullable(watched.get(kind));

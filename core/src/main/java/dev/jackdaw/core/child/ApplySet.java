@@ -138,11 +138,7 @@ public final class ApplySet implements Ownership {
 
   @Override
   public boolean mayHoldSecret(ManagedChild child) {
-    return nodes.stream()
-        .filter(node -> node.id().equals(child.nodeId()) && node.type().equals(child.ref().type()))
-        .findFirst()
-        .map(Node::holdsSecret)
-        .orElse(true);
+    return child.mayHoldSecret(nodes);
   }
 
   private boolean wasReleasedByUs(ObjectNode live) {

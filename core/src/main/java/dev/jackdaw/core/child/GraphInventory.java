@@ -1,5 +1,7 @@
 package dev.jackdaw.core.child;
 
+import dev.jackdaw.core.plan.Outcome;
+import dev.jackdaw.core.plan.Candidate;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.GraphMarks;
@@ -176,22 +178,35 @@ public record GraphInventory(List<Entry> objects, List<Contribution> contributio
     return waves;
   }
 
-  /** The patches to release: those that no node renders, unless their node may yet do so. */
+  /**
+   * The patches to release: those that no node renders, unless their node may yet do so. If their
+   * node has left the graph, they also stay while one that may be its successor cannot patch.
+   */
   public List<Contribution> retiredBy(Plan plan, PatchManagers managers) {
     Set<Object> wanted =
         plan.patches().stream()
             .map(patch -> managers.contributionOf(patch).key())
             .collect(Collectors.toSet());
-    Set<String> rendered =
-        plan.patches().stream().map(patch -> patch.node().id()).collect(Collectors.toSet());
-    Set<String> undecided =
-        plan.graph().nodes().stream()
-            .filter(node -> node.form().isPatch() && !plan.isDecided(node.id()))
-            .filter(node -> !rendered.contains(node.id()) || plan.provisional().contains(node.id()))
-            .map(node -> managers.of(node.id()))
+    var nodeIds = new HashMap<String, String>();
+    plan.graph().nodes().stream()
+        .filter(node -> node.form().isPatch())
+        .forEach(node -> nodeIds.put(managers.of(node.id()), node.id()));
+    List<Candidate> candidates = Candidate.in(plan, node -> node.form().isPatch());
+    Set<ObjectRef.Identity> refused =
+        plan.patches().stream()
+            .filter(patch -> plan.outcome(patch.node().id()) instanceof Outcome.Failed)
+            .map(patch -> patch.ref().identity())
             .collect(Collectors.toSet());
+    Predicate<Contribution> isSurelyUnwanted =
+        one -> {
+          String nodeId = nodeIds.get(one.fieldManager());
+          return nodeId != null
+              ? plan.hasKnownNames(nodeId)
+              : !refused.contains(one.target())
+                  && candidates.stream().noneMatch(candidate -> candidate.mayBe(one.target()));
+        };
     return contributions.stream()
-        .filter(one -> !wanted.contains(one.key()) && !undecided.contains(one.fieldManager()))
+        .filter(one -> !wanted.contains(one.key()) && isSurelyUnwanted.test(one))
         .toList();
   }
 }

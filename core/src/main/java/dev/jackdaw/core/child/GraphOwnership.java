@@ -171,11 +171,7 @@ public final class GraphOwnership implements Ownership {
 
   @Override
   public boolean mayHoldSecret(ManagedChild child) {
-    return nodes.stream()
-        .filter(node -> node.id().equals(child.nodeId()) && node.type().equals(child.ref().type()))
-        .findFirst()
-        .map(Node::holdsSecret)
-        .orElse(true);
+    return child.mayHoldSecret(nodes);
   }
 
   @Override

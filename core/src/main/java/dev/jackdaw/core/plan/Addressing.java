@@ -48,11 +48,17 @@ record Addressing(Graph graph, Metadata instance, String instanceNamespace, Kind
       return Attempt.failed("apiVersion and kind must give strings that can name a kind");
     }
     var absent = new Unresolved.Absent(new ResourceType(kind, "", true), false, Optional.empty());
-    return kinds
-        .typeOf(kind)
-        .map(type -> Attempt.of(node.withType(type)))
-        .orElseGet(
-            () -> new Attempt.Stopped<>(new Outcome.Deferred(new Cause.SchemaPending(absent))));
+    try {
+      return kinds
+          .typeOf(kind)
+          .map(type -> Attempt.of(node.withType(type)))
+          .orElseGet(
+              () -> new Attempt.Stopped<>(new Outcome.Deferred(new Cause.SchemaPending(absent))));
+    } catch (Kinds.Unavailable e) {
+      String why =
+          "cannot look up the kind %s %s: %s".formatted(kind.apiVersion(), kind.kind(), e.getMessage());
+      return new Attempt.Stopped<>(new Outcome.Failed(new Cause.Rejected(why)));
+    }
   }
 
   /**

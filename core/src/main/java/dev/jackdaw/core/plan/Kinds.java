@@ -10,6 +10,19 @@ public interface Kinds {
   /** For a graph that computes no kind. */
   Kinds NONE = _ -> Optional.empty();
 
-  /** Empty only if the kind is surely not served. */
+  /**
+   * Empty only if the kind is surely not served.
+   *
+   * @throws Unavailable to fail only the node that computes the kind
+   */
   Optional<ResourceType> typeOf(ApiKind kind);
+
+  /** The kind's own API cannot say whether it is served, though others may be well. */
+  final class Unavailable extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public Unavailable(String why) {
+      super(why);
+    }
+  }
 }

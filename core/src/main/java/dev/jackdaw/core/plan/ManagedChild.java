@@ -1,5 +1,7 @@
 package dev.jackdaw.core.plan;
 
+import dev.jackdaw.core.graph.Node;
+import java.util.List;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.schema.Crds;
@@ -39,6 +41,15 @@ public record ManagedChild(
   /** Its {@code nodeId} may be only the label, if its resource is not in the running graph. */
   public boolean isOf(String resourceId) {
     return nodeId.equals(resourceId) || KroNames.isLabelValueOf(resourceId, nodeId);
+  }
+
+  /** True also if none of these resources can have made it, since nothing then says otherwise. */
+  public boolean mayHoldSecret(List<Node> nodes) {
+    return nodes.stream()
+        .filter(node -> node.id().equals(nodeId) && node.type().equals(ref.type()))
+        .findFirst()
+        .map(Node::holdsSecret)
+        .orElse(true);
   }
 
   public boolean isNamespace() {

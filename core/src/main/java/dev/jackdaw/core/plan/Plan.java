@@ -28,7 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param failures the objects that have definitely failed, by the id of their resource
  * @param observed the instance and each observed resource's value, by variable
  * @param wanted the objects that some resource renders
- * @param named the ids of the resources that render those, whatever came of writing them
+ * @param named the ids of the resources that render those or patches, whatever came of the writes
  * @param referenced the objects that some resource reads by name
  * @param createdOnce the create-only objects that were seen, and how far each had got
  * @param writes what came of writing each wanted object
@@ -116,6 +116,11 @@ public record Plan(
   public boolean isDecided(String nodeId) {
     Outcome outcome = outcomes.get(nodeId);
     return outcome == null || (outcome.isDecided() && !provisional.contains(nodeId));
+  }
+
+  /** Whether it is known which objects the resource renders, even if a write of one was refused. */
+  public boolean hasKnownNames(String nodeId) {
+    return isDecided(nodeId) || (named.contains(nodeId) && !provisional.contains(nodeId));
   }
 
   public boolean isDecided() {

@@ -154,7 +154,8 @@ public final class Planner {
         failures,
         observed,
         wantedBy.keySet(),
-        Set.copyOf(wantedBy.values()),
+        Stream.concat(wantedBy.values().stream(), patches.stream().map(patch -> patch.node().id()))
+            .collect(Collectors.toUnmodifiableSet()),
         referenced,
         createdOnce,
         writes,

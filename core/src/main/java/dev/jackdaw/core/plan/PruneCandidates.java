@@ -18,8 +18,9 @@ import java.util.stream.Collectors;
 public record PruneCandidates(List<ManagedChild> toDelete, List<ManagedChild> toRelease) {
   /** What becomes of the children of an instance that is being deleted. */
   public static PruneCandidates all(List<ManagedChild> children, List<Node> nodes) {
-    // A resource may have become an external reference while the instance was suspended.
-    Set<String> references = idsOf(nodes, node -> node.form().isExternal());
+    // A resource may have become an external reference or a patch while its owner was suspended.
+    Set<String> references =
+        idsOf(nodes, node -> node.form().isExternal() || node.form().isPatch());
     return divide(children, children, nodes, child -> references.contains(child.nodeId()));
   }
 
@@ -35,9 +36,9 @@ public record PruneCandidates(List<ManagedChild> toDelete, List<ManagedChild> to
         idsOf(
             plan.graph().nodes(),
             node ->
-                node.form().isExternal()
-                    && (node.form().isList()
-                        || plan.outcome(node.id()) instanceof Outcome.Excluded));
+                node.form() == Node.Form.EXTERNAL_COLLECTION
+                    || ((node.form().isExternal() || node.form().isPatch())
+                        && plan.outcome(node.id()) instanceof Outcome.Excluded));
     return divide(
         plan.withComputedPolicies(leaving),
         plan.withComputedPolicies(children),

@@ -22,8 +22,6 @@ import tools.jackson.databind.JsonNode;
 
 /** A child that no resource renders, and what stands in the way of removing it. */
 public record UnwantedChild(ManagedChild child, Standing standing) {
-  private static final FieldPath NAME = FieldPath.of("metadata", "name");
-
   /** How soon it can go. */
   public enum Standing {
     /** A resource that waits or fails may turn out to want it. */
@@ -33,16 +31,6 @@ public record UnwantedChild(ManagedChild child, Standing standing) {
     /** An object that stays for now may still point at it. */
     IN_USE,
     FREE
-  }
-
-  /**
-   * The object that an undecided resource may turn out to stand for. With no name, any of the kind.
-   */
-  private record Candidate(GroupKind kind, Optional<String> name) {
-    boolean mayBe(ObjectRef.Identity object) {
-      return (kind.equals(object.kind()) || kind.equals(Node.COMPUTED.kind().groupKind()))
-          && name.map(object.name()::equals).orElse(true);
-    }
   }
 
   public static List<UnwantedChild> among(List<ManagedChild> children, Plan plan) {
@@ -56,11 +44,11 @@ public record UnwantedChild(ManagedChild child, Standing standing) {
     Set<String> inUse = resourcesStillInUse(children, superseded, plan);
     Set<ObjectRef> awaiting =
         superseded.stream().map(ManagedChild::ref).collect(Collectors.toSet());
-    List<Candidate> candidates = candidates(plan);
+    List<Candidate> candidates = Candidate.in(plan, _ -> true);
     var found = new ArrayList<UnwantedChild>();
     for (ManagedChild child : unwanted) {
       Standing standing;
-      if (!hasKnownNames(child.nodeId(), plan)
+      if (!plan.hasKnownNames(child.nodeId())
           || candidates.stream().anyMatch(candidate -> candidate.mayBe(child.ref().identity()))) {
         standing = Standing.UNDECIDED;
       } else if (awaiting.contains(child.ref())) {
@@ -73,19 +61,13 @@ public record UnwantedChild(ManagedChild child, Standing standing) {
     return List.copyOf(found);
   }
 
-  /** A resource whose write was refused has still rendered its objects' names. */
-  private static boolean hasKnownNames(String nodeId, Plan plan) {
-    return plan.isDecided(nodeId)
-        || (plan.named().contains(nodeId) && !plan.provisional().contains(nodeId));
-  }
-
   /** An item that was only dropped from a collection has no successor to wait for. */
   private static boolean awaitsSuccessor(ManagedChild child, Plan plan) {
     Optional<Node> node = plan.node(child.nodeId()).filter(found -> found.form().isWritten());
     Metadata old = child.metadata();
     if (node.isEmpty()
         || old.isTerminating()
-        || !hasKnownNames(child.nodeId(), plan)
+        || !plan.hasKnownNames(child.nodeId())
         || plan.outcome(child.nodeId()).isDone()) {
       return false;
     }
@@ -123,36 +105,4 @@ public record UnwantedChild(ManagedChild child, Standing standing) {
     return inUse;
   }
 
-  /**
-   * An object can move from one resource to another, as when an id is edited, and must survive it.
-   */
-  private static List<Candidate> candidates(Plan plan) {
-    Budget budget = plan.limits().newBudget();
-    return plan.graph().nodes().stream()
-        .filter(node -> !plan.outcome(node.id()).isDecided() && !plan.named().contains(node.id()))
-        .filter(
-            node ->
-                node.form() != Node.Form.EXTERNAL_COLLECTION
-                    && !node.isDef()
-                    && !node.form().isPatch())
-        .map(node -> new Candidate(node.type().kind().groupKind(), knownName(node, plan, budget)))
-        .toList();
-  }
-
-  private static Optional<String> knownName(Node node, Plan plan, Budget budget) {
-    Set<String> settled =
-        plan.graph().nodes().stream().filter(Node::isDef).map(Node::id).collect(Collectors.toSet());
-    Optional<Template> name = node.template().entry("metadata").flatMap(map -> map.entry("name"));
-    return switch (name.orElse(new Template.Literal(Json.NODES.missingNode()))) {
-      case Template.Literal(var value) -> Optional.of(Json.text(value));
-      case Template.Computed(var path, var expression)
-          when path.equals(NAME)
-              && expression.references().stream()
-                  .allMatch(id -> id.equals(Graph.INSTANCE) || settled.contains(id))
-              && expression.evaluate(plan.observed()::get, budget)
-                  instanceof Evaluation.Value(var value) ->
-          Optional.of(Json.text(value));
-      default -> Optional.empty();
-    };
-  }
 }

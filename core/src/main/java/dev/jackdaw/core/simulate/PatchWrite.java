@@ -1,5 +1,8 @@
 package dev.jackdaw.core.simulate;
 
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.Set;
 import dev.jackdaw.core.child.AppliedFields;
 import dev.jackdaw.core.child.Contribution;
 import dev.jackdaw.core.child.ManagedFields;
@@ -19,8 +22,13 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record PatchWrite(
     Step.Patch step, ObjectNode before, List<FieldChange> fields, List<FieldPath> conflicts) {
-  /** The object has its managedFields, if it is a real one. */
-  static PatchWrite of(Step.Patch step, Contribution contribution, ObjectNode live) {
+  /**
+   * The object has its managedFields, if it is a real one.
+   *
+   * @param retired the patches that the Graph releases, which give way to this one
+   */
+  static PatchWrite of(
+      Step.Patch step, Contribution contribution, ObjectNode live, List<Contribution> retired) {
     String manager = contribution.fieldManager();
     ObjectNode last =
         step.ref().named(new AppliedFields(manager, contribution.recordIn(live)).values());
@@ -30,6 +38,7 @@ public record PatchWrite(
             ? baseline.of(last, step.manifest())
             : step.ref().named((ObjectNode) Trees.project(live, step.manifest()));
     List<FieldChange> fields = FieldChange.between(before, step.manifest());
+    var rivals = new ApplyBaseline(withoutRecords(retired, contribution.target(), live), manager);
     List<FieldPath> conflicts =
         fields.stream()
             .map(FieldChange::path)
@@ -37,9 +46,24 @@ public record PatchWrite(
             .filter(
                 path ->
                     path.steps().stream().allMatch(FieldPath.Key.class::isInstance)
-                        && baseline.survives(path))
+                        && rivals.survives(path))
             .toList();
     return new PatchWrite(step, ManagedFields.without(live), fields, conflicts);
+  }
+
+  private static ObjectNode withoutRecords(
+      List<Contribution> retired, ObjectRef.Identity target, ObjectNode live) {
+    Set<String> managers =
+        retired.stream()
+            .filter(one -> one.target().equals(target))
+            .map(Contribution::fieldManager)
+            .collect(Collectors.toSet());
+    ObjectNode rest = ManagedFields.without(live);
+    live.at("/metadata/managedFields")
+        .valueStream()
+        .filter(entry -> !managers.contains(Json.text(entry.path("manager"))))
+        .forEach(entry -> rest.withArray("/metadata/managedFields").add(entry));
+    return rest;
   }
 
   StepResult result() {

@@ -1,5 +1,6 @@
 package dev.jackdaw.core.simulate;
 
+import dev.jackdaw.core.child.Contribution;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.ChildDecision;
@@ -55,6 +56,7 @@ public final class Simulator {
   private final Ownership owner;
   private final PatchManagers patchManagers;
   private final List<PatchWrite> patches = new ArrayList<>();
+  private final List<Contribution> retired;
   private final Holds holds;
   private final Map<ObjectRef.Identity, ExistingChild> children = new LinkedHashMap<>();
   private final Set<ObjectRef.Identity> created = new HashSet<>();
@@ -63,7 +65,8 @@ public final class Simulator {
   private final List<Step.Apply> steps = new ArrayList<>();
   private final List<ChildWrite> writes = new ArrayList<>();
 
-  private Simulator(Graph graph, JsonNode instance, ClusterView view, Assumptions assume) {
+  private Simulator(Graph graph, JsonNode instance, ClusterView view, Assumptions assume, List<Contribution> retired) {
+    this.retired = retired;
     this.view = view;
     this.assume = assume;
     holds = Holds.on(Metadata.of(instance));
@@ -83,7 +86,12 @@ public final class Simulator {
   /** The instance must have its defaults. For the kind Graph, it is the Graph itself. */
   public static Simulation simulate(
       Graph graph, JsonNode instance, ClusterView view, Assumptions assume) {
-    return new Simulator(graph, instance, view, assume).run(graph, instance);
+    Simulation first = new Simulator(graph, instance, view, assume, List.of()).run(graph, instance);
+    // A conflict with a patch that is released is over by the next reconcile.
+    List<Contribution> retired = first.releasedPatches();
+    return retired.isEmpty() || first.patches().stream().allMatch(one -> one.conflicts().isEmpty())
+        ? first
+        : new Simulator(graph, instance, view, assume, retired).run(graph, instance);
   }
 
   private Simulation run(Graph graph, JsonNode instance) {
@@ -150,7 +158,7 @@ public final class Simulator {
       }
       target = Optional.of(found.getFirst());
     }
-    patches.add(PatchWrite.of(step, patchManagers.contributionOf(step), target.get()));
+    patches.add(PatchWrite.of(step, patchManagers.contributionOf(step), target.get(), retired));
     return patches.getLast().result();
   }
 

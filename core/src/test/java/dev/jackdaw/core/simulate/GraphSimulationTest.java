@@ -2,6 +2,8 @@ package dev.jackdaw.core.simulate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.core.plan.PruneCandidates;
+import dev.jackdaw.core.plan.Kinds;
 import dev.jackdaw.core.child.ChildGuard;
 import dev.jackdaw.core.child.PatchManagers;
 import dev.jackdaw.core.definition.Compiler;
@@ -97,7 +99,7 @@ class GraphSimulationTest {
         """
         {id: all, forEach: [{k: '${%s}'}], template: {CM, metadata: {name: '${k}'}}},
         {id: copies, forEach: [{one: '${all}'}], template: {CM, metadata: {name: '${one.metadata.name}-copy'}}}""";
-    converge(nodes.formatted("[\"a\"]") + ", {id: old, template: {CM, metadata: {name: old}}}");
+    converge(nodes.formatted("[\"a\"]") + ", {id: old, template: {apiVersion: v1, kind: Service, metadata: {name: old}}}");
     children = children.stream().filter(child -> !child.ref().name().equals("a")).toList();
     others.put("a", yaml("{CM, metadata: {name: a, namespace: shop}}"));
 
@@ -111,6 +113,74 @@ class GraphSimulationTest {
     assertThat(run.pruning().toDelete())
         .extracting(one -> one.child().ref().name())
         .containsExactly("old");
+  }
+
+  @Test
+  void aNodeThatIsRenamedWhileItReadsAFailedItemKeepsTheObjectForThatItem() {
+    String nodes =
+        """
+        {id: all, forEach: [{k: '${["a", "b"]}'}], template: {CM, metadata: {name: '${k}'}}},
+        {id: d, def: {name: 'of${string(size(all))}'}}, {id: %1$sCount, template: {apiVersion: v1, kind: Service, metadata: {name: '${d.name}'}}},
+        {id: %1$s, forEach: [{one: '${all}'}], template: {CM, metadata: {name: '${one.metadata.name}-copy'}}}""";
+    converge(nodes.formatted("before"));
+    children = children.stream().filter(child -> !child.ref().name().equals("a")).toList();
+    others.put("a", yaml("{CM, metadata: {name: a, namespace: shop}}"));
+
+    Simulation run = converge(nodes.formatted("after"));
+
+    assertThat(run.failed()).containsOnlyKeys("all");
+    assertThat(names()).contains("a-copy", "of2");
+    assertThat(run.pruning().toDelete()).isEmpty();
+  }
+
+  @Test
+  void aComputedKindThatCannotBeLookedUpFailsOnlyItsNode() {
+    Simulation run =
+        converge(
+            """
+        {id: w, template: {apiVersion: down.example/v1, kind: '${"Widget"}', metadata: {name: w}}},
+        {id: a, template: {CM, metadata: {name: a}}}""");
+
+    assertThat(run.failed())
+        .containsOnly(Map.entry("w", "cannot look up the kind down.example/v1 Widget: no answer"));
+    assertThat(names()).containsExactly("a");
+  }
+
+  @Test
+  void anObjectWhoseTemplateBecomesAPatchIsNeverDeleted() {
+    converge("{id: a, template: {CM, metadata: {name: a}}}");
+    String patch =
+        "{id: d, def: {m: {a: b}}}, {%s, patch: {CM, metadata: {name: a}, data: {x: '${d.m.%s}'}}}";
+
+    Simulation waiting = converge(patch.formatted("id: p", "later"));
+    assertThat(waiting.pruning().toDelete()).isEmpty();
+
+    Simulation excluded = converge(patch.formatted("id: a, includeWhen: ['${false}']", "a"));
+    assertThat(excluded.pruning().toRelease()).hasSize(1);
+    assertThat(PruneCandidates.all(excluded.children(), excluded.plan().graph().nodes()).toRelease())
+        .hasSize(1);
+  }
+
+  @Test
+  void aRenamedPatchStaysUntilItsSuccessorCanTakeItsFields() {
+    String patch =
+        "{id: d, def: {m: {a: new}}}, {id: q, patch: {CM, metadata: {name: %s}, data: {x: '${d.m.%s}'}}}";
+    converge("{id: d, def: {}}");
+    String manager = PatchManagers.of(graph).of("p");
+    status = "{contributions: [{CM, namespace: shop, name: t, fieldManager: %s}]}".formatted(manager);
+    others.put(
+        "t",
+        yaml(
+            """
+        {CM, data: {x: old}, metadata: {name: t, namespace: shop, managedFields: [
+          {manager: %s, operation: Apply, fieldsV1: {'f:data': {'f:x': {}}}}]}}"""
+                .formatted(manager)));
+
+    assertThat(converge(patch.formatted("t", "later")).releasedPatches()).isEmpty();
+    assertThat(converge(patch.formatted("other", "later")).releasedPatches()).hasSize(1);
+    Simulation run = converge(patch.formatted("t", "a"));
+    assertThat(run.releasedPatches()).hasSize(1);
+    assertThat(reasonOf(run)).isEqualTo("Applied");
   }
 
   @Test
@@ -286,7 +356,10 @@ class GraphSimulationTest {
 
     @Override
     public Optional<ResourceType> typeOf(ApiKind kind) {
-      return KINDS.find(kind).map(KindSchema::type);
+      if (kind.group().equals("down.example")) {
+        throw new Kinds.Unavailable("no answer");
+      }
+      return KINDS.typeOf(kind);
     }
   }
 

@@ -39,7 +39,7 @@ record LiveXrs(
     }
     // Discovery prefers the highest version, which need not be the one that is composed.
     return stored(CrossplaneKinds.XRD, type.resource())
-        .flatMap(xrd -> discovery.typeOf(new Xrd(xrd).type().kind()))
+        .flatMap(xrd -> discovery.addressOf(new Xrd(xrd).type().kind()))
         .map(cluster::instancesAs)
         .orElseGet(() -> cluster.instances(type));
   }
@@ -63,7 +63,7 @@ record LiveXrs(
   public XrDiff.State stateOf(Xr xr) {
     ControllerRefOwnership ownership = ownershipOf(xr);
     var resources = new ArrayList<ManagedChild>();
-    for (ObjectRef ref : xr.composed(discovery::typeOf)) {
+    for (ObjectRef ref : xr.composed(discovery::addressOf)) {
       get(ref)
           .filter(ownership::mayObserve)
           .ifPresent(live -> resources.add(ownership.asChild(ref.type(), live)));
@@ -81,7 +81,7 @@ record LiveXrs(
 
   @Override
   public List<ObjectNode> find(Query query) {
-    Optional<ResourceType> type = discovery.typeOf(query.kind());
+    Optional<ResourceType> type = discovery.addressOf(query.kind());
     Optional<String> namespace = type.flatMap(query::namespaceFor);
     if (namespace.isEmpty()) {
       return List.of();

@@ -62,7 +62,7 @@ record XrTree(ApiServer server, Discovery discovery, RowFactory rows) {
       state = ready.filter(Condition::isMet).isPresent() ? State.READY : State.WAITING;
     }
     List<TreeRow> children =
-        xr.composed(discovery::typeOf).stream()
+        xr.composed(discovery::addressOf).stream()
             .map(child -> composed(xr, child, ready))
             .sorted(Comparator.comparing(TreeRow::resource))
             .toList();

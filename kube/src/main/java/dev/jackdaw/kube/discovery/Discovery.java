@@ -68,11 +68,10 @@ public final class Discovery implements Catalog {
   }
 
   /**
-   * How the kind is addressed at this version, without its schema being read. The version may not
-   * be served.
+   * How the kind is addressed at this version, without its schema being read. Unlike with
+   * {@link #typeOf}, the version may not be served.
    */
-  @Override
-  public Optional<ResourceType> typeOf(ApiKind kind) {
+  public Optional<ResourceType> addressOf(ApiKind kind) {
     return resolve(kind.groupKind())
         .map(served -> new ResourceType(kind, served.plural(), served.namespaced()))
         .filter(type -> NAME.matcher(type.kind().version()).matches());

@@ -55,7 +55,11 @@ class DiscoveryTest {
     assertThat(discovery.resolve(GroupKind.parse("Namespace"))).contains(NAMESPACES);
     assertThat(discovery.resolve(GroupKind.parse("Scale.apps"))).isEmpty();
     assertThat(discovery.find(ApiKind.of("apps/v1/deployments", "Deployment"))).isEmpty();
-    assertThat(discovery.find(ApiKind.of("apps/v9", "Deployment"))).isEmpty();
+    ApiKind unserved = ApiKind.of("apps/v9", "Deployment");
+    assertThat(discovery.find(unserved)).isEmpty();
+    assertThat(discovery.typeOf(unserved)).isEmpty();
+    assertThat(discovery.addressOf(unserved))
+        .contains(new ResourceType(unserved, "deployments", true));
   }
 
   @Test
