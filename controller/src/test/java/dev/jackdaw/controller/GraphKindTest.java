@@ -6,13 +6,12 @@ import static dev.jackdaw.controller.TestBed.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jackdaw.core.child.PatchManagers;
-import java.util.concurrent.atomic.AtomicInteger;
 import com.google.common.hash.Hashing;
 import dev.jackdaw.controller.telemetry.Endpoint;
 import dev.jackdaw.core.child.Contribution;
 import dev.jackdaw.core.child.GraphInventory;
 import dev.jackdaw.core.child.GraphOwnership;
+import dev.jackdaw.core.child.PatchManagers;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.GraphMarks;
@@ -34,6 +33,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -575,6 +575,37 @@ class GraphKindTest {
     assertThat(bed.get(graph).path("status").toString()).doesNotContain("sesame");
     eventually(() -> assertThat(bed.eventMessages("ReleaseFailed")).isNotEmpty());
     assertThat(bed.eventMessages("ReleaseFailed")).noneMatch(text -> text.contains("sesame"));
+  }
+
+  @Test
+  void aGraphThatIsMadeByAnotherKeepsItsRightsUntilItHasGone() {
+    bed.grant("''", "serviceaccounts", "list, watch");
+    bed.grant(RBAC, "rolebindings", "list, watch");
+    ObjectRef inner = bed.ref(KroKinds.GRAPH, "inner");
+    List<ObjectRef> access = List.of(bed.ref(ACCOUNT, "inner"), bed.ref(BINDING, "inner"));
+    submit(
+        """
+        {id: inner, template: {apiVersion: kro.run/v1alpha1, kind: Graph, metadata: {name: inner},
+          spec: {serviceAccountName: inner, nodes: [{id: a, template: {CM, metadata: {name: a}}}]}}},
+        {id: account, template: {apiVersion: v1, kind: ServiceAccount, metadata: {name: inner}}},
+        {id: binding, template: {apiVersion: %1$s/v1, kind: RoleBinding, metadata: {name: inner},
+          roleRef: {apiGroup: %1$s, kind: Role, name: tenant}, subjects: [{kind: ServiceAccount, name: inner}]}}"""
+            .formatted(RBAC));
+    bed.awaitReady(graph);
+    bed.awaitReady(inner);
+    bed.hold(a);
+
+    submit("{id: d, def: {}}");
+    bed.awaitHold(graph, inner);
+    assertThat(access).allMatch(bed::exists);
+    bed.delete(graph);
+    bed.awaitCondition(inner, CONVERGED, "False", "waiting for the deletion");
+    bed.awaitCondition(graph, CONVERGED, "False", "waiting for the deletion");
+    assertThat(access).allMatch(bed::exists);
+
+    bed.unhold(a);
+    bed.awaitGone(graph);
+    assertThat(access).noneMatch(bed::exists);
   }
 
   @Test

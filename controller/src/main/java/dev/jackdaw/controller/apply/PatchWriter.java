@@ -87,8 +87,9 @@ public record PatchWriter(
   }
 
   /**
-   * If a retired patch is all that another one conflicts with, sets the new values under the retired
-   * manager. The successor can then share the fields, which a release would leave unset meanwhile.
+   * If a retired patch is all that another one conflicts with, sets the new values under the
+   * retired manager. The successor can then share the fields, which a release would leave unset
+   * meanwhile.
    *
    * @return whether the release has to wait for the successor's next attempt
    */

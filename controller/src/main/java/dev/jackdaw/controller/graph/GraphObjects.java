@@ -10,6 +10,7 @@ import dev.jackdaw.core.child.GraphOwnership;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.ManagedChild;
+import dev.jackdaw.core.prune.GraphAccess;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.prune.PrunePlan;
 import dev.jackdaw.core.schema.GroupKind;
@@ -145,7 +146,11 @@ record GraphObjects(
       ChildRemover remover,
       List<PrunePlan.Removal> toRelease,
       List<PrunePlan.Removal> toDelete,
-      ToLongFunction<ManagedChild> waveOf) {
+      ToLongFunction<ManagedChild> waveOfNode) {
+    List<ManagedChild> going = toDelete.stream().map(PrunePlan.Removal::child).toList();
+    Set<ObjectRef.Identity> last = GraphAccess.neededBy(going, going);
+    ToLongFunction<ManagedChild> waveOf =
+        child -> last.contains(child.ref().identity()) ? -1 : waveOfNode.applyAsLong(child);
     List<ManagedChild> lingering = remover.remove(toRelease, toDelete, waveOf);
     long reached = lingering.stream().mapToLong(waveOf).min().orElse(Long.MIN_VALUE);
     var gone = new HashSet<ObjectRef.Identity>();

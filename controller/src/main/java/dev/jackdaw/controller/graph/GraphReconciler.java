@@ -1,6 +1,5 @@
 package dev.jackdaw.controller.graph;
 
-import dev.jackdaw.core.plan.Kinds;
 import dev.jackdaw.controller.access.Identities;
 import dev.jackdaw.controller.access.Identity;
 import dev.jackdaw.controller.apply.ChildPacing;
@@ -31,13 +30,13 @@ import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Condition;
 import dev.jackdaw.core.plan.Excuses;
+import dev.jackdaw.core.plan.Kinds;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Planner;
 import dev.jackdaw.core.prune.Replay;
 import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.status.GraphReport;
 import dev.jackdaw.core.status.ReconcileReport;

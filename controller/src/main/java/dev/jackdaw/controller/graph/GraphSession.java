@@ -1,7 +1,5 @@
 package dev.jackdaw.controller.graph;
 
-import dev.jackdaw.core.child.PatchManagers;
-import java.util.Map;
 import dev.jackdaw.controller.apply.ChildRemover;
 import dev.jackdaw.controller.apply.Concurrently;
 import dev.jackdaw.controller.apply.PatchWriter;
@@ -9,13 +7,14 @@ import dev.jackdaw.controller.apply.ReferenceSnapshot;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.queue.RequeuePolicy;
 import dev.jackdaw.core.child.Contribution;
-import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.child.PatchManagers;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.prune.Replay;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

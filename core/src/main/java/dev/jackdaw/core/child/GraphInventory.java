@@ -1,10 +1,10 @@
 package dev.jackdaw.core.child;
 
-import dev.jackdaw.core.plan.Outcome;
-import dev.jackdaw.core.plan.Candidate;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.GraphMarks;
+import dev.jackdaw.core.plan.Candidate;
+import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.Planner;
 import dev.jackdaw.core.plan.Step;

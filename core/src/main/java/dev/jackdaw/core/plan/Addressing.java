@@ -56,7 +56,8 @@ record Addressing(Graph graph, Metadata instance, String instanceNamespace, Kind
               () -> new Attempt.Stopped<>(new Outcome.Deferred(new Cause.SchemaPending(absent))));
     } catch (Kinds.Unavailable e) {
       String why =
-          "cannot look up the kind %s %s: %s".formatted(kind.apiVersion(), kind.kind(), e.getMessage());
+          "cannot look up the kind %s %s: %s"
+              .formatted(kind.apiVersion(), kind.kind(), e.getMessage());
       return new Attempt.Stopped<>(new Outcome.Failed(new Cause.Rejected(why)));
     }
   }

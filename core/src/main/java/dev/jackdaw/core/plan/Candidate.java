@@ -1,25 +1,19 @@
 package dev.jackdaw.core.plan;
 
-import com.google.common.primitives.Ints;
 import dev.jackdaw.core.cel.Evaluation;
 import dev.jackdaw.core.cel.value.Budget;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
-import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Template;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The object that an undecided resource may turn out to stand for. With no name, any of the kind.

@@ -1,13 +1,13 @@
 package dev.jackdaw.core.plan;
 
-import dev.jackdaw.core.graph.Node;
-import java.util.List;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
 /**

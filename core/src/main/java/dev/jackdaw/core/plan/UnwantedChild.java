@@ -1,15 +1,9 @@
 package dev.jackdaw.core.plan;
 
 import com.google.common.primitives.Ints;
-import dev.jackdaw.core.cel.Evaluation;
-import dev.jackdaw.core.cel.value.Budget;
-import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
-import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
-import dev.jackdaw.core.graph.Template;
-import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -104,5 +98,4 @@ public record UnwantedChild(ManagedChild child, Standing standing) {
     }
     return inUse;
   }
-
 }

@@ -60,6 +60,9 @@ final class PrunePlanner {
         }
       }
     }
+    if (plan.graph().isGraphKind()) {
+      keepAccessOfHeldGraphs();
+    }
     keepOwnersOfHeldObjects();
     // Release a Namespace or CRD first. Once its contents are released, nothing shows that it must
     // stay.
@@ -128,6 +131,16 @@ final class PrunePlanner {
     if (rules.intent().hasRequested(child)) {
       requested.add(child.uid());
     }
+  }
+
+  private void keepAccessOfHeldGraphs() {
+    Set<ObjectRef.Identity> needed = GraphAccess.neededBy(held, children);
+    List<Removal> kept =
+        toDelete.stream()
+            .filter(removal -> needed.contains(removal.child().ref().identity()))
+            .toList();
+    toDelete.removeAll(kept);
+    kept.forEach(removal -> held.add(removal.child()));
   }
 
   /**

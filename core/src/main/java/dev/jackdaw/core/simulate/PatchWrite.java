@@ -1,16 +1,16 @@
 package dev.jackdaw.core.simulate;
 
-import dev.jackdaw.core.document.Json;
-import dev.jackdaw.core.schema.ObjectRef;
-import java.util.Set;
 import dev.jackdaw.core.child.AppliedFields;
 import dev.jackdaw.core.child.Contribution;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.plan.Cause;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
+import dev.jackdaw.core.schema.ObjectRef;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 

@@ -1,6 +1,5 @@
 package dev.jackdaw.core.simulate;
 
-import dev.jackdaw.core.child.Contribution;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.ChildDecision;
@@ -8,6 +7,7 @@ import dev.jackdaw.core.child.ChildManifests;
 import dev.jackdaw.core.child.ChildRules;
 import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.ChildState;
+import dev.jackdaw.core.child.Contribution;
 import dev.jackdaw.core.child.GeneratedKeys;
 import dev.jackdaw.core.child.GraphInventory;
 import dev.jackdaw.core.child.GraphOwnership;
@@ -65,7 +65,12 @@ public final class Simulator {
   private final List<Step.Apply> steps = new ArrayList<>();
   private final List<ChildWrite> writes = new ArrayList<>();
 
-  private Simulator(Graph graph, JsonNode instance, ClusterView view, Assumptions assume, List<Contribution> retired) {
+  private Simulator(
+      Graph graph,
+      JsonNode instance,
+      ClusterView view,
+      Assumptions assume,
+      List<Contribution> retired) {
     this.retired = retired;
     this.view = view;
     this.assume = assume;

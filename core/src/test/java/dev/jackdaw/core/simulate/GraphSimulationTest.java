@@ -2,8 +2,6 @@ package dev.jackdaw.core.simulate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jackdaw.core.plan.PruneCandidates;
-import dev.jackdaw.core.plan.Kinds;
 import dev.jackdaw.core.child.ChildGuard;
 import dev.jackdaw.core.child.PatchManagers;
 import dev.jackdaw.core.definition.Compiler;
@@ -14,14 +12,15 @@ import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.core.graph.Graph;
+import dev.jackdaw.core.plan.Kinds;
 import dev.jackdaw.core.plan.Limits;
+import dev.jackdaw.core.plan.PruneCandidates;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
 import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.prune.PruneGuard;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.BuiltInKinds;
-import dev.jackdaw.core.schema.KindSchema;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.HashMap;
@@ -99,7 +98,9 @@ class GraphSimulationTest {
         """
         {id: all, forEach: [{k: '${%s}'}], template: {CM, metadata: {name: '${k}'}}},
         {id: copies, forEach: [{one: '${all}'}], template: {CM, metadata: {name: '${one.metadata.name}-copy'}}}""";
-    converge(nodes.formatted("[\"a\"]") + ", {id: old, template: {apiVersion: v1, kind: Service, metadata: {name: old}}}");
+    converge(
+        nodes.formatted("[\"a\"]")
+            + ", {id: old, template: {apiVersion: v1, kind: Service, metadata: {name: old}}}");
     children = children.stream().filter(child -> !child.ref().name().equals("a")).toList();
     others.put("a", yaml("{CM, metadata: {name: a, namespace: shop}}"));
 
@@ -157,7 +158,8 @@ class GraphSimulationTest {
 
     Simulation excluded = converge(patch.formatted("id: a, includeWhen: ['${false}']", "a"));
     assertThat(excluded.pruning().toRelease()).hasSize(1);
-    assertThat(PruneCandidates.all(excluded.children(), excluded.plan().graph().nodes()).toRelease())
+    assertThat(
+            PruneCandidates.all(excluded.children(), excluded.plan().graph().nodes()).toRelease())
         .hasSize(1);
   }
 
@@ -167,7 +169,8 @@ class GraphSimulationTest {
         "{id: d, def: {m: {a: new}}}, {id: q, patch: {CM, metadata: {name: %s}, data: {x: '${d.m.%s}'}}}";
     converge("{id: d, def: {}}");
     String manager = PatchManagers.of(graph).of("p");
-    status = "{contributions: [{CM, namespace: shop, name: t, fieldManager: %s}]}".formatted(manager);
+    status =
+        "{contributions: [{CM, namespace: shop, name: t, fieldManager: %s}]}".formatted(manager);
     others.put(
         "t",
         yaml(

@@ -68,8 +68,8 @@ public final class Discovery implements Catalog {
   }
 
   /**
-   * How the kind is addressed at this version, without its schema being read. Unlike with
-   * {@link #typeOf}, the version may not be served.
+   * How the kind is addressed at this version, without its schema being read. Unlike with {@link
+   * #typeOf}, the version may not be served.
    */
   public Optional<ResourceType> addressOf(ApiKind kind) {
     return resolve(kind.groupKind())
