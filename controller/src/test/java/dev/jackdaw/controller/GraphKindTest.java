@@ -31,6 +31,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -160,6 +161,32 @@ class GraphKindTest {
     bed.await(service, "status: {loadBalancer: {ingress: null}}");
   }
 
+  /** Checks of the account depend on the time, so {@code AccessReviewCacheTest} counts those. */
+  @Test
+  void creatingTenObjectsCostsThirteenRequests() {
+    // Until one Graph is ready, a right that was just granted may yet be refused.
+    ObjectRef earlier = bed.ref(KroKinds.GRAPH, "earlier");
+    bed.put(earlier, specOf("{id: a, template: {CM, metadata: {name: a}}}"));
+    bed.awaitReady(earlier);
+    var nodes = new ArrayList<String>();
+    var expected =
+        new ArrayList<>(
+            List.of("patch graphs/demo", "update graphs/demo/status", "update graphs/demo/status"));
+    for (int i = 0; i < 10; i++) {
+      nodes.add("{id: c%1$s, template: {CM, metadata: {name: demo%1$s}}}".formatted(i));
+      expected.add("patch configmaps/demo" + i);
+    }
+
+    submit(String.join(", ", nodes));
+    bed.awaitReady(graph);
+
+    eventually(
+        () ->
+            assertThat(bed.requests())
+                .filteredOn(request -> request.contains("/demo"))
+                .containsExactlyInAnyOrderElementsOf(expected));
+  }
+
   @Test
   void noObjectOfAnotherOwnerIsTakenInEitherDirection() {
     bed.define(
@@ -275,6 +302,11 @@ class GraphKindTest {
     bed.await(b, "metadata: {labels: {kro.run/node-id: null}}");
     bed.await(target, "data: {mine: null}");
     bed.awaitCondition(graph, "DeletionHeld", "True", "has left the Graph");
+    eventually(
+        () ->
+            assertThat(scrape())
+                .contains(
+                    "jackdaw_held_deletions{definition=\"graphs.kro.run\",reason=\"prune\"} 1.0"));
     bed.annotate(graph, Approvals.APPROVE, bed.awaitHold(graph, secret).token());
     bed.awaitGone(secret);
     eventually(() -> assertThat(GraphInventory.on(bed.get(graph)).objects()).hasSize(1));
