@@ -7,6 +7,7 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ListOptions;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -19,6 +20,8 @@ import tools.jackson.databind.node.ObjectNode;
 record GraphWorkload(Trial trial) {
   private static final String GATE = "--feature-gates=GraphKind=true";
   private static final int OBJECTS = SampleDefinition.FLAT.children();
+  private static final int WARM_UP = 10;
+  private static final Set<String> CHECKS = Set.of("selfsubjectaccessreviews", "serviceaccounts");
 
   /** Longer than the controller keeps a Graph's compilation. */
   private static final Duration IDLE = Duration.ofSeconds(40);
@@ -30,17 +33,26 @@ record GraphWorkload(Trial trial) {
 
   void measure() throws IOException {
     try (BenchCluster cluster = trial.newCluster()) {
-      cluster.start(GATE);
-      cluster.createNamespaces(
-          IntStream.range(0, trial.size()).mapToObj(InstanceSet::home).toList());
-      createAccounts(cluster);
-      measure("Graphs", cluster, () -> createGraphs(cluster));
+      prepare(cluster);
+      measure("Graphs", cluster, () -> createGraphs(cluster, trial.size()));
     }
     try (BenchCluster cluster = trial.newCluster()) {
-      cluster.start(GATE);
-      var instances = new InstanceSet(cluster, SampleDefinition.FLAT, trial.size());
-      measure("instances", cluster, instances::create);
+      measure("instances", cluster, prepare(cluster)::create);
     }
+  }
+
+  /** Both sides start from a controller that has loaded the code and the schemas of both. */
+  private InstanceSet prepare(BenchCluster cluster) throws IOException {
+    cluster.start(GATE);
+    var instances = new InstanceSet(cluster, SampleDefinition.FLAT, trial.size());
+    createAccounts(cluster);
+    var few = instances.first(WARM_UP);
+    var _ = few.create();
+    var _ = few.delete();
+    createGraphs(cluster, WARM_UP);
+    cluster.sandbox().kubectl("delete", KroKinds.GRAPH.resource(), "--all", "-A").orThrow();
+    LockSupport.parkNanos(IDLE.toNanos());
+    return instances;
   }
 
   private void measure(String what, BenchCluster cluster, Runnable create) {
@@ -61,10 +73,14 @@ record GraphWorkload(Trial trial) {
     String title = "%s %s: ".formatted(trial.size(), what);
     trial.note(title + "live heap added, MB", cluster.liveMegabytes() - heap);
     ProcessUsage usage = cluster.controller();
+    trial.note(title + "RSS before, MB", resident);
     trial.note(title + "RSS added, MB", usage.residentMegabytes() - resident);
     trial.note(title + "peak RSS, MB", usage.peakMegabytes());
     Requests requests = cluster.requests();
     trial.note(title + "requests to create each", requests.in("create") / trial.size());
+    trial.note(
+        title + "checks of the account among them",
+        requests.in("create", request -> CHECKS.contains(request.resource())) / trial.size());
     trial.note(title + "requests in 40 idle seconds", requests.in("idle"));
   }
 
@@ -84,10 +100,10 @@ record GraphWorkload(Trial trial) {
     cluster.sandbox().kubectl("create", "clusterrolebinding", "writers", role, group).orThrow();
   }
 
-  private void createGraphs(BenchCluster cluster) {
+  private static void createGraphs(BenchCluster cluster, int count) {
     try (var ready = WatchCounter.ready(cluster.admin(), KroKinds.GRAPH)) {
-      cluster.createAll(KroKinds.GRAPH, trial.size(), GraphWorkload::graph);
-      ready.await(trial.size());
+      cluster.createAll(KroKinds.GRAPH, count, GraphWorkload::graph);
+      ready.await(count);
     }
   }
 

@@ -32,12 +32,20 @@ final class InstanceSet {
 
   /** Creates the namespaces and the definition, and no instance yet. */
   InstanceSet(BenchCluster cluster, SampleDefinition sample, int size) {
+    this(cluster, sample, IntStream.range(0, size).boxed().toList());
+    cluster.createNamespaces(numbers.stream().map(InstanceSet::home).distinct().toList());
+    cluster.define(List.of(sample));
+  }
+
+  private InstanceSet(BenchCluster cluster, SampleDefinition sample, List<Integer> numbers) {
     this.cluster = cluster;
     this.api = cluster.admin();
     this.sample = sample;
-    numbers = IntStream.range(0, size).boxed().toList();
-    cluster.createNamespaces(numbers.stream().map(InstanceSet::home).distinct().toList());
-    cluster.define(List.of(sample));
+    this.numbers = numbers;
+  }
+
+  InstanceSet first(int count) {
+    return new InstanceSet(cluster, sample, numbers.subList(0, count));
   }
 
   /** Starts the contender, and returns once it serves the definition and is idle. */

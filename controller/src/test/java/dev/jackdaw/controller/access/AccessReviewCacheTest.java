@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import java.time.Duration;
 import com.google.common.util.concurrent.Futures;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.awaitility.Awaitility;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class AccessReviewCacheTest {
@@ -65,8 +65,7 @@ class AccessReviewCacheTest {
     assertThat(answersDuring(failing)).hasSize(10).containsOnly(false);
     assertThat(furtherReviews).hasPositiveValue();
     reviews.forget("right");
-    assertThatIllegalStateException()
-        .isThrownBy(() -> reviews.isAllowed("right", failing));
+    assertThatIllegalStateException().isThrownBy(() -> reviews.isAllowed("right", failing));
     assertThat(reviews.isAllowed("right", () -> true)).isTrue();
     assertThat(reviews.isAllowed("right", () -> false)).isTrue();
   }
