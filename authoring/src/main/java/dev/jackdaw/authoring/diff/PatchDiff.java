@@ -72,7 +72,8 @@ final class PatchDiff {
               : FieldChange.between(before, step.manifest());
       if (!fields.isEmpty()) {
         String reason = write == null ? "if it exists" : "";
-        log.add(Action.PATCH, id, step.ref(), reason, redactor.mask(fields, Set.of(id), !isLive));
+        log.add(
+            Action.PATCH, id, step.ref(), reason, redactor.mask(fields, patchersOf(step), !isLive));
       }
       if (!isLive && plan.outcome(id) instanceof Outcome.Absent) {
         explained.add(id);
@@ -82,7 +83,7 @@ final class PatchDiff {
       String id = write.step().node().id();
       if (!write.conflicts().isEmpty()) {
         String reason = "another field manager owns " + write.conflicts().getFirst();
-        List<FieldChange> fields = redactor.mask(write.fields(), Set.of(id), false);
+        List<FieldChange> fields = redactor.mask(write.fields(), patchersOf(write.step()), false);
         log.add(Action.WAIT, id, write.step().ref(), redactor.mask(reason), fields);
         if (plan.outcome(id) instanceof Outcome.Deferred(Cause.FieldConflict _)) {
           explained.add(id);
@@ -98,6 +99,23 @@ final class PatchDiff {
                         node.form().isPatch() && !(plan.outcome(id) instanceof Outcome.Excluded))
                 .isEmpty());
     return explained;
+  }
+
+  /**
+   * The nodes whose values the target may hold. One of the old Graph may have put a Secret's value
+   * in a field that this patch takes over.
+   */
+  private Set<String> patchersOf(Step.Patch step) {
+    var ids = new HashSet<>(Set.of(step.node().id()));
+    for (Plan old : snapshot.plan().stream().toList()) {
+      old.patches().stream()
+          .filter(earlier -> earlier.ref().identity().equals(step.ref().identity()))
+          .forEach(earlier -> ids.add(earlier.node().id()));
+      old.graph().nodes().stream()
+          .filter(node -> node.form().isPatch() && !old.isDecided(node.id()))
+          .forEach(node -> ids.add(node.id()));
+    }
+    return ids;
   }
 
   /** With no cluster, the target of a patch that waits for a value is unknown, but may exist. */
