@@ -3,8 +3,10 @@ package dev.jackdaw.controller;
 import static dev.jackdaw.controller.TestBed.eventually;
 import static dev.jackdaw.controller.TestBed.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jackdaw.core.conversion.Converter;
 import dev.jackdaw.core.crd.CrdVersions;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -13,8 +15,10 @@ import dev.jackdaw.core.revision.RolloutRequest;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -211,6 +215,143 @@ class VersionChangeTest {
             + BOTH.replace(
                 "- apiVersion: v1alpha1", "- served: false\n      apiVersion: v1alpha1"));
     awaitRefusal("the definition " + parentDefinition.name());
+  }
+
+  @Test
+  void aVersionStaysServedForAGraphAndARefusedEditStartsNoMigration() {
+    String unserved =
+        BOTH.replace("- apiVersion: v1alpha1", "- served: false\n      apiVersion: v1alpha1");
+    bed.grant("kro.run", "graphs", "list, watch");
+    bed.restartWithGraphs();
+    define(hub, BOTH);
+    ObjectRef graph = bed.ref(KroKinds.GRAPH, "reader");
+    bed.put(
+        graph,
+        "spec: {nodes: [{id: a, ref: {apiVersion: %s, kind: %s, metadata: {name: a}}}]}"
+            .formatted(alpha.kind().apiVersion(), alpha.kind().kind()));
+    bed.submit(bed.definition, hub, unserved);
+    awaitRefusal("the Graph %s has a node".formatted(graph.qualifiedName()));
+
+    ObjectRef binding =
+        enforce(
+            "{apiGroups: [apiextensions.k8s.io], apiVersions: [v1], resources: [customresourcedefinitions], resourceNames: [%s]}"
+                .formatted(hub.resource()),
+            "!('probe' in object.metadata.labels) && object.spec.versions.all(v, v.served)");
+    var probes = new AtomicInteger();
+    eventually(
+        () ->
+            assertThatThrownBy(
+                    () ->
+                        bed.patch(
+                            bed.crd,
+                            "metadata: {labels: {probe: p%s}}".formatted(probes.incrementAndGet())))
+                .hasMessageContaining(binding.name()));
+    bed.patch(bed.crd, "metadata: {labels: {probe: null}}");
+    bed.stop();
+    bed.unhold(graph);
+    bed.delete(graph);
+    bed.restartWithGraphs();
+    awaitRefusal(binding.name());
+    assertThat(new CrdVersions(bed.get(bed.crd)).isStored("v1alpha1")).isFalse();
+    bed.delete(binding);
+  }
+
+  @Test
+  void aRestoreThatBringsTheRevisionsLastKeepsAnOldPinAndAPolicyGuardsKeptValues() {
+    define(alpha, ALPHA);
+    bed.awaitReady(write(alpha, "a", "{size: 3, disk: d, legacy: kept}"));
+    bed.annotate(bed.ref(alpha, "a"), RevisionAnnotations.PIN, "1");
+    bed.stop();
+    bed.submit(bed.definition, hub, BOTH);
+    bed.restart();
+    bed.awaitCondition(bed.definition, "StorageMigrated", "True");
+    bed.awaitReady(bed.definition);
+    ObjectRef a = bed.ref(hub, "a");
+    bed.patch(a, "spec: {tier: gold}");
+    List<ObjectRef> revisions =
+        bed.revisionNames().stream()
+            .map(name -> new ObjectRef(KroKinds.REVISION, "", name))
+            .toList();
+    assertThat(revisions).hasSize(2);
+
+    bed.stop();
+    var backup = new LinkedHashMap<ObjectRef, ObjectNode>();
+    Stream.concat(Stream.of(bed.definition, a), revisions.stream())
+        .forEach(ref -> backup.put(ref, bed.get(ref)));
+    for (ObjectRef ref : List.copyOf(backup.keySet()).reversed()) {
+      bed.patch(ref, "metadata: {finalizers: null}");
+      bed.delete(ref);
+      bed.awaitGone(ref);
+    }
+    bed.delete(bed.crd);
+    bed.awaitGone(bed.crd);
+    bed.restart();
+    restore(bed.definition, backup.remove(bed.definition));
+    bed.awaitCondition(bed.definition, "KindReady", "True");
+    backup.forEach(this::restore);
+
+    bed.patch(a, "spec: {scale: {replicas: 4}}");
+    bed.await(
+        bed.configMap("a"),
+        "{data: {size: '4'}, metadata: {labels: {kro.run/instance-version: v1alpha1}}}");
+    bed.await(a, "{spec: {tier: gold}, status: {scale: {shown: '4'}}}");
+    ObjectRef old = bed.ref(alpha, "a");
+    bed.await(old, "spec: {size: 4, legacy: kept}");
+
+    // The manual's policy, for a value that was stored before it was forbidden.
+    ObjectRef binding =
+        enforce(
+            "{apiGroups: [%s], apiVersions: [v1], resources: [%s]}"
+                .formatted(TestBed.GROUP, hub.plural()),
+            "object.?spec.?tier.orValue('basic') in ['basic', 'silver'] || (oldObject != null && object.?spec.?tier == oldObject.?spec.?tier)");
+    String kept = bed.metadata(old).annotation(Converter.DATA);
+    var tries = new AtomicInteger();
+    eventually(
+        () -> {
+          String edited = kept.replace("gold", "gold" + tries.incrementAndGet());
+          assertThatThrownBy(() -> bed.annotate(old, Converter.DATA, edited))
+              .hasMessageContaining(binding.name());
+        });
+    bed.patch(old, "spec: {size: 5}");
+    bed.await(a, "status: {scale: {shown: '5'}}");
+    bed.delete(binding);
+  }
+
+  /** As kubectl does. A new CRD is not served at once. */
+  private void restore(ObjectRef ref, ObjectNode saved) {
+    saved
+        .withObjectProperty("metadata")
+        .remove(List.of("uid", "resourceVersion", "managedFields", "ownerReferences"));
+    eventually(
+        () ->
+            assertThatCode(() -> bed.create(ref.type(), saved.without("status")))
+                .doesNotThrowAnyException());
+  }
+
+  /** Makes an admission policy for the writes that the rule matches, and returns its binding. */
+  private ObjectRef enforce(String rule, String expression) {
+    String group = "admissionregistration.k8s.io/v1";
+    String name = "guard-" + hub.plural();
+    ObjectNode matched = (ObjectNode) yaml(rule);
+    matched.putArray("operations").add("CREATE").add("UPDATE");
+    bed.put(
+        new ObjectRef(
+            TestBed.type(group, "ValidatingAdmissionPolicy", "validatingadmissionpolicies", false),
+            "",
+            name),
+        "spec: {matchConstraints: {resourceRules: [%s]}, validations: [{expression: \"%s\"}]}"
+            .formatted(matched, expression));
+    var binding =
+        new ObjectRef(
+            TestBed.type(
+                group,
+                "ValidatingAdmissionPolicyBinding",
+                "validatingadmissionpolicybindings",
+                false),
+            "",
+            name);
+    bed.put(binding, "spec: {policyName: %s, validationActions: [Deny]}".formatted(name));
+    return binding;
   }
 
   private void define(ResourceType version, String spec) {

@@ -80,12 +80,13 @@ public interface Baseline extends ExistingObjects {
   Optional<String> obstacleTo(Api api);
 
   /**
-   * Whether a revision or another definition needs a version that the edit takes away.
+   * Whether a revision, another definition or a Graph needs a version that the edit takes away.
    *
    * @param edited the kinds whose definitions are applied too, and so have been checked already
+   * @param editedGraphs likewise, the Graphs
    */
   default Optional<VersionChange.Refusal> refusalOf(
-      VersionChange change, GroupKind kind, Set<GroupKind> edited) {
+      VersionChange change, GroupKind kind, Set<GroupKind> edited, List<ObjectNode> editedGraphs) {
     return Optional.empty();
   }
 

@@ -29,7 +29,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What would change about the API itself. */
-record DefinitionDiff(Api api, Baseline before, CrdComparison comparison, Set<GroupKind> edited) {
+record DefinitionDiff(
+    Api api,
+    Baseline before,
+    CrdComparison comparison,
+    Set<GroupKind> edited,
+    List<ObjectNode> editedGraphs) {
   private static final String NEW_DEFAULT =
       "an instance keeps a default that it has stored. One that has not been written since the field was added gets the new one";
 
@@ -158,7 +163,7 @@ record DefinitionDiff(Api api, Baseline before, CrdComparison comparison, Set<Gr
   /** A refusal that the controller lifts by itself only delays the edit. */
   private Optional<VersionChange.Refusal> refusalOf(VersionChange change) {
     return before
-        .refusalOf(change, api.groupKind(), edited)
+        .refusalOf(change, api.groupKind(), edited, editedGraphs)
         .or(change::refusal)
         .filter(refusal -> !refusal.isPending());
   }

@@ -111,7 +111,7 @@ public final class Differ {
   }
 
   private DefinitionDiff diffOf(Api api) {
-    return new DefinitionDiff(api, before, after.comparison(), edited);
+    return new DefinitionDiff(api, before, after.comparison(), edited, after.graphs());
   }
 
   /** Compares every definition and instance. Call it once. */

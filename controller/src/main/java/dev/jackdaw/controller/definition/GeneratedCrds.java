@@ -15,11 +15,13 @@ import dev.jackdaw.core.diagnostic.Messages;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.KroNames;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -111,28 +113,41 @@ record GeneratedCrds(
   }
 
   private StoredCrd writeStoredVersions(StoredCrd live, Predicate<String> isStored) {
+    stored.writeStatus(live.object(), statusStoring(live, isStored));
+    return find(live.servedType()).orElse(live);
+  }
+
+  private static ObjectNode statusStoring(StoredCrd live, Predicate<String> isStored) {
     ObjectNode status = Json.fieldsOf(live.object().path("status"));
     live.versions().names().stream()
         .filter(isStored)
         .forEach(status.putArray("storedVersions")::add);
-    stored.writeStatus(live.object(), status);
-    return find(live.servedType()).orElse(live);
+    return status;
   }
 
   /**
    * A client may have named the version in an instance's managedFields until just now. Counting the
    * version as stored again starts another migration, and keeps the webhook until that is done.
+   *
+   * @param edit the write that is to follow. It gets a dry run first, or each retry of an edit that
+   *     is refused would start a migration
    */
-  private StoredCrd expectingMigration(List<String> versions, StoredCrd live) {
-    return versions.stream().allMatch(live.versions()::isStored)
-        ? live
-        : writeStoredVersions(live, one -> versions.contains(one) || live.versions().isStored(one));
+  private StoredCrd expectingMigration(
+      List<String> versions, StoredCrd live, Function<StoredCrd, ObjectNode> edit) {
+    if (versions.stream().allMatch(live.versions()::isStored)) {
+      return live;
+    }
+    Predicate<String> isStored = one -> versions.contains(one) || live.versions().isStored(one);
+    ObjectNode expected = Json.fieldsOf(live.object()).set("status", statusStoring(live, isStored));
+    ObjectNode next = new WebhookCrd(edit.apply(new StoredCrd(expected))).withCurrentPath();
+    stored.api().checkUpdate(ObjectRef.of(stored.type(), next), next);
+    return writeStoredVersions(live, isStored);
   }
 
-  private void stopServing(List<String> versions, StoredCrd live) {
+  private static ObjectNode notServing(List<String> versions, StoredCrd live) {
     ObjectNode next = live.object().deepCopy();
     versions.forEach(one -> ((ObjectNode) new CrdVersions(next).entry(one)).put("served", false));
-    write(live, next);
+    return next;
   }
 
   private Optional<Refusal> update(
@@ -157,17 +172,41 @@ record GeneratedCrds(
               : Refusal.failed(why));
     }
 
-    StoredCrd live = expectingMigration(change.noLongerServed(), found);
-    List<String> retiring = change.removed().stream().filter(live.versions()::isServed).toList();
+    List<String> retiring = change.removed().stream().filter(found.versions()::isServed).toList();
     if (change.hasSeveralVersions() && !retiring.isEmpty()) {
-      stopServing(retiring, live);
+      StoredCrd live =
+          expectingMigration(change.noLongerServed(), found, crd -> notServing(retiring, crd));
+      write(live, notServing(retiring, live));
       return Optional.of(Refusal.retiring(retiring.getFirst()));
     }
 
+    Function<StoredCrd, ObjectNode> edit =
+        crd -> updated(crd, update, wanted, definition, mayBeShared);
+    StoredCrd live = expectingMigration(change.noLongerServed(), found, edit);
+    ObjectNode next = edit.apply(live);
+    if (!next.equals(live.object())) {
+      write(live, next);
+      if (!update.tightening().isEmpty()) {
+        LOG.atWarn()
+            .addKeyValue("crd", live.metadata().name())
+            .addKeyValue("changes", update.tightening())
+            .log("The CRD is now stricter, and may refuse edits to existing instances");
+      }
+    }
+    return Optional.empty();
+  }
+
+  private ObjectNode updated(
+      StoredCrd live,
+      CrdUpdate update,
+      ObjectNode wanted,
+      Metadata definition,
+      boolean mayBeShared) {
     ObjectNode next = live.object().deepCopy();
     if (update.differs()) {
       next = KeptFields.without(next).set("spec", update.spec());
-      if ((mayBeShared || KeptFields.areIn(live.object())) && !change.movesHub()) {
+      if ((mayBeShared || KeptFields.areIn(live.object()))
+          && !VersionChange.of(live.object(), wanted).movesHub()) {
         var served = KeptFields.Reader.of(live.object(), KeptFields.Use.STABLE);
         next = KeptFields.keptFor(List.of(served), next);
       }
@@ -183,17 +222,7 @@ record GeneratedCrds(
         next.withObjectProperty("metadata").remove(section);
       }
     }
-    next = webhook.configure(next, live.object());
-    if (!next.equals(live.object())) {
-      write(live, next);
-      if (!update.tightening().isEmpty()) {
-        LOG.atWarn()
-            .addKeyValue("crd", live.metadata().name())
-            .addKeyValue("changes", update.tightening())
-            .log("The CRD is now stricter, and may refuse edits to existing instances");
-      }
-    }
-    return Optional.empty();
+    return webhook.configure(next, live.object());
   }
 
   private void write(StoredCrd live, ObjectNode next) {

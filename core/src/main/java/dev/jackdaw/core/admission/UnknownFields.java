@@ -1,5 +1,6 @@
 package dev.jackdaw.core.admission;
 
+import dev.jackdaw.core.crd.CrdVersions;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Spelling;
 import dev.jackdaw.core.document.FieldPath;
@@ -26,7 +27,7 @@ final class UnknownFields {
           check(value.path(name), field.get(), path.key(name), report);
         } else if (!isOpen(schema, path)) {
           String predicate = "has no field `%s`".formatted(name);
-          report.key(Code.UNKNOWN_FIELD, path, name, predicate, hint(name, schema));
+          report.key(Code.UNKNOWN_FIELD, path, name, predicate, hint(name, schema, path));
         }
       }
     }
@@ -39,8 +40,11 @@ final class UnknownFields {
         || (!path.isRoot() && path.steps().getLast().equals(new FieldPath.Key("fieldsV1")));
   }
 
-  private static Optional<String> hint(String written, Schema schema) {
-    List<String> known = schema.propertyNames();
+  private static Optional<String> hint(String written, Schema schema, FieldPath path) {
+    List<String> known =
+        schema.propertyNames().stream()
+            .filter(name -> !path.isRoot() || !CrdVersions.OWN_FIELDS.contains(name))
+            .toList();
     Optional<String> meant = Spelling.hint(written, known);
     return meant.isPresent() || known.isEmpty() || known.size() > MOST_FIELDS_TO_LIST
         ? meant

@@ -3,13 +3,17 @@ package dev.jackdaw.core.revision;
 import dev.jackdaw.core.crd.StoredCrd;
 import dev.jackdaw.core.crd.VersionChange;
 import dev.jackdaw.core.definition.Compiler;
+import dev.jackdaw.core.definition.GraphCompiler;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
+import dev.jackdaw.core.schema.KroKinds;
+import dev.jackdaw.core.schema.ObjectRef;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -20,12 +24,16 @@ public final class VersionUse {
   private VersionUse() {}
 
   /**
-   * Refuses an edit that would take a version from a revision or a definition that needs it.
+   * Refuses an edit that would take a version from a revision, definition or Graph that needs it.
    *
    * @param others the cluster's other definitions, which are read only if the edit takes a version
+   * @param graphs the cluster's Graphs, likewise
    */
   public static Optional<VersionChange.Refusal> refusalOf(
-      VersionChange change, RevisionHistory own, Supplier<Stream<RevisionHistory>> others) {
+      VersionChange change,
+      RevisionHistory own,
+      Supplier<Stream<RevisionHistory>> others,
+      Supplier<List<ObjectNode>> graphs) {
     if (!change.hasSeveralVersions() || change.movesBack()) {
       return Optional.empty();
     }
@@ -49,7 +57,25 @@ public final class VersionUse {
                         .sorted()
                         .map("the definition %s has a resource of that version"::formatted)
                         .map(why -> VersionChange.Refusal.removalBlocked(version, why)));
-    return Stream.concat(byRevisions, byDefinitions).findFirst();
+    return Stream.concat(byRevisions, byDefinitions)
+        .findFirst()
+        .or(() -> byGraphs(kind, change.noLongerServed(), graphs));
+  }
+
+  private static Optional<VersionChange.Refusal> byGraphs(
+      GroupKind kind, List<String> versions, Supplier<List<ObjectNode>> graphs) {
+    for (ObjectNode graph : versions.isEmpty() ? List.<ObjectNode>of() : graphs.get()) {
+      Set<ApiKind> used = GraphCompiler.kindsUsedBy(graph);
+      for (String version : versions) {
+        if (used.contains(new ApiKind(kind.group(), version, kind.kind()))) {
+          String name = ObjectRef.of(KroKinds.GRAPH, graph).qualifiedName();
+          return Optional.of(
+              VersionChange.Refusal.removalBlocked(
+                  version, "the Graph %s has a node of that version".formatted(name)));
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** Why the kind's own revisions keep the version from being removed, as a clause. */

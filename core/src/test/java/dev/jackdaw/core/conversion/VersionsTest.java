@@ -2,12 +2,14 @@ package dev.jackdaw.core.conversion;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.core.admission.ObjectCheck;
 import dev.jackdaw.core.crd.CrdUpdate;
 import dev.jackdaw.core.crd.CrdVersions;
 import dev.jackdaw.core.crd.VersionChange;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.Crds;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,6 +126,18 @@ class VersionsTest {
         .contains("VersionRemovalBlocked");
     assertThat(VersionChange.of(storing(both, "v1"), retired).refusal()).isEmpty();
     assertThat(CrdUpdate.plan(both, retired).needingAnnotation(true)).isEmpty();
+  }
+
+  @Test
+  void aHintListsNoFieldThatOnlyAConversionSets() {
+    ObjectNode shop = Shops.shop("v1alpha1", "{replicas: 1}");
+
+    assertThat(ObjectCheck.of(shop, Crds.kinds(Shops.CRD).get(1)).errors())
+        .map(Diagnostic::describe)
+        .singleElement()
+        .asString()
+        .contains("its fields are", "spec")
+        .doesNotContain(CrdVersions.OWN_FIELDS);
   }
 
   private static ObjectNode storing(ObjectNode crd, String version) {

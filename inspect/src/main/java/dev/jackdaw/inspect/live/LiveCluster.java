@@ -347,7 +347,7 @@ public final class LiveCluster implements Baseline {
 
   @Override
   public Optional<VersionChange.Refusal> refusalOf(
-      VersionChange change, GroupKind kind, Set<GroupKind> edited) {
+      VersionChange change, GroupKind kind, Set<GroupKind> edited, List<ObjectNode> editedGraphs) {
     LiveRevisions revisions = definitions.revisions();
     return revisions
         .historyOf(kind)
@@ -359,7 +359,15 @@ public final class LiveCluster implements Baseline {
                     () ->
                         definitions.kinds().stream()
                             .filter(other -> !other.equals(kind) && !edited.contains(other))
-                            .flatMap(other -> revisions.historyOf(other).stream())));
+                            .flatMap(other -> revisions.historyOf(other).stream()),
+                    () -> graphsOtherThan(editedGraphs)));
+  }
+
+  private List<ObjectNode> graphsOtherThan(List<ObjectNode> edited) {
+    List<ObjectRef> refs = edited.stream().map(one -> ObjectRef.of(KroKinds.GRAPH, one)).toList();
+    return server.listIfAllowed(ListOptions.all(KroKinds.GRAPH)).stream()
+        .filter(one -> !refs.contains(ObjectRef.of(KroKinds.GRAPH, one)))
+        .toList();
   }
 
   @Override
