@@ -3,11 +3,13 @@ package dev.jackdaw.e2e;
 import static dev.jackdaw.e2e.Eventually.atLength;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Comparators;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +26,8 @@ import tools.jackson.databind.node.ObjectNode;
  * writes its fields, so before each write it checks that its last one is still there.
  */
 final class VersionClient implements AutoCloseable {
-  private static final long PAUSE_MILLIS = 300;
+  private static final Duration PAUSE = Duration.ofMillis(400);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(3);
 
   /** A field of the spec, the instances in which it is edited, and its value at the nth edit. */
   record Field(String path, List<String> instances, IntFunction<JsonNode> value) {}
@@ -100,6 +103,7 @@ final class VersionClient implements AutoCloseable {
   private void keepWriting(Field... fields) {
     while (!closed) {
       int turn = acknowledged.get();
+      long start = System.nanoTime();
       try {
         write(fields[turn % fields.length], turn / fields.length);
         acknowledged.incrementAndGet();
@@ -107,7 +111,9 @@ final class VersionClient implements AutoCloseable {
         lastFailure = e.getMessage();
       }
       try {
-        Thread.sleep(PAUSE_MILLIS);
+        // Each write makes work for others, so a slow machine gets fewer of them.
+        Duration taken = Duration.ofNanos(System.nanoTime() - start);
+        Thread.sleep(Comparators.min(PAUSE.plus(taken), LONGEST_PAUSE));
       } catch (InterruptedException e) {
         throw new IllegalStateException(e);
       }
