@@ -223,9 +223,13 @@ class ChangingVersionsTest {
           newClient.checkAndCopy(name, spec, expected);
           assertThat(spec).as(name).isEqualTo(expected);
           assertThat(Metadata.of(instance).uid()).isEqualTo(Metadata.of(before.get(name)).uid());
-          assertThat(instance.at("/metadata/managedFields").findValuesAsString("apiVersion"))
-              .as(name)
-              .containsOnly(NEW.kind().apiVersion());
+          // The API server drops every entry if an update needs the webhook while that is down.
+          JsonNode entries = instance.at("/metadata/managedFields");
+          if (!entries.isEmpty() || !(newClient.hasSentTo(name) || oldClient.hasSentTo(name))) {
+            assertThat(entries.findValuesAsString("apiVersion"))
+                .as(name)
+                .containsOnly(NEW.kind().apiVersion());
+          }
         });
   }
 
