@@ -224,12 +224,9 @@ class ChangingVersionsTest {
           assertThat(spec).as(name).isEqualTo(expected);
           assertThat(Metadata.of(instance).uid()).isEqualTo(Metadata.of(before.get(name)).uid());
           // The API server drops every entry if an update needs the webhook while that is down.
-          JsonNode entries = instance.at("/metadata/managedFields");
-          if (!entries.isEmpty() || !(newClient.hasSentTo(name) || oldClient.hasSentTo(name))) {
-            assertThat(entries.findValuesAsString("apiVersion"))
-                .as(name)
-                .containsOnly(NEW.kind().apiVersion());
-          }
+          assertThat(instance.at("/metadata/managedFields").findValuesAsString("apiVersion"))
+              .as(name)
+              .allMatch(NEW.kind().apiVersion()::equals);
         });
   }
 

@@ -95,10 +95,6 @@ final class VersionClient implements AutoCloseable {
     }
   }
 
-  boolean hasSentTo(String name) {
-    return byInstance.containsKey(name) && !sentTo(name).isEmpty();
-  }
-
   /** Once closed: the values that it has sent, in order. */
   List<JsonNode> sentTo(String name) {
     return byInstance.get(name).sent;

@@ -19,8 +19,8 @@ final class Kiosks implements Scenario {
   private static final String CRD =
       "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/kiosks.apps.example.com";
 
-  /** Nobody writes it after its creation, so only a migration can move its manager's entry. */
-  private static final Key IDLE = numbered(0);
+  /** No change is dealt for it, so only a migration can move its client's entry. */
+  static final Key IDLE = numbered(0);
 
   private final Rig rig;
   private final Users users;
@@ -164,7 +164,7 @@ final class Kiosks implements Scenario {
   private void checkStoredVersions(JsonNode crd) {
     int oldestStored = storedIn(crd).stream().mapToInt(Kiosks::numberOf).min().orElseThrow();
     for (JsonNode entry : managersOf(get(IDLE, versions.hub()).orElse(Json.object()))) {
-      if (Json.text(entry.path("manager")).equals("client1")
+      if (Json.text(entry.path("manager")).startsWith("client")
           && numberOf(Json.text(entry.path("apiVersion"))) < oldestStored) {
         rig.history()
             .breach(

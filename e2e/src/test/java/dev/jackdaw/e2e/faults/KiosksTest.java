@@ -34,7 +34,10 @@ class KiosksTest {
                     new KioskChange.Redefine(retired),
                     trap(Fault.TIMEOUT_AFTER, Trap.Target.DEFINITION_WRITE)),
                 Round.Step.of(new KioskChange.AwaitMigration()),
-                Round.Step.of(new KioskChange.Write(KIOSK, 2, Method.APPLY, 4))));
+                Round.Step.of(new KioskChange.Write(KIOSK, 2, Method.APPLY, 4)),
+                // A write while the webhook was down may have cleared the entry that is checked
+                // below.
+                Round.Step.of(new KioskChange.Write(Kiosks.IDLE, 2, Method.APPLY, 5))));
       } catch (RuntimeException e) {
         throw new AssertionError(FaultRun.report(0, history, e), e);
       }
