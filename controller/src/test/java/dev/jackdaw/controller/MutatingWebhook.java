@@ -13,7 +13,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Base64;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -26,6 +28,12 @@ final class MutatingWebhook implements AutoCloseable {
 
   /** Returns once the API server calls it for a dry run of {@code probe}. */
   MutatingWebhook(TestBed bed, ResourceType type, String operations, String patch, String probe)
+      throws IOException {
+    this(bed, List.of(type), operations, patch, probe);
+  }
+
+  MutatingWebhook(
+      TestBed bed, List<ResourceType> types, String operations, String patch, String probe)
       throws IOException {
     this.bed = bed;
     this.patch = TestBed.yaml(patch).toString();
@@ -63,7 +71,7 @@ final class MutatingWebhook implements AutoCloseable {
                 server.getAddress().getPort(),
                 TestBed.SANDBOX.caBundle(),
                 bed.namespace,
-                type.plural(),
+                types.stream().map(ResourceType::plural).collect(Collectors.joining(", ")),
                 operations));
     TestBed.eventually(
         () -> {

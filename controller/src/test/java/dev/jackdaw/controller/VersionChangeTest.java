@@ -15,6 +15,7 @@ import dev.jackdaw.core.revision.RolloutRequest;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -315,6 +316,29 @@ class VersionChangeTest {
     bed.patch(old, "spec: {size: 5}");
     bed.await(a, "status: {scale: {shown: '5'}}");
     bed.delete(binding);
+  }
+
+  @Test
+  void aMigrationIsNotCompleteWhileAWebhookPutsTheOldVersionBackInManagedFields()
+      throws IOException {
+    define(alpha, ALPHA);
+    bed.awaitReady(write(alpha, "a", "{disk: d}"));
+    try (var _ =
+        new MutatingWebhook(
+            bed,
+            List.of(hub, TestBed.CONFIG_MAP),
+            "CREATE, UPDATE",
+            "[{op: replace, path: /metadata/managedFields/0/apiVersion, value: %s}]"
+                .formatted(alpha.kind().apiVersion()),
+            "configmap probe --from-literal=k=v")) {
+      bed.submit(bed.definition, hub, BOTH);
+      bed.awaitCondition(
+          bed.definition, "StorageMigrated", "False", "still name a previous version");
+      assertThat(new CrdVersions(bed.get(bed.crd)).isStored("v1alpha1")).isTrue();
+    }
+
+    bed.awaitCondition(bed.definition, "StorageMigrated", "True");
+    assertThat(versionsInManagedFields(bed.ref(hub, "a"))).containsOnly(hub.kind().apiVersion());
   }
 
   /** As kubectl does. A new CRD is not served at once. */

@@ -3,6 +3,7 @@ package dev.jackdaw.controller.migration;
 import dev.jackdaw.core.conversion.Converter;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiException;
@@ -142,6 +143,12 @@ final class Migration implements AutoCloseable {
     for (int tries = 1; instance.isPresent(); tries++) {
       try {
         ObjectNode written = api.mergePatch(ref, patchFor(instance.get()));
+        if (tries == TRIES && namesOtherVersion(written)) {
+          throw new ApiException(
+              409,
+              "Conflict",
+              "its managedFields still name a previous version after %s writes".formatted(TRIES));
+        }
         if (tries == TRIES || !patchFor(written).path("metadata").has(MANAGED_FIELDS)) {
           return true;
         }
@@ -154,6 +161,14 @@ final class Migration implements AutoCloseable {
       }
     }
     return false;
+  }
+
+  private boolean namesOtherVersion(ObjectNode instance) {
+    return instance
+        .path("metadata")
+        .path(MANAGED_FIELDS)
+        .valueStream()
+        .anyMatch(entry -> !ApiKind.of(entry).version().equals(converter.hub()));
   }
 
   private ObjectNode patchFor(ObjectNode instance) {

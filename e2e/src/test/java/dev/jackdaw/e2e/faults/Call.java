@@ -60,6 +60,10 @@ record Call(String method, String uri, Map<String, String> headers, String body)
     return new Call(method, uri, headers, other.toString());
   }
 
+  Call asDryRun() {
+    return new Call(method, uri + (uri.contains("?") ? "&" : "?") + "dryRun=All", headers, body);
+  }
+
   Subject subject() {
     Optional<Kind> kind = key().map(Key::kind);
     if (kind.filter(Kind.INSTANCES::contains).isPresent()) {

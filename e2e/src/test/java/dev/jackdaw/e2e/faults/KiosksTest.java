@@ -3,7 +3,6 @@ package dev.jackdaw.e2e.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jackdaw.core.document.Json;
 import dev.jackdaw.e2e.faults.KioskChange.Method;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -55,7 +54,7 @@ class KiosksTest {
     return call.method().equals("PATCH")
             && call.subject() == Call.Subject.INSTANCE
             && call.json().path("metadata").has("managedFields")
-        ? call.withBody(Json.object())
+        ? call.asDryRun()
         : call;
   }
 
