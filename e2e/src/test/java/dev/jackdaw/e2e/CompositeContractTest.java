@@ -197,6 +197,10 @@ class CompositeContractTest extends CompositeCase {
     String newer = crates("true, referenceable: false", true) + composition + "\n---\n";
     cluster.grantFor(Ran.file(older));
     CompositeCluster.define(namespace, older);
+    // The garbage collector checks owners when it discovers their kind, and would find none if v1
+    // had just been retired. This deletion ends only once it has discovered the kind.
+    create("Crate", "probe", "keys: []");
+    namespace.kubectl("delete", "crate/probe", "--cascade=orphan", "--timeout=2m");
     namespace.apply(xr);
     namespace.awaitReady("crate/x");
     Map<String, String> secrets = secrets();

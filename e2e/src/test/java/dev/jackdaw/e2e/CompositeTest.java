@@ -136,22 +136,35 @@ data: {value: plain, edition: first}
 
   @Test
   void aSlowFunctionDelaysNoOtherXr() {
-    namespace.apply(
-        IntStream.range(0, 8)
-                .mapToObj(i -> Puppet.xr("slow" + i, "fault: slow"))
-                .collect(joining("\n---\n"))
-            + "\n---\n"
-            + Puppet.xr("x", "keys: [a]"));
+    List<String> slow = IntStream.range(0, 8).mapToObj(i -> "slow" + i).toList();
+    // Their calls outlast the test's patience, so an XR that waited for one would never be ready.
+    cluster.stop();
+    cluster.start(
+        puppet.flag(),
+        "--insecure-functions",
+        "--function-timeout=1h",
+        "--graceful-shutdown-timeout=1s");
+    try {
+      namespace.apply(
+          slow.stream().map(name -> Puppet.xr(name, "fault: slow")).collect(joining("\n---\n")));
+      String claimed = "metadata: {finalizers: [composite.apiextensions.crossplane.io]}";
+      slow.forEach(name -> namespace.await("bundle/" + name, claimed));
 
-    namespace.awaitReady(XR);
-    namespace.awaitCondition("bundle/slow0", "Synced", "False");
+      ready("keys: [a]");
 
-    assertThat(
-            cluster.writesIn(namespace).stream()
-                .filter(write -> write.subresource().equals("status"))
-                .map(AuditRecord::name))
-        .startsWith("x");
-    namespace.kubectl("delete", "bundles", "--all");
+      eventually(
+          () ->
+              assertThat(
+                      cluster.writesIn(namespace).stream()
+                          .filter(write -> write.subresource().equals("status"))
+                          .map(AuditRecord::name))
+                  .containsOnly("x"));
+    } finally {
+      cluster.stop();
+      namespace.kubectl("delete", "bundles", "--all", "--wait=false");
+      startController();
+    }
+    eventually(() -> assertThat(namespace.list("bundles")).isEmpty());
   }
 
   @Test

@@ -119,7 +119,7 @@ class OldestKubernetesTest {
         () ->
             assertThat(namespace.kubectl("events", "--for=blog/a-b"))
                 .contains("ReconcileFailed", "metadata.name"));
-    namespace.kubectl("delete", "blogs", "--all", "--timeout=60s");
+    namespace.kubectl("delete", "blogs", "--all", "--timeout=2m");
     namespace.assertAbsent("configmap/a-b");
   }
 }

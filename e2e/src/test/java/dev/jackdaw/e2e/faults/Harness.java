@@ -65,6 +65,15 @@ final class Harness implements AutoCloseable {
    * @throws Violation if it is not
    */
   void play(Round round) {
+    play(round, () -> true);
+  }
+
+  /** For traps that must spring, however long a starved controller is silent before that. */
+  void playUntilSprung(Round round) {
+    play(round, traps::haveAllSprung);
+  }
+
+  private void play(Round round, BooleanSupplier mayClearTraps) {
     rig.history().beginRound("round %d, %s".formatted(++rounds, round.deployment()));
     Map<Scenario, List<Round.Step>> tracks =
         round.steps().stream()
@@ -72,7 +81,7 @@ final class Harness implements AutoCloseable {
     prepare(round, tracks.keySet());
     concurrently(tracks.values(), steps -> steps.forEach(this::take));
     // Traps stay set through the recovery, and go only when there is nothing left for them to hit.
-    await(() -> isAtRest(QUIET.dividedBy(2)));
+    await(() -> mayClearTraps.getAsBoolean() && isAtRest(QUIET.dividedBy(2)));
     traps.clear();
     settle();
     replicas.leaveSecondServer();

@@ -70,7 +70,8 @@ class HarnessTest {
     var lostStatus = new Trap(Fault.CONFLICT_AFTER, Trap.Target.INSTANCE_WRITE, 1, 1);
     var lostDelete = new Trap(Fault.TIMEOUT_AFTER, Trap.Target.CHILD_DELETE, 1, 1);
     try (var harness = new Harness(history)) {
-      harness.play(alone(Round.Step.of(new GraphChange.Create(graph, first), lostCreate)));
+      harness.playUntilSprung(
+          alone(Round.Step.of(new GraphChange.Create(graph, first), lostCreate)));
       harness.play(alone(Round.Step.of(new GraphChange.Replace(graph, second), lostStatus)));
       harness.play(
           alone(Round.Step.of(new GraphChange.Restore(graph, Backup.Tool.KUBECTL, false))));
@@ -120,7 +121,9 @@ class HarnessTest {
           alone(Round.Step.of(new ShopChange.Create(shop, Spec.random(new Random(SEED))))));
 
       assertThatThrownBy(
-              () -> harness.play(alone(Round.Step.of(new ShopChange.Delete(shop), ambush))))
+              () ->
+                  harness.playUntilSprung(
+                      alone(Round.Step.of(new ShopChange.Delete(shop), ambush))))
           .isInstanceOf(Violation.class)
           .hasMessageStartingWith("a stranger's object changed")
           .satisfies(

@@ -55,6 +55,10 @@ final class Traps {
     return Optional.empty();
   }
 
+  synchronized boolean haveAllSprung() {
+    return armed.isEmpty();
+  }
+
   synchronized void clear() {
     armed.clear();
   }
