@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -264,6 +265,93 @@ class GateTest {
         "{apiVersion: resource.k8s.io/v1, kind: ResourceClaim, metadata: {name: gpus}, spec: {devices: {requests: [{name: gpus, exactly: {deviceClassName: gpu.nvidia.com, count: %s}}]}}}";
     eventually(() -> assertThat(refusal.apply(claim.formatted(2))).contains("exceeded quota"));
     assertThat(refusal.apply(claim.formatted(1))).isEmpty();
+  }
+
+  @Test
+  void theExportedRulesHoldInEveryVersionOrAskToBeExportedAgain() {
+    Namespace namespace = Cluster.shared().newNamespace();
+    String definition =
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: ResourceGraphDefinition
+        metadata: {name: stall}
+        spec:
+          schema: {group: gated.example.com, kind: Stall, %s}
+          resources: []
+        """;
+    String first = definition.formatted("apiVersion: v1, spec: {size: integer}");
+    String hub = "apiVersion: v2, spec: {seats: integer, tier: string | default=basic}";
+    String moved =
+        definition.formatted(
+            hub
+                + ", previousVersions: [{apiVersion: v1, served: true, spec: {size: integer}, conversion: {toHub: {spec: {seats: '${schema.spec.size}'}}, fromHub: {spec: {size: '${schema.spec.seats}'}}}}]");
+    String stall = "---\n{apiVersion: gated.example.com/%s, kind: Stall, metadata: {name: %s}, spec: {%s}}";
+    BiFunction<String, String, String> refusal =
+        (version, spec) ->
+            namespace
+                .client()
+                .runWithInput(
+                    stall.formatted(version, "new", spec),
+                    "-n",
+                    namespace.name(),
+                    "create",
+                    "--dry-run=server",
+                    "--validate=false",
+                    "-f",
+                    "-")
+                .stderr();
+    namespace.define(first);
+    namespace.apply(stall.formatted("v1", "older", "size: 9"));
+    namespace.awaitReady("stalls.v1.gated.example.com/older");
+
+    namespace.apply(exportLimitOn("seats", moved));
+    eventually(() -> assertThat(refusal.apply("v1", "size: 9")).contains("gate export` again"));
+
+    // The migration gives a default to an instance that breaks the rule.
+    namespace.define(moved);
+    eventually(() -> assertThat(refusal.apply("v1", "size: 9")).contains("too large"));
+    eventually(() -> assertThat(refusal.apply("v2", "seats: 9")).contains("too large"));
+    eventually(() -> assertThat(refusal.apply("v1", "size: 2")).isEmpty());
+    namespace.awaitCondition("rgd/stall", "StorageMigrated", "True");
+    String older = "stalls.v2.gated.example.com/older";
+    namespace.kubectl("create", "role", "edit", "--verb=get,patch", "--resource=stalls.gated.example.com");
+    namespace.kubectl("create", "rolebinding", "edit", "--role=edit", "--user=sam");
+    eventually(
+        () ->
+            assertThat(
+                    namespace
+                        .client()
+                        .runWithInput("", "-n", namespace.name(), "label", older, "a=b", "--as=sam", "--field-manager=kro")
+                        .stderr())
+                .contains("too large"));
+
+    namespace.apply(exportLimitOn("size", first));
+    eventually(() -> assertThat(refusal.apply("v2", "seats: 2")).contains("gate export` again"));
+    namespace.apply(definition.formatted(hub));
+    eventually(
+        () ->
+            assertThat(namespace.get("crd/stalls.gated.example.com").at("/spec/versions")).hasSize(1));
+    eventually(() -> assertThat(refusal.apply("v2", "seats: 9")).contains("gate export` again"));
+    namespace.kubectl("delete", older, "--timeout=2m");
+
+    namespace.apply(exportLimitOn("seats", definition.formatted(hub)));
+    eventually(() -> assertThat(refusal.apply("v2", "seats: 2")).isEmpty());
+  }
+
+  /** The rule passes an object that lacks the field, as one of another version does. */
+  private String exportLimitOn(String field, String definition) {
+    String policy =
+        """
+        version: 1
+        name: stalls
+        guards: {group: gated.example.com, kind: Stall}
+        rules:
+          - {name: small, expression: "object.spec.?%s.orValue(0) <= 2", message: too large, reviewers: [capacity]}
+        """;
+    Ran export =
+        run("gate", "export", "--policy", Ran.file(policy.formatted(field)), Ran.file(definition));
+    assertThat(export.exitCode()).as(export.stderr()).isZero();
+    return export.stdout();
   }
 
   @Test
