@@ -1,4 +1,4 @@
-# Health checks for definitions and instances. See docs/guides/gitops.md.
+# Health checks for definitions, Graphs and instances. See docs/guides/gitops.md.
 #   kubectl -n argocd patch configmap argocd-cm --type merge --patch-file argocd-cm.yaml
 # That replaces `resource.customizations`. If you have the key already, add the entry to it.
 data:
@@ -42,7 +42,41 @@ data:
     end
     return health("Progressing", rollout.message)
 
-  # A ConfigMap's key cannot hold `*`, so a wildcard has to go here. The exact key above wins over it.
+  resource.customizations.health.kro.run_Graph: |
+    local function health(status, message)
+      return { status = status, message = message or "" }
+    end
+
+    if obj.metadata.deletionTimestamp then
+      return health("Progressing", "Being deleted")
+    end
+
+    local ready = {}
+    for _, condition in ipairs((obj.status or {}).conditions or {}) do
+      if condition.type == "Ready" and condition.observedGeneration == obj.metadata.generation then
+        ready = condition
+      end
+    end
+
+    -- Without the string library there is no lower().
+    local suspends = {
+      suspended = true, Suspended = true, SUSPENDED = true,
+      disabled = true, Disabled = true, DISABLED = true,
+    }
+    local failures = {
+      InvalidGraph = true, ApplyFailed = true, PruneFailed = true, ReleaseFailed = true,
+    }
+    local annotations = obj.metadata.annotations or {}
+    if suspends[annotations["kro.run/reconcile"] or ""] or ready.reason == "ReconciliationSuspended" then
+      return health("Suspended", "Suspended by the annotation kro.run/reconcile")
+    elseif ready.status == nil then
+      return health("Progressing", "Waiting for the controller to see this spec")
+    elseif ready.status == "True" then
+      return health("Healthy", "All nodes are ready")
+    end
+    return health(failures[ready.reason or ""] and "Degraded" or "Progressing", ready.message)
+
+  # A ConfigMap's key cannot hold `*`, so a wildcard has to go here. The exact keys above win over it.
   # For a kind in another group, add a line such as `example.com/Shop: *instance`.
   resource.customizations: |
     kro.run/*: &instance

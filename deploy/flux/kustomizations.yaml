@@ -80,7 +80,17 @@ spec:
   deletionPolicy: WaitForTermination
   wait: true
   healthCheckExprs:
-    # With no `kind`, this is for the whole group. Repeat it for instances in other groups.
+    - apiVersion: kro.run/v1alpha1
+      kind: Graph
+      inProgress: >-
+        has(metadata.deletionTimestamp) || !has(status.conditions) ||
+        !status.conditions.exists(c, c.type == 'Ready' &&
+          c.?observedGeneration.orValue(0) == metadata.generation)
+      failed: >-
+        status.conditions.exists(c, c.type == 'Ready' &&
+          c.?reason.orValue('') in ['InvalidGraph', 'ApplyFailed', 'PruneFailed', 'ReleaseFailed'])
+      current: status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')
+    # With no `kind`, this is for the rest of the group. Repeat it for instances in other groups.
     - apiVersion: kro.run/v1alpha1
       inProgress: >-
         has(metadata.deletionTimestamp) || !has(status.state) ||

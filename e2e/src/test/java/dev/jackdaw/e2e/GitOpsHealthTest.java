@@ -10,10 +10,16 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.status.GraphReport;
+import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The health checks for Argo CD and Flux, on what the controller really stores. */
 class GitOpsHealthTest {
@@ -214,6 +220,50 @@ class GitOpsHealthTest {
     assertThat(namespace.get(one).at("/status/conditions")).isEmpty();
     set(one, "divisor", 0);
     await(one, "Degraded", FAILED, "ERROR");
+  }
+
+  /** The conditions come from the code that the controller writes them with. */
+  @Test
+  void aGraphGoesByItsCurrentReadyCondition() {
+    Condition accepted = Condition.met(GraphReport.ACCEPTED, "Compiled", "");
+    var applied = new GraphReport(Condition.met(GraphReport.CONVERGED, "Applied", ""));
+    ObjectNode graph = graphWith(accepted, applied);
+    expect(graph, "Healthy", CURRENT, "ready");
+    graph
+        .withArray("/status/conditions")
+        .addObject()
+        .put("type", "DeletionHeld")
+        .put("status", "True")
+        .put("observedGeneration", 1);
+    expect(graph, "Healthy", CURRENT, "ready");
+    graph.withObjectProperty("metadata").put("generation", 2);
+    expect(graph, "Progressing", IN_PROGRESS, "see this spec");
+    expect(graph.without("status"), "Progressing", UNKNOWN, "see this spec");
+
+    graph = graphWith(accepted, applied);
+    graph.withObjectProperty("metadata").put("deletionTimestamp", "2026-01-01T00:00:00Z");
+    expect(graph, "Progressing", IN_PROGRESS, "deleted");
+
+    for (String reason : List.of("WaitingForReadiness", "DataPending", "FieldManagerConflict")) {
+      var waiting = new GraphReport(Condition.unmet(GraphReport.CONVERGED, reason, "not yet"));
+      expect(graphWith(accepted, waiting), "Progressing", IN_PROGRESS, "not yet");
+    }
+    expect(graphWith(accepted, GraphReport.suspended()), "Suspended", IN_PROGRESS, "kro.run/reconcile");
+    for (GraphReport.Failure failure : EnumSet.complementOf(EnumSet.of(GraphReport.Failure.DELETE))) {
+      expect(graphWith(accepted, GraphReport.failed(failure, "refused")), "Degraded", FAILED, "refused");
+    }
+    graph = graphWith(GraphReport.rejected("a typo", true), applied);
+    expect(graph, "Degraded", FAILED, "a typo");
+    graph.withObjectProperty("metadata").put("generation", 2);
+    expect(graph, "Progressing", IN_PROGRESS, "see this spec");
+  }
+
+  private static ObjectNode graphWith(Condition accepted, GraphReport report) {
+    ObjectNode graph = Json.object().put("apiVersion", "kro.run/v1alpha1").put("kind", "Graph");
+    graph.putObject("metadata").put("generation", 1);
+    JsonNode conditions = report.conditions(graph, Optional.of(accepted), Instant.EPOCH);
+    graph.putObject("status").set("conditions", conditions);
+    return graph;
   }
 
   private void await(String object, String argo, FluxHealth flux, String message) {
