@@ -5,7 +5,7 @@
 {{- if regexMatch "(^|/)kro(/controller)?$" $repository }}
   {{- $repository = "jackdaw" }}
   {{- $tag = "" }}
-{{- else if has (splitList "@" $tag | first) (list "${VERSION}" "v0.9.4" "0.9.4") }}
+{{- else if has (splitList "@" $tag | first) (list "${VERSION}" "v0.9.4" "0.9.4" "v0.10.0" "0.10.0") }}
   {{- $tag = "" }}
 {{- end }}
 {{- $repository }}:{{ $tag | default .Chart.AppVersion }}
