@@ -155,6 +155,14 @@ groups:
           summary: Instances of {{ $labels.definition }} are in the state ERROR.
           runbook: docs/guides/troubleshooting.md#jackdawinstancesfailing
 
+      - alert: JackdawGraphsFailing
+        expr: max(max_over_time(jackdaw_failing_graphs[5m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Graphs are rejected or keep failing.
+          runbook: docs/guides/troubleshooting.md#jackdawgraphsfailing
+
       # A superseded object goes by itself once its successor is ready.
       - alert: JackdawDeletionHeld
         expr: |

@@ -265,6 +265,22 @@ tests:
               runbook: docs/guides/troubleshooting.md#jackdawinstancesfailing
       - {alertname: JackdawInstancesFailing, eval_time: 40m, exp_alerts: []}
 
+  - name: a failing Graph moves to another shard, and is mended
+    interval: 1m
+    input_series:
+      - {series: 'jackdaw_failing_graphs{job="any", instance="a"}', values: 1x9 stale _ 0x60}
+      - {series: 'jackdaw_failing_graphs{job="any", instance="b"}', values: 0x9 stale _ 1x17 0x30}
+    alert_rule_test:
+      - {alertname: JackdawGraphsFailing, eval_time: 14m, exp_alerts: []}
+      - alertname: JackdawGraphsFailing
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Graphs are rejected or keep failing.
+              runbook: docs/guides/troubleshooting.md#jackdawgraphsfailing
+      - {alertname: JackdawGraphsFailing, eval_time: 40m, exp_alerts: []}
+
   - name: a hold outlasts a move to another shard, and neither a brief nor a superseded one counts
     interval: 1m
     input_series:

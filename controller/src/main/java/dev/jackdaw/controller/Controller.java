@@ -104,6 +104,10 @@ public final class Controller implements AutoCloseable {
           definitions.onCrdChange(running::crdChanged);
           held.include(() -> Map.of(KroKinds.GRAPH.resource(), running.graphs()));
         });
+    meters.sampled(
+        "jackdaw_failing_graphs",
+        "Graphs that are rejected or have failed.",
+        gauge -> gauge.call(graphs.map(GraphController::countFailing).orElse(0L).doubleValue()));
     xrParts =
         settings
             .crossplane()

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
+import dev.jackdaw.controller.queue.Backoff;
 import dev.jackdaw.controller.telemetry.Endpoint;
 import dev.jackdaw.core.child.Contribution;
 import dev.jackdaw.core.child.GraphInventory;
@@ -31,9 +32,11 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -265,6 +268,43 @@ class GraphKindTest {
     var own = new ObjectRef(KroKinds.GRAPH, "default", "own");
     bed.put(own, specOf("{id: d, def: {}}").replace("tenant", "controller"));
     bed.awaitCondition(own, "Accepted", "False", "the controller's own service account");
+  }
+
+  @Test
+  void aFailedGraphStillFollowsWhatItReadWhileAnotherWaitsForAList() {
+    // No retry comes within the test, so only a watch can wake a Graph.
+    Duration never = Duration.ofHours(1);
+    Gateway gateway = bed.restartBehindGateway();
+    var lists = new AtomicInteger();
+    var listMayEnd = new CompletableFuture<Gateway.Action>();
+    gateway.decide(
+        call -> {
+          if (!call.target().contains("/secrets?")) {
+            return Gateway.Action.FORWARD;
+          }
+          lists.incrementAndGet();
+          return listMayEnd.join();
+        });
+    bed.watchSyncTimeout = never;
+    bed.restartWith(new Backoff(never, never), false);
+    ObjectRef stuck = bed.ref(KroKinds.GRAPH, "stuck");
+    bed.put(stuck, specOf("{id: s, ref: {apiVersion: v1, kind: Secret, metadata: {name: any}}}"));
+    eventually(() -> assertThat(lists).hasPositiveValue());
+
+    bed.put(target, "data: {parts: '0'}");
+    submit(
+        """
+        {id: source, ref: {CM, metadata: {name: target}}},
+        {id: share, template: {CM, metadata: {name: a}, data: {x: '${string(6 / int(source.data.parts))}'}}}""");
+    bed.awaitCondition(graph, "Ready", "False", "by zero");
+    assertThat(lists).as("the first list is still unanswered").hasValue(1);
+    eventually(() -> assertThat(scrape()).contains("jackdaw_failing_graphs 1.0"));
+
+    bed.put(target, "data: {parts: '2'}");
+    bed.await(a, "data: {x: '3'}");
+    bed.awaitReady(graph);
+    eventually(() -> assertThat(scrape()).contains("jackdaw_failing_graphs 0.0"));
+    listMayEnd.complete(Gateway.Action.FORWARD);
   }
 
   @Test

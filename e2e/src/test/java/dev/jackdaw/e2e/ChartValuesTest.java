@@ -148,7 +148,8 @@ class ChartValuesTest {
     assertThat(Json.text(container(deployment).path("image")))
         .matches("mine:.*")
         .doesNotContain("0.9.4");
-    String newer = "--set=image.repository=mine,image.tag=v0.10.0,config.graphConcurrentReconciles=1";
+    String newer =
+        "--set=image.repository=mine,image.tag=v0.10.0,config.graphConcurrentReconciles=1";
     assertThat(HELM.run("install", "jackdaw", CHART, "--dry-run=client", newer))
         .contains("with the image mine:", "names kro's image", "Graphs take turns")
         .doesNotContain("mine:v0.10.0");

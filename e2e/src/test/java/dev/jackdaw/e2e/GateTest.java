@@ -285,7 +285,8 @@ class GateTest {
         definition.formatted(
             hub
                 + ", previousVersions: [{apiVersion: v1, served: true, spec: {size: integer}, conversion: {toHub: {spec: {seats: '${schema.spec.size}'}}, fromHub: {spec: {size: '${schema.spec.seats}'}}}}]");
-    String stall = "---\n{apiVersion: gated.example.com/%s, kind: Stall, metadata: {name: %s}, spec: {%s}}";
+    String stall =
+        "---\n{apiVersion: gated.example.com/%s, kind: Stall, metadata: {name: %s}, spec: {%s}}";
     BiFunction<String, String, String> refusal =
         (version, spec) ->
             namespace
@@ -314,14 +315,23 @@ class GateTest {
     eventually(() -> assertThat(refusal.apply("v1", "size: 2")).isEmpty());
     namespace.awaitCondition("rgd/stall", "StorageMigrated", "True");
     String older = "stalls.v2.gated.example.com/older";
-    namespace.kubectl("create", "role", "edit", "--verb=get,patch", "--resource=stalls.gated.example.com");
+    namespace.kubectl(
+        "create", "role", "edit", "--verb=get,patch", "--resource=stalls.gated.example.com");
     namespace.kubectl("create", "rolebinding", "edit", "--role=edit", "--user=sam");
     eventually(
         () ->
             assertThat(
                     namespace
                         .client()
-                        .runWithInput("", "-n", namespace.name(), "label", older, "a=b", "--as=sam", "--field-manager=kro")
+                        .runWithInput(
+                            "",
+                            "-n",
+                            namespace.name(),
+                            "label",
+                            older,
+                            "a=b",
+                            "--as=sam",
+                            "--field-manager=kro")
                         .stderr())
                 .contains("too large"));
 
@@ -330,7 +340,8 @@ class GateTest {
     namespace.apply(definition.formatted(hub));
     eventually(
         () ->
-            assertThat(namespace.get("crd/stalls.gated.example.com").at("/spec/versions")).hasSize(1));
+            assertThat(namespace.get("crd/stalls.gated.example.com").at("/spec/versions"))
+                .hasSize(1));
     eventually(() -> assertThat(refusal.apply("v2", "seats: 9")).contains("gate export` again"));
     namespace.kubectl("delete", older, "--timeout=2m");
 

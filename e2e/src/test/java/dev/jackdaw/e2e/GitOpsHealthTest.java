@@ -248,9 +248,18 @@ class GitOpsHealthTest {
       var waiting = new GraphReport(Condition.unmet(GraphReport.CONVERGED, reason, "not yet"));
       expect(graphWith(accepted, waiting), "Progressing", IN_PROGRESS, "not yet");
     }
-    expect(graphWith(accepted, GraphReport.suspended()), "Suspended", IN_PROGRESS, "kro.run/reconcile");
-    for (GraphReport.Failure failure : EnumSet.complementOf(EnumSet.of(GraphReport.Failure.DELETE))) {
-      expect(graphWith(accepted, GraphReport.failed(failure, "refused")), "Degraded", FAILED, "refused");
+    expect(
+        graphWith(accepted, GraphReport.suspended()),
+        "Suspended",
+        IN_PROGRESS,
+        "kro.run/reconcile");
+    for (GraphReport.Failure failure :
+        EnumSet.complementOf(EnumSet.of(GraphReport.Failure.DELETE))) {
+      expect(
+          graphWith(accepted, GraphReport.failed(failure, "refused")),
+          "Degraded",
+          FAILED,
+          "refused");
     }
     graph = graphWith(GraphReport.rejected("a typo", true), applied);
     expect(graph, "Degraded", FAILED, "a typo");

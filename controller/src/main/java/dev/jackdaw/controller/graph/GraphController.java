@@ -25,11 +25,13 @@ import dev.jackdaw.controller.watch.SharedInformers;
 import dev.jackdaw.controller.watch.WatchQuota;
 import dev.jackdaw.core.child.GraphOwnership;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Readiness;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.core.status.GraphReport;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.lease.ShardAssignment;
@@ -150,6 +152,14 @@ public final class GraphController implements Reconciler<ObjectRef> {
 
   public CachingClient graphs() {
     return graphs;
+  }
+
+  /** Counts the Graphs of this replica's shards whose stored status says that they have failed. */
+  public long countFailing() {
+    return graphs.cache().all().stream()
+        .map(GraphReport::readinessOf)
+        .filter(Readiness.Failed.class::isInstance)
+        .count();
   }
 
   public void crdChanged(GroupKind kind) {

@@ -180,7 +180,8 @@ public record ClusterPolicy(Policy policy, String parametersNamespace) {
   private ObjectNode binding() {
     ObjectNode object = denyingBinding(policy.name(), policy.name());
     if (readsParameters()) {
-      object.withObject("/spec/paramRef")
+      object
+          .withObject("/spec/paramRef")
           .put("name", policy.name())
           .put("namespace", parametersNamespace)
           .put("parameterNotFoundAction", "Deny");
@@ -190,7 +191,11 @@ public record ClusterPolicy(Policy policy, String parametersNamespace) {
 
   private static ObjectNode denyingBinding(String name, String policyName) {
     ObjectNode object = named(ADMISSION, "ValidatingAdmissionPolicyBinding", name, "");
-    object.putObject("spec").put("policyName", policyName).putArray("validationActions").add("Deny");
+    object
+        .putObject("spec")
+        .put("policyName", policyName)
+        .putArray("validationActions")
+        .add("Deny");
     return object;
   }
 
