@@ -358,9 +358,9 @@ class GateTest {
         guards: {group: gated.example.com, kind: Stall}
         rules:
           - {name: small, expression: "object.spec.?%s.orValue(0) <= 2", message: too large, reviewers: [capacity]}
-        """;
-    Ran export =
-        run("gate", "export", "--policy", Ran.file(policy.formatted(field)), Ran.file(definition));
+        """
+            .formatted(field);
+    Ran export = run("gate", "export", "--policy", Ran.file(policy), Ran.file(definition));
     assertThat(export.exitCode()).as(export.stderr()).isZero();
     return export.stdout();
   }
