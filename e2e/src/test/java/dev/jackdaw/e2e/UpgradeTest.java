@@ -47,6 +47,7 @@ class UpgradeTest {
       assertThat(before).containsKey("Job/b-setup").doesNotContainKey("Job/a-setup");
       List<JsonNode> orphans = releasedOrphans();
       Path kubeconfig = installTodaysRelease();
+      expectTheNewCrd(before, stored);
 
       try (var _ = startController(kubeconfig, RELEASES)) {
         assertRolloutsStandWhereTheyDid();
@@ -78,6 +79,7 @@ class UpgradeTest {
       stored.load(format1);
       Map<String, JsonNode> before = essentials(stored);
       Path kubeconfig = installTodaysRelease();
+      expectTheNewCrd(before, stored);
       // Nor does anything say whether this edit, or a changed default, made the Secret unwanted.
       shop.patch("database/c", "spec: {users: [reader]}");
 
@@ -100,6 +102,7 @@ class UpgradeTest {
           Program.jackdaw(
               "controller", "--enable-crossplane", "--insecure-functions", puppet.flag());
       Path kubeconfig = installTodaysRelease("--crossplane");
+      expectTheNewCrd(before, stored);
       // Nothing says that this edit is why the Secret is no longer composed.
       shop.patch("bundle/edited", "spec: {secrets: [a]}");
 
@@ -126,6 +129,12 @@ class UpgradeTest {
         awaitHeld("bundle/app", composed("secrets", "app", "a"));
       }
     }
+  }
+
+  /** Installing today's CRDs adds one that the release did not have. */
+  private void expectTheNewCrd(Map<String, JsonNode> expected, StoredObjects stored) {
+    String graphs = "CustomResourceDefinition/graphs.kro.run";
+    assertThat(expected.put(graphs, essentials(stored).get(graphs))).isNull();
   }
 
   private String composed(String kinds, String xr, String key) {
