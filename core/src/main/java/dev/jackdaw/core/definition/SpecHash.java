@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -116,9 +117,21 @@ public final class SpecHash {
 
   private static String freeForm(JsonNode value) {
     return switch (value.getNodeType()) {
-      case OBJECT ->
-          object(value.propertyNames().stream().sorted(BYTEWISE), k -> freeForm(value.path(k)));
-      case ARRAY -> list(value.valueStream().map(SpecHash::freeForm));
+      // Loops, since a stream at each of 500 levels would overflow a library user's stack.
+      case OBJECT -> {
+        var entries = new StringJoiner(",", "{", "}");
+        for (String key : value.propertyNames().stream().sorted(BYTEWISE).toList()) {
+          entries.add(quote(key) + ":" + freeForm(value.path(key)));
+        }
+        yield entries.toString();
+      }
+      case ARRAY -> {
+        var items = new StringJoiner(",", "[", "]");
+        for (JsonNode item : value) {
+          items.add(freeForm(item));
+        }
+        yield items.toString();
+      }
       case STRING -> quote(value.stringValue());
       case NUMBER -> Doubles.json(value.numberValue().doubleValue());
       case BOOLEAN -> value.toString();
