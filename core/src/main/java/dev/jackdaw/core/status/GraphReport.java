@@ -89,6 +89,8 @@ public record GraphReport(Condition converged) {
     String reason;
     if (!failures.isEmpty() || !others.isEmpty()) {
       reason = (failures.isEmpty() ? Collections.min(others.keySet()) : Failure.APPLY).reason;
+    } else if (!failedObjects.isEmpty()) {
+      reason = Failure.APPLY.reason;
     } else {
       reason =
           conflicts ? "FieldManagerConflict" : lacksData ? "DataPending" : "WaitingForReadiness";

@@ -40,6 +40,7 @@ class GraphSimulationTest {
   private List<ExistingChild> children = List.of();
   private ObjectNode graph = Json.object();
   private String status = "{}";
+  private ObjectNode reported = Json.object();
 
   @Test
   void readyWhenHoldsNoDependentBackButMissingDataDoes() {
@@ -114,6 +115,16 @@ class GraphSimulationTest {
     assertThat(run.pruning().toDelete())
         .extracting(one -> one.child().ref().name())
         .containsExactly("old");
+  }
+
+  @Test
+  void aJobThatHasFailedFailsTheGraph() {
+    String job = "{id: j, template: {apiVersion: batch/v1, kind: Job, metadata: {name: j}}}";
+    assertThat(reasonOf(converge(job))).isEqualTo("Applied");
+
+    reported = yaml("status: {conditions: [{type: Failed, status: 'True', reason: TooOften}]}");
+
+    assertThat(reasonOf(converge(job))).isEqualTo("ApplyFailed");
   }
 
   @Test
@@ -350,6 +361,11 @@ class GraphSimulationTest {
     @Override
     public List<ExistingChild> children() {
       return children;
+    }
+
+    @Override
+    public ObjectNode withObservedState(Step.Apply step, ObjectNode applied, boolean isNew) {
+      return applied.deepCopy().setAll(reported);
     }
 
     @Override
