@@ -36,3 +36,5 @@ R3:
   - '\w+ GraphRevision /upgrade-\S+ .*spec.(f:)?snapshot\..*: absent -> (\[\]|\{\})'
 R4:
   - 'start TwinNote \S+ .status.state: "IN_PROGRESS" -> "ERROR"'
+R12:
+  - '\w+ (GraphRevision|ResourceGraphDefinition) \S+ .metadata.managedFields.kro Update status.fieldsV1.f:status.f:conditions.(\.|k:\{"type":"\w+"\}): absent -> .*'
