@@ -26,7 +26,9 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A fresh sandbox with one contender in it. Every contender has the same account and priority. */
@@ -35,16 +37,14 @@ final class BenchCluster implements AutoCloseable {
   private static final ResourceType NAMESPACE =
       new ResourceType(ApiKind.of("v1", "Namespace"), "namespaces", false);
 
-  /** Longer than kro's requeue interval, so that the reconcile after a change is counted. */
-  private static final Duration QUIET = Duration.ofMillis(3500);
-
   private static final double IDLE_CPU_SECONDS = 0.1;
 
   private final Contender contender;
   private final Path log;
   private final Sandbox sandbox = Sandbox.start(Sandbox.Options.defaults().withAudit());
   private final ApiServer admin = ApiServer.connect(Connection.to(sandbox.kubeconfig()));
-  private final Path kubeconfig;
+  private Path kubeconfig;
+  private @Nullable DelayRelay relay;
   private final List<Replica> replicas = new ArrayList<>();
 
   private final Set<String> namespaces = new HashSet<>();
@@ -61,7 +61,9 @@ final class BenchCluster implements AutoCloseable {
     kubeconfig = sandbox.kubeconfigFor("default", "contender");
     if (contender.program() == Contender.Program.FLOOR) {
       sandbox.install(
-          SampleDefinition.FLAT.compile().crd() + "\n" + SampleDefinition.CHAIN.compile().crd());
+          Floor.SAMPLES.stream()
+              .map(sample -> sample.compile().crd().toString())
+              .collect(Collectors.joining("\n")));
     }
   }
 
@@ -75,6 +77,14 @@ final class BenchCluster implements AutoCloseable {
 
   ApiServer admin() {
     return admin;
+  }
+
+  /** Puts this round trip between the API server and the processes that are started later. */
+  void moveAway(Duration roundTrip) {
+    if (roundTrip.isPositive()) {
+      relay = new DelayRelay(sandbox.server().getPort(), roundTrip);
+      kubeconfig = sandbox.kubeconfigVia(kubeconfig, relay.port());
+    }
   }
 
   /** Starts one more process of the contender. */
@@ -129,7 +139,7 @@ final class BenchCluster implements AutoCloseable {
     while (true) {
       long logged = audit.toFile().length();
       double cpu = controller().cpuSeconds();
-      LockSupport.parkNanos(QUIET.toNanos());
+      LockSupport.parkNanos(contender.quietPeriod().toNanos());
       if (audit.toFile().length() == logged && controller().cpuSeconds() - cpu < IDLE_CPU_SECONDS) {
         return;
       }
@@ -209,6 +219,9 @@ final class BenchCluster implements AutoCloseable {
   @Override
   public void close() {
     stop();
+    if (relay != null) {
+      relay.close();
+    }
     admin.close();
     sandbox.close();
   }

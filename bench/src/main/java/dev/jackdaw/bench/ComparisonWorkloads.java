@@ -12,15 +12,12 @@ import java.util.stream.IntStream;
 record ComparisonWorkloads(Trial trial) {
 
   void lifecycle() throws IOException {
-    String create = "Create %,d × 10, independent".formatted(trial.size());
     try (BenchCluster cluster = trial.newCluster()) {
       InstanceSet instances = InstanceSet.prepare(cluster, SampleDefinition.FLAT, trial.size());
-      create(cluster, instances, create);
+      new CreationWorkloads(trial).create(cluster, instances, trial.titles().independent());
       // With kro's single default worker, the rest takes many minutes and no target needs it.
       if (trial.contender().equals(Contender.KRO_DEFAULT)) {
-        Requests requests = cluster.requests();
-        noteRequestsToCreate(requests, instances, create);
-        noteThrottling(cluster, requests, "All of that");
+        instances.checkCreated();
         return;
       }
       cluster.begin("idle");
@@ -45,7 +42,6 @@ record ComparisonWorkloads(Trial trial) {
       cluster.settle();
 
       Requests requests = cluster.requests();
-      noteRequestsToCreate(requests, instances, create);
       trial.note("Nothing changed for 7 s: requests", requests.in("idle"));
       trial.note("Edit of one child: requests", requests.in("edit") / edits);
       trial.note(
@@ -56,19 +52,6 @@ record ComparisonWorkloads(Trial trial) {
           requests.in("edit", one -> one.isWrite() && one.subresource().equals("status")) / edits);
       trial.note(
           "Delete everything: requests an instance", requests.in("delete") / instances.size());
-      noteThrottling(cluster, requests, "All of that");
-    }
-  }
-
-  void chain() throws IOException {
-    String create = "Create %,d × 10, chained".formatted(trial.size() / 5);
-    try (BenchCluster cluster = trial.newCluster()) {
-      InstanceSet instances =
-          InstanceSet.prepare(cluster, SampleDefinition.CHAIN, trial.size() / 5);
-      create(cluster, instances, create);
-      Requests requests = cluster.requests();
-      noteRequestsToCreate(requests, instances, create);
-      noteThrottling(cluster, requests, create);
     }
   }
 
@@ -118,33 +101,5 @@ record ComparisonWorkloads(Trial trial) {
         Concurrently.map(
             children,
             ref -> api.apply(ref, Floor.manifest(ref, prefix, SampleDefinition.VALUE), "bench"));
-  }
-
-  private void create(BenchCluster cluster, InstanceSet instances, String title) {
-    ProcessUsage controller = cluster.controller();
-    ProcessUsage server = cluster.apiServer();
-    cluster.begin("create");
-    trial.note(title + ": seconds", instances.create());
-    cluster.settle();
-    trial.note(
-        title + ": controller's CPU s",
-        cluster.controller().cpuSeconds() - controller.cpuSeconds());
-    trial.note(
-        title + ": API server's CPU s", cluster.apiServer().cpuSeconds() - server.cpuSeconds());
-    trial.note(title + ": API server's peak RSS MB", cluster.apiServer().peakMegabytes());
-    instances.checkCreated();
-  }
-
-  private void noteRequestsToCreate(Requests requests, InstanceSet instances, String title) {
-    trial.note(title + ": requests an instance", requests.in("create") / instances.size());
-  }
-
-  private void noteThrottling(BenchCluster cluster, Requests requests, String title)
-      throws IOException {
-    trial.note(title + ": answers of 429", requests.inAll(one -> one.code() == 429));
-    trial.note(title + ": seconds queued for priority and fairness", cluster.secondsQueued());
-    if (trial.contender().program() == Contender.Program.KRO) {
-      trial.note(title + ": seconds in kro's rate limiter", cluster.secondsThrottled());
-    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.jackdaw.bench;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -9,6 +10,8 @@ import java.util.stream.Stream;
 
 /** A program that keeps instances converged, and how it is started. */
 record Contender(String name, Program program, List<String> flags) {
+  private static final String REQUEUE_INTERVAL = "--instance-requeue-interval=";
+
   static final Optional<String> KRO =
       Optional.ofNullable(System.getenv("JACKDAW_KRO_BIN")).filter(path -> !path.isEmpty());
 
@@ -19,6 +22,7 @@ record Contender(String name, Program program, List<String> flags) {
   /** The best that the workload {@code kro_tuning} found. */
   static final Contender KRO_TUNED = kro("kro-tuned", 32, "100ms");
 
+  static final List<Contender> COMPARED = List.of(JACKDAW, FLOOR, KRO_TUNED);
   static final List<Contender> ALL = List.of(JACKDAW, FLOOR, KRO_TUNED, KRO_DEFAULT);
 
   static final List<Contender> KRO_CANDIDATES =
@@ -40,7 +44,7 @@ record Contender(String name, Program program, List<String> flags) {
         Program.KRO,
         List.of(
             "--dynamic-controller-concurrent-reconciles=" + workers,
-            "--instance-requeue-interval=" + requeueInterval,
+            REQUEUE_INTERVAL + requeueInterval,
             "--resource-graph-definition-concurrent-reconciles=8",
             "--graph-revision-concurrent-reconciles=8",
             "--rgd-progress-requeue-delay=100ms",
@@ -52,6 +56,12 @@ record Contender(String name, Program program, List<String> flags) {
             "--dynamic-controller-rate-limiter-max-delay=5s",
             "--zap-devel=false",
             "--zap-log-level=error"));
+  }
+
+  /** Longer than the contender's requeue interval, so that a pause does not pass for the end. */
+  Duration quietPeriod() {
+    boolean pollsSlowly = program == Program.KRO && !flags.contains(REQUEUE_INTERVAL + "100ms");
+    return Duration.ofMillis(pollsSlowly ? 3500 : 1000);
   }
 
   boolean isAvailable() {

@@ -20,10 +20,13 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A lower bound for any controller on the flat and chained definitions: bare watches, and only the
- * necessary requests. It has no cache, checks nothing and survives no failure.
+ * A lower bound for any controller on the sample definitions: bare watches, and only the necessary
+ * requests. It has no cache, checks nothing and survives no failure.
  */
 final class Floor {
+  static final List<SampleDefinition> SAMPLES =
+      List.of(SampleDefinition.FLAT, SampleDefinition.CHAIN, RealisticDefinition.SAMPLE);
+
   private static final String MANAGER = "floor";
   private static final String INSTANCE = "kro.run/instance-name";
   private static final long DELETED = -1;
@@ -55,7 +58,7 @@ final class Floor {
 
   public static void main(String[] arguments) {
     var floor = new Floor(ApiServer.connect(Connection.to(Path.of(arguments[0]))));
-    for (SampleDefinition sample : List.of(SampleDefinition.FLAT, SampleDefinition.CHAIN)) {
+    for (SampleDefinition sample : SAMPLES) {
       Thread.startVirtualThread(
           () ->
               floor.follow(
@@ -86,7 +89,7 @@ final class Floor {
     Metadata metadata = Metadata.of(instance);
     Long now = metadata.isTerminating() ? DELETED : metadata.generation();
     Long before = generations.put(ref, now);
-    if (now.equals(before)) {
+    if (now.equals(before) || (!metadata.isTerminating() && WatchCounter.isReady(instance))) {
       return;
     }
     workers.execute(
@@ -106,7 +109,13 @@ final class Floor {
     ObjectNode claim = ref.named(Json.object());
     claim.withObjectProperty("metadata").putArray("finalizers").add("kro.run/finalizer");
     ObjectNode claimed = api.apply(ref, claim, MANAGER);
-    if (sample.equals(SampleDefinition.CHAIN)) {
+    if (sample.equals(RealisticDefinition.SAMPLE)) {
+      for (List<RealisticDefinition.Child> wave : RealisticDefinition.WAVES) {
+        var _ =
+            Concurrently.map(
+                wave, one -> apply(one.ref(ref), labelled(one.manifest(ref.name()), ref.name())));
+      }
+    } else if (sample.equals(SampleDefinition.CHAIN)) {
       CHILDREN.forEach(i -> apply(instance, i));
     } else {
       var _ = Concurrently.map(CHILDREN, i -> apply(instance, i));
@@ -137,16 +146,24 @@ final class Floor {
   }
 
   private ObjectNode apply(ObjectRef ref, String instance, String value) {
-    ObjectNode stored = api.apply(ref, manifest(ref, instance, value), MANAGER);
+    return apply(ref, manifest(ref, instance, value));
+  }
+
+  private ObjectNode apply(ObjectRef ref, ObjectNode manifest) {
+    ObjectNode stored = api.apply(ref, manifest, MANAGER);
     uids.put(ref, Metadata.of(stored).uid());
     return stored;
   }
 
   static ObjectNode manifest(ObjectRef ref, String instance, String value) {
     ObjectNode child = ref.named(Json.object());
+    child.putObject("data").put("value", value);
+    return labelled(child, instance);
+  }
+
+  private static ObjectNode labelled(ObjectNode child, String instance) {
     ObjectNode labels = child.withObject("/metadata/labels").put(INSTANCE, instance);
     OTHER_LABELS.forEach(label -> labels.put("kro.run/" + label, "a-value-of-usual-length"));
-    child.putObject("data").put("value", value);
     return child;
   }
 

@@ -7,10 +7,14 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
@@ -20,6 +24,9 @@ import tools.jackson.databind.node.ObjectNode;
 final class InstanceSet {
   /** A list costs this etcd time for each object in the namespace, which would penalise kro. */
   private static final int PER_NAMESPACE = 10;
+
+  /** For up to this long after a CRD is established, the API server delays each create by 2 s. */
+  private static final Duration NEW_CRD_PERIOD = Duration.ofSeconds(5);
 
   static final String HOMES = "home-";
   private static final String EDITED = "edited";
@@ -33,8 +40,12 @@ final class InstanceSet {
   /** Creates the namespaces and the definition, and no instance yet. */
   InstanceSet(BenchCluster cluster, SampleDefinition sample, int size) {
     this(cluster, sample, IntStream.range(0, size).boxed().toList());
-    cluster.createNamespaces(numbers.stream().map(InstanceSet::home).distinct().toList());
     cluster.define(List.of(sample));
+    Instant warm = Instant.now().plus(NEW_CRD_PERIOD);
+    cluster.createNamespaces(numbers.stream().map(InstanceSet::home).distinct().toList());
+    while (Instant.now().isBefore(warm)) {
+      LockSupport.parkUntil(warm.toEpochMilli());
+    }
   }
 
   private InstanceSet(BenchCluster cluster, SampleDefinition sample, List<Integer> numbers) {
@@ -141,6 +152,19 @@ final class InstanceSet {
 
   void checkCreated() {
     check(size() * sample.children(), 0);
+  }
+
+  /** Fails unless every instance has each child of the realistic definition. */
+  void checkRealistic() {
+    for (var child : RealisticDefinition.WAVES.stream().flatMap(List::stream).toList()) {
+      var missing = new HashSet<>(numbers.stream().map(i -> child.ref(ref(i))).toList());
+      api.listMetadata(
+          ListOptions.all(child.type()).labelled("kro.run/instance-name"),
+          found -> missing.remove(ObjectRef.of(child.type(), found)));
+      if (!missing.isEmpty()) {
+        throw new IllegalStateException("these children are missing: " + missing);
+      }
+    }
   }
 
   private ObjectNode submit(ObjectRef ref, String home) {

@@ -12,6 +12,10 @@ record Trial(Contender contender, int size, Results results, Path logs) {
     return new BenchCluster(contender, logs.resolve(contender.name() + ".log"));
   }
 
+  Titles titles() {
+    return new Titles(size);
+  }
+
   void note(String measure, double value) {
     System.err.printf("  %s: %s%n", measure, Results.format(value));
     results.add(measure, contender.name(), value);

@@ -13,7 +13,11 @@ import java.util.stream.Stream;
 @SuppressWarnings("ImmutableEnumChecker") // A measurement has no state, and the list is a copy.
 enum Workload {
   LIFECYCLE(trial -> new ComparisonWorkloads(trial).lifecycle(), Contender.ALL),
-  CHAIN(trial -> new ComparisonWorkloads(trial).chain(), Contender.ALL),
+  CREATE(trial -> new CreationWorkloads(trial).independent(), Contender.COMPARED),
+  CHAIN(trial -> new CreationWorkloads(trial).chain(), Contender.ALL),
+  REALISTIC(trial -> new CreationWorkloads(trial).realistic(), Contender.COMPARED),
+  LATENCY(trial -> new CreationWorkloads(trial).latency(), Contender.COMPARED),
+  LARGE(trial -> new CreationWorkloads(trial).large(), List.of(JACKDAW)),
   // Tuned kro would poll thirty times as often.
   WAITING(trial -> new IdleWorkloads(trial).waiting(), List.of(JACKDAW, KRO_DEFAULT)),
   NEWCOMER(trial -> new ComparisonWorkloads(trial).newcomer(), List.of(JACKDAW, KRO_TUNED)),
