@@ -3,6 +3,9 @@ package dev.jackdaw.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,12 +21,16 @@ import picocli.CommandLine.Parameters;
     description = "See docs/reference/performance.md.",
     mixinStandardHelpOptions = true)
 public final class Bench implements Callable<Integer> {
+  private static final String MEASUREMENTS = "measurements.tsv";
+
   @Parameters(
       paramLabel = "WORKLOAD",
-      description = "Of ${COMPLETION-CANDIDATES}. Default: all but the last.")
+      description = "Of ${COMPLETION-CANDIDATES}. Default: all but the last two.")
   private List<Workload> workloads = new ArrayList<>();
 
-  @Option(names = "--rounds", description = "Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--rounds",
+      description = "With 0, only reports on --out. Default: ${DEFAULT-VALUE}.")
   private int rounds = 3;
 
   @Option(
@@ -41,8 +48,17 @@ public final class Bench implements Callable<Integer> {
 
   @Option(
       names = "--out",
-      description = "For results.md, chart.svg and logs. Default: ${DEFAULT-VALUE}.")
-  private Path out = Path.of("target", "bench");
+      description =
+          "For the measurements, results.md, chart.svg and logs. A run adds to the measurements"
+              + " that the folder has. Default: a new folder in target/bench.")
+  private Path out =
+      Path.of("target", "bench", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "SECONDS",
+      description = "For serving definitions. Default: ${DEFAULT-VALUE}.")
+  private int timeLimit = 600;
 
   private Bench() {}
 
@@ -53,15 +69,24 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (rounds < 1 || size < Workload.SMALLEST) {
-      System.err.println("--rounds must be at least 1, and --size at least " + Workload.SMALLEST);
+    if (rounds < 0 || timeLimit < 1 || size < Workload.SMALLEST) {
+      System.err.println(
+          "--rounds must be at least 0, --time-limit at least 1, and --size at least "
+              + Workload.SMALLEST);
       return 2;
     }
-    String remark =
-        Contender.KRO.isEmpty() ? "JACKDAW_KRO_BIN is not set, so kro is left out.\n\n" : "";
-    System.err.print(remark);
+    if (Contender.KRO.isEmpty() && rounds > 0) {
+      System.err.println("JACKDAW_KRO_BIN is not set, so kro is left out.");
+    }
     Files.createDirectories(out);
-    var results = new Results();
+    Path saved = out.resolve(MEASUREMENTS);
+    Results results;
+    try {
+      results = Results.parse(Files.exists(saved) ? Files.readString(saved) : "");
+    } catch (IllegalArgumentException e) {
+      System.err.println(saved + ": " + e.getMessage());
+      return 2;
+    }
     for (int round = 0; round < rounds; round++) {
       for (Workload workload : workloads.isEmpty() ? Workload.USUAL : workloads) {
         var contenders = new ArrayList<>(workload.contenders);
@@ -71,14 +96,25 @@ public final class Bench implements Callable<Integer> {
         for (Contender contender : contenders) {
           System.err.printf(
               "Round %d of %d: %s, %s%n", round + 1, rounds, workload, contender.name());
-          workload.measurement.run(new Trial(contender, size, results, out));
-          // After every run, so that a long benchmark which is cut short leaves what it has.
-          Files.writeString(out.resolve("results.md"), remark + results.table());
-          Files.writeString(out.resolve("chart.svg"), new Chart(results).svg());
+          workload.measurement.run(
+              new Trial(contender, size, Duration.ofSeconds(timeLimit), results, out));
+          save(results); // A long benchmark that is cut short leaves what it has.
         }
       }
     }
-    System.out.print(results.table());
+    save(results);
+    System.out.print(tables(results));
+    System.err.println("Saved in " + out);
     return 0;
+  }
+
+  private void save(Results results) throws IOException {
+    Files.writeString(out.resolve(MEASUREMENTS), results.raw());
+    Files.writeString(out.resolve("results.md"), tables(results));
+    Files.writeString(out.resolve("chart.svg"), new Chart(results, new Titles(size)).svg());
+  }
+
+  private String tables(Results results) {
+    return results.table() + "\n" + new Targets(results, new Titles(size)).table();
   }
 }

@@ -1,56 +1,118 @@
 package dev.jackdaw.bench;
 
 import com.google.errorprone.annotations.FormatMethod;
+import dev.jackdaw.bench.Results.Spread;
+import dev.jackdaw.bench.Titles.Title;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
-/** Bars for each time that several contenders have, with a line for the range of the rounds. */
+/** Bars for the time and the peak memory of the workloads that create instances. */
 final class Chart {
-  private static final int WIDTH = 760;
-  private static final int LEFT = 110;
-  private static final int LONGEST_BAR = 500;
-  private static final int ROW = 22;
+  private static final int WIDTH = 820;
+  private static final int MARGIN = 20;
+  private static final int LONGEST_BAR = 270;
+  private static final int ROW = 21;
 
+  private static final List<Column> COLUMNS =
+      List.of(
+          new Column("Time", Titles.SECONDS, "s", 110),
+          new Column("Peak resident memory", Titles.PEAK_RSS, "MB", 460));
+  private static final List<Series> SERIES =
+      List.of(
+          new Series(Contender.JACKDAW, "Jackdaw"),
+          new Series(Contender.KRO_TUNED, "Tuned kro"),
+          new Series(Contender.FLOOR, "Floor"));
+
+  private final Results results;
+  private final List<Title> workloads;
   private final StringBuilder shapes = new StringBuilder();
-  private int top;
+  private int baseline = 30;
 
-  Chart(Results results) {
-    for (String measure : results.measures()) {
-      Map<String, Results.Spread> spreads = results.of(measure);
-      if (spreads.size() > 1 && measure.matches(".*: (seconds|p99 ms|MB)")) {
-        group(measure, spreads);
+  private record Column(String heading, String measure, String unit, int left) {}
+
+  private record Series(Contender contender, String label) {}
+
+  Chart(Results results, Titles titles) {
+    this.results = results;
+    workloads =
+        List.of(titles.independent(), titles.chained(), titles.realistic(), titles.distant());
+    for (Column column : COLUMNS) {
+      draw(
+          "<text x='%d' y='%d' font-size='15' font-weight='bold'>%s</text>",
+          column.left(), baseline, column.heading());
+    }
+    workloads.stream()
+        .filter(workload -> !results.of(workload.text() + Titles.SECONDS).isEmpty())
+        .forEach(this::drawWorkload);
+    baseline += ROW / 2;
+    drawNote("Shorter is better. A bar is the median of the rounds, and a line is their range.");
+    drawNote(
+        "The floor is a bare client that sends only the necessary requests. It has a large, fixed heap.");
+  }
+
+  /** The chart has its own background, because a page's theme may differ from the system's. */
+  String svg() {
+    return """
+      <svg xmlns="http://www.w3.org/2000/svg" width="%1$s" height="%2$s" viewBox="0 0 %1$s %2$s" role="img" font-family="system-ui, sans-serif" font-size="13">
+      <title>Time and peak memory to create instances, for Jackdaw, tuned kro and a bare client</title>
+      <style>
+      .card { fill: #ffffff; stroke: #d0d7de } text { fill: #1f2328 } .note { fill: #59636e } .range { stroke: #1f2328 }
+      .jackdaw { fill: #3b8eea } .kro-tuned { fill: #e69f00 } .floor { fill: #9aa4af }
+      @media (prefers-color-scheme: dark) {
+      .card { fill: #0d1117; stroke: #3d444d } text { fill: #f0f6fc } .note { fill: #9198a1 } .range { stroke: #f0f6fc } .floor { fill: #656c76 }
+      }
+      </style>
+      <rect class="card" width="100%%" height="100%%" rx="6"/>
+      %3$s</svg>
+      """
+        .formatted(WIDTH, baseline + MARGIN, shapes);
+  }
+
+  private void drawWorkload(Title workload) {
+    baseline += ROW + ROW / 2;
+    draw("<text x='%d' y='%d' font-weight='bold'>%s</text>", MARGIN, baseline, workload.text());
+    for (Series series : SERIES) {
+      if (results.of(workload.text() + Titles.SECONDS, series.contender()).isPresent()) {
+        baseline += ROW;
+        draw("<text x='%d' y='%d'>%s</text>", MARGIN, baseline, series.label());
+        for (Column column : COLUMNS) {
+          results
+              .of(workload.text() + column.measure(), series.contender())
+              .ifPresent(spread -> drawBar(column, series, spread));
+        }
       }
     }
   }
 
-  String svg() {
-    return """
-        <svg xmlns="http://www.w3.org/2000/svg" width="%1$s" height="%2$s" font-family="sans-serif" font-size="13">
-        <rect width="%1$s" height="%2$s" fill="white"/>
-        %3$s</svg>
-        """
-        .formatted(WIDTH, top + ROW, shapes);
+  private void drawBar(Column column, Series series, Spread spread) {
+    double scale = LONGEST_BAR / largestIn(column);
+    double end = column.left() + spread.most() * scale;
+    draw(
+        "<rect class='%s' x='%d' y='%d' width='%.1f' height='16'/>",
+        series.contender().name(), column.left(), baseline - 13, spread.median() * scale);
+    draw(
+        "<path class='range' d='M%.1f %dH%.1f'/>",
+        column.left() + spread.least() * scale, baseline - 5, end);
+    draw(
+        "<text x='%.1f' y='%d'>%s %s</text>",
+        end + 6, baseline, Results.format(spread.median()), column.unit());
   }
 
-  private void group(String measure, Map<String, Results.Spread> spreads) {
-    double scale =
-        LONGEST_BAR
-            / spreads.values().stream().mapToDouble(Results.Spread::most).max().orElseThrow();
-    top += ROW + ROW / 2;
-    draw("<text x='10' y='%d' font-weight='bold'>%s</text>", top, measure);
-    spreads.forEach(
-        (contender, spread) -> {
-          top += ROW;
-          String colour = contender.equals(Contender.JACKDAW.name()) ? "#2b6cb0" : "#b8c0cc";
-          draw("<text x='%d' y='%d' text-anchor='end'>%s</text>", LEFT - 8, top, contender);
-          draw(
-              "<rect x='%d' y='%d' width='%.1f' height='16' fill='%s'/>",
-              LEFT, top - 13, spread.median() * scale, colour);
-          draw(
-              "<path d='M%.1f %dH%.1f' stroke='black'/>",
-              LEFT + spread.least() * scale, top - 5, LEFT + spread.most() * scale);
-          draw("<text x='%.1f' y='%d'>%s</text>", LEFT + spread.most() * scale + 6, top, spread);
-        });
+  /** A column has one scale, so that its workloads can be compared too. */
+  private double largestIn(Column column) {
+    return workloads.stream()
+        .map(workload -> workload.text() + column.measure())
+        .flatMap(
+            measure ->
+                SERIES.stream().flatMap(one -> results.of(measure, one.contender()).stream()))
+        .mapToDouble(Spread::most)
+        .max()
+        .orElseThrow();
+  }
+
+  private void drawNote(String text) {
+    baseline += ROW;
+    draw("<text class='note' x='%d' y='%d' font-size='12'>%s</text>", MARGIN, baseline, text);
   }
 
   @FormatMethod

@@ -32,6 +32,12 @@ record Contender(String name, Program program, List<String> flags) {
               Stream.of("100ms", "500ms").map(interval -> kro("kro-32-" + interval, 32, interval)))
           .toList();
 
+  /** More workers might hide the round trips to a distant server. */
+  static final List<Contender> KRO_DISTANT_CANDIDATES =
+      Stream.of(32, 64, 128)
+          .map(workers -> kro("kro-%s-100ms".formatted(workers), workers, "100ms"))
+          .toList();
+
   enum Program {
     JACKDAW,
     KRO,

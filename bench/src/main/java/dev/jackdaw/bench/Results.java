@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,6 +48,37 @@ final class Results {
         .add(value);
   }
 
+  /** Reads what {@link #raw} wrote. */
+  static Results parse(String raw) {
+    var results = new Results();
+    for (String line : raw.lines().toList()) {
+      List<String> fields = List.of(line.split("\t", -1));
+      if (fields.size() != 3 || !fields.get(2).matches("-?\\d+(\\.\\d+)?(E-?\\d+)?")) {
+        throw new IllegalArgumentException(
+            "expected a measure, a contender and a number, with tabs between them: " + line);
+      }
+      results.add(fields.get(0), fields.get(1), Double.parseDouble(fields.get(2)));
+    }
+    return results;
+  }
+
+  /** Each value on a line of its own. */
+  String raw() {
+    var raw = new StringBuilder();
+    for (var measure : values.entrySet()) {
+      for (var contender : measure.getValue().entrySet()) {
+        for (double value : contender.getValue()) {
+          raw.append("%s\t%s\t%s\n".formatted(measure.getKey(), contender.getKey(), value));
+        }
+      }
+    }
+    return raw.toString();
+  }
+
+  Optional<Spread> of(String measure, Contender contender) {
+    return Optional.ofNullable(of(measure).get(contender.name()));
+  }
+
   List<String> measures() {
     return List.copyOf(values.keySet());
   }
@@ -79,7 +111,7 @@ final class Results {
     return table.toString();
   }
 
-  private static String row(String first, Stream<String> cells, String last) {
+  static String row(String first, Stream<String> cells, String last) {
     return cells.collect(Collectors.joining(" | ", "| " + first + " | ", " | " + last + " |\n"));
   }
 }

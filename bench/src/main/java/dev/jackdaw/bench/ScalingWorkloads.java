@@ -17,7 +17,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The workloads that show how Jackdaw's time and memory grow. */
@@ -30,9 +29,6 @@ record ScalingWorkloads(Trial trial) {
     int size = trial.size();
     for (int count : List.of(size, size * 10)) {
       grow("%,d × 10".formatted(count), SampleDefinition.FLAT, count);
-    }
-    for (int count : List.of(Math.max(1, size / 50), size / 5)) {
-      definitions(count);
     }
     for (int items : List.of(size / 10, size)) {
       grow("A collection of %,d".formatted(items), SampleDefinition.collection(items), 1);
@@ -123,20 +119,6 @@ record ScalingWorkloads(Trial trial) {
 
       noteCost(cluster, title, instances::create);
       instances.checkCreated();
-    }
-  }
-
-  private void definitions(int count) throws IOException {
-    List<SampleDefinition> samples =
-        IntStream.range(0, count)
-            .mapToObj(i -> SampleDefinition.flat("App%sKind".formatted(i), 10))
-            .toList();
-    try (BenchCluster cluster = trial.newCluster()) {
-      warmUp(cluster);
-      noteCost(
-          cluster,
-          "%,d definitions".formatted(count),
-          () -> InstanceSet.secondsOf(() -> cluster.define(samples)));
     }
   }
 

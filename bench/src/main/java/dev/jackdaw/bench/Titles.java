@@ -5,8 +5,11 @@ import java.util.Locale;
 /** The sizes and names of the workloads that the targets and the chart look up in the results. */
 record Titles(int size) {
   static final String SECONDS = ": seconds";
+  static final String UNFINISHED = ": did not finish in s";
   static final String CONTROLLER_CPU = ": controller's CPU s";
   static final String PEAK_RSS = ": peak RSS MB";
+  static final String LISTED_BY_ONE = ": MB listed by one replica at its start";
+  static final String LISTED_UNSHARDED = ": MB listed at a start without shards";
 
   /** A workload's name in the results, and how many instances or definitions it creates. */
   record Title(String text, int count) {
@@ -35,6 +38,10 @@ record Titles(int size) {
     return Title.of(
         "Create %,d realistic instances, " + CreationWorkloads.ROUND_TRIP.toMillis() + " ms away",
         size / 2);
+  }
+
+  Title sharded() {
+    return Title.of("%,d × 10, on 3 replicas", size);
   }
 
   Title fewDefinitions() {

@@ -46,18 +46,26 @@ final class WatchCounter implements AutoCloseable {
   }
 
   synchronized void await(int wanted) {
+    while (count != wanted) {
+      int before = count;
+      if (awaitAtMost(wanted, LONGEST_STANDSTILL) == before) {
+        throw new IllegalStateException("stuck at %s of %s".formatted(count, wanted));
+      }
+    }
+  }
+
+  /** Gives up after the limit, and returns the count that was reached. */
+  synchronized int awaitAtMost(int wanted, Duration limit) {
+    long deadline = System.nanoTime() + limit.toNanos();
     try {
-      while (count != wanted) {
-        long since = System.nanoTime();
-        TimeUnit.NANOSECONDS.timedWait(this, LONGEST_STANDSTILL.toNanos());
-        if (System.nanoTime() - since >= LONGEST_STANDSTILL.toNanos()) {
-          throw new IllegalStateException("stuck at %s of %s".formatted(count, wanted));
-        }
+      while (count != wanted && deadline - System.nanoTime() > 0) {
+        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException(e);
     }
+    return count;
   }
 
   /** The seconds from the start of the work until the count is reached. */

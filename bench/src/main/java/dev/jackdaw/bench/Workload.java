@@ -18,6 +18,8 @@ enum Workload {
   REALISTIC(trial -> new CreationWorkloads(trial).realistic(), Contender.COMPARED),
   LATENCY(trial -> new CreationWorkloads(trial).latency(), Contender.COMPARED),
   LARGE(trial -> new CreationWorkloads(trial).large(), List.of(JACKDAW)),
+  DEFINITIONS(trial -> new DefinitionsWorkload(trial).few(), Contender.COMPARED),
+  MANY_DEFINITIONS(trial -> new DefinitionsWorkload(trial).many(), Contender.COMPARED),
   // Tuned kro would poll thirty times as often.
   WAITING(trial -> new IdleWorkloads(trial).waiting(), List.of(JACKDAW, KRO_DEFAULT)),
   NEWCOMER(trial -> new ComparisonWorkloads(trial).newcomer(), List.of(JACKDAW, KRO_TUNED)),
@@ -31,10 +33,13 @@ enum Workload {
   GRAPHS(trial -> new GraphWorkload(trial).measure(), List.of(JACKDAW)),
   GATE(trial -> new GateWorkload(trial).measure(), List.of(JACKDAW)),
   CONVERSION(trial -> new ConversionWorkload(trial).measure(), List.of(JACKDAW)),
-  KRO_TUNING(trial -> new ComparisonWorkloads(trial).tuning(), Contender.KRO_CANDIDATES);
+  KRO_TUNING(trial -> new ComparisonWorkloads(trial).tuning(), Contender.KRO_CANDIDATES),
+  KRO_LATENCY_TUNING(
+      trial -> new CreationWorkloads(trial).latency(), Contender.KRO_DISTANT_CANDIDATES);
 
   static final int SMALLEST = 20;
-  static final List<Workload> USUAL = Stream.of(values()).filter(one -> one != KRO_TUNING).toList();
+  static final List<Workload> USUAL =
+      Stream.of(values()).filter(one -> one != KRO_TUNING && one != KRO_LATENCY_TUNING).toList();
 
   interface Measurement {
     void run(Trial trial) throws IOException;
