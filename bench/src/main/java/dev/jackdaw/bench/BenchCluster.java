@@ -2,12 +2,12 @@ package dev.jackdaw.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jackdaw.controller.OwnCrds;
 import dev.jackdaw.controller.apply.Concurrently;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.OwnCrds;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;

@@ -2,7 +2,7 @@ package dev.jackdaw.cli;
 
 import dev.jackdaw.cli.support.Exit;
 import dev.jackdaw.cli.support.Subcommand;
-import dev.jackdaw.controller.OwnCrds;
+import dev.jackdaw.core.schema.OwnCrds;
 import dev.jackdaw.crossplane.model.CrossplaneKinds;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

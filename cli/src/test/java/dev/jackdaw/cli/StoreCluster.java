@@ -3,10 +3,10 @@ package dev.jackdaw.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.controller.Controller;
-import dev.jackdaw.controller.OwnCrds;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.OwnCrds;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.sandbox.Sandbox;

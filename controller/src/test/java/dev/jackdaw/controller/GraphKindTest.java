@@ -19,6 +19,7 @@ import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.prune.Approvals;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.OwnCrds;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiException;

@@ -19,6 +19,7 @@ import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.OwnCrds;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiException;

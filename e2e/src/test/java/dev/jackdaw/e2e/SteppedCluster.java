@@ -4,7 +4,6 @@ import static dev.jackdaw.e2e.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.controller.Controller;
-import dev.jackdaw.controller.OwnCrds;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
@@ -13,6 +12,7 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.OwnCrds;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.rest.ApiException;

@@ -11,16 +11,18 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A draft-07 schema of instances, which is the draft that YAML editors support best. */
+/** Writes schemas in draft-07, which is the draft that YAML editors support best. */
 public final class JsonSchema {
   private static final List<String> SHARED_KEYWORDS =
-      Stream.concat(Stream.of("type", "description", "default"), FieldDocs.BOUNDS.stream())
+      Stream.concat(
+              Stream.of("type", "description", "default", "minProperties", "maxProperties"),
+              FieldDocs.BOUNDS.stream())
           .toList();
 
   private JsonSchema() {}
 
   public static ObjectNode of(List<Api> apis) {
-    ObjectNode root = Json.object().put("$schema", "http://json-schema.org/draft-07/schema#");
+    ObjectNode root = root();
     List<ObjectNode> schemas =
         apis.stream()
             .flatMap(api -> api.versions().served().stream().map(version -> of(api, version)))
@@ -30,6 +32,15 @@ public final class JsonSchema {
     }
     root.putArray("oneOf").addAll(schemas);
     return root;
+  }
+
+  /** The schema of one of our own file formats. */
+  public static ObjectNode of(String title, Schema format) {
+    return root().put("title", title).setAll(converted(format));
+  }
+
+  private static ObjectNode root() {
+    return Json.object().put("$schema", "http://json-schema.org/draft-07/schema#");
   }
 
   private static ObjectNode of(Api api, KindSchema version) {
@@ -63,9 +74,18 @@ public final class JsonSchema {
     if (schema.isIntOrString()) {
       converted.putArray("type").add("integer").add("string");
     }
+    if (schema.isNullable() && !schema.type().isEmpty()) {
+      converted.putArray("type").add(schema.type()).add("null");
+    }
     for (String name : schema.propertyNames()) {
       FieldDocs field = FieldDocs.of(schema, name);
-      converted.withObjectProperty("properties").set(name, converted(field.schema()));
+      converted
+          .withObjectProperty("properties")
+          .set(
+              name,
+              schema.json().path("properties").path(name).equals(KindFormats.NESTED_NODES)
+                  ? Json.object().put("$ref", "#/properties/spec/properties/nodes")
+                  : converted(field.schema()));
       if (field.isRequired()) {
         converted.withArrayProperty("required").add(name);
       }

@@ -1,7 +1,6 @@
 package dev.jackdaw.authoring.test;
 
 import dev.jackdaw.authoring.workspace.Api;
-import dev.jackdaw.authoring.workspace.BundledFiles;
 import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.Problem;
@@ -11,10 +10,8 @@ import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
-import dev.jackdaw.core.document.Yaml;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.KindSchema;
-import dev.jackdaw.core.schema.Schema;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,8 +28,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads tests, and finds every mistake in them that does not need them run. */
 final class TestFiles {
   private static final Pattern NAME = Pattern.compile("(?is)(.*\\.test)\\.ya?ml");
-  private static final Schema FORMAT =
-      Schema.of(Yaml.parse(BundledFiles.text(TestFiles.class, "format.yaml")).getFirst());
 
   private final Workspace workspace;
   private final Path directory;
@@ -59,7 +54,7 @@ final class TestFiles {
   }
 
   private void read(Document document) {
-    List<Diagnostic> errors = ShapeCheck.whole(document.root(), FORMAT, "the test file");
+    List<Diagnostic> errors = ShapeCheck.whole(document.root(), TestFormat.SCHEMA, "the test file");
     problems.addAll(Problem.allIn(document, errors));
     if (!errors.isEmpty()) {
       return;

@@ -3,8 +3,8 @@ package dev.jackdaw.cli.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.jackdaw.controller.OwnCrds;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.schema.OwnCrds;
 import dev.jackdaw.sandbox.AuditRecord;
 import dev.jackdaw.sandbox.Ports;
 import dev.jackdaw.sandbox.Sandbox;

@@ -19,14 +19,19 @@ public enum GateFileFormat {
   private static final JsonNode SHAPES =
       Yaml.parse(BundledFiles.text(GateFileFormat.class, "formats.yaml")).getFirst();
 
+  public Schema schema() {
+    return Schema.of(SHAPES.path(key()));
+  }
+
   public Document check(String file, ParsedFile reading) {
-    String name = name().toLowerCase(Locale.ROOT);
     Document document = only(file, reading);
     CannotDecide.check(
-        document,
-        ShapeCheck.whole(
-            document.root(), Schema.of(SHAPES.path(name)), "the %s file".formatted(name)));
+        document, ShapeCheck.whole(document.root(), schema(), "the %s file".formatted(key())));
     return document;
+  }
+
+  private String key() {
+    return name().toLowerCase(Locale.ROOT);
   }
 
   public static Document only(String file, ParsedFile reading) {

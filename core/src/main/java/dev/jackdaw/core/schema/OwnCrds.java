@@ -1,4 +1,4 @@
-package dev.jackdaw.controller;
+package dev.jackdaw.core.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
