@@ -23,7 +23,14 @@ import tools.jackson.databind.node.ObjectNode;
  * ApiException}, once {@link RetryPolicy} has given up.
  */
 public final class ApiServer implements AutoCloseable {
+  /**
+   * The default, {@code Warn}, stores and refuses the same, but parses a patch twice for warnings
+   * that nothing reads. An apply refuses an unknown field at every level of validation.
+   */
+  private static final String NO_WARNINGS = "&fieldValidation=Ignore";
+
   private static final String MANAGER = "?fieldManager=kro";
+  private static final String WRITE_OPTIONS = MANAGER + NO_WARNINGS;
   private static final String METADATA_ONLY =
       "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
   private static final int PAGE_SIZE = 500;
@@ -224,16 +231,16 @@ public final class ApiServer implements AutoCloseable {
 
   /** A dry run that fails unless the update would succeed. */
   public void checkUpdate(ObjectRef ref, ObjectNode object) {
-    sender.write(Request.json("PUT", Paths.of(ref) + MANAGER + "&dryRun=All", object));
+    sender.write(Request.json("PUT", Paths.of(ref) + WRITE_OPTIONS + "&dryRun=All", object));
   }
 
   private ObjectNode apply(String path, ObjectNode body, String manager, String options) {
-    String query = "?" + Paths.parameter("fieldManager", manager) + options;
+    String query = "?" + Paths.parameter("fieldManager", manager) + options + NO_WARNINGS;
     return sender.write(Request.apply(path + query, body));
   }
 
   public ObjectNode create(ResourceType type, ObjectNode object) {
-    return post(type, object, "");
+    return post(type, object, NO_WARNINGS);
   }
 
   /** Fails on a field that the server's schema lacks, where {@link #create} would drop it. */
@@ -256,11 +263,11 @@ public final class ApiServer implements AutoCloseable {
   }
 
   public ObjectNode update(ObjectRef ref, ObjectNode object) {
-    return sender.write(Request.json("PUT", Paths.of(ref) + MANAGER, object));
+    return sender.write(Request.json("PUT", Paths.of(ref) + WRITE_OPTIONS, object));
   }
 
   public ObjectNode updateStatus(ObjectRef ref, ObjectNode object) {
-    return sender.write(Request.json("PUT", Paths.of(ref) + "/status" + MANAGER, object));
+    return sender.write(Request.json("PUT", Paths.of(ref) + "/status" + WRITE_OPTIONS, object));
   }
 
   /** Does what {@link #updateStatus} does, conflicts included, with the verb {@code patch}. */
@@ -269,15 +276,15 @@ public final class ApiServer implements AutoCloseable {
     for (String path : List.of("/metadata/resourceVersion", "/status")) {
       operations.addObject().put("op", "add").put("path", path).set("value", object.at(path));
     }
-    return sender.write(Request.jsonPatch(Paths.of(ref) + "/status" + MANAGER, operations));
+    return sender.write(Request.jsonPatch(Paths.of(ref) + "/status" + WRITE_OPTIONS, operations));
   }
 
   public ObjectNode mergePatch(ObjectRef ref, ObjectNode patch) {
-    return sender.write(Request.mergePatch(Paths.of(ref) + MANAGER, patch));
+    return sender.write(Request.mergePatch(Paths.of(ref) + WRITE_OPTIONS, patch));
   }
 
   public ObjectNode mergePatchStatus(ObjectRef ref, ObjectNode patch) {
-    return sender.write(Request.mergePatch(Paths.of(ref) + "/status" + MANAGER, patch));
+    return sender.write(Request.mergePatch(Paths.of(ref) + "/status" + WRITE_OPTIONS, patch));
   }
 
   /**
