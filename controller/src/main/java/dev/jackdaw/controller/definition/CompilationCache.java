@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
@@ -42,10 +41,10 @@ final class CompilationCache {
   private final String name;
   private final Compiler compiler;
   private final ClusterCatalog catalog;
+  private final Dependents<GroupKind> kindUsers;
   private final DefinitionMetrics metrics;
   private final Map<Source, Entry> bySpec = new HashMap<>();
   private final Set<Source> recentlyUsed = new HashSet<>();
-  private final Set<GroupKind> usedKinds = ConcurrentHashMap.newKeySet();
   private long newestActivated;
   private Optional<Converter> converter = Optional.empty();
 
@@ -61,10 +60,15 @@ final class CompilationCache {
   }
 
   CompilationCache(
-      String name, Compiler compiler, ClusterCatalog catalog, DefinitionMetrics metrics) {
+      String name,
+      Compiler compiler,
+      ClusterCatalog catalog,
+      Dependents<GroupKind> kindUsers,
+      DefinitionMetrics metrics) {
     this.name = name;
     this.compiler = compiler;
     this.catalog = catalog;
+    this.kindUsers = kindUsers;
     this.metrics = metrics;
   }
 
@@ -75,7 +79,7 @@ final class CompilationCache {
     // Register each kind, then read its stamp, then compile, so that no CRD change is missed.
     var stamps = new HashMap<GroupKind, String>();
     for (ApiKind kind : Compiler.kindsUsedBy(definition)) {
-      usedKinds.add(kind.groupKind());
+      kindUsers.add(name, kind.groupKind());
       stamps.put(kind.groupKind(), catalog.stamp(kind.groupKind()));
     }
     var source = new Source(spec, imports);
@@ -158,11 +162,6 @@ final class CompilationCache {
         .map(node -> node.type().kind().groupKind())
         .filter(test)
         .collect(Collectors.toUnmodifiableSet());
-  }
-
-  /** Whether a spec compiled here uses the kind. Safe from any thread. */
-  boolean usesKind(GroupKind kind) {
-    return usedKinds.contains(kind);
   }
 
   /**

@@ -21,6 +21,7 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroKinds;
+import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.discovery.Discovery;
 import dev.jackdaw.kube.lease.ShardAssignment;
@@ -46,7 +47,8 @@ public final class DefinitionController implements Reconciler<String> {
   private final Discovery discovery;
   private final WorkQueue<String> queue;
   private final Map<String, CompilationCache> compiled = new ConcurrentHashMap<>();
-  private final Map<String, String> crdNames = new ConcurrentHashMap<>();
+  private final Dependents<GroupKind> kindUsers = new Dependents<>();
+  private final Dependents<String> crdClaimants = new Dependents<>();
   private final List<Consumer<GroupKind>> crdListeners = new CopyOnWriteArrayList<>();
   private final List<Informer> caches;
   private final ClusterCatalog catalog;
@@ -180,14 +182,15 @@ public final class DefinitionController implements Reconciler<String> {
     if (definition.isEmpty()) {
       context.stopServing(name);
       compiled.remove(name);
-      crdNames.remove(name);
+      kindUsers.forget(name);
+      crdClaimants.forget(name);
       context.imports().forget(name);
       Optional<Duration> wait =
           context.share().leads() ? context.revisions().releaseOwnerless(name) : Optional.empty();
       return wait.map(ReconcileResult::after).orElse(ReconcileResult.ON_EVENT);
     }
     Compiler.typeDeclaredBy(definition.get())
-        .ifPresent(type -> crdNames.put(name, type.resource()));
+        .ifPresent(type -> crdClaimants.add(name, type.resource()));
     CompilationCache compilations = compiled.computeIfAbsent(name, this::newCompilationCache);
     Runnable wake = () -> queue.add(name);
     ReconcileResult next =
@@ -197,20 +200,18 @@ public final class DefinitionController implements Reconciler<String> {
 
   private CompilationCache newCompilationCache(String name) {
     var compiler = new Compiler(catalog, context.settings().language());
-    return new CompilationCache(name, compiler, catalog, context.metrics());
+    return new CompilationCache(name, compiler, catalog, kindUsers, context.metrics());
   }
 
   private void crdChanged(StoredCrd crd) {
     discovery.invalidate(crd.kind().group());
     crdListeners.forEach(listener -> listener.accept(crd.kind()));
-    compiled.forEach(
-        (name, compilations) -> {
-          if (compilations.usesKind(crd.kind())
-              || crd.belongsTo(name)
-              || crd.metadata().name().equals(crdNames.get(name))) {
-            queue.add(name);
-          }
-        });
+    kindUsers.of(crd.kind()).forEach(queue::add);
+    crdClaimants.of(crd.metadata().name()).forEach(queue::add);
+    String owner = crd.metadata().label(KroNames.DEFINITION_NAME);
+    if (crd.belongsTo(owner) && compiled.containsKey(owner)) {
+      queue.add(owner);
+    }
   }
 
   private static Informer.Listener onChange(Consumer<ObjectNode> action) {

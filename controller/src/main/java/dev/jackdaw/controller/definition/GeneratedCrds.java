@@ -31,6 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Keeps each definition's CRD as it was compiled, and touches no one else's.
  *
+ * @param stored indexed by {@link StoredCrd#kind()}
  * @param changed is told of each write, since our own raise no event
  */
 record GeneratedCrds(
@@ -53,9 +54,9 @@ record GeneratedCrds(
     if (named.filter(StoredCrd::isEstablished).isPresent()) {
       return named;
     }
-    return stored.cache().all().stream()
+    return stored.cache().indexed(type.kind().groupKind().toString()).stream()
         .map(StoredCrd::new)
-        .filter(crd -> crd.belongsTo(definition) && crd.kind().equals(type.kind().groupKind()))
+        .filter(crd -> crd.belongsTo(definition))
         .filter(crd -> named.isEmpty() || crd.isEstablished())
         .max(Comparator.comparing(StoredCrd::isEstablished))
         .or(() -> named);

@@ -8,6 +8,7 @@ import dev.jackdaw.core.revision.Revision;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.simpleschema.Imports;
 import dev.jackdaw.kube.cache.Informer;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +27,8 @@ final class ImportedSchemas {
   /** By importer, then by the name that it asked for: what it found. */
   private final Map<String, Map<String, Optional<Offer>>> seen = new ConcurrentHashMap<>();
 
+  private final Dependents<String> importers = new Dependents<>();
+
   ImportedSchemas(Informer definitions, Revisions revisions) {
     this.definitions = definitions;
     this.revisions = revisions;
@@ -34,12 +37,14 @@ final class ImportedSchemas {
   Imports of(JsonNode definition) {
     String importer = Metadata.of(definition).name();
     var found = new ConcurrentHashMap<String, Optional<Offer>>();
+    importers.forget(importer);
     seen.put(importer, found);
     return Imports.of(
         definition,
         name -> {
           // Noted before it is read, so that no change is missed.
           found.put(name, Optional.empty());
+          importers.add(importer, name);
           Optional<Offer> offer = offerOf(name);
           found.put(name, offer);
           return offer.map(it -> schemaFor(definition, name, it));
@@ -70,15 +75,21 @@ final class ImportedSchemas {
 
   /** Call after each reconcile of the definition, since its own writes raise no event. */
   void wakeImportersOf(String name, Consumer<String> wake) {
-    seen.forEach(
-        (importer, found) -> {
-          if (found.containsKey(name) && !offerOf(name).equals(found.get(name))) {
-            wake.accept(importer);
-          }
-        });
+    List<String> concerned = importers.of(name);
+    if (concerned.isEmpty()) {
+      return;
+    }
+    Optional<Offer> offer = offerOf(name);
+    for (String importer : concerned) {
+      Map<String, Optional<Offer>> found = seen.getOrDefault(importer, Map.of());
+      if (found.containsKey(name) && !offer.equals(found.get(name))) {
+        wake.accept(importer);
+      }
+    }
   }
 
   void forget(String importer) {
+    importers.forget(importer);
     seen.remove(importer);
   }
 

@@ -93,7 +93,7 @@ record KindActivator(
   }
 
   private Optional<ServedKinds.Serving> serving() {
-    return context.instances().servingOf(metadata.uid());
+    return context.instances().servingOf(metadata);
   }
 
   RevisionSetBuilder revisionSets(ObjectNode definition, List<Revision> revisions) {

@@ -142,7 +142,7 @@ record SpecAcceptor(
 
   /** Pins are not known until the kind is being served. */
   private boolean mayRunOlderRevisions() {
-    Optional<ServedKinds.Serving> served = context.instances().servingOf(metadata.uid());
+    Optional<ServedKinds.Serving> served = context.instances().servingOf(metadata);
     return status.lastIssuedRevision() > 0
         && (RolloutPolicy.holdsBack(spec)
             || served.isEmpty()

@@ -18,7 +18,6 @@ import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +41,7 @@ public final class ServedKinds {
   private final InstanceMetrics metrics;
   private final Consumer<ObjectRef> wakeInstance;
   private final Map<ResourceType, Serving> byType = new ConcurrentHashMap<>();
+  private final Map<String, Serving> byName = new ConcurrentHashMap<>();
   private final Map<ObjectRef, String> unreported = new ConcurrentHashMap<>();
 
   private final OrphaningRequests orphaning = new OrphaningRequests(KroNames.FINALIZER);
@@ -118,18 +118,13 @@ public final class ServedKinds {
         refusal);
   }
 
-  public Optional<Serving> servingOf(String definitionUid) {
-    return byType.values().stream()
-        .filter(served -> served.kind().definitionUid().equals(definitionUid))
-        .findFirst();
+  public Optional<Serving> servingOf(Metadata definition) {
+    return Optional.ofNullable(byName.get(definition.name()))
+        .filter(served -> served.kind().definitionUid().equals(definition.uid()));
   }
 
   public synchronized void stopServing(String definitionName) {
-    for (Serving served : List.copyOf(byType.values())) {
-      if (served.kind().definitionName().equals(definitionName)) {
-        stop(served);
-      }
-    }
+    Optional.ofNullable(byName.get(definitionName)).ifPresent(this::stop);
   }
 
   Optional<Serving> get(ResourceType type) {
@@ -177,13 +172,14 @@ public final class ServedKinds {
                 served -> served.kind().type(), served -> served.watch().instances.cache()));
   }
 
-  /** By name, since a scrape may meet both kinds of a definition that is changing its kind. */
+  /** The client of each served kind, by its definition's name. */
   public Map<String, CachingClient> byDefinition() {
-    var byName = new HashMap<String, CachingClient>();
-    for (Serving served : byType.values()) {
-      byName.put(served.kind().definitionName(), served.watch().instances);
-    }
-    return byName;
+    return byName.entrySet().stream()
+        .collect(
+            Collectors.toMap(
+                Map.Entry::getKey,
+                served -> served.getValue().watch().instances,
+                (_, later) -> later));
   }
 
   void close() {
@@ -192,20 +188,22 @@ public final class ServedKinds {
 
   private synchronized InstanceWatch update(
       ServedKind kind, RevisionSelector revisions, Runnable wakeDefinition) {
-    for (Serving other : List.copyOf(byType.values())) {
-      boolean sameType = other.kind().type().equals(kind.type());
-      boolean sameDefinition = other.kind().definitionName().equals(kind.definitionName());
-      boolean sameWatch = sameType && sameDefinition && other.kind().crdUid().equals(kind.crdUid());
-      if ((sameType || sameDefinition) && !sameWatch) {
-        stop(other);
-      }
-    }
+    Optional.ofNullable(byName.get(kind.definitionName()))
+        .filter(own -> !own.kind().type().equals(kind.type()))
+        .ifPresent(this::stop);
+    get(kind.type())
+        .filter(
+            other ->
+                !other.kind().definitionName().equals(kind.definitionName())
+                    || !other.kind().crdUid().equals(kind.crdUid()))
+        .ifPresent(this::stop);
     Serving before = byType.get(kind.type());
     InstanceWatch watch =
         before == null ? new InstanceWatch(kind.type(), wakeDefinition) : before.watch();
     var now = new Serving(kind, revisions, watch);
     if (!now.equals(before)) {
       byType.put(kind.type(), now);
+      byName.put(kind.definitionName(), now);
       if (before != null && before.kind().equals(kind)) {
         // Starting a batch must not reconcile every instance.
         watch.wake(instance -> !before.select(instance).equals(now.select(instance)));
@@ -218,6 +216,7 @@ public final class ServedKinds {
 
   private void stop(Serving served) {
     byType.remove(served.kind().type());
+    byName.remove(served.kind().definitionName());
     served.watch().instances.cache().close();
     metrics.watchStopped();
     served.watch().wake(_ -> true); // A last reconcile of each instance releases its watches.

@@ -8,7 +8,6 @@ import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.controller.watch.SharedInformers;
 import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.Leftovers;
-import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.revision.Revision;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
@@ -21,7 +20,6 @@ import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,8 +35,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JsonPointer;
@@ -62,6 +58,7 @@ public final class LeftoverCounter implements AutoCloseable {
 
   private final Supplier<Map<String, CachingClient>> instances;
   private final ChildWatches children;
+  private final RevisionKinds made = new RevisionKinds();
   private final Informer revisions;
   private final ExecutorService worker =
       Executors.newSingleThreadExecutor(Thread.ofVirtual().name("leftovers").factory());
@@ -78,15 +75,15 @@ public final class LeftoverCounter implements AutoCloseable {
       Supplier<Map<String, CachingClient>> instances) {
     this.instances = instances;
     children = new ChildWatches(watches, discovery, clock, this::updateWatchesSoon);
-    isUpdateQueued.set(true); // The watch may call back before its field is assigned.
     revisions =
         Informer.start(
             api,
             ListOptions.all(KroKinds.REVISION),
             new Informer.Options(LeftoverCounter::kindsOnly, _ -> ""),
-            (_, _) -> updateWatchesSoon());
-    isUpdateQueued.set(false);
-    updateWatchesSoon();
+            (before, after) -> {
+              made.changed(before, after);
+              updateWatchesSoon();
+            });
   }
 
   /** The counts by definition. While the caches are still filling, returns the previous counts. */
@@ -119,7 +116,7 @@ public final class LeftoverCounter implements AutoCloseable {
         worker.execute(
             () -> {
               isUpdateQueued.set(false);
-              updateWatches(kindsByDefinition());
+              children.watch(made.all());
             });
       } catch (RejectedExecutionException _) {
         // It has been closed.
@@ -127,31 +124,11 @@ public final class LeftoverCounter implements AutoCloseable {
     }
   }
 
-  private Map<ResourceType, Informer> updateWatches(Map<String, Map<GroupKind, ApiKind>> kinds) {
-    return children.watch(
-        kinds.values().stream()
-            .flatMap(made -> made.values().stream())
-            .collect(Collectors.toSet()));
-  }
-
-  /** Each kind has the version that the newest revision which renders it uses. */
-  private Map<String, Map<GroupKind, ApiKind>> kindsByDefinition() {
-    var kinds = new HashMap<String, Map<GroupKind, ApiKind>>();
-    Stream<Revision> all = revisions.all().stream().map(Revision::new);
-    for (Revision revision : all.sorted(Comparator.comparingLong(Revision::number)).toList()) {
-      String definition = Json.text(revision.object().at("/spec/snapshot/name"));
-      Map<GroupKind, ApiKind> made = kinds.computeIfAbsent(definition, _ -> new HashMap<>());
-      Leftovers.kindsMadeBy(revision.spec()).forEach(kind -> made.put(kind.groupKind(), kind));
-    }
-    return kinds;
-  }
-
   /** An instance's ApplySet id, and a namespace that holds objects labelled with that id. */
   private record OwnerInNamespace(String id, String namespace) {}
 
   private Map<String, Integer> countNow() {
-    Map<String, Map<GroupKind, ApiKind>> kinds = kindsByDefinition();
-    Map<ResourceType, Informer> caches = updateWatches(kinds);
+    Map<ResourceType, Informer> caches = children.watch(made.all());
     var ids = new HashMap<ResourceType, List<OwnerInNamespace>>();
     // A change between the two reads can pair them wrongly. The next count corrects that.
     caches.forEach(
@@ -165,6 +142,9 @@ public final class LeftoverCounter implements AutoCloseable {
     for (var served : instances.get().entrySet()) {
       ruleFor(served.getValue()).ifPresent(rule -> rules.put(served.getKey(), rule));
     }
+    Map<String, Map<GroupKind, ApiKind>> kinds = Maps.toMap(rules.keySet(), made::of);
+    var definitionsById = new HashMap<String, String>();
+    rules.forEach((name, rule) -> rule.applySetIds().forEach(id -> definitionsById.put(id, name)));
 
     var counts = new HashMap<String, Integer>();
     caches.forEach(
@@ -173,14 +153,14 @@ public final class LeftoverCounter implements AutoCloseable {
           Map<String, Leftovers> makers =
               Maps.filterKeys(
                   rules, name -> type.kind().equals(kinds.getOrDefault(name, Map.of()).get(kind)));
-          List<Leftovers> all = List.copyOf(makers.values());
           // The cache keeps only our field managers, so an object with none was restored or copied.
           boolean hasRestored = cache.texts(FIRST_MANAGER).anyMatch(String::isEmpty);
           var suspectIds = new HashSet<String>();
           for (var owner : ids.getOrDefault(type, List.of())) {
+            Leftovers rule = makers.get(definitionsById.getOrDefault(owner.id(), ""));
             if (hasRestored
-                || all.stream()
-                    .noneMatch(rule -> rule.accountsFor(owner.id(), kind, owner.namespace()))) {
+                || rule == null
+                || !rule.accountsFor(owner.id(), kind, owner.namespace())) {
               suspectIds.add(owner.id());
             }
           }

@@ -64,6 +64,7 @@ class SchemaRefreshTest {
               "upgraded",
               new Compiler(catalog, Compiler.Options.DEFAULTS),
               catalog,
+              new Dependents<>(),
               new DefinitionMetrics(new Metrics().newMeters(), 1, () -> 0));
       assertThat(compilations.of(SPEC, Imports.none("upgraded")))
           .isInstanceOf(Compilation.Rejected.class);

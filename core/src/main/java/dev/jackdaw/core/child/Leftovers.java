@@ -85,6 +85,11 @@ public final class Leftovers {
         _ -> Optional.empty());
   }
 
+  /** The ApplySet ids of the instances that exist. */
+  public Stream<String> applySetIds() {
+    return owners.keySet().stream();
+  }
+
   /**
    * Whether the instance with this ApplySet id exists, and looks after the kind in the namespace.
    */
