@@ -29,6 +29,7 @@
     <module>controller</module>
     <module>authoring</module>
     <module>gate</module>
+    <module>lsp</module>
     <module>inspect</module>
     <module>cli</module>
     <module>packaging</module>
@@ -96,6 +97,11 @@
       </dependency>
       <dependency>
         <groupId>dev.jackdaw</groupId>
+        <artifactId>jackdaw-lsp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jackdaw</groupId>
         <artifactId>jackdaw-gate</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -128,6 +134,12 @@
         <groupId>com.github.ben-manes.caffeine</groupId>
         <artifactId>caffeine</artifactId>
         <version>3.3.1</version>
+      </dependency>
+      <!-- LSP4J names a range of versions, which would make builds differ. -->
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.14.0</version>
       </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>

@@ -35,6 +35,10 @@
       <artifactId>jackdaw-gate</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.jackdaw</groupId>
+      <artifactId>jackdaw-lsp</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

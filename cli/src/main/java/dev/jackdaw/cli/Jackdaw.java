@@ -43,6 +43,7 @@ public final class Jackdaw {
         new ControllerCommand(),
         new ValidateCommand(),
         new LintCommand(),
+        new LspCommand(),
         new RenderCommand(),
         new TestCommand(),
         new DiffCommand(),

@@ -1,14 +1,11 @@
 package dev.jackdaw.cli;
 
 import dev.jackdaw.authoring.lint.Linter;
-import dev.jackdaw.authoring.lint.Suppression;
-import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
-import dev.jackdaw.cli.support.CannotProceed;
-import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -23,29 +20,15 @@ final class LintCommand extends ValidateCommand {
   @Option(names = "--strict", description = "Fails if there is any warning.")
   private boolean strict;
 
-  @Option(
-      names = "--ignore",
-      paramLabel = "RULE[:ID]",
-      split = ",",
-      description =
-          "Turns off a rule everywhere, or only for the resource with this ID. You can repeat this option.")
-  private List<String> ignored = new ArrayList<>();
+  @Mixin private IgnoreOption ignored = new IgnoreOption();
 
   @Override
   List<Problem> findingsIn(Workspace workspace) {
-    return Linter.warnings(workspace, ignored.stream().map(LintCommand::suppression).toList());
+    return Linter.warnings(workspace, ignored.suppressions());
   }
 
   @Override
   boolean failsOn(Problem problem) {
     return strict || super.failsOn(problem);
-  }
-
-  private static Suppression suppression(String text) {
-    try {
-      return Suppression.parse(text);
-    } catch (IllegalArgumentException e) {
-      throw new CannotProceed("--ignore: " + Printable.of(String.valueOf(e.getMessage())), e);
-    }
   }
 }

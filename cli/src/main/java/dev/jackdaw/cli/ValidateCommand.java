@@ -3,7 +3,6 @@ package dev.jackdaw.cli;
 import dev.jackdaw.authoring.lint.CompositionRules;
 import dev.jackdaw.authoring.lint.DeprecatedVersions;
 import dev.jackdaw.authoring.lint.Linter;
-import dev.jackdaw.authoring.lint.NestedInstances;
 import dev.jackdaw.authoring.report.JsonReport;
 import dev.jackdaw.authoring.report.SarifReport;
 import dev.jackdaw.authoring.report.TextReport;
@@ -13,18 +12,9 @@ import dev.jackdaw.authoring.workspace.ServedInstances;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.cli.support.Exit;
 import dev.jackdaw.cli.support.Subcommand;
-import dev.jackdaw.core.diagnostic.Code;
-import dev.jackdaw.core.document.Document;
-import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.GroupKind;
-import dev.jackdaw.inspect.live.LiveDefinitions;
 import dev.jackdaw.kube.discovery.Discovery;
-import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,13 +43,7 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
       description = "Sets the output format to text (the default), json or sarif.")
   private Format format = Format.TEXT;
 
-  @Option(
-      names = "--portable",
-      description =
-          "Also rejects features that only Jackdaw has, and anything else that kro would reject.")
-  private boolean portable;
-
-  @Mixin private KroVersionOption kro = new KroVersionOption();
+  @Mixin private Checks checks = new Checks();
 
   @Override
   public Integer call() {
@@ -69,52 +53,12 @@ sealed class ValidateCommand extends Subcommand permits LintCommand {
     try (ApiServer server = files.connect(terminal)) {
       var discovery = new Discovery(server);
       Workspace workspace = files.loadWithoutWarnings(terminal, discovery);
-      return report(workspace, servedInstances(workspace, server, discovery));
+      return report(workspace, new ClusterInstances(server, discovery, terminal).in(workspace));
     }
-  }
-
-  private ServedInstances servedInstances(Workspace files, ApiServer server, Discovery discovery) {
-    if (files.others().isEmpty()) {
-      return ServedInstances.NONE;
-    }
-    return ApiException.unlessForbidden(
-        () -> definedIn(new LiveDefinitions(server, discovery), files),
-        _ -> {
-          terminal.remark(
-              "You may not list the cluster's definitions, so every custom resource is checked as an instance.");
-          Set<GroupKind> custom =
-              discovery.customKinds().stream()
-                  .map(one -> one.type().kind().groupKind())
-                  .collect(Collectors.toSet());
-          return ServedInstances.in(files, custom, false);
-        });
-  }
-
-  private static ServedInstances definedIn(LiveDefinitions definitions, Workspace files) {
-    ServedInstances found = ServedInstances.in(files, definitions.kinds(), true);
-    var problems = new ArrayList<>(found.problems());
-    for (Document document : files.others()) {
-      definitions
-          .definitionOf(ApiKind.of(document.root()).groupKind())
-          .flatMap(definition -> DeprecatedVersions.of(document, definition))
-          .ifPresent(problems::add);
-    }
-    return new ServedInstances(found.count(), problems);
   }
 
   private int report(Workspace workspace, ServedInstances served) {
-    List<Problem> problems =
-        Problem.inOrder(
-            Stream.of(
-                    portable || kro.isGiven()
-                        ? workspace.problemsUnderKro(kro.version())
-                        : workspace.problems(),
-                    workspace.problemsOfComposites(),
-                    NestedInstances.problems(workspace),
-                    served.problems(),
-                    findingsIn(workspace))
-                .flatMap(List::stream)
-                .filter(one -> served.count() == 0 || one.code() != Code.NOTHING_TO_CHECK));
+    List<Problem> problems = checks.problems(workspace, served, findingsIn(workspace));
     terminal.print(
         switch (format) {
           case TEXT -> new TextReport(terminal.colour()).write(problems);

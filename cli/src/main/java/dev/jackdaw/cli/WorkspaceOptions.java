@@ -6,11 +6,9 @@ import dev.jackdaw.authoring.report.Printable;
 import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.authoring.workspace.Workspace;
-import dev.jackdaw.cli.controller.FeatureGates;
 import dev.jackdaw.cli.support.BadInput;
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Terminal;
-import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.ParsedFile;
 import dev.jackdaw.core.schema.BuiltInKinds;
 import dev.jackdaw.core.schema.Catalog;
@@ -31,50 +29,16 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The arguments of every command that works on definitions in files. */
-final class WorkspaceOptions {
+final class WorkspaceOptions extends CompileOptions {
   @Parameters(
       paramLabel = "PATH",
       arity = "1..*",
       description =
           "Reads definitions, instances, Graphs and CRDs from these files or folders. Use - for standard input.")
   private List<Path> paths = new ArrayList<>();
-
-  @Option(
-      names = "--crds",
-      paramLabel = "PATH",
-      description = "Reads more CRDs from this file or folder. You can repeat this option.")
-  private List<Path> crds = new ArrayList<>();
-
-  @Option(
-      names = "--kubeconfig",
-      paramLabel = "FILE",
-      description =
-          "Reads schemas from the cluster in this kubeconfig file, instead of using the bundled schemas.")
-  private @Nullable Path kubeconfig;
-
-  @Option(
-      names = "--context",
-      paramLabel = "NAME",
-      description = "Reads schemas from the cluster of this kubeconfig context.")
-  private @Nullable String context;
-
-  @Option(
-      names = "--feature-gates",
-      paramLabel = "GATES",
-      description =
-          "Names the feature gates that the controller or kro runs with. With CELOmitFunction=true, validate --portable accepts omit(). With ConservativeCRDComparison=true, diff and gate count more changes as breaking.")
-  private String featureGates = "";
-
-  @Option(
-      names = "--rgd-max-collection-dimension-size",
-      paramLabel = "N",
-      description =
-          "Limits how many lists one forEach may combine. The default is ${DEFAULT-VALUE}.")
-  private int maxDimensions = Compiler.Options.DEFAULTS.maxDimensions();
 
   private final Set<String> warned = new HashSet<>();
 
@@ -83,20 +47,11 @@ final class WorkspaceOptions {
   }
 
   List<Path> allPaths() {
-    return Stream.concat(paths.stream(), crds.stream()).toList();
+    return Stream.concat(paths.stream(), crds().stream()).toList();
   }
 
   boolean readsStdin() {
     return allPaths().contains(Path.of("-"));
-  }
-
-  /** Without one of the two options, no cluster is contacted for schemas. */
-  boolean namesCluster() {
-    return kubeconfig != null || context != null;
-  }
-
-  ApiServer connect(Terminal terminal) {
-    return ClusterOptions.connect(terminal, kubeconfig, context);
   }
 
   Workspace load(Terminal terminal) {
@@ -194,24 +149,8 @@ final class WorkspaceOptions {
   private Workspace compile(Inputs inputs, Terminal terminal, Catalog served) {
     return Workspace.load(
         inputs,
-        inputs.readCrds(crds, terminal.workingDirectory(), terminal.in()),
+        inputs.readCrds(crds(), terminal.workingDirectory(), terminal.in()),
         served,
         compilerOptions());
-  }
-
-  private Compiler.Options compilerOptions() {
-    if (maxDimensions < 1) {
-      throw new CannotProceed("--rgd-max-collection-dimension-size must be at least 1.");
-    }
-    try {
-      FeatureGates gates = FeatureGates.parse(featureGates);
-      return new Compiler.Options(
-          gates.isOn(FeatureGates.OMIT),
-          maxDimensions,
-          gates.crdComparison(),
-          gates.isOn(FeatureGates.DELETION_POLICY));
-    } catch (IllegalArgumentException e) {
-      throw new CannotProceed("--feature-gates: " + e.getMessage(), e);
-    }
   }
 }

@@ -27,6 +27,7 @@ class LayeringTest {
           "authoring",
           "api",
           "gate",
+          "lsp",
           "inspect",
           "cli");
 
@@ -64,7 +65,7 @@ class LayeringTest {
   void theToolsUseNeitherTheControllerNorGrpc() {
     noClasses()
         .that()
-        .resideInAnyPackage(packagesOf(List.of("authoring", "api", "gate", "inspect")))
+        .resideInAnyPackage(packagesOf(List.of("authoring", "api", "gate", "lsp", "inspect")))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packagesOf(List.of("controller", "functionclient")))
@@ -90,6 +91,7 @@ class LayeringTest {
     confine("okhttp3..", "dev.jackdaw.kube..");
     confine("io.grpc..", "dev.jackdaw.functionclient..");
     confine("dev.failsafe..", "dev.jackdaw.gate.model..");
+    confine("org.eclipse.lsp4j..", "dev.jackdaw.lsp..");
     confine("picocli..", "dev.jackdaw.cli..");
   }
 

@@ -37,6 +37,7 @@ final class Credits {
         re2j: Copyright (c) 2009 The Go Authors
       Logback, Copyright QOS.ch, is used unmodified under EPL-2.0, one of the two licences that it offers.
       Its source is at https://github.com/qos-ch/logback.
+      Eclipse LSP4J is used unmodified under EPL-2.0. Its source is at https://github.com/eclipse-lsp4j/lsp4j.
 
       The libraries in app/lib/ follow, and then the texts of their licences and notices.
 

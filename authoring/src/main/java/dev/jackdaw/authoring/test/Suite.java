@@ -2,6 +2,7 @@ package dev.jackdaw.authoring.test;
 
 import dev.jackdaw.authoring.composite.Composer;
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.Instance;
 import dev.jackdaw.authoring.workspace.KindVersions;
 import dev.jackdaw.authoring.workspace.Problem;
@@ -16,6 +17,7 @@ import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.simulate.Assumptions;
 import dev.jackdaw.core.simulate.ImmutableFields;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -52,6 +55,15 @@ public record Suite(
   }
 
   /**
+   * The mistakes in the workspace's tests that show without running them.
+   *
+   * @param reader reads a file that a test names
+   */
+  public static List<Problem> mistakesIn(Workspace workspace, Function<Path, Inputs> reader) {
+    return new TestFiles(workspace, reader).problems;
+  }
+
+  /**
    * Runs those tests whose names are chosen.
    *
    * @param directory where the workspace's relative names start
@@ -71,7 +83,10 @@ public record Suite(
     if (!fatal.isEmpty() || !workspace.failures().isEmpty()) {
       return unrun(fatal, workspace.failures());
     }
-    var files = new TestFiles(workspace, directory);
+    var files =
+        new TestFiles(
+            workspace,
+            path -> Inputs.read(List.of(path), directory, InputStream.nullInputStream()));
     var problems = new ArrayList<>(files.problems);
     var failures = new ArrayList<String>();
     var byFile = new LinkedHashMap<String, Snapshots>();

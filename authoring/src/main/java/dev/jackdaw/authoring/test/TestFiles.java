@@ -12,7 +12,6 @@ import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.KindSchema;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -30,7 +30,7 @@ final class TestFiles {
   private static final Pattern NAME = Pattern.compile("(?is)(.*\\.test)\\.ya?ml");
 
   private final Workspace workspace;
-  private final Path directory;
+  private final Function<Path, Inputs> reader;
   private final List<Api> apis;
   private final Map<Path, Inputs> instanceFiles = new HashMap<>();
   private final Set<List<String>> names = new HashSet<>();
@@ -38,9 +38,9 @@ final class TestFiles {
   final List<TestCase> tests = new ArrayList<>();
   final List<Problem> problems = new ArrayList<>();
 
-  TestFiles(Workspace workspace, Path directory) {
+  TestFiles(Workspace workspace, Function<Path, Inputs> reader) {
     this.workspace = workspace;
-    this.directory = directory;
+    this.reader = reader;
     apis = workspace.apis();
     workspace.others().stream().filter(document -> isTestFile(document.file())).forEach(this::read);
   }
@@ -51,6 +51,20 @@ final class TestFiles {
 
   static String snapshotsOf(String testFile) {
     return NAME.matcher(testFile).replaceFirst("$1.snap");
+  }
+
+  static Optional<Path> fileNamedBy(LocatedValue instance) {
+    String name = instance.text();
+    return name.isEmpty() || name.equals("-") || name.contains("\0")
+        ? Optional.empty()
+        : Optional.of(Path.of(instance.document().file()).resolveSibling(name).normalize());
+  }
+
+  /** The test's own {@code instance}, or else that of its file. */
+  static LocatedValue instanceOf(LocatedValue test) {
+    return test.key("instance").isPresent()
+        ? test.key("instance")
+        : new LocatedValue(test.document(), FieldPath.of("instance"));
   }
 
   private void read(Document document) {
@@ -66,8 +80,7 @@ final class TestFiles {
             test.key("name")
                 .problem(Code.INVALID_NAME, "another test in this file has the same name"));
       }
-      LocatedValue instance =
-          test.key("instance").isPresent() ? test.key("instance") : file.key("instance");
+      LocatedValue instance = instanceOf(test);
       if (!instance.isPresent()) {
         problems.add(
             test.key("name")
@@ -103,18 +116,14 @@ final class TestFiles {
     if (instance.value() instanceof ObjectNode written) {
       return Optional.of(written);
     }
-    if (instance.text().isEmpty()
-        || instance.text().equals("-")
-        || instance.text().contains("\0")) {
+    Optional<Path> named = fileNamedBy(instance);
+    if (named.isEmpty()) {
       return mistake(
           instance,
           Code.TYPE_MISMATCH,
           "`instance` must be an object, or the name of a file that holds one");
     }
-    Inputs file =
-        instanceFiles.computeIfAbsent(
-            Path.of(instance.document().file()).resolveSibling(instance.text()).normalize(),
-            path -> Inputs.read(List.of(path), directory, InputStream.nullInputStream()));
+    Inputs file = instanceFiles.computeIfAbsent(named.get(), reader);
     problems.addAll(file.problems());
     if (!file.failures().isEmpty()) {
       return mistake(instance, Code.INVALID_VALUE, file.failures().getFirst());

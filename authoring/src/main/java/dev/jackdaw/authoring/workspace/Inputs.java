@@ -72,6 +72,15 @@ public record Inputs(
     return read(paths, new FileSearch(directory, ".git"::equals), stdin, _ -> true);
   }
 
+  /**
+   * The files that these absolute paths lead to, each once. Those that are unreadable are left out.
+   */
+  public static List<Path> filesIn(List<Path> paths, Predicate<String> isSkipped) {
+    var search = new FileSearch(Path.of(""), isSkipped);
+    paths.forEach(search::visit);
+    return search.files;
+  }
+
   /** Reads a text that is in no file. */
   public static Inputs of(String name, String text) {
     return of(name, () -> new ByteArrayInputStream(text.getBytes(UTF_8)), _ -> true);

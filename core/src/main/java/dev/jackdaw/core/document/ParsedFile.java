@@ -8,6 +8,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
@@ -23,18 +24,30 @@ public record ParsedFile(List<Document> documents, List<Unreadable> problems) {
    */
   public static ParsedFile of(String name, InputStream stream, Predicate<String> wanted)
       throws IOException {
-    byte[] bytes = stream.readNBytes(ReadLimits.MAX_FILE_BYTES + 1);
-    if (bytes.length > ReadLimits.MAX_FILE_BYTES) {
-      return refused(
-          name,
-          Unreadable.Reason.PAST_LIMIT,
-          "the file is past the limit of %d MiB".formatted(ReadLimits.MAX_FILE_MIB));
-    }
-    try (var reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
-      String text = reader.readAllAsString();
-      return wanted.test(text) ? of(new Source(name, text)) : new ParsedFile(List.of(), List.of());
+    try {
+      Optional<String> text = textOf(stream);
+      if (text.isEmpty()) {
+        return refused(
+            name,
+            Unreadable.Reason.PAST_LIMIT,
+            "the file is past the limit of %d MiB".formatted(ReadLimits.MAX_FILE_MIB));
+      }
+      return wanted.test(text.get())
+          ? of(new Source(name, text.get()))
+          : new ParsedFile(List.of(), List.of());
     } catch (CharacterCodingException e) {
       return refused(name, Unreadable.Reason.MALFORMED, "the file is not UTF-8 text");
+    }
+  }
+
+  /** Empty if it is past the limit on a file's size. */
+  public static Optional<String> textOf(InputStream stream) throws IOException {
+    byte[] bytes = stream.readNBytes(ReadLimits.MAX_FILE_BYTES + 1);
+    if (bytes.length > ReadLimits.MAX_FILE_BYTES) {
+      return Optional.empty();
+    }
+    try (var reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
+      return Optional.of(reader.readAllAsString());
     }
   }
 

@@ -31,21 +31,21 @@ public final class Source {
   }
 
   /** The line that holds an offset, counting from 1. */
-  int lineAt(int offset) {
+  public int lineAt(int offset) {
     int found = Arrays.binarySearch(lineStarts, offset);
     return found >= 0 ? found + 1 : -found - 1;
   }
 
-  int lineCount() {
+  public int lineCount() {
     return lineStarts.length;
   }
 
-  int startOf(int line) {
+  public int startOf(int line) {
     return lineStarts[line - 1];
   }
 
   /** Where a line ends, before its line break. */
-  int endOf(int line) {
+  public int endOf(int line) {
     int end = line < lineStarts.length ? lineStarts[line] - 1 : text.length();
     return end > startOf(line) && text.charAt(end - 1) == '\r' ? end - 1 : end;
   }

@@ -14,6 +14,7 @@ import dev.jackdaw.core.diagnostic.Diagnostic;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.ParsedFile;
 import dev.jackdaw.core.schema.Defaults;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.Schema;
@@ -98,6 +99,17 @@ public record Policy(
   public static GroupKind guardedBy(Document policy) {
     return new GroupKind(
         Json.text(policy.root().at("/guards/group")), Json.text(policy.root().at("/guards/kind")));
+  }
+
+  /** What the gate would refuse the policy for. */
+  public static List<Problem> mistakesIn(Document document, Workspace workspace) {
+    try {
+      var file = new ParsedFile(List.of(document), List.of());
+      var _ = of(GateFileFormat.POLICY.check(document.file(), file), workspace);
+      return List.of();
+    } catch (CannotDecide refusal) {
+      return refusal.problems();
+    }
   }
 
   /** Throws {@link CannotDecide} if it has mistakes, or its kind has no definition. */

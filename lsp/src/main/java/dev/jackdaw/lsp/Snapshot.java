@@ -1,0 +1,119 @@
+package dev.jackdaw.lsp;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Suppliers;
+import dev.jackdaw.authoring.test.TestReferences;
+import dev.jackdaw.authoring.workspace.Inputs;
+import dev.jackdaw.authoring.workspace.SchemaIndex;
+import dev.jackdaw.authoring.workspace.Workspace;
+import dev.jackdaw.core.document.Document;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The files at one moment, with the editor's buffers in place of what is on the disk. */
+final class Snapshot {
+  final Settings settings;
+  private final DiskFiles.Scan disk;
+  private final List<TextFile> buffers;
+  private final SortedMap<String, TextFile> files = new TreeMap<>();
+  private final Map<String, TextFile> crdFiles = new LinkedHashMap<>();
+  private final Supplier<SchemaIndex> index = Suppliers.memoize(this::readIndex);
+
+  Snapshot(Settings settings, DiskFiles.Scan disk, List<TextFile> buffers) {
+    this.settings = settings;
+    this.disk = disk;
+    this.buffers = buffers;
+    disk.workspace().forEach(file -> files.put(file.key, file));
+    buffers.forEach(file -> files.put(file.key, file));
+    disk.crds().stream()
+        .filter(file -> !files.containsKey(file.key))
+        .forEach(file -> crdFiles.put(file.key, file));
+  }
+
+  /** With another text for one file. */
+  Snapshot with(TextFile edited) {
+    return new Snapshot(
+        settings, disk, Stream.concat(buffers.stream(), Stream.of(edited)).toList());
+  }
+
+  Optional<TextFile> buffer(String uri) {
+    return buffers.stream().filter(file -> file.uri.equals(uri)).findFirst();
+  }
+
+  List<TextFile> buffers() {
+    return buffers;
+  }
+
+  Collection<TextFile> files() {
+    return files.values();
+  }
+
+  /** Also a file that nothing was known to depend on. */
+  Optional<TextFile> file(Path path) {
+    return Optional.ofNullable(files.get(TextFile.keyOf(path))).or(() -> TextFile.read(path));
+  }
+
+  Inputs read(Path path) {
+    return file(path).map(TextFile::inputs).orElseGet(() -> unread(path));
+  }
+
+  private static Inputs unread(Path path) {
+    String why = "cannot read %s: there is no such text file".formatted(path);
+    return new Inputs(List.of(), List.of(), List.of(), List.of(why), List.of());
+  }
+
+  SchemaIndex index() {
+    return index.get();
+  }
+
+  private SchemaIndex readIndex() {
+    return new SchemaIndex(
+        Stream.concat(files.values().stream(), crdFiles.values().stream())
+            .filter(file -> file.version == null || !file.isHelmTemplate())
+            .flatMap(file -> file.schemas().stream())
+            .toList());
+  }
+
+  /** The instances that a test has in other files. */
+  List<Document> instancesOf(Document document) {
+    return Role.of(document) != Role.TEST
+        ? List.of()
+        : TestReferences.instanceFilesOf(document).stream()
+            .flatMap(path -> read(path).documents().stream())
+            .toList();
+  }
+
+  /** The definitions and CRDs that are needed to understand these documents. */
+  List<Document> schemasFor(List<Document> documents) {
+    Stream<Document> instances = documents.stream().flatMap(one -> instancesOf(one).stream());
+    return index().bearingOn(Stream.concat(documents.stream(), instances).toList());
+  }
+
+  Workspace load(List<Document> documents) {
+    Set<String> onlyCrds =
+        crdFiles.values().stream().map(file -> file.path.toString()).collect(toSet());
+    Map<Boolean, List<Document>> parts =
+        documents.stream().collect(Collectors.partitioningBy(one -> onlyCrds.contains(one.file())));
+    return Workspace.load(
+        inputsOf(requireNonNull(parts.get(false))),
+        inputsOf(requireNonNull(parts.get(true))),
+        index().listedWith(settings.served()),
+        settings.options());
+  }
+
+  private static Inputs inputsOf(List<Document> documents) {
+    return new Inputs(List.of("the workspace"), documents, List.of(), List.of(), List.of());
+  }
+}
