@@ -138,26 +138,42 @@ need_openssl() {
   export PATH=$cache/openssl-3/bin:$PATH
 }
 
-# The composition function that tests and the benchmark call, with the SDKs that they compare against.
-need_test_function() {
-  local source=e2e/src/test/function version
+need_neovim() {
+  [[ -z ${JACKDAW_NVIM_BIN:-} ]] || return 0
+  provide neovim-0.12 "Neovim 0.12" "set JACKDAW_NVIM_BIN to the program" nvim=0.12
+  export JACKDAW_NVIM_BIN=$cache/neovim-0.12/bin/nvim
+}
+
+need_node() {
+  local version
   if may_use_installed && has npm && version=$(node --version 2>/dev/null) && [[ $version =~ ^v[2-9][0-9]\. ]]; then
     JACKDAW_NODE_BIN=$(command -v node)
   else
     provide node-22 "Node.js 22" "put Node.js 20 or later on the PATH" nodejs=22
     JACKDAW_NODE_BIN=$cache/node-22/bin/node
   fi
-  local folder
-  folder=$cache/function-$(cksum <$source/package-lock.json | cut -d' ' -f1)
-  with_lock "$folder.lock" install_test_function "$source" "$folder"
-  export JACKDAW_NODE_BIN JACKDAW_TEST_FUNCTION=$folder/function.mjs
+  export JACKDAW_NODE_BIN
 }
 
-install_test_function() {
-  mkdir -p "$2" && cp "$1"/* "$2"
-  [[ ! -f $2/.complete ]] || return 0
-  say "Installing Crossplane's and TypeSafe's SDKs into $2 (once)..."
-  (cd "$2" && PATH=${JACKDAW_NODE_BIN%/*}:$PATH npm ci --ignore-scripts --no-audit --no-fund --loglevel=error) \
-    </dev/null >&2 || fail "could not install the SDK: see the errors above."
-  : >"$2/.complete"
+# need_npm_packages SOURCE WHAT  Sets npm_folder, which has the node_modules of SOURCE's lock file.
+need_npm_packages() {
+  need_node
+  npm_folder=$cache/${1##*/}-$(cksum <"$1/package-lock.json" | cut -d' ' -f1)
+  [[ -f $npm_folder/.complete ]] || with_lock "$npm_folder.lock" install_npm_packages "$@"
+}
+
+install_npm_packages() {
+  [[ ! -f $npm_folder/.complete ]] || return 0
+  mkdir -p "$npm_folder" && cp "$1"/package{,-lock}.json "$npm_folder"
+  say "Installing $2 into $npm_folder (once)..."
+  (cd "$npm_folder" && PATH=${JACKDAW_NODE_BIN%/*}:$PATH npm ci --ignore-scripts --no-audit --no-fund --loglevel=error) \
+    </dev/null >&2 || fail "could not install $2: see the errors above."
+  : >"$npm_folder/.complete"
+}
+
+# The composition function that tests and the benchmark call, with the SDKs that they compare against.
+need_test_function() {
+  need_npm_packages e2e/src/test/function "Crossplane's and TypeSafe's SDKs"
+  with_lock "$npm_folder.lock" cp e2e/src/test/function/*.mjs "$npm_folder"
+  export JACKDAW_TEST_FUNCTION=$npm_folder/function.mjs
 }

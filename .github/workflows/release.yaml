@@ -43,7 +43,7 @@ jobs:
           fi
           bin/jackdaw test examples/nginx-app
 
-      # The chart, the manifests and the library are the same everywhere, so one runner gives them.
+      # The chart, the manifests, the library and the extension are the same everywhere, so one runner gives them.
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}

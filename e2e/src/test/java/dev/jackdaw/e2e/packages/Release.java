@@ -43,7 +43,7 @@ final class Release {
         Checkout.path(""),
         """
         rm -rf "$1" && mkdir -p "$1"
-        tar -cf - --exclude target --exclude .git --exclude .build . | tar -xf - -C "$1"
+        tar -cf - --exclude target --exclude .git --exclude .build --exclude node_modules . | tar -xf - -C "$1"
         """,
         copy);
     if (isLinux()) {
