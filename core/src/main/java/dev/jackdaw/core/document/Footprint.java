@@ -24,13 +24,4 @@ public final class Footprint {
     }
     return bytes;
   }
-
-  /** Estimates what a chunk of JSON text will decode to. Punctuation inside strings counts too. */
-  public static long ofText(byte[] utf8) {
-    long parts = 0;
-    for (byte character : utf8) {
-      parts += character == ',' || character == ':' || character == '{' || character == '[' ? 1 : 0;
-    }
-    return utf8.length + parts * BYTES_PER_PART;
-  }
 }

@@ -1,5 +1,7 @@
 package dev.jackdaw.core.document;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -52,11 +54,50 @@ public final class JsonDecoder {
               parser.nextToken() == null
                   ? Json.NODES.missingNode()
                   : value(parser, Nesting.CUT, JsonDecoder::cut);
-          if (parser.nextToken() != null) {
-            throw new StreamReadException(parser, "more follows the first value");
-          }
+          requireEnd(parser);
           return value;
         });
+  }
+
+  /**
+   * Decodes a list, but hands over its {@code items} one at a time, so that they need not all be in
+   * memory together.
+   *
+   * @return the list's other fields
+   */
+  public static ObjectNode decodeList(byte[] utf8, Consumer<JsonNode> each) {
+    var handedOver = new AtomicInteger();
+    return read(
+        utf8,
+        parser -> {
+          if (parser.nextToken() != JsonToken.START_OBJECT) {
+            throw new StreamReadException(parser, "a list must be an object");
+          }
+          ObjectNode list = Json.object();
+          int decoded = 0;
+          for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+            if (parser.nextToken() != JsonToken.START_ARRAY || !name.equals("items")) {
+              list.set(name, value(parser, Nesting.CUT - 1, JsonDecoder::cut));
+              continue;
+            }
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+              JsonNode item = value(parser, Nesting.CUT - 2, JsonDecoder::cut);
+              // A second reading skips what the first has handed over.
+              if (++decoded > handedOver.get()) {
+                each.accept(item);
+                handedOver.set(decoded);
+              }
+            }
+          }
+          requireEnd(parser);
+          return list;
+        });
+  }
+
+  private static void requireEnd(JsonParser parser) {
+    if (parser.nextToken() != null) {
+      throw new StreamReadException(parser, "more follows the first value");
+    }
   }
 
   private static JsonNode cut(JsonParser parser) {

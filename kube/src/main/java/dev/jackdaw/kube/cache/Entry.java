@@ -4,8 +4,6 @@ import dev.jackdaw.core.document.Footprint;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.JsonDecoder;
 import dev.jackdaw.core.document.Metadata;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +15,7 @@ import tools.jackson.core.filter.TokenFilter;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One version of one object, reduced and held as JSON bytes, which are far smaller than a tree. */
+/** One version of one object, reduced and held as packed JSON, which is far smaller than a tree. */
 final class Entry {
   final String key;
   final String uid;
@@ -28,13 +26,13 @@ final class Entry {
   final long footprint;
 
   /** The whole object, unless it has a {@link #body}. */
-  final ByteBuffer json;
+  final PackedJson json;
 
   /** The budget that this entry counts against. Null if the object is always kept whole. */
   private final @Nullable LargeObjects largeObjects;
 
   /** The full JSON of a large object. Null once it has been evicted. */
-  private volatile byte @Nullable [] body;
+  private volatile @Nullable PackedJson body;
 
   /** Takes ownership of the tree, which the options may modify. */
   Entry(ObjectNode object, Informer.Options options) {
@@ -42,15 +40,18 @@ final class Entry {
     uid = Metadata.of(object).uid();
     version = version(Metadata.of(object).resourceVersion());
     ObjectNode reduced = options.reduce().apply(object);
-    indexKey = options.indexKey().apply(reduced);
+    indexKey = options.indexKey().apply(reduced).intern(); // All of an owner's children have it.
     footprint = Footprint.of(reduced);
     byte[] whole = Json.mapper().writeValueAsBytes(reduced);
     largeObjects =
         whole.length > LargeObjects.THRESHOLD ? options.largeObjects().orElse(null) : null;
-    byte[] kept = largeObjects == null ? whole : Json.mapper().writeValueAsBytes(outline(reduced));
-    json =
-        options.largeObjects().map(all -> all.shared(kept)).orElseGet(() -> ByteBuffer.wrap(kept));
-    keepBody(whole);
+    PackedJson packed = PackedJson.of(reduced, whole);
+    json = largeObjects == null ? packed : pack(outline(reduced));
+    keepBody(packed);
+  }
+
+  static PackedJson pack(ObjectNode object) {
+    return PackedJson.of(object, Json.mapper().writeValueAsBytes(object));
   }
 
   static String keyOf(ObjectNode object) {
@@ -78,17 +79,17 @@ final class Entry {
 
   /** The same resourceVersion can have different content after its CRD has changed. */
   boolean hasSameContentAs(Entry other) {
-    byte[] mine = wholeJson();
-    byte[] theirs = other.wholeJson();
+    PackedJson mine = wholeJson();
+    PackedJson theirs = other.wholeJson();
     return mine != null
         && theirs != null
-        && (Arrays.equals(mine, theirs) || Json.parse(mine).equals(Json.parse(theirs)));
+        && (mine.equals(theirs) || parse(mine).equals(parse(theirs)));
   }
 
   /** The string at this pointer, or an empty one. Stops parsing there, and builds no tree. */
   String text(JsonPointer place) {
     return JsonDecoder.read(
-        json.array(),
+        json.json(),
         whole -> {
           var parser =
               new FilteringParserDelegate(
@@ -102,32 +103,33 @@ final class Entry {
 
   /** For one of the {@link LargeObjects}, this is only the {@link #outline}. */
   ObjectNode tree() {
-    return (ObjectNode) Json.parse(json.array());
+    return parse(json);
   }
 
   /** The full object, or empty if it has been evicted. */
   Optional<ObjectNode> whole() {
-    byte[] whole = wholeJson();
+    PackedJson whole = wholeJson();
     if (whole == null) {
       return Optional.empty();
     }
     if (largeObjects != null) {
-      largeObjects.used(this, whole.length);
+      largeObjects.used(this, whole);
     }
-    return Optional.of((ObjectNode) Json.parse(whole));
+    return Optional.of(parse(whole));
   }
 
-  void keepBody(byte[] whole) {
+  void keepBody(PackedJson whole) {
     if (largeObjects != null) {
       body = whole;
-      largeObjects.used(this, whole.length);
+      largeObjects.used(this, whole);
     }
   }
 
   /** Call it when the store drops the entry. Whoever still holds the entry can go on reading it. */
   void releaseBudget() {
-    if (largeObjects != null) {
-      largeObjects.free(this);
+    PackedJson kept = body;
+    if (largeObjects != null && kept != null) {
+      largeObjects.free(this, kept);
     }
   }
 
@@ -135,8 +137,12 @@ final class Entry {
     body = null;
   }
 
-  private byte @Nullable [] wholeJson() {
-    return largeObjects == null ? json.array() : body;
+  private @Nullable PackedJson wholeJson() {
+    return largeObjects == null ? json : body;
+  }
+
+  private static ObjectNode parse(PackedJson packed) {
+    return (ObjectNode) Json.parse(packed.json());
   }
 
   /** The fields that identify the object and its owner, which are never evicted. */

@@ -1,7 +1,6 @@
 package dev.jackdaw.kube.cache;
 
 import dev.jackdaw.core.document.Footprint;
-import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
@@ -71,7 +70,7 @@ record EntryDecoder(
     boolean isUnchanged = Entry.version(Metadata.of(found).resourceVersion()) == entry.version;
     ObjectNode reduced = options.reduce().apply(found);
     if (isUnchanged) {
-      entry.keepBody(Json.mapper().writeValueAsBytes(reduced));
+      entry.keepBody(Entry.pack(reduced));
     }
     return reduced;
   }

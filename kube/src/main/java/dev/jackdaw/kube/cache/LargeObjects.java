@@ -4,24 +4,21 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.RemovalCause;
 import com.google.common.cache.RemovalNotification;
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
-import java.nio.ByteBuffer;
-import java.util.Optional;
 
 /**
  * A memory budget that several caches share for their large objects. When it is full, the least
- * recently read are cut down to their metadata, and are fetched again when next read. The part of
- * an object that always stays is stored once, however many caches select it.
+ * recently read are cut down to their metadata, and are fetched again when next read. What siblings
+ * have in common counts once.
  */
 public final class LargeObjects {
   /** Up to this length as JSON, an object is always kept whole. */
   static final int THRESHOLD = 8 << 10;
 
-  /** The keys are weak, so that an entry which its cache has dropped stops counting. */
-  private final Cache<Entry, Integer> lengths;
-
-  private final Interner<ByteBuffer> alwaysKept = Interners.newWeakInterner();
+  /**
+   * Each {@link Entry} with the length of its delta, and each {@link PackedJson#base} with its own.
+   * The keys are weak, so that whatever the caches have dropped stops counting.
+   */
+  private final Cache<Object, Integer> lengths;
 
   public LargeObjects(long bytes) {
     lengths =
@@ -29,30 +26,34 @@ public final class LargeObjects {
             .weakKeys()
             .concurrencyLevel(1)
             .maximumWeight(bytes)
-            .weigher((Entry _, Integer length) -> length)
+            .weigher((Object _, Integer length) -> Math.max(1, length)) // Zero is never evicted.
             .removalListener(LargeObjects::removed)
             .build();
   }
 
   /** Marks the entry as the most recently used, evicting others if the budget is full. */
-  void used(Entry entry, int length) {
-    if (lengths.getIfPresent(entry) == null) {
-      lengths.put(entry, length);
+  synchronized void used(Entry entry, PackedJson body) {
+    if (touch(entry, body.deltaLength())) {
+      body.base().budgetedUsers++;
+    }
+    // The base goes last, so that it counts until every entry that needs it has been evicted.
+    touch(body.base(), body.baseLength());
+  }
+
+  synchronized void free(Entry entry, PackedJson body) {
+    if (lengths.asMap().remove(entry) != null && --body.base().budgetedUsers == 0) {
+      lengths.invalidate(body.base());
     }
   }
 
-  void free(Entry entry) {
-    lengths.invalidate(entry);
+  /** Says whether the key is new. */
+  private boolean touch(Object key, int length) {
+    return lengths.asMap().putIfAbsent(key, length) == null;
   }
 
-  /** Interns the bytes, so that all caches that hold them share one copy. */
-  ByteBuffer shared(byte[] json) {
-    return alwaysKept.intern(ByteBuffer.wrap(json));
-  }
-
-  private static void removed(RemovalNotification<Entry, Integer> removal) {
-    if (removal.getCause() == RemovalCause.SIZE) {
-      Optional.ofNullable(removal.getKey()).ifPresent(Entry::dropBody);
+  private static void removed(RemovalNotification<Object, Integer> removal) {
+    if (removal.getCause() == RemovalCause.SIZE && removal.getKey() instanceof Entry entry) {
+      entry.dropBody();
     }
   }
 }

@@ -117,13 +117,15 @@ final class Store {
     }
     release(key);
     Entry after = reported == null || goneUids.hides(reported.uid) ? null : reported;
-    Entry before = put(key, after);
+    Entry before = entries.get(key);
     boolean same =
         before == null
             ? after == null
             : after != null && after.isSameVersionAs(before) && after.hasSameContentAs(before);
     if (!same) {
-      changes.add(new Change(before, after));
+      changes.add(new Change(put(key, after), after));
+    } else if (after != null) {
+      after.releaseBudget(); // The older copy stays, so that this one dies young.
     }
   }
 

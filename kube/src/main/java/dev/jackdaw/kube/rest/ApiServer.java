@@ -145,18 +145,21 @@ public final class ApiServer implements AutoCloseable {
     String next = "";
     while (true) {
       String path = Paths.of(listOptions) + Paths.parameter("continue", next) + "limit=" + limit;
-      ObjectNode page = sender.read(Request.get(path, accept));
-      for (JsonNode item : page.path("items")) {
-        // Built-in kinds leave these two out of a list's items.
-        ObjectNode typed =
-            Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
-        each.accept(typed.setAll(((ObjectNode) item).remove(List.of("apiVersion", "kind"))));
-      }
+      ObjectNode page =
+          sender.readList(Request.get(path, accept), item -> each.accept(typed(kind, item)));
       next = Json.text(page.at("/metadata/continue"));
       if (next.isEmpty()) {
         return Json.text(page.at("/metadata/resourceVersion"));
       }
     }
+  }
+
+  /** Built-in kinds leave these two fields out of a list's items. */
+  private static ObjectNode typed(ApiKind kind, JsonNode item) {
+    return Json.object()
+        .put("apiVersion", kind.apiVersion())
+        .put("kind", kind.kind())
+        .setAll(((ObjectNode) item).remove(List.of("apiVersion", "kind")));
   }
 
   /** The items of a list. A kind that is not served has none. */

@@ -2,7 +2,6 @@ package dev.jackdaw.kube.rest;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.jackdaw.core.document.Footprint;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
@@ -10,7 +9,6 @@ import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.Response;
-import okio.Buffer;
 import okio.BufferedSource;
 
 /**
@@ -19,10 +17,10 @@ import okio.BufferedSource;
  * with a lower limit. The caller just sees a shorter page, which the API allows anyway.
  */
 final class BoundedPages {
-  /** Pages up to this size in memory need no permit. */
-  private static final long SMALL = 2 << 20;
+  /** Pages of up to this many bytes need no permit. */
+  private static final long SMALL = 512 << 10;
 
-  private static final long LARGEST = 24 << 20;
+  private static final long LARGEST = 2 << 20;
   private static final int LARGE_AT_ONCE = 2;
   private static final int SHRINK_FACTOR = 6;
   private static final Pattern PAGE =
@@ -56,7 +54,7 @@ final class BoundedPages {
         Transport.Reply reply =
             send.apply(Request.get(page, request.accept()).as(request.user()), collector);
         if (!collector.hasGivenUp) {
-          remember(list, collector.footprint < LARGEST / 4 ? 2 * limit : limit, asked);
+          remember(list, collector.length < LARGEST / 4 ? 2 * limit : limit, asked);
           return reply;
         }
         if (permit.isHeld()) {
@@ -115,7 +113,7 @@ final class BoundedPages {
   private static final class Collector implements Transport.BodyReader {
     private final Permit permit;
     private final long largest;
-    private long footprint;
+    private long length;
     private boolean hasGivenUp;
 
     Collector(Permit permit, long largest) {
@@ -125,18 +123,11 @@ final class BoundedPages {
 
     @Override
     public byte[] read(Response response) throws IOException {
-      try (BufferedSource source = response.body().source();
-          var whole = new Buffer()) {
-        while (!source.exhausted()) {
-          byte[] chunk = source.getBuffer().readByteArray();
-          footprint += Footprint.ofText(chunk);
-          if (footprint > SMALL && (!permit.tryToTake() || footprint > largest)) {
-            hasGivenUp = true;
-            return new byte[0];
-          }
-          whole.write(chunk);
-        }
-        return whole.readByteArray();
+      try (BufferedSource source = response.body().source()) {
+        hasGivenUp = source.request(SMALL) && (!permit.tryToTake() || source.request(largest));
+        byte[] page = hasGivenUp ? new byte[0] : source.readByteArray();
+        length = page.length;
+        return page;
       }
     }
   }

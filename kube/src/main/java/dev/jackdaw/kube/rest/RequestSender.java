@@ -5,10 +5,13 @@ import static dev.jackdaw.kube.rest.RetryPolicy.THROTTLED;
 import static dev.jackdaw.kube.rest.RetryPolicy.UNRECEIVED;
 
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.JsonDecoder;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -72,6 +75,11 @@ record RequestSender(
     return parse(readBytes(request));
   }
 
+  /** Hands over a page's items one at a time, and returns the rest of it. */
+  ObjectNode readList(Request request, Consumer<JsonNode> each) {
+    return parse(readBytes(request), page -> JsonDecoder.decodeList(page, each));
+  }
+
   ObjectNode write(Request request) {
     boolean mayDuplicate = request.method().equals("POST") && writes == IDEMPOTENT;
     WriteGate current = () -> Objects.requireNonNull(gate.get()).refusal();
@@ -79,8 +87,12 @@ record RequestSender(
   }
 
   private ObjectNode parse(byte[] answer) {
+    return parse(answer, Json::parse);
+  }
+
+  private ObjectNode parse(byte[] answer, Function<byte[], JsonNode> decoder) {
     try {
-      if (Json.parse(answer) instanceof ObjectNode object) {
+      if (decoder.apply(answer) instanceof ObjectNode object) {
         return object;
       }
     } catch (JacksonException _) {

@@ -15,8 +15,10 @@ import dev.jackdaw.kube.rest.ListOptions;
 import dev.jackdaw.kube.rest.RequestObserver;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -69,12 +71,14 @@ class LargeObjectsTest {
     var options = Informer.Options.PLAIN.within(new LargeObjects(70_000));
     var store = new Store();
     var versions = new ArrayList<Entry>();
-    var quiet = new Entry(object("quiet", 1, 20_000), options);
+    var quiet = new Entry(object("quiet", 1, noise(1, 20_000)), options);
     store.wrote(quiet);
 
     for (int version = 2; version < 9; version++) {
-      versions.add(new Entry(object("busy", version, 20_000), options));
+      versions.add(new Entry(object("busy", version, noise(version, 20_000)), options));
       store.wrote(versions.getLast());
+      store.observed(
+          "/busy", new Entry(object("busy", version, noise(version, 20_000)), options), version);
     }
 
     assertThat(quiet.whole()).isPresent();
@@ -84,17 +88,38 @@ class LargeObjectsTest {
   @Test
   void aSmallObjectIsKeptOnceHoweverManyCachesSelectIt() {
     var options = Informer.Options.PLAIN.within(new LargeObjects(0));
-    var first = new Entry(object("a", 1, 7000), options);
+    String data = noise(10, 7000);
+    var first = new Entry(object("a", 1, data), options);
+    var unlike = new Entry(object("b", 1, noise(11, 7000)), options);
 
-    assertThat(new Entry(object("a", 1, 7000), options).json).isSameAs(first.json);
-    assertThat(new Entry(object("a", 2, 7000), options).whole()).contains(object("a", 2, 7000));
+    assertThat(new Entry(object("a", 1, data), options).json).isSameAs(first.json);
+    assertThat(new Entry(object("a", 2, data), options).whole()).contains(object("a", 2, data));
+    assertThat(unlike.whole()).contains(object("b", 1, noise(11, 7000)));
+  }
+
+  @Test
+  void whatSiblingsHaveInCommonCountsOnceAndUntilTheLastOfThemIsEvicted() {
+    var options = Informer.Options.PLAIN.within(new LargeObjects(70_000));
+    String common = noise(20, 50_000);
+    List<Entry> siblings =
+        IntStream.range(100, 200)
+            .mapToObj(i -> new Entry(object("n" + i, i, i + common), options))
+            .toList();
+    siblings.getFirst().releaseBudget();
+
+    for (int i = 101; i < 200; i++) {
+      assertThat(siblings.get(i - 100).whole()).contains(object("n" + i, i, i + common));
+    }
+
+    var stranger = new Entry(object("stranger", 1, noise(21, 50_000)), options);
+    assertThat(stranger.whole()).isPresent();
+    assertThat(siblings.subList(1, 100)).allMatch(sibling -> sibling.whole().isEmpty());
   }
 
   @Test
   void aPageThatWouldTakeTooMuchMemoryIsSplit() throws IOException {
-    // Commas count as they would between values, so each of these weighs 5 MB.
     List<String> names = IntStream.range(0, 8).mapToObj(i -> "n" + i).toList();
-    names.forEach(name -> put(name, ",".repeat(90_000)));
+    names.forEach(name -> put(name, "x".repeat(400_000)));
     try (var relay = new Relay()) {
       var pages = new CopyOnWriteArrayList<RequestObserver.Exchange>();
       relay.client().observe(pages::add);
@@ -102,13 +127,20 @@ class LargeObjectsTest {
       List<ObjectNode> items = relay.client().list(all).items();
 
       assertThat(items).map(item -> meta(item, "name")).isEqualTo(names);
-      assertThat(items).allMatch(item -> item.at("/data/k").stringValue().length() == 90_000);
-      assertThat(pages).allMatch(page -> page.responseBytes() < 5 * 90_000);
+      assertThat(items).allMatch(item -> item.at("/data/k").stringValue().length() == 400_000);
+      assertThat(pages).allMatch(page -> page.responseBytes() < 2 << 20);
     }
   }
 
-  private static ObjectNode object(String name, int version, int length) {
-    ObjectNode object = Json.object().put("data", "x".repeat(length));
+  /** Text that has nothing in common with that of another seed. */
+  private static String noise(int seed, int length) {
+    byte[] bytes = new byte[length / 2];
+    new Random(seed).nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+
+  private static ObjectNode object(String name, int version, String data) {
+    ObjectNode object = Json.object().put("data", data);
     object
         .putObject("metadata")
         .put("name", name)

@@ -1,0 +1,110 @@
+package dev.jackdaw.kube.cache;
+
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import com.google.common.collect.MapMaker;
+import dev.jackdaw.core.child.ApplySetLabels;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.graph.GraphMarks;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * An object's JSON, held as a {@link Delta} from a sibling's where that saves at least half. The
+ * objects that one template makes differ in little more than their names and UIDs, so each of them
+ * then takes a few hundred bytes, however large the template is.
+ */
+final class PackedJson {
+  /** For each family, the last member that was kept whole, for as long as anything uses it. */
+  private static final Map<Integer, PackedJson> BASES = new MapMaker().weakValues().makeMap();
+
+  /** Several caches may select one object. Fewer bytes than this are not worth a lookup. */
+  private static final int SHORTEST_INTERNED = 512;
+
+  private static final Interner<PackedJson> INTERNED = Interners.newWeakInterner();
+
+  /** Null if {@link #bytes} is the JSON itself. */
+  private final @Nullable PackedJson base;
+
+  private final byte[] bytes;
+
+  /** How many entries that use this as their base have yet to give their budget back. */
+  int budgetedUsers;
+
+  private PackedJson(@Nullable PackedJson base, byte[] bytes) {
+    this.base = base;
+    this.bytes = bytes;
+  }
+
+  /** Takes ownership of {@code json}, which is the object's text. */
+  static PackedJson of(ObjectNode object, byte[] json) {
+    int family = familyOf(object, json.length);
+    PackedJson sibling = BASES.get(family);
+    if (sibling != null) {
+      if (Arrays.equals(sibling.bytes, json)) {
+        return sibling;
+      }
+      byte[] delta = Delta.between(sibling.bytes, json);
+      if (delta.length <= json.length / 2) {
+        return new PackedJson(sibling, delta).interned();
+      }
+    }
+    PackedJson whole = new PackedJson(null, json).interned();
+    BASES.put(family, whole);
+    return whole;
+  }
+
+  /** The caller must not modify the result. */
+  byte[] json() {
+    return base == null ? bytes : Delta.apply(base.bytes, bytes);
+  }
+
+  /** The whole JSON that this keeps in memory: a sibling's, or else its own. */
+  PackedJson base() {
+    return base == null ? this : base;
+  }
+
+  int baseLength() {
+    return base().bytes.length;
+  }
+
+  int deltaLength() {
+    return base == null ? 0 : bytes.length;
+  }
+
+  /**
+   * Guesses which objects come from one template. A wrong guess only costs memory. The length is
+   * part of it, so that a small object never keeps a much larger one alive.
+   */
+  private static int familyOf(ObjectNode object, int length) {
+    Metadata metadata = Metadata.of(object);
+    return Objects.hash(
+        Json.text(object.path("kind")),
+        metadata.label(ApplySetLabels.INSTANCE_KIND),
+        metadata.label(GraphMarks.NODE_ID),
+        Json.valuesIn(object),
+        (int) (4 * Math.log(length)));
+  }
+
+  private PackedJson interned() {
+    return bytes.length < SHORTEST_INTERNED ? this : INTERNED.intern(this);
+  }
+
+  /** Equal if packed alike. The same JSON may also be packed from another base. */
+  @Override
+  @SuppressWarnings("ReferenceEquality")
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PackedJson that
+        && base == that.base
+        && Arrays.equals(bytes, that.bytes);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(bytes);
+  }
+}
