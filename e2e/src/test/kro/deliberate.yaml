@@ -15,13 +15,12 @@ F13:
 F18:
   - 'start \w+ instance-name-longer-than-a-label/\S+ (\.: absent -> present|\.status\..*)'
 F19:
-  - '.* .metadata.managedFields.kro.run/labeller Apply.fieldsV1.f:metadata.(f:annotations|f:labels.f:applyset.kubernetes.io/id): .* -> absent'
-  - '\w+ (Sleeper suspension/always|TwinNote \S+) .metadata.managedFields.kro.run/applyset-parent Apply: absent -> .*'
+  - '.* .metadata.managedFields.kro.run/labeller Apply: .* -> absent'
+  - '.* .metadata.managedFields.kro.run/applyset-parent Apply: .* -> absent'
+  - '.* .metadata.managedFields.kro Update: absent -> .*"f:kro.run/resource-graph-definition-id".*'
 F23:
   - '\w+ \w+ \S+ .metadata.*annotations.(f:)?jackdaw.dev/prune-basis: absent -> .*'
-  - '\w+ \w+ \S+ .metadata.managedFields.kro Update: absent -> .*"f:jackdaw.dev/prune-basis".*'
 F24:
-  - '\w+ (Mishap|UpgradeMultiDep|UpgradeSimpleApp) \S+ .metadata.\S+( Update)?: absent -> .*jackdaw.dev/(held-deletions|hold-round)".*'
   - '\w+ (Mishap|UpgradeMultiDep|UpgradeSimpleApp) \S+ .metadata.annotations.jackdaw.dev/(held-deletions|hold-round): absent -> .*'
   - '\w+ (Mishap failures/rival|ResourceGraphDefinition /failures) .status.conditions.DeletionHeld: absent -> .*"SuccessorNotReady".*'
 F27:

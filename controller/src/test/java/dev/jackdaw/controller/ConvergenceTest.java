@@ -2,6 +2,7 @@ package dev.jackdaw.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.core.child.Inventory;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -45,7 +46,6 @@ class ConvergenceTest {
             assertThat(bed.requests())
                 .containsExactly(
                     "patch instance/demo",
-                    "patch instance/demo",
                     "patch configmaps/a",
                     "patch configmaps/b",
                     "patch configmaps/c",
@@ -73,8 +73,7 @@ class ConvergenceTest {
                 """
                     .formatted(id, bed.definition.name(), bed.metadata(bed.definition).uid())));
     assertThat(instance.json().path("managedFields").findValuesAsString("manager"))
-        .containsExactlyInAnyOrder(
-            "a-person", "kro.run/labeller", "kro.run/applyset-parent", "kro");
+        .containsExactlyInAnyOrder("a-person", "kro", "kro");
 
     Metadata child = bed.metadata(bed.configMap("b"));
     assertThat(child.labels())
@@ -101,18 +100,57 @@ class ConvergenceTest {
   }
 
   @Test
+  void f19NoApplyOfKrosCanDropTheFinalizerOrTheInventory() {
+    bed.define(CHAIN);
+    ObjectRef demo = bed.instance("demo", "{}");
+    bed.awaitReady(demo);
+    bed.stop();
+    Metadata before = bed.metadata(demo);
+
+    for (String manager : List.of("kro.run/labeller", "kro.run/applyset-parent")) {
+      ObjectNode everything = Json.object();
+      everything.set(
+          "metadata", Json.fieldsOf(before.json()).retain("finalizers", "labels", "annotations"));
+      bed.putAs(manager, demo, everything);
+      Metadata after = Metadata.of(bed.putAs(manager, demo, Json.object()));
+
+      assertThat(after.finalizers()).containsExactly("kro.run/finalizer");
+      assertThat(after.labels()).isEqualTo(before.labels());
+      assertThat(after.annotations()).isEqualTo(before.annotations());
+    }
+  }
+
+  @Test
+  void anInventoryStaysWholeWhenTheToolThatBroughtItStopsApplyingIt() {
+    bed.define(CHAIN);
+    ObjectRef demo = bed.ref(bed.kind, "demo");
+    ObjectNode exported = Json.object();
+    exported.putObject("spec");
+    bed.put(
+        demo, exported.set("metadata", Inventory.EMPTY.toMetadata(demo, Metadata.of(exported))));
+    bed.awaitReady(demo);
+    bed.stop();
+
+    Metadata after = bed.metadata(bed.instance("demo", "{}"));
+
+    assertThat(Inventory.flaw(demo, after)).isEmpty();
+    assertThat(Inventory.listedOn(after).kinds())
+        .containsExactly(TestBed.CONFIG_MAP.kind().groupKind());
+  }
+
+  @Test
   void f11AHealthyEditWritesOneChildAndOneStatusThatStaysReady() {
     bed.define(CHAIN);
     ObjectRef demo = bed.instance("demo", "{}");
     bed.awaitReady(demo);
-    TestBed.eventually(() -> assertThat(bed.requests()).hasSize(6));
+    TestBed.eventually(() -> assertThat(bed.requests()).hasSize(5));
 
     bed.instance("demo", "note: edited");
     bed.awaitReady(demo);
 
     TestBed.eventually(
         () ->
-            assertThat(bed.requests().stream().skip(6))
+            assertThat(bed.requests().stream().skip(5))
                 .containsExactly("patch configmaps/c", "update instance/demo/status"));
   }
 

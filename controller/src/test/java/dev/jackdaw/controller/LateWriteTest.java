@@ -2,11 +2,15 @@ package dev.jackdaw.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.core.child.Finalizer;
+import dev.jackdaw.core.child.Inventory;
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Writes of a replica that paused just before sending them, while a successor went on. */
 @Tag("cluster")
@@ -44,6 +48,22 @@ class LateWriteTest {
   @BeforeEach
   void restartBehindGateway() {
     bed.restartBehindGateway();
+  }
+
+  @Test
+  void theFinalizerArrivesWithTheInventoryAndKeepsOneAddedMeanwhile() {
+    bed.define(OPTIONAL_CHILD);
+    ObjectRef demo = bed.ref(bed.kind, "demo");
+    bed.beforeWrite(demo, "kro.run/finalizer", () -> bed.hold(demo));
+    bed.stopWritingOnce(() -> bed.find(demo).filter(Finalizer::isOn).isPresent());
+
+    bed.instance("demo", "{}");
+
+    ObjectNode claimed =
+        bed.await(demo, "metadata: {finalizers: [example.com/hold, kro.run/finalizer]}");
+    assertThat(Inventory.listedOn(Metadata.of(claimed)).kinds())
+        .containsExactly(TestBed.CONFIG_MAP.kind().groupKind());
+    assertThat(bed.exists(data)).isFalse();
   }
 
   @Test

@@ -299,7 +299,7 @@ class PruneGuardTest {
   }
 
   @Test
-  void tenGuardedChildrenCostThirteenRequestsAndAnUnchangedInstanceNone() {
+  void tenGuardedChildrenCostTwelveRequestsAndAnUnchangedInstanceNone() {
     bed.define(
         """
         schema: {spec: {count: integer | default=10}}
@@ -309,13 +309,13 @@ class PruneGuardTest {
             template: {apiVersion: v1, kind: Secret, metadata: {name: "${schema.metadata.name}-${string(i)}"}}
         """);
     bed.awaitReady(bed.instance("demo", "{}"));
-    TestBed.eventually(() -> assertThat(bed.requests()).hasSize(13));
+    TestBed.eventually(() -> assertThat(bed.requests()).hasSize(12));
 
     bed.restart();
     bed.awaitReady(bed.instance("later", "count: 0"));
 
     TestBed.eventually(() -> assertThat(bed.requests()).contains("update instance/later/status"));
-    assertThat(bed.requests()).filteredOn(request -> request.contains("demo")).hasSize(13);
+    assertThat(bed.requests()).filteredOn(request -> request.contains("demo")).hasSize(12);
   }
 
   @Test

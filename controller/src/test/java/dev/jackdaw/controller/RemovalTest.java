@@ -34,7 +34,7 @@ class RemovalTest {
 
     TestBed.eventually(
         () ->
-            assertThat(bed.requests().stream().skip(6))
+            assertThat(bed.requests().stream().skip(5))
                 .containsExactly(
                     "delete configmaps/c",
                     "delete configmaps/b",

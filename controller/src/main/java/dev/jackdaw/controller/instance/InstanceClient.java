@@ -32,9 +32,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** An instance as it is stored, kept current through one reconcile's writes to it. */
 final class InstanceClient {
-
-  private static final String LABELLER = "kro.run/labeller";
-
   private final ServedKinds.Serving served;
   private final RevisionSelection selection;
   private final CachingClient instances;
@@ -141,11 +138,17 @@ final class InstanceClient {
     return Inventory.flaw(ref, metadata());
   }
 
-  /** Adds the finalizer and labels. */
-  void claim() {
-    ObjectNode changes = Json.object().set("labels", labels());
-    changes.putArray("finalizers").add(KroNames.FINALIZER);
-    object = instances.applyMetadata(object, changes, LABELLER);
+  /**
+   * Adds the finalizer, the labels and any first inventory in one write. It is a merge patch,
+   * because kro applies them under two field managers. If either of those owned them all, kro's
+   * next apply would remove the other half.
+   */
+  void claim(Optional<Inventory> first) {
+    ObjectNode patch = hasFinalizer() ? metadata().newPatch() : Finalizer.adding(object);
+    ObjectNode changes = patch.withObjectProperty("metadata").put("uid", metadata().uid());
+    first.map(this::recordOf).ifPresent(changes::setAll);
+    changes.withObjectProperty("labels").setAll(labels());
+    object = instances.patch(object, patch);
   }
 
   boolean records(Inventory needed) {
@@ -158,8 +161,12 @@ final class InstanceClient {
 
   /** Conflicts if the instance has changed, so that a late write cannot drop a newer entry. */
   void writeInventory(Inventory inventory) {
-    ObjectNode record =
-        inventory.toMetadata(ref, metadata()).put("resourceVersion", metadata().resourceVersion());
+    ObjectNode record = recordOf(inventory).put("resourceVersion", metadata().resourceVersion());
+    object = instances.applyMetadata(object, record, Inventory.MANAGER);
+  }
+
+  private ObjectNode recordOf(Inventory inventory) {
+    ObjectNode record = inventory.toMetadata(ref, metadata());
     // An apply removes what it leaves out, so a stored basis is repeated.
     Optional<PruneBasis> basis = PruneBasis.on(metadata()).or(() -> firstBasis);
     if (basis.isPresent()) {
@@ -167,7 +174,7 @@ final class InstanceClient {
           .withObjectProperty("annotations")
           .put(RecordAnnotations.PRUNE_BASIS, basis.get().toAnnotation());
     }
-    object = instances.applyMetadata(object, record, Inventory.MANAGER);
+    return record;
   }
 
   /** The next write of the inventory also stores this basis, if the instance has none yet. */

@@ -130,7 +130,6 @@ final class InstanceReconciler {
         return status.write(ReconcileReport.unmanaged(obstacle.get()));
       }
     }
-    // The claim's responses show the instance as it is now, which may be further on than the cache.
     if (instance.metadata().isTerminating()) {
       return new InstanceFinalizer(instance, resources, remover, status, requeue, limits)
           .run(memory.lateCreates(), memory.records());
@@ -190,13 +189,14 @@ final class InstanceReconciler {
           "the finalizer is not added, because the ApplySet inventory is invalid: " + flaw.get());
     }
     try {
-      // Inventory first. With a finalizer and no inventory, an instance could not be deleted.
-      // One that has run and lost its inventory gets a new one only after a search.
-      if (instance.hasInventory()
-          || !(instance.hasFinalizer() || PastRuns.showInStatus(instance.object()))) {
+      if (instance.hasInventory()) {
+        // An apply also shares the fields that it leaves as they are. The tool that restored them
+        // then cannot remove half of the record.
         instance.widenInventory(expectedInventory());
       }
-      instance.claim();
+      // An instance that has run and lost its inventory gets a new one only after a search.
+      boolean isNew = PastRuns.looksNew(instance.object());
+      instance.claim(isNew ? Optional.of(expectedInventory()) : Optional.empty());
       context.recorder().announceHashedLabels(instance.ref(), instance.metadata());
       return Optional.empty();
     } catch (ApiException e) {

@@ -175,11 +175,12 @@ class HarnessTest {
                 Round.Step.of(new ShopChange.Edit(shop, after), lag)
                     .racing(refusal, new ShopChange.Delete(shop))));
 
-        String finalizerRemoved = "PATCH home/shops/shop1 (kro) -> 200";
-        assertThat(history.lastRounds())
-            .contains(finalizerRemoved)
+        // The first such write adds the finalizer, and the next removes it.
+        String finalizerWrite = "PATCH home/shops/shop1 (kro) -> 200";
+        assertThat(history.lastRounds().split(Pattern.quote(finalizerWrite), 2)[1])
+            .contains(finalizerWrite)
             .doesNotContainPattern(
-                "(?s)" + Pattern.quote(finalizerRemoved) + ".*DELETE home/configmaps");
+                "(?s)" + Pattern.quote(finalizerWrite) + ".*DELETE home/configmaps");
       }
     }
   }
