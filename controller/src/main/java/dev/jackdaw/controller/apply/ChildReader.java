@@ -203,7 +203,7 @@ public final class ChildReader {
           }
           if (isOurs(ref, live)) {
             applyCache.noteLabelled(ref, isLabelled(live));
-            cache(ref.type()).wrote(live);
+            cache(ref.type()).unannounced().wrote(live);
           }
         }
         applyCache.confirm(ref);

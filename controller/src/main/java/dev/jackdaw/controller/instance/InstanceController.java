@@ -25,7 +25,9 @@ import dev.jackdaw.controller.queue.WorkQueue;
 import dev.jackdaw.controller.queue.WriteThrottle;
 import dev.jackdaw.controller.telemetry.Events;
 import dev.jackdaw.controller.telemetry.Meters;
+import dev.jackdaw.controller.watch.EchoFilter;
 import dev.jackdaw.controller.watch.SharedInformers;
+import dev.jackdaw.controller.watch.WatchTracker;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.prune.GuardedInputs;
@@ -94,7 +96,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
             this,
             queues.meter("dynamic-controller-queue"));
     budgeted = new BudgetedReconciler<>(budget, this::laneOf, queue::add);
-    kinds = new ServedKinds(api, share, metrics, queue::add);
+    kinds = new ServedKinds(api, share, metrics, queue::add, this::echoesOf);
 
     var gauges = new InstanceGauges(kinds, watches::kinds, memories::keySet, queue::depth);
     gauges.register(meters);
@@ -220,8 +222,13 @@ public final class InstanceController implements Reconciler<ObjectRef> {
         new InstanceReconciler.Context(settings, metrics, recorder, kinds, this::inputsOf);
     var reconciler =
         new InstanceReconciler(instance, resources, memory, settings.limits().within(use), context);
-    ReconcileResult next = memory.tracker().during(use, reconciler::run);
-    return next.orSooner(memory.tracker().endReconcile());
+    WatchTracker tracker = memory.tracker();
+    ReconcileResult next = tracker.echoes().during(() -> tracker.during(use, reconciler::run));
+    return next.orSooner(tracker.endReconcile());
+  }
+
+  private Optional<EchoFilter> echoesOf(ObjectRef ref) {
+    return Optional.ofNullable(memories.get(ref)).map(memory -> memory.tracker().echoes());
   }
 
   private Memory newMemory(ObjectRef ref) {

@@ -2,6 +2,7 @@ package dev.jackdaw.controller.instance;
 
 import com.google.common.base.Ticker;
 import dev.jackdaw.controller.watch.CachingClient;
+import dev.jackdaw.controller.watch.EchoFilter;
 import dev.jackdaw.controller.watch.OrphaningRequests;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.document.Metadata;
@@ -27,6 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -40,6 +42,7 @@ public final class ServedKinds {
   private final ShardAssignment share;
   private final InstanceMetrics metrics;
   private final Consumer<ObjectRef> wakeInstance;
+  private final Function<ObjectRef, Optional<EchoFilter>> echoes;
   private final Map<ResourceType, Serving> byType = new ConcurrentHashMap<>();
   private final Map<String, Serving> byName = new ConcurrentHashMap<>();
   private final Map<ObjectRef, String> unreported = new ConcurrentHashMap<>();
@@ -58,7 +61,9 @@ public final class ServedKinds {
       ApiServer api,
       ShardAssignment share,
       InstanceMetrics metrics,
-      Consumer<ObjectRef> wakeInstance) {
+      Consumer<ObjectRef> wakeInstance,
+      Function<ObjectRef, Optional<EchoFilter>> echoes) {
+    this.echoes = echoes;
     this.share = share;
     this.api = api;
     this.metrics = metrics;
@@ -178,7 +183,7 @@ public final class ServedKinds {
         .collect(
             Collectors.toMap(
                 Map.Entry::getKey,
-                served -> served.getValue().watch().instances,
+                served -> served.getValue().watch().instances.unannounced(),
                 (_, later) -> later));
   }
 
@@ -271,12 +276,32 @@ public final class ServedKinds {
           .forEach(instance -> wakeInstance.accept(ObjectRef.of(type, instance)));
     }
 
-    /** Any change counts: templates can read labels, and a reconcile with nothing to do is free. */
+    /** Any change by others counts, since templates can read labels. */
     @Override
     public void changed(@Nullable ObjectNode before, @Nullable ObjectNode after) {
+      report(before, after, echoes);
+    }
+
+    @Override
+    public void changedOnRelist(@Nullable ObjectNode before, @Nullable ObjectNode after) {
+      report(before, after, _ -> Optional.empty()); // An edit of the CRD changes no version.
+    }
+
+    @Override
+    public void wrote(ObjectNode response) {
+      echoes.apply(ObjectRef.of(type, response)).ifPresent(filter -> filter.wrote(type, response));
+    }
+
+    private void report(
+        @Nullable ObjectNode before,
+        @Nullable ObjectNode after,
+        Function<ObjectRef, Optional<EchoFilter>> filters) {
       if (after != null) {
         metrics.event(type, before == null ? "add" : "update");
-        wakeInstance.accept(ObjectRef.of(type, after));
+        ObjectRef ref = ObjectRef.of(type, after);
+        filters
+            .apply(ref)
+            .ifPresentOrElse(filter -> filter.changed(type, after), () -> wakeInstance.accept(ref));
       } else if (before != null) {
         metrics.event(type, "delete");
         wakeInstance.accept(ObjectRef.of(type, before));

@@ -29,6 +29,11 @@ public record CachingClient(
         api, type, Informer.start(api, ListOptions.all(type), options, listener));
   }
 
+  /** For a writer whose writes must not be taken for those of the object's own reconcile. */
+  public CachingClient unannounced() {
+    return new CachingClient(api, type, cache.unannounced(), statusVerb);
+  }
+
   public ObjectNode create(ObjectNode object) {
     return writeThrough(api.create(type, object));
   }

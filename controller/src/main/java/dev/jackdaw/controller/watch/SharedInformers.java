@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -130,10 +131,7 @@ public final class SharedInformers implements AutoCloseable {
     String gvr = Meters.gvr(key.listOptions().type());
     var router =
         new EventRouter(
-            key.topicLabel(),
-            new ConcurrentHashMap<>(),
-            events.labelValues(gvr),
-            matches.labelValues(gvr));
+            key, new ConcurrentHashMap<>(), events.labelValues(gvr), matches.labelValues(gvr));
     var options =
         new Informer.Options(
             key.manager().equals(InformerKey.EVERY_MANAGER)
@@ -148,23 +146,41 @@ public final class SharedInformers implements AutoCloseable {
   }
 
   private record EventRouter(
-      String topicLabel,
+      InformerKey key,
       Map<String, Set<WatchTracker>> byTopic,
       CounterDataPoint events,
       CounterDataPoint matches)
       implements Informer.Listener {
 
     String topicOf(ObjectNode object) {
-      return topicLabel.equals(Ownership.BY_CONTROLLER)
+      return key.topicLabel().equals(Ownership.BY_CONTROLLER)
           ? Owners.controllerUid(object)
-          : Metadata.of(object).label(topicLabel);
+          : Metadata.of(object).label(key.topicLabel());
     }
 
     @Override
     public void changed(@Nullable ObjectNode before, @Nullable ObjectNode after) {
+      route(
+          before,
+          after,
+          after == null ? WatchTracker::wake : tracker -> tracker.echoes().changed(key, after));
+    }
+
+    @Override
+    public void changedOnRelist(@Nullable ObjectNode before, @Nullable ObjectNode after) {
+      route(before, after, WatchTracker::wake); // An edit of the CRD changes no version.
+    }
+
+    @Override
+    public void wrote(ObjectNode response) {
+      concernedWith(response).forEach(tracker -> tracker.echoes().wrote(key, response));
+    }
+
+    private void route(
+        @Nullable ObjectNode before, @Nullable ObjectNode after, Consumer<WatchTracker> tell) {
       var concerned = new HashSet<>(concernedWith(before));
       concerned.addAll(concernedWith(after));
-      concerned.forEach(WatchTracker::wake);
+      concerned.forEach(tell);
       events.inc();
       matches.inc(concerned.isEmpty() ? 0 : 1);
     }

@@ -20,6 +20,7 @@ public final class WatchTracker {
 
   private final SharedInformers informers;
   private final Runnable wake;
+  private final EchoFilter echoes;
   private final WatchQuota.Share quota;
   private final Map<InformerKey, Subscription> subscriptions = new HashMap<>();
   private final Set<InformerKey> readThisReconcile = new HashSet<>();
@@ -33,6 +34,7 @@ public final class WatchTracker {
     this.quota = quota;
     this.informers = informers;
     this.wake = wake;
+    this.echoes = new EchoFilter(wake);
   }
 
   /**
@@ -106,6 +108,10 @@ public final class WatchTracker {
             entry -> entry.getValue().cache().fault().filter(ApiException::isNotFound).isEmpty())
         .map(Map.Entry::getKey)
         .toList();
+  }
+
+  public EchoFilter echoes() {
+    return echoes;
   }
 
   public void wake() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.jackdaw.controller.telemetry.Metrics;
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.cache.Informer;
@@ -20,6 +21,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
 
 @Tag("cluster")
 class SharedInformersTest {
@@ -63,6 +67,34 @@ class SharedInformersTest {
 
     tracker.unsubscribeAll();
     assertThat(watches.kinds()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 1", "false, 2"})
+  void anEventThatOvertakesItsResponseWakesUnlessTheWriteWasTheReconcilesOwn(
+      boolean isOwn, int expected) {
+    Informer cache = tracker.read(source, "uid");
+    await().until(() -> wakes.get() == 1); // For the first list.
+    ObjectNode child = Json.object().put("apiVersion", "v1").put("kind", "ConfigMap");
+    child
+        .putObject("metadata")
+        .put("namespace", namespace)
+        .put("name", "own")
+        .putObject("labels")
+        .put("owner", "uid");
+
+    tracker
+        .echoes()
+        .during(
+            () -> {
+              ObjectNode response = api.create(CONFIG_MAPS, child);
+              createChildOf("later"); // Once the cache has this, it has reported the first.
+              await().until(() -> cache.size() == 2);
+              (isOwn ? cache : cache.unannounced()).wrote(response);
+              return response;
+            });
+
+    assertThat(wakes).hasValue(expected);
   }
 
   @Test

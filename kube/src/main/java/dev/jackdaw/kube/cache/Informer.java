@@ -79,6 +79,9 @@ public final class Informer implements AutoCloseable {
       changed(before, after);
     }
 
+    /** The response to a write. Unlike the other methods, it is called on the writer's thread. */
+    default void wrote(ObjectNode response) {}
+
     /** The cache has synced for the first time, has broken, or has recovered. */
     default void healthChanged(Optional<ApiException> fault) {}
   }
@@ -97,8 +100,11 @@ public final class Informer implements AutoCloseable {
   private final EntryDecoder decoder;
   private final Health health;
   private final Thread thread;
+  private final Listener listener;
 
-  private Informer(Store store, EntryDecoder decoder, Health health, Thread thread) {
+  private Informer(
+      Store store, EntryDecoder decoder, Health health, Thread thread, Listener listener) {
+    this.listener = listener;
     this.store = store;
     this.decoder = decoder;
     this.health = health;
@@ -109,12 +115,17 @@ public final class Informer implements AutoCloseable {
   public Informer readBy(Reader reader) {
     return reader.equals(Reader.UNCOUNTED)
         ? this
-        : new Informer(store, decoder.readBy(reader), health, thread);
+        : new Informer(store, decoder.readBy(reader), health, thread, listener);
   }
 
   /** A view of the same cache that parses one object at a time, and keeps only this part of it. */
   public Informer projected(UnaryOperator<ObjectNode> part) {
-    return new Informer(store, decoder.projected(part), health, thread);
+    return new Informer(store, decoder.projected(part), health, thread, listener);
+  }
+
+  /** A view of the same cache that does not tell the listener what is given to {@link #wrote}. */
+  public Informer unannounced() {
+    return new Informer(store, decoder, health, thread, (_, _) -> {});
   }
 
   /** Returns at once. The informer retries after every failure until it is closed. */
@@ -126,7 +137,7 @@ public final class Informer implements AutoCloseable {
     var reflector = new Reflector(server, listOptions, options, listener, store, health);
     var decoder = new EntryDecoder(server, type, options, Reader.UNCOUNTED, Optional.empty());
     Thread thread = Thread.ofVirtual().name("watch " + type.resource()).start(reflector);
-    return new Informer(store, decoder, health, thread);
+    return new Informer(store, decoder, health, thread, listener);
   }
 
   /**
@@ -197,10 +208,11 @@ public final class Informer implements AutoCloseable {
 
   /**
    * Stores the response to a write, unless a newer version is known. No older event will replace
-   * it, and the listener is told of neither the write nor its watch event.
+   * it, and the write's watch event is reported as a change only if it came first.
    */
   public void wrote(ObjectNode response) {
     store.wrote(new Entry(response.deepCopy(), decoder.options()));
+    listener.wrote(response);
   }
 
   /**
