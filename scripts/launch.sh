@@ -19,7 +19,10 @@ launch() {
   case ${1:-} in
     # A short run that only computes would spend a tenth of its time growing a small heap.
     validate | lint | render | test | diff) options+=(-Xms128m) ;;
-    controller) options+=("@$app/controller.options") ;;
+    controller)
+      options+=("@$app/controller.options")
+      export MALLOC_ARENA_MAX=1 # Or glibc would keep free memory apart for each busy thread.
+      ;;
   esac
   [[ ! -s $aot ]] || options+=("-XX:AOTCache=$aot")
   # The JVM reads file names in the locale's encoding, and containers seldom have a locale.

@@ -38,7 +38,6 @@ final class Image {
           "@" + HOME + "/app/jvm.options",
           "@" + HOME + "/app/controller.options",
           "@" + HOME + "/app/image.options",
-          "-XX:AOTCache=" + HOME + "/app/jackdaw.aot",
           "-cp",
           HOME + "/app/jackdaw.jar",
           "dev.jackdaw.cli.Jackdaw",
@@ -63,6 +62,7 @@ final class Image {
           .setExposedPorts(Port.tcp(8078), Port.tcp(8079))
           .addEnvironmentVariable("PATH", HOME + "/bin:/usr/local/bin:/usr/bin:/bin")
           .addEnvironmentVariable("LANG", "C.UTF-8")
+          .addEnvironmentVariable("MALLOC_ARENA_MAX", "1") // As in launch.sh.
           .addLabel("org.opencontainers.image.title", "Jackdaw")
           .addLabel("org.opencontainers.image.licenses", "Apache-2.0")
           .addLabel("org.opencontainers.image.version", version)

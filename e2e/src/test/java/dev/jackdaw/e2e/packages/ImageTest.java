@@ -78,9 +78,18 @@ class ImageTest {
   }
 
   @Test
-  void takesItsHeapFromTheMemoryThatItIsGivenAndStartsFromItsCache() {
+  void holdsACacheThatFitsItsJarsForTheOtherCommands() {
+    // This variable overrides the entry point, which uses no cache.
+    String options = "-XX:AOTMode=on -XX:AOTCache=/opt/jackdaw/app/jackdaw.aot";
+    Program help = run(Map.of("_JAVA_OPTIONS", options), folder, "--help");
+
+    assertThat(help.awaitExit()).as(Checkout.read(help.errFile())).isZero();
+  }
+
+  @Test
+  void takesItsHeapFromTheMemoryThatItIsGiven() {
     // MaxRAM is where the JVM puts a container's limit. A test has no cgroup of its own to set.
-    String options = "-XX:MaxRAM=1000m -XX:AOTMode=on -XX:+PrintCommandLineFlags";
+    String options = "-XX:MaxRAM=1000m -XX:+PrintCommandLineFlags";
     Program help = run(Map.of("JAVA_TOOL_OPTIONS", options), folder, "--help");
 
     assertThat(help.awaitExit()).as(Checkout.read(help.errFile())).isZero();
