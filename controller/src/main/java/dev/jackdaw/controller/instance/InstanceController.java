@@ -162,6 +162,11 @@ public final class InstanceController implements Reconciler<ObjectRef> {
   }
 
   @Override
+  public long requestsDelayed() {
+    return api.requestsDelayed();
+  }
+
+  @Override
   public Object laneOf(ObjectRef ref) {
     return List.of(ref.type(), ref.namespace());
   }

@@ -13,4 +13,9 @@ public interface Reconciler<K> {
   default long progress() {
     return 0;
   }
+
+  /** A counter that rises whenever a request has to wait for its turn. */
+  default long requestsDelayed() {
+    return 0;
+  }
 }

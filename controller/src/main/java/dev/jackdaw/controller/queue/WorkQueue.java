@@ -30,11 +30,15 @@ import org.slf4j.LoggerFactory;
  * <p>If every worker is busy and none has made progress for a second, those reconciles are assumed
  * to hang, and stop counting against the worker limit. A server that is only loaded keeps
  * responding, which counts as progress.
+ *
+ * <p>While requests have to wait for their turn, fewer workers are used. More reconciles would end
+ * no sooner, and each would hold its rendered objects in memory while it waited.
  */
 public final class WorkQueue<K> {
   private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
 
   private static final int MAX_HANGING = 256;
+  private static final int FEWEST_WORKERS = 12;
 
   private final String name;
   private final int workers;
@@ -50,12 +54,13 @@ public final class WorkQueue<K> {
   private final Map<K, Future<?>> timers = new HashMap<>();
   private final Map<K, Integer> failures = new HashMap<>();
   private final Set<K> hanging = new HashSet<>();
+  private int usableWorkers;
   private long finished;
   private boolean watchingForHangs;
   private boolean started;
   private boolean stopped;
 
-  private record Running(Thread thread, long since) {}
+  private record Running(Thread thread, long since, long requestsDelayedBefore) {}
 
   public WorkQueue(
       String name,
@@ -65,6 +70,7 @@ public final class WorkQueue<K> {
       QueueMetrics.Meter meter) {
     this.name = name;
     this.workers = workers;
+    this.usableWorkers = workers;
     this.backoff = backoff;
     this.reconciler = reconciler;
     this.meter = meter;
@@ -132,7 +138,10 @@ public final class WorkQueue<K> {
   }
 
   private void dispatch() {
-    while (started && !stopped && running.size() - hanging.size() < workers && !lanes.isEmpty()) {
+    while (started
+        && !stopped
+        && running.size() - hanging.size() < usableWorkers
+        && !lanes.isEmpty()) {
       var lane = Objects.requireNonNull(lanes.pollFirstEntry());
       K key = lane.getValue().remove();
       if (!lane.getValue().isEmpty()) {
@@ -144,7 +153,9 @@ public final class WorkQueue<K> {
         superseded.cancel(false);
       }
       long now = System.nanoTime();
-      running.put(key, new Running(Thread.ofVirtual().name(name).start(() -> run(key, now)), now));
+      long delayed = reconciler.requestsDelayed();
+      Thread thread = Thread.ofVirtual().name(name).start(() -> run(key, now));
+      running.put(key, new Running(thread, now, delayed));
     }
     if (started && !stopped && !lanes.isEmpty() && !watchingForHangs) {
       watchingForHangs = true;
@@ -193,7 +204,7 @@ public final class WorkQueue<K> {
   }
 
   private synchronized void finish(K key, ReconcileResult next, Duration askedToWait) {
-    running.remove(key);
+    adjustWorkers(Objects.requireNonNull(running.remove(key)));
     hanging.remove(key);
     finished++;
     switch (next.trigger()) {
@@ -211,6 +222,13 @@ public final class WorkQueue<K> {
     }
     dispatch();
     notifyAll();
+  }
+
+  private void adjustWorkers(Running ended) {
+    int step = reconciler.requestsDelayed() == ended.requestsDelayedBefore() ? 1 : -1;
+    boolean isIdle = running.isEmpty() && lanes.isEmpty();
+    usableWorkers =
+        isIdle ? workers : Math.min(workers, Math.max(FEWEST_WORKERS, usableWorkers + step));
   }
 
   private void addAfter(K key, Duration delay) {

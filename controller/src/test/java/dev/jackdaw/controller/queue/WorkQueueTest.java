@@ -13,12 +13,14 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class WorkQueueTest {
   private final List<String> passes = new CopyOnWriteArrayList<>();
   private final AtomicLong looks = new AtomicLong();
+  private final AtomicLong delayed = new AtomicLong();
   private volatile boolean progressing;
   private WorkQueue<String> queue;
 
@@ -115,6 +117,30 @@ class WorkQueueTest {
   }
 
   @Test
+  void fewerWorkersAreUsedForAsLongAsRequestsHaveToWait() {
+    var early = new Semaphore(0);
+    var late = new Semaphore(0);
+    progressing = true;
+    create(
+        20,
+        key -> {
+          (Integer.parseInt(key.substring(3)) < 20 ? early : late).acquireUninterruptibly();
+          return ReconcileResult.ON_EVENT;
+        });
+    IntStream.range(0, 100).forEach(i -> queue.add("key" + i));
+    queue.start();
+    assertThat(queue.secondsRunning()).hasSize(20);
+
+    delayed.incrementAndGet();
+    early.release(20);
+    await().until(() -> queue.depth() == 68 && queue.secondsRunning().size() == 12);
+
+    late.release(30);
+    await().until(() -> queue.depth() == 30 && queue.secondsRunning().size() == 20);
+    late.release(50);
+  }
+
+  @Test
   void f4AFailingKeyIsNeverGivenUpOn() {
     create(
         1,
@@ -168,6 +194,11 @@ class WorkQueueTest {
           @Override
           public long progress() {
             return progressing ? looks.incrementAndGet() : 0;
+          }
+
+          @Override
+          public long requestsDelayed() {
+            return delayed.get();
           }
 
           @Override

@@ -302,7 +302,7 @@ public final class ApplySet implements Ownership {
 
   static int count(String text) {
     try {
-      return Math.max(0, Integer.parseInt(text));
+      return text.isEmpty() ? 0 : Math.max(0, Integer.parseInt(text));
     } catch (NumberFormatException _) {
       return 0;
     }

@@ -25,7 +25,8 @@ public final class DeletionAnnotation {
    */
   public static boolean keeps(String value) {
     String word = value.strip();
-    return !word.contains("${") // A template's own text may be an expression.
+    return !word.isEmpty()
+        && !word.contains("${") // A template's own text may be an expression.
         && (KEEPING.contains(word) || Spelling.closest(word, KEEPING).isPresent());
   }
 

@@ -1,6 +1,7 @@
 package dev.jackdaw.kube.cache;
 
 import com.google.common.collect.Lists;
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiException;
@@ -211,7 +212,10 @@ public final class Informer implements AutoCloseable {
    * it, and the write's watch event is reported as a change only if it came first.
    */
   public void wrote(ObjectNode response) {
-    store.wrote(new Entry(response.deepCopy(), decoder.options()));
+    long version = Entry.version(Metadata.of(response).resourceVersion());
+    if (store.isNews(Entry.keyOf(response), version)) {
+      store.wrote(new Entry(response.deepCopy(), decoder.options()));
+    }
     listener.wrote(response);
   }
 

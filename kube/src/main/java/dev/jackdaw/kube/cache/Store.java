@@ -58,8 +58,13 @@ final class Store {
     return writtenAhead.size() + writesByVersion.size() + goneUids.size();
   }
 
+  /** Whether a write at this version is still ahead of all that is known of the key. */
+  synchronized boolean isNews(String key, long version) {
+    return version > writtenAhead.getOrDefault(key, position);
+  }
+
   synchronized void wrote(Entry entry) {
-    if (entry.version <= writtenAhead.getOrDefault(entry.key, position)) {
+    if (!isNews(entry.key, entry.version)) {
       entry.releaseBudget();
       return;
     }

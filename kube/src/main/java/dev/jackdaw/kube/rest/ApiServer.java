@@ -94,6 +94,11 @@ public final class ApiServer implements AutoCloseable {
     return sender.limiter().ended();
   }
 
+  /** How many requests have had to wait for their turn, because too many were in flight. */
+  public long requestsDelayed() {
+    return sender.limiter().delayed();
+  }
+
   /** The namespace that kubectl would use when given none. */
   public String defaultNamespace() {
     return sender.transport().config().namespace();

@@ -1,8 +1,6 @@
 package dev.jackdaw.kube.rest;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
-import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
@@ -13,12 +11,13 @@ import java.util.function.Supplier;
  * higher limit counts the hanging requests too.
  */
 final class InFlightLimiter {
-  private static final int HANGING_AFTER_SECONDS = 2;
+  private static final Duration HANGING_AFTER = Duration.ofSeconds(2);
   private static final long WIDER_BY = 4;
 
   private final Semaphore prompt;
   private final Semaphore all;
   private final LongAdder ended = new LongAdder();
+  private final LongAdder delayed = new LongAdder();
 
   InFlightLimiter(int limit) {
     prompt = new Semaphore(limit, true);
@@ -29,16 +28,24 @@ final class InFlightLimiter {
     return ended.sum();
   }
 
+  long delayed() {
+    return delayed.sum();
+  }
+
   <T> T run(Supplier<T> request) throws InterruptedException {
+    if (prompt.availablePermits() == 0) {
+      delayed.increment();
+    }
     all.acquire();
     try {
       prompt.acquire();
-      var over = new CompletableFuture<Boolean>();
-      var _ = over.completeOnTimeout(true, HANGING_AFTER_SECONDS, SECONDS).thenRun(prompt::release);
+      Alarm hanging = Alarm.after(HANGING_AFTER, prompt::release);
       try {
         return request.get();
       } finally {
-        over.complete(true);
+        if (hanging.stop()) {
+          prompt.release();
+        }
         ended.increment();
       }
     } finally {

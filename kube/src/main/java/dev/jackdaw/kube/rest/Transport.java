@@ -1,7 +1,6 @@
 package dev.jackdaw.kube.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.MapMaker;
@@ -14,14 +13,14 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeoutException;
 import okhttp3.Call;
-import okhttp3.MediaType;
+import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.RequestBody;
 import okhttp3.Response;
@@ -49,6 +48,7 @@ final class Transport implements AutoCloseable {
 
   private final BoundedPages pages = new BoundedPages();
   private final URI server;
+  private final HttpUrl root;
   private final ClientConfig config;
   private volatile RequestObserver observer = _ -> {};
 
@@ -56,6 +56,7 @@ final class Transport implements AutoCloseable {
     this.config = config;
     client = config.httpClient(userAgent).build();
     server = config.server();
+    root = HttpUrl.get(server.toString());
   }
 
   static Transport open(Connection connection) {
@@ -97,14 +98,16 @@ final class Transport implements AutoCloseable {
 
   private Call newCall(Request request) {
     try {
-      var http = new okhttp3.Request.Builder().url(server + request.path());
+      // Resolving spares parsing the host again. The dot keeps any path on this server.
+      HttpUrl url = Objects.requireNonNull(root.resolve("./" + request.path()));
+      var http = new okhttp3.Request.Builder().url(url);
       http.header("Accept", request.accept());
       if (!request.user().isEmpty()) {
         http.header("Impersonate-User", request.user());
       }
       if (!request.body().isEmpty()) {
-        MediaType type = MediaType.get(request.contentType());
-        http.method(request.method(), RequestBody.create(request.body(), type));
+        http.header("Content-Type", request.contentType());
+        http.method(request.method(), RequestBody.create(request.body().getBytes(UTF_8)));
       }
       return client.newCall(http.build());
     } catch (IllegalArgumentException e) { // A user's name that a header cannot hold.
@@ -135,16 +138,20 @@ final class Transport implements AutoCloseable {
   private Reply await(Call call, BodyReader reader, Duration timeout) {
     try {
       var reply = CompletableFuture.supplyAsync(() -> execute(call, reader), threads);
+      CompletableFuture<Reply> inTime = reply.copy();
+      Alarm overdue = Alarm.after(timeout, () -> inTime.cancel(false));
       try {
-        return reply.get(timeout.toNanos(), NANOSECONDS);
-      } catch (TimeoutException | InterruptedException e) {
+        return inTime.get();
+      } catch (CancellationException | InterruptedException e) {
         call.cancel();
         var _ = reply.thenAccept(late -> late.response().close());
         throw e;
+      } finally {
+        overdue.stop();
       }
     } catch (ExecutionException | RejectedExecutionException e) { // Rejected once we are closed.
       throw broken(e);
-    } catch (TimeoutException e) {
+    } catch (CancellationException e) {
       throw ApiException.noAnswer(
           "no answer from %s within %d ms".formatted(server, timeout.toMillis()), e);
     } catch (InterruptedException e) {
