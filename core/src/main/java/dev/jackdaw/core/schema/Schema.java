@@ -4,6 +4,7 @@ import dev.jackdaw.core.document.Json;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A view of one OpenAPI v3 schema that follows references as it is walked, so that a recursive
@@ -39,6 +40,22 @@ public final class Schema {
 
   static Schema named(String component, JsonNode components) {
     return new Schema(components.path(component), components, component);
+  }
+
+  /** The same schema, without the components that it never refers to, so that they can be freed. */
+  public Schema withoutUnusedComponents() {
+    ObjectNode used = Json.object();
+    collectComponents(json, used);
+    return new Schema(json, used, component);
+  }
+
+  private void collectComponents(JsonNode part, ObjectNode used) {
+    Schema target = nested(part);
+    if (components.has(target.component) && !used.has(target.component)) {
+      used.set(target.component, target.json);
+      collectComponents(target.json, used);
+    }
+    part.forEach(inner -> collectComponents(inner, used));
   }
 
   /** The name by which a reference led here, or the empty string. */

@@ -6,11 +6,15 @@ import dev.jackdaw.core.document.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import tools.jackson.databind.JsonNode;
 
 class BuiltInKindsTest {
   private static final Path FOLDER =
@@ -36,6 +40,33 @@ class BuiltInKindsTest {
     assertThat(served.keySet())
         .as("run scripts/update-schemas")
         .allMatch(name -> served.get(name).equals(bundled.get(name)));
+  }
+
+  @Test
+  @DisabledIfSystemProperty(named = "schemas.update", matches = ".*")
+  void aSchemaKeepsJustTheComponentsThatItRefersTo() {
+    var builtIn = new BuiltInKinds();
+    for (ApiKind kind : builtIn.kinds()) {
+      Schema whole = builtIn.find(kind).orElseThrow().schema();
+      assertSameFields(whole, whole.withoutUnusedComponents(), new HashSet<>());
+    }
+
+    Schema secret = builtIn.find(ApiKind.SECRET).orElseThrow().schema();
+    JsonNode pod = Json.object().put("$ref", "#/components/schemas/io.k8s.api.core.v1.Pod");
+    assertThat(secret.nested(pod).propertyNames()).contains("spec");
+    assertThat(secret.withoutUnusedComponents().nested(pod).propertyNames()).isEmpty();
+  }
+
+  private static void assertSameFields(Schema whole, Schema trimmed, Set<String> seen) {
+    assertThat(trimmed.json()).isSameAs(whole.json());
+    if (whole.component().isEmpty() || seen.add(whole.component())) {
+      var parts = new ArrayList<>(whole.json().path("properties").values());
+      parts.add(whole.json().path("items"));
+      parts.add(whole.json().path("additionalProperties"));
+      parts.stream()
+          .filter(JsonNode::isObject)
+          .forEach(part -> assertSameFields(whole.nested(part), trimmed.nested(part), seen));
+    }
   }
 
   @Test

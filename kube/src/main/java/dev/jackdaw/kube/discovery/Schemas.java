@@ -24,7 +24,9 @@ final class Schemas {
   }
 
   Optional<Schema> of(ApiKind kind) {
-    return converted.computeIfAbsent(kind, _ -> OpenApi.schemaOf(Json.parse(document), kind));
+    return converted.computeIfAbsent(
+        kind,
+        _ -> OpenApi.schemaOf(Json.parse(document), kind).map(Schema::withoutUnusedComponents));
   }
 
   @Override
