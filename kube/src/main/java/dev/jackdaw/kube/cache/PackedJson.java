@@ -25,6 +25,12 @@ final class PackedJson {
   /** Several caches may select one object. Fewer bytes than this are not worth a lookup. */
   private static final int SHORTEST_INTERNED = 512;
 
+  /** Names, UIDs and times take less. A longer delta may mean that the template has changed. */
+  private static final int USUAL_DELTA = 1024;
+
+  /** A base is replaced once such deltas have cost this many times its own length. */
+  private static final int COPIES_BEFORE_REPLACING = 4;
+
   private static final Interner<PackedJson> INTERNED = Interners.newWeakInterner();
 
   /** Null if {@link #bytes} is the JSON itself. */
@@ -34,6 +40,9 @@ final class PackedJson {
 
   /** How many entries that use this as their base have yet to give their budget back. */
   int budgetedUsers;
+
+  /** The sum of the unusually long deltas from this base. */
+  private int lengthOfPoorFits;
 
   private PackedJson(@Nullable PackedJson base, byte[] bytes) {
     this.base = base;
@@ -49,7 +58,7 @@ final class PackedJson {
         return sibling;
       }
       byte[] delta = Delta.between(sibling.bytes, json);
-      if (delta.length <= json.length / 2) {
+      if (delta.length <= json.length / 2 && sibling.admits(delta)) {
         return new PackedJson(sibling, delta).interned();
       }
     }
@@ -88,6 +97,15 @@ final class PackedJson {
         metadata.label(GraphMarks.NODE_ID),
         Json.valuesIn(object),
         (int) (4 * Math.log(length)));
+  }
+
+  private synchronized boolean admits(byte[] delta) {
+    lengthOfPoorFits += delta.length > USUAL_DELTA ? delta.length : 0;
+    if (lengthOfPoorFits <= COPIES_BEFORE_REPLACING * bytes.length) {
+      return true;
+    }
+    lengthOfPoorFits = 0;
+    return false;
   }
 
   private PackedJson interned() {

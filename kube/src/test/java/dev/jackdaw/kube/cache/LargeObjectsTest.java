@@ -6,6 +6,7 @@ import static dev.jackdaw.kube.Fixtures.apply;
 import static dev.jackdaw.kube.Fixtures.failureOf;
 import static dev.jackdaw.kube.Fixtures.meta;
 import static dev.jackdaw.kube.Fixtures.newNamespace;
+import static dev.jackdaw.kube.cache.PackedJsonTest.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.document.Json;
@@ -15,10 +16,8 @@ import dev.jackdaw.kube.rest.ListOptions;
 import dev.jackdaw.kube.rest.RequestObserver;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -71,14 +70,14 @@ class LargeObjectsTest {
     var options = Informer.Options.PLAIN.within(new LargeObjects(70_000));
     var store = new Store();
     var versions = new ArrayList<Entry>();
-    var quiet = new Entry(object("quiet", 1, noise(1, 20_000)), options);
+    var quiet = new Entry(object("quiet", 1, text(1, 20_000)), options);
     store.wrote(quiet);
 
     for (int version = 2; version < 9; version++) {
-      versions.add(new Entry(object("busy", version, noise(version, 20_000)), options));
+      versions.add(new Entry(object("busy", version, text(version, 20_000)), options));
       store.wrote(versions.getLast());
       store.observed(
-          "/busy", new Entry(object("busy", version, noise(version, 20_000)), options), version);
+          "/busy", new Entry(object("busy", version, text(version, 20_000)), options), version);
     }
 
     assertThat(quiet.whole()).isPresent();
@@ -88,19 +87,19 @@ class LargeObjectsTest {
   @Test
   void aSmallObjectIsKeptOnceHoweverManyCachesSelectIt() {
     var options = Informer.Options.PLAIN.within(new LargeObjects(0));
-    String data = noise(10, 7000);
+    String data = text(10, 7000);
     var first = new Entry(object("a", 1, data), options);
-    var unlike = new Entry(object("b", 1, noise(11, 7000)), options);
+    var unlike = new Entry(object("b", 1, text(11, 7000)), options);
 
     assertThat(new Entry(object("a", 1, data), options).json).isSameAs(first.json);
     assertThat(new Entry(object("a", 2, data), options).whole()).contains(object("a", 2, data));
-    assertThat(unlike.whole()).contains(object("b", 1, noise(11, 7000)));
+    assertThat(unlike.whole()).contains(object("b", 1, text(11, 7000)));
   }
 
   @Test
   void whatSiblingsHaveInCommonCountsOnceAndUntilTheLastOfThemIsEvicted() {
     var options = Informer.Options.PLAIN.within(new LargeObjects(70_000));
-    String common = noise(20, 50_000);
+    String common = text(20, 50_000);
     List<Entry> siblings =
         IntStream.range(100, 200)
             .mapToObj(i -> new Entry(object("n" + i, i, i + common), options))
@@ -111,7 +110,7 @@ class LargeObjectsTest {
       assertThat(siblings.get(i - 100).whole()).contains(object("n" + i, i, i + common));
     }
 
-    var stranger = new Entry(object("stranger", 1, noise(21, 50_000)), options);
+    var stranger = new Entry(object("stranger", 1, text(21, 50_000)), options);
     assertThat(stranger.whole()).isPresent();
     assertThat(siblings.subList(1, 100)).allMatch(sibling -> sibling.whole().isEmpty());
   }
@@ -130,13 +129,6 @@ class LargeObjectsTest {
       assertThat(items).allMatch(item -> item.at("/data/k").stringValue().length() == 400_000);
       assertThat(pages).allMatch(page -> page.responseBytes() < 2 << 20);
     }
-  }
-
-  /** Text that has nothing in common with that of another seed. */
-  private static String noise(int seed, int length) {
-    byte[] bytes = new byte[length / 2];
-    new Random(seed).nextBytes(bytes);
-    return HexFormat.of().formatHex(bytes);
   }
 
   private static ObjectNode object(String name, int version, String data) {
