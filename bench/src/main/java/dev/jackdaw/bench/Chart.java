@@ -47,7 +47,8 @@ final class Chart {
     baseline += ROW / 2;
     drawNote("Shorter is better. A bar is the median of the rounds, and a line is their range.");
     drawNote(
-        "The floor is a bare client that sends only the necessary requests. It has a large, fixed heap.");
+        "The floor is a bare client that sends only the necessary requests, and trades memory for speed.");
+    drawNote("The memory for realistic instances includes a restart.");
   }
 
   /** The chart has its own background, because a page's theme may differ from the system's. */

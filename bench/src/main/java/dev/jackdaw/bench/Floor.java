@@ -106,9 +106,9 @@ final class Floor {
   }
 
   private void create(SampleDefinition sample, ObjectRef ref, ObjectNode instance) {
-    ObjectNode claim = ref.named(Json.object());
+    ObjectNode claim = Json.object();
     claim.withObjectProperty("metadata").putArray("finalizers").add("kro.run/finalizer");
-    ObjectNode claimed = api.apply(ref, claim, MANAGER);
+    ObjectNode claimed = api.mergePatch(ref, claim);
     if (sample.equals(RealisticDefinition.SAMPLE)) {
       for (List<RealisticDefinition.Child> wave : RealisticDefinition.WAVES) {
         var _ =
@@ -176,6 +176,7 @@ final class Floor {
         .put("type", "Ready")
         .put("status", "True")
         .put("observedGeneration", Metadata.of(instance).generation());
+    instance.withObjectProperty("metadata").remove("managedFields"); // The server keeps its own.
     api.updateStatus(ref, instance);
   }
 
