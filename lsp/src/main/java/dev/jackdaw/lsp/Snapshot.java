@@ -9,8 +9,13 @@ import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.SchemaIndex;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Span;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.GroupKind;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +26,8 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.eclipse.lsp4j.Location;
+import tools.jackson.databind.JsonNode;
 
 /** The files at one moment, with the editor's buffers in place of what is on the disk. */
 final class Snapshot {
@@ -93,6 +100,44 @@ final class Snapshot {
         : TestReferences.instanceFilesOf(document).stream()
             .flatMap(path -> read(path).documents().stream())
             .toList();
+  }
+
+  /** Of several that make one kind, as in a folder for each cluster, the nearest to the user. */
+  Optional<Document> definitionOf(GroupKind kind, Document user) {
+    Path from = Path.of(user.file());
+    return index().definitionsOf(kind).stream()
+        .min(Comparator.comparingInt(one -> from.relativize(Path.of(one.file())).getNameCount()));
+  }
+
+  /** The instance of the test at this path. */
+  Optional<JsonNode> instanceOf(Document tests, FieldPath test) {
+    return Optional.of(TestReferences.inlineInstanceOf(tests, test))
+        .filter(JsonNode::isObject)
+        .or(() -> instanceInFile(tests, test).map(Document::root));
+  }
+
+  /** The definition or the Graph whose ids that test names. */
+  Optional<Document> subjectOf(Document tests, FieldPath test) {
+    return instanceInFile(tests, test)
+        .filter(instance -> Role.of(instance) == Role.GRAPH)
+        .or(
+            () ->
+                instanceOf(tests, test)
+                    .flatMap(one -> definitionOf(ApiKind.of(one).groupKind(), tests)));
+  }
+
+  private Optional<Document> instanceInFile(Document tests, FieldPath test) {
+    return TestReferences.instanceFileOf(tests, test).stream()
+        .flatMap(path -> read(path).documents().stream())
+        .filter(
+            one ->
+                Role.of(one) == Role.GRAPH
+                    || definitionOf(ApiKind.of(one.root()).groupKind(), one).isPresent())
+        .findFirst();
+  }
+
+  Optional<Location> locationOf(Span span) {
+    return file(Path.of(span.file())).map(file -> new Location(file.uri, file.rangeOf(span)));
   }
 
   /** The definitions and CRDs that are needed to understand these documents. */

@@ -4,7 +4,9 @@ import com.google.common.base.Suppliers;
 import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.SchemaIndex;
 import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.ParsedFile;
+import dev.jackdaw.core.document.Place;
 import dev.jackdaw.core.document.Source;
 import dev.jackdaw.core.document.Span;
 import java.io.IOException;
@@ -125,6 +127,20 @@ final class TextFile {
     int end = text().indexOf("\n---", offset);
     return new Span(
         source, text().lastIndexOf("\n---", offset - 1) + 1, end < 0 ? text().length() : end + 1);
+  }
+
+  /** Empty if the document there does not parse. */
+  Optional<Document> documentAt(int offset) {
+    Span upToHere = new Span(source, sectionAt(offset).start(), offset);
+    return documents().stream().filter(one -> isIn(upToHere, one)).reduce((_, later) -> later);
+  }
+
+  /** Whether the document starts in that part of its file. */
+  static boolean isIn(Span part, Document document) {
+    Span top = document.locate(new Place.Key(FieldPath.ROOT));
+    return top.file().equals(part.file())
+        && part.start() <= top.start()
+        && top.start() <= part.end();
   }
 
   /** A position past the end of its line, or of the file, stands for that end. */

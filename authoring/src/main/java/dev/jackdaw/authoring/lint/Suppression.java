@@ -1,6 +1,7 @@
 package dev.jackdaw.authoring.lint;
 
 import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.core.cel.Mention;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.diagnostic.Spelling;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Turns a rule off. It is written {@code RULE} or {@code RULE:SUBJECT}.
@@ -19,6 +21,7 @@ import java.util.regex.Pattern;
  */
 public record Suppression(Code rule, String subject) {
   private static final String ANNOTATION = "jackdaw.dev/lint-ignore";
+  private static final FieldPath PATH = FieldPath.of("metadata", "annotations", ANNOTATION);
   private static final Pattern ENTRY = Pattern.compile("[^,\\s]+");
 
   /** Throws an {@link IllegalArgumentException} if there is no such rule. */
@@ -34,13 +37,25 @@ public record Suppression(Code rule, String subject) {
         Code.warnings().get(known.indexOf(parts[0])), parts.length > 1 ? parts[1] : "");
   }
 
+  /** The subjects that a definition's or a Graph's own suppressions name. It takes any input. */
+  public static List<Mention> subjectsIn(JsonNode definition) {
+    String listed = Metadata.of(definition).annotation(ANNOTATION);
+    var subjects = new ArrayList<Mention>();
+    for (MatchResult entry : ENTRY.matcher(listed).results().toList()) {
+      int start = entry.start() + entry.group().indexOf(':') + 1;
+      if (start > entry.start()) {
+        var at = new Place.Within(PATH, start, entry.end());
+        subjects.add(new Mention(listed.substring(start, entry.end()), at, false));
+      }
+    }
+    return subjects;
+  }
+
   static List<Suppression> declaredIn(Api api, Findings mistakes) {
     var suppressions = new ArrayList<Suppression>();
     String listed = Metadata.of(api.definition()).annotation(ANNOTATION);
     for (MatchResult entry : ENTRY.matcher(listed).results().toList()) {
-      var at =
-          new Place.Within(
-              FieldPath.of("metadata", "annotations", ANNOTATION), entry.start(), entry.end());
+      var at = new Place.Within(PATH, entry.start(), entry.end());
       try {
         Suppression suppression = parse(entry.group());
         suppressions.add(suppression);

@@ -11,7 +11,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a field's schema says, in words. */
-record FieldDocs(Schema schema, boolean listedAsRequired) {
+public record FieldDocs(Schema schema, boolean listedAsRequired) {
   static final List<String> BOUNDS =
       List.of(
           "enum",
@@ -23,7 +23,7 @@ record FieldDocs(Schema schema, boolean listedAsRequired) {
           "minItems",
           "maxItems");
 
-  static FieldDocs of(Schema parent, String name) {
+  public static FieldDocs of(Schema parent, String name) {
     return new FieldDocs(
         parent.property(name).orElseThrow(),
         Json.texts(parent.json().path("required")).contains(name));
@@ -50,7 +50,7 @@ record FieldDocs(Schema schema, boolean listedAsRequired) {
   }
 
   /** A field with a default is never required, because defaults are applied before validation. */
-  boolean isRequired() {
+  public boolean isRequired() {
     return listedAsRequired && !schema.json().has("default");
   }
 
@@ -59,12 +59,12 @@ record FieldDocs(Schema schema, boolean listedAsRequired) {
   }
 
   /** As SimpleSchema writes it. */
-  String type() {
+  public String type() {
     return typeOf(schema);
   }
 
   /** For example {@code minimum 1}. */
-  List<String> constraints() {
+  public List<String> constraints() {
     var constraints = new ArrayList<String>();
     for (String keyword : BOUNDS) {
       JsonNode value = schema.json().path(keyword);

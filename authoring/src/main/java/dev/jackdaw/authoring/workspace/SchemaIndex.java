@@ -103,11 +103,11 @@ public final class SchemaIndex {
 
   /** The kinds that definitions make. */
   public List<ApiKind> definedKinds() {
-    return definitions().flatMap(entry -> entry.kinds().stream()).toList();
+    return ofDefinitions().flatMap(entry -> entry.kinds().stream()).toList();
   }
 
-  public List<String> definitionNames() {
-    return definitions().map(entry -> Metadata.of(entry.document().root()).name()).toList();
+  public List<Document> definitions() {
+    return ofDefinitions().map(Entry::document).toList();
   }
 
   public List<Document> definitionsOf(GroupKind kind) {
@@ -118,12 +118,19 @@ public final class SchemaIndex {
         .toList();
   }
 
+  /** The kinds that one definition can use: these, and those that it installs itself. */
+  public static Catalog seenBy(JsonNode definition, Catalog kinds) {
+    var seen = new Kinds(kinds);
+    seen.addInstalledBy(definition);
+    return seen;
+  }
+
   /** The served kinds, under a list that has the entries' too, so that a hint can name any. */
   public Catalog listedWith(Catalog served) {
     return new Kinds(served, kinds());
   }
 
-  private Stream<Entry> definitions() {
+  private Stream<Entry> ofDefinitions() {
     return entries.stream().filter(entry -> Definitions.isDefinition(entry.document()));
   }
 

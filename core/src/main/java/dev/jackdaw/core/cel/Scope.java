@@ -2,7 +2,12 @@ package dev.jackdaw.core.cel;
 
 import dev.jackdaw.core.cel.type.Origin;
 import dev.jackdaw.core.cel.type.Type;
+import dev.jackdaw.core.cel.value.IncludedResources;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The variables that an expression may name. Immutable. */
@@ -71,6 +76,24 @@ public final class Scope {
 
   public StaticType typeOf(String name) {
     return new StaticType(find(name).orElseThrow().type());
+  }
+
+  /** Adds {@code resources}, whose fields are these variables. The compiler does without it. */
+  public Scope withResources(Collection<String> ids) {
+    var fields = new HashMap<String, StaticType>();
+    ids.forEach(id -> fields.put(id, typeOf(id)));
+    return with(IncludedResources.NAME, StaticType.objectOf(IncludedResources.NAME, fields));
+  }
+
+  /** Without the members of nested graphs under their full ids, which no expression can spell. */
+  Set<String> names() {
+    var names = new HashSet<String>();
+    for (Scope scope = this; scope != null; scope = scope.outer) {
+      if (scope.variable != null && !scope.variable.name().contains(".")) {
+        names.add(scope.variable.name());
+      }
+    }
+    return names;
   }
 
   boolean hasRuntime() {

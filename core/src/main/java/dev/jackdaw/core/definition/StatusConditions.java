@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Checks the conditions that an author publishes in place of the controller's. */
 final class StatusConditions {
-  private static final FieldPath PATH = StatusFieldsCheck.PATH.key("conditions");
+  static final FieldPath PATH = StatusFieldsCheck.PATH.key("conditions");
   private static final String HINT =
       "write ${runtime.newCondition({type: \"Ready\", status: \"True\"})}";
 

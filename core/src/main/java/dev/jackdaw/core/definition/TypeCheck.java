@@ -89,18 +89,44 @@ final class TypeCheck {
     return graph;
   }
 
+  /** For an editor, once every resource has been checked: what the string at a path can name. */
+  Scope scopeAt(ParsedResource resource, FieldPath path) {
+    Resource reader = resource.declared();
+    if (isAboutItself(reader.path(), path)) {
+      return readinessScope(resource);
+    }
+    Scope scope =
+        withAliases(
+            instance.isPresent() ? graph.withResources(names.ids()) : graph,
+            reader,
+            names.visibleFrom(reader));
+    if (!path.startsWith(reader.manifestPath())) {
+      return scope;
+    }
+    var iterators = new HashMap<String, StaticType>();
+    var _ = dimensionsOf(resource, scope, iterators);
+    return withIterators(scope, reader, iterators);
+  }
+
+  /** Whether the string at a path judges its resource's own object. */
+  static boolean isAboutItself(FieldPath resource, FieldPath path) {
+    return Stream.of("readyWhen", HealthFields.FAIL_WHEN)
+        .map(resource::key)
+        .anyMatch(path::startsWith);
+  }
+
+  /** For an editor: what the string at a path of the status can name. */
+  Scope statusScope(FieldPath path) {
+    Scope scope = graph.withResources(names.ids());
+    return path.startsWith(StatusConditions.PATH) ? scope.withRuntime() : scope;
+  }
+
   /** The compiled resource, which is complete only if no error has been reported. */
   Optional<Node> check(TopologicalOrder.Step step) {
     ParsedResource resource = step.linked().resource();
     Scope visible = visibleFrom(resource);
-    var forEach = new ArrayList<Node.Dimension>();
     var iterators = new HashMap<String, StaticType>();
-    for (var dimension : resource.forEach()) {
-      Optional<Expression> items = dimension.items().check(visible, findings);
-      Optional<StaticType> element = items.flatMap(list -> elementOf(list, dimension.items()));
-      element.ifPresent(type -> iterators.put(dimension.iterator(), type));
-      items.ifPresent(list -> forEach.add(new Node.Dimension(dimension.iterator(), list)));
-    }
+    List<Node.Dimension> forEach = dimensionsOf(resource, visible, iterators);
     Template template =
         resource.form() == Form.DEF && instance.isPresent()
             ? define(resource)
@@ -142,7 +168,7 @@ final class TypeCheck {
                 resource.kind().map(KindSchema::schema),
                 lack,
                 template,
-                List.copyOf(forEach),
+                forEach,
                 includeWhen,
                 readyWhen,
                 health,
@@ -154,12 +180,33 @@ final class TypeCheck {
                 noteSecrets(step.linked(), type)));
   }
 
+  /** Also puts the type of each variable into {@code iterators}. */
+  private List<Node.Dimension> dimensionsOf(
+      ParsedResource resource, Scope visible, Map<String, StaticType> iterators) {
+    var forEach = new ArrayList<Node.Dimension>();
+    for (var dimension : resource.forEach()) {
+      Optional<Expression> items = dimension.items().check(visible, findings);
+      Optional<StaticType> element = items.flatMap(list -> elementOf(list, dimension.items()));
+      element.ifPresent(type -> iterators.put(dimension.iterator(), type));
+      items.ifPresent(list -> forEach.add(new Node.Dimension(dimension.iterator(), list)));
+    }
+    return List.copyOf(forEach);
+  }
+
+  private static Scope withIterators(
+      Scope visible, Resource resource, Map<String, StaticType> types) {
+    Scope scope = visible;
+    for (String iterator : resource.iterators()) {
+      scope = scope.withRaw(iterator, types.getOrDefault(iterator, StaticType.dyn()));
+    }
+    return scope;
+  }
+
   /** Inside a nested graph, a name stands for the innermost node that has it. */
   private Scope visibleFrom(ParsedResource resource) {
-    Scope scope = graph;
     Resource reader = resource.declared();
     if (reader.level().orElse("").isEmpty()) {
-      return scope;
+      return graph;
     }
     List<String> mentioned =
         Stream.concat(resource.inputs(), resource.includeWhen().stream())
@@ -167,7 +214,12 @@ final class TypeCheck {
             .map(Mention::name)
             .distinct()
             .toList();
-    for (String name : mentioned) {
+    return withAliases(graph, reader, mentioned);
+  }
+
+  private Scope withAliases(Scope outer, Resource reader, List<String> spelt) {
+    Scope scope = outer;
+    for (String name : spelt) {
       Optional<String> id = names.resolve(reader, name);
       scope = id.isPresent() ? scope.withAlias(name, id.get()) : scope;
     }
@@ -243,10 +295,7 @@ final class TypeCheck {
 
   private Template template(
       ParsedResource resource, Scope visible, Map<String, StaticType> iterators) {
-    Scope scope = visible;
-    for (String iterator : resource.declared().iterators()) {
-      scope = scope.withRaw(iterator, iterators.getOrDefault(iterator, StaticType.dyn()));
-    }
+    Scope scope = withIterators(visible, resource.declared(), iterators);
     var expressions = new HashMap<FieldPath, Expression>();
     for (Hole hole : resource.holes()) {
       // The fields were compared when the revision was issued. If a nested kind has since lost one,

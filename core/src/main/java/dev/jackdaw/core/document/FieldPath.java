@@ -2,6 +2,7 @@ package dev.jackdaw.core.document;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -78,6 +79,19 @@ public record FieldPath(List<Step> steps) {
           };
     }
     return node;
+  }
+
+  /** Visits each string at or below this path, in the order written. */
+  public void forEachStringIn(JsonNode root, BiConsumer<FieldPath, String> visitor) {
+    visitStrings(in(root), visitor);
+  }
+
+  private void visitStrings(JsonNode value, BiConsumer<FieldPath, String> visitor) {
+    value.stringValueOpt().ifPresent(text -> visitor.accept(this, text));
+    value.forEachEntry((name, child) -> key(name).visitStrings(child, visitor));
+    for (int i = 0; value.isArray() && i < value.size(); i++) {
+      index(i).visitStrings(value.path(i), visitor);
+    }
   }
 
   /** For example {@code spec.ports[0].name} or {@code metadata.labels["example.com/tier"]}. */

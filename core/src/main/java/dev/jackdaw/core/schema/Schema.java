@@ -90,6 +90,16 @@ public final class Schema {
     return nestedIfPresent(json.path("properties").path(name));
   }
 
+  /** A property's own description, or else that of the type that it refers to. */
+  public String descriptionOf(String name) {
+    return json.path("properties")
+        .path(name)
+        .path("description")
+        .stringValueOpt()
+        .or(() -> property(name).map(type -> Json.text(type.json.path("description"))))
+        .orElse("");
+  }
+
   /** The schema of the value under a key: a declared property's, or else that of a map's values. */
   public Optional<Schema> field(String name) {
     return property(name).or(this::additionalProperties);

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -30,26 +32,31 @@ final class Markers {
   private static final List<String> STRING = List.of("string");
   private static final List<String> ARRAY = List.of("array");
 
-  /** Each marker, with the OpenAPI types that it is for. */
-  private static final Map<String, List<String>> KNOWN =
+  /** The OpenAPI types that a marker is for, and what it does. */
+  private record Known(List<String> types, String effect) {}
+
+  private static final Map<String, Known> KNOWN =
       Map.ofEntries(
-          Map.entry("required", ANY),
-          Map.entry("default", ANY),
-          Map.entry("description", ANY),
-          Map.entry("minimum", ANY),
-          Map.entry("maximum", ANY),
-          Map.entry("immutable", ANY),
-          Map.entry("validation", ANY),
-          Map.entry("message", ANY),
-          Map.entry("enum", List.of("string", "integer")),
-          Map.entry("pattern", STRING),
-          Map.entry("minLength", STRING),
-          Map.entry("maxLength", STRING),
-          Map.entry("minItems", ARRAY),
-          Map.entry("maxItems", ARRAY),
-          Map.entry("uniqueItems", ARRAY),
-          Map.entry("listType", ARRAY),
-          Map.entry("listMapKey", ARRAY));
+          known("required", ANY, "Whether an instance must set the field."),
+          known("default", ANY, "The value of the field when an instance leaves it out."),
+          known("description", ANY, "Documents the field in the CRD."),
+          known("minimum", ANY, "The lowest value that is allowed."),
+          known("maximum", ANY, "The highest value that is allowed."),
+          known("immutable", ANY, "Whether the API server refuses a change to the value."),
+          known(
+              "validation",
+              ANY,
+              "A CEL rule that the API server enforces, in which `self` is the value."),
+          known("message", ANY, "What a user sees when the `validation` before it fails."),
+          known("enum", List.of("string", "integer"), "The allowed values, separated by commas."),
+          known("pattern", STRING, "An RE2 regular expression that the value must match."),
+          known("minLength", STRING, "The fewest characters that are allowed."),
+          known("maxLength", STRING, "The most characters that are allowed."),
+          known("minItems", ARRAY, "The fewest items that are allowed."),
+          known("maxItems", ARRAY, "The most items that are allowed."),
+          known("uniqueItems", ARRAY, "Whether duplicate items are refused."),
+          known("listType", ARRAY, "How Kubernetes merges the list: `atomic`, `set` or `map`."),
+          known("listMapKey", ARRAY, "A field that identifies an item, with `listType=map`."));
 
   private final ObjectNode schema = Json.object();
   private final String type;
@@ -65,8 +72,7 @@ final class Markers {
   private Markers(FieldType base, String field, Patterns patterns, Findings findings) {
     this.patterns = patterns;
     this.schema.setAll(base.schema());
-    // An integer or a string has no type in OpenAPI, and its title says which of the two it is.
-    this.type = Json.text(schema.path(schema.has(Schemas.INT_OR_STRING) ? "title" : "type"));
+    this.type = typeOf(schema);
     this.required = base.required();
     this.defaulted = base.defaulted();
     this.values = new MarkerValues(field, findings);
@@ -92,17 +98,35 @@ final class Markers {
         base.depth());
   }
 
+  private static Map.Entry<String, Known> known(String key, List<String> types, String effect) {
+    return Map.entry(key, new Known(types, effect));
+  }
+
+  /** An integer or a string has no type in OpenAPI, and its title says which of the two it is. */
+  private static String typeOf(JsonNode schema) {
+    return Json.text(schema.path(schema.has(Schemas.INT_OR_STRING) ? "title" : "type"));
+  }
+
+  /** The markers that a field with this schema can have, and what each does. */
+  static SortedMap<String, String> effectsFor(JsonNode schema) {
+    var effects = new TreeMap<String, String>();
+    KNOWN.forEach(
+        (key, known) -> {
+          if (known.types().isEmpty() || known.types().contains(typeOf(schema))) {
+            effects.put(key, known.effect());
+          }
+        });
+    return effects;
+  }
+
   private String markersForType() {
-    return KNOWN.entrySet().stream()
-        .filter(known -> known.getValue().isEmpty() || known.getValue().contains(type))
-        .map(Map.Entry::getKey)
-        .sorted()
+    return effectsFor(schema).keySet().stream()
         .collect(Collectors.joining("`, `", "this field can have `", "`"));
   }
 
   private boolean isAllowed(Marker marker) {
-    List<String> types = KNOWN.get(marker.key());
-    if (types == null) {
+    Known known = KNOWN.get(marker.key());
+    if (known == null) {
       findings.error(
           Code.INVALID_MARKER,
           marker.keyAt(),
@@ -119,6 +143,7 @@ final class Markers {
           "compare it in a `validation`, with `quantity(...).isLessThan(...)`");
       return false;
     }
+    List<String> types = known.types();
     if (types.isEmpty() || types.contains(type)) {
       return true;
     }

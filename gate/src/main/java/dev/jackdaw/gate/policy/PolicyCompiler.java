@@ -1,7 +1,9 @@
 package dev.jackdaw.gate.policy;
 
+import com.google.common.collect.Maps;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.core.cel.Formula;
+import dev.jackdaw.core.cel.Scope;
 import dev.jackdaw.core.cel.StaticType;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.diagnostic.Diagnostic;
@@ -58,7 +60,7 @@ namespaceObject: {type: object, properties: {metadata: {type: object, properties
   Policy compile() {
     Schema context = context();
     declare(context);
-    SequencedMap<String, Formula> variables = variables();
+    SequencedMap<String, Formula> variables = variables(named("variables"));
     List<Policy.HardRule> rules = named("rules").stream().flatMap(at -> rule(at).stream()).toList();
     var ofQuestions = new QuestionCompiler(document, at -> formula(at, scope, "bool"), findings);
     List<Question> questions = named("questions").stream().map(ofQuestions::compile).toList();
@@ -95,6 +97,23 @@ namespaceObject: {type: object, properties: {metadata: {type: object, properties
         deletions(),
         parameters,
         ceiling);
+  }
+
+  /** The variables of the expression at this path. The policy may have any shape. */
+  Scope scopeAt(FieldPath path) {
+    declare(context());
+    var _ = variables(named("variables").stream().takeWhile(at -> !path.startsWith(at)).toList());
+    Map<String, StaticType> variables;
+    if (path.startsWith(FieldPath.of("namespaces")) || path.startsWith(FieldPath.of("cluster"))) {
+      variables = Maps.filterKeys(scope, Policy.CONTEXT::equals);
+    } else {
+      variables = path.steps().contains(new FieldPath.Key("cluster")) ? clusterScope : scope;
+    }
+    Scope all = Scope.empty();
+    for (var variable : variables.entrySet()) {
+      all = all.withInstance(variable.getKey(), variable.getValue());
+    }
+    return all;
   }
 
   private Optional<Policy.Namespaces> namespaces(Map<String, StaticType> ofContext) {
@@ -164,11 +183,11 @@ namespaceObject: {type: object, properties: {metadata: {type: object, properties
   }
 
   /** A variable is available in a cluster only if it reads nothing about the pull request. */
-  private SequencedMap<String, Formula> variables() {
+  private SequencedMap<String, Formula> variables(List<FieldPath> declared) {
     var variables = new LinkedHashMap<String, Formula>();
     var types = new LinkedHashMap<String, StaticType>();
     var clusterTypes = new LinkedHashMap<String, StaticType>();
-    for (FieldPath at : named("variables")) {
+    for (FieldPath at : declared) {
       String name = text(at.key("name"));
       Optional<Formula> formula = formula(at.key("expression"), scope, "");
       StaticType type = formula.map(Formula::type).orElse(StaticType.dyn());

@@ -108,6 +108,11 @@ public final class ObjectType implements Type {
     return origin.path();
   }
 
+  /** What the schema says of the field with this JSON key, or the empty string. */
+  public String descriptionOf(String key) {
+    return schema.descriptionOf(key);
+  }
+
   public boolean inCollection() {
     return origin.inCollection();
   }
