@@ -18,7 +18,7 @@ launch() {
   esac
   case ${1:-} in
     # A short run that only computes would spend a tenth of its time growing a small heap.
-    validate | lint | render | test | diff) options+=(-Xms128m) ;;
+    validate | lint | render | test | diff | lsp) options+=(-Xms128m) ;;
     controller)
       options+=("@$app/controller.options")
       export MALLOC_ARENA_MAX=1 # Or glibc would keep free memory apart for each busy thread.

@@ -32,6 +32,7 @@ enum Workload {
   COMPOSITES(trial -> new XrWorkload(trial).measure(), List.of(JACKDAW, FLOOR)),
   GRAPHS(trial -> new GraphWorkload(trial).measure(), List.of(JACKDAW)),
   GATE(trial -> new GateWorkload(trial).measure(), List.of(JACKDAW)),
+  LSP(trial -> new LspWorkload(trial).measure(), List.of(JACKDAW)),
   CONVERSION(trial -> new ConversionWorkload(trial).measure(), List.of(JACKDAW)),
   KRO_TUNING(trial -> new ComparisonWorkloads(trial).tuning(), Contender.KRO_CANDIDATES),
   KRO_LATENCY_TUNING(

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -44,17 +45,27 @@ record Cursor(Document mended, FieldPath path, boolean isKey, String before, Str
         mendings(
             text.substring(line.start(), offset),
             text.substring(offset, Math.max(offset, line.end())));
-    // Another line is given up only if no form of this one is enough.
-    List<String> attempts = lines.stream().map(one -> above + one + below).toList();
+    // A bracket that is left open further down takes in every line after it.
+    return Stream.of(below, "")
+        .flatMap(
+            rest -> mend(file, lines.stream().map(one -> above + one + rest).toList()).stream())
+        .findFirst()
+        .stream()
+        .flatMap(parsed -> parsed.documents().stream())
+        .flatMap(document -> document.objects().stream())
+        .flatMap(document -> find(document, FieldPath.ROOT, document.root()).stream())
+        .findFirst();
+  }
+
+  /** The first text that parses. Another line is given up only if none does. */
+  private static Optional<ParsedFile> mend(TextFile file, List<String> texts) {
+    List<String> attempts = texts;
     for (int round = 0; round <= MOST_BROKEN_LINES; round++) {
       var next = new ArrayList<String>();
       for (String attempt : attempts) {
         ParsedFile parsed = ParsedFile.of(new Source(file.path.toString(), attempt));
         if (parsed.problems().isEmpty()) {
-          return parsed.documents().stream()
-              .flatMap(document -> document.objects().stream())
-              .flatMap(document -> find(document, FieldPath.ROOT, document.root()).stream())
-              .findFirst();
+          return Optional.of(parsed);
         }
         withoutLineAt(parsed.problems().getFirst().at()).ifPresent(next::add);
       }
