@@ -1,5 +1,6 @@
 package dev.jackdaw.lsp;
 
+import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Span;
@@ -30,6 +31,14 @@ final class Assistant {
 
   /** The name that is written at some position, and where. */
   private record Written(Name name, Span at) {}
+
+  /** Compiles what a file that has just been opened depends on, before the first keystroke. */
+  void prepare(TextFile file, Snapshot files) {
+    if (!file.documents().isEmpty() && !file.isHelmTemplate()) {
+      Document first = file.documents().getFirst();
+      var _ = recent.around(first, file.sectionAt(TextFile.startOf(first).start()), files);
+    }
+  }
 
   List<CompletionItem> complete(TextFile file, int offset, Snapshot files) {
     return siteAt(file, offset, files).map(site -> complete(site, file, offset)).orElse(List.of());

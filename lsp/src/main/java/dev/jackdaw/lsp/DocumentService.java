@@ -81,6 +81,14 @@ final class DocumentService implements TextDocumentService {
     TextDocumentItem item = params.getTextDocument();
     edit(item.getUri(), item.getVersion(), item.getText());
     session.diskChanged();
+    Supplier<Snapshot> snapshot = session.snapshot();
+    // If this fails, so does the check of the file, which tells the user.
+    var _ =
+        threads.submit(
+            () -> {
+              Snapshot files = snapshot.get();
+              files.buffer(item.getUri()).ifPresent(file -> assistant.prepare(file, files));
+            });
   }
 
   @Override

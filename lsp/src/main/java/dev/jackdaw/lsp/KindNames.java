@@ -9,6 +9,7 @@ import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.lsp.Name.Target;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.eclipse.lsp4j.CompletionItemKind;
@@ -59,7 +60,7 @@ record KindNames(Site site) {
       return site.outline()
           .entryAt(object)
           .filter(entry -> entry.manifest().equals(object) && !entry.form().isValue())
-          .map(_ -> index.listedWith(site.files.settings.served()).kinds());
+          .map(_ -> index.listedWith(site.files.settings.served(), Set.of()).kinds());
     }
     boolean isOurs =
         switch (site.role) {

@@ -2,6 +2,7 @@ package dev.jackdaw.lsp;
 
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.document.Document;
+import dev.jackdaw.core.document.Span;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -15,8 +16,13 @@ final class RecentWorkspaces {
 
   private final Deque<Loaded> recent = new ConcurrentLinkedDeque<>();
 
-  /** Documents are compared by value, since one that shares a file is parsed anew at each edit. */
-  Workspace load(List<Document> documents, Snapshot files) {
+  /** What a document depends on, without whatever was in its section of the file before. */
+  Workspace around(Document edited, Span section, Snapshot files) {
+    List<Document> documents =
+        files.schemasFor(List.of(edited)).stream()
+            .filter(document -> !TextFile.isIn(section, document))
+            .toList();
+    // They are compared by value, since one that shares the file is parsed anew at each edit.
     List<JsonNode> roots = documents.stream().map(Document::root).toList();
     for (Loaded loaded : recent) {
       if (loaded.documents().equals(roots)) {

@@ -8,7 +8,6 @@ import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.Span;
 import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -25,14 +24,7 @@ final class Site {
     this.files = files;
     role = Role.of(cursor.mended());
     outline = Suppliers.memoize(() -> new Outline(cursor.root()));
-    workspace =
-        Suppliers.memoize(
-            () ->
-                recent.load(
-                    files.schemasFor(List.of(cursor.mended())).stream()
-                        .filter(document -> !TextFile.isIn(section, document))
-                        .toList(),
-                    files));
+    workspace = Suppliers.memoize(() -> recent.around(cursor.mended(), section, files));
   }
 
   /** Without the document that is being edited. Only its kinds count: its positions may be old. */

@@ -154,7 +154,7 @@ final class Snapshot {
     return Workspace.load(
         inputsOf(requireNonNull(parts.get(false))),
         inputsOf(requireNonNull(parts.get(true))),
-        index().listedWith(settings.served()),
+        index().listedWith(settings.served(), Set.copyOf(documents)),
         settings.options());
   }
 

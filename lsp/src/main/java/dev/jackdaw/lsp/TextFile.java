@@ -135,9 +135,13 @@ final class TextFile {
     return documents().stream().filter(one -> isIn(upToHere, one)).reduce((_, later) -> later);
   }
 
+  static Span startOf(Document document) {
+    return document.locate(new Place.Key(FieldPath.ROOT));
+  }
+
   /** Whether the document starts in that part of its file. */
   static boolean isIn(Span part, Document document) {
-    Span top = document.locate(new Place.Key(FieldPath.ROOT));
+    Span top = startOf(document);
     return top.file().equals(part.file())
         && part.start() <= top.start()
         && top.start() <= part.end();

@@ -96,11 +96,6 @@ public final class SchemaIndex {
     return entries.stream().map(Entry::document).filter(found::contains).toList();
   }
 
-  /** Every kind that a definition, a CRD or an XRD makes. */
-  public List<ApiKind> kinds() {
-    return entries.stream().flatMap(entry -> entry.kinds().stream()).toList();
-  }
-
   /** The kinds that definitions make. */
   public List<ApiKind> definedKinds() {
     return ofDefinitions().flatMap(entry -> entry.kinds().stream()).toList();
@@ -125,9 +120,18 @@ public final class SchemaIndex {
     return seen;
   }
 
-  /** The served kinds, under a list that has the entries' too, so that a hint can name any. */
-  public Catalog listedWith(Catalog served) {
-    return new Kinds(served, kinds());
+  /**
+   * The served kinds, under a list that has the entries' too, so that a hint can name any.
+   *
+   * @param loaded documents whose kinds a workspace will list itself
+   */
+  public Catalog listedWith(Catalog served, Set<Document> loaded) {
+    return new Kinds(
+        served,
+        entries.stream()
+            .filter(entry -> !loaded.contains(entry.document()))
+            .flatMap(entry -> entry.kinds().stream())
+            .toList());
   }
 
   private Stream<Entry> ofDefinitions() {

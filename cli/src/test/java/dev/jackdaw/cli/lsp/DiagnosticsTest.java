@@ -3,15 +3,18 @@ package dev.jackdaw.cli.lsp;
 import static dev.jackdaw.cli.lsp.Shop.change;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.jackdaw.cli.Jackdaw;
 import dev.jackdaw.cli.support.Terminal;
+import dev.jackdaw.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,12 +22,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.eclipse.lsp4j.Diagnostic;
+import org.eclipse.lsp4j.DidChangeConfigurationParams;
 import org.eclipse.lsp4j.DidChangeWatchedFilesParams;
 import org.eclipse.lsp4j.DidCloseTextDocumentParams;
 import org.eclipse.lsp4j.FileChangeType;
 import org.eclipse.lsp4j.FileEvent;
 import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,7 +44,7 @@ class DiagnosticsTest {
         group: example.com
         names: {kind: Widget, plural: widgets}
         scope: Namespaced
-        versions: [{name: v1, served: true, storage: true}]
+        versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
       """;
   private static final String WITH_WIDGET =
       Shop.DEFINITION
@@ -63,6 +68,10 @@ class DiagnosticsTest {
     files.put("instance.yaml", change(Shop.INSTANCE, "size:", "sise:"));
     files.put("old.yaml", change(Shop.INSTANCE, "v1alpha1", "v1"));
     files.put("second/copy.yaml", change(Shop.DEFINITION, "name: shop", "name: copy"));
+    files.put(
+        "first.yaml",
+        change(Shop.DEFINITION.replace("Shop", "Stall"), "name: shop", "name: stall")
+            .replace("Service", "Mall"));
     files.put("graph.yaml", change(Shop.GRAPH, "input.title", "input.name"));
     files.put(
         "mall.yaml",
@@ -193,6 +202,32 @@ class DiagnosticsTest {
         Editor.in(folder, "--crds=../crds", "--ignore=unused-input", "--portable")) {
       editor.type(FILE, text);
       editor.awaitCodes(FILE, "not-portable");
+    }
+  }
+
+  @Test
+  @Tag("cluster")
+  void onlyTheFlagMakesItAskACluster() throws IOException {
+    Sandbox sandbox = Sandbox.shared();
+    sandbox.install(WIDGET_CRD.replace("example.com", "lsp.test"));
+    String text = WITH_WIDGET.replace("example.com", "lsp.test");
+    try (Editor editor = Editor.in(folder)) {
+      var asked = Map.of("jackdaw", Map.of("kubeconfig", sandbox.kubeconfig().toString()));
+      editor
+          .server
+          .getWorkspaceService()
+          .didChangeConfiguration(new DidChangeConfigurationParams(asked));
+      editor.type(FILE, text);
+      editor.awaitCodes(FILE, "schema-not-found");
+    }
+    try (Editor editor = Editor.in(folder, "--kubeconfig=" + sandbox.kubeconfig())) {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .untilAsserted(
+              () -> {
+                editor.type(FILE, text); // The schema is published a moment after its CRD.
+                assertThat(editor.diagnostics(FILE)).isEmpty();
+              });
     }
   }
 

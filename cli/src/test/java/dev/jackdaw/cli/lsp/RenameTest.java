@@ -5,7 +5,12 @@ import static dev.jackdaw.cli.lsp.Shop.change;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jackdaw.cli.Jackdaw;
+import dev.jackdaw.cli.support.Terminal;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -15,6 +20,7 @@ import org.eclipse.lsp4j.PrepareRenameParams;
 import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.RenameParams;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RenameTest extends InShop {
   @Test
@@ -53,6 +59,25 @@ class RenameTest extends InShop {
         .singleElement()
         .asString()
         .contains("kro.run/node-id", "jackdaw test --update");
+  }
+
+  @Test
+  void theObjectsOfARenamedResourceAreOnlyRelabelled(@TempDir Path after) throws IOException {
+    Editor.write(after, INSTANCE, Shop.INSTANCE);
+    Editor.write(
+        after,
+        DEFINITION,
+        rename(DEFINITION, point(DEFINITION, "id: con‸fig"), "settings").get(DEFINITION));
+    var printed = new StringWriter();
+    var out = new PrintWriter(printed);
+    var _ =
+        Jackdaw.run(
+            new Terminal(InputStream.nullInputStream(), out, out, after, false),
+            "diff",
+            ".",
+            "--from",
+            editor.folder.toString());
+    assertThat(printed.toString()).contains("Changes: 1 relabel, 1 define, in 1 instance.");
   }
 
   @Test
