@@ -31,6 +31,7 @@
     <module>gate</module>
     <module>lsp</module>
     <module>inspect</module>
+    <module>console</module>
     <module>cli</module>
     <module>packaging</module>
     <module>e2e</module>
@@ -112,6 +113,11 @@
       </dependency>
       <dependency>
         <groupId>dev.jackdaw</groupId>
+        <artifactId>jackdaw-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jackdaw</groupId>
         <artifactId>jackdaw-kube</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -170,6 +176,11 @@
         <groupId>org.awaitility</groupId>
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.53.0</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

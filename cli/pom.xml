@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>dev.jackdaw</groupId>
+      <artifactId>jackdaw-console</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jackdaw</groupId>
       <artifactId>jackdaw-gate</artifactId>
     </dependency>
     <dependency>

@@ -118,6 +118,72 @@ unpack_promtool() (
   rm -rf "$1/unpacking"
 )
 
+# Sets JACKDAW_CHROMIUM_BIN and JACKDAW_CHROMEDRIVER_BIN. conda-forge has no Chromium, so Debian's is
+# unpacked, which needs no root. Where that cannot be done, the tests that need a browser skip.
+need_chromium() {
+  local folder=$cache/chromium
+  if [[ ${JACKDAW_CHROMIUM_BIN:-} ]]; then
+    : "${JACKDAW_CHROMEDRIVER_BIN:=$(command -v chromedriver)}"
+  elif may_use_installed && has chromium && has chromedriver; then
+    JACKDAW_CHROMIUM_BIN=$(command -v chromium) JACKDAW_CHROMEDRIVER_BIN=$(command -v chromedriver)
+  else
+    [[ -f $folder/.complete ]] || ! has apt-get || with_lock "$folder.lock" unpack_chromium "$folder"
+    if [[ ! -f $folder/.complete ]]; then
+      say "Chromium is missing, so the web pages go untested: put chromium and chromedriver on the PATH," \
+        "or set JACKDAW_CHROMIUM_BIN and JACKDAW_CHROMEDRIVER_BIN."
+      return 0
+    fi
+    JACKDAW_CHROMIUM_BIN=$folder/chromium JACKDAW_CHROMEDRIVER_BIN=$folder/chromedriver
+  fi
+  export JACKDAW_CHROMIUM_BIN JACKDAW_CHROMEDRIVER_BIN
+}
+
+unpack_chromium() (
+  [[ ! -f $1/.complete ]] && rm -rf "$1" && mkdir -p "$1"/unpacking/{archives,lists}/partial && cd "$1/unpacking" || return 0
+  say "Installing Chromium into $1 (once)..."
+  # apt is told that nothing is installed, so the result does not depend on this machine's libraries.
+  : >status
+  apt=(apt-get -qq -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)"
+    -o "Dir::State::status=$PWD/status" -o Debug::NoLocking=true)
+  {
+    "${apt[@]}" update &&
+      "${apt[@]}" install --download-only --no-install-recommends chromium chromium-driver fonts-dejavu-core &&
+      rm archives/libc6_*.deb && # It must match the machine's loader.
+      printf '%s\0' archives/{chromium,fonts-,lib,zlib}*.deb | xargs -0 -I{} dpkg-deb --extract {} "$1" &&
+      wrap_chromium "$1" && chromium_draws_text "$1" && : >"$1/.complete"
+  } </dev/null >&2 || true
+  rm -rf "$1/unpacking"
+)
+
+# The launchers give the two programs the unpacked libraries and font.
+wrap_chromium() {
+  local program libraries
+  libraries=$(printf '%s:' "$1"/{,usr/}lib/*-linux-*/ "$1"/usr/lib/*-linux-*/pulseaudio)
+  echo '<fontconfig><dir prefix="relative">usr/share/fonts</dir><cachedir prefix="xdg">fontconfig</cachedir></fontconfig>' \
+    >"$1/fonts.conf"
+  for program in chromium chromedriver; do
+    printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q FONTCONFIG_FILE=%q exec %q "$@"\n' \
+      "${libraries%:}" "$1/fonts.conf" "$1/usr/lib/chromium/$program" >"$1/$program"
+    chmod +x "$1/$program"
+  done
+}
+
+chromium_draws_text() {
+  local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --disable-component-update --disable-sync --disable-dev-shm-usage "--user-data-dir=$1/unpacking/profile")
+  local page='data:text/html,<b id=b>x</b><script>document.title="drawn:"+(b.offsetWidth>0)</script>'
+  [[ $(id -u) != 0 ]] || flags+=(--no-sandbox)
+  "$1/chromedriver" --version >/dev/null &&
+    [[ $(timeout 120 "$1/chromium" "${flags[@]}" --dump-dom "$page" 2>log) == *drawn:true* ]] && return
+  say "The unpacked Chromium does not start:" && tail -n 5 log
+  return 1
+}
+
+need_console_types() {
+  need_npm_packages console/src/test/types "TypeScript, which checks the console's page"
+  export JACKDAW_CONSOLE_TYPES=$npm_folder
+}
+
 need_linters() {
   [[ -z ${JACKDAW_LINTERS_BIN:-} ]] || return 0
   provide linters "actionlint and ShellCheck" "set JACKDAW_LINTERS_BIN to a folder with both" actionlint=1 shellcheck

@@ -34,6 +34,7 @@ enum Workload {
   GATE(trial -> new GateWorkload(trial).measure(), List.of(JACKDAW)),
   LSP(trial -> new LspWorkload(trial).measure(), List.of(JACKDAW)),
   CONVERSION(trial -> new ConversionWorkload(trial).measure(), List.of(JACKDAW)),
+  CONSOLE(trial -> new ConsoleWorkload(trial).measure(), List.of(JACKDAW)),
   KRO_TUNING(trial -> new ComparisonWorkloads(trial).tuning(), Contender.KRO_CANDIDATES),
   KRO_LATENCY_TUNING(
       trial -> new CreationWorkloads(trial).latency(), Contender.KRO_DISTANT_CANDIDATES);

@@ -23,6 +23,12 @@ final class ClusterOptions {
       description = "Uses this kubeconfig context. The default is the current context.")
   private @Nullable String context;
 
+  /** The file that was named, if any, as an absolute path. */
+  Optional<Path> kubeconfig(Terminal terminal) {
+    return Optional.ofNullable(kubeconfig)
+        .map(file -> terminal.workingDirectory().resolve(file).toAbsolutePath());
+  }
+
   ApiServer connect(Terminal terminal) {
     return connect(terminal, kubeconfig, context);
   }

@@ -55,6 +55,7 @@ public final class Jackdaw {
         new SchemaCommand(),
         new ConvertCommand(),
         new ExplainCommand(),
+        new ConsoleCommand(),
         new RetryCommand(),
         new RolloutCommand(),
         new PruneCommand(),

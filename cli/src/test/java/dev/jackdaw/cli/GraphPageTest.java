@@ -3,6 +3,7 @@ package dev.jackdaw.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jackdaw.sandbox.Chromium;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -49,16 +50,12 @@ class GraphPageTest {
     var command =
         new ProcessBuilder(
             browser,
-            "--headless",
-            "--no-sandbox",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--host-resolver-rules=MAP * ~NOTFOUND",
             "--allow-file-access-from-files",
             "--user-data-dir=" + folder.resolve("profile"),
             "--virtual-time-budget=20000",
             "--dump-dom",
             driver.toUri().toString());
+    command.command().addAll(1, Chromium.flags());
     Process process = command.redirectError(ProcessBuilder.Redirect.DISCARD).start();
     String dom;
     try (var output = process.inputReader()) {

@@ -29,6 +29,7 @@ class LayeringTest {
           "gate",
           "lsp",
           "inspect",
+          "console",
           "cli");
 
   private static final JavaClasses PRODUCT =
@@ -65,7 +66,8 @@ class LayeringTest {
   void theToolsUseNeitherTheControllerNorGrpc() {
     noClasses()
         .that()
-        .resideInAnyPackage(packagesOf(List.of("authoring", "api", "gate", "lsp", "inspect")))
+        .resideInAnyPackage(
+            packagesOf(List.of("authoring", "api", "gate", "lsp", "inspect", "console")))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packagesOf(List.of("controller", "functionclient")))
@@ -91,6 +93,7 @@ class LayeringTest {
     confine("okhttp3..", "dev.jackdaw.kube..");
     confine("io.grpc..", "dev.jackdaw.functionclient..");
     confine("dev.failsafe..", "dev.jackdaw.gate.model..");
+    confine("org.eclipse.elk..", "dev.jackdaw.console.view..");
     confine("org.eclipse.lsp4j..", "dev.jackdaw.lsp..");
     confine("picocli..", "dev.jackdaw.cli..");
   }

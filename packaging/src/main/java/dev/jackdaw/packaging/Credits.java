@@ -23,7 +23,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Writes an archive's SBOM and third-party notices, from Maven's list of its libraries. */
 final class Credits {
   private static final Pattern NOTICE =
-      Pattern.compile("(?i)(META-INF/)?[^/]*(LICEN[CS]E|NOTICE)[^/]*");
+      Pattern.compile(
+          "(?i)(META-INF/(resources/webjars/[^/]+/[^/]+/)?)?[^/]*(LICEN[CS]E|NOTICE)[^/]*");
   private static final String HEADING =
       """
       Jackdaw carries other people's work, under these terms.
@@ -37,6 +38,9 @@ final class Credits {
         re2j: Copyright (c) 2009 The Go Authors
       Logback, Copyright QOS.ch, is used unmodified under EPL-2.0, one of the two licences that it offers.
       Its source is at https://github.com/qos-ch/logback.
+      The Eclipse Layout Kernel and Xtext's xbase.lib are used unmodified under EPL-2.0, and EMF under EPL-1.0.
+      Their sources are at https://github.com/eclipse-elk/elk, https://github.com/eclipse-xtext/xtext
+      and https://github.com/eclipse-emf/org.eclipse.emf.
       Eclipse LSP4J is used unmodified under EPL-2.0. Its source is at https://github.com/eclipse-lsp4j/lsp4j.
 
       The libraries in app/lib/ follow, and then the texts of their licences and notices.

@@ -50,17 +50,8 @@ record Redactor(List<Plan> plans, boolean isFedSecret, List<SecretValues> values
    * @param traceable whether the old values were rendered by one of the plans
    */
   List<FieldChange> mask(List<FieldChange> changes, Set<String> ids, boolean traceable) {
-    var secret = new ArrayList<List<FieldPath.Step>>();
-    for (Plan plan : plans) {
-      for (Node node : plan.graph().nodes()) {
-        if ((isFedSecret || node.holdsSecret()) && ids.contains(node.id())) {
-          secretPlaces(node, plan.graph(), traceable).map(Redactor::keysOf).forEach(secret::add);
-        }
-        if (ids.contains(node.id()) && mayMakeGraph(node) && mayNameSecret(plan.sketch(node))) {
-          secret.add(FieldPath.of("spec", "nodes").steps());
-        }
-      }
-    }
+    List<List<FieldPath.Step>> secret =
+        secretPlaces(ids, traceable).stream().map(Redactor::keysOf).toList();
     return changes.stream()
         .map(
             change ->
@@ -68,6 +59,22 @@ record Redactor(List<Plan> plans, boolean isFedSecret, List<SecretValues> values
                     change,
                     secret.stream().anyMatch(place -> overlap(place, keysOf(change.path())))))
         .toList();
+  }
+
+  /** Where the object of one of these resources may hold a Secret's value. */
+  List<FieldPath> secretPlaces(Set<String> ids, boolean traceable) {
+    var secret = new ArrayList<FieldPath>();
+    for (Plan plan : plans) {
+      for (Node node : plan.graph().nodes()) {
+        if ((isFedSecret || node.holdsSecret()) && ids.contains(node.id())) {
+          secretPlaces(node, plan.graph(), traceable).forEach(secret::add);
+        }
+        if (ids.contains(node.id()) && mayMakeGraph(node) && mayNameSecret(plan.sketch(node))) {
+          secret.add(FieldPath.of("spec", "nodes"));
+        }
+      }
+    }
+    return secret;
   }
 
   static boolean mayMakeGraph(Node node) {
@@ -109,7 +116,7 @@ record Redactor(List<Plan> plans, boolean isFedSecret, List<SecretValues> values
     return Stream.concat(computed, fields.map(FieldPath::of));
   }
 
-  private JsonNode mask(JsonNode value, boolean whole) {
+  JsonNode mask(JsonNode value, boolean whole) {
     if (value.isMissingNode()) {
       return value;
     }
@@ -128,7 +135,7 @@ record Redactor(List<Plan> plans, boolean isFedSecret, List<SecretValues> values
   }
 
   /** Without positions, which an edit may shift. */
-  private static List<FieldPath.Step> keysOf(FieldPath path) {
+  static List<FieldPath.Step> keysOf(FieldPath path) {
     return path.steps().stream().filter(FieldPath.Key.class::isInstance).toList();
   }
 

@@ -57,7 +57,7 @@ public record Levels(Api api, List<List<Node>> levels, List<Edge> edges) {
   }
 
   /** For example {@code Deployment, conditional}. */
-  static String describe(Node node) {
+  public static String describe(Node node) {
     String form =
         switch (node.form()) {
           case SINGLE, DEF, NESTED -> "";

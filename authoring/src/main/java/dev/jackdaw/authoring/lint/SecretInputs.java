@@ -3,6 +3,7 @@ package dev.jackdaw.authoring.lint;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.cel.Term;
+import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.GroupKind;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -15,24 +16,29 @@ public final class SecretInputs {
 
   /** Each is a path from the instance's root, in which {@link Term#ITEM} stands for any item. */
   public static List<List<String>> of(Api api, Workspace workspace) {
-    return of(api, workspace, new HashMap<>());
+    return of(api, workspace.kinds(), workspace.apis());
+  }
+
+  /** The same, where {@code apis} are those whose instances it may make. */
+  public static List<List<String>> of(Api api, Catalog kinds, List<Api> apis) {
+    return of(api, kinds, apis, new HashMap<>());
   }
 
   private static List<List<String>> of(
-      Api api, Workspace workspace, Map<GroupKind, List<List<String>>> known) {
+      Api api, Catalog kinds, List<Api> apis, Map<GroupKind, List<List<String>>> known) {
     List<List<String>> earlier = known.putIfAbsent(api.groupKind(), List.of());
     if (earlier != null) {
       return earlier;
     }
     var inputs = new LinkedHashSet<List<String>>();
-    for (Resource resource : LintContext.of(api, workspace.kinds()).written()) {
+    for (Resource resource : LintContext.of(api, kinds).written()) {
       GroupKind kind = resource.node().type().kind().groupKind();
       List<List<String>> fields =
           resource.isSecret()
               ? List.of(List.of("data"), List.of("stringData"))
-              : workspace.apis().stream()
+              : apis.stream()
                   .filter(inner -> inner.groupKind().equals(kind))
-                  .flatMap(inner -> of(inner, workspace, known).stream())
+                  .flatMap(inner -> of(inner, kinds, apis, known).stream())
                   .toList();
       for (List<String> field : fields) {
         Term value = resource.manifest().term();

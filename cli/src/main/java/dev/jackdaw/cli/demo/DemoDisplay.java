@@ -3,6 +3,7 @@ package dev.jackdaw.cli.demo;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ObjectArrays;
+import dev.jackdaw.authoring.report.Shell;
 import dev.jackdaw.cli.support.CannotProceed;
 import dev.jackdaw.cli.support.Exit;
 import dev.jackdaw.cli.support.Terminal;

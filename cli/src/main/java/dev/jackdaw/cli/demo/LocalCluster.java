@@ -1,20 +1,25 @@
 package dev.jackdaw.cli.demo;
 
 import dev.jackdaw.authoring.rbac.Roles;
+import dev.jackdaw.authoring.report.Shell;
 import dev.jackdaw.cli.support.CannotProceed;
+import dev.jackdaw.console.Console;
 import dev.jackdaw.controller.Controller;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.telemetry.LogSettings;
 import dev.jackdaw.controller.telemetry.Logs;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Condition;
+import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.schema.OwnCrds;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.sandbox.Sandbox;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -86,10 +91,23 @@ record LocalCluster(Sandbox sandbox, ApiServer api, Controller controller, Path 
 
   /** Tells the user how to go on alone. */
   void handOver(DemoDisplay display, List<String> suggestions) {
+    display.scene("Watch it live in the console:");
+    display.suggestion(serveConsole().toString());
     display.scene("Now try it yourself, in another terminal:");
     Stream.concat(shellSetUp(sandbox).stream(), suggestions.stream()).forEach(display::suggestion);
     display.aside("\nThe controller logs to " + log);
     display.aside("Ctrl-C stops the sandbox and removes its data.");
+  }
+
+  /** With the administrator's rights, which the controller may lack. It ends with the process. */
+  private URI serveConsole() {
+    Path kubeconfig = sandbox.kubeconfig();
+    var options = new Console.Options(0, "default", Optional.of(kubeconfig), Limits.DEFAULTS);
+    try {
+      return new Console(ApiServer.connect(Connection.to(kubeconfig)), options).link();
+    } catch (IOException e) {
+      throw new CannotProceed("the console could not start: " + e.getMessage(), e);
+    }
   }
 
   /** Returns only if the sandbox fails, because a signal ends the whole JVM. */

@@ -95,7 +95,7 @@ public final class SecretValues {
   }
 
   /** Leaves out the values that appear in this source, since masking one would reveal the match. */
-  SecretValues notIn(String source) {
+  public SecretValues notIn(String source) {
     return new SecretValues(
         longestFirst.stream().filter(value -> !source.contains(value)).toList());
   }

@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** What {@code scripts/package} builds, once for all the tests. */
-final class Release {
+public final class Release {
   private Release() {}
 
   /** In a copy of the checkout, since a build here would rewrite the jars that these tests run. */
@@ -51,6 +51,12 @@ final class Release {
     } else {
       Sh.in(copy, "scripts/package");
     }
+  }
+
+  /** Unpacks the archive into the folder, and returns its launcher. */
+  public static Path unpackInto(Path folder) {
+    Sh.in(folder, "tar -xzf \"$1\" --strip-components 1", file("jackdaw-*64.tar.gz"));
+    return folder.resolve("bin/jackdaw");
   }
 
   static Path file(String glob) {

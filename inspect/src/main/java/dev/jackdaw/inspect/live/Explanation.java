@@ -42,6 +42,7 @@ final class Explanation {
 
   private final LiveDefinitions definitions;
   private final Limits limits;
+  private final Evidence evidence = new Evidence();
   private final Set<ObjectRef.Identity> visited = new HashSet<>();
 
   /** Once an instance may have a Secret's value in its spec, it could be anywhere below. */
@@ -52,14 +53,27 @@ final class Explanation {
     this.limits = limits;
   }
 
+  /** The tree, with the objects and plans that it was drawn from. */
+  InstanceReport report(ObjectRef ref, ObjectNode instance) {
+    return new InstanceReport(instance("", ref, instance), evidence, definitions.discovery);
+  }
+
   /** The {@code id} is that of the resource that renders the instance, or empty. */
   TreeRow instance(String id, ObjectRef ref, ObjectNode instance) {
     boolean above = isFedSecret;
     isFedSecret |= definitions.revisions().isFedSecret(instance);
+    List<String> pruneArguments = pruneArguments(ref, instance);
+    evidence.objects().put(ref.identity(), instance);
+    evidence.owners().put(ref.identity(), new Evidence.Owner(pruneArguments, isFedSecret));
     TreeRow branch = draw(id, ref, instance);
     isFedSecret = above;
+    return HeldRows.addedTo(branch, String.join(" ", pruneArguments), ref, Metadata.of(instance));
+  }
+
+  /** What names the instance to {@code jackdaw prune}, apart from its namespace. */
+  private List<String> pruneArguments(ObjectRef ref, ObjectNode instance) {
     if (definitions.isGraph(ref)) {
-      return HeldRows.addedTo(branch, Graphs.nameOf(ref.name()), ref, Metadata.of(instance));
+      return List.of(Graphs.nameOf(ref.name()));
     }
     // An XRD is named after the resource that it serves.
     String definition =
@@ -71,8 +85,7 @@ final class Explanation {
                     Optional.of(Metadata.of(instance).label(KroNames.DEFINITION_NAME))
                         .filter(name -> !name.isEmpty() && definitions.isInstance(ref, instance)))
             .orElse(ref.type().resource());
-    return HeldRows.addedTo(
-        branch, definition + " --instance " + ref.name(), ref, Metadata.of(instance));
+    return List.of(definition, "--instance", ref.name());
   }
 
   private TreeRow draw(String id, ObjectRef ref, ObjectNode instance) {
@@ -83,6 +96,7 @@ final class Explanation {
     if (!isGraph
         && !definitions.isInstance(ref, instance)
         && (!isDefinitionHidden || definitions.isXr(ref, instance))) {
+      evidence.xrs().add(ref.identity());
       return new XrTree(definitions.server, definitions.discovery, this::object)
           .of(id, ref, instance);
     }
@@ -136,6 +150,7 @@ final class Explanation {
                 view,
                 new Assumptions(limits, writes, Assumptions.Ready.NONE));
     Simulation simulation = simulate.apply(Assumptions.Writes.NONE);
+    evidence.planned(ref, api.get(), simulation.plan());
     Supplier<Set<ObjectRef>> pending =
         Suppliers.memoize(() -> writtenIn(simulate.apply(Assumptions.Writes.ALL)));
     var unseen = new UnseenResources(simulation.plan(), view, reported);
@@ -317,6 +332,7 @@ final class Explanation {
 
   private TreeRow object(
       String id, ObjectRef ref, ObjectNode live, State state, List<String> details) {
+    evidence.objects().put(ref.identity(), live);
     boolean terminating = Metadata.of(live).isTerminating();
     var all = new ArrayList<>(details);
     if ((definitions.isGraph(ref)

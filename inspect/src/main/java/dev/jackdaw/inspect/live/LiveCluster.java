@@ -62,7 +62,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** A cluster before a change. Each kind is listed once, however many instances ask for it. */
 public final class LiveCluster implements Baseline {
 
-  private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+  static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
   private final ApiServer server;
   private final Discovery discovery;

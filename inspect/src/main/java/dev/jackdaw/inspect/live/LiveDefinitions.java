@@ -173,7 +173,11 @@ public final class LiveDefinitions {
   boolean isInstance(ObjectRef ref, JsonNode object) {
     return refusal.isEmpty()
         ? byKind.containsKey(ref.identity().kind())
-        : Metadata.of(object).label(Inventory.ID).equals(ApplySet.idOf(ref));
+        : hasInventory(ref, object);
+  }
+
+  static boolean hasInventory(ObjectRef ref, JsonNode object) {
+    return Metadata.of(object).label(Inventory.ID).equals(ApplySet.idOf(ref));
   }
 
   /** If the user may not list XRDs, an XR is known by Crossplane's part of its spec. */

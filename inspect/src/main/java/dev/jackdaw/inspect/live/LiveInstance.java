@@ -74,11 +74,24 @@ public final class LiveInstance {
 
   /** Reads it afresh. Empty if it does not exist. */
   public Optional<TreeRow> explain(Limits limits) {
+    return read().map(instance -> new Explanation(definitions, limits).instance("", ref, instance));
+  }
+
+  /** As {@link #explain}, with the graph and the objects behind the tree. */
+  public Optional<InstanceReport> report(Limits limits) {
+    return read().map(instance -> new Explanation(definitions, limits).report(ref, instance));
+  }
+
+  /** For a caller that knows of a change to a definition. */
+  public void rereadDefinitions() {
+    definitions = LiveDefinitions.asFarAsAllowed(definitions.server, definitions.discovery);
+  }
+
+  private Optional<ObjectNode> read() {
     if (++reads % READS_PER_COMPILATION == 0) {
-      definitions = LiveDefinitions.asFarAsAllowed(definitions.server, definitions.discovery);
+      rereadDefinitions();
     }
-    var explanation = new Explanation(definitions, limits);
-    return definitions.server.get(ref).map(instance -> explanation.instance("", ref, instance));
+    return definitions.server.get(ref);
   }
 
   /** Has the resource's failed, completed or lost objects created again, and returns them. */

@@ -139,7 +139,7 @@ record ReportedStatus(ObjectNode instance, ObjectNode definition) {
     return Graphs.isGraph(instance) && !instance.path("status").has("state");
   }
 
-  private static Readiness readinessOf(ObjectNode instance) {
+  static Readiness readinessOf(ObjectNode instance) {
     return isGraph(instance) ? GraphReport.readinessOf(instance) : Readiness.of(instance);
   }
 }

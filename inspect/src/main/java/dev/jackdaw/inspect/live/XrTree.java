@@ -53,20 +53,25 @@ record XrTree(ApiServer server, Discovery discovery, RowFactory rows) {
       details.add(
           "no engine has reported on it: is Crossplane running, or the controller with --enable-crossplane?");
     }
-    State state;
-    if (xr.metadata().isTerminating()) {
-      state = State.DELETING;
-    } else if (unsynced.isPresent()) {
-      state = xr.isPaused() ? State.BLOCKED : State.FAILED;
-    } else {
-      state = ready.filter(Condition::isMet).isPresent() ? State.READY : State.WAITING;
-    }
     List<TreeRow> children =
         xr.composed(discovery::addressOf).stream()
             .map(child -> composed(xr, child, ready))
             .sorted(Comparator.comparing(TreeRow::resource))
             .toList();
-    return TreeRow.of(id, ref, state, details, children);
+    return TreeRow.of(id, ref, stateOf(xr), details, children);
+  }
+
+  static State stateOf(Xr xr) {
+    var conditions = new StoredConditions(xr.object(), Instant.EPOCH);
+    if (xr.metadata().isTerminating()) {
+      return State.DELETING;
+    }
+    if (conditions.get(XrConditions.SYNCED).filter(Condition::isUnmet).isPresent()) {
+      return xr.isPaused() ? State.BLOCKED : State.FAILED;
+    }
+    return conditions.get(StoredConditions.READY).filter(Condition::isMet).isPresent()
+        ? State.READY
+        : State.WAITING;
   }
 
   private TreeRow composed(Xr xr, ObjectRef ref, Optional<Condition> xrReady) {

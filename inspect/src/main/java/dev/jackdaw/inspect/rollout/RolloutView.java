@@ -119,14 +119,25 @@ public record RolloutView(Verdict verdict, String message, JsonNode definition) 
         && Rollout.of(definition).filter(rollout -> rollout.phase() == Phase.PAUSED).isPresent();
   }
 
-  /** For example {@code [######------] 20/40 }, or nothing if no instances are counted. */
-  public String bar() {
+  /** How many of the instances without a pin are on the revision that they are headed for. */
+  public record Progress(long revision, long there, long total) {}
+
+  /** Empty if no instances are counted. */
+  public Optional<Progress> progress() {
     List<RevisionCount> counts = RevisionCount.of(definition);
     long total = RevisionCount.unpinned(counts);
     if (total == 0 || Rollout.of(definition).isEmpty() || !isObserved(definition)) {
+      return Optional.empty();
+    }
+    long aim = aimOf(definition);
+    return Optional.of(new Progress(aim, RevisionCount.unpinnedOn(aim, counts), total));
+  }
+
+  /** For example {@code [######------] 20/40 }, or nothing if no instances are counted. */
+  public String bar() {
+    if (!(progress().orElse(null) instanceof Progress(_, long there, long total))) {
       return "";
     }
-    long there = RevisionCount.unpinnedOn(aimOf(definition), counts);
     int filled = (int) (BAR * there / total);
     return "[%s%s] %s/%s ".formatted("#".repeat(filled), "-".repeat(BAR - filled), there, total);
   }

@@ -16,6 +16,7 @@ public final class ClientConfig {
   private final Renewing<Credential> credentials;
   private final Headers impersonation;
   private final String namespace;
+  private final String context;
   private final Environment environment;
 
   /** {@code latest} reads the user's entry again. An empty namespace means the default one. */
@@ -24,8 +25,10 @@ public final class ClientConfig {
       Section user,
       Supplier<Section> latest,
       String namespace,
+      String context,
       Environment environment) {
     this.cluster = cluster;
+    this.context = context;
     this.environment = environment;
     impersonation = Impersonation.of(user);
     credentials = CredentialSource.of(user, latest, cluster, environment);
@@ -57,6 +60,11 @@ public final class ClientConfig {
 
   public String namespace() {
     return namespace;
+  }
+
+  /** The name of the kubeconfig's context. Empty if there is none, as in a pod. */
+  public String context() {
+    return context;
   }
 
   /** Whether the configuration itself puts a user's name on every request. */
@@ -105,7 +113,7 @@ public final class ClientConfig {
               .filter(same -> Impersonation.of(same).equals(Impersonation.of(user)))
               .orElse(user);
         };
-    return new ClientConfig(cluster, user, latest, context.text("namespace"), environment);
+    return new ClientConfig(cluster, user, latest, context.text("namespace"), name, environment);
   }
 
   private static ClientConfig withoutContext(Kubeconfig kubeconfig, Environment environment) {
@@ -121,7 +129,7 @@ public final class ClientConfig {
         new Section(Json.object().put("server", master), Path.of(""), "KUBERNETES_MASTER");
     Cluster cluster = Cluster.of(pod.map(InCluster::cluster).orElse(named), environment);
     Section user = pod.map(InCluster::user).orElse(NO_USER);
-    return new ClientConfig(cluster, user, () -> user, "", environment);
+    return new ClientConfig(cluster, user, () -> user, "", "", environment);
   }
 
   private static Section entryOf(Section context, String kind, Kubeconfig kubeconfig) {

@@ -104,6 +104,11 @@ public final class ApiServer implements AutoCloseable {
     return sender.transport().config().namespace();
   }
 
+  /** The name of the kubeconfig's context. Empty if there is none, as in a pod. */
+  public String context() {
+    return sender.transport().config().context();
+  }
+
   public URI address() {
     return sender.transport().server();
   }

@@ -1,10 +1,10 @@
-package dev.jackdaw.cli.demo;
+package dev.jackdaw.authoring.report;
 
 /** Writes words so that a POSIX shell reads them back unchanged. */
-final class Shell {
+public final class Shell {
   private Shell() {}
 
-  static String quote(String word) {
+  public static String quote(String word) {
     return word.matches("[\\w./=:,@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 }

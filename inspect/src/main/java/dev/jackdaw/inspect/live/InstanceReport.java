@@ -1,0 +1,223 @@
+package dev.jackdaw.inspect.live;
+
+import dev.jackdaw.authoring.diff.ObjectRedactor;
+import dev.jackdaw.authoring.lint.SecretInputs;
+import dev.jackdaw.authoring.workspace.Api;
+import dev.jackdaw.authoring.workspace.Graphs;
+import dev.jackdaw.core.document.FieldPath;
+import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.SecretValues;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.Catalog;
+import dev.jackdaw.core.schema.ObjectRef;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An instance's tree, with its graph and its objects. It gives out no Secret's value. */
+public final class InstanceReport {
+  private static final FieldPath SPEC = FieldPath.of("spec");
+  private static final FieldPath NAME = FieldPath.of("metadata", "name");
+
+  private final TreeRow tree;
+  private final ObjectRef.Identity root;
+  private final Evidence evidence;
+  private final Map<ObjectRef.Identity, List<FieldPath>> secretInputs = new HashMap<>();
+  private final Map<String, List<FieldPath>> placesByResource = new HashMap<>();
+  private final ObjectRedactor redactor;
+
+  /** How much of an object can be shown. */
+  public enum Exposure {
+    /** Nothing in it is computed from a Secret. */
+    PLAIN,
+    /** Some fields may be, so what others say about the object may quote a Secret too. */
+    HOLDS_SECRET,
+    /** No graph tells where its values come from, so any of them may be a Secret's. */
+    UNTRACED
+  }
+
+  /** A live object as it may be shown. */
+  public record Redacted(JsonNode object, Exposure exposure) {}
+
+  InstanceReport(TreeRow tree, Evidence evidence, Catalog kinds) {
+    this.tree = tree;
+    this.evidence = evidence;
+    ObjectRef ref = tree.object().orElseThrow();
+    root = ref.identity();
+    List<Api> apis = evidence.plans().values().stream().map(Evidence.Planned::api).toList();
+    var byApi = new IdentityHashMap<Api, List<FieldPath>>();
+    evidence
+        .plans()
+        .forEach(
+            (owner, planned) ->
+                secretInputs.put(
+                    owner,
+                    byApi.computeIfAbsent(planned.api(), api -> inputsOf(api, kinds, apis))));
+    redactor = new ObjectRedactor(knownValues().notIn(ref.qualifiedName()));
+  }
+
+  /** Its text is as {@code explain} prints it. Pass that through {@link #mask}. */
+  public TreeRow tree() {
+    return tree;
+  }
+
+  /** The revision that the instance runs. Empty for an XR, and if it could not be planned. */
+  public Optional<Api> api() {
+    return Optional.ofNullable(evidence.plans().get(root)).map(Evidence.Planned::api);
+  }
+
+  /** Whether the object is an instance, a Graph or an XR, with a tree of its own. */
+  public boolean isOwner(ObjectRef ref) {
+    return evidence.owners().containsKey(ref.identity());
+  }
+
+  public boolean isXr() {
+    return evidence.xrs().contains(root);
+  }
+
+  /** What names the instance to {@code jackdaw prune}, apart from its namespace. */
+  public List<String> pruneArguments() {
+    return ownerAt(root).pruneArguments();
+  }
+
+  /** Empty if the object does not exist, or was not read. */
+  public Optional<String> uidOf(ObjectRef ref) {
+    return Optional.ofNullable(evidence.objects().get(ref.identity()))
+        .map(object -> Metadata.of(object).uid());
+  }
+
+  /** Masks the values of every Secret in the tree. */
+  public String mask(String text) {
+    return redactor.mask(text);
+  }
+
+  /** Whether the names of the resource's objects may be computed from a Secret's value. */
+  public boolean hasSecretName(String resource) {
+    return traced(resource).stream().flatMap(List::stream).anyMatch(NAME::startsWith);
+  }
+
+  /** The instance itself. */
+  public Redacted instance() {
+    ObjectNode object = Objects.requireNonNull(evidence.objects().get(root));
+    Optional<List<FieldPath>> places = placesInOwner(root, object);
+    // Its status and its Events are the controller's, which keeps Secrets out of them.
+    return places.isPresent()
+        ? new Redacted(redactor.mask(object, places.get(), false), Exposure.PLAIN)
+        : untraced(object);
+  }
+
+  /**
+   * One of the instance's objects. Empty if it does not exist, or was not read.
+   *
+   * @param resource the one that wants it. Without one, an earlier graph may have rendered it
+   */
+  public Optional<Redacted> child(Optional<String> resource, ObjectRef ref) {
+    return Optional.ofNullable(evidence.objects().get(ref.identity()))
+        .map(object -> child(resource.orElse(""), ref, object));
+  }
+
+  private Redacted child(String resource, ObjectRef ref, ObjectNode object) {
+    Optional<List<FieldPath>> rendered = traced(resource);
+    Optional<List<FieldPath>> own =
+        isOwner(ref) ? placesInOwner(ref.identity(), object) : Optional.of(List.of());
+    if (rendered.isEmpty() || own.isEmpty()) {
+      return untraced(object);
+    }
+    boolean holdsSecret = !rendered.get().isEmpty() || ref.type().isSecret();
+    List<FieldPath> places = Stream.concat(rendered.get().stream(), own.get().stream()).toList();
+    return new Redacted(
+        redactor.mask(object, places, holdsSecret),
+        holdsSecret ? Exposure.HOLDS_SECRET : Exposure.PLAIN);
+  }
+
+  private Redacted untraced(ObjectNode object) {
+    return new Redacted(
+        redactor.mask(object, ObjectRedactor.everyPlaceIn(object), true), Exposure.UNTRACED);
+  }
+
+  /** Empty if the graph is not known, or no longer has the resource. */
+  private Optional<List<FieldPath>> traced(String resource) {
+    boolean isFedSecret = ownerAt(root).isFedSecret();
+    if (isXr()) {
+      // Functions cannot be traced. As in a diff, only the values that are known are masked.
+      return isFedSecret ? Optional.empty() : Optional.of(List.of());
+    }
+    return Optional.ofNullable(evidence.plans().get(root))
+        .map(Evidence.Planned::plan)
+        .filter(plan -> plan.node(resource).isPresent())
+        .map(
+            plan ->
+                placesByResource.computeIfAbsent(
+                    resource, id -> ObjectRedactor.placesInChild(plan, id, isFedSecret)));
+  }
+
+  private Optional<List<FieldPath>> placesInOwner(ObjectRef.Identity owner, ObjectNode object) {
+    boolean isFedSecret = ownerAt(owner).isFedSecret();
+    var places = new ArrayList<>(secretInputs.getOrDefault(owner, List.of()));
+    if (isFedSecret) {
+      places.addAll(ObjectRedactor.everyPlaceIn(object));
+    }
+    Evidence.Planned planned = evidence.plans().get(owner);
+    if (planned != null) {
+      places.addAll(ObjectRedactor.placesInStatus(planned.plan().graph(), isFedSecret));
+    } else if (!evidence.xrs().contains(owner) && !Graphs.isKind(owner.kind())) {
+      return Optional.empty();
+    }
+    return Optional.of(places);
+  }
+
+  private Evidence.Owner ownerAt(ObjectRef.Identity identity) {
+    return Objects.requireNonNull(evidence.owners().get(identity));
+  }
+
+  /** The fields of the spec that end up in a Secret. A list or a map counts as a whole. */
+  private static List<FieldPath> inputsOf(Api api, Catalog kinds, List<Api> apis) {
+    if (api.isGraphKind()) {
+      return List.of();
+    }
+    return SecretInputs.of(api, kinds, apis).stream()
+        .map(keys -> keys.stream().takeWhile(key -> !key.matches("\\*|\\d+")))
+        .map(keys -> FieldPath.of(keys.toArray(String[]::new)))
+        .map(path -> path.isRoot() ? SPEC : path)
+        .filter(path -> path.startsWith(SPEC))
+        .toList();
+  }
+
+  /**
+   * The inputs count too, since the user may be unable to read the Secret that they go into. So
+   * does a spec that a parent may have filled from a Secret, which is outside this tree.
+   */
+  private SecretValues knownValues() {
+    var secrets = new ArrayList<JsonNode>();
+    evidence
+        .objects()
+        .forEach(
+            (identity, object) -> {
+              if (ApiKind.of(object).isSecret()) {
+                secrets.add(object);
+              }
+              List<FieldPath> inputs =
+                  identity.equals(root) && ownerAt(root).isFedSecret()
+                      ? List.of(SPEC)
+                      : secretInputs.getOrDefault(identity, List.of());
+              List<JsonNode> texts =
+                  inputs.stream().flatMap(input -> textsIn(input.in(object))).toList();
+              secrets.add(Json.object().set("stringData", Json.array().addAll(texts)));
+            });
+    return SecretValues.of(secrets);
+  }
+
+  private static Stream<JsonNode> textsIn(JsonNode value) {
+    return value.isString()
+        ? Stream.of(value)
+        : value.valueStream().flatMap(InstanceReport::textsIn);
+  }
+}
