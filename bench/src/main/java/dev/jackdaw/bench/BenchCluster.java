@@ -11,6 +11,7 @@ import dev.jackdaw.core.schema.OwnCrds;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
+import dev.jackdaw.sandbox.Gateway;
 import dev.jackdaw.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.InputStream;
@@ -89,6 +90,14 @@ final class BenchCluster implements AutoCloseable {
 
   /** Starts one more process of the contender. */
   void start(String... flags) throws IOException {
+    start(kubeconfig, flags);
+  }
+
+  void startBehind(Gateway gateway, String... flags) throws IOException {
+    start(gateway.kubeconfig(kubeconfig), flags);
+  }
+
+  private void start(Path kubeconfig, String... flags) throws IOException {
     int port;
     try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -101,6 +110,13 @@ final class BenchCluster implements AutoCloseable {
     Process process = command.start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     replicas.add(new Replica(process, port));
+  }
+
+  /** Lets the newest process shut down in good order. */
+  void terminateLast() {
+    Process process = replicas.removeLast().process();
+    process.destroy();
+    process.onExit().join();
   }
 
   void stop() {

@@ -1,29 +1,17 @@
 package dev.jackdaw.bench;
 
 import dev.jackdaw.core.document.Json;
-import dev.jackdaw.core.document.Metadata;
-import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.ObjectRef;
-import dev.jackdaw.core.schema.ResourceType;
-import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.ListOptions;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
-import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The workloads that show how Jackdaw's time and memory grow. */
 record ScalingWorkloads(Trial trial) {
-  private static final int SHARDS = 12;
-  private static final int REPLICAS = 3;
-
   /** Each at two sizes. */
   void scale() throws IOException {
     int size = trial.size();
@@ -58,48 +46,6 @@ record ScalingWorkloads(Trial trial) {
       cluster.createAll(Crds.TYPE, size / 2, ScalingWorkloads::unrelatedCrd);
       established.await(size / 2);
     }
-  }
-
-  void shards() throws IOException {
-    String title = "%,d × 10, on %s replicas".formatted(trial.size(), REPLICAS);
-    try (BenchCluster cluster = trial.newCluster()) {
-      for (int i = 0; i < REPLICAS; i++) {
-        cluster.start(
-            "--leader-elect", "--leader-election-namespace=default", "--shards=" + SHARDS);
-      }
-      var instances = new InstanceSet(cluster, SampleDefinition.FLAT, trial.size());
-
-      awaitEvenShards(cluster.admin());
-      double live = cluster.liveMegabytes();
-      instances.create();
-      instances.checkCreated();
-      trial.note(
-          title + ": peak RSS MB of the largest",
-          cluster.replicas().stream().mapToDouble(ProcessUsage::peakMegabytes).max().orElseThrow());
-      trial.note(title + ": live heap added MB in the largest", cluster.liveMegabytes() - live);
-    }
-  }
-
-  private static void awaitEvenShards(ApiServer api) {
-    Instant deadline = Instant.now().plus(Duration.ofMinutes(2));
-    while (!shardsHeld(api).equals(Collections.nCopies(REPLICAS, (long) SHARDS / REPLICAS))) {
-      if (Instant.now().isAfter(deadline)) {
-        throw new IllegalStateException(
-            "the replicas hold these numbers of shards: " + shardsHeld(api));
-      }
-      LockSupport.parkNanos(Duration.ofMillis(250).toNanos());
-    }
-  }
-
-  private static List<Long> shardsHeld(ApiServer api) {
-    var leases = new ResourceType(ApiKind.of("coordination.k8s.io/v1", "Lease"), "leases", true);
-    return List.copyOf(
-        api.list(ListOptions.all(leases).inNamespace("default")).items().stream()
-            .filter(lease -> Metadata.of(lease).name().startsWith("jackdaw-shard-"))
-            .map(lease -> Json.text(lease.at("/spec/holderIdentity")))
-            .filter(holder -> !holder.isEmpty())
-            .collect(Collectors.groupingBy(holder -> holder, Collectors.counting()))
-            .values());
   }
 
   private void notePeak(String title, Consumer<BenchCluster> setUp) throws IOException {

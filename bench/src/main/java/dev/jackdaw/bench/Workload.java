@@ -27,7 +27,7 @@ enum Workload {
   APPLY(trial -> new ComparisonWorkloads(trial).applyCost(), List.of(FLOOR)),
   SCALE(trial -> new ScalingWorkloads(trial).scale(), List.of(JACKDAW)),
   CLUTTER(trial -> new ScalingWorkloads(trial).clutter(), List.of(JACKDAW)),
-  SHARDS(trial -> new ScalingWorkloads(trial).shards(), List.of(JACKDAW)),
+  SHARDS(trial -> new ShardsWorkload(trial).measure(), List.of(JACKDAW)),
   AUTHORING(trial -> new AuthoringWorkload(trial).measure(), List.of(JACKDAW)),
   COMPOSITES(trial -> new XrWorkload(trial).measure(), List.of(JACKDAW, FLOOR)),
   GRAPHS(trial -> new GraphWorkload(trial).measure(), List.of(JACKDAW)),

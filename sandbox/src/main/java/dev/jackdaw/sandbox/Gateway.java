@@ -75,6 +75,7 @@ public final class Gateway implements AutoCloseable {
   private final HttpsServer listener;
   private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
   private final Queue<Call> calls = new ConcurrentLinkedQueue<>();
+  private final Map<Call, Long> bytesRelayed = new ConcurrentHashMap<>();
   private final Set<InputStream> watches = ConcurrentHashMap.newKeySet();
   private volatile Function<Call, Action> rule = _ -> Action.FORWARD;
   private volatile boolean dropsHeaders;
@@ -122,6 +123,11 @@ public final class Gateway implements AutoCloseable {
   /** The requests so far that match, oldest first. */
   public List<Call> calls(Predicate<Call> matches) {
     return calls.stream().filter(matches).toList();
+  }
+
+  /** The size so far of the server's answers to the requests that match, uncompressed. */
+  public long bytesAnswered(Predicate<Call> matches) {
+    return calls(matches).stream().mapToLong(call -> bytesRelayed.getOrDefault(call, 0L)).sum();
   }
 
   /** Ends every watch that is open, as a reload of a load balancer does. */
@@ -190,6 +196,7 @@ public final class Gateway implements AutoCloseable {
       exchange.getResponseBody().flush();
       byte[] buffer = new byte[16_384];
       for (int n = from.read(buffer); n >= 0; n = from.read(buffer)) {
+        bytesRelayed.merge(call, (long) n, Long::sum);
         exchange.getResponseBody().write(buffer, 0, withBody ? n : 0);
         exchange.getResponseBody().flush();
       }

@@ -104,7 +104,7 @@ class ShardedControllerTest {
         "patch",
         "lease/controller.kro.run",
         "-p",
-        "{\"spec\": {\"holderIdentity\": \"x_of-3-shards\", \"leaseDurationSeconds\": 600}}");
+        "{\"spec\": {\"holderIdentity\": \"x_of-3-shards-by-bucket\", \"leaseDurationSeconds\": 600}}");
     eventually().until(() -> isPaused(first) && isPaused(second));
     applyInstances("Excluded", "one");
     eventually().during(Duration.ofSeconds(2)).until(() -> children().isEmpty());
@@ -133,7 +133,7 @@ class ShardedControllerTest {
                 "lease/controller.kro.run",
                 "-o",
                 "jsonpath={.spec.holderIdentity} {.spec.leaseDurationSeconds}"))
-        .isEqualTo("vacant_of-2-shards 600");
+        .isEqualTo("vacant_of-2-shards-by-bucket 600");
     assertThat(kubectl("get", "leases", "-o", "name")).doesNotContain("jackdaw-replica-");
   }
 

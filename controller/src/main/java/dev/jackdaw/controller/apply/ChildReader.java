@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -131,7 +132,48 @@ public final class ChildReader {
   public boolean existsUnlabelled(ObjectRef ref) {
     return listByName(ref).stream()
         .anyMatch(
-            live -> !isLabelled(live) && (isOurs(ref, live) || ownership.isReclaimable(live)));
+            live ->
+                !isLabelled(ref.type(), live)
+                    && (isOurs(ref, live) || ownership.isReclaimable(live)));
+  }
+
+  /**
+   * Whether other replicas hold shards, so that a wrong bucket can keep a child out of the cache.
+   */
+  public boolean mayMissChildren() {
+    return tracker.isNarrowed();
+  }
+
+  /**
+   * Asks the API server for children that a wrong bucket has kept out of the cache, and follows
+   * them by name from now on.
+   *
+   * @param namespace empty for every namespace
+   * @param isInReach whether the owner may have a child there
+   */
+  public void followHidden(GroupKind kind, String namespace, Predicate<ObjectRef> isInReach) {
+    if (!mayMissChildren()) {
+      return;
+    }
+    for (ResourceType type : versionsOf(kind)) {
+      // A label that was repaired a moment ago hides the child until the watch reports that.
+      Set<String> cached =
+          candidates(type, List.of()).stream()
+              .filter(live -> isLabelled(type, live))
+              .map(live -> Metadata.of(live).uid())
+              .collect(Collectors.toSet());
+      controller.listMetadata(
+          ListOptions.all(type)
+              .inNamespace(namespace)
+              .labelled(ownership.label() + "=" + ownership.id()),
+          live -> {
+            ObjectRef ref = ObjectRef.of(type, live);
+            boolean isShown = isLabelled(type, live) && cached.contains(Metadata.of(live).uid());
+            if (!isShown && isInReach.test(ref)) {
+              applyCache.noteLabelled(ref, false);
+            }
+          });
+    }
   }
 
   /** Asks the API server for the object of this name, if the owner has it or would take it back. */
@@ -197,12 +239,12 @@ public final class ChildReader {
     for (ObjectRef ref : applyCache.unconfirmed()) {
       if (ref.identity().kind().equals(kind)) {
         for (ObjectNode live : listByName(ref)) {
-          if (!isLabelled(live) && ownership.isReclaimable(live)) {
+          if (!hasOwnershipLabel(live) && ownership.isReclaimable(live)) {
             // Our write created it, and a webhook replaced its labels.
             applyCache.recognise(ref, Json.object(), live, ownership.fieldManager());
           }
           if (isOurs(ref, live)) {
-            applyCache.noteLabelled(ref, isLabelled(live));
+            applyCache.noteLabelled(ref, isLabelled(ref.type(), live));
             cache(ref.type()).unannounced().wrote(live);
           }
         }
@@ -244,7 +286,13 @@ public final class ChildReader {
     return found;
   }
 
-  boolean isLabelled(ObjectNode live) {
+  /** Whether the object's labels put it in this replica's watch of children. */
+  public boolean isLabelled(ResourceType type, ObjectNode live) {
+    return hasOwnershipLabel(live)
+        && !tracker.hides(InformerKey.childrenOf(ownership, type), Metadata.of(live));
+  }
+
+  private boolean hasOwnershipLabel(ObjectNode live) {
     return Metadata.of(live).labels().has(ownership.label());
   }
 
@@ -272,7 +320,7 @@ public final class ChildReader {
 
   /** A cache may hold the answer to our write though its watch will never show the object. */
   boolean isWatchedAsOurs(ObjectRef ref, ObjectNode live) {
-    return isLabelled(live) && (isOurs(ref, live) || ownership.isReclaimable(live));
+    return isLabelled(ref.type(), live) && (isOurs(ref, live) || ownership.isReclaimable(live));
   }
 
   private boolean isOurs(ObjectRef ref, ObjectNode live) {

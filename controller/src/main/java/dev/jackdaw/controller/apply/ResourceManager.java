@@ -86,7 +86,7 @@ public final class ResourceManager {
                 ? applier(spec, guard).apply(known, history, false)
                 : paced(spec, guard, known, history);
         if (result instanceof StepResult.Observed(var stored)) {
-          applyCache.noteLabelled(ref, reader.isLabelled(stored.getFirst()));
+          applyCache.noteLabelled(ref, reader.isLabelled(ref.type(), stored.getFirst()));
         }
         return result;
       } catch (ApiException e) {

@@ -24,6 +24,20 @@ record ChildFinder(InstanceClient instance, ResourceManager resources) {
     return instance.inventory().sortedKinds().stream().flatMap(kind -> of(kind).stream());
   }
 
+  /**
+   * Looks for children that a wrong bucket hides from this replica. Call it before acting on the
+   * belief that the instance has no other children.
+   */
+  void followHidden() {
+    Inventory inventory = instance.inventory();
+    String namespace = inventory.namespaces().isEmpty() ? instance.ref().namespace() : "";
+    for (GroupKind kind : inventory.sortedKinds()) {
+      resources
+          .reader()
+          .followHidden(kind, namespace, child -> inventory.reaches(child, instance.ref()));
+    }
+  }
+
   List<ManagedChild> within(Inventory inventory, GroupKind kind) {
     return resources.reader().children(kind, instance.unlabelled()).stream()
         .filter(child -> inventory.reaches(child.ref(), instance.ref()))

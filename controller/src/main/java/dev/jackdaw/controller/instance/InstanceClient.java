@@ -2,6 +2,7 @@ package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.controller.watch.OrphaningRequests;
+import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.Finalizer;
 import dev.jackdaw.core.child.Inventory;
@@ -18,6 +19,7 @@ import dev.jackdaw.core.prune.PruneBasis;
 import dev.jackdaw.core.revision.ActiveRevision;
 import dev.jackdaw.core.revision.FailureOnset;
 import dev.jackdaw.core.revision.RevisionSelection;
+import dev.jackdaw.core.schema.Buckets;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.status.ReconcileReport;
@@ -37,13 +39,19 @@ final class InstanceClient {
   private final CachingClient instances;
   private final ObjectRef ref;
   private final OrphaningRequests orphaning;
+  private final boolean isSharded;
   private ObjectNode object;
   private Optional<PruneBasis> firstBasis = Optional.empty();
   private boolean finalizerRemoved;
 
-  InstanceClient(ServedKinds.Serving served, OrphaningRequests orphaning, ObjectNode object) {
+  InstanceClient(
+      ServedKinds.Serving served,
+      OrphaningRequests orphaning,
+      boolean isSharded,
+      ObjectNode object) {
     this.served = served;
     this.orphaning = orphaning;
+    this.isSharded = isSharded;
     this.object = object;
     selection = served.select(object);
     instances = served.watch().instances;
@@ -305,7 +313,13 @@ final class InstanceClient {
   }
 
   private ObjectNode labels() {
-    return Json.object()
+    ObjectNode labels = Json.object();
+    if (isSharded) {
+      labels.put(Buckets.INSTANCE_LABEL, Buckets.labelFor(ApplySet.idOf(ref)));
+    } else if (metadata().labels().has(Buckets.INSTANCE_LABEL)) {
+      labels.putNull(Buckets.INSTANCE_LABEL); // Under kro, a template could copy it to pods.
+    }
+    return labels
         .put(KroNames.OWNED, "true")
         .put(KroNames.VERSION, version())
         .put(KroNames.DEFINITION_NAME, kind().definitionName())

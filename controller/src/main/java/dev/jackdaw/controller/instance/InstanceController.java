@@ -56,6 +56,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
   private final Clock clock;
   private final Instant leadingSince;
   private final Settings settings;
+  private final boolean isSharded;
   private final InstanceMetrics metrics;
   private final StatusRecorder recorder;
   private final SharedInformers watches;
@@ -83,6 +84,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
     this.clock = clock;
     leadingSince = clock.instant();
     this.settings = settings;
+    isSharded = share.isSharded();
     metrics = new InstanceMetrics(meters);
     var events = new Events(api, clock);
     var warnings = new WarningRecorder(events, clock, settings.waitWarningDelay());
@@ -96,7 +98,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
             this,
             queues.meter("dynamic-controller-queue"));
     budgeted = new BudgetedReconciler<>(budget, this::laneOf, queue::add);
-    kinds = new ServedKinds(api, share, metrics, queue::add, this::echoesOf);
+    kinds = new ServedKinds(api, share, watches.repairer(), metrics, queue::add, this::echoesOf);
 
     var gauges = new InstanceGauges(kinds, watches::kinds, memories::keySet, queue::depth);
     gauges.register(meters);
@@ -179,7 +181,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
   private Optional<InstanceClient> find(ObjectRef ref, ServedKinds.Serving served) {
     Optional<ObjectNode> stored = served.watch().instances.cache().get(ref.namespace(), ref.name());
     return stored
-        .map(object -> new InstanceClient(served, kinds.orphaning(), object))
+        .map(object -> new InstanceClient(served, kinds.orphaning(), isSharded, object))
         // Another finalizer may keep an instance that we have finished with.
         .filter(instance -> instance.hasFinalizer() || !instance.metadata().isTerminating());
   }
@@ -202,6 +204,7 @@ public final class InstanceController implements Reconciler<ObjectRef> {
             instance.revision().map(ActiveRevision::nestedKinds).orElse(Set.of()),
             settings.adoption(),
             instance.revision().map(own -> inputsOf(own).seeded()).orElse(Set.of()),
+            isSharded,
             namesake ->
                 api.get(
                     new ObjectRef(instance.ref().type(), namesake.namespace(), namesake.name())));

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Removes the children that the graph no longer wants, and records what had to stay. */
 final class Pruner {
@@ -31,6 +32,7 @@ final class Pruner {
   private final RecordMemory records;
   private final RequeuePolicy requeue;
   private boolean hasUnblockedOthers;
+  private boolean hasLookedForHidden;
 
   Pruner(
       InstanceClient instance,
@@ -98,6 +100,13 @@ final class Pruner {
     PrunePlan pruning;
     try {
       pruning = guard.prunePlan(plan, children);
+      if (!hasLookedForHidden
+          && resources.reader().mayMissChildren()
+          && needsEveryChild(plan, children, pruning)) {
+        new ChildFinder(instance, resources).followHidden();
+        hasLookedForHidden = true;
+        return pruneAll(plan, revision);
+      }
     } catch (ApiException e) {
       return new Pruned(children, List.of(), List.of(explain(e)));
     }
@@ -120,6 +129,22 @@ final class Pruner {
       failures.add(explain(e));
     }
     return new Pruned(children, lingering, failures);
+  }
+
+  /**
+   * Whether an object or an entry of the inventory is about to go, which another child may need.
+   */
+  private boolean needsEveryChild(Plan plan, List<ManagedChild> children, PrunePlan pruning) {
+    return pruning.removals().anyMatch(removal -> !removal.child().metadata().isTerminating())
+        || (plan.isDecided()
+            && !Inventory.covering(wantedOrExisting(plan, children), instance.ref())
+                .covers(instance.inventory()));
+  }
+
+  private static Set<ObjectRef.Identity> wantedOrExisting(Plan plan, List<ManagedChild> children) {
+    var all = new HashSet<>(plan.wanted());
+    children.forEach(child -> all.add(child.ref().identity()));
+    return all;
   }
 
   private String explain(ApiException e) {
@@ -175,8 +200,7 @@ final class Pruner {
   }
 
   private void forgetWhatHasGone(Plan plan, List<ManagedChild> children, PrunePlan pruning) {
-    var remaining = new HashSet<>(plan.wanted());
-    children.forEach(child -> remaining.add(child.ref().identity()));
+    Set<ObjectRef.Identity> remaining = wantedOrExisting(plan, children);
     List<ObjectRef.Identity> gone =
         pruning.removals().map(removal -> removal.child().ref().identity()).toList();
     gone.forEach(remaining::remove);

@@ -52,6 +52,7 @@ record RecordRecovery(InstanceClient instance, ResourceManager resources, Requeu
     var found = new ArrayList<ManagedChild>();
     for (GroupKind kind : writtenKindsOf(nodes)) {
       try {
+        resources.reader().followHidden(kind, "", _ -> true);
         ofKind.apply(kind).stream().filter(childFinder::isPlausible).forEach(found::add);
       } catch (ApiException e) {
         if (!e.isForbidden()) {

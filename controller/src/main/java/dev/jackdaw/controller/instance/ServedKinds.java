@@ -1,6 +1,7 @@
 package dev.jackdaw.controller.instance;
 
 import com.google.common.base.Ticker;
+import dev.jackdaw.controller.watch.BucketRepairer;
 import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.controller.watch.EchoFilter;
 import dev.jackdaw.controller.watch.OrphaningRequests;
@@ -10,6 +11,7 @@ import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.prune.Holds;
 import dev.jackdaw.core.revision.RevisionSelection;
 import dev.jackdaw.core.revision.RevisionSelector;
+import dev.jackdaw.core.schema.Buckets;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
@@ -40,6 +42,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ServedKinds {
   private final ApiServer api;
   private final ShardAssignment share;
+  private final BucketRepairer repairer;
   private final InstanceMetrics metrics;
   private final Consumer<ObjectRef> wakeInstance;
   private final Function<ObjectRef, Optional<EchoFilter>> echoes;
@@ -60,11 +63,13 @@ public final class ServedKinds {
   ServedKinds(
       ApiServer api,
       ShardAssignment share,
+      BucketRepairer repairer,
       InstanceMetrics metrics,
       Consumer<ObjectRef> wakeInstance,
       Function<ObjectRef, Optional<EchoFilter>> echoes) {
     this.echoes = echoes;
     this.share = share;
+    this.repairer = repairer;
     this.api = api;
     this.metrics = metrics;
     this.wakeInstance = wakeInstance;
@@ -242,11 +247,15 @@ public final class ServedKinds {
       this.type = type;
       this.wakeDefinition = wakeDefinition;
       metrics.watchStarted(type);
-      instances =
-          CachingClient.watching(api, type, Informer.Options.PLAIN.keeping(this::notice), this);
+      // The leader needs every shard's pins and holds. No replica narrows its watch, since an
+      // instance that left it might be replaced or deleted with --cascade=orphan unseen.
+      ListOptions all = ListOptions.all(type);
+      ListOptions listed = share.leads() ? all : share.narrow(all, Buckets.INSTANCE_LABEL);
+      Informer.Options options = Informer.Options.PLAIN.keeping(this::notice);
+      instances = new CachingClient(api, type, Informer.start(api, listed, all, options, this));
     }
 
-    /** Whether any instance, in any shard, has been seen with a pin. */
+    /** Whether any instance has been seen with a pin. The leader sees those of every shard. */
     public boolean sawPin() {
       return sawPin.get();
     }
@@ -267,7 +276,9 @@ public final class ServedKinds {
       if (metadata.annotations().has(Holds.ANNOTATION) && !sawHold.getAndSet(true)) {
         wakeDefinition.run();
       }
-      return share.covers(ApplySet.idOf(ObjectRef.of(type, instance)));
+      String id = ApplySet.idOf(ObjectRef.of(type, instance));
+      repairer.notice(type, instance, Buckets.INSTANCE_LABEL, id);
+      return share.covers(id);
     }
 
     private void wake(Predicate<JsonNode> isConcerned) {

@@ -4,13 +4,11 @@ import dev.jackdaw.controller.apply.Concurrently;
 import dev.jackdaw.controller.apply.ReferenceSnapshot;
 import dev.jackdaw.controller.apply.ResourceManager;
 import dev.jackdaw.controller.queue.RequeuePolicy;
-import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.ChildGuard;
 import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.Inventory;
 import dev.jackdaw.core.child.WriteGuard;
-import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.plan.Cause;
 import dev.jackdaw.core.plan.Plan;
@@ -179,7 +177,7 @@ final class StepExecutor {
       } else if (result instanceof StepResult.Observed(var stored)) {
         isLabelled.put(
             apply.ref().identity(),
-            Metadata.of(stored.getFirst()).labels().has(ApplySetLabels.PART_OF));
+            resources.reader().isLabelled(apply.ref().type(), stored.getFirst()));
         if (step.node().policies().isCreatedOnce()) {
           unjudged.add(new CreateOnlyChild(step.node(), stored.getFirst()));
         }

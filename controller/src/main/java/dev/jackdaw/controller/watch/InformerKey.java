@@ -1,5 +1,6 @@
 package dev.jackdaw.controller.watch;
 
+import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.child.Ownership;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.rest.ListOptions;
@@ -19,5 +20,10 @@ public record InformerKey(ListOptions listOptions, String topicLabel, String man
   public static InformerKey childrenOf(Ownership owner, ResourceType type) {
     return new InformerKey(
         ListOptions.all(type).labelled(owner.label()), owner.indexedBy(), owner.managers());
+  }
+
+  /** Only the children of instances are labelled with their bucket. */
+  boolean hasBuckets() {
+    return topicLabel.equals(ApplySetLabels.PART_OF);
   }
 }

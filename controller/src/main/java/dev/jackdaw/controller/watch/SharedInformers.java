@@ -5,6 +5,7 @@ import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.child.Ownership;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.Buckets;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.crossplane.model.Owners;
 import dev.jackdaw.kube.cache.Informer;
@@ -12,6 +13,7 @@ import dev.jackdaw.kube.cache.LargeObjects;
 import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiException;
 import dev.jackdaw.kube.rest.ApiServer;
+import dev.jackdaw.kube.rest.ListOptions;
 import io.prometheus.metrics.core.datapoints.CounterDataPoint;
 import io.prometheus.metrics.core.metrics.Counter;
 import java.time.Duration;
@@ -32,6 +34,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class SharedInformers implements AutoCloseable {
   private final ApiServer api;
   private final ShardAssignment assignment;
+  private final BucketRepairer repairer;
   private final Duration syncTimeout;
   private final Counter events;
   private final Counter matches;
@@ -47,6 +50,7 @@ public final class SharedInformers implements AutoCloseable {
     this.syncTimeout = syncTimeout;
     this.assignment = assignment;
     this.api = api;
+    repairer = new BucketRepairer(api, assignment);
     largeObjects = new LargeObjects(HeapLimits.ofThisProcess().largeObjects());
     events =
         meters.counter(
@@ -62,6 +66,7 @@ public final class SharedInformers implements AutoCloseable {
   public SharedInformers(SharedInformers other, Counter events, Counter matches) {
     this.api = other.api;
     this.assignment = other.assignment;
+    this.repairer = new BucketRepairer(api, assignment);
     this.largeObjects = other.largeObjects;
     this.syncTimeout = other.syncTimeout;
 
@@ -80,6 +85,14 @@ public final class SharedInformers implements AutoCloseable {
 
   public synchronized Set<ResourceType> kinds() {
     return open.keySet().stream().map(key -> key.listOptions().type()).collect(Collectors.toSet());
+  }
+
+  public BucketRepairer repairer() {
+    return repairer;
+  }
+
+  ShardAssignment assignment() {
+    return assignment;
   }
 
   Duration syncTimeout() {
@@ -123,6 +136,7 @@ public final class SharedInformers implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
+    repairer.close();
     List.copyOf(open.values()).forEach(shared -> shared.cache().close());
     open.clear();
   }
@@ -138,11 +152,21 @@ public final class SharedInformers implements AutoCloseable {
                 ? UnaryOperator.identity()
                 : object -> ManagedFields.keeping(key.manager(), object),
             router::topicOf,
-            object -> key.topicLabel().isEmpty() || assignment.covers(router.topicOf(object)),
+            object -> key.topicLabel().isEmpty() || keeps(key, router.topicOf(object), object),
             /* mayPoll= */ key.topicLabel().isEmpty(),
             Optional.empty());
-    return new Shared(
-        Informer.start(api, key.listOptions(), options.within(largeObjects), router), router);
+    ListOptions selection =
+        key.hasBuckets()
+            ? assignment.narrow(key.listOptions(), Buckets.CHILD_LABEL)
+            : key.listOptions();
+    return new Shared(Informer.start(api, selection, options.within(largeObjects), router), router);
+  }
+
+  private boolean keeps(InformerKey key, String ownerId, ObjectNode child) {
+    if (key.hasBuckets()) {
+      repairer.notice(key.listOptions().type(), child, Buckets.CHILD_LABEL, ownerId);
+    }
+    return assignment.covers(ownerId);
   }
 
   private record EventRouter(

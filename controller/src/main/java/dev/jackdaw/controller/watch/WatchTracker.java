@@ -1,6 +1,8 @@
 package dev.jackdaw.controller.watch;
 
 import dev.jackdaw.controller.queue.ReconcileResult;
+import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.schema.Buckets;
 import dev.jackdaw.kube.cache.Informer;
 import dev.jackdaw.kube.rest.ApiException;
 import java.util.HashMap;
@@ -91,6 +93,16 @@ public final class WatchTracker {
       informers.unsubscribe(key, before.topic(), this);
     }
     return subscription;
+  }
+
+  /** Whether the watches of children leave out other replicas' buckets. */
+  public boolean isNarrowed() {
+    return !informers.assignment().hasEveryShard();
+  }
+
+  /** Whether the key's watch leaves out a child because it names another replica's bucket. */
+  public boolean hides(InformerKey key, Metadata child) {
+    return key.hasBuckets() && !informers.assignment().selects(child.label(Buckets.CHILD_LABEL));
   }
 
   public synchronized boolean holds(InformerKey key) {

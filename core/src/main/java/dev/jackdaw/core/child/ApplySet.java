@@ -54,6 +54,7 @@ public final class ApplySet implements Ownership {
    * @param orphaning the ids of resources that are {@code Orphan}, whatever their objects record
    * @param nestedKinds those kinds of child that are themselves instances
    * @param seeded the ids of the resources whose objects are made from the instance's UID
+   * @param isSharded whether children are labelled with their bucket
    * @param namesake reads the instance of the same kind and name in another namespace
    */
   public ApplySet(
@@ -65,13 +66,14 @@ public final class ApplySet implements Ownership {
       Set<GroupKind> nestedKinds,
       Adoption defaultAdoption,
       Set<String> seeded,
+      boolean isSharded,
       Function<ObjectRef, Optional<ObjectNode>> namesake) {
     ObjectRef parent = ObjectRef.of(type, instance);
     this.id = idOf(parent);
     this.uid = Metadata.of(instance).uid();
     this.nodes = nodes;
     this.orphaning = orphaning;
-    this.labels = new ApplySetLabels(parent, id, uid, version, nestedKinds, seeded);
+    this.labels = new ApplySetLabels(parent, id, uid, version, nestedKinds, seeded, isSharded);
     this.copies = new RestoredCopies(parent, namesake);
     this.defaultAdoption = defaultAdoption;
   }
@@ -85,7 +87,16 @@ public final class ApplySet implements Ownership {
       Function<ObjectRef, Optional<ObjectNode>> namesake) {
     String version = KroNames.versionOf(instance, KroNames.RELEASE);
     return new ApplySet(
-        type, instance, version, nodes, Set.of(), Set.of(), defaultAdoption, Set.of(), namesake);
+        type,
+        instance,
+        version,
+        nodes,
+        Set.of(),
+        Set.of(),
+        defaultAdoption,
+        Set.of(),
+        /* isSharded= */ false,
+        namesake);
   }
 
   public static String idOf(ObjectRef instance) {

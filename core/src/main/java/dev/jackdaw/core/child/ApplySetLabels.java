@@ -11,6 +11,7 @@ import dev.jackdaw.core.prune.PruneGuard;
 import dev.jackdaw.core.prune.Seed;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.ApiVersions;
+import dev.jackdaw.core.schema.Buckets;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -29,6 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param version the kro version that a new child is labelled with
  * @param nestedKinds the kinds of child that are themselves instances
  * @param seeded the ids of the resources whose objects are made from the instance's UID
+ * @param isSharded whether children get their bucket, the one label that kro does not write
  */
 public record ApplySetLabels(
     ObjectRef parent,
@@ -36,7 +38,8 @@ public record ApplySetLabels(
     String uid,
     String version,
     Set<GroupKind> nestedKinds,
-    Set<String> seeded) {
+    Set<String> seeded,
+    boolean isSharded) {
   public static final String PART_OF = "applyset.kubernetes.io/part-of";
 
   static final String INSTANCE_ID = ManagedChild.INSTANCE_ID;
@@ -73,7 +76,8 @@ public record ApplySetLabels(
           SIZE,
           KroNames.OWNED,
           KroNames.VERSION,
-          KroNames.MANAGED_BY);
+          KroNames.MANAGED_BY,
+          Buckets.CHILD_LABEL);
 
   ObjectNode addTo(ChildSpec spec, Optional<ObjectNode> live, boolean labelsWereReplaced) {
     ObjectNode labelled = Json.object().setAll(spec.manifest());
@@ -111,6 +115,10 @@ public record ApplySetLabels(
     HashedLabel.RESOURCE.write(spec.resourceId(), metadata, live);
     if (parent.type().namespaced()) {
       labels.put(INSTANCE_NAMESPACE, parent.namespace());
+    }
+    labels.remove(Buckets.LABELS);
+    if (isSharded) {
+      labels.put(Buckets.CHILD_LABEL, Buckets.labelFor(id));
     }
     spec.position()
         .ifPresent(

@@ -82,6 +82,7 @@ public final class Leftovers {
         Set.of(),
         Policies.Adoption.REFUSE,
         seeded,
+        /* isSharded= */ false,
         _ -> Optional.empty());
   }
 

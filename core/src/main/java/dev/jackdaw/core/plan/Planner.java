@@ -10,6 +10,7 @@ import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.graph.RecordAnnotations;
 import dev.jackdaw.core.graph.Unresolved;
+import dev.jackdaw.core.schema.Buckets;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.ArrayList;
@@ -393,7 +394,8 @@ public final class Planner {
         case StepResult.Observed(var found)
             when found.isEmpty() && step instanceof Step.Patch patch ->
             delays.add(new Outcome.Absent(patch.ref()));
-        case StepResult.Observed(var found) -> {
+        case StepResult.Observed(var stored) -> {
+          List<ObjectNode> found = stored.stream().map(Buckets::hiddenIn).toList();
           objects.addAll(found);
           live.addAll(found);
           for (ObjectNode object : found) {
@@ -407,7 +409,7 @@ public final class Planner {
         case StepResult.Refused(var cause) -> refusals.add(cause);
         case StepResult.RefusedItem(var cause, var existing) -> {
           refusedItems.add(cause);
-          existing.ifPresent(objects::add);
+          existing.map(Buckets::hiddenIn).ifPresent(objects::add);
         }
       }
     }

@@ -4,6 +4,7 @@ import dev.jackdaw.core.child.AppliedFields;
 import dev.jackdaw.core.child.Ownership;
 import dev.jackdaw.core.plan.ManagedChild;
 import dev.jackdaw.core.plan.Step;
+import dev.jackdaw.core.schema.Buckets;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.Optional;
@@ -21,7 +22,7 @@ public record ExistingChild(ManagedChild managed, ObjectNode manifest, Optional<
   /** Reads a child from a live object, which must have its managedFields. */
   public static ExistingChild readBack(Ownership owner, ResourceType type, ObjectNode live) {
     ManagedChild managed = owner.asChild(type, live);
-    ObjectNode applied = new AppliedFields(owner.fieldManager(), live).values();
+    ObjectNode applied = Buckets.hiddenIn(new AppliedFields(owner.fieldManager(), live).values());
     return new ExistingChild(managed, managed.ref().named(applied), Optional.empty());
   }
 

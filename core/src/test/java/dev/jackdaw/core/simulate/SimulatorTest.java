@@ -2,21 +2,27 @@ package dev.jackdaw.core.simulate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jackdaw.core.child.ApplySet;
+import dev.jackdaw.core.child.ChildSpec;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.definition.Compilation;
 import dev.jackdaw.core.definition.Compiler;
 import dev.jackdaw.core.document.Yaml;
+import dev.jackdaw.core.graph.Policies;
 import dev.jackdaw.core.plan.Cause;
 import dev.jackdaw.core.plan.Limits;
 import dev.jackdaw.core.plan.Outcome;
 import dev.jackdaw.core.plan.Step;
 import dev.jackdaw.core.plan.StepResult;
+import dev.jackdaw.core.schema.Buckets;
 import dev.jackdaw.core.schema.BuiltInKinds;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ObjectNode;
 
 class SimulatorTest {
@@ -56,6 +62,31 @@ class SimulatorTest {
 
     assertThat(writesOf(converge("deletionPolicy: Orphan,", "data: {a: b}")))
         .containsExactly("Relabel deletionPolicy");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "updatePolicy: CreateOnly,"})
+  void theBucketThatAShardedControllerAddedIsNoChange(String policies) {
+    Simulation first = converge(policies, "data: {a: b}");
+    Step.Apply step = first.applied().getFirst();
+    ApplySet owner =
+        ApplySet.forTools(
+            first.plan().graph().instanceType(),
+            yaml(INSTANCE),
+            List.of(),
+            Policies.Adoption.REFUSE,
+            _ -> Optional.empty());
+    ObjectNode live = owner.withOwnership(ChildSpec.of(step), Optional.empty());
+    live.withObject("/metadata/labels").put(Buckets.CHILD_LABEL, "7");
+    ObjectNode entry = yaml("{manager: kro.run/applyset, operation: Apply}");
+    entry.set("fieldsV1", yaml("{'f:data': {}, 'f:metadata': {'f:annotations': {}}}"));
+    for (String label : live.at("/metadata/labels").propertyNames()) {
+      entry.withObject("/fieldsV1/f:metadata/f:labels").putObject("f:" + label);
+    }
+    live.withArray("/metadata/managedFields").add(entry);
+    children = List.of(ExistingChild.readBack(owner, step.ref().type(), live));
+
+    assertThat(writesOf(converge(policies, "data: {a: b}"))).containsExactly("None");
   }
 
   @Test

@@ -132,10 +132,21 @@ public final class Informer implements AutoCloseable {
   /** Returns at once. The informer retries after every failure until it is closed. */
   public static Informer start(
       ApiServer server, ListOptions listOptions, Options options, Listener listener) {
+    return start(server, listOptions, listOptions, options, listener);
+  }
+
+  /** The watch may select more than the list. Such an object is cached from its next change. */
+  public static Informer start(
+      ApiServer server,
+      ListOptions listOptions,
+      ListOptions watchOptions,
+      Options options,
+      Listener listener) {
     ResourceType type = listOptions.type();
     var store = new Store();
     var health = new Health(() -> server.crdChanges().edits(type));
-    var reflector = new Reflector(server, listOptions, options, listener, store, health);
+    var reflector =
+        new Reflector(server, listOptions, watchOptions, options, listener, store, health);
     var decoder = new EntryDecoder(server, type, options, Reader.UNCOUNTED, Optional.empty());
     Thread thread = Thread.ofVirtual().name("watch " + type.resource()).start(reflector);
     return new Informer(store, decoder, health, thread, listener);

@@ -47,6 +47,7 @@ final class Reflector implements Runnable {
   private final ApiServer server;
   private final CrdChanges crds;
   private final ListOptions listOptions;
+  private final ListOptions watchOptions;
   private final Informer.Options options;
   private final Informer.Listener listener;
   private final Store store;
@@ -63,6 +64,7 @@ final class Reflector implements Runnable {
   Reflector(
       ApiServer server,
       ListOptions listOptions,
+      ListOptions watchOptions,
       Informer.Options options,
       Informer.Listener listener,
       Store store,
@@ -70,6 +72,7 @@ final class Reflector implements Runnable {
     this.server = server;
     this.crds = server.crdChanges();
     this.listOptions = listOptions;
+    this.watchOptions = watchOptions;
     this.options = options;
     this.listener = listener;
     this.store = store;
@@ -180,7 +183,7 @@ final class Reflector implements Runnable {
   }
 
   private Duration watch() {
-    try (Watch watch = server.watch(listOptions, resumeFrom)) {
+    try (Watch watch = server.watch(watchOptions, resumeFrom)) {
       long opened = System.nanoTime();
       Runnable giveUp = () -> watch.endAfter(SWITCH_TIMEOUT);
       crds.addListener(listOptions.type(), giveUp);

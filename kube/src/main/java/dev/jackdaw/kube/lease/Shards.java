@@ -1,5 +1,6 @@
 package dev.jackdaw.kube.lease;
 
+import com.google.common.collect.Sets;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.rest.ApiException;
@@ -30,6 +31,9 @@ import java.util.stream.Collectors;
 public final class Shards implements WriteGate {
   private static final String REPLICA = "jackdaw-replica-";
 
+  /** Another replica needs one round to notice a newcomer, and one more to release shards. */
+  private static final int ROUNDS_TO_FILL_A_SHARE = 3;
+
   private final ApiServer server;
   private final String namespace;
   private final String leaderLease;
@@ -40,6 +44,7 @@ public final class Shards implements WriteGate {
 
   private LeaseSnapshot snapshot = LeaseSnapshot.EMPTY;
   private long listedAt;
+  private long roundsBelowQuota;
   private volatile Election membership;
   private volatile long teamLeadsUntil = System.nanoTime();
   private volatile Grant offered;
@@ -54,7 +59,8 @@ public final class Shards implements WriteGate {
     this.namespace = namespace;
     this.leaderLease = leaderLease;
     this.count = count;
-    this.team = "_of-" + count + "-shards";
+    // Replicas that would divide the instances differently must never count as one team.
+    this.team = "_of-" + count + "-shards-by-bucket";
     this.timing = timing;
     leadership = new Election(server, namespace, leaderLease, timing, team);
     membership = new Election(server, namespace, REPLICA + UUID.randomUUID(), timing, team);
@@ -90,7 +96,7 @@ public final class Shards implements WriteGate {
     }
     Set<Integer> kept = held.stream().limit(quota).collect(Collectors.toSet());
     held.removeAll(kept);
-    held.removeAll(offer(new ShardAssignment(count, kept, isLeader())).held());
+    held.removeAll(offer(new ShardAssignment(count, toWorkOn(kept, quota), isLeader())).held());
     held.forEach(shard -> store(leaseOf(shard).released()));
     removeDeadReplicas();
   }
@@ -137,6 +143,13 @@ public final class Shards implements WriteGate {
   public void releaseAll() {
     leadership.resign();
     membership.withdraw();
+  }
+
+  /** Every new assignment lists its objects again, so shards that arrive apart start together. */
+  private Set<Integer> toWorkOn(Set<Integer> kept, int quota) {
+    roundsBelowQuota = kept.size() < quota ? roundsBelowQuota + 1 : 0;
+    boolean awaitsMore = roundsBelowQuota > 0 && roundsBelowQuota <= ROUNDS_TO_FILL_A_SHARE;
+    return awaitsMore ? Sets.intersection(kept, offered.assignment().held()) : kept;
   }
 
   private Optional<String> obstacleTo(Grant grant) {
@@ -219,7 +232,7 @@ public final class Shards implements WriteGate {
   }
 
   private Lease leaseOf(int shard) {
-    String name = "jackdaw-shard-%s-of-%s".formatted(shard, count);
+    String name = "jackdaw-shard-by-bucket-%s-of-%s".formatted(shard, count);
     return snapshot
         .lease(name)
         .orElseGet(() -> Lease.blank(new ObjectRef(Lease.TYPE, namespace, name)));
