@@ -34,6 +34,7 @@ final class ServedXrs implements AutoCloseable {
   private final OrphanDeletions cascades;
   private final Consumer<ObjectRef> wake;
   private final Map<String, Served> byXrd = new ConcurrentHashMap<>();
+  private volatile boolean closed;
 
   private record Served(Xrd xrd, String crdUid, CachingClient xrs) {}
 
@@ -62,6 +63,9 @@ final class ServedXrs implements AutoCloseable {
     var served =
         new Served(xrd, crdUid, before.map(Served::xrs).orElseGet(() -> watch(xrd.type())));
     byXrd.put(xrd.name(), served);
+    if (closed) {
+      close(); // A reconcile can outlive its controller, and nothing else would end this watch.
+    }
     if (before.isEmpty()
         || !before.get().xrd.spec().equals(xrd.spec())
         || !approvalsOn(before.get().xrd).equals(approvalsOn(xrd))) {
@@ -137,6 +141,7 @@ final class ServedXrs implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     byXrd.values().forEach(served -> served.xrs.cache().close());
   }
 

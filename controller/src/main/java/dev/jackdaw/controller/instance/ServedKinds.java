@@ -51,6 +51,7 @@ public final class ServedKinds {
   private final Map<ObjectRef, String> unreported = new ConcurrentHashMap<>();
 
   private final OrphaningRequests orphaning = new OrphaningRequests(KroNames.FINALIZER);
+  private boolean closed;
   private volatile Supplier<Set<ResourceType>> storedChildKinds = Set::of;
 
   /** A kind that is being served, and the revisions that its instances run. */
@@ -192,7 +193,8 @@ public final class ServedKinds {
                 (_, later) -> later));
   }
 
-  void close() {
+  synchronized void close() {
+    closed = true;
     caches().values().forEach(Informer::close);
   }
 
@@ -220,6 +222,9 @@ public final class ServedKinds {
       } else {
         watch.wake(_ -> true);
       }
+    }
+    if (closed) {
+      close(); // A reconcile can outlive its controller, and nothing else would end this watch.
     }
     return watch;
   }

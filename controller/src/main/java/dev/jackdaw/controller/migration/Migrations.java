@@ -23,6 +23,7 @@ public final class Migrations implements AutoCloseable {
 
   private final ApiServer api;
   private final Map<String, Running> byDefinition = new ConcurrentHashMap<>();
+  private volatile boolean closed;
 
   /** A round proves nothing about a version that clients could still write when it began. */
   private record Goal(String crdUid, String hub, List<String> served, List<String> stored) {
@@ -66,6 +67,9 @@ public final class Migrations implements AutoCloseable {
       running = new Running(goal, new Migration(api, crd.servedType(), converter, wake));
       byDefinition.put(definition, running);
       running.migration().start();
+      if (closed) {
+        close(); // A reconcile can outlive its controller, and nothing else would stop this.
+      }
     }
     Migration.Progress progress = running.migration().progress();
     if (!progress.isComplete()) {
@@ -94,6 +98,7 @@ public final class Migrations implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     byDefinition.keySet().forEach(this::forget);
   }
 

@@ -45,6 +45,7 @@ public final class Rollouts implements AutoCloseable {
   private final ApiServer api;
   private final Clock clock;
   private final Map<String, InstanceInformer> informers = new ConcurrentHashMap<>();
+  private volatile boolean closed;
 
   /** What the leader knows of each revision by compiling it. */
   public interface Compiled {
@@ -166,6 +167,7 @@ public final class Rollouts implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     informers.keySet().forEach(this::forget);
   }
 
@@ -319,7 +321,12 @@ public final class Rollouts implements AutoCloseable {
     if (open != null && !open.isOf(kind.type(), kind.crdUid())) {
       forget(definition);
     }
-    return informers.computeIfAbsent(
-        definition, _ -> new InstanceInformer(api, kind.type(), kind.crdUid(), clock, wake));
+    InstanceInformer informer =
+        informers.computeIfAbsent(
+            definition, _ -> new InstanceInformer(api, kind.type(), kind.crdUid(), clock, wake));
+    if (closed) {
+      close(); // A reconcile can outlive its controller, and nothing else would end this watch.
+    }
+    return informer;
   }
 }
