@@ -20,8 +20,8 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A lower bound for any controller on the sample definitions: bare watches, and only the necessary
- * requests. It has no cache, checks nothing and survives no failure.
+ * A lower bound for any controller that applies the sample definitions' children: bare watches, and
+ * only the necessary requests. It has no cache, checks nothing and survives no failure.
  */
 final class Floor {
   static final List<SampleDefinition> SAMPLES =

@@ -131,7 +131,9 @@ final class RealisticDefinition {
         : template;
   }
 
-  /** 50 kB in all. No two instances have an equal file, and the values do not compress. */
+  /**
+   * 50 kB in all, from the template. The files of two instances differ only in their first line.
+   */
   private static ObjectNode files() {
     var random = new Random(1);
     ObjectNode files = Json.object();

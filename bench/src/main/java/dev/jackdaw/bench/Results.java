@@ -79,6 +79,11 @@ final class Results {
     return Optional.ofNullable(of(measure).get(contender.name()));
   }
 
+  /** The value of each round. */
+  List<Double> rounds(String measure, Contender contender) {
+    return values.getOrDefault(measure, Map.of()).getOrDefault(contender.name(), List.of());
+  }
+
   List<String> measures() {
     return List.copyOf(values.keySet());
   }

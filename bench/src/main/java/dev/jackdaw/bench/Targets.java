@@ -6,6 +6,7 @@ import static dev.jackdaw.bench.Contender.KRO_TUNED;
 
 import dev.jackdaw.bench.Results.Spread;
 import dev.jackdaw.bench.Titles.Title;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -14,11 +15,25 @@ import java.util.stream.Stream;
 record Targets(Results results, Titles titles) {
   private static final String NOT_MEASURED = "not measured";
 
-  /** A measured value. If the run was cut short, the true value is larger. */
-  private record Figure(Spread spread, String unit, boolean isUnfinished) {
+  /**
+   * A measured value.
+   *
+   * @param limits the times at which rounds were cut short, which the spread includes
+   */
+  private record Figure(Spread spread, String unit, List<Double> limits) {
+    /** Whether the true median may be larger, since a round that decides it was cut short. */
+    boolean isUnfinished() {
+      long aboveMedian = limits.stream().filter(limit -> limit > spread.median()).count();
+      return aboveMedian < limits.size() || 2 * aboveMedian >= spread.rounds();
+    }
+
     @Override
     public String toString() {
-      return (isUnfinished ? "did not finish in " : "") + spread + " " + unit;
+      String value = spread + " " + unit;
+      if (limits.size() == spread.rounds()) {
+        return "did not finish in " + value;
+      }
+      return limits.isEmpty() ? value : "%s, %d unfinished".formatted(value, limits.size());
     }
   }
 
@@ -167,15 +182,15 @@ record Targets(Results results, Titles titles) {
     return figure.map(Figure::toString).orElse(NOT_MEASURED);
   }
 
-  /** One unfinished round outweighs the finished ones, whose median would flatter the contender. */
+  /** An unfinished round counts with its time limit. Leaving it out would flatter the contender. */
   private Optional<Figure> time(Title title, Contender contender) {
-    return results
-        .of(title.text() + Titles.UNFINISHED, contender)
-        .map(limit -> new Figure(limit, "s", true))
-        .or(() -> figure(title.text() + Titles.SECONDS, contender, "s"));
+    List<Double> limits = results.rounds(title.text() + Titles.UNFINISHED, contender);
+    var all = new ArrayList<>(results.rounds(title.text() + Titles.SECONDS, contender));
+    all.addAll(limits);
+    return all.isEmpty() ? Optional.empty() : Optional.of(new Figure(Spread.of(all), "s", limits));
   }
 
   private Optional<Figure> figure(String measure, Contender contender, String unit) {
-    return results.of(measure, contender).map(spread -> new Figure(spread, unit, false));
+    return results.of(measure, contender).map(spread -> new Figure(spread, unit, List.of()));
   }
 }

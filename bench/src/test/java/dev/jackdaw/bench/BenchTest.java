@@ -90,6 +90,25 @@ class BenchTest {
   }
 
   @Test
+  void anUnfinishedRoundCountsAsOneSlowRoundInTheMedian() {
+    String known =
+        """
+        Serve 2,000 definitions: seconds\tjackdaw\t500
+        Serve 2,000 definitions: seconds\tkro-tuned\t300
+        Serve 2,000 definitions: did not finish in s\tkro-tuned\t600
+        Serve 2,000 definitions: %s\tkro-tuned\t%s
+        """;
+
+    assertThat(targets(known.formatted("seconds", 400)))
+        .contains("| tuned kro: 400 (300–600) s, 1 unfinished | 0.8× | at least 1× | **no** |");
+    assertThat(targets(known.formatted("did not finish in s", 600)))
+        .contains("| over 1.2× | at least 1× | yes |");
+    // A round with a lower time limit could have been the middle one.
+    assertThat(targets(known.formatted("did not finish in s", 100)))
+        .contains("| over 0.6× | at least 1× | unknown |");
+  }
+
+  @Test
   void theChartDrawsTheMeasuredWorkloadsToOneScale() {
     Results results =
         Results.parse(
