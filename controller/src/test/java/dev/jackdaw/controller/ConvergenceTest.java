@@ -139,6 +139,19 @@ class ConvergenceTest {
   }
 
   @Test
+  void theFinalizerStaysWhenTheToolThatBroughtItStopsApplyingIt() {
+    bed.define(CHAIN);
+    ObjectRef demo = bed.ref(bed.kind, "demo");
+    bed.put(demo, "{metadata: {finalizers: [kro.run/finalizer]}, spec: {}}");
+    bed.awaitReady(demo);
+    bed.stop();
+
+    Metadata after = bed.metadata(bed.instance("demo", "{}"));
+
+    assertThat(after.finalizers()).containsExactly("kro.run/finalizer");
+  }
+
+  @Test
   void f11AHealthyEditWritesOneChildAndOneStatusThatStaysReady() {
     bed.define(CHAIN);
     ObjectRef demo = bed.instance("demo", "{}");

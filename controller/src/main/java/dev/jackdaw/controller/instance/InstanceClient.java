@@ -34,6 +34,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** An instance as it is stored, kept current through one reconcile's writes to it. */
 final class InstanceClient {
+  /** kro applies nothing to an instance under this name, so it never removes what this owns. */
+  private static final String FINALIZER_MANAGER = "kro";
+
   private final ServedKinds.Serving served;
   private final RevisionSelection selection;
   private final CachingClient instances;
@@ -152,11 +155,25 @@ final class InstanceClient {
    * next apply would remove the other half.
    */
   void claim(Optional<Inventory> first) {
+    if (hasFinalizer()
+        && !metadata().label(KroNames.DEFINITION_ID).equals(kind().definitionUid())) {
+      shareFinalizer();
+    }
     ObjectNode patch = hasFinalizer() ? metadata().newPatch() : Finalizer.adding(object);
     ObjectNode changes = patch.withObjectProperty("metadata").put("uid", metadata().uid());
     first.map(this::recordOf).ifPresent(changes::setAll);
     changes.withObjectProperty("labels").setAll(labels());
     object = instances.patch(object, patch);
+  }
+
+  /**
+   * A patch owns only what it changes, so a finalizer that came with an exported manifest would go
+   * as soon as that manifest was tidied. An apply also owns what it leaves as it is.
+   */
+  private void shareFinalizer() {
+    ObjectNode held = Json.object().put("resourceVersion", metadata().resourceVersion());
+    held.putArray("finalizers").add(KroNames.FINALIZER);
+    object = instances.applyMetadata(object, held, FINALIZER_MANAGER);
   }
 
   boolean records(Inventory needed) {
