@@ -26,7 +26,15 @@ final class DiskFiles {
    *
    * @param crds the files that only {@code --crds} names
    */
-  record Scan(List<TextFile> workspace, List<TextFile> crds) {}
+  record Scan(List<TextFile> workspace, List<TextFile> crds) {
+    /** The path may be that of a folder, and may have gone. */
+    boolean mayBeChangedBy(Path path) {
+      return Inputs.isManifest(path)
+          || Files.isDirectory(path)
+          || Stream.concat(workspace.stream(), crds.stream())
+              .anyMatch(file -> file.path.startsWith(path));
+    }
+  }
 
   private record Seen(FileTime modified, long size, Optional<TextFile> file) {}
 
@@ -53,8 +61,7 @@ final class DiskFiles {
   private static List<Path> filesIn(@Nullable Path folder) {
     try (Stream<Path> entries = folder == null ? Stream.empty() : Files.list(folder)) {
       return entries
-          .filter(
-              entry -> entry.toString().matches("(?is).*\\.ya?ml") && Files.isRegularFile(entry))
+          .filter(entry -> Inputs.isManifest(entry) && Files.isRegularFile(entry))
           .toList();
     } catch (IOException _) {
       return List.of();

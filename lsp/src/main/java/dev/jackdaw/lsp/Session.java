@@ -76,7 +76,11 @@ final class Session implements AutoCloseable {
     changed();
   }
 
+  /** A build may write thousands of files, and each check would be given up for the next. */
   synchronized void diskChanged(Path path) {
+    if (scan != null && !scan.mayBeChangedBy(path)) {
+      return;
+    }
     boolean isSkipped =
         folders.stream()
             .filter(path::startsWith)

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Lists files in a stable order. It visits each once, so a loop of symbolic links ends. */
 final class FileSearch {
-  private static final Pattern MANIFEST = Pattern.compile("(?is).*\\.(yaml|yml|json)");
+  static final Pattern MANIFEST = Pattern.compile("(?is).*\\.(yaml|yml|json)");
 
   final List<Path> files = new ArrayList<>();
   final List<String> failures = new ArrayList<>();

@@ -81,6 +81,11 @@ public record Inputs(
     return search.files;
   }
 
+  /** Whether a file of this name is read when its folder is. */
+  public static boolean isManifest(Path file) {
+    return FileSearch.MANIFEST.matcher(file.toString()).matches();
+  }
+
   /** Reads a text that is in no file. */
   public static Inputs of(String name, String text) {
     return of(name, () -> new ByteArrayInputStream(text.getBytes(UTF_8)), _ -> true);

@@ -184,6 +184,7 @@ class DiagnosticsTest {
       editor.awaitCodes(FILE);
 
       Files.delete(folder.resolve("crds/widget.yaml"));
+      Files.delete(folder.resolve("crds"));
       editor.server.getWorkspaceService().didChangeWatchedFiles(event);
       editor.awaitCodes(FILE, "schema-not-found");
     }
