@@ -41,10 +41,16 @@ public final class AppliedFields {
     }
 
     private boolean selects(JsonNode item, Predicate<String> isSkipped) {
-      return byKey
-          ? selector.propertyNames().stream()
-              .allMatch(key -> isSkipped.test(key) || Json.same(selector.path(key), item.path(key)))
-          : Json.same(selector, item);
+      if (!byKey) {
+        return Json.same(selector, item);
+      }
+      // No stream, since this runs for each pair of items in a list.
+      for (String key : selector.propertyNames()) {
+        if (!isSkipped.test(key) && !Json.same(selector.path(key), item.path(key))) {
+          return false;
+        }
+      }
+      return true;
     }
   }
 

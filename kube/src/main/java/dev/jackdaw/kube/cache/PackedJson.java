@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class PackedJson {
   /** For each family, the last member that was kept whole, for as long as anything uses it. */
-  private static final Map<Integer, PackedJson> BASES = new MapMaker().weakValues().makeMap();
+  private static final Map<Family, PackedJson> BASES = new MapMaker().weakValues().makeMap();
 
   /** Several caches may select one object. Fewer bytes than this are not worth a lookup. */
   private static final int SHORTEST_INTERNED = 512;
@@ -44,6 +44,9 @@ final class PackedJson {
   /** The sum of the unusually long deltas from this base. */
   private int lengthOfPoorFits;
 
+  /** The order of length is kept apart, so that a small object never keeps a large one alive. */
+  private record Family(int template, int orderOfLength) {}
+
   private PackedJson(@Nullable PackedJson base, byte[] bytes) {
     this.base = base;
     this.bytes = bytes;
@@ -51,7 +54,7 @@ final class PackedJson {
 
   /** Takes ownership of {@code json}, which is the object's text. */
   static PackedJson of(ObjectNode object, byte[] json) {
-    int family = familyOf(object, json.length);
+    Family family = familyOf(object, json.length);
     PackedJson sibling = BASES.get(family);
     if (sibling != null) {
       if (Arrays.equals(sibling.bytes, json)) {
@@ -85,18 +88,16 @@ final class PackedJson {
     return base == null ? 0 : bytes.length;
   }
 
-  /**
-   * Guesses which objects come from one template. A wrong guess only costs memory. The length is
-   * part of it, so that a small object never keeps a much larger one alive.
-   */
-  private static int familyOf(ObjectNode object, int length) {
+  /** Guesses which objects come from one template. A wrong guess only costs memory. */
+  private static Family familyOf(ObjectNode object, int length) {
     Metadata metadata = Metadata.of(object);
-    return Objects.hash(
-        Json.text(object.path("kind")),
-        metadata.label(ApplySetLabels.INSTANCE_KIND),
-        metadata.label(GraphMarks.NODE_ID),
-        Json.valuesIn(object),
-        (int) (4 * Math.log(length)));
+    int template =
+        Objects.hash(
+            Json.text(object.path("kind")),
+            metadata.label(ApplySetLabels.INSTANCE_KIND),
+            metadata.label(GraphMarks.NODE_ID),
+            Json.valuesIn(object));
+    return new Family(template, (int) (4 * Math.log(length)));
   }
 
   private synchronized boolean admits(byte[] delta) {
