@@ -15,7 +15,7 @@ final class HeapKeeper {
   private static final Duration PERIOD = Duration.ofMillis(100);
 
   /** So that a small heap is not collected all the time. */
-  private static final long ALLOWANCE = 6 << 20;
+  private static final long LEAST_GROWTH = 6 << 20;
 
   private HeapKeeper() {}
 
@@ -30,7 +30,7 @@ final class HeapKeeper {
     long live = 0;
     while (true) {
       LockSupport.parkNanos(PERIOD.toNanos());
-      if (old.getUsage().getUsed() > live + live / 8 + ALLOWANCE) {
+      if (old.getUsage().getUsed() > live + Math.max(live / 4, LEAST_GROWTH)) {
         System.gc();
         live = old.getUsage().getUsed();
       }
