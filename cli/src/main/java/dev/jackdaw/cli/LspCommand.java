@@ -49,7 +49,7 @@ final class LspCommand extends Subcommand {
       return serve(new BuiltInKinds(), _ -> ServedInstances.NONE);
     }
     try (ApiServer server = compile.connect(terminal)) {
-      var discovery = new Discovery(server);
+      Discovery discovery = Discovery.withDescriptions(server);
       return serve(discovery, new ClusterInstances(server, discovery, terminal)::in);
     }
   }

@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import org.eclipse.lsp4j.CompletionItem;
 import org.eclipse.lsp4j.CompletionItemKind;
 import org.eclipse.lsp4j.Hover;
-import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.MarkupContent;
 import org.eclipse.lsp4j.MarkupKind;
 import org.eclipse.lsp4j.TextEdit;
@@ -106,7 +105,11 @@ final class Assistant {
     return new MarkupContent(MarkupKind.MARKDOWN, text);
   }
 
-  Optional<Location> declaration(TextFile file, int offset, Snapshot files) {
+  Optional<Span> nameAt(TextFile file, int offset, Snapshot files) {
+    return writtenAt(file, offset, files).map(Written::at);
+  }
+
+  Optional<Span> declaration(TextFile file, int offset, Snapshot files) {
     return writtenAt(file, offset, files)
         .flatMap(written -> written.name().declaration().get())
         .flatMap(
@@ -114,8 +117,7 @@ final class Assistant {
                 target
                     .other()
                     .or(() -> file.documentAt(offset))
-                    .map(one -> one.locate(target.place())))
-        .flatMap(files::locationOf);
+                    .map(one -> one.locate(target.place())));
   }
 
   /** A name ends with the word in an expression, and may go on past dots and slashes elsewhere. */

@@ -1,7 +1,10 @@
 package dev.jackdaw.lsp;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.jackdaw.authoring.test.Suite;
 import dev.jackdaw.authoring.workspace.Inputs;
+import dev.jackdaw.authoring.workspace.Kustomization;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +29,10 @@ final class DiskFiles {
    * What one pass over the disk found.
    *
    * @param crds the files that only {@code --crds} names
+   * @param paths all of the workspace's, also those that nothing depends on
+   * @param patches files that Kustomize merges into an object, and that hold no whole one
    */
-  record Scan(List<TextFile> workspace, List<TextFile> crds) {
+  record Scan(List<TextFile> workspace, List<TextFile> crds, List<Path> paths, Set<Path> patches) {
     /** The path may be that of a folder, and may have gone. */
     boolean mayBeChangedBy(Path path) {
       return Inputs.isManifest(path)
@@ -47,15 +53,27 @@ final class DiskFiles {
   /**
    * For one thread at a time.
    *
-   * @param loose open files that are in none of the folders, whose neighbours count too
+   * @param open the editor's files. If one is in none of the folders, its neighbours count too
    */
-  Scan scan(List<Path> folders, List<Path> loose, List<Path> crds) {
-    var paths = new ArrayList<>(folders);
-    loose.stream().map(Path::getParent).distinct().forEach(one -> paths.addAll(filesIn(one)));
+  Scan scan(List<Path> folders, List<Path> open, List<Path> crds) {
+    var roots = new ArrayList<>(folders);
+    open.stream()
+        .filter(path -> folders.stream().noneMatch(path::startsWith))
+        .map(Path::getParent)
+        .distinct()
+        .forEach(one -> roots.addAll(filesIn(one)));
     var now = new ConcurrentHashMap<Path, Seen>();
-    var found = new Scan(read(paths, now), read(crds, now));
+    List<Path> paths = Inputs.filesIn(roots, DiskFiles::isSkipped);
+    List<TextFile> workspace = read(paths, now);
+    List<TextFile> onlyCrds = read(Inputs.filesIn(crds, DiskFiles::isSkipped), now);
     seen = now;
-    return found;
+    List<Path> used =
+        Stream.concat(open.stream(), workspace.stream().map(one -> one.path)).toList();
+    Set<Path> patches =
+        Kustomization.above(used, Path.of("/")).stream()
+            .flatMap(Kustomization::patchFiles)
+            .collect(toSet());
+    return new Scan(workspace, onlyCrds, paths, patches);
   }
 
   private static List<Path> filesIn(@Nullable Path folder) {
@@ -69,9 +87,7 @@ final class DiskFiles {
   }
 
   private List<TextFile> read(List<Path> paths, Map<Path, Seen> now) {
-    return Inputs.filesIn(paths, DiskFiles::isSkipped).parallelStream()
-        .flatMap(path -> read(path, now).stream())
-        .toList();
+    return paths.parallelStream().flatMap(path -> read(path, now).stream()).toList();
   }
 
   private Optional<TextFile> read(Path path, Map<Path, Seen> now) {
@@ -81,11 +97,10 @@ final class DiskFiles {
       if (known == null
           || known.size() != file.size()
           || !known.modified().equals(file.lastModifiedTime())) {
-        known =
-            new Seen(
-                file.lastModifiedTime(),
-                file.size(),
-                TextFile.read(path).filter(DiskFiles::matters));
+        Optional<TextFile> earlier = known == null ? Optional.empty() : known.file();
+        Optional<TextFile> text =
+            TextFile.read(path).map(one -> earlier.map(one::replacing).orElse(one));
+        known = new Seen(file.lastModifiedTime(), file.size(), text.filter(DiskFiles::matters));
       }
       now.put(path, known);
       return known.file();
@@ -101,7 +116,7 @@ final class DiskFiles {
     return SIGNS.stream().anyMatch(file.text()::contains)
         && !file.isHelmTemplate()
         && (!file.schemas().isEmpty()
-            || !file.inputs().problems().isEmpty()
+            || !file.parses()
             || file.documents().stream().anyMatch(one -> Role.of(one) != Role.OTHER));
   }
 }

@@ -129,7 +129,10 @@ final class DocumentService implements TextDocumentService {
   @Override
   public CompletableFuture<Either<List<? extends Location>, List<? extends LocationLink>>>
       definition(DefinitionParams params) {
-    return ask(params, session.snapshot(), Optional.<Location>empty(), assistant::declaration)
+    Question<Optional<Location>> declaration =
+        (file, offset, files) ->
+            assistant.declaration(file, offset, files).flatMap(files::locationOf);
+    return ask(params, session.snapshot(), Optional.empty(), declaration)
         .thenApply(found -> Either.forLeft(found.stream().toList()));
   }
 
@@ -141,12 +144,11 @@ final class DocumentService implements TextDocumentService {
         session.exactSnapshot(),
         List.of(),
         (file, offset, files) ->
-            IdUses.at(file, offset, files).stream()
-                .flatMap(found -> found.uses().of(found.use().id()).stream())
-                .filter(use -> withDeclaration || !use.isDeclaration())
-                .flatMap(use -> files.locationOf(use.at()).stream())
-                .distinct()
-                .toList());
+            new References(assistant, files)
+                .at(file, offset, withDeclaration).stream()
+                    .flatMap(use -> files.locationOf(use).stream())
+                    .distinct()
+                    .toList());
   }
 
   @Override

@@ -34,6 +34,11 @@ record FileProblems(TextFile file, List<Document> basis, List<Problem> problems)
     if (file.isHelmTemplate()) {
       return new FileProblems(file, List.of(), List.of());
     }
+    List<Problem> unreadable =
+        file.inputs().problems().stream().filter(one -> isOurs(one, file, files)).toList();
+    if (files.isPatch(file)) {
+      return new FileProblems(file, List.of(), unreadable);
+    }
     var documents = new LinkedHashSet<>(files.schemasFor(file.documents()));
     documents.addAll(file.documents());
     var basis = new ArrayList<>(documents);
@@ -44,12 +49,13 @@ record FileProblems(TextFile file, List<Document> basis, List<Problem> problems)
     Workspace workspace = files.load(List.copyOf(documents));
     Stream<Problem> problems =
         Stream.of(
-                file.inputs().problems().stream().filter(one -> isOurs(one, file, files)),
+                unreadable.stream(),
                 files.settings.lint().apply(workspace).stream(),
                 ofTestsAndPolicies(file, workspace, files))
             .flatMap(found -> found)
             .filter(problem -> problem.code() != Code.NOTHING_TO_CHECK)
-            .filter(problem -> problem.at().file().equals(file.path.toString()));
+            .filter(problem -> problem.at().file().equals(file.path.toString()))
+            .filter(problem -> unreadable.contains(problem) || !file.isOutdated(problem.at()));
     return new FileProblems(file, basis, Problem.inOrder(problems));
   }
 

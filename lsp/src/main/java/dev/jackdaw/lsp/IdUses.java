@@ -70,6 +70,27 @@ final class IdUses {
         .anyMatch(tests -> ownersOfIdsIn(tests, files).anyMatch(owner::equals));
   }
 
+  /** Whether a test or a policy may name the id in a way that is not among the uses. */
+  boolean isInDoubt(Outline.Entry entry, Document document) {
+    return switch (Role.of(document)) {
+      case POLICY ->
+          ownersOfIdsIn(document, files).anyMatch(owner::equals)
+              && PolicyExpressions.hasUnparsed(document, entry.name());
+      case TEST ->
+          testsOf(document)
+              .filter(test -> files.subjectOf(document, test).isEmpty())
+              .filter(
+                  test ->
+                      TestReferences.instanceFileOf(document, test)
+                          .flatMap(files::file)
+                          .filter(instance -> !instance.parses())
+                          .isPresent())
+              .flatMap(test -> TestReferences.idsIn(document, test).stream())
+              .anyMatch(id -> (id.name() + ".").startsWith(entry.id() + "."));
+      default -> false;
+    };
+  }
+
   private static Stream<Document> ownersOfIdsIn(Document document, Snapshot files) {
     return switch (Role.of(document)) {
       case DEFINITION, GRAPH -> Stream.of(document);

@@ -76,7 +76,7 @@ record QuickFixes(FileProblems known, Snapshot files) {
     return new Fix("Change to " + word, at, isWritten ? word.substring(qualifier.length()) : word);
   }
 
-  private static Span unquoted(Span at) {
+  static Span unquoted(Span at) {
     return at.text().matches("\".*\"|'.*'")
         ? new Span(at.source(), at.start() + 1, at.end() - 1)
         : at;

@@ -85,6 +85,12 @@ final class Rename {
     if (isRecorded) {
       sentences.add("Run `jackdaw test --update`, because snapshots hold the id too.");
     }
+    files.files().stream()
+        .filter(file -> files.isPatch(file) && file.text().contains(entry.name()))
+        .filter(file -> files.schemasFor(file.documents()).contains(uses.owner))
+        .forEach(
+            file ->
+                sentences.add("Check the patch %s, which may use the id.".formatted(file.path)));
     return sentences;
   }
 
@@ -102,6 +108,9 @@ final class Rename {
   }
 
   private void checkAllUsesAreKnown() {
+    if (!fileOf(uses.owner, files).documents().contains(uses.owner)) {
+      refuse("%s does not parse".formatted(uses.owner.file()));
+    }
     uses.outline
         .doubtAbout(entry)
         .map(uses.owner::locate)
@@ -111,12 +120,18 @@ final class Rename {
                     "the expression at %s may use it, but does not parse or copies its graph"
                         .formatted(at)));
     for (TextFile file : files.files()) {
-      boolean mayUseIds = Suite.isTestFile(file.path) || file.text().contains("\nguards:");
-      if (mayUseIds
-          && !file.isHelmTemplate()
-          && !file.inputs().problems().isEmpty()
-          && file.text().contains(entry.name())) {
+      if (file.isHelmTemplate() || !file.text().contains(entry.name())) {
+        continue;
+      }
+      if (!file.parses()
+          && (Suite.isTestFile(file.path)
+              || file.text().lines().anyMatch(line -> line.startsWith("guards:")))) {
         refuse("%s may use it, but does not parse".formatted(file.path));
+      }
+      if (file.documents().stream().anyMatch(document -> uses.isInDoubt(entry, document))) {
+        refuse(
+            "%s may use it, but has an expression or an instance that does not parse"
+                .formatted(file.path));
       }
     }
   }

@@ -58,7 +58,8 @@ final class Session implements AutoCloseable {
   }
 
   synchronized void edit(TextFile file) {
-    buffers.putFirst(file.uri, file);
+    TextFile earlier = buffers.get(file.uri);
+    buffers.putFirst(file.uri, earlier == null ? file : file.replacing(earlier));
     changed();
   }
 
@@ -118,20 +119,16 @@ final class Session implements AutoCloseable {
   private DiskFiles.Scan scan(boolean always) {
     synchronized (disk) {
       List<Path> roots;
-      List<Path> loose;
+      List<Path> open;
       synchronized (this) {
         if (scan != null && !isScanOutdated && !always) {
           return scan;
         }
         isScanOutdated = false;
         roots = List.copyOf(folders);
-        loose =
-            buffers.values().stream()
-                .map(file -> file.path)
-                .filter(path -> roots.stream().noneMatch(path::startsWith))
-                .toList();
+        open = buffers.values().stream().map(file -> file.path).toList();
       }
-      DiskFiles.Scan found = disk.scan(roots, loose, settings.crds());
+      DiskFiles.Scan found = disk.scan(roots, open, settings.crds());
       synchronized (this) {
         scan = found;
       }

@@ -67,6 +67,17 @@ final class Snapshot {
     return files.values();
   }
 
+  /** With the other files that have one of the words, such as instances, which are read now. */
+  Stream<TextFile> withThoseThatMention(List<String> words) {
+    Stream<TextFile> others =
+        disk.paths().stream()
+            .filter(path -> !words.isEmpty() && !files.containsKey(TextFile.keyOf(path)))
+            .flatMap(path -> TextFile.read(path).stream())
+            .filter(file -> words.stream().anyMatch(file.text()::contains));
+    return Stream.concat(files.values().stream(), others)
+        .sorted(Comparator.comparing(file -> file.key));
+  }
+
   /** Also a file that nothing was known to depend on. */
   Optional<TextFile> file(Path path) {
     return Optional.ofNullable(files.get(TextFile.keyOf(path))).or(() -> TextFile.read(path));
@@ -89,8 +100,24 @@ final class Snapshot {
     return new SchemaIndex(
         Stream.concat(files.values().stream(), crdFiles.values().stream())
             .filter(file -> file.version == null || !file.isHelmTemplate())
-            .flatMap(file -> file.schemas().stream())
+            .filter(file -> !isPatch(file))
+            .flatMap(file -> schemasOf(file).stream())
             .toList());
+  }
+
+  private List<SchemaIndex.Entry> schemasOf(TextFile file) {
+    if (file.version == null || file.parses()) {
+      return file.schemas();
+    }
+    return disk.workspace().stream()
+        .filter(saved -> saved.key.equals(file.key))
+        .findFirst()
+        .map(file::schemasOver)
+        .orElseGet(file::schemas);
+  }
+
+  boolean isPatch(TextFile file) {
+    return disk.patches().contains(file.path);
   }
 
   /** The instances that a test has in other files. */
@@ -102,11 +129,8 @@ final class Snapshot {
             .toList();
   }
 
-  /** Of several that make one kind, as in a folder for each cluster, the nearest to the user. */
   Optional<Document> definitionOf(GroupKind kind, Document user) {
-    Path from = Path.of(user.file());
-    return index().definitionsOf(kind).stream()
-        .min(Comparator.comparingInt(one -> from.relativize(Path.of(one.file())).getNameCount()));
+    return index().definitionOf(kind, user);
   }
 
   /** The instance of the test at this path. */
@@ -136,8 +160,14 @@ final class Snapshot {
         .findFirst();
   }
 
+  /** Where a range is in its file's present text. */
+  Optional<Span> now(Span span) {
+    return file(Path.of(span.file())).flatMap(file -> file.now(span));
+  }
+
   Optional<Location> locationOf(Span span) {
-    return file(Path.of(span.file())).map(file -> new Location(file.uri, file.rangeOf(span)));
+    return file(Path.of(span.file()))
+        .flatMap(file -> file.now(span).map(at -> new Location(file.uri, file.rangeOf(at))));
   }
 
   /** The definitions and CRDs that are needed to understand these documents. */

@@ -1,5 +1,7 @@
 package dev.jackdaw.lsp;
 
+import static java.util.Collections.disjoint;
+
 import com.google.common.base.Suppliers;
 import dev.jackdaw.authoring.workspace.Inputs;
 import dev.jackdaw.authoring.workspace.SchemaIndex;
@@ -19,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +47,9 @@ final class TextFile {
   private final Supplier<Inputs> inputs;
   private final Supplier<List<SchemaIndex.Entry>> schemas;
 
+  /** The schemas of this text or, until it has been parsed, of the one before it. */
+  private volatile List<SchemaIndex.Entry> lastKnown = List.of();
+
   TextFile(String uri, Path path, @Nullable Integer version, String text) {
     this.uri = uri;
     this.path = path;
@@ -51,9 +58,32 @@ final class TextFile {
     markLength = text.startsWith(BYTE_ORDER_MARK) ? 1 : 0;
     source = new Source(path.toString(), text.substring(markLength));
     inputs = Suppliers.memoize(() -> Inputs.of(path.toString(), text));
-    schemas =
-        Suppliers.memoize(
-            () -> documents().stream().flatMap(one -> SchemaIndex.Entry.of(one).stream()).toList());
+    schemas = Suppliers.memoize(this::readSchemas);
+  }
+
+  private List<SchemaIndex.Entry> readSchemas() {
+    List<SchemaIndex.Entry> own =
+        documents().stream().flatMap(one -> SchemaIndex.Entry.of(one).stream()).toList();
+    lastKnown = supplemented(own, lastKnown);
+    return lastKnown;
+  }
+
+  /** While the text does not parse, what it has lost is taken from an earlier version. */
+  private List<SchemaIndex.Entry> supplemented(
+      List<SchemaIndex.Entry> own, List<SchemaIndex.Entry> earlier) {
+    if (parses()) {
+      return own;
+    }
+    Stream<SchemaIndex.Entry> lost =
+        earlier.stream()
+            .filter(old -> own.stream().allMatch(one -> disjoint(one.keys(), old.keys())));
+    return Stream.concat(own.stream(), lost).toList();
+  }
+
+  /** To be called before the text is used. */
+  TextFile replacing(TextFile earlier) {
+    lastKnown = earlier.lastKnown;
+    return this;
   }
 
   /** Empty if it cannot be read, or is no text. */
@@ -106,8 +136,39 @@ final class TextFile {
     return inputs().documents();
   }
 
+  boolean parses() {
+    return inputs().problems().isEmpty();
+  }
+
+  /** Some may be from an earlier text. */
   List<SchemaIndex.Entry> schemas() {
     return schemas.get();
+  }
+
+  /** For a buffer, which may not have parsed since it was opened. */
+  List<SchemaIndex.Entry> schemasOver(TextFile saved) {
+    return supplemented(schemas(), saved.schemas());
+  }
+
+  /** Whether a range of this file is one of an earlier text. */
+  boolean isOutdated(Span span) {
+    return !parses() && !inputs().problems().getFirst().at().source().equals(span.source());
+  }
+
+  /** Where a range of an earlier text is now: on the nearest line that reads as its own did. */
+  Optional<Span> now(Span span) {
+    if (!isOutdated(span)) {
+      return Optional.of(span);
+    }
+    Span old = span.firstLine();
+    return IntStream.rangeClosed(1, source.lineCount())
+        .mapToObj(line -> new Span(source, source.startOf(line), source.endOf(line)))
+        .filter(line -> line.text().equals(old.text()))
+        .min(Comparator.comparingInt(line -> Math.abs(line.line() - old.line())))
+        .map(line -> line.start() - old.start())
+        .map(
+            shift ->
+                new Span(source, span.start() + shift, Math.min(span.end(), old.end()) + shift));
   }
 
   /** Whether Helm has yet to turn it into YAML. */

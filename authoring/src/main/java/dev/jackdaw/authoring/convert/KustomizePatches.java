@@ -2,6 +2,7 @@ package dev.jackdaw.authoring.convert;
 
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Inputs;
+import dev.jackdaw.authoring.workspace.Kustomization;
 import dev.jackdaw.authoring.workspace.Problem;
 import dev.jackdaw.core.diagnostic.Code;
 import dev.jackdaw.core.document.Document;
@@ -9,8 +10,6 @@ import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ApiKind;
 import dev.jackdaw.core.schema.GroupKind;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -26,11 +25,6 @@ import tools.jackson.databind.JsonNode;
  * matching its base, of which Kustomize may say nothing.
  */
 final class KustomizePatches {
-  private static final List<String> FILE_NAMES =
-      List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
-  private static final List<String> LISTS =
-      List.of("patches", "patchesStrategicMerge", "patchesJson6902");
-
   private final Inputs inputs;
   private final Map<GroupKind, Api> apis;
   private final Path directory;
@@ -42,21 +36,7 @@ final class KustomizePatches {
     this.inputs = inputs;
     this.apis = apis;
     this.directory = directory.toAbsolutePath().normalize();
-    var folders = new LinkedHashSet<Path>();
-    for (Document document : inputs.documents()) {
-      Path folder = pathOf(document).getParent();
-      while (folder != null && folders.add(folder)) {
-        folder = folder.getParent();
-      }
-    }
-    List<Path> kustomizations =
-        folders.stream()
-            .flatMap(folder -> FILE_NAMES.stream().map(folder::resolve))
-            .filter(Files::isRegularFile)
-            .map(this.directory::relativize)
-            .toList();
-    Inputs.read(kustomizations, directory, InputStream.nullInputStream())
-        .documents()
+    Kustomization.above(inputs.documents().stream().map(this::pathOf).toList(), this.directory)
         .forEach(this::check);
   }
 
@@ -69,39 +49,33 @@ final class KustomizePatches {
     return files.contains(pathOf(document));
   }
 
-  private void check(Document kustomization) {
-    for (String list : LISTS) {
-      for (int i = 0; i < kustomization.root().path(list).size(); i++) {
-        FieldPath at = FieldPath.of(list).index(i);
-        JsonNode entry = at.in(kustomization.root());
-        if (isPrevious(entry.path("target"))
-            || patchesOf(kustomization, entry).map(ApiKind::of).anyMatch(this::isPrevious)) {
-          problems.add(
-              Problem.in(
-                      kustomization,
-                      Code.CONVERSION_FAILED,
-                      at,
-                      "this patch is for a previous version, and only whole instances can be converted")
-                  .withHint(
-                      "give the patch and its target the newest version and its fields, and then convert the rest"));
-        }
+  private void check(Kustomization kustomization) {
+    kustomization.patchFiles().forEach(files::add);
+    Document document = kustomization.document();
+    for (FieldPath at : kustomization.patches().toList()) {
+      if (isPrevious(at.in(document.root()).path("target"))
+          || patchesOf(kustomization, at).map(ApiKind::of).anyMatch(this::isPrevious)) {
+        problems.add(
+            Problem.in(
+                    document,
+                    Code.CONVERSION_FAILED,
+                    at,
+                    "this patch is for a previous version, and only whole instances can be converted")
+                .withHint(
+                    "give the patch and its target the newest version and its fields, and then convert the rest"));
       }
     }
   }
 
-  /** An entry of {@code patchesStrategicMerge} is either a file's name or the patch itself. */
-  private Stream<JsonNode> patchesOf(Document kustomization, JsonNode entry) {
-    String name = Json.text(entry.isString() ? entry : entry.path("path"));
+  /** Those that the entry holds itself, and those in the file that it names. */
+  private Stream<JsonNode> patchesOf(Kustomization kustomization, FieldPath at) {
+    JsonNode entry = at.in(kustomization.document().root());
     String text = Json.text(entry.isString() ? entry : entry.path("patch"));
-    Stream<Document> inline = Inputs.of(kustomization.file(), text).documents().stream();
-    if (name.isEmpty() || name.chars().anyMatch(Character::isISOControl)) {
-      return inline.map(Document::root);
-    }
-    Path file = pathOf(kustomization).resolveSibling(name).normalize();
-    files.add(file);
-    return Stream.concat(
-            inline, inputs.documents().stream().filter(one -> pathOf(one).equals(file)))
-        .map(Document::root);
+    Stream<Document> inline = Inputs.of(kustomization.document().file(), text).documents().stream();
+    Stream<Document> named =
+        kustomization.fileOf(at).stream()
+            .flatMap(file -> inputs.documents().stream().filter(one -> pathOf(one).equals(file)));
+    return Stream.concat(inline, named).map(Document::root);
   }
 
   /** A target may leave its group out. */

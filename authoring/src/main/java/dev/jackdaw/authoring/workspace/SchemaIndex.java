@@ -1,5 +1,7 @@
 package dev.jackdaw.authoring.workspace;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.jackdaw.core.definition.Compiler;
@@ -11,10 +13,13 @@ import dev.jackdaw.core.schema.Crds;
 import dev.jackdaw.core.schema.GroupKind;
 import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.core.simpleschema.Imports;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -77,7 +82,10 @@ public final class SchemaIndex {
     entries.forEach(entry -> entry.keys().forEach(key -> byKey.put(key, entry)));
   }
 
-  /** What the documents use or clash with, directly or not, in the order of the entries. */
+  /**
+   * What the documents use or clash with, directly or not, in the order of the entries. Of the
+   * copies that several folders have of one definition, only those nearest to the first count.
+   */
   public List<Document> bearingOn(List<Document> documents) {
     var wanted = new ArrayDeque<String>();
     for (Document document : documents) {
@@ -88,12 +96,41 @@ public final class SchemaIndex {
     while (!wanted.isEmpty()) {
       String key = wanted.remove();
       if (asked.add(key)) {
-        byKey.get(key).stream()
+        withoutDistantCopies(byKey.get(key), documents.getFirst())
             .filter(entry -> found.add(entry.document()))
             .forEach(entry -> wanted.addAll(entry.needs()));
       }
     }
     return entries.stream().map(Entry::document).filter(found::contains).toList();
+  }
+
+  /** Copies would be one object in a cluster, so they are meant for different clusters. */
+  private static Stream<Entry> withoutDistantCopies(List<Entry> entries, Document user) {
+    return entries.stream().collect(groupingBy(SchemaIndex::identityOf)).values().stream()
+        .flatMap(
+            copies -> {
+              Document nearest =
+                  copies.stream().map(Entry::document).min(nearestTo(user)).orElseThrow();
+              return copies.stream()
+                  .filter(copy -> Kinds.isCrd(nearest) || isBeside(nearest, copy.document()));
+            });
+  }
+
+  private static List<?> identityOf(Entry entry) {
+    JsonNode root = entry.document().root();
+    return List.of(
+        ApiKind.of(root).groupKind(),
+        Metadata.of(root).name(),
+        entry.kinds().stream().map(ApiKind::groupKind).distinct().toList());
+  }
+
+  private static Comparator<Document> nearestTo(Document user) {
+    Path from = Path.of(user.file());
+    return Comparator.comparingInt(one -> from.relativize(Path.of(one.file())).getNameCount());
+  }
+
+  private static boolean isBeside(Document one, Document other) {
+    return Objects.equals(Path.of(one.file()).getParent(), Path.of(other.file()).getParent());
   }
 
   /** The kinds that definitions make. */
@@ -105,12 +142,13 @@ public final class SchemaIndex {
     return ofDefinitions().map(Entry::document).toList();
   }
 
-  public List<Document> definitionsOf(GroupKind kind) {
+  /** Of several that make one kind, as in a folder for each cluster, the nearest to the user. */
+  public Optional<Document> definitionOf(GroupKind kind, Document user) {
     return byKey.get(kindKey(kind.kind())).stream()
         .filter(entry -> Definitions.isDefinition(entry.document()))
         .filter(entry -> entry.kinds().getFirst().groupKind().equals(kind))
         .map(Entry::document)
-        .toList();
+        .min(nearestTo(user));
   }
 
   /** The kinds that one definition can use: these, and those that it installs itself. */

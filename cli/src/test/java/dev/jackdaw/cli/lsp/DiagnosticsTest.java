@@ -27,6 +27,8 @@ import org.eclipse.lsp4j.DidChangeWatchedFilesParams;
 import org.eclipse.lsp4j.DidCloseTextDocumentParams;
 import org.eclipse.lsp4j.FileChangeType;
 import org.eclipse.lsp4j.FileEvent;
+import org.eclipse.lsp4j.Hover;
+import org.eclipse.lsp4j.HoverParams;
 import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -228,6 +230,23 @@ class DiagnosticsTest {
               () -> {
                 editor.type(FILE, text); // The schema is published a moment after its CRD.
                 assertThat(editor.diagnostics(FILE)).isEmpty();
+              });
+    }
+  }
+
+  @Test
+  @Tag("cluster")
+  void aNamedClusterSuppliesTheDescriptionsOfItsKinds() throws IOException {
+    try (Editor editor = Editor.in(folder, "--kubeconfig=" + Sandbox.shared().kubeconfig())) {
+      Map.of(
+              "ty‸pe: ClusterIP", "how the Service is exposed",
+              "config.metadata.u‸id", "unique in time and space")
+          .forEach(
+              (marked, description) -> {
+                String text = change(Shop.DEFINITION, marked.replace(Editor.CURSOR, ""), marked);
+                var at = new HoverParams(editor.id(FILE), editor.type(FILE, text));
+                Hover hover = Editor.answer(editor.server.getTextDocumentService().hover(at));
+                assertThat(hover.getContents().getRight().getValue()).contains(description);
               });
     }
   }

@@ -4,6 +4,8 @@ import dev.jackdaw.authoring.workspace.Workspace;
 import dev.jackdaw.core.cel.Mention;
 import dev.jackdaw.core.cel.Scope;
 import dev.jackdaw.core.cel.Selections;
+import dev.jackdaw.core.cel.syntax.Parsed;
+import dev.jackdaw.core.diagnostic.Findings;
 import dev.jackdaw.core.document.Document;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
@@ -44,6 +46,19 @@ public final class PolicyExpressions {
           }
         });
     return ids;
+  }
+
+  /** Whether an expression has the word but does not parse, so that its ids are unknown. */
+  public static boolean hasUnparsed(Document policy, String word) {
+    var mistakes = new Findings();
+    FieldPath.ROOT.forEachStringIn(
+        policy.root(),
+        (path, text) -> {
+          if (isExpression(path) && text.contains(word)) {
+            var _ = Parsed.of(text, path, mistakes);
+          }
+        });
+    return !mistakes.errors().isEmpty();
   }
 
   /** Where the policy itself declares a variable, or a field of its context. */

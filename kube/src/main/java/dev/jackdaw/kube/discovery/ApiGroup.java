@@ -28,14 +28,16 @@ final class ApiGroup {
   private final ApiServer server;
   private final String name;
   private final long settledAt;
+  private final boolean keepsDescriptions;
   private final CachedDocuments<List<ResourceType>> typesByPreference;
   private final CachedDocuments<List<ResourceType>> types;
   private final CachedDocuments<Optional<Schemas>> schemas;
 
-  ApiGroup(ApiServer server, String name, long settledAt) {
+  ApiGroup(ApiServer server, String name, long settledAt, boolean keepsDescriptions) {
     this.server = server;
     this.name = name;
     this.settledAt = settledAt;
+    this.keepsDescriptions = keepsDescriptions;
     typesByPreference = new CachedDocuments<>(_ -> fetchEveryVersion(), settledAt);
     types = new CachedDocuments<>(this::fetchTypes, settledAt);
     schemas = new CachedDocuments<>(this::fetchSchemas, settledAt);
@@ -151,7 +153,9 @@ final class ApiGroup {
   }
 
   private Optional<Schemas> fetchSchemas(String version) {
-    return server.document("openapi/v3/" + path() + "/" + version, JSON).map(Schemas::new);
+    return server
+        .document("openapi/v3/" + path() + "/" + version, JSON)
+        .map(published -> new Schemas(published, keepsDescriptions));
   }
 
   private JsonNode fetch(String path) {

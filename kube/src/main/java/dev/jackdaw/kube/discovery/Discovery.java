@@ -41,10 +41,21 @@ public final class Discovery implements Catalog {
   static final int MOST_EMPTY_GROUPS = 500;
 
   private final ApiServer server;
+  private final boolean keepsDescriptions;
   private final Map<String, ApiGroup> groups = new ConcurrentHashMap<>();
 
   public Discovery(ApiServer server) {
+    this(server, false);
+  }
+
+  private Discovery(ApiServer server, boolean keepsDescriptions) {
     this.server = server;
+    this.keepsDescriptions = keepsDescriptions;
+  }
+
+  /** Its schemas keep their descriptions, which are most of their size. */
+  public static Discovery withDescriptions(ApiServer server) {
+    return new Discovery(server, true);
   }
 
   /** Empty also for the moment between a CRD's being established and its schema's publication. */
@@ -80,7 +91,7 @@ public final class Discovery implements Catalog {
   /** Forgets a group, and remembers nothing of it until the change has had time to be published. */
   public void invalidate(String group) {
     long settledAt = System.nanoTime() + PUBLISHING_LAG.toNanos();
-    groups.put(group, new ApiGroup(server, group, settledAt));
+    groups.put(group, new ApiGroup(server, group, settledAt, keepsDescriptions));
   }
 
   /** Whether the server may still publish the group as it was before {@link #invalidate}. */
@@ -175,7 +186,8 @@ public final class Discovery implements Catalog {
       forgetEmptyGroups();
     }
     return Optional.of(
-        groups.computeIfAbsent(name, _ -> new ApiGroup(server, name, System.nanoTime())));
+        groups.computeIfAbsent(
+            name, _ -> new ApiGroup(server, name, System.nanoTime(), keepsDescriptions)));
   }
 
   /** A forgotten group gets a new stamp, so whoever waits for it asks again. */

@@ -14,13 +14,13 @@ import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
-/** One group-version's OpenAPI document, without the paths and prose that are most of it. */
+/** One group-version's OpenAPI document, without its paths, and usually without its prose. */
 final class Schemas {
   private final byte[] document;
   private final Map<ApiKind, Optional<Schema>> converted = new ConcurrentHashMap<>();
 
-  Schemas(byte[] published) {
-    document = trimmed(published);
+  Schemas(byte[] published, boolean keepsDescriptions) {
+    document = trimmed(published, keepsDescriptions);
   }
 
   Optional<Schema> of(ApiKind kind) {
@@ -39,7 +39,7 @@ final class Schemas {
     return Arrays.hashCode(document);
   }
 
-  private static byte[] trimmed(byte[] published) {
+  private static byte[] trimmed(byte[] published, boolean keepsDescriptions) {
     var kept = new ByteArrayOutputStream();
     try (JsonParser in = Json.mapper().createParser(published);
         JsonGenerator out = Json.mapper().createGenerator(kept)) {
@@ -52,7 +52,7 @@ final class Schemas {
         boolean isTopLevel = in.streamReadContext().getNestingDepth() == 1;
         // A field that is itself called "description" has a schema for its value.
         boolean isProse = in.nextToken() == JsonToken.VALUE_STRING && name.equals("description");
-        if (isProse || (isTopLevel && name.equals("paths"))) {
+        if ((isProse && !keepsDescriptions) || (isTopLevel && name.equals("paths"))) {
           in.skipChildren();
         } else {
           out.writeName(name);
