@@ -22,11 +22,15 @@ record CreationWorkloads(Trial trial) {
   }
 
   void realistic() throws IOException {
-    createAndRestart(trial.titles().realistic(), Duration.ZERO);
+    createAndRestart(RealisticDefinition.TEMPLATED, trial.titles().realistic(), Duration.ZERO);
+  }
+
+  void distinct() throws IOException {
+    createAndRestart(RealisticDefinition.DISTINCT, trial.titles().distinct(), Duration.ZERO);
   }
 
   void latency() throws IOException {
-    createAndRestart(trial.titles().distant(), ROUND_TRIP);
+    createAndRestart(RealisticDefinition.TEMPLATED, trial.titles().distant(), ROUND_TRIP);
   }
 
   private void createOnly(SampleDefinition sample, Title title) throws IOException {
@@ -38,13 +42,13 @@ record CreationWorkloads(Trial trial) {
     }
   }
 
-  private void createAndRestart(Title title, Duration roundTrip) throws IOException {
+  private void createAndRestart(RealisticDefinition definition, Title title, Duration roundTrip)
+      throws IOException {
     try (BenchCluster cluster = trial.newCluster()) {
       cluster.moveAway(roundTrip);
-      InstanceSet instances =
-          InstanceSet.prepare(cluster, RealisticDefinition.SAMPLE, title.count());
+      InstanceSet instances = InstanceSet.prepare(cluster, definition.sample, title.count());
       create(cluster, instances, title);
-      instances.checkRealistic();
+      instances.checkRealistic(definition);
       double before = cluster.controller().peakMegabytes();
       trial.note(title.text() + ": peak RSS MB before the restart", before);
 
@@ -64,6 +68,9 @@ record CreationWorkloads(Trial trial) {
               .in(
                   "restart",
                   one -> one.isWrite() && one.namespace().startsWith(InstanceSet.HOMES)));
+      if (trial.contender().program() == Contender.Program.JACKDAW) {
+        trial.note(title.text() + ": live heap MB after the restart", cluster.liveMegabytes());
+      }
     }
   }
 

@@ -12,6 +12,7 @@ import dev.jackdaw.kube.rest.Watch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -25,7 +26,11 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Floor {
   static final List<SampleDefinition> SAMPLES =
-      List.of(SampleDefinition.FLAT, SampleDefinition.CHAIN, RealisticDefinition.SAMPLE);
+      List.of(
+          SampleDefinition.FLAT,
+          SampleDefinition.CHAIN,
+          RealisticDefinition.TEMPLATED.sample,
+          RealisticDefinition.DISTINCT.sample);
 
   private static final String MANAGER = "floor";
   private static final String INSTANCE = "kro.run/instance-name";
@@ -109,11 +114,13 @@ final class Floor {
     ObjectNode claim = Json.object();
     claim.withObjectProperty("metadata").putArray("finalizers").add("kro.run/finalizer");
     ObjectNode claimed = api.mergePatch(ref, claim);
-    if (sample.equals(RealisticDefinition.SAMPLE)) {
-      for (List<RealisticDefinition.Child> wave : RealisticDefinition.WAVES) {
+    Optional<RealisticDefinition> realistic =
+        RealisticDefinition.ALL.stream().filter(one -> one.sample.equals(sample)).findFirst();
+    if (realistic.isPresent()) {
+      for (List<RealisticDefinition.Child> wave : realistic.get().waves) {
         var _ =
             Concurrently.map(
-                wave, one -> apply(one.ref(ref), labelled(one.manifest(ref.name()), ref.name())));
+                wave, one -> apply(one.ref(ref), labelled(one.manifest(instance), ref.name())));
       }
     } else if (sample.equals(SampleDefinition.CHAIN)) {
       CHILDREN.forEach(i -> apply(instance, i));

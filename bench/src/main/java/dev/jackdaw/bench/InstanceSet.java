@@ -155,8 +155,8 @@ final class InstanceSet {
   }
 
   /** Fails unless every instance has each child of the realistic definition. */
-  void checkRealistic() {
-    for (var child : RealisticDefinition.WAVES.stream().flatMap(List::stream).toList()) {
+  void checkRealistic(RealisticDefinition definition) {
+    for (var child : definition.waves.stream().flatMap(List::stream).toList()) {
       var missing = new HashSet<>(numbers.stream().map(i -> child.ref(ref(i))).toList());
       api.listMetadata(
           ListOptions.all(child.type()).labelled("kro.run/instance-name"),

@@ -10,6 +10,7 @@ import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.schema.ResourceType;
 import java.util.Locale;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
@@ -19,8 +20,10 @@ import tools.jackson.databind.node.ObjectNode;
  * names, and each ends up with the same value.
  *
  * @param children how many an instance has
+ * @param valueOf gives an instance's {@code spec.value} from its name
  */
-record SampleDefinition(String kind, int children, String resources) {
+record SampleDefinition(
+    String kind, int children, String resources, UnaryOperator<String> valueOf) {
   static final ResourceType CONFIG_MAP =
       new ResourceType(ApiKind.of("v1", "ConfigMap"), "configmaps", true);
   static final String VALUE = "wanted";
@@ -43,6 +46,10 @@ record SampleDefinition(String kind, int children, String resources) {
               metadata: {name: "${schema.metadata.name}"}
               spec: {type: LoadBalancer, ports: [{port: 80}]}
           """);
+
+  SampleDefinition(String kind, int children, String resources) {
+    this(kind, children, resources, _ -> VALUE);
+  }
 
   /** Only the first child reads the input {@code first}. */
   static SampleDefinition flat(String kind, int children) {
@@ -101,7 +108,11 @@ record SampleDefinition(String kind, int children, String resources) {
   /** An instance whose children go to {@code home}. */
   ObjectNode instance(ObjectRef ref, String home) {
     ObjectNode instance = ref.named(Json.object());
-    instance.putObject("spec").put("home", home).put("first", VALUE).put("value", VALUE);
+    instance
+        .putObject("spec")
+        .put("home", home)
+        .put("first", VALUE)
+        .put("value", valueOf.apply(ref.name()));
     return instance;
   }
 }

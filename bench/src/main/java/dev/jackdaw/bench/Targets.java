@@ -88,15 +88,19 @@ record Targets(Results results, Titles titles) {
             speed(independent, Bound.atLeast(3)),
             speed(titles.chained(), Bound.atLeast(8)),
             timeAgainstFloor(independent, Bound.atMost(1.2)),
-            againstKro(independent, "controller's CPU", Titles.CONTROLLER_CPU, "s", 0.45),
-            againstKro(independent, "peak RSS", Titles.PEAK_RSS, "MB", 1.1),
-            againstKro(titles.realistic(), "peak RSS with a restart", Titles.PEAK_RSS, "MB", 1.4),
+            againstKro(
+                independent, "controller's CPU", Titles.CONTROLLER_CPU, "s", Bound.atMost(0.45)),
+            againstKro(independent, "peak RSS", Titles.PEAK_RSS, "MB", Bound.atMost(1.1)),
+            peakWithRestart(titles.realistic(), Bound.atMost(1.4)),
             peakOfLarge(300),
             growthOfDefinitions(Bound.atMost(10)),
             speed(many, Bound.atLeast(1)),
             listedByAReplica(Bound.atMost(0.4)),
             speed(titles.realistic(), Bound.NONE),
             timeAgainstFloor(titles.realistic(), Bound.NONE),
+            speed(titles.distinct(), Bound.NONE),
+            timeAgainstFloor(titles.distinct(), Bound.NONE),
+            peakWithRestart(titles.distinct(), Bound.NONE),
             speed(titles.distant(), Bound.NONE),
             timeAgainstFloor(titles.distant(), Bound.NONE));
     return String.join("", rows);
@@ -112,13 +116,17 @@ record Targets(Results results, Titles titles) {
     return share(title.text() + ": time", time(title, JACKDAW), "floor", time(title, FLOOR), bound);
   }
 
-  private String againstKro(Title title, String what, String measure, String unit, double most) {
+  private String againstKro(Title title, String what, String measure, String unit, Bound bound) {
     return share(
         title.text() + ": " + what,
         figure(title.text() + measure, JACKDAW, unit),
         "tuned kro",
         figure(title.text() + measure, KRO_TUNED, unit),
-        Bound.atMost(most));
+        bound);
+  }
+
+  private String peakWithRestart(Title title, Bound bound) {
+    return againstKro(title, "peak RSS with a restart", Titles.PEAK_RSS, "MB", bound);
   }
 
   private String peakOfLarge(int megabytes) {

@@ -34,6 +34,10 @@ record Titles(int size) {
     return Title.of("Create %,d realistic instances", size / 2);
   }
 
+  Title distinct() {
+    return Title.of("Create %,d realistic instances, each with its own 50 kB", size / 2);
+  }
+
   Title distant() {
     return Title.of(
         "Create %,d realistic instances, " + CreationWorkloads.ROUND_TRIP.toMillis() + " ms away",

@@ -16,6 +16,7 @@ enum Workload {
   CREATE(trial -> new CreationWorkloads(trial).independent(), Contender.COMPARED),
   CHAIN(trial -> new CreationWorkloads(trial).chain(), Contender.ALL),
   REALISTIC(trial -> new CreationWorkloads(trial).realistic(), Contender.COMPARED),
+  DISTINCT(trial -> new CreationWorkloads(trial).distinct(), Contender.COMPARED),
   LATENCY(trial -> new CreationWorkloads(trial).latency(), Contender.COMPARED),
   LARGE(trial -> new CreationWorkloads(trial).large(), List.of(JACKDAW)),
   DEFINITIONS(trial -> new DefinitionsWorkload(trial).few(), Contender.COMPARED),

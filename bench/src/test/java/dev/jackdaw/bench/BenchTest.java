@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jackdaw.core.graph.Node;
+import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.sandbox.AuditRecord;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
 
 class BenchTest {
   private static final Titles TITLES = new Titles(1000);
@@ -126,16 +128,35 @@ class BenchTest {
 
   @Test
   void theFloorsRealisticChildrenAreThoseOfTheDefinition() {
+    RealisticDefinition.ALL.forEach(BenchTest::checkChildren);
+  }
+
+  @Test
+  void eachDistinctInstanceHasItsOwnFile() {
+    RealisticDefinition distinct = RealisticDefinition.DISTINCT;
+    RealisticDefinition.Child config = distinct.waves.getFirst().get(2);
+
+    assertThat(config.manifest(instance(distinct, "i1")).at("/data/file.conf"))
+        .isEqualTo(instance(distinct, "i1").at("/spec/value"))
+        .isNotEqualTo(instance(distinct, "i2").at("/spec/value"));
+  }
+
+  private static ObjectNode instance(RealisticDefinition definition, String name) {
+    return definition.sample.instance(
+        new ObjectRef(definition.sample.type(), "home", name), "home");
+  }
+
+  private static void checkChildren(RealisticDefinition definition) {
     List<Integer> waves =
-        RealisticDefinition.SAMPLE.compile().graph().nodes().stream().map(Node::wave).toList();
+        definition.sample.compile().graph().nodes().stream().map(Node::wave).toList();
     List<String> manifests =
-        RealisticDefinition.WAVES.stream()
+        definition.waves.stream()
             .flatMap(List::stream)
-            .map(child -> child.manifest("shop").toString())
+            .map(child -> child.manifest(instance(definition, "shop")).toString())
             .toList();
 
     assertThat(waves).containsExactly(1, 1, 1, 1, 2, 3);
-    assertThat(RealisticDefinition.WAVES).map(List::size).containsExactly(4, 1, 1);
+    assertThat(definition.waves).map(List::size).containsExactly(4, 1, 1);
     assertThat(manifests).allMatch(json -> json.contains("shop") && !json.contains("${"));
     assertThat(manifests.get(2).length()).isBetween(50_000, 52_000);
   }
