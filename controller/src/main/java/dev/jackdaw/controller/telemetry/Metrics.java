@@ -20,11 +20,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 /** The process's one registry of metrics. Names and labels are kro's, so dashboards carry over. */
 public final class Metrics {
   private final PrometheusRegistry registry = new PrometheusRegistry();
+  private final AtomicBoolean measuresProcess = new AtomicBoolean();
 
   public Meters newMeters() {
     return new Meters(registry);
@@ -55,7 +57,14 @@ public final class Metrics {
 
   /** Serves {@code /metrics}, with the JVM's and the process's own added. */
   public Endpoint serve(InetSocketAddress address) throws IOException {
-    // Not JvmMetrics, whose metrics of native memory would load all of JMX and the flight recorder.
+    if (!measuresProcess.getAndSet(true)) {
+      measureProcess();
+    }
+    return new Endpoint(address, Map.of("/metrics", this::scrape));
+  }
+
+  /** Not JvmMetrics, whose metrics of native memory load all of JMX and the flight recorder. */
+  private void measureProcess() {
     JvmBufferPoolMetrics.builder().register(registry);
     JvmClassLoadingMetrics.builder().register(registry);
     JvmCompilationMetrics.builder().register(registry);
@@ -65,7 +74,6 @@ public final class Metrics {
     JvmRuntimeInfoMetric.builder().register(registry);
     JvmThreadsMetrics.builder().register(registry);
     ProcessMetrics.builder().register(registry);
-    return new Endpoint(address, Map.of("/metrics", this::scrape));
   }
 
   private Endpoint.Page scrape() {
