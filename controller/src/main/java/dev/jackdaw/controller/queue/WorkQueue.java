@@ -1,5 +1,7 @@
 package dev.jackdaw.controller.queue;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Comparators;
 import dev.jackdaw.controller.telemetry.Meters;
 import dev.jackdaw.kube.rest.ApiException;
@@ -32,7 +34,9 @@ import org.slf4j.LoggerFactory;
  * responding, which counts as progress.
  *
  * <p>While requests have to wait for their turn, fewer workers are used. More reconciles would end
- * no sooner, and each would hold its rendered objects in memory while it waited.
+ * no sooner, and each would hold its rendered objects in memory while it waited. So that slow
+ * reconciles cannot hold up the other lanes meanwhile, each second a lane with no running reconcile
+ * gets one of the unused workers.
  */
 public final class WorkQueue<K> {
   private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
@@ -142,20 +146,7 @@ public final class WorkQueue<K> {
         && !stopped
         && running.size() - hanging.size() < usableWorkers
         && !lanes.isEmpty()) {
-      var lane = Objects.requireNonNull(lanes.pollFirstEntry());
-      K key = lane.getValue().remove();
-      if (!lane.getValue().isEmpty()) {
-        lanes.putLast(lane.getKey(), lane.getValue());
-      }
-      meter.waitedSince(Objects.requireNonNull(dueSince.remove(key)));
-      Future<?> superseded = timers.remove(key);
-      if (superseded != null) {
-        superseded.cancel(false);
-      }
-      long now = System.nanoTime();
-      long delayed = reconciler.requestsDelayed();
-      Thread thread = Thread.ofVirtual().name(name).start(() -> run(key, now));
-      running.put(key, new Running(thread, now, delayed));
+      startNextOf(Objects.requireNonNull(lanes.firstEntry()).getKey());
     }
     if (started && !stopped && !lanes.isEmpty() && !watchingForHangs) {
       watchingForHangs = true;
@@ -164,12 +155,36 @@ public final class WorkQueue<K> {
     }
   }
 
+  private void startNextOf(Object lane) {
+    Queue<K> waiting = Objects.requireNonNull(lanes.remove(lane));
+    K key = waiting.remove();
+    if (!waiting.isEmpty()) {
+      lanes.putLast(lane, waiting);
+    }
+    meter.waitedSince(Objects.requireNonNull(dueSince.remove(key)));
+    Future<?> superseded = timers.remove(key);
+    if (superseded != null) {
+      superseded.cancel(false);
+    }
+    long now = System.nanoTime();
+    long delayed = reconciler.requestsDelayed();
+    Thread thread = Thread.ofVirtual().name(name).start(() -> run(key, now));
+    running.put(key, new Running(thread, now, delayed));
+  }
+
   private synchronized void checkForHangs(long progressBefore) {
     watchingForHangs = false;
     if (progress() == progressBefore && running.size() <= MAX_HANGING) {
       hanging.addAll(running.keySet());
     }
     dispatch();
+    if (!stopped && running.size() - hanging.size() < workers) {
+      Set<Object> busy = running.keySet().stream().map(reconciler::laneOf).collect(toSet());
+      lanes.keySet().stream()
+          .filter(lane -> !busy.contains(lane))
+          .findFirst()
+          .ifPresent(this::startNextOf);
+    }
   }
 
   private synchronized long progress() {

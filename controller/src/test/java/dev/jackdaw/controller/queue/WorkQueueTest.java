@@ -141,6 +141,29 @@ class WorkQueueTest {
   }
 
   @Test
+  void anotherLaneDoesNotWaitWhileSlowReconcilesFillTheFewerWorkers() {
+    var slow = new Semaphore(0);
+    progressing = true;
+    create(
+        20,
+        _ -> {
+          slow.acquireUninterruptibly();
+          return ReconcileResult.ON_EVENT;
+        });
+    IntStream.range(0, 30).forEach(i -> queue.add("key" + i));
+    queue.start();
+    delayed.incrementAndGet();
+    slow.release(4);
+    await().until(() -> queue.secondsRunning().size() == 16);
+
+    queue.add("other");
+
+    await().until(() -> passes.contains("other"));
+    assertThat(queue.depth()).isEqualTo(10);
+    slow.release(27);
+  }
+
+  @Test
   void f4AFailingKeyIsNeverGivenUpOn() {
     create(
         1,
