@@ -7,6 +7,7 @@ import dev.jackdaw.core.child.ApplySetLabels;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.GraphMarks;
+import dev.jackdaw.core.schema.ApiKind;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -54,6 +55,10 @@ final class PackedJson {
 
   /** Takes ownership of {@code json}, which is the object's text. */
   static PackedJson of(ObjectNode object, byte[] json) {
+    if (ApiKind.of(object).isSecret()) {
+      // As a base, its values would stay in memory after it had been deleted or rotated.
+      return new PackedJson(null, json).interned();
+    }
     Family family = familyOf(object, json.length);
     PackedJson sibling = BASES.get(family);
     if (sibling != null) {

@@ -46,6 +46,17 @@ class PackedJsonTest {
     assertThat(kept.getLast().baseLength()).isLessThan(2000);
   }
 
+  @Test
+  void aSecretKeepsNoOtherSecretsValuesAlive() {
+    for (int i = 0; i < 2; i++) {
+      ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
+      secret.putObject("data").put("ca.crt", text(8, 1000)).put("password", "password" + i);
+      kept.add(Entry.pack(secret));
+    }
+
+    assertThat(kept.getLast().base().json()).asString().doesNotContain("password0");
+  }
+
   private void pack(String resource, int number, String file) {
     ObjectNode object = Json.object().put("kind", "ConfigMap");
     object
