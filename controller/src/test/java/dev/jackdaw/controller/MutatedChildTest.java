@@ -3,7 +3,9 @@ package dev.jackdaw.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.graph.RevisionAnnotations;
 import dev.jackdaw.core.schema.ObjectRef;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -49,6 +51,29 @@ class MutatedChildTest {
 
       bed.awaitReady(bed.instance("demo", "image: two"));
       assertThat(bed.metadata(job).uid()).isNotEqualTo(first);
+    }
+  }
+
+  @Test
+  void whatAWebhookChangesInTheLastWriteToAnInstanceIsReconciled() throws Exception {
+    bed.define(RolloutFixture.graph(RolloutFixture.PATIENT, 1, "good"));
+    ObjectRef demo = bed.ref(bed.kind, "demo");
+    // The create is left alone, and so is each update but the one that records the report.
+    String condition =
+        "request.name == 'probe' || '%s' in object.metadata.?annotations.orValue({})"
+            .formatted(RevisionAnnotations.REPORTED);
+    try (var _ =
+        new MutatingWebhook(
+            bed,
+            List.of(bed.kind, TestBed.CONFIG_MAP),
+            "CREATE, UPDATE",
+            condition,
+            "[{op: add, path: /spec, value: {note: mutated}}]",
+            "configmap probe")) {
+      bed.instance("demo", "{}");
+
+      bed.await(demo, "spec: {note: mutated}");
+      bed.await(bed.configMap("demo"), "data: {note: mutated}");
     }
   }
 

@@ -35,6 +35,18 @@ final class MutatingWebhook implements AutoCloseable {
   MutatingWebhook(
       TestBed bed, List<ResourceType> types, String operations, String patch, String probe)
       throws IOException {
+    this(bed, types, operations, "true", patch, probe);
+  }
+
+  /** The webhook is called only for the requests that meet the CEL {@code condition}. */
+  MutatingWebhook(
+      TestBed bed,
+      List<ResourceType> types,
+      String operations,
+      String condition,
+      String patch,
+      String probe)
+      throws IOException {
     this.bed = bed;
     this.patch = TestBed.yaml(patch).toString();
     server = HttpsServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
@@ -64,6 +76,7 @@ final class MutatingWebhook implements AutoCloseable {
             clientConfig: {url: "https://127.0.0.1:%s/", caBundle: "%s"}
             namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}}
             rules: [{apiGroups: ["*"], apiVersions: ["*"], resources: [%s], operations: [%s]}]
+            matchConditions: [{name: wanted, expression: "%s"}]
             admissionReviewVersions: [v1]
             sideEffects: None
         """
@@ -72,7 +85,8 @@ final class MutatingWebhook implements AutoCloseable {
                 TestBed.SANDBOX.caBundle(),
                 bed.namespace,
                 types.stream().map(ResourceType::plural).collect(Collectors.joining(", ")),
-                operations));
+                operations,
+                condition));
     TestBed.eventually(
         () -> {
           TestBed.SANDBOX

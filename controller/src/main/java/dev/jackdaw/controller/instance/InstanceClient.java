@@ -46,6 +46,7 @@ final class InstanceClient {
   private ObjectNode object;
   private Optional<PruneBasis> firstBasis = Optional.empty();
   private boolean finalizerRemoved;
+  private boolean mutatedAfterStatus;
 
   InstanceClient(
       ServedKinds.Serving served,
@@ -278,18 +279,35 @@ final class InstanceClient {
 
   /** Tells a rollout whether a child has failed, and since when. */
   void markChildFailure(boolean hasFailed, Instant now) {
-    annotate(
-        Map.of(
-            RevisionAnnotations.FAILED_SINCE,
-            FailureOnset.annotationFor(metadata(), hasFailed, now)));
+    annotateAfterStatus(
+        RevisionAnnotations.FAILED_SINCE, FailureOnset.annotationFor(metadata(), hasFailed, now));
   }
 
   /** Notes that the status is now that of the running revision. */
   void markReported() {
     String running = metadata().annotation(RevisionAnnotations.RUNNING);
     if (!running.isEmpty()) {
-      annotate(Map.of(RevisionAnnotations.REPORTED, Optional.of(running)));
+      annotateAfterStatus(RevisionAnnotations.REPORTED, Optional.of(running));
     }
+  }
+
+  /** Whether a webhook changed the instance in a write that came too late for the plan. */
+  boolean wasMutatedAfterStatus() {
+    return mutatedAfterStatus;
+  }
+
+  private void annotateAfterStatus(String key, Optional<String> value) {
+    Metadata before = metadata();
+    annotate(Map.of(key, value));
+    Metadata after = metadata();
+    mutatedAfterStatus |=
+        after.generation() != before.generation()
+            || !after.labels().equals(before.labels())
+            || !annotationsBut(key, after).equals(annotationsBut(key, before));
+  }
+
+  private static ObjectNode annotationsBut(String key, Metadata metadata) {
+    return Json.fieldsOf(metadata.annotations()).without(key);
   }
 
   /** Those of these annotations that it has, in the form that {@link #annotate} takes. */

@@ -169,7 +169,8 @@ final class InstanceReconciler {
     if (next.isPresent()) {
       instance.markReported();
     }
-    return next.orElse(ReconcileResult.NOW);
+    // Our own writes raise no event, even if a webhook has added to them.
+    return next.filter(_ -> !instance.wasMutatedAfterStatus()).orElse(ReconcileResult.NOW);
   }
 
   private ReconcileResult reportUnrecorded(ApiException e) {
