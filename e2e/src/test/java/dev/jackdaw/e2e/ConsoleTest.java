@@ -76,15 +76,10 @@ class ConsoleTest {
   private record RunningConsole(Program program, String address, String token)
       implements AutoCloseable {
     static RunningConsole start(Path kubeconfig, String... flags) {
-      ProcessBuilder command =
-          launcher.map(path -> new ProcessBuilder(path.toString())).orElseGet(Program::jackdaw);
-      command.command().addAll(List.of("console", "--kubeconfig=" + kubeconfig));
-      command.command().addAll(List.of(flags));
-      command.environment().remove("JAVA_HOME");
-      command
-          .environment()
-          .merge("PATH", outside + "/desktop", (path, first) -> first + ":" + path);
-      Program program = Program.start("console", command.directory(outside.toFile()));
+      Program program =
+          jackdaw(
+              Stream.concat(Stream.of("console", "--kubeconfig=" + kubeconfig), Stream.of(flags))
+                  .toList());
       eventually(() -> assertThat(program.stdout()).as(program.stderr()).endsWith("\n"));
       assertThat(program.stdout()).matches("http://127\\.0\\.0\\.1:\\d+/#/\\?token=[0-9a-f]{64}\n");
       String[] parts = program.stdout().strip().split("/#/\\?token=", -1);
@@ -490,6 +485,28 @@ class ConsoleTest {
     Ran refused = cluster.run("console", "--port=" + URI.create(console.address()).getPort());
     assertThat(refused.exitCode()).isEqualTo(2);
     assertThat(refused.stderr()).startsWith("jackdaw: cannot listen on 127.0.0.1:");
+  }
+
+  @Test
+  void theDemoEndsWithALinkToItsInstance() {
+    try (Program demo = jackdaw(List.of("demo"))) {
+      Eventually.atLength(
+          () -> assertThat(demo.stdout()).as(demo.stderr()).contains("Ctrl-C stops"));
+      browser.open(demo.stdout().replaceFirst("(?s).*in the console:\\s+(\\S+).*", "$1"));
+      browser.await("tbody", "Ready hello default NginxApp");
+      browser.click(".row-link", "hello");
+      browser.await(".card[data-key=ingress]", "Ready");
+    }
+  }
+
+  /** It runs outside the checkout, and opens a link only with what is in {@code desktop}. */
+  private static Program jackdaw(List<String> arguments) {
+    ProcessBuilder command =
+        launcher.map(path -> new ProcessBuilder(path.toString())).orElseGet(Program::jackdaw);
+    command.command().addAll(arguments);
+    command.environment().remove("JAVA_HOME");
+    command.environment().merge("PATH", outside + "/desktop", (path, first) -> first + ":" + path);
+    return Program.start("console", command.directory(outside.toFile()));
   }
 
   /** The pin is too short to be masked by its value, and one copy of the password is changed. */
