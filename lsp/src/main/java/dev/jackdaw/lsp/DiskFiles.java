@@ -11,11 +11,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,7 @@ final class DiskFiles {
    * @param paths all of the workspace's, also those that nothing depends on
    * @param patches files that Kustomize merges into an object, and that hold no whole one
    */
-  record Scan(List<TextFile> workspace, List<TextFile> crds, List<Path> paths, Set<Path> patches) {
+  record Scan(List<TextFile> workspace, List<TextFile> crds, Set<Path> paths, Set<Path> patches) {
     /** The path may be that of a folder, and may have gone. */
     boolean mayBeChangedBy(Path path) {
       return Inputs.isManifest(path)
@@ -62,9 +64,18 @@ final class DiskFiles {
         .map(Path::getParent)
         .distinct()
         .forEach(one -> roots.addAll(filesIn(one)));
-    var now = new ConcurrentHashMap<Path, Seen>();
-    List<Path> paths = Inputs.filesIn(roots, DiskFiles::isSkipped);
-    List<TextFile> workspace = read(paths, now);
+    return rescan(
+        new LinkedHashSet<>(Inputs.filesIn(roots, DiskFiles::isSkipped)), _ -> true, open, crds);
+  }
+
+  /**
+   * Searches no folder of the workspace, and looks only at those of its files that may have
+   * changed.
+   */
+  Scan rescan(Set<Path> paths, Predicate<Path> mayHaveChanged, List<Path> open, List<Path> crds) {
+    var now = new ConcurrentHashMap<>(seen);
+    now.keySet().removeIf(path -> !paths.contains(path) || mayHaveChanged.test(path));
+    List<TextFile> workspace = read(List.copyOf(paths), now);
     List<TextFile> onlyCrds = read(Inputs.filesIn(crds, DiskFiles::isSkipped), now);
     seen = now;
     List<Path> used =
@@ -91,9 +102,13 @@ final class DiskFiles {
   }
 
   private Optional<TextFile> read(Path path, Map<Path, Seen> now) {
+    Seen fresh = now.get(path);
+    if (fresh != null) {
+      return fresh.file();
+    }
     try {
       BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-      Seen known = now.getOrDefault(path, seen.get(path));
+      Seen known = seen.get(path);
       if (known == null
           || known.size() != file.size()
           || !known.modified().equals(file.lastModifiedTime())) {

@@ -80,7 +80,7 @@ final class DocumentService implements TextDocumentService {
   public void didOpen(DidOpenTextDocumentParams params) {
     TextDocumentItem item = params.getTextDocument();
     edit(item.getUri(), item.getVersion(), item.getText());
-    session.diskChanged();
+    TextFile.pathOf(item.getUri()).ifPresent(session::used);
     Supplier<Snapshot> snapshot = session.snapshot();
     // If this fails, so does the check of the file, which tells the user.
     var _ =
@@ -105,7 +105,7 @@ final class DocumentService implements TextDocumentService {
 
   @Override
   public void didSave(DidSaveTextDocumentParams params) {
-    session.diskChanged();
+    TextFile.pathOf(params.getTextDocument().getUri()).ifPresent(session::used);
   }
 
   @Override

@@ -171,7 +171,12 @@ public final class Server implements LanguageServer {
                   new FileSystemWatcher(
                       Either.forLeft("**/*"), WatchKind.Create | WatchKind.Delete)));
       var watch = new Registration("files", "workspace/didChangeWatchedFiles", watchers);
-      var _ = launcher.getRemoteProxy().registerCapability(new RegistrationParams(List.of(watch)));
+      session.setWatched(true);
+      var _ =
+          launcher
+              .getRemoteProxy()
+              .registerCapability(new RegistrationParams(List.of(watch)))
+              .whenComplete((_, refusal) -> session.setWatched(refusal == null));
     }
   }
 

@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,6 +44,11 @@ final class Session implements AutoCloseable {
   private final Map<String, FileProblems> published = new HashMap<>();
   private DiskFiles.@Nullable Scan scan;
   private boolean isScanOutdated = true;
+  private boolean isWatched;
+
+  /** Files that may have changed on the disk since the scan. */
+  private final Set<Path> touched = new HashSet<>();
+
   private long changes;
   private String lastFailure = "";
 
@@ -64,15 +70,34 @@ final class Session implements AutoCloseable {
   }
 
   synchronized void close(String uri) {
-    if (buffers.remove(uri) != null) {
+    TextFile file = buffers.remove(uri);
+    if (file != null) {
       published.remove(uri);
       client.get().publishDiagnostics(new PublishDiagnosticsParams(uri, List.of()));
+      used(file.path);
+    }
+  }
+
+  /** Whether the editor reports what changes in its folders. */
+  synchronized void setWatched(boolean isWatched) {
+    this.isWatched = isWatched;
+  }
+
+  /** A file was opened, saved or closed. Without a watcher, that is when the disk is read again. */
+  synchronized void used(Path path) {
+    if (isWatched && folders.stream().anyMatch(path::startsWith)) {
+      touch(path);
+    } else {
       diskChanged();
     }
   }
 
-  /** Not every editor watches files, so opening, saving and closing one count as changes too. */
-  synchronized void diskChanged() {
+  private void touch(Path path) {
+    touched.add(path);
+    changed();
+  }
+
+  private void diskChanged() {
     isScanOutdated = true;
     changed();
   }
@@ -88,7 +113,7 @@ final class Session implements AutoCloseable {
             .flatMap(folder -> Streams.stream(folder.relativize(path)))
             .anyMatch(name -> DiskFiles.isSkipped(name.toString()));
     if (!isSkipped || settings.crds().stream().anyMatch(path::startsWith)) {
-      diskChanged();
+      touch(path);
     }
   }
 
@@ -120,15 +145,23 @@ final class Session implements AutoCloseable {
     synchronized (disk) {
       List<Path> roots;
       List<Path> open;
+      Set<Path> changed;
+      DiskFiles.Scan listed;
       synchronized (this) {
-        if (scan != null && !isScanOutdated && !always) {
-          return scan;
+        changed = Set.copyOf(touched);
+        listed = always || isScanOutdated ? null : scan;
+        if (listed != null && changed.isEmpty()) {
+          return listed;
         }
         isScanOutdated = false;
+        touched.clear();
         roots = List.copyOf(folders);
         open = buffers.values().stream().map(file -> file.path).toList();
       }
-      DiskFiles.Scan found = disk.scan(roots, open, settings.crds());
+      DiskFiles.Scan found =
+          listed != null && listed.paths().containsAll(changed)
+              ? disk.rescan(listed.paths(), changed::contains, open, settings.crds())
+              : disk.scan(roots, open, settings.crds());
       synchronized (this) {
         scan = found;
       }

@@ -70,10 +70,13 @@ final class Snapshot {
   /** With the other files that have one of the words, such as instances, which are read now. */
   Stream<TextFile> withThoseThatMention(List<String> words) {
     Stream<TextFile> others =
-        disk.paths().stream()
-            .filter(path -> !words.isEmpty() && !files.containsKey(TextFile.keyOf(path)))
-            .flatMap(path -> TextFile.read(path).stream())
-            .filter(file -> words.stream().anyMatch(file.text()::contains));
+        (words.isEmpty() ? List.<Path>of() : List.copyOf(disk.paths()))
+            .parallelStream()
+                .flatMap(path -> TextFile.read(path).stream())
+                .filter(file -> words.stream().anyMatch(file.text()::contains))
+                .filter(file -> !files.containsKey(file.key))
+                .toList()
+                .stream();
     return Stream.concat(files.values().stream(), others)
         .sorted(Comparator.comparing(file -> file.key));
   }

@@ -193,6 +193,40 @@ class DiagnosticsTest {
   }
 
   @Test
+  void anEditorThatWatchesFilesIsSparedASearchOfTheWholeFolder() throws IOException {
+    try (Editor editor = Editor.watching(folder)) {
+      editor.type("policy.yaml", Shop.POLICY);
+      editor.awaitCodes("policy.yaml");
+      Editor.write(folder, "widget.yaml", WIDGET_CRD);
+      editor.type("instance.yaml", Shop.INSTANCE);
+      editor.awaitCodes("instance.yaml");
+
+      Editor.write(folder, FILE, Shop.DEFINITION.replace("small", "tiny"));
+      report(editor, FILE, FileChangeType.Changed);
+      editor.awaitCodes("instance.yaml", "invalid-value");
+      Files.delete(folder.resolve(FILE));
+      report(editor, FILE, FileChangeType.Deleted);
+      editor.awaitCodes("policy.yaml", "no-definition");
+      Editor.write(folder, FILE, WITH_WIDGET);
+      report(editor, FILE, FileChangeType.Created);
+      editor.awaitCodes("instance.yaml");
+
+      editor.type(FILE, WITH_WIDGET);
+      editor.awaitCodes(FILE, "schema-not-found");
+      report(editor, "widget.yaml", FileChangeType.Created);
+      editor.awaitCodes(FILE);
+    }
+  }
+
+  private static void report(Editor editor, String file, FileChangeType change) {
+    var event = new FileEvent(editor.uri(file), change);
+    editor
+        .server
+        .getWorkspaceService()
+        .didChangeWatchedFiles(new DidChangeWatchedFilesParams(List.of(event)));
+  }
+
+  @Test
   void lintsFlagsApply() throws IOException {
     Editor.write(folder, "../crds/widget.yaml", WIDGET_CRD);
     Editor.write(folder, "../crds/definition.yaml", Shop.DEFINITION);

@@ -30,6 +30,7 @@ import java.util.stream.Stream;
 import org.eclipse.lsp4j.ClientCapabilities;
 import org.eclipse.lsp4j.Diagnostic;
 import org.eclipse.lsp4j.DidChangeTextDocumentParams;
+import org.eclipse.lsp4j.DidChangeWatchedFilesCapabilities;
 import org.eclipse.lsp4j.DidOpenTextDocumentParams;
 import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.InitializedParams;
@@ -38,12 +39,14 @@ import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.PublishDiagnosticsParams;
 import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.RegistrationParams;
 import org.eclipse.lsp4j.ShowMessageRequestParams;
 import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
 import org.eclipse.lsp4j.TextDocumentIdentifier;
 import org.eclipse.lsp4j.TextDocumentItem;
 import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.lsp4j.VersionedTextDocumentIdentifier;
+import org.eclipse.lsp4j.WorkspaceClientCapabilities;
 import org.eclipse.lsp4j.WorkspaceFolder;
 import org.eclipse.lsp4j.jsonrpc.Launcher;
 import org.eclipse.lsp4j.launch.LSPLauncher;
@@ -99,10 +102,23 @@ final class Editor implements AutoCloseable {
   }
 
   static Editor in(Path folder, String... flags) throws IOException {
-    var editor = new Editor(folder, flags);
+    return started(new Editor(folder, flags), new ClientCapabilities());
+  }
+
+  /** One that promises to report changes on the disk. */
+  static Editor watching(Path folder) throws IOException {
+    var workspace = new WorkspaceClientCapabilities();
+    workspace.setDidChangeWatchedFiles(new DidChangeWatchedFilesCapabilities(true));
+    var capabilities = new ClientCapabilities();
+    capabilities.setWorkspace(workspace);
+    return started(new Editor(folder), capabilities);
+  }
+
+  private static Editor started(Editor editor, ClientCapabilities capabilities) {
     var params = new InitializeParams();
-    params.setCapabilities(new ClientCapabilities());
-    params.setWorkspaceFolders(List.of(new WorkspaceFolder(folder.toUri().toString(), "folder")));
+    params.setCapabilities(capabilities);
+    params.setWorkspaceFolders(
+        List.of(new WorkspaceFolder(editor.folder.toUri().toString(), "folder")));
     var _ = answer(editor.server.initialize(params));
     editor.server.initialized(new InitializedParams());
     return editor;
@@ -226,6 +242,11 @@ final class Editor implements AutoCloseable {
     @Override
     public void publishDiagnostics(PublishDiagnosticsParams diagnostics) {
       published.add(diagnostics);
+    }
+
+    @Override
+    public CompletableFuture<Void> registerCapability(RegistrationParams params) {
+      return CompletableFuture.allOf();
     }
 
     @Override
