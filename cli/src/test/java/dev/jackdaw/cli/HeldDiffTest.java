@@ -5,12 +5,16 @@ import static dev.jackdaw.cli.StoreCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.core.document.Json;
+import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.prune.Approvals;
+import dev.jackdaw.core.schema.Buckets;
+import dev.jackdaw.kube.lease.ShardAssignment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -119,6 +123,37 @@ class HeldDiffTest {
     cluster.define(changed);
     eventually(() -> assertThat(cluster.exists("configmap/older-data")).isFalse());
     assertThat(cluster.exists("configmap/newer-data")).isTrue();
+  }
+
+  @Test
+  void theLabelsOfAShardedControllerAreNoChangeAndLeaveWithAReleasedChild() throws IOException {
+    cluster.stop();
+    cluster.start(new ShardAssignment(2, Set.of(0, 1), true));
+    String copies =
+        """
+        {id: copies, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: copies, labels: "${schema.metadata.labels}"}, data: "${ {'count': string(size(data.metadata.labels))} }"}}""";
+    String once =
+        DATA.replace("id: data", "id: once")
+            .replace("-data", "-once")
+            .replace("template", "updatePolicy: CreateOnly, template");
+    String older = cluster.definition("", DATA, once, copies);
+    String newer = older.replace("-data", "-dtaa");
+    cluster.define(older);
+    cluster.create("a");
+    assertThat(Metadata.of(cluster.get("secret/a-data")).label(Buckets.CHILD_LABEL)).isNotEmpty();
+
+    assertThat(actions(live(older + "---\n" + cluster.instance("a", ""), "--server-dry-run")))
+        .isEmpty();
+    assertThat(live(newer).toString()).contains("a-dtaa").doesNotContain("bucket");
+    Transcript explained = cluster.jackdaw("explain", cluster.name + "/a", "-n", cluster.namespace);
+    assertThat(explained.exitCode()).as(explained.stdout()).isZero();
+    assertThat(explained.stdout()).contains("a-data", "a-once").doesNotContain("bucket");
+
+    cluster.define(newer);
+    cluster.awaitHeld(1);
+    assertThat(cluster.listed("prune", "release", cluster.name)).containsExactly("prune a-data");
+    eventually(() -> assertThat(Metadata.of(cluster.get("secret/a-data")).labels()).isEmpty());
+    assertThat(cluster.exists("secret/a-data")).isTrue();
   }
 
   private String annotated(String definition, String key, String value) {

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.controller.Controller;
 import dev.jackdaw.controller.config.Settings;
+import dev.jackdaw.controller.telemetry.Metrics;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.schema.OwnCrds;
+import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.sandbox.Sandbox;
@@ -53,8 +55,12 @@ final class StoreCluster implements BeforeEachCallback, AfterEachCallback {
   }
 
   void start() {
+    start(ShardAssignment.WHOLE);
+  }
+
+  void start(ShardAssignment share) {
     api = ApiServer.connect(Connection.to(SANDBOX.kubeconfig()));
-    controller = Controller.start(api, Settings.defaults());
+    controller = Controller.start(api, Settings.defaults(), new Metrics(), share);
   }
 
   void stop() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.telemetry.Endpoint;
 import dev.jackdaw.controller.telemetry.Metrics;
+import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.kube.lease.ShardAssignment;
@@ -132,7 +133,21 @@ class LeftoverMetricTest {
   @Test
   void eachLeftoverIsCountedByOneShard() {
     bed.define(SPEC);
-    List<String> names = IntStream.range(0, 12).mapToObj(n -> "demo-" + n).toList();
+    var leader = new ShardAssignment(2, Set.of(0), true);
+    // The names alternate between the shards, so that each shard has leftovers.
+    List<String> names =
+        IntStream.range(0, 12)
+            .mapToObj(
+                n ->
+                    IntStream.range(0, 100)
+                        .mapToObj(attempt -> "demo-%s-%s".formatted(n, attempt))
+                        .filter(
+                            name ->
+                                leader.covers(ApplySet.idOf(bed.ref(bed.kind, name)))
+                                    == (n % 2 == 0))
+                        .findFirst()
+                        .orElseThrow())
+            .toList();
     names.forEach(name -> bed.instance(name, "{secret: false}"));
     names.forEach(name -> bed.awaitReady(bed.ref(bed.kind, name)));
     bed.stop();
@@ -143,9 +158,7 @@ class LeftoverMetricTest {
     try (ApiServer api =
             ApiServer.connect(
                 Connection.to(TestBed.SANDBOX.kubeconfigFor("default", "controller")));
-        var _ =
-            Controller.start(
-                api, Settings.defaults(), first, new ShardAssignment(2, Set.of(0), true));
+        var _ = Controller.start(api, Settings.defaults(), first, leader);
         var _ =
             Controller.start(
                 api, Settings.defaults(), second, new ShardAssignment(2, Set.of(1), false))) {

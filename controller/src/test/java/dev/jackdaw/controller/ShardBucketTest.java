@@ -6,6 +6,7 @@ import dev.jackdaw.controller.config.Settings;
 import dev.jackdaw.controller.telemetry.Metrics;
 import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.graph.RecordAnnotations;
+import dev.jackdaw.core.prune.Hold;
 import dev.jackdaw.core.schema.Buckets;
 import dev.jackdaw.core.schema.KroKinds;
 import dev.jackdaw.core.schema.ObjectRef;
@@ -13,6 +14,7 @@ import dev.jackdaw.core.schema.ResourceType;
 import dev.jackdaw.kube.lease.ShardAssignment;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
+import dev.jackdaw.kube.rest.ListOptions;
 import dev.jackdaw.sandbox.Gateway;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +25,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** A replica lists only its own buckets, and no label can make it lose an object. */
 @Tag("cluster")
@@ -133,6 +136,124 @@ class ShardBucketTest {
     bed.restart();
     bed.awaitGone(demo);
     assertThat(List.of(a, bed.configMap("b"))).noneMatch(bed::exists);
+  }
+
+  @Test
+  void aMislabelledDependentStillHoldsTheReplacementOfItsOwner() {
+    restartAs(holderOf(demo, 2, true));
+    bed.define(
+        """
+        resources:
+          - id: owner
+            updatePolicy: Recreate
+            template: {apiVersion: v1, kind: ConfigMap, metadata: {name: owner}, immutable: true, data: {k: "${schema.metadata.annotations.k}"}}
+          - id: login
+            updatePolicy: CreateOnly
+            template:
+              apiVersion: v1
+              kind: Secret
+              metadata: {name: login, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: owner, uid: "${owner.metadata.uid}"}]}
+        """);
+    bed.put(demo, "{metadata: {annotations: {k: one}}, spec: {}}");
+    bed.awaitReady(demo);
+
+    bed.stop();
+    mislabel(bed.ref(TestBed.SECRET, "login"), Buckets.CHILD_LABEL);
+    bed.annotate(demo, "k", "two");
+    bed.restart();
+
+    assertThat(bed.awaitHold(demo, bed.configMap("owner")).reason()).isEqualTo(Hold.Reason.REPLACE);
+  }
+
+  @Test
+  void aDeletionPolicyIsStillComputedFromAMislabelledChild() {
+    restartAs(holderOf(demo, 2, true));
+    bed.define(
+        """
+        schema: {spec: {keep: boolean}}
+        resources:
+          - {id: source, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: source}}}
+          - id: kept
+            template:
+              apiVersion: v1
+              kind: ConfigMap
+              metadata:
+                name: kept
+                annotations: {kro.run/deletion-policy: "${schema.spec.keep && has(source.metadata.uid) ? 'Orphaned' : 'Delete'}"}
+        """);
+    bed.awaitReady(bed.instance("demo", "keep: false"));
+
+    bed.stop();
+    mislabel(bed.configMap("source"), Buckets.CHILD_LABEL);
+    bed.instance("demo", "keep: true");
+    bed.delete(demo);
+    bed.restart();
+
+    bed.awaitGone(demo);
+    assertThat(bed.exists(bed.configMap("kept"))).isTrue();
+  }
+
+  @Test
+  void aMislabelledRestoredChildStillStopsValuesFromBeingMadeAgain() {
+    restartAs(holderOf(demo, 2, true));
+    bed.define(
+        """
+        resources:
+          - {id: login, generate: {password: {}}, template: {apiVersion: v1, kind: Secret, metadata: {name: login}}}
+          - {id: seeded, template: {apiVersion: v1, kind: Secret, metadata: {name: "key-${schema.metadata.uid}"}}}
+        """);
+    bed.awaitReady(bed.instance("demo", "{}"));
+    ObjectRef seeded = bed.ref(TestBed.SECRET, "key-" + bed.metadata(demo).uid());
+    Backup backup = Backup.of(bed, seeded);
+    backup.destroy(demo, bed.ref(TestBed.SECRET, "login"));
+    backup.restore(Backup.Tool.VELERO);
+    mislabel(seeded, Buckets.CHILD_LABEL);
+
+    bed.instance("demo", "{}");
+    bed.restart();
+
+    bed.awaitCondition(demo, "Ready", "False", "may have been generated before");
+    assertThat(bed.list(ListOptions.all(TestBed.SECRET).inNamespace(bed.namespace)))
+        .map(secret -> ObjectRef.of(TestBed.SECRET, secret))
+        .containsExactly(seeded);
+  }
+
+  @Test
+  void aChildThatStandsInForAFailedResourceShowsNoBucketInTheStatus() {
+    restartAs(holderOf(demo, 2, true));
+    bed.define(
+        """
+        schema:
+          spec: {parts: integer}
+          status: {labels: "${note.metadata.labels}"}
+        resources:
+          - {id: note, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: note}, data: {each: "${string(6 / schema.spec.parts)}"}}}
+        """);
+    bed.awaitReady(bed.instance("demo", "parts: 1"));
+    JsonNode labels = bed.get(demo).at("/status/labels");
+
+    bed.awaitCondition(bed.instance("demo", "parts: 0"), "Ready", "False");
+
+    assertThat(bed.get(demo).at("/status/labels")).isNotEmpty().isEqualTo(labels);
+  }
+
+  @Test
+  void anInstanceWhoseBucketIsRefusedIsReconciledAllTheSame() {
+    bed.define(NOTES);
+    bed.awaitReady(bed.instance("demo", "names: [a]"));
+    bed.restartBehindGateway()
+        .decide(
+            call ->
+                call.method().equals("PATCH") && call.body().contains(Buckets.INSTANCE_LABEL)
+                    ? new Gateway.Action.Reply(
+                        403, "{\"kind\": \"Status\", \"code\": 403, \"message\": \"frozen\"}")
+                    : Gateway.Action.FORWARD);
+
+    restartAs(holderOf(demo, 2, true));
+    bed.awaitReady(bed.instance("demo", "names: [b]"));
+
+    assertThat(bed.exists(bed.configMap("b"))).isTrue();
+    assertThat(bed.metadata(demo).label(Buckets.INSTANCE_LABEL)).isEmpty();
   }
 
   @Test

@@ -80,7 +80,17 @@ public final class ChildReader {
 
   /** Whatever has the name and our label, from the controller's cache. For decisions only. */
   public Optional<ObjectNode> labelled(ObjectRef ref) {
-    return cache(ref.type()).get(ref.namespace(), ref.name()).map(ManagedFields::without);
+    return cache(ref.type())
+        .get(ref.namespace(), ref.name())
+        .or(() -> hidden(ref))
+        .map(ManagedFields::without);
+  }
+
+  /** A child that is followed by name because of a wrong bucket. */
+  private Optional<ObjectNode> hidden(ObjectRef ref) {
+    return mayMissChildren() && applyCache.unlabelled().contains(ref.identity())
+        ? references.follow(ref).filter(this::hasOwnershipLabel)
+        : Optional.empty();
   }
 
   /**

@@ -19,8 +19,9 @@ record ChildFinder(InstanceClient instance, ResourceManager resources) {
     return within(instance.inventory(), kind);
   }
 
-  /** Lazy, so a kind is watched only when the stream reaches it. */
+  /** A sharded replica first asks the API server for any that a wrong bucket hides. */
   Stream<ManagedChild> all() {
+    followHidden();
     return instance.inventory().sortedKinds().stream().flatMap(kind -> of(kind).stream());
   }
 
@@ -29,13 +30,20 @@ record ChildFinder(InstanceClient instance, ResourceManager resources) {
    * belief that the instance has no other children.
    */
   void followHidden() {
+    instance.inventory().sortedKinds().forEach(this::followHidden);
+  }
+
+  /** The same for the children of these resources. */
+  void followHiddenOf(Set<String> ids) {
+    kindsOf(ids).forEach(this::followHidden);
+  }
+
+  private void followHidden(GroupKind kind) {
     Inventory inventory = instance.inventory();
     String namespace = inventory.namespaces().isEmpty() ? instance.ref().namespace() : "";
-    for (GroupKind kind : inventory.sortedKinds()) {
-      resources
-          .reader()
-          .followHidden(kind, namespace, child -> inventory.reaches(child, instance.ref()));
-    }
+    resources
+        .reader()
+        .followHidden(kind, namespace, child -> inventory.reaches(child, instance.ref()));
   }
 
   List<ManagedChild> within(Inventory inventory, GroupKind kind) {
@@ -53,14 +61,18 @@ record ChildFinder(InstanceClient instance, ResourceManager resources) {
 
   /** The children of these resources, including any that would be reclaimed. */
   List<ManagedChild> ofResources(Set<String> ids) {
+    return kindsOf(ids)
+        .flatMap(kind -> Stream.concat(of(kind).stream(), reclaimable(kind).stream()))
+        .filter(child -> ids.contains(child.nodeId()))
+        .toList();
+  }
+
+  private Stream<GroupKind> kindsOf(Set<String> ids) {
     return instance.nodes().stream()
         .filter(node -> ids.contains(node.id()))
         .map(node -> node.type().kind().groupKind())
         .filter(kind -> instance.inventory().kinds().contains(kind))
-        .distinct()
-        .flatMap(kind -> Stream.concat(of(kind).stream(), reclaimable(kind).stream()))
-        .filter(child -> ids.contains(child.nodeId()))
-        .toList();
+        .distinct();
   }
 
   boolean isPlausible(ManagedChild child) {

@@ -30,10 +30,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An instance as it is stored, kept current through one reconcile's writes to it. */
 final class InstanceClient {
+  private static final Logger LOG = LoggerFactory.getLogger(InstanceClient.class);
+
   /** kro applies nothing to an instance under this name, so it never removes what this owns. */
   private static final String FINALIZER_MANAGER = "kro";
 
@@ -163,8 +167,29 @@ final class InstanceClient {
     ObjectNode patch = hasFinalizer() ? metadata().newPatch() : Finalizer.adding(object);
     ObjectNode changes = patch.withObjectProperty("metadata").put("uid", metadata().uid());
     first.map(this::recordOf).ifPresent(changes::setAll);
-    changes.withObjectProperty("labels").setAll(labels());
+    changes.withObjectProperty("labels").setAll(labels()).setAll(bucketChange());
     object = instances.patch(object, patch);
+  }
+
+  /** The label only saves reading, so a policy that refuses it does not stop the reconcile. */
+  void labelBucket() {
+    ObjectNode change = bucketChange();
+    if (change.isEmpty()) {
+      return;
+    }
+    ObjectNode patch = metadata().newPatch();
+    patch.withObject("/metadata/labels").setAll(change);
+    try {
+      object = instances.patch(object, patch);
+    } catch (ApiException e) {
+      if (e.isConflict() || e.isNotFound() || e.isOutage()) {
+        throw e;
+      }
+      LOG.atWarn()
+          .addKeyValue("object", ref)
+          .addKeyValue("error", e.getMessage())
+          .log("Could not update the label that names the bucket");
+    }
   }
 
   /**
@@ -347,14 +372,22 @@ final class InstanceClient {
     return finalizerRemoved;
   }
 
-  private ObjectNode labels() {
+  /** The labels of a merge patch, which are empty if the bucket is as it should be. */
+  private ObjectNode bucketChange() {
     ObjectNode labels = Json.object();
     if (isSharded) {
-      labels.put(Buckets.INSTANCE_LABEL, Buckets.labelFor(ApplySet.idOf(ref)));
+      String bucket = Buckets.labelFor(ApplySet.idOf(ref));
+      if (!metadata().label(Buckets.INSTANCE_LABEL).equals(bucket)) {
+        labels.put(Buckets.INSTANCE_LABEL, bucket);
+      }
     } else if (metadata().labels().has(Buckets.INSTANCE_LABEL)) {
       labels.putNull(Buckets.INSTANCE_LABEL); // Under kro, a template could copy it to pods.
     }
-    return labels
+    return labels;
+  }
+
+  private ObjectNode labels() {
+    return Json.object()
         .put(KroNames.OWNED, "true")
         .put(KroNames.VERSION, version())
         .put(KroNames.DEFINITION_NAME, kind().definitionName())

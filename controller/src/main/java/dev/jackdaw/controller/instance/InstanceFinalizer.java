@@ -121,7 +121,6 @@ record InstanceFinalizer(
 
   private List<ManagedChild> listed(RecordMemory records) {
     List<GroupKind> kinds = instance.inventory().sortedKinds();
-    childFinder().followHidden();
     List<ManagedChild> found = childFinder().all().toList();
     Supplier<Optional<Replay>> replay = Suppliers.memoize(this::replay);
     if (!records.hasSearchedByName(instance)) {

@@ -134,6 +134,7 @@ final class InstanceReconciler {
       return new InstanceFinalizer(instance, resources, remover, status, requeue, limits)
           .run(memory.lateCreates(), memory.records());
     }
+    instance.labelBucket();
     if (instance.isSuspended()) {
       return status.write(ReconcileReport.suspended());
     }

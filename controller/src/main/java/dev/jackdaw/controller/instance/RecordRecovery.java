@@ -71,16 +71,20 @@ record RecordRecovery(InstanceClient instance, ResourceManager resources, Requeu
   void suspectRestore(Graph graph, GuardedInputs inputs) {
     List<Node> generating =
         graph.nodes().stream().filter(node -> !node.policies().generated().isEmpty()).toList();
-    if (generating.isEmpty()
-        || PastRuns.showInStatus(instance.object())
-        || instance.metadata().annotations().has(CreatedOnce.KEY)) {
+    if ((generating.isEmpty() && inputs.seeded().isEmpty())
+        || PastRuns.showInStatus(instance.object())) {
+      return;
+    }
+    var childFinder = new ChildFinder(instance, resources);
+    // The guard goes by these children too, for values that were made from an earlier UID.
+    childFinder.followHiddenOf(inputs.resources());
+    if (generating.isEmpty() || instance.metadata().annotations().has(CreatedOnce.KEY)) {
       return;
     }
     boolean hasPredecessor =
-        new ChildFinder(instance, resources)
-            .ofResources(inputs.resources()).stream()
-                .map(child -> child.metadata().label(ManagedChild.INSTANCE_ID))
-                .anyMatch(uid -> !uid.isEmpty() && !uid.equals(instance.metadata().uid()));
+        childFinder.ofResources(inputs.resources()).stream()
+            .map(child -> child.metadata().label(ManagedChild.INSTANCE_ID))
+            .anyMatch(uid -> !uid.isEmpty() && !uid.equals(instance.metadata().uid()));
     if (hasPredecessor) {
       instance.writeCreatedOnce(CreatedOnce.NONE.afterLoss(generating, false));
     }

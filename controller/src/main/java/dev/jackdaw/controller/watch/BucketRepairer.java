@@ -3,6 +3,7 @@ package dev.jackdaw.controller.watch;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.RecordAnnotations;
 import dev.jackdaw.core.schema.Buckets;
@@ -102,7 +103,8 @@ public final class BucketRepairer {
 
   /** Watches of instances are not narrowed, so any change brings an instance to its replica. */
   private void touch(ObjectRef instance, Metadata stored) {
-    ObjectNode patch = stored.newPatch();
+    ObjectNode patch = Json.object();
+    patch.putObject("metadata").put("uid", stored.uid());
     patch
         .withObject("/metadata/annotations")
         .put(RecordAnnotations.MISLABELLED_AT, Instant.now().toString());

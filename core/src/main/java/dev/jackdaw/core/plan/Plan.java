@@ -10,6 +10,7 @@ import dev.jackdaw.core.graph.DeletionAnnotation;
 import dev.jackdaw.core.graph.Graph;
 import dev.jackdaw.core.graph.Node;
 import dev.jackdaw.core.graph.Template;
+import dev.jackdaw.core.schema.Buckets;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -227,7 +228,7 @@ public record Plan(
               .filter(child -> child.nodeId().equals(node.id()))
               .filter(child -> child.ref().type().equals(node.type()))
               .sorted(Comparator.comparingInt(ManagedChild::index))
-              .map(ManagedChild::object)
+              .map(child -> Buckets.hiddenIn(child.object()))
               .toList();
       if (!existing.isEmpty()) {
         values.put(
