@@ -55,22 +55,31 @@ record ViewStream(Changes changes, InstanceIndex index, Cluster cluster) {
 
   private Frame frameOf(View view) {
     try {
-      Optional<ApiException> outage = index.outage();
-      return outage.isPresent()
-          ? problem(Trouble.DISCONNECTED, outage.get().getMessage())
-          : new Frame(cluster, Optional.of(view.render()), Optional.empty());
+      return index
+          .outage()
+          .map(this::problem)
+          .orElseGet(() -> new Frame(cluster, Optional.of(view.render()), Optional.empty()));
     } catch (Refusal e) {
       return problem(Trouble.NOT_FOUND, String.valueOf(e.getMessage()));
     } catch (ApiException e) {
-      if (e.isForbidden()) {
-        return problem(Trouble.FORBIDDEN, e.getMessage());
-      }
-      boolean isOutage = e.isOutage() || e.outcomeUnknown();
-      return problem(isOutage ? Trouble.DISCONNECTED : Trouble.FAILED, e.getMessage());
+      return problem(e);
     } catch (RuntimeException | StackOverflowError e) {
       LoggerFactory.getLogger(ViewStream.class).error("Could not render a view", e);
       return problem(Trouble.FAILED, "this is a bug in Jackdaw, whose terminal has the details");
     }
+  }
+
+  private Frame problem(ApiException e) {
+    if (e.isForbidden()) {
+      return problem(Trouble.FORBIDDEN, e.getMessage());
+    }
+    if (e.isUnauthorized()) {
+      return problem(
+          Trouble.FAILED,
+          "the cluster rejects your credentials, which may have expired: " + e.getMessage());
+    }
+    boolean isOutage = e.isOutage() || e.outcomeUnknown();
+    return problem(isOutage ? Trouble.DISCONNECTED : Trouble.FAILED, e.getMessage());
   }
 
   private Frame problem(Trouble trouble, String message) {

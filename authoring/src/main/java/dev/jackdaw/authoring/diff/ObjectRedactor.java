@@ -20,6 +20,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Masks whole live objects, by the rules with which a diff masks their changes. */
 public final class ObjectRedactor {
+  static final List<FieldPath> SECRET_FIELDS =
+      List.of(FieldPath.of("data"), FieldPath.of("stringData"));
+
   private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
   private static final FieldPath ANNOTATIONS = FieldPath.of("metadata", "annotations");
   private static final Set<String> STRUCTURE = Set.of("apiVersion", "kind", "metadata", "status");
@@ -60,6 +63,25 @@ public final class ObjectRedactor {
         .toList();
   }
 
+  /** Where the object is a Secret, or wraps one to be applied to another cluster. */
+  public static List<FieldPath> secretsIn(JsonNode object) {
+    var found = new ArrayList<FieldPath>();
+    findSecrets(object, FieldPath.ROOT, found);
+    return found;
+  }
+
+  private static void findSecrets(JsonNode value, FieldPath at, List<FieldPath> found) {
+    boolean isManifest = value.has("data") || value.has("stringData") || at.isRoot();
+    if (isManifest && ApiKind.of(value).isSecret()) {
+      found.add(at);
+      return;
+    }
+    value.forEachEntry((key, inner) -> findSecrets(inner, at.key(key), found));
+    for (int i = 0; value.isArray() && i < value.size(); i++) {
+      findSecrets(value.path(i), at.index(i), found);
+    }
+  }
+
   public String mask(String text) {
     return redactor.mask(text);
   }
@@ -72,9 +94,7 @@ public final class ObjectRedactor {
    */
   public JsonNode mask(ObjectNode object, List<FieldPath> places, boolean mayEcho) {
     var secret = new ArrayList<>(places);
-    if (ApiKind.of(object).isSecret()) {
-      secret.addAll(List.of(FieldPath.of("data"), FieldPath.of("stringData")));
-    }
+    secretsIn(object).forEach(at -> SECRET_FIELDS.forEach(field -> secret.add(at.resolve(field))));
     if (Graphs.isGraph(object) && Redactor.mayNameSecret(object.path("spec"))) {
       secret.add(FieldPath.of("spec", "nodes"));
     }

@@ -1,10 +1,13 @@
 package dev.jackdaw.authoring.report;
 
-/** Writes words so that a POSIX shell reads them back unchanged. */
+/** Writes words so that a POSIX shell or fish reads them back unchanged. */
 public final class Shell {
   private Shell() {}
 
   public static String quote(String word) {
-    return word.matches("[\\w./=:,@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    // fish reads a backslash as an escape even between single quotes.
+    return word.matches("[\\w./=:,@+-]+")
+        ? word
+        : "'" + word.replaceAll("['\\\\]", "'\\\\$0'") + "'";
   }
 }

@@ -39,6 +39,20 @@ class ObjectRedactorTest {
   }
 
   @Test
+  void aSecretInsideAnotherObjectIsMaskedToo() {
+    String object =
+        """
+        kind: Object
+        metadata: {annotations: {copy: %1$s}}
+        spec: {manifests: [{apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {pin: %1$s}}]}
+        status: {manifest: {apiVersion: v1, kind: Secret, data: {pin: %1$s}}}
+        """;
+
+    assertThat(redactor.mask(yaml(object.formatted("MQ==")), List.of(), false))
+        .isEqualTo(yaml(object.formatted("X")));
+  }
+
+  @Test
   void aKnownValueIsMaskedAnywhereInEitherEncoding() {
     assertThat(
             redactor.mask(

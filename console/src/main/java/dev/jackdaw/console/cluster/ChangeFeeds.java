@@ -63,7 +63,7 @@ public final class ChangeFeeds implements AutoCloseable {
         } catch (ApiException e) {
           // The views say what cannot be read, and look again by themselves now and then.
           version = "";
-          Thread.sleep(e.isOutage() ? AFTER_FAILURE : LEASE);
+          Thread.sleep(e.isForbidden() ? LEASE : AFTER_FAILURE);
         }
       }
     } catch (InterruptedException _) {

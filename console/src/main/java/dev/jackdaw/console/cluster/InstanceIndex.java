@@ -97,6 +97,10 @@ public final class InstanceIndex implements AutoCloseable {
 
   /** Starts whatever watches are missing, and does not wait for them. Empty means all. */
   public synchronized Snapshot read(String namespace) {
+    definitions
+        .entrySet()
+        .removeIf(one -> closeIfForbidden(ListOptions.all(one.getKey()), one.getValue()));
+    instances.entrySet().removeIf(one -> closeIfForbidden(one.getKey().objects(), one.getValue()));
     var known = new ArrayList<Definition>();
     boolean hidesDefinitions = !readDefinitions(KroKinds.DEFINITION, known);
     boolean hidesXrds =
@@ -165,7 +169,10 @@ public final class InstanceIndex implements AutoCloseable {
     }
   }
 
-  /** The failure that shows the cluster to be out of reach, if it is. Makes no request. */
+  /**
+   * The failure that shows the cluster to be out of reach, or the login to have ended. Makes no
+   * request.
+   */
   public Optional<ApiException> outage() {
     List<Optional<ApiException>> faults =
         Stream.concat(definitions.values().stream(), instances.values().stream())
@@ -174,7 +181,10 @@ public final class InstanceIndex implements AutoCloseable {
     // One kind alone can fail, as when its conversion webhook is down.
     return faults.stream().allMatch(fault -> fault.filter(ApiException::isOutage).isPresent())
         ? faults.stream().flatMap(Optional::stream).findFirst()
-        : Optional.empty();
+        : faults.stream()
+            .flatMap(Optional::stream)
+            .filter(ApiException::isUnauthorized)
+            .findFirst();
   }
 
   /** The present resourceVersion of each definition that makes one of these kinds. */
@@ -195,6 +205,19 @@ public final class InstanceIndex implements AutoCloseable {
     return instances.keySet().stream()
         .map(Watched::objects)
         .anyMatch(own -> own.equals(objects) || own.equals(objects.inNamespace("")));
+  }
+
+  /** A user who has lost the right to list a kind must not go on seeing its last list. */
+  private boolean closeIfForbidden(ListOptions objects, KindCache<?> cache) {
+    if (!cache.isRefused()) {
+      return false;
+    }
+    permissions.invalidate(objects);
+    if (mayList(objects)) {
+      return false;
+    }
+    cache.close();
+    return true;
   }
 
   /** False if the user may not list them. */

@@ -62,6 +62,10 @@ final class KindCache<T> implements Informer.Listener, AutoCloseable {
     return isLoading;
   }
 
+  boolean isRefused() {
+    return fault().filter(ApiException::isForbidden).isPresent();
+  }
+
   /** Why it is behind. A kind that is not served has no objects, which is no fault. */
   Optional<ApiException> fault() {
     return informer.fault().filter(fault -> !fault.isNotFound());

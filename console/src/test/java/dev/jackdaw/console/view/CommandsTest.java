@@ -23,6 +23,13 @@ class CommandsTest {
             "kubectl describe 'clusterroles.rbac.authorization.k8s.io/it'\\''s $(id)' '--kubeconfig=/my files/config' --context=prod");
   }
 
+  /** Unlike a POSIX shell, fish reads a backslash between single quotes as an escape. */
+  @Test
+  void aBackslashStandsOutsideTheQuotes() {
+    assertThat(new Commands(List.of()).of("", "", List.of("a\\'; id #")).line())
+        .isEqualTo("'a'\\\\''\\''; id #'");
+  }
+
   @Test
   void aDecisionKeepsToItsNamespace() {
     assertThat(commands.toDecide(List.of("rgd/web"), "shop"))

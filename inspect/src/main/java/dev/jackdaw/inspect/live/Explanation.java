@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.core.child.ManagedFields;
+import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.Node;
@@ -31,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -48,6 +50,9 @@ final class Explanation {
   /** Once an instance may have a Secret's value in its spec, it could be anywhere below. */
   private boolean isFedSecret;
 
+  /** Present for a report, which shows whole objects and so has to follow values further. */
+  private Optional<SecretFlows> flows = Optional.empty();
+
   Explanation(LiveDefinitions definitions, Limits limits) {
     this.definitions = definitions;
     this.limits = limits;
@@ -55,7 +60,10 @@ final class Explanation {
 
   /** The tree, with the objects and plans that it was drawn from. */
   InstanceReport report(ObjectRef ref, ObjectNode instance) {
-    return new InstanceReport(instance("", ref, instance), evidence, definitions.discovery);
+    var followed = new SecretFlows(definitions);
+    flows = Optional.of(followed);
+    isFedSecret = followed.isFedFromAbove(instance);
+    return new InstanceReport(instance("", ref, instance), evidence, followed);
   }
 
   /** The {@code id} is that of the resource that renders the instance, or empty. */
@@ -154,9 +162,13 @@ final class Explanation {
     Supplier<Set<ObjectRef>> pending =
         Suppliers.memoize(() -> writtenIn(simulate.apply(Assumptions.Writes.ALL)));
     var unseen = new UnseenResources(simulation.plan(), view, reported);
+    BiPredicate<String, FieldPath> mayBeSecret =
+        (variable, path) ->
+            isFedSecret || flows.filter(all -> all.of(api.get()).holds(variable, path)).isPresent();
     var children = new ArrayList<TreeRow>();
     for (Node node : simulation.plan().graph().nodes()) {
-      children.add(node(node, simulation, pending, view, reported, unseen.verdictOn(node)));
+      children.add(
+          node(node, simulation, pending, view, reported, unseen.verdictOn(node), mayBeSecret));
     }
     for (PrunePlan.Removal removal : simulation.pruning().toDelete()) {
       children.add(leaving(removal.child(), whyUnwanted(running)));
@@ -186,7 +198,8 @@ final class Explanation {
       Supplier<Set<ObjectRef>> pending,
       LiveView view,
       ReportedStatus reported,
-      Optional<ReportedStatus.Verdict> unseen) {
+      Optional<ReportedStatus.Verdict> unseen,
+      BiPredicate<String, FieldPath> mayBeSecret) {
     Plan plan = simulation.plan();
     Outcome outcome = plan.outcome(node.id());
 
@@ -194,9 +207,9 @@ final class Explanation {
     ReportedStatus.Verdict verdict = unseen.orElseGet(() -> verdictOn(node, plan, reported));
     State state = verdict.state();
     var details = new ArrayList<>(verdict.details());
-    details.addAll(ExpressionValues.ofNode(node, plan, isFedSecret));
+    details.addAll(ExpressionValues.ofNode(node, plan, mayBeSecret));
     if (node.isDef()) {
-      details.addAll(ExpressionValues.ofDef(node, plan, isFedSecret));
+      details.addAll(ExpressionValues.ofDef(node, plan, mayBeSecret));
       return TreeRow.ofKind(node.id(), node, state, details, List.of());
     }
     if (outcome instanceof Outcome.Deferred(var cause)

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,7 +37,7 @@ final class ExpressionValues {
   private ExpressionValues() {}
 
   /** Of the expression that decided the outcome, as in {@code db.status.phase = "Pending"}. */
-  static List<String> ofNode(Node node, Plan plan, boolean isFedSecret) {
+  static List<String> ofNode(Node node, Plan plan, BiPredicate<String, FieldPath> mayBeSecret) {
     var variables = new HashMap<>(plan.observed());
     Expression expression =
         switch (plan.outcome(node.id())) {
@@ -72,7 +73,8 @@ final class ExpressionValues {
         FieldPath path = parse(String.valueOf(found.group(2)));
         JsonNode value = path.in(variable);
         String id = name.equals(Graph.EACH) ? node.id() : name;
-        boolean isSecret = isFedSecret || plan.node(id).filter(Node::holdsSecret).isPresent();
+        boolean isSecret =
+            mayBeSecret.test(id, path) || plan.node(id).filter(Node::holdsSecret).isPresent();
         boolean hidden = (isSecret && !isBookkeeping(path, value)) || holdsAny(values, value);
         readings.add(FieldPath.of(name).resolve(path) + describe(value, hidden));
       }
@@ -81,11 +83,14 @@ final class ExpressionValues {
   }
 
   /** For example {@code names.database = "shop-db"}. */
-  static List<String> ofDef(Node def, Plan plan, boolean isFedSecret) {
+  static List<String> ofDef(Node def, Plan plan, BiPredicate<String, FieldPath> mayBeSecret) {
     var values = SecretValues.in(plan.graph(), plan.observed()::get);
     var readings = new ArrayList<String>();
     for (var entry : plan.observed().getOrDefault(def.id(), Json.object()).properties()) {
-      boolean hidden = isFedSecret || def.holdsSecret() || holdsAny(values, entry.getValue());
+      boolean hidden =
+          mayBeSecret.test(def.id(), FieldPath.of(entry.getKey()))
+              || def.holdsSecret()
+              || holdsAny(values, entry.getValue());
       readings.add(def.id() + "." + entry.getKey() + describe(entry.getValue(), hidden));
     }
     return readings;

@@ -1,19 +1,17 @@
 package dev.jackdaw.inspect.live;
 
 import dev.jackdaw.authoring.diff.ObjectRedactor;
-import dev.jackdaw.authoring.lint.SecretInputs;
+import dev.jackdaw.authoring.diff.SecretFlow;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
 import dev.jackdaw.core.document.Metadata;
+import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.SecretValues;
-import dev.jackdaw.core.schema.ApiKind;
-import dev.jackdaw.core.schema.Catalog;
 import dev.jackdaw.core.schema.ObjectRef;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +28,7 @@ public final class InstanceReport {
   private final TreeRow tree;
   private final ObjectRef.Identity root;
   private final Evidence evidence;
-  private final Map<ObjectRef.Identity, List<FieldPath>> secretInputs = new HashMap<>();
+  private final Map<ObjectRef.Identity, SecretFlow> flows = new HashMap<>();
   private final Map<String, List<FieldPath>> placesByResource = new HashMap<>();
   private final ObjectRedactor redactor;
 
@@ -47,20 +45,12 @@ public final class InstanceReport {
   /** A live object as it may be shown. */
   public record Redacted(JsonNode object, Exposure exposure) {}
 
-  InstanceReport(TreeRow tree, Evidence evidence, Catalog kinds) {
+  InstanceReport(TreeRow tree, Evidence evidence, SecretFlows followed) {
     this.tree = tree;
     this.evidence = evidence;
     ObjectRef ref = tree.object().orElseThrow();
     root = ref.identity();
-    List<Api> apis = evidence.plans().values().stream().map(Evidence.Planned::api).toList();
-    var byApi = new IdentityHashMap<Api, List<FieldPath>>();
-    evidence
-        .plans()
-        .forEach(
-            (owner, planned) ->
-                secretInputs.put(
-                    owner,
-                    byApi.computeIfAbsent(planned.api(), api -> inputsOf(api, kinds, apis))));
+    evidence.plans().forEach((owner, planned) -> flows.put(owner, followed.of(planned.api())));
     redactor = new ObjectRedactor(knownValues().notIn(ref.qualifiedName()));
   }
 
@@ -156,12 +146,22 @@ public final class InstanceReport {
         .map(
             plan ->
                 placesByResource.computeIfAbsent(
-                    resource, id -> ObjectRedactor.placesInChild(plan, id, isFedSecret)));
+                    resource, id -> placesInChild(plan, id, isFedSecret)));
+  }
+
+  private List<FieldPath> placesInChild(Plan plan, String id, boolean isFedSecret) {
+    var places = new ArrayList<>(ObjectRedactor.placesInChild(plan, id, isFedSecret));
+    places.addAll(Objects.requireNonNull(flows.get(root)).placesIn(plan.node(id).orElseThrow()));
+    return places;
+  }
+
+  private Optional<SecretFlow> flowOf(ObjectRef.Identity owner) {
+    return Optional.ofNullable(flows.get(owner));
   }
 
   private Optional<List<FieldPath>> placesInOwner(ObjectRef.Identity owner, ObjectNode object) {
     boolean isFedSecret = ownerAt(owner).isFedSecret();
-    var places = new ArrayList<>(secretInputs.getOrDefault(owner, List.of()));
+    var places = new ArrayList<>(flowOf(owner).map(SecretFlow::placesInInstance).orElse(List.of()));
     if (isFedSecret) {
       places.addAll(ObjectRedactor.everyPlaceIn(object));
     }
@@ -178,19 +178,6 @@ public final class InstanceReport {
     return Objects.requireNonNull(evidence.owners().get(identity));
   }
 
-  /** The fields of the spec that end up in a Secret. A list or a map counts as a whole. */
-  private static List<FieldPath> inputsOf(Api api, Catalog kinds, List<Api> apis) {
-    if (api.isGraphKind()) {
-      return List.of();
-    }
-    return SecretInputs.of(api, kinds, apis).stream()
-        .map(keys -> keys.stream().takeWhile(key -> !key.matches("\\*|\\d+")))
-        .map(keys -> FieldPath.of(keys.toArray(String[]::new)))
-        .map(path -> path.isRoot() ? SPEC : path)
-        .filter(path -> path.startsWith(SPEC))
-        .toList();
-  }
-
   /**
    * The inputs count too, since the user may be unable to read the Secret that they go into. So
    * does a spec that a parent may have filled from a Secret, which is outside this tree.
@@ -201,13 +188,11 @@ public final class InstanceReport {
         .objects()
         .forEach(
             (identity, object) -> {
-              if (ApiKind.of(object).isSecret()) {
-                secrets.add(object);
-              }
+              ObjectRedactor.secretsIn(object).forEach(at -> secrets.add(at.in(object)));
               List<FieldPath> inputs =
                   identity.equals(root) && ownerAt(root).isFedSecret()
                       ? List.of(SPEC)
-                      : secretInputs.getOrDefault(identity, List.of());
+                      : flowOf(identity).map(SecretFlow::inputs).orElse(List.of());
               List<JsonNode> texts =
                   inputs.stream().flatMap(input -> textsIn(input.in(object))).toList();
               secrets.add(Json.object().set("stringData", Json.array().addAll(texts)));

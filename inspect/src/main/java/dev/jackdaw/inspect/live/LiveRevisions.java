@@ -149,16 +149,23 @@ public final class LiveRevisions {
 
   /** The parent's revision is not known here, so each that is in use counts. */
   private boolean mayFeedSecret(GroupKind parent, String id) {
-    RevisionHistory history = historyOf(parent).orElseThrow();
-    Stream<Api> held =
-        RevisionCount.of(history.definition()).stream()
-            .flatMap(count -> history.revision(count.revision()).stream())
-            .flatMap(revision -> compile(history, revision).stream());
-    return Stream.concat(running(parent).stream(), held)
+    return inUse(parent).stream()
         .flatMap(api -> api.node(id).stream())
         .map(Node::holdsSecret)
         .reduce(Boolean::logicalOr)
         .orElse(true);
+  }
+
+  /** The revisions that instances of the kind may run, starting with the newest. */
+  List<Api> inUse(GroupKind kind) {
+    Stream<Api> held =
+        historyOf(kind).stream()
+            .flatMap(
+                history ->
+                    RevisionCount.of(history.definition()).stream()
+                        .flatMap(count -> history.revision(count.revision()).stream())
+                        .flatMap(revision -> compile(history, revision).stream()));
+    return Stream.concat(running(kind).stream(), held).toList();
   }
 
   /** The newest revision that compiles, as the controller chooses it. */

@@ -273,6 +273,10 @@ public final class ApiException extends RuntimeException {
     return isConflict() && invalidFields.contains("FieldManagerConflict");
   }
 
+  public boolean isUnauthorized() {
+    return code == 401;
+  }
+
   public boolean isForbidden() {
     return code == 403;
   }
