@@ -225,6 +225,30 @@ class ConvergenceTest {
   }
 
   @Test
+  void aLongValueThatChildrenCopyCostsNoRequestAfterARestartAndItsDriftIsRepaired() {
+    String half = "x".repeat(10_000);
+    String value = "value: " + half + "a" + half;
+    bed.define(CHAIN);
+    ObjectRef demo = bed.instance("demo", value);
+    bed.awaitReady(demo);
+    bed.stop();
+    TestBed.eventually(() -> assertThat(bed.requests()).endsWith("update instance/demo/status"));
+    int before = bed.requests().size();
+
+    bed.instance("demo", "{note: edited, %s}".formatted(value));
+    bed.restart();
+    bed.awaitReady(demo);
+
+    TestBed.eventually(
+        () ->
+            assertThat(bed.requests().stream().skip(before))
+                .containsExactly("patch configmaps/c", "update instance/demo/status"));
+
+    bed.patch(bed.configMap("b"), "data: {value: %sb%s}".formatted(half, half));
+    bed.await(bed.configMap("b"), "data: {%s}".formatted(value));
+  }
+
+  @Test
   void driftInASecretWrittenAsStringDataIsRepaired() {
     bed.define(
         """

@@ -26,13 +26,13 @@ final class Entry {
   final long footprint;
 
   /** The whole object, unless it has a {@link #body}. */
-  final PackedJson json;
+  final StoredJson json;
 
   /** The budget that this entry counts against. Null if the object is always kept whole. */
   private final @Nullable LargeObjects largeObjects;
 
   /** The full JSON of a large object. Null once it has been evicted. */
-  private volatile @Nullable PackedJson body;
+  private volatile @Nullable StoredJson body;
 
   /** Takes ownership of the tree, which the options may modify. */
   Entry(ObjectNode object, Informer.Options options) {
@@ -45,13 +45,19 @@ final class Entry {
     byte[] whole = Json.mapper().writeValueAsBytes(reduced);
     largeObjects =
         whole.length > LargeObjects.THRESHOLD ? options.largeObjects().orElse(null) : null;
-    PackedJson packed = PackedJson.of(reduced, whole);
+    StoredJson packed = pack(reduced, whole);
     json = largeObjects == null ? packed : pack(outline(reduced));
     keepBody(packed);
   }
 
-  static PackedJson pack(ObjectNode object) {
-    return PackedJson.of(object, Json.mapper().writeValueAsBytes(object));
+  static StoredJson pack(ObjectNode object) {
+    return pack(object, Json.mapper().writeValueAsBytes(object));
+  }
+
+  private static StoredJson pack(ObjectNode object, byte[] json) {
+    return json.length > LargeObjects.THRESHOLD
+        ? SplitJson.of(object, json)
+        : PackedJson.of(object, json);
   }
 
   static String keyOf(ObjectNode object) {
@@ -79,8 +85,8 @@ final class Entry {
 
   /** The same resourceVersion can have different content after its CRD has changed. */
   boolean hasSameContentAs(Entry other) {
-    PackedJson mine = wholeJson();
-    PackedJson theirs = other.wholeJson();
+    StoredJson mine = wholeJson();
+    StoredJson theirs = other.wholeJson();
     return mine != null
         && theirs != null
         && (mine.equals(theirs) || parse(mine).equals(parse(theirs)));
@@ -108,7 +114,7 @@ final class Entry {
 
   /** The full object, or empty if it has been evicted. */
   Optional<ObjectNode> whole() {
-    PackedJson whole = wholeJson();
+    StoredJson whole = wholeJson();
     if (whole == null) {
       return Optional.empty();
     }
@@ -118,7 +124,7 @@ final class Entry {
     return Optional.of(parse(whole));
   }
 
-  void keepBody(PackedJson whole) {
+  void keepBody(StoredJson whole) {
     if (largeObjects != null) {
       body = whole;
       largeObjects.used(this, whole);
@@ -127,7 +133,7 @@ final class Entry {
 
   /** Call it when the store drops the entry. Whoever still holds the entry can go on reading it. */
   void releaseBudget() {
-    PackedJson kept = body;
+    StoredJson kept = body;
     if (largeObjects != null && kept != null) {
       largeObjects.free(this, kept);
     }
@@ -137,11 +143,11 @@ final class Entry {
     body = null;
   }
 
-  private @Nullable PackedJson wholeJson() {
+  private @Nullable StoredJson wholeJson() {
     return largeObjects == null ? json : body;
   }
 
-  private static ObjectNode parse(PackedJson packed) {
+  private static ObjectNode parse(StoredJson packed) {
     return (ObjectNode) Json.parse(packed.json());
   }
 

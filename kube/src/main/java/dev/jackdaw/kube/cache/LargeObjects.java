@@ -7,7 +7,7 @@ import com.google.common.cache.RemovalNotification;
 
 /**
  * A memory budget that several caches share for their large objects. When it is full, the least
- * recently read are cut down to their metadata, and are fetched again when next read. What siblings
+ * recently read are cut down to their metadata, and are fetched again when next read. What they
  * have in common counts once.
  */
 public final class LargeObjects {
@@ -15,8 +15,8 @@ public final class LargeObjects {
   static final int THRESHOLD = 8 << 10;
 
   /**
-   * Each {@link Entry} with the length of its delta, and each {@link PackedJson#base} with its own.
-   * The keys are weak, so that whatever the caches have dropped stops counting.
+   * Each {@link Entry}, and each of their {@link StoredJson#pieces} with its length. The keys are
+   * weak, so that whatever the caches have dropped stops counting.
    */
   private final Cache<Object, Integer> lengths;
 
@@ -32,17 +32,23 @@ public final class LargeObjects {
   }
 
   /** Marks the entry as the most recently used, evicting others if the budget is full. */
-  synchronized void used(Entry entry, PackedJson body) {
-    if (touch(entry, body.deltaLength())) {
-      body.base().budgetedUsers++;
+  synchronized void used(Entry entry, StoredJson body) {
+    boolean isNew = touch(entry, 0);
+    // The pieces go last, so that each counts until every entry that needs it has been evicted.
+    for (PackedJson piece : body.pieces()) {
+      piece.budgetedUsers += isNew ? 1 : 0;
+      touch(piece, piece.ownLength());
     }
-    // The base goes last, so that it counts until every entry that needs it has been evicted.
-    touch(body.base(), body.baseLength());
   }
 
-  synchronized void free(Entry entry, PackedJson body) {
-    if (lengths.asMap().remove(entry) != null && --body.base().budgetedUsers == 0) {
-      lengths.invalidate(body.base());
+  synchronized void free(Entry entry, StoredJson body) {
+    if (lengths.asMap().remove(entry) == null) {
+      return;
+    }
+    for (PackedJson piece : body.pieces()) {
+      if (--piece.budgetedUsers == 0) {
+        lengths.invalidate(piece);
+      }
     }
   }
 

@@ -9,6 +9,7 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.graph.GraphMarks;
 import dev.jackdaw.core.schema.ApiKind;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  * objects that one template makes differ in little more than their names and UIDs, so each of them
  * then takes a few hundred bytes, however large the template is.
  */
-final class PackedJson {
+final class PackedJson implements StoredJson {
   /** For each family, the last member that was kept whole, for as long as anything uses it. */
   private static final Map<Family, PackedJson> BASES = new MapMaker().weakValues().makeMap();
 
@@ -39,7 +40,7 @@ final class PackedJson {
 
   private final byte[] bytes;
 
-  /** How many entries that use this as their base have yet to give their budget back. */
+  /** How many entries that use this have yet to give their budget back. */
   int budgetedUsers;
 
   /** The sum of the unusually long deltas from this base. */
@@ -55,11 +56,21 @@ final class PackedJson {
 
   /** Takes ownership of {@code json}, which is the object's text. */
   static PackedJson of(ObjectNode object, byte[] json) {
+    return of(object, (int) Json.valuesIn(object), json);
+  }
+
+  /** Packs one of the object's long strings, against the one at the same position in a sibling. */
+  static PackedJson ofString(ObjectNode object, int position, byte[] json) {
+    return of(object, -position, json);
+  }
+
+  /** Texts are siblings only if their {@code shape} is equal too. */
+  private static PackedJson of(ObjectNode object, int shape, byte[] json) {
     if (ApiKind.of(object).isSecret()) {
       // As a base, its values would stay in memory after it had been deleted or rotated.
       return new PackedJson(null, json).interned();
     }
-    Family family = familyOf(object, json.length);
+    Family family = familyOf(object, shape, json.length);
     PackedJson sibling = BASES.get(family);
     if (sibling != null) {
       if (Arrays.equals(sibling.bytes, json)) {
@@ -75,33 +86,30 @@ final class PackedJson {
     return whole;
   }
 
-  /** The caller must not modify the result. */
-  byte[] json() {
+  @Override
+  public byte[] json() {
     return base == null ? bytes : Delta.apply(base.bytes, bytes);
   }
 
-  /** The whole JSON that this keeps in memory: a sibling's, or else its own. */
-  PackedJson base() {
-    return base == null ? this : base;
+  @Override
+  public List<PackedJson> pieces() {
+    return base == null ? List.of(this) : List.of(this, base);
   }
 
-  int baseLength() {
-    return base().bytes.length;
-  }
-
-  int deltaLength() {
-    return base == null ? 0 : bytes.length;
+  /** Without the base. */
+  int ownLength() {
+    return bytes.length;
   }
 
   /** Guesses which objects come from one template. A wrong guess only costs memory. */
-  private static Family familyOf(ObjectNode object, int length) {
+  private static Family familyOf(ObjectNode object, int shape, int length) {
     Metadata metadata = Metadata.of(object);
     int template =
         Objects.hash(
             Json.text(object.path("kind")),
             metadata.label(ApplySetLabels.INSTANCE_KIND),
             metadata.label(GraphMarks.NODE_ID),
-            Json.valuesIn(object));
+            shape);
     return new Family(template, (int) (4 * Math.log(length)));
   }
 

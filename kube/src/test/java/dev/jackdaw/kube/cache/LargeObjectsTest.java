@@ -116,6 +116,18 @@ class LargeObjectsTest {
   }
 
   @Test
+  void aLongStringCountsOnceHoweverManyUnlikeObjectsHaveIt() {
+    var options = Informer.Options.PLAIN.within(new LargeObjects(70_000));
+    String file = text(30, 50_000);
+    List<ObjectNode> copies =
+        IntStream.range(0, 10).mapToObj(i -> object("n", i, file).put("kind", "K" + i)).toList();
+
+    List<Entry> entries = copies.stream().map(one -> new Entry(one.deepCopy(), options)).toList();
+
+    assertThat(entries).map(entry -> entry.whole().orElseThrow()).isEqualTo(copies);
+  }
+
+  @Test
   void aPageThatWouldTakeTooMuchMemoryIsSplit() throws IOException {
     List<String> names = IntStream.range(0, 8).mapToObj(i -> "n" + i).toList();
     names.forEach(name -> put(name, "x".repeat(400_000)));

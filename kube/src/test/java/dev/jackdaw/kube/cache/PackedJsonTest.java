@@ -21,8 +21,8 @@ class PackedJsonTest {
       pack("right", i, text(2, 50_000));
     }
 
-    assertThat(kept.stream().map(PackedJson::base).distinct()).hasSize(2);
-    assertThat(kept).map(PackedJson::deltaLength).allMatch(length -> length < 200);
+    assertThat(kept.stream().map(PackedJsonTest::base).distinct()).hasSize(2);
+    assertThat(kept.subList(2, 40)).map(PackedJson::ownLength).allMatch(length -> length < 200);
   }
 
   @Test
@@ -33,8 +33,8 @@ class PackedJsonTest {
       pack("edited", i, text(3, 40_000) + text(5, 10_000));
     }
 
-    assertThat(kept.stream().map(PackedJson::base).distinct()).hasSize(2);
-    assertThat(kept.subList(25, 40)).map(PackedJson::deltaLength).allMatch(length -> length < 200);
+    assertThat(kept.stream().map(PackedJsonTest::base).distinct()).hasSize(2);
+    assertThat(kept.subList(25, 40)).map(PackedJson::ownLength).allMatch(length -> length < 200);
   }
 
   @Test
@@ -43,7 +43,7 @@ class PackedJsonTest {
 
     pack("shrunk", 1, text(6, 1000));
 
-    assertThat(kept.getLast().baseLength()).isLessThan(2000);
+    assertThat(base(kept.getLast()).ownLength()).isLessThan(2000);
   }
 
   @Test
@@ -51,10 +51,14 @@ class PackedJsonTest {
     for (int i = 0; i < 2; i++) {
       ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
       secret.putObject("data").put("ca.crt", text(8, 1000)).put("password", "password" + i);
-      kept.add(Entry.pack(secret));
+      kept.add(PackedJson.of(secret, Json.mapper().writeValueAsBytes(secret)));
     }
 
-    assertThat(kept.getLast().base().json()).asString().doesNotContain("password0");
+    assertThat(base(kept.getLast()).json()).asString().doesNotContain("password0");
+  }
+
+  private static PackedJson base(PackedJson packed) {
+    return packed.pieces().getLast();
   }
 
   private void pack(String resource, int number, String file) {
@@ -66,7 +70,7 @@ class PackedJsonTest {
         .putObject("labels")
         .put("kro.run/node-id", resource);
     object.putObject("data").put("file", "# For app-" + number + "\n" + file);
-    kept.add(Entry.pack(object));
+    kept.add(PackedJson.of(object, Json.mapper().writeValueAsBytes(object)));
     assertThat(Json.parse(kept.getLast().json())).isEqualTo(object);
   }
 
