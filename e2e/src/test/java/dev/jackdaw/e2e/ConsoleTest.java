@@ -14,9 +14,6 @@ import dev.jackdaw.sandbox.Kubectl;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -90,16 +87,8 @@ class ConsoleTest {
       browser.open("%s/#/%s&token=%s".formatted(address, view, token));
     }
 
-    /** The first event of a view. */
     String read(String view) throws IOException, InterruptedException {
-      HttpRequest request =
-          HttpRequest.newBuilder(URI.create(address + "/api/" + view))
-              .header("Authorization", "Bearer " + token)
-              .build();
-      try (HttpClient client = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
-          Stream<String> lines = client.send(request, HttpResponse.BodyHandlers.ofLines()).body()) {
-        return lines.findFirst().orElseThrow();
-      }
+      return ConsoleEvents.first(URI.create(address + "/#/?token=" + token), view);
     }
 
     @Override

@@ -9,13 +9,8 @@ import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.sandbox.Gateway;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -42,17 +37,8 @@ class ConsoleViewsTest {
       return new Viewer(gateway, server, new Console(server, options));
     }
 
-    /** The first event of a view. */
     String read(String view) throws IOException, InterruptedException {
-      URI link = console.link();
-      HttpRequest request =
-          HttpRequest.newBuilder(link.resolve("/api/" + view))
-              .header("Authorization", link.getFragment().replace("/?token=", "Bearer "))
-              .build();
-      try (HttpClient client = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
-          Stream<String> lines = client.send(request, HttpResponse.BodyHandlers.ofLines()).body()) {
-        return lines.findFirst().orElseThrow();
-      }
+      return ConsoleEvents.first(console.link(), view);
     }
 
     @Override
