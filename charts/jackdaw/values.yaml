@@ -55,11 +55,11 @@ deployment:
     privileged: false
     capabilities:
       drop: [ALL]
-  # The heap may grow to about 70% of the memory limit.
+  # The request covers about 1,000 instances. The heap may grow to about 70% of the memory limit.
   resources:
     requests:
       cpu: 256m
-      memory: 256Mi
+      memory: 192Mi
     limits:
       memory: 1024Mi
   nodeSelector:
