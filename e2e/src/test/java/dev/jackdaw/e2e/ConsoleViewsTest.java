@@ -59,7 +59,7 @@ class ConsoleViewsTest {
         metadata: {name: everything}
         rules: [{apiGroups: ['*'], resources: ['*'], verbs: ['*']}]
         """);
-    cluster.start();
+    cluster.start("--feature-gates=GraphKind=true");
     home = new Namespace(cluster.sandbox.kubectl(), "default");
     home.define(Checkout.read(Checkout.path("e2e/src/test/console/secrets.yaml")));
     home.apply(
@@ -100,6 +100,161 @@ class ConsoleViewsTest {
         .doesNotContainIgnoringCase(INPUT)
         .doesNotContain(CONSTANT)
         .contains(shown, "[redacted]");
+  }
+
+  /** No engine composes it, so that the test can write what a function might. */
+  @Test
+  void whatAFunctionWroteIsRedacted() throws Exception {
+    CompositeCluster.define(
+        home,
+        """
+        apiVersion: apiextensions.crossplane.io/v2
+        kind: CompositeResourceDefinition
+        metadata: {name: tills.example.com}
+        spec:
+          group: example.com
+          scope: Namespaced
+          names: {kind: Till, plural: tills}
+          versions:
+            - name: v1
+              served: true
+              referenceable: true
+              schema: {openAPIV3Schema: {type: object, properties: {status: {type: object, properties: {state: {type: string}}}}}}
+        """);
+    home.apply(
+        """
+        apiVersion: example.com/v1
+        kind: Till
+        metadata: {name: front, annotations: {crossplane.io/paused: 'true'}}
+        spec:
+          crossplane:
+            compositionRevisionRef: {name: till-1}
+            resourceRefs: [{apiVersion: v1, kind: ConfigMap, name: drawer}]
+        """);
+    eventually(
+        () ->
+            assertThat(home.kubectl("get", "till/front", "-o", "yaml"))
+                .contains("ReconcilePaused"));
+    home.kubectl(
+        "patch",
+        "till/front",
+        "--subresource=status",
+        "--type=json",
+        "-p",
+        """
+        [{"op": "add", "path": "/status/state", "value": "%1$s"},
+         {"op": "add", "path": "/status/conditions/-", "value": {"type": "Ready", "status": "False",
+          "reason": "Jammed", "message": "%1$s", "lastTransitionTime": "2025-01-01T00:00:00Z"}}]
+        """
+            .formatted(INPUT));
+    home.apply(
+        """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: drawer
+          labels: {crossplane.io/composite: front}
+          annotations: {crossplane.io/composition-resource-name: drawer}
+          ownerReferences: [{apiVersion: example.com/v1, kind: Till, name: front, controller: true, uid: %s}]
+        data: {code: '%s'}
+        """
+            .formatted(home.kubectl("get", "till/front", "-o", "jsonpath={.metadata.uid}"), INPUT));
+
+    String view = "instance?kind=tills.example.com&namespace=default&name=front&resource=";
+    assertThat(admin.read(view + "drawer")).doesNotContain(INPUT).contains("name: drawer", "code:");
+    assertThat(admin.read(view))
+        .doesNotContain(INPUT)
+        .contains("Ready is False: Jammed", "is paused by");
+  }
+
+  @Test
+  void aGraphShowsOnlyWhatDoesNotComeFromASecret() throws Exception {
+    home.kubectl("create", "serviceaccount", "porter");
+    home.kubectl(
+        "create",
+        "rolebinding",
+        "porter",
+        "--clusterrole=everything",
+        "--serviceaccount=default:porter");
+    home.apply(
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: Graph
+        metadata: {name: lobby}
+        spec:
+          serviceAccountName: porter
+          nodes:
+            - {id: key, template: {apiVersion: v1, kind: Secret, metadata: {name: lobby}, stringData: {pin: '%s'}}}
+            - {id: sign, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: sign}, data: {pin: "${string(key.data.pin)}", town: York}}}
+        """
+            .formatted(INPUT));
+    home.await("configmap/sign", "data: {town: York}");
+
+    String view = "instance?kind=graphs.kro.run&namespace=default&name=lobby&resource=";
+    assertThat(admin.read(view) + admin.read(view + "key") + admin.read(view + "sign"))
+        .doesNotContain(INPUT, "cTcleA")
+        .contains("town: York");
+  }
+
+  @Test
+  void whatAnEarlierRevisionWroteIsRedactedUntilItIsWrittenAgain() throws Exception {
+    String definition =
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: ResourceGraphDefinition
+        metadata: {name: ledger}
+        spec:
+          schema: {apiVersion: v1, kind: Ledger, status: {code: "${page.data.code}"}}
+          resources:
+            - {id: key, externalRef: {apiVersion: v1, kind: Secret, metadata: {name: main}}}
+            - {id: page, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: ledger}, data: {code: "%s"}}}
+        """;
+    home.define(definition.formatted("${string(key.data.pin)}"));
+    home.apply("{apiVersion: kro.run/v1, kind: Ledger, metadata: {name: old}}");
+    home.await("ledger/old", "status: {code: '%s'}".formatted(INPUT));
+    String view = "instance?kind=ledgers.kro.run&namespace=default&name=old&resource=";
+
+    // The new revision cannot be rendered, so the object keeps the value.
+    home.define(definition.formatted("${schema.metadata.labels.code}"));
+    eventually(() -> assertThat(admin.read(view + "page")).contains("schema.metadata.labels"));
+    home.await("configmap/ledger", "data: {code: '%s'}".formatted(INPUT));
+    assertThat(admin.read(view) + admin.read(view + "page"))
+        .doesNotContain(INPUT)
+        .contains("UNTRACED");
+
+    home.kubectl("label", "ledger/old", "code=public");
+    eventually(() -> assertThat(admin.read(view + "page")).contains("code: public", "PLAIN"));
+  }
+
+  @Test
+  void aListThatMayNotBeWatchedIsReadAgain() throws Exception {
+    home.kubectl("create", "serviceaccount", "clerk");
+    home.kubectl("create", "role", "clerk", "--verb=list", "--resource=notes.kro.run");
+    home.kubectl(
+        "create", "rolebinding", "clerk", "--role=clerk", "--serviceaccount=default:clerk");
+    try (Viewer clerk = Viewer.with(cluster.sandbox.kubeconfigFor("default", "clerk"))) {
+      eventually(() -> assertThat(clerk.read("instances")).contains("\"name\":\"relayed\""));
+
+      home.apply("{apiVersion: kro.run/v1, kind: Note, metadata: {name: late}, spec: {word: hi}}");
+
+      eventually(
+          () ->
+              assertThat(clerk.read("instances"))
+                  .contains("\"name\":\"late\"", "You may not watch notes.kro.run"));
+    }
+  }
+
+  @Test
+  void anInstanceThatIsUpToDateKeepsItsPlainValues() throws Exception {
+    home.define(Checkout.read(Checkout.path("e2e/src/test/console/definitions.yaml")));
+    home.apply(
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: nightly}, data: {phase: Restored}}");
+    home.apply("{apiVersion: kro.run/v1, kind: Webshop, metadata: {name: games}, spec: {}}");
+    home.awaitReady("webshop/games");
+
+    String view = "instance?kind=webshops.kro.run&namespace=default&name=games&resource=";
+    assertThat(admin.read(view + "app")).contains("example.com/shop:1.4", "PLAIN");
+    assertThat(admin.read(view + "settings")).contains("currency: euro");
   }
 
   @Test

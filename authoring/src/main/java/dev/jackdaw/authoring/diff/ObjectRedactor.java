@@ -63,6 +63,14 @@ public final class ObjectRedactor {
         .toList();
   }
 
+  /** All of a status but its conditions, for an XR, whose functions may write anything there. */
+  public static List<FieldPath> everyPlaceInStatus(JsonNode object) {
+    return object.path("status").propertyNames().stream()
+        .filter(key -> !key.equals("conditions"))
+        .map(key -> FieldPath.of("status", key))
+        .toList();
+  }
+
   /** Where the object is a Secret, or wraps one to be applied to another cluster. */
   public static List<FieldPath> secretsIn(JsonNode object) {
     var found = new ArrayList<FieldPath>();

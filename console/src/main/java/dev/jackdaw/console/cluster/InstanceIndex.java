@@ -308,11 +308,7 @@ public final class InstanceIndex implements AutoCloseable {
   }
 
   private List<String> notices(List<KindCache<?>> caches) {
-    Stream<String> faults =
-        caches.stream()
-            .flatMap(cache -> cache.fault().stream())
-            .map(fault -> "This may be incomplete or out of date: " + fault.getMessage())
-            .distinct();
+    Stream<String> faults = caches.stream().flatMap(cache -> cache.notice().stream()).distinct();
     return isServed(KroKinds.DEFINITION)
         ? faults.toList()
         : Stream.concat(Stream.of("This cluster does not have Jackdaw's CRDs."), faults).toList();

@@ -12,7 +12,7 @@ import { age, badge, commands, figure, icon } from './widgets.js';
 const WHY_HIDDEN = {
   PLAIN: '',
   HOLDS_SECRET: 'This object may hold a Secret’s value, so those fields and the messages about it are redacted.',
-  UNTRACED: 'Without the graph that made this object, any value could be a Secret’s. Values and messages are redacted.',
+  UNTRACED: 'No known graph accounts for this object, so any value could be a Secret’s. Values and messages are redacted.',
 };
 
 /** As in `db.status.phase = "Pending"`, which is how the server gives an expression's inputs. */

@@ -31,9 +31,13 @@ public enum ResourceList {
     return heading + String.join(", ", items);
   }
 
+  public boolean isWrittenIn(String message) {
+    return message.startsWith(heading);
+  }
+
   /** Empty if the message is no such list, or was cut short before it came to the key. */
   public Optional<Boolean> includes(String message, String key) {
-    if (!message.startsWith(heading)) {
+    if (!isWrittenIn(message)) {
       return Optional.empty();
     }
     List<String> items = List.of(message.substring(heading.length()).split(", (and )?", -1));

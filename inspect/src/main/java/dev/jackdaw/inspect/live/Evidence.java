@@ -26,15 +26,21 @@ record Evidence(
 
   record Owner(List<String> pruneArguments, boolean isFedSecret) {}
 
-  record Planned(Api api, Plan plan) {}
+  record Planned(Api api, Plan plan, UntracedValues untraced) {}
 
   Evidence() {
     this(new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashSet<>());
   }
 
+  /** Whether the object is an owner whose status may hold a value that cannot be traced. */
+  boolean reportsUntraced(ObjectRef.Identity object) {
+    Planned planned = plans.get(object);
+    return xrs.contains(object) || (planned != null && !planned.untraced().inStatus().isEmpty());
+  }
+
   /** The plan alone has read the references. */
-  void planned(ObjectRef owner, Api api, Plan plan) {
-    plans.put(owner.identity(), new Planned(api, plan));
+  void planned(ObjectRef owner, Api api, Plan plan, UntracedValues untraced) {
+    plans.put(owner.identity(), new Planned(api, plan, untraced));
     for (Node node : plan.graph().nodes()) {
       JsonNode value = node.form().isExternal() ? plan.observed().get(node.id()) : null;
       if (value == null) {

@@ -44,32 +44,35 @@ final class Explanation {
 
   private final LiveDefinitions definitions;
   private final Limits limits;
+  private final SecretFlows flows;
   private final Evidence evidence = new Evidence();
   private final Set<ObjectRef.Identity> visited = new HashSet<>();
 
   /** Once an instance may have a Secret's value in its spec, it could be anywhere below. */
   private boolean isFedSecret;
 
-  /** Present for a report, which shows whole objects and so has to follow values further. */
-  private Optional<SecretFlows> flows = Optional.empty();
+  /** A report also hides what cannot be traced, which {@code explain} has to print. */
+  private boolean isReport;
 
   Explanation(LiveDefinitions definitions, Limits limits) {
     this.definitions = definitions;
     this.limits = limits;
+    flows = new SecretFlows(definitions);
   }
 
   /** The tree, with the objects and plans that it was drawn from. */
   InstanceReport report(ObjectRef ref, ObjectNode instance) {
-    var followed = new SecretFlows(definitions);
-    flows = Optional.of(followed);
-    isFedSecret = followed.isFedFromAbove(instance);
-    return new InstanceReport(instance("", ref, instance), evidence, followed);
+    isReport = true;
+    isFedSecret = flows.isFedFromAbove(instance);
+    return new InstanceReport(instance("", ref, instance), evidence, flows);
   }
 
   /** The {@code id} is that of the resource that renders the instance, or empty. */
   TreeRow instance(String id, ObjectRef ref, ObjectNode instance) {
     boolean above = isFedSecret;
-    isFedSecret |= definitions.revisions().isFedSecret(instance);
+    isFedSecret |=
+        definitions.revisions().isFedSecret(instance)
+            || (isReport && UntracedValues.isComposed(instance));
     List<String> pruneArguments = pruneArguments(ref, instance);
     evidence.objects().put(ref.identity(), instance);
     evidence.owners().put(ref.identity(), new Evidence.Owner(pruneArguments, isFedSecret));
@@ -105,7 +108,7 @@ final class Explanation {
         && !definitions.isInstance(ref, instance)
         && (!isDefinitionHidden || definitions.isXr(ref, instance))) {
       evidence.xrs().add(ref.identity());
-      return new XrTree(definitions.server, definitions.discovery, this::object)
+      return new XrTree(definitions.server, definitions.discovery, this::object, isReport)
           .of(id, ref, instance);
     }
     LiveRevisions.Running running = definitions.revisions().running(ref.type(), instance);
@@ -158,17 +161,39 @@ final class Explanation {
                 view,
                 new Assumptions(limits, writes, Assumptions.Ready.NONE));
     Simulation simulation = simulate.apply(Assumptions.Writes.NONE);
-    evidence.planned(ref, api.get(), simulation.plan());
-    Supplier<Set<ObjectRef>> pending =
-        Suppliers.memoize(() -> writtenIn(simulate.apply(Assumptions.Writes.ALL)));
+    Plan plan = simulation.plan();
+    var untraced = new UntracedValues();
+    evidence.planned(ref, api.get(), plan, untraced);
+    Supplier<Simulation> withWrites =
+        Suppliers.memoize(() -> simulate.apply(Assumptions.Writes.ALL));
+    Supplier<Set<ObjectRef>> pending = Suppliers.memoize(() -> writtenIn(withWrites.get()));
+    Set<ObjectRef.Identity> upToDate =
+        isReport ? UntracedValues.upToDateIn(withWrites.get()) : Set.of();
+    boolean isFed = isFedSecret;
     var unseen = new UnseenResources(simulation.plan(), view, reported);
     BiPredicate<String, FieldPath> mayBeSecret =
         (variable, path) ->
-            isFedSecret || flows.filter(all -> all.of(api.get()).holds(variable, path)).isPresent();
+            isFed || untraced.reaches(variable) || flows.of(api.get()).holds(variable, path);
     var children = new ArrayList<TreeRow>();
     for (Node node : simulation.plan().graph().nodes()) {
+      if (isReport) {
+        untraced.check(node, plan, membersOf(node, plan, view), upToDate);
+      }
+      isFedSecret = isFed || untraced.fills(node.id());
       children.add(
           node(node, simulation, pending, view, reported, unseen.verdictOn(node), mayBeSecret));
+      if (isReport) {
+        untraced.checkStatusOf(
+            node,
+            plan,
+            one ->
+                definitions.isXr(node.refOf(one), (ObjectNode) one)
+                    || evidence.reportsUntraced(node.refOf(one).identity()));
+      }
+    }
+    isFedSecret = isFed;
+    if (isReport && !isGraph) {
+      untraced.checkStatus(instance, simulation);
     }
     for (PrunePlan.Removal removal : simulation.pruning().toDelete()) {
       children.add(leaving(removal.child(), whyUnwanted(running)));
@@ -222,13 +247,7 @@ final class Explanation {
     if (node.form().isPatch()) {
       return patches(node, simulation, state, details);
     }
-    List<ManagedChild> own =
-        view.members().stream()
-            .filter(member -> member.nodeId().equals(node.id()))
-            .filter(
-                member -> plan.wanted().contains(member.ref().identity()) || !outcome.isDecided())
-            .sorted(Comparator.comparingInt(ManagedChild::index))
-            .toList();
+    List<ManagedChild> own = membersOf(node, plan, view);
     if (node.form().isList() || own.size() > 1) {
       // The status names only the resource. Its failing objects are those still to be written.
       var failing = new HashSet<ObjectRef>(fault.isPresent() ? pending.get() : Set.of());
@@ -247,6 +266,15 @@ final class Explanation {
             .findFirst()
             .or(() -> observed.map(node::refOf));
     return new TreeRow(node.id(), node.type().kind().kind(), named, state, details, List.of());
+  }
+
+  private static List<ManagedChild> membersOf(Node node, Plan plan, LiveView view) {
+    boolean isDecided = plan.outcome(node.id()).isDecided();
+    return view.members().stream()
+        .filter(member -> member.nodeId().equals(node.id()))
+        .filter(member -> plan.wanted().contains(member.ref().identity()) || !isDecided)
+        .sorted(Comparator.comparingInt(ManagedChild::index))
+        .toList();
   }
 
   private TreeRow patches(Node node, Simulation simulation, State state, List<String> details) {

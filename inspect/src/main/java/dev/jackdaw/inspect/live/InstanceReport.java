@@ -10,12 +10,14 @@ import dev.jackdaw.core.document.Metadata;
 import dev.jackdaw.core.plan.Plan;
 import dev.jackdaw.core.plan.SecretValues;
 import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.crossplane.model.Xr;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -73,6 +75,11 @@ public final class InstanceReport {
     return evidence.xrs().contains(root);
   }
 
+  /** An XR that is only referred to has no tree here. */
+  private boolean isXr(ObjectRef.Identity identity, ObjectNode object) {
+    return evidence.xrs().contains(identity) || new Xr(object).machinery().isObject();
+  }
+
   /** What names the instance to {@code jackdaw prune}, apart from its namespace. */
   public List<String> pruneArguments() {
     return ownerAt(root).pruneArguments();
@@ -91,17 +98,19 @@ public final class InstanceReport {
 
   /** Whether the names of the resource's objects may be computed from a Secret's value. */
   public boolean hasSecretName(String resource) {
-    return traced(resource).stream().flatMap(List::stream).anyMatch(NAME::startsWith);
+    return inTemplate(resource).stream().flatMap(List::stream).anyMatch(NAME::startsWith);
   }
 
   /** The instance itself. */
   public Redacted instance() {
     ObjectNode object = Objects.requireNonNull(evidence.objects().get(root));
     Optional<List<FieldPath>> places = placesInOwner(root, object);
-    // Its status and its Events are the controller's, which keeps Secrets out of them.
+    // The controller keeps Secrets out of its messages, but an XR's functions need not.
     return places.isPresent()
-        ? new Redacted(redactor.mask(object, places.get(), false), Exposure.PLAIN)
-        : untraced(object);
+        ? new Redacted(
+            redactor.mask(object, places.get(), isXr()),
+            isXr() ? Exposure.HOLDS_SECRET : Exposure.PLAIN)
+        : untraced(root, object);
   }
 
   /**
@@ -119,27 +128,41 @@ public final class InstanceReport {
     Optional<List<FieldPath>> own =
         isOwner(ref) ? placesInOwner(ref.identity(), object) : Optional.of(List.of());
     if (rendered.isEmpty() || own.isEmpty()) {
-      return untraced(object);
+      return untraced(ref.identity(), object);
     }
-    boolean holdsSecret = !rendered.get().isEmpty() || ref.type().isSecret();
-    List<FieldPath> places = Stream.concat(rendered.get().stream(), own.get().stream()).toList();
+    boolean holdsSecret =
+        !rendered.get().isEmpty() || ref.type().isSecret() || isXr(ref.identity(), object);
+    List<FieldPath> places =
+        Stream.concat(rendered.get().stream(), own.get().stream())
+            .collect(Collectors.toCollection(ArrayList::new));
+    places.addAll(writtenByFunctions(ref.identity(), object));
     return new Redacted(
         redactor.mask(object, places, holdsSecret),
         holdsSecret ? Exposure.HOLDS_SECRET : Exposure.PLAIN);
   }
 
-  private Redacted untraced(ObjectNode object) {
-    return new Redacted(
-        redactor.mask(object, ObjectRedactor.everyPlaceIn(object), true), Exposure.UNTRACED);
+  private Redacted untraced(ObjectRef.Identity identity, ObjectNode object) {
+    var places = new ArrayList<>(ObjectRedactor.everyPlaceIn(object));
+    places.addAll(writtenByFunctions(identity, object));
+    if (evidence.plans().containsKey(identity)) {
+      placesInOwner(identity, object).ifPresent(places::addAll);
+    }
+    return new Redacted(redactor.mask(object, places, true), Exposure.UNTRACED);
   }
 
-  /** Empty if the graph is not known, or no longer has the resource. */
+  private List<FieldPath> writtenByFunctions(ObjectRef.Identity identity, ObjectNode object) {
+    return isXr(identity, object) ? ObjectRedactor.everyPlaceInStatus(object) : List.of();
+  }
+
+  /** Empty for an XR, and unless a known graph accounts for the resource's objects. */
   private Optional<List<FieldPath>> traced(String resource) {
+    return Optional.ofNullable(evidence.plans().get(root))
+        .filter(planned -> !planned.untraced().fills(resource))
+        .flatMap(_ -> inTemplate(resource));
+  }
+
+  private Optional<List<FieldPath>> inTemplate(String resource) {
     boolean isFedSecret = ownerAt(root).isFedSecret();
-    if (isXr()) {
-      // Functions cannot be traced. As in a diff, only the values that are known are masked.
-      return isFedSecret ? Optional.empty() : Optional.of(List.of());
-    }
     return Optional.ofNullable(evidence.plans().get(root))
         .map(Evidence.Planned::plan)
         .filter(plan -> plan.node(resource).isPresent())
@@ -165,8 +188,10 @@ public final class InstanceReport {
     if (isFedSecret) {
       places.addAll(ObjectRedactor.everyPlaceIn(object));
     }
+    places.addAll(writtenByFunctions(owner, object));
     Evidence.Planned planned = evidence.plans().get(owner);
     if (planned != null) {
+      places.addAll(planned.untraced().inStatus());
       places.addAll(ObjectRedactor.placesInStatus(planned.plan().graph(), isFedSecret));
     } else if (!evidence.xrs().contains(owner) && !Graphs.isKind(owner.kind())) {
       return Optional.empty();

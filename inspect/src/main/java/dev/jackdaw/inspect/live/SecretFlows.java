@@ -47,7 +47,9 @@ final class SecretFlows {
 
   private boolean isFedFromAbove(JsonNode instance, Set<String> seen) {
     Metadata child = Metadata.of(instance);
-    if (!seen.add(child.uid()) || definitions.revisions().isFedSecret(instance)) {
+    if (!seen.add(child.uid())
+        || UntracedValues.isComposed(instance)
+        || definitions.revisions().isFedSecret(instance)) {
       return true;
     }
     List<Api> parents =

@@ -26,8 +26,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Draws an XR from its references and conditions. No function is called. */
-record XrTree(ApiServer server, Discovery discovery, RowFactory rows) {
+/**
+ * Draws an XR from its references and conditions. No function is called.
+ *
+ * @param hidesMessages whether to leave out those that may quote what a function has read
+ */
+record XrTree(ApiServer server, Discovery discovery, RowFactory rows, boolean hidesMessages) {
   /** Draws one object, which may be an instance or an XR in turn. */
   interface RowFactory {
     TreeRow of(String key, ObjectRef ref, ObjectNode object, State state, List<String> details);
@@ -39,14 +43,13 @@ record XrTree(ApiServer server, Discovery discovery, RowFactory rows) {
     Optional<Condition> ready = conditions.get(StoredConditions.READY);
     Optional<Condition> unsynced = conditions.get(XrConditions.SYNCED).filter(Condition::isUnmet);
     var details = new ArrayList<String>();
-    xr.machinery()
-        .at("/compositionRevisionRef/name")
-        .stringValueOpt()
-        .map("runs the revision "::concat)
-        .ifPresent(details::add);
+    Optional<String> revision = xr.machinery().at("/compositionRevisionRef/name").stringValueOpt();
+    revision.map("runs the revision "::concat).ifPresent(details::add);
+    // No function runs before a revision is selected.
+    boolean hides = hidesMessages && revision.isPresent();
     Stream.of(unsynced, ready.filter(Condition::isUnmet), conditions.get(HeldCondition.TYPE))
         .flatMap(Optional::stream)
-        .map(Condition::message)
+        .map(one -> hides && !isEnginesOwn(one) ? describe(one) : one.message())
         .filter(not(String::isEmpty))
         .forEach(details::add);
     if (conditions.where(_ -> true).isEmpty()) {
@@ -94,7 +97,7 @@ record XrTree(ApiServer server, Discovery discovery, RowFactory rows) {
     var own = new StoredConditions(found.get(), Instant.EPOCH);
     var details = new ArrayList<String>();
     for (String type : List.of(XrConditions.SYNCED, StoredConditions.READY)) {
-      own.get(type).filter(not(Condition::isMet)).map(XrTree::describe).ifPresent(details::add);
+      own.get(type).filter(not(Condition::isMet)).map(this::describe).ifPresent(details::add);
     }
     // Only the functions know what makes a resource ready, so the XR's verdict comes first.
     boolean isReady =
@@ -111,8 +114,15 @@ record XrTree(ApiServer server, Discovery discovery, RowFactory rows) {
     return TreeRow.leaf("", ref, state, List.of(detail));
   }
 
-  private static String describe(Condition condition) {
-    String why = condition.message().isEmpty() ? condition.reason() : condition.message();
+  private static boolean isEnginesOwn(Condition condition) {
+    return condition.type().equals(HeldCondition.TYPE)
+        || condition.message().equals(XrConditions.PAUSED.message())
+        || Stream.of(ResourceList.values()).anyMatch(list -> list.isWrittenIn(condition.message()));
+  }
+
+  private String describe(Condition condition) {
+    String why =
+        hidesMessages || condition.message().isEmpty() ? condition.reason() : condition.message();
     return "%s is %s: %s".formatted(condition.type(), condition.status(), why);
   }
 }
