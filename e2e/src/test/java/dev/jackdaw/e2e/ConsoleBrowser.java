@@ -4,10 +4,12 @@ import static dev.jackdaw.e2e.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jackdaw.sandbox.Chromium;
+import dev.jackdaw.sandbox.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
@@ -33,6 +35,8 @@ final class ConsoleBrowser implements AutoCloseable {
         new ChromeDriver(
             new ChromeDriverService.Builder()
                 .usingDriverExecutable(chromium.driver().toFile())
+                .usingPort(Ports.reserve()) // Selenium's own choice may be another test's.
+                .withTimeout(Duration.ofMinutes(2))
                 .build(),
             options);
     driver.executeCdpCommand(
