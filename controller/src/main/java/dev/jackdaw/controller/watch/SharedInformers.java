@@ -113,10 +113,11 @@ public final class SharedInformers implements AutoCloseable {
       // A reconcile can outlive its controller, and nothing would close a watch opened now.
       throw new ApiException(0, "Closed", "the watches have been stopped");
     }
-    Shared shared = open.computeIfAbsent(key, this::start);
-    Map<String, Set<WatchTracker>> byTopic = shared.router().byTopic();
-    byTopic.computeIfAbsent(topic, _ -> ConcurrentHashMap.newKeySet()).add(tracker);
-    return shared.cache();
+    Shared shared = open.get(key);
+    EventRouter router = shared == null ? routerFor(key) : shared.router();
+    // Before the informer starts, so that its first subscriber always hears of the first list.
+    router.byTopic().computeIfAbsent(topic, _ -> ConcurrentHashMap.newKeySet()).add(tracker);
+    return open.computeIfAbsent(key, _ -> start(key, router)).cache();
   }
 
   synchronized void unsubscribe(InformerKey key, String topic, WatchTracker tracker) {
@@ -141,11 +142,13 @@ public final class SharedInformers implements AutoCloseable {
     open.clear();
   }
 
-  private Shared start(InformerKey key) {
+  private EventRouter routerFor(InformerKey key) {
     String gvr = Meters.gvr(key.listOptions().type());
-    var router =
-        new EventRouter(
-            key, new ConcurrentHashMap<>(), events.labelValues(gvr), matches.labelValues(gvr));
+    return new EventRouter(
+        key, new ConcurrentHashMap<>(), events.labelValues(gvr), matches.labelValues(gvr));
+  }
+
+  private Shared start(InformerKey key, EventRouter router) {
     var options =
         new Informer.Options(
             key.manager().equals(InformerKey.EVERY_MANAGER)
