@@ -2,7 +2,6 @@ package dev.jackdaw.controller.instance;
 
 import dev.jackdaw.controller.watch.CachingClient;
 import dev.jackdaw.controller.watch.OrphaningRequests;
-import dev.jackdaw.core.child.ApplySet;
 import dev.jackdaw.core.child.CreatedOnce;
 import dev.jackdaw.core.child.Finalizer;
 import dev.jackdaw.core.child.Inventory;
@@ -19,7 +18,6 @@ import dev.jackdaw.core.prune.PruneBasis;
 import dev.jackdaw.core.revision.ActiveRevision;
 import dev.jackdaw.core.revision.FailureOnset;
 import dev.jackdaw.core.revision.RevisionSelection;
-import dev.jackdaw.core.schema.Buckets;
 import dev.jackdaw.core.schema.KroNames;
 import dev.jackdaw.core.schema.ObjectRef;
 import dev.jackdaw.core.status.ReconcileReport;
@@ -37,9 +35,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** An instance as it is stored, kept current through one reconcile's writes to it. */
 final class InstanceClient {
   private static final Logger LOG = LoggerFactory.getLogger(InstanceClient.class);
-
-  /** kro applies nothing to an instance under this name, so it never removes what this owns. */
-  private static final String FINALIZER_MANAGER = "kro";
 
   private final ServedKinds.Serving served;
   private final RevisionSelection selection;
@@ -136,10 +131,7 @@ final class InstanceClient {
   }
 
   boolean isClaimed() {
-    return hasFinalizer()
-        && labels()
-            .propertyStream()
-            .allMatch(label -> label.getValue().equals(metadata().labels().path(label.getKey())));
+    return currentClaim().isMade();
   }
 
   boolean hasInventory() {
@@ -154,26 +146,22 @@ final class InstanceClient {
     return Inventory.flaw(ref, metadata());
   }
 
-  /**
-   * Adds the finalizer, the labels and any first inventory in one write. It is a merge patch,
-   * because kro applies them under two field managers. If either of those owned them all, kro's
-   * next apply would remove the other half.
-   */
+  /** Adds the finalizer, the labels and any first inventory in one write. */
   void claim(Optional<Inventory> first) {
-    if (hasFinalizer()
-        && !metadata().label(KroNames.DEFINITION_ID).equals(kind().definitionUid())) {
-      shareFinalizer();
+    Optional<ObjectNode> shared = currentClaim().sharedFinalizer();
+    if (shared.isPresent()) {
+      object = instances.applyMetadata(object, shared.get(), InstanceClaim.FINALIZER_MANAGER);
     }
-    ObjectNode patch = hasFinalizer() ? metadata().newPatch() : Finalizer.adding(object);
-    ObjectNode changes = patch.withObjectProperty("metadata").put("uid", metadata().uid());
-    first.map(this::recordOf).ifPresent(changes::setAll);
-    changes.withObjectProperty("labels").setAll(labels()).setAll(bucketChange());
-    object = instances.patch(object, patch);
+    object = instances.patch(object, currentClaim().patch(first.map(this::recordOf)));
+  }
+
+  private InstanceClaim currentClaim() {
+    return new InstanceClaim(kind(), ref, object, isSharded);
   }
 
   /** The label only saves reading, so a policy that refuses it does not stop the reconcile. */
   void labelBucket() {
-    ObjectNode change = bucketChange();
+    ObjectNode change = currentClaim().bucketChange();
     if (change.isEmpty()) {
       return;
     }
@@ -190,16 +178,6 @@ final class InstanceClient {
           .addKeyValue("error", e.getMessage())
           .log("Could not update the label that names the bucket");
     }
-  }
-
-  /**
-   * A patch owns only what it changes, so a finalizer that came with an exported manifest would go
-   * as soon as that manifest was tidied. An apply also owns what it leaves as it is.
-   */
-  private void shareFinalizer() {
-    ObjectNode held = Json.object().put("resourceVersion", metadata().resourceVersion());
-    held.putArray("finalizers").add(KroNames.FINALIZER);
-    object = instances.applyMetadata(object, held, FINALIZER_MANAGER);
   }
 
   boolean records(Inventory needed) {
@@ -370,27 +348,5 @@ final class InstanceClient {
 
   boolean isFinalizerRemoved() {
     return finalizerRemoved;
-  }
-
-  /** The labels of a merge patch, which are empty if the bucket is as it should be. */
-  private ObjectNode bucketChange() {
-    ObjectNode labels = Json.object();
-    if (isSharded) {
-      String bucket = Buckets.labelFor(ApplySet.idOf(ref));
-      if (!metadata().label(Buckets.INSTANCE_LABEL).equals(bucket)) {
-        labels.put(Buckets.INSTANCE_LABEL, bucket);
-      }
-    } else if (metadata().labels().has(Buckets.INSTANCE_LABEL)) {
-      labels.putNull(Buckets.INSTANCE_LABEL); // Under kro, a template could copy it to pods.
-    }
-    return labels;
-  }
-
-  private ObjectNode labels() {
-    return Json.object()
-        .put(KroNames.OWNED, "true")
-        .put(KroNames.VERSION, version())
-        .put(KroNames.DEFINITION_NAME, kind().definitionName())
-        .put(KroNames.DEFINITION_ID, kind().definitionUid());
   }
 }
