@@ -299,6 +299,7 @@ class ConsoleTest {
     browser.click(".row-link", "site");
     browser.await("aside pre", "kind: Graph");
     assertThat(browser.texts("body").getFirst()).doesNotContain(PIN);
+    browser.screenshot("instance-graph");
     browser.click(".card.failed", "assets");
     browser.click("aside a", "Open its graph");
     browser.await("h1", "assets Failed");

@@ -2,15 +2,24 @@ package dev.jackdaw.e2e;
 
 import static dev.jackdaw.e2e.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.SoftAssertions.assertSoftly;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.jackdaw.console.Console;
 import dev.jackdaw.core.plan.Limits;
+import dev.jackdaw.core.schema.ApiKind;
+import dev.jackdaw.core.schema.ObjectRef;
+import dev.jackdaw.core.schema.ResourceType;
+import dev.jackdaw.inspect.live.InstanceReport;
+import dev.jackdaw.inspect.live.LiveInstance;
 import dev.jackdaw.kube.rest.ApiServer;
 import dev.jackdaw.kube.rest.Connection;
 import dev.jackdaw.sandbox.Gateway;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -91,11 +100,8 @@ class ConsoleViewsTest {
           the child of that instance             | Note   | relayed | page  | word:
           """)
   void aValueIsRedactedWhereverItGoes(
-      String route, String kind, String name, String resource, String shown) throws Exception {
-    String view =
-        "instance?kind=%s&namespace=default&name=%s&resource=%s".formatted(kind, name, resource);
-
-    assertThat(admin.read(view))
+      String route, String kind, String name, String resource, String shown) {
+    assertThat(page(kind, name, resource))
         .as(route)
         .doesNotContainIgnoringCase(INPUT)
         .doesNotContain(CONSTANT)
@@ -165,6 +171,130 @@ class ConsoleViewsTest {
     assertThat(admin.read(view))
         .doesNotContain(INPUT)
         .contains("Ready is False: Jammed", "is paused by");
+
+    home.define(
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: ResourceGraphDefinition
+        metadata: {name: kiosk}
+        spec:
+          schema: {apiVersion: v1, kind: Kiosk}
+          resources:
+            - {id: till, externalRef: {apiVersion: example.com/v1, kind: Till, metadata: {name: front}}}
+            - {id: note, template: {apiVersion: kro.run/v1, kind: Note, metadata: {name: rung}, spec: {word: "${till.status.state}"}}}
+            - {id: tag, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: tag, labels: {code: "${till.status.state}"}}}}
+            - {id: sum, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: sum}, data: {total: "${string(int(till.status.state))}"}}}
+            - {id: named, externalRef: {apiVersion: v1, kind: ConfigMap, metadata: {name: "${till.status.state.replace('%', '-')}"}}}
+        """);
+    home.apply("{apiVersion: kro.run/v1, kind: Kiosk, metadata: {name: corner}}");
+    home.await("configmap/rung", "data: {word: '%s'}".formatted(INPUT));
+    eventually(() -> assertThat(home.get("kiosk/corner").toString()).contains("Invalid value"));
+
+    assertSoftly(
+        softly ->
+            Map.of(
+                    page("Note", "rung", ""), "word:",
+                    page("Note", "rung", "page"), "word:",
+                    page("Kiosk", "corner", ""), "ResourcesReady",
+                    page("Kiosk", "corner", "tag"), "metadata.labels: Invalid value: [redacted]",
+                    page("Kiosk", "corner", "sum"),
+                        "data.total: ${string(int(till.status.state))}: ",
+                    page("Kiosk", "corner", "named"), "ConfigMap [redacted] not found")
+                .forEach(
+                    (page, shown) ->
+                        softly.assertThat(page).doesNotContain(INPUT, "q7-x").contains(shown)));
+  }
+
+  @Test
+  void anInstanceThatAFunctionComposedIsRedactedOnItsOwnPage() {
+    home.apply(
+        """
+        apiVersion: kro.run/v1
+        kind: Note
+        metadata: {name: composed, annotations: {crossplane.io/composition-resource-name: note}}
+        spec: {word: '%s'}
+        """
+            .formatted(INPUT));
+    home.awaitReady("note/composed");
+
+    assertThat(page("Note", "composed", "") + page("Note", "composed", "page"))
+        .doesNotContain(INPUT)
+        .contains("word:");
+  }
+
+  @Test
+  void anInstanceWithNoSecretInAnyRevisionHidesNothingWhileItIsStuck() {
+    String definition =
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: ResourceGraphDefinition
+        metadata: {name: poster}
+        spec:
+          schema: {apiVersion: v1, kind: Poster, spec: {text: string}, status: {text: "${sheet.data.text}"}}
+          resources:
+            - {id: sheet, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: poster, labels: {tag: "%s"}}, data: {text: "${schema.spec.text}"}}}
+            - {id: note, template: {apiVersion: kro.run/v1, kind: Note, metadata: {name: posted}, spec: {word: "${sheet.data.text}"}}}
+        """;
+    home.define(definition.formatted("first"));
+    home.apply(
+        "{apiVersion: kro.run/v1, kind: Poster, metadata: {name: sale}, spec: {text: on sale}}");
+    home.awaitReady("poster/sale");
+
+    home.define(definition.formatted("${schema.spec.text}"));
+    eventually(() -> assertThat(page("Poster", "sale", "sheet")).contains("Invalid value"));
+    assertThat(page("Poster", "sale", "sheet"))
+        .contains("Invalid value: \\\"on sale", "text: on sale");
+    assertThat(page("Poster", "sale", "") + page("Note", "posted", ""))
+        .doesNotContain("[redacted]");
+
+    home.define(definition.formatted("${schema.spec.text + schema.metadata.labels.tag}"));
+    eventually(
+        () ->
+            assertThat(page("Poster", "sale", "sheet"))
+                .contains("schema.spec.text = \\\"on sale", "text: on sale")
+                .doesNotContain("[redacted]"));
+
+    home.patch("configmap/poster", "metadata: {finalizers: [example.com/hold]}");
+    home.kubectl("delete", "poster/sale", "--wait=false");
+    assertThat(page("Poster", "sale", "sheet"))
+        .contains("text: on sale")
+        .doesNotContain("[redacted]");
+  }
+
+  @Test
+  void aSecretThatAnEditAddsIsRedactedBeforeTheConsoleHearsOfTheEdit() {
+    String definition =
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: ResourceGraphDefinition
+        metadata: {name: memo}
+        spec:
+          schema: {apiVersion: v1, kind: Memo}
+          resources:
+            - {id: page, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: memo}, data: {code: "%s"}}}
+        """;
+    home.define(definition.formatted("plain"));
+    home.apply("{apiVersion: kro.run/v1, kind: Memo, metadata: {name: first}}");
+    home.awaitReady("memo/first");
+    var memo = new LiveInstance(admin.server(), "Memo", "default", "first");
+    Supplier<String> shown =
+        () -> {
+          InstanceReport report = memo.report(Limits.DEFAULTS).orElseThrow();
+          var page =
+              new ObjectRef(
+                  new ResourceType(ApiKind.of("v1", "ConfigMap"), "configmaps", true),
+                  "default",
+                  "memo");
+          return report.child(Optional.of("page"), page).orElseThrow().object().toString();
+        };
+    assertThat(shown.get()).contains("plain");
+
+    home.define(
+        definition.formatted("${string(key.data.pin)}")
+            + "    - {id: key, externalRef: {apiVersion: v1, kind: Secret, metadata: {name: main}}}");
+    home.await("configmap/memo", "data: {code: '%s'}".formatted(INPUT));
+
+    assertThat(shown.get()).doesNotContain(INPUT);
   }
 
   @Test
@@ -186,6 +316,7 @@ class ConsoleViewsTest {
           nodes:
             - {id: key, template: {apiVersion: v1, kind: Secret, metadata: {name: lobby}, stringData: {pin: '%s'}}}
             - {id: sign, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: sign}, data: {pin: "${string(key.data.pin)}", town: York}}}
+            - {id: note, template: {apiVersion: kro.run/v1, kind: Note, metadata: {name: signed}, spec: {word: "${string(key.data.pin)}"}}}
         """
             .formatted(INPUT));
     home.await("configmap/sign", "data: {town: York}");
@@ -194,6 +325,11 @@ class ConsoleViewsTest {
     assertThat(admin.read(view) + admin.read(view + "key") + admin.read(view + "sign"))
         .doesNotContain(INPUT, "cTcleA")
         .contains("town: York");
+    home.awaitReady("note/signed");
+    assertThat(page("Note", "signed", "") + page("Note", "signed", "page")).doesNotContain(INPUT);
+    // The status keeps the whole spec, compressed.
+    eventually(() -> assertThat(admin.read(view)).contains("lastAcceptedSpec"));
+    assertThat(admin.read(view)).containsPattern("lastAcceptedSpec: .{0,2}\\[redacted]");
   }
 
   @Test
@@ -207,11 +343,13 @@ class ConsoleViewsTest {
           schema: {apiVersion: v1, kind: Ledger, status: {code: "${page.data.code}"}}
           resources:
             - {id: key, externalRef: {apiVersion: v1, kind: Secret, metadata: {name: main}}}
-            - {id: page, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: ledger}, data: {code: "%s"}}}
+            - {id: page, template: {apiVersion: v1, kind: ConfigMap, metadata: {name: ledger}, data: {code: "%1$s"}}}
+            - {id: note, template: {apiVersion: kro.run/v1, kind: Note, metadata: {name: entered}, spec: {word: "%1$s"}}}
         """;
     home.define(definition.formatted("${string(key.data.pin)}"));
     home.apply("{apiVersion: kro.run/v1, kind: Ledger, metadata: {name: old}}");
     home.await("ledger/old", "status: {code: '%s'}".formatted(INPUT));
+    home.awaitReady("note/entered");
     String view = "instance?kind=ledgers.kro.run&namespace=default&name=old&resource=";
 
     // The new revision cannot be rendered, so the object keeps the value.
@@ -221,18 +359,17 @@ class ConsoleViewsTest {
     assertThat(admin.read(view) + admin.read(view + "page"))
         .doesNotContain(INPUT)
         .contains("UNTRACED");
+    eventually(() -> assertThat(home.get("ledger/old").toString()).contains("data pending"));
+    assertThat(page("Note", "entered", "") + page("Note", "entered", "page")).doesNotContain(INPUT);
 
     home.kubectl("label", "ledger/old", "code=public");
     eventually(() -> assertThat(admin.read(view + "page")).contains("code: public", "PLAIN"));
+    eventually(() -> assertThat(page("Note", "entered", "")).contains("word: public"));
   }
 
   @Test
   void aListThatMayNotBeWatchedIsReadAgain() throws Exception {
-    home.kubectl("create", "serviceaccount", "clerk");
-    home.kubectl("create", "role", "clerk", "--verb=list", "--resource=notes.kro.run");
-    home.kubectl(
-        "create", "rolebinding", "clerk", "--role=clerk", "--serviceaccount=default:clerk");
-    try (Viewer clerk = Viewer.with(cluster.sandbox.kubeconfigFor("default", "clerk"))) {
+    try (Viewer clerk = viewerWhoMay("clerk", "list", "notes.kro.run")) {
       eventually(() -> assertThat(clerk.read("instances")).contains("\"name\":\"relayed\""));
 
       home.apply("{apiVersion: kro.run/v1, kind: Note, metadata: {name: late}, spec: {word: hi}}");
@@ -259,11 +396,7 @@ class ConsoleViewsTest {
 
   @Test
   void aListIsWithdrawnWithTheRightToSeeIt() throws Exception {
-    home.kubectl("create", "serviceaccount", "teller");
-    home.kubectl("create", "role", "teller", "--verb=list,watch", "--resource=banks.kro.run");
-    home.kubectl(
-        "create", "rolebinding", "teller", "--role=teller", "--serviceaccount=default:teller");
-    try (Viewer teller = Viewer.with(cluster.sandbox.kubeconfigFor("default", "teller"))) {
+    try (Viewer teller = viewerWhoMay("teller", "list,watch", "banks.kro.run")) {
       eventually(() -> assertThat(teller.read("instances")).contains("\"name\":\"main\""));
 
       home.kubectl("delete", "rolebinding", "teller");
@@ -294,5 +427,20 @@ class ConsoleViewsTest {
       viewer.gateway().forwardAll();
       eventually(() -> assertThat(viewer.read("instances")).contains("\"name\":\"relayed\""));
     }
+  }
+
+  private static Viewer viewerWhoMay(String name, String verbs, String resource)
+      throws IOException {
+    home.kubectl("create", "serviceaccount", name);
+    home.kubectl("create", "role", name, "--verb=" + verbs, "--resource=" + resource);
+    home.kubectl(
+        "create", "rolebinding", name, "--role=" + name, "--serviceaccount=default:" + name);
+    return Viewer.with(cluster.sandbox.kubeconfigFor("default", name));
+  }
+
+  private static String page(String kind, String name, String resource) {
+    String view =
+        "instance?kind=%s&namespace=default&name=%s&resource=%s".formatted(kind, name, resource);
+    return assertDoesNotThrow(() -> admin.read(view));
   }
 }

@@ -138,6 +138,35 @@ class ExplainTest {
     assertThat(tree.toString()).doesNotContain("4711", "NDcxMQ");
   }
 
+  @Test
+  void itHidesAnInputThatGoesIntoASecretAndWhatIsComputedFromIt() {
+    namespace.define(
+        """
+        apiVersion: kro.run/v1alpha1
+        kind: ResourceGraphDefinition
+        metadata: {name: explain-input}
+        spec:
+          schema: {apiVersion: v1, kind: ExplainInput, spec: {pin: string, town: string}}
+          resources:
+            - {id: words, def: {loud: "${schema.spec.pin.upperAscii()}", town: "${schema.spec.town}"}}
+            - {id: key, template: {apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {pin: "${schema.spec.pin}"}}}
+            - id: copy
+              includeWhen: ["${schema.spec.pin == schema.spec.town}"]
+              template: {apiVersion: v1, kind: ConfigMap, metadata: {name: copy}, data: {loud: "${words.loud}"}}
+        """);
+    namespace.apply(
+        "{apiVersion: kro.run/v1, kind: ExplainInput, metadata: {name: demo}, spec: {pin: 'q7%x', town: Leeds}}");
+    namespace.awaitReady("explaininput/demo");
+
+    assertThat(explain("explaininput/demo").stdout())
+        .doesNotContainIgnoringCase("q7%x")
+        .contains(
+            "schema.spec.pin = [redacted]",
+            "words.loud = [redacted]",
+            "schema.spec.town = \"Leeds\"",
+            "words.town = \"Leeds\"");
+  }
+
   private void awaitTree(String subject, String expected) {
     Eventually.eventually(
         () ->

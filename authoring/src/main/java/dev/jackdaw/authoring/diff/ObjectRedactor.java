@@ -1,6 +1,7 @@
 package dev.jackdaw.authoring.diff;
 
 import dev.jackdaw.authoring.workspace.Graphs;
+import dev.jackdaw.core.child.AcceptedSpec;
 import dev.jackdaw.core.child.ManagedFields;
 import dev.jackdaw.core.document.FieldPath;
 import dev.jackdaw.core.document.Json;
@@ -106,8 +107,11 @@ public final class ObjectRedactor {
     if (Graphs.isGraph(object) && Redactor.mayNameSecret(object.path("spec"))) {
       secret.add(FieldPath.of("spec", "nodes"));
     }
-    // A Graph's annotations hold its last accepted spec, which may be any earlier one.
-    if (!secret.isEmpty() || Graphs.isGraph(object)) {
+    // A Graph's status holds its last accepted spec, which may be any earlier one.
+    if (Graphs.isGraph(object)) {
+      secret.add(FieldPath.of("status", AcceptedSpec.FIELD));
+    }
+    if (!secret.isEmpty()) {
       secret.add(ANNOTATIONS);
     }
     ObjectNode copy = ManagedFields.without(object).deepCopy();

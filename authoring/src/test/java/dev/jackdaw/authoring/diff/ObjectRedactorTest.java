@@ -88,7 +88,7 @@ class ObjectRedactorTest {
   @Test
   void aGraphHidesItsNodesIfOneMayBeASecretAndAlwaysItsEarlierSpec() {
     String graph =
-        "apiVersion: kro.run/v1alpha1\nkind: Graph\nmetadata: {annotations: {spec: %s}}\nspec: {nodes: [{template: {kind: %s, data: %s}}]}";
+        "apiVersion: kro.run/v1alpha1\nkind: Graph\nmetadata: {annotations: {spec: %s}}\nstatus: {lastAcceptedSpec: %1$s}\nspec: {nodes: [{template: {kind: %s, data: %s}}]}";
 
     assertThat(redactor.mask(yaml(graph.formatted("old", "Secret", "pin")), List.of(), false))
         .isEqualTo(yaml(graph.formatted("X", "X", "X")));

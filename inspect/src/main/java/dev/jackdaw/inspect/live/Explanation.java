@@ -1,6 +1,7 @@
 package dev.jackdaw.inspect.live;
 
 import com.google.common.base.Suppliers;
+import dev.jackdaw.authoring.diff.MessageRedactor;
 import dev.jackdaw.authoring.workspace.Api;
 import dev.jackdaw.authoring.workspace.Graphs;
 import dev.jackdaw.core.child.ManagedFields;
@@ -25,6 +26,7 @@ import dev.jackdaw.core.simulate.Simulation;
 import dev.jackdaw.core.simulate.Simulator;
 import dev.jackdaw.inspect.live.TreeRow.State;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,16 +37,20 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Draws an instance by planning it again over the live objects, beside what its status says. */
 final class Explanation {
+  private static final MessageRedactor ANY_MESSAGE = new MessageRedactor(List.of());
 
   private final LiveDefinitions definitions;
   private final Limits limits;
   private final SecretFlows flows;
+  private final SecretHistory history;
   private final Evidence evidence = new Evidence();
   private final Set<ObjectRef.Identity> visited = new HashSet<>();
 
@@ -55,16 +61,30 @@ final class Explanation {
   private boolean isReport;
 
   Explanation(LiveDefinitions definitions, Limits limits) {
+    this(definitions, limits, new SecretHistory(definitions));
+  }
+
+  Explanation(LiveDefinitions definitions, Limits limits, SecretHistory history) {
     this.definitions = definitions;
     this.limits = limits;
     flows = new SecretFlows(definitions);
+    this.history = history;
   }
 
   /** The tree, with the objects and plans that it was drawn from. */
   InstanceReport report(ObjectRef ref, ObjectNode instance) {
     isReport = true;
-    isFedSecret = flows.isFedFromAbove(instance);
+    isFedSecret = flows.isFedFromAbove(ref, instance, this::feedsUntraced);
     return new InstanceReport(instance("", ref, instance), evidence, flows);
+  }
+
+  /** The parent's own report decides, so that the two pages agree. */
+  private boolean feedsUntraced(ObjectRef ref, ObjectNode parent, ObjectRef.Identity child) {
+    var above = new Explanation(definitions, limits, history);
+    above.isReport = true;
+    above.instance("", ref, parent);
+    Evidence.Owner nested = above.evidence.owners().get(child);
+    return nested == null || nested.isFedSecret();
   }
 
   /** The {@code id} is that of the resource that renders the instance, or empty. */
@@ -117,7 +137,15 @@ final class Explanation {
     var reported =
         new ReportedStatus(instance, definitions.definitionOf(kind).orElseGet(Json::object));
     var details = new ArrayList<>(running.held().stream().toList());
-    details.addAll(reported.ofInstance());
+    boolean hasCleanHistory = isReport && !isFedSecret && history.isClean(ref, instance);
+    boolean isCleanUnplanned = hasCleanHistory && !history.mayReadComposed(ref, instance);
+    if (isCleanUnplanned) {
+      evidence.addClean(ref, instance, view.members());
+    }
+    UnaryOperator<String> mask =
+        isReport && !isCleanUnplanned ? ANY_MESSAGE::mask : UnaryOperator.identity();
+    int firstReported = details.size();
+    reported.ofInstance().stream().map(mask).forEach(details::add);
     details.addAll(view.unread());
     if (Metadata.of(instance).isTerminating()) {
       details.add(heldBy(instance));
@@ -137,7 +165,7 @@ final class Explanation {
       details.add(
           "you may not list %s, so this shows only the objects that exist and what the status says"
               .formatted(isDefinitionHidden ? "definitions" : "revisions"));
-      List<TreeRow> resources = new ReportedTree(reported, view, this::object).resources();
+      List<TreeRow> resources = new ReportedTree(reported, view, this::object, mask).resources();
       return TreeRow.of(id, ref, reported.state(), details, resources);
     }
     if (areRevisionsHidden && running.held().isEmpty()) {
@@ -170,6 +198,13 @@ final class Explanation {
     Set<ObjectRef.Identity> upToDate =
         isReport ? UntracedValues.upToDateIn(withWrites.get()) : Set.of();
     boolean isFed = isFedSecret;
+    boolean isClean =
+        hasCleanHistory
+            && plan.graph().nodes().stream()
+                .noneMatch(node -> UntracedValues.readsComposed(node, plan));
+    if (isClean) {
+      evidence.addClean(ref, instance, view.members());
+    }
     var unseen = new UnseenResources(simulation.plan(), view, reported);
     BiPredicate<String, FieldPath> mayBeSecret =
         (variable, path) ->
@@ -177,11 +212,17 @@ final class Explanation {
     var children = new ArrayList<TreeRow>();
     for (Node node : simulation.plan().graph().nodes()) {
       if (isReport) {
-        untraced.check(node, plan, membersOf(node, plan, view), upToDate);
+        untraced.check(
+            node,
+            plan,
+            membersOf(node, plan, view),
+            one -> upToDate.contains(one) || evidence.cleanChildren().contains(one));
       }
       isFedSecret = isFed || untraced.fills(node.id());
-      children.add(
-          node(node, simulation, pending, view, reported, unseen.verdictOn(node), mayBeSecret));
+      ReportedStatus.Verdict verdict =
+          unseen.verdictOn(node).orElseGet(() -> verdictOn(node, plan, reported));
+      var messages = new ResourceMessages(node, plan, mayBeSecret);
+      TreeRow row = node(node, simulation, pending, view, reported, verdict, messages);
       if (isReport) {
         untraced.checkStatusOf(
             node,
@@ -189,16 +230,44 @@ final class Explanation {
             one ->
                 definitions.isXr(node.refOf(one), (ObjectNode) one)
                     || evidence.reportsUntraced(node.refOf(one).identity()));
+        row = redacted(row, verdict, messages, ref);
       }
+      children.add(row);
     }
     isFedSecret = isFed;
-    if (isReport && !isGraph) {
+    if (isReport && !isGraph && !(isClean && untraced.isEmpty())) {
       untraced.checkStatus(instance, simulation);
+    }
+    if (isReport && (isFed || !flows.of(api.get()).inputs().isEmpty())) {
+      evidence.quoting().add(ref.identity());
+    }
+    if (!evidence.quoting().contains(ref.identity())) {
+      Collections.copy(details.subList(firstReported, details.size()), reported.ofInstance());
     }
     for (PrunePlan.Removal removal : simulation.pruning().toDelete()) {
       children.add(leaving(removal.child(), whyUnwanted(running)));
     }
     return TreeRow.of(id, ref, reported.state(), details, children);
+  }
+
+  /** A nested instance has been drawn by now, and its parent's messages quote its own. */
+  private TreeRow redacted(
+      TreeRow row, ReportedStatus.Verdict verdict, ResourceMessages messages, ObjectRef owner) {
+    boolean quotesNested =
+        Stream.concat(Stream.of(row), row.children().stream())
+            .flatMap(one -> one.object().stream())
+            .anyMatch(one -> evidence.quoting().contains(one.identity()));
+    if (!quotesNested && !messages.mayQuoteSecret()) {
+      return row;
+    }
+    // The controller withholds such messages itself, but only for what it reads from a Secret.
+    if (!messages.node().holdsSecret() || messages.mayHaveSecretName()) {
+      evidence.quoting().add(owner.identity());
+    }
+    var details = new ArrayList<>(row.details());
+    Collections.copy(details, verdict.masked(messages.redactor()::mask).details());
+    return new TreeRow(
+        row.resource(), row.kind(), row.object(), row.state(), details, row.children());
   }
 
   private static Set<ObjectRef> writtenIn(Simulation simulation) {
@@ -223,18 +292,17 @@ final class Explanation {
       Supplier<Set<ObjectRef>> pending,
       LiveView view,
       ReportedStatus reported,
-      Optional<ReportedStatus.Verdict> unseen,
-      BiPredicate<String, FieldPath> mayBeSecret) {
+      ReportedStatus.Verdict verdict,
+      ResourceMessages messages) {
     Plan plan = simulation.plan();
     Outcome outcome = plan.outcome(node.id());
 
     Optional<String> fault = reported.ofNode(node.id());
-    ReportedStatus.Verdict verdict = unseen.orElseGet(() -> verdictOn(node, plan, reported));
     State state = verdict.state();
     var details = new ArrayList<>(verdict.details());
-    details.addAll(ExpressionValues.ofNode(node, plan, mayBeSecret));
+    details.addAll(ExpressionValues.ofNode(node, plan, messages.mayBeSecret()));
     if (node.isDef()) {
-      details.addAll(ExpressionValues.ofDef(node, plan, mayBeSecret));
+      details.addAll(ExpressionValues.ofDef(node, plan, messages.mayBeSecret()));
       return TreeRow.ofKind(node.id(), node, state, details, List.of());
     }
     if (outcome instanceof Outcome.Deferred(var cause)
@@ -244,8 +312,11 @@ final class Explanation {
       reported.whereElseToLook().ifPresent(details::add);
     }
 
+    // The name of an object that does not exist is not public, and may come from a Secret.
+    boolean hasSecretName = isReport && messages.mayHaveSecretName();
+    boolean hidesNames = isFedSecret || node.holdsSecret() || hasSecretName;
     if (node.form().isPatch()) {
-      return patches(node, simulation, state, details);
+      return patches(node, simulation, state, details, hidesNames);
     }
     List<ManagedChild> own = membersOf(node, plan, view);
     if (node.form().isList() || own.size() > 1) {
@@ -253,7 +324,11 @@ final class Explanation {
       var failing = new HashSet<ObjectRef>(fault.isPresent() ? pending.get() : Set.of());
       plan.failuresOf(node).forEach(failed -> failing.add(failed.object()));
       return TreeRow.ofKind(
-          node.id(), node, state, details, objectsOf(node, own, simulation, failing, view));
+          node.id(),
+          node,
+          state,
+          details,
+          objectsOf(node, own, simulation, failing, view, hidesNames));
     }
     if (!own.isEmpty()) {
       return object(node.id(), own.getFirst(), state, details);
@@ -264,6 +339,7 @@ final class Explanation {
             .filter(step -> step.node().id().equals(node.id()))
             .map(Step.Apply::ref)
             .findFirst()
+            .filter(_ -> !hasSecretName)
             .or(() -> observed.map(node::refOf));
     return new TreeRow(node.id(), node.type().kind().kind(), named, state, details, List.of());
   }
@@ -277,7 +353,8 @@ final class Explanation {
         .toList();
   }
 
-  private TreeRow patches(Node node, Simulation simulation, State state, List<String> details) {
+  private TreeRow patches(
+      Node node, Simulation simulation, State state, List<String> details, boolean hidesNames) {
     var found = new HashMap<ObjectRef, PatchWrite>();
     simulation.patches().stream()
         .filter(write -> write.step().node().id().equals(node.id()))
@@ -289,9 +366,8 @@ final class Explanation {
         boolean isInEffect = write != null && write.fields().isEmpty();
         State own = isInEffect ? State.READY : state == State.READY ? State.WAITING : state;
         List<String> what = List.of(isInEffect ? "it is patched" : "it is not patched yet");
-        // The name of an object that does not exist is not public, and may come from a Secret.
         rows.add(
-            write == null && (isFedSecret || node.holdsSecret())
+            write == null && hidesNames
                 ? TreeRow.ofKind("", node, own, what, List.of())
                 : TreeRow.leaf("", step.ref(), own, what));
       }
@@ -322,7 +398,8 @@ final class Explanation {
       List<ManagedChild> own,
       Simulation simulation,
       Set<ObjectRef> failing,
-      LiveView view) {
+      LiveView view,
+      boolean hidesNames) {
     Plan plan = simulation.plan();
     var existing = new LinkedHashMap<ObjectRef.Identity, ManagedChild>();
     own.forEach(member -> existing.put(member.ref().identity(), member));
@@ -338,9 +415,8 @@ final class Explanation {
         rows.add(object("", member, state, List.of()));
       } else {
         List<String> why = whyUnlisted(step.ref(), outcome, view);
-        // The name of an object that does not exist is not public, and may come from a Secret.
         rows.add(
-            isFedSecret || node.holdsSecret()
+            hidesNames
                 ? TreeRow.ofKind("", node, state, why, List.of())
                 : TreeRow.leaf("", step.ref(), state, why));
       }
@@ -364,7 +440,11 @@ final class Explanation {
 
   private TreeRow leaving(ManagedChild member, String why) {
     List<String> details = Metadata.of(member.object()).isTerminating() ? List.of() : List.of(why);
-    return object(member.nodeId(), member, State.WAITING, details);
+    boolean above = isFedSecret;
+    isFedSecret |= isReport && !evidence.cleanChildren().contains(member.ref().identity());
+    TreeRow row = object(member.nodeId(), member, State.WAITING, details);
+    isFedSecret = above;
+    return row;
   }
 
   private TreeRow object(String id, ManagedChild member, State state, List<String> details) {

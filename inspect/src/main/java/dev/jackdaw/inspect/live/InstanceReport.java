@@ -26,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class InstanceReport {
   private static final FieldPath SPEC = FieldPath.of("spec");
   private static final FieldPath NAME = FieldPath.of("metadata", "name");
+  private static final FieldPath MESSAGES = FieldPath.of("status", "conditions", "message");
 
   private final TreeRow tree;
   private final ObjectRef.Identity root;
@@ -105,11 +106,10 @@ public final class InstanceReport {
   public Redacted instance() {
     ObjectNode object = Objects.requireNonNull(evidence.objects().get(root));
     Optional<List<FieldPath>> places = placesInOwner(root, object);
-    // The controller keeps Secrets out of its messages, but an XR's functions need not.
     return places.isPresent()
         ? new Redacted(
             redactor.mask(object, places.get(), isXr()),
-            isXr() ? Exposure.HOLDS_SECRET : Exposure.PLAIN)
+            isXr() || evidence.quoting().contains(root) ? Exposure.HOLDS_SECRET : Exposure.PLAIN)
         : untraced(root, object);
   }
 
@@ -124,7 +124,10 @@ public final class InstanceReport {
   }
 
   private Redacted child(String resource, ObjectRef ref, ObjectNode object) {
-    Optional<List<FieldPath>> rendered = traced(resource);
+    Optional<List<FieldPath>> rendered =
+        evidence.cleanChildren().contains(ref.identity()) && inTemplate(resource).isEmpty()
+            ? Optional.of(List.of())
+            : traced(resource);
     Optional<List<FieldPath>> own =
         isOwner(ref) ? placesInOwner(ref.identity(), object) : Optional.of(List.of());
     if (rendered.isEmpty() || own.isEmpty()) {
@@ -138,7 +141,9 @@ public final class InstanceReport {
     places.addAll(writtenByFunctions(ref.identity(), object));
     return new Redacted(
         redactor.mask(object, places, holdsSecret),
-        holdsSecret ? Exposure.HOLDS_SECRET : Exposure.PLAIN);
+        holdsSecret || evidence.quoting().contains(ref.identity())
+            ? Exposure.HOLDS_SECRET
+            : Exposure.PLAIN);
   }
 
   private Redacted untraced(ObjectRef.Identity identity, ObjectNode object) {
@@ -189,11 +194,16 @@ public final class InstanceReport {
       places.addAll(ObjectRedactor.everyPlaceIn(object));
     }
     places.addAll(writtenByFunctions(owner, object));
+    if (evidence.quoting().contains(owner)) {
+      places.add(MESSAGES);
+    }
     Evidence.Planned planned = evidence.plans().get(owner);
     if (planned != null) {
       places.addAll(planned.untraced().inStatus());
       places.addAll(ObjectRedactor.placesInStatus(planned.plan().graph(), isFedSecret));
-    } else if (!evidence.xrs().contains(owner) && !Graphs.isKind(owner.kind())) {
+    } else if (!evidence.xrs().contains(owner)
+        && !Graphs.isKind(owner.kind())
+        && !evidence.clean().contains(owner)) {
       return Optional.empty();
     }
     return Optional.of(places);

@@ -188,6 +188,18 @@ public final class LiveDefinitions {
         .orElseGet(() -> new Xr(object).machinery().isObject());
   }
 
+  boolean mayHaveXrs() {
+    return xrds.get().map(all -> !all.isEmpty()).orElse(true);
+  }
+
+  /** If the user may not list XRDs, any custom kind may be one. */
+  boolean mayBeXr(GroupKind kind) {
+    return xrds.get()
+        .map(all -> all.stream().map(Xrd::type))
+        .orElseGet(() -> discovery.customKinds().stream().map(one -> one.type()))
+        .anyMatch(type -> type.kind().groupKind().equals(kind));
+  }
+
   /** Empty if the user may not list them. RBAC refuses that even in a cluster with no such kind. */
   private Optional<List<Xrd>> readXrds() {
     return ApiException.unlessForbidden(

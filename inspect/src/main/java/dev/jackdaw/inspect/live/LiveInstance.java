@@ -79,7 +79,17 @@ public final class LiveInstance {
 
   /** As {@link #explain}, with the graph and the objects behind the tree. */
   public Optional<InstanceReport> report(Limits limits) {
-    return read().map(instance -> new Explanation(definitions, limits).report(ref, instance));
+    while (true) {
+      Optional<ObjectNode> instance = read();
+      var history = new SecretHistory(definitions);
+      Optional<InstanceReport> report =
+          instance.map(found -> new Explanation(definitions, limits, history).report(ref, found));
+      // It is asked last, since an object may have been written while the others were read.
+      if (!history.isOutdated()) {
+        return report;
+      }
+      rereadDefinitions();
+    }
   }
 
   /** For a caller that knows of a change to a definition. */

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -92,7 +93,11 @@ record ReportedStatus(ObjectNode instance, ObjectNode definition) {
   }
 
   /** The state of a resource and the reason for it. */
-  record Verdict(TreeRow.State state, List<String> details) {}
+  record Verdict(TreeRow.State state, List<String> details) {
+    Verdict masked(UnaryOperator<String> mask) {
+      return new Verdict(state, details.stream().map(mask).toList());
+    }
+  }
 
   /** For each resource that the status names, by id. It names none that is ready or blocked. */
   SortedMap<String, Verdict> verdicts() {

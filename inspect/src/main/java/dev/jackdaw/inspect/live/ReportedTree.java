@@ -9,11 +9,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Draws an instance's resources with no definition, from its status and its objects' labels. */
-record ReportedTree(ReportedStatus reported, LiveView view, XrTree.RowFactory rows) {
+record ReportedTree(
+    ReportedStatus reported, LiveView view, XrTree.RowFactory rows, UnaryOperator<String> mask) {
   List<TreeRow> resources() {
     Map<String, Verdict> verdicts = reported.verdicts();
+    verdicts.replaceAll((_, verdict) -> verdict.masked(mask));
     var byResource = new LinkedHashMap<String, List<ManagedChild>>();
     view.members().stream()
         .sorted(Comparator.comparingInt(ManagedChild::wave).thenComparingInt(ManagedChild::index))

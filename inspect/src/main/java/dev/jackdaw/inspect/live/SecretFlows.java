@@ -16,9 +16,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Follows secret values between a cluster's definitions, whether or not their instances exist. */
 final class SecretFlows {
@@ -40,12 +40,21 @@ final class SecretFlows {
     return flows.get(api);
   }
 
-  /** Whether any instance above this one may pass it a secret value. An unreadable one may. */
-  boolean isFedFromAbove(JsonNode instance) {
-    return isFedFromAbove(instance, new HashSet<>());
+  /**
+   * Whether any instance above this one may pass it a secret value. An unreadable one may.
+   *
+   * @param feeds whether a parent, which is given nothing secret itself, may give its child a value
+   *     that its graph does not account for
+   */
+  boolean isFedFromAbove(ObjectRef ref, JsonNode instance, Feeds feeds) {
+    return isFedFromAbove(ref, instance, feeds, new HashSet<>());
   }
 
-  private boolean isFedFromAbove(JsonNode instance, Set<String> seen) {
+  interface Feeds {
+    boolean test(ObjectRef ref, ObjectNode parent, ObjectRef.Identity child);
+  }
+
+  private boolean isFedFromAbove(ObjectRef own, JsonNode instance, Feeds feeds, Set<String> seen) {
     Metadata child = Metadata.of(instance);
     if (!seen.add(child.uid())
         || UntracedValues.isComposed(instance)
@@ -57,24 +66,26 @@ final class SecretFlows {
             .filter(kind -> ApplySet.hasParentOfKind(child, kind))
             .flatMap(kind -> definitions.revisions().inUse(kind).stream())
             .toList();
-    if (parents.isEmpty()) {
-      return false;
-    }
     String resource = HashedLabel.RESOURCE.on(child);
+    if (parents.isEmpty()) {
+      return !resource.isEmpty(); // Its parent's definition has gone.
+    }
+    ObjectRef ref = parentOf(child, parents.getFirst());
     return parents.stream().anyMatch(parent -> of(parent).passesOn(resource))
-        || parentOf(child, parents.getFirst())
-            .map(parent -> isFedFromAbove(parent, seen))
+        || ApiException.unless(e -> !e.isOutage(), () -> definitions.server.get(ref))
+            .flatMap(found -> found)
+            .map(
+                parent ->
+                    isFedFromAbove(ref, parent, feeds, seen)
+                        || feeds.test(ref, parent, own.identity()))
             .orElse(true);
   }
 
-  private Optional<? extends JsonNode> parentOf(Metadata child, Api api) {
-    var parent =
-        new ObjectRef(
-            api.type(),
-            child.label(ApplySetLabels.INSTANCE_NAMESPACE),
-            HashedLabel.INSTANCE_NAME.on(child));
-    return ApiException.unless(e -> !e.isOutage(), () -> definitions.server.get(parent))
-        .flatMap(found -> found);
+  private static ObjectRef parentOf(Metadata child, Api api) {
+    return new ObjectRef(
+        api.type(),
+        child.label(ApplySetLabels.INSTANCE_NAMESPACE),
+        HashedLabel.INSTANCE_NAME.on(child));
   }
 
   private List<SecretFlow> nestedIn(Node node) {

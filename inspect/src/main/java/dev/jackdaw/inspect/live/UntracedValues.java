@@ -45,12 +45,16 @@ final class UntracedValues {
         .collect(Collectors.toSet());
   }
 
+  /** Whether the resource refers to an object that a composition function wrote. */
+  static boolean readsComposed(Node node, Plan plan) {
+    return node.form().isExternal() && observed(node, plan).anyMatch(UntracedValues::isComposed);
+  }
+
   /** Resources must be given in dependency order. */
-  void check(Node node, Plan plan, List<ManagedChild> own, Set<ObjectRef.Identity> upToDate) {
+  void check(Node node, Plan plan, List<ManagedChild> own, Predicate<ObjectRef.Identity> isTraced) {
     if (node.dependencies().stream().anyMatch(this::reaches)
-        || own.stream().anyMatch(child -> !upToDate.contains(child.ref().identity()))
-        || (node.form().isExternal()
-            && observed(node, plan).anyMatch(UntracedValues::isComposed))) {
+        || own.stream().anyMatch(child -> !isTraced.test(child.ref().identity()))
+        || readsComposed(node, plan)) {
       resources.add(node.id());
     }
   }
@@ -93,6 +97,10 @@ final class UntracedValues {
   /** Whether reading the resource may give such a value. */
   boolean reaches(String resource) {
     return fills(resource) || withUntracedStatus.contains(resource);
+  }
+
+  boolean isEmpty() {
+    return resources.isEmpty() && withUntracedStatus.isEmpty();
   }
 
   List<FieldPath> inStatus() {
