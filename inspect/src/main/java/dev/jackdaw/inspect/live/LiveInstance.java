@@ -74,7 +74,7 @@ public final class LiveInstance {
 
   /** Reads it afresh. Empty if it does not exist. */
   public Optional<TreeRow> explain(Limits limits) {
-    return read().map(instance -> new Explanation(definitions, limits).instance("", ref, instance));
+    return read().map(instance -> new Explanation(definitions, limits).tree(ref, instance));
   }
 
   /** As {@link #explain}, with the graph and the objects behind the tree. */
