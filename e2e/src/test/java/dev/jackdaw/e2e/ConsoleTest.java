@@ -1,5 +1,9 @@
 package dev.jackdaw.e2e;
 
+import static dev.jackdaw.e2e.ConsoleFixtures.PASSWORD;
+import static dev.jackdaw.e2e.ConsoleFixtures.PIN;
+import static dev.jackdaw.e2e.ConsoleFixtures.assertNoSecretIn;
+import static dev.jackdaw.e2e.ConsoleFixtures.resourcesOf;
 import static dev.jackdaw.e2e.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +21,6 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -35,9 +38,6 @@ import tools.jackson.databind.JsonNode;
  * uses the jar instead, which saves building the archive.
  */
 class ConsoleTest {
-  private static final String PASSWORD = "correct-horse-battery";
-  private static final String PIN = "Q7!x";
-
   private static final String QUEUE =
       """
       apiVersion: kro.run/v1alpha1
@@ -106,9 +106,7 @@ class ConsoleTest {
             ? Optional.empty()
             : Optional.of(Release.unpackInto(outside));
     cluster = new CompositeCluster();
-    cluster.grant(
-        role("ClusterRole", "everything", "{apiGroups: ['*'], resources: ['*'], verbs: ['*']}"));
-    cluster.start("--feature-gates=GraphKind=true");
+    ConsoleFixtures.startController(cluster);
     gateway = new Gateway(cluster.sandbox);
     console = RunningConsole.start(gateway.kubeconfig(cluster.sandbox.kubeconfig()), "--no-open");
     browser = new ConsoleBrowser(chromium.get());
@@ -119,8 +117,7 @@ class ConsoleTest {
     browser.click(".bar a", "Definitions");
     browser.await("main", "No definitions yet");
     browser.screenshot("definitions-empty");
-    new Namespace(cluster.sandbox.kubectl(), "default")
-        .define(Checkout.read(Checkout.path("e2e/src/test/console/definitions.yaml")));
+    ConsoleFixtures.defineExamples(new Namespace(cluster.sandbox.kubectl(), "default"));
     browser.await("tbody", "Ready database", "Ready team", "Ready webshop");
   }
 
@@ -268,18 +265,7 @@ class ConsoleTest {
   @Test
   void graphsAndXrsOpenAsInstancesDo() {
     Namespace edge = namespace("edge");
-    CompositeCluster.define(
-        edge,
-        """
-        apiVersion: apiextensions.crossplane.io/v2
-        kind: CompositeResourceDefinition
-        metadata: {name: buckets.example.com}
-        spec:
-          group: example.com
-          scope: Namespaced
-          names: {kind: Bucket, plural: buckets}
-          versions: [{name: v1, served: true, referenceable: true, schema: {openAPIV3Schema: {type: object}}}]
-        """);
+    ConsoleFixtures.defineXr(edge, "Bucket", "{type: object}");
     account(edge, "writer", "{apiGroups: ['*'], resources: ['*'], verbs: ['*']}");
     edge.apply(
         """
@@ -355,13 +341,6 @@ class ConsoleTest {
             "{apiGroups: ['', apps, kro.run], verbs: [get, list, watch], resources: [configmaps, deployments, services, events, webshops]}");
 
     assertNoSecretFrom(console);
-    // A nested instance is given both values, and names an object after one.
-    tenant.apply(instance("Login", "door", "{}"));
-    tenant.await("role/" + PASSWORD, "{}");
-    tenant.await("configmap/fed", "data: {motto: '%s'}".formatted(PIN));
-    assertNoSecretIn(
-        resourcesOf(console, "logins", "door", "credentials", "team")
-            + resourcesOf(console, "teams", "fed", "role", "page"));
     console.show("instance?kind=webshops.kro.run&namespace=tenant&name=games&resource=settings");
     browser.await("aside pre", "currency: euro", "[redacted]");
     browser.screenshot("instance-redacted");
@@ -508,32 +487,17 @@ class ConsoleTest {
     }
     responses.append(
         resourcesOf(
-            from, "webshops", "games", "credentials", "settings", "app", "database", "regions"));
+            from::read,
+            "tenant",
+            "webshops",
+            "games",
+            "credentials",
+            "settings",
+            "app",
+            "database",
+            "regions"));
     assertThat(responses).contains("name: games-settings");
     assertNoSecretIn(responses.toString());
-  }
-
-  private static void assertNoSecretIn(String responses) {
-    assertThat(responses)
-        .contains("[redacted]")
-        .doesNotContainIgnoringCase(PASSWORD)
-        .doesNotContain(PIN, base64(PIN), base64(PASSWORD), "last-applied-configuration");
-  }
-
-  /** The responses for the tenant's instance itself, and for each of these resources. */
-  private static String resourcesOf(RunningConsole from, String plural, String name, String... ids)
-      throws Exception {
-    String view = "instance?kind=%s.kro.run&namespace=tenant&name=%s".formatted(plural, name);
-    var responses = new StringBuilder(from.read(view));
-    for (String id : ids) {
-      responses.append(from.read(view + "&resource=" + id));
-    }
-    assertThat(responses).doesNotContain("\"trouble\"");
-    return responses.toString();
-  }
-
-  private static String base64(String text) {
-    return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
   }
 
   private static Namespace namespace(String name) {

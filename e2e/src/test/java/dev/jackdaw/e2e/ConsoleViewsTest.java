@@ -1,5 +1,9 @@
 package dev.jackdaw.e2e;
 
+import static dev.jackdaw.e2e.ConsoleFixtures.PASSWORD;
+import static dev.jackdaw.e2e.ConsoleFixtures.PIN;
+import static dev.jackdaw.e2e.ConsoleFixtures.assertNoSecretIn;
+import static dev.jackdaw.e2e.ConsoleFixtures.resourcesOf;
 import static dev.jackdaw.e2e.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
@@ -61,14 +65,7 @@ class ConsoleViewsTest {
   @BeforeAll
   static void start() throws IOException {
     cluster = new CompositeCluster();
-    cluster.grant(
-        """
-        apiVersion: rbac.authorization.k8s.io/v1
-        kind: ClusterRole
-        metadata: {name: everything}
-        rules: [{apiGroups: ['*'], resources: ['*'], verbs: ['*']}]
-        """);
-    cluster.start("--feature-gates=GraphKind=true");
+    ConsoleFixtures.startController(cluster);
     home = new Namespace(cluster.sandbox.kubectl(), "default");
     home.define(Checkout.read(Checkout.path("e2e/src/test/console/secrets.yaml")));
     home.apply(
@@ -111,22 +108,10 @@ class ConsoleViewsTest {
   /** No engine composes it, so that the test can write what a function might. */
   @Test
   void whatAFunctionWroteIsRedacted() throws Exception {
-    CompositeCluster.define(
+    ConsoleFixtures.defineXr(
         home,
-        """
-        apiVersion: apiextensions.crossplane.io/v2
-        kind: CompositeResourceDefinition
-        metadata: {name: tills.example.com}
-        spec:
-          group: example.com
-          scope: Namespaced
-          names: {kind: Till, plural: tills}
-          versions:
-            - name: v1
-              served: true
-              referenceable: true
-              schema: {openAPIV3Schema: {type: object, properties: {status: {type: object, properties: {state: {type: string}}}}}}
-        """);
+        "Till",
+        "{type: object, properties: {status: {type: object, properties: {state: {type: string}}}}}");
     home.apply(
         """
         apiVersion: example.com/v1
@@ -383,15 +368,23 @@ class ConsoleViewsTest {
 
   @Test
   void anInstanceThatIsUpToDateKeepsItsPlainValues() throws Exception {
-    home.define(Checkout.read(Checkout.path("e2e/src/test/console/definitions.yaml")));
-    home.apply(
-        "{apiVersion: v1, kind: ConfigMap, metadata: {name: nightly}, data: {phase: Restored}}");
-    home.apply("{apiVersion: kro.run/v1, kind: Webshop, metadata: {name: games}, spec: {}}");
-    home.awaitReady("webshop/games");
+    applyWebshop();
 
     String view = "instance?kind=webshops.kro.run&namespace=default&name=games&resource=";
     assertThat(admin.read(view + "app")).contains("example.com/shop:1.4", "PLAIN");
     assertThat(admin.read(view + "settings")).contains("currency: euro");
+  }
+
+  @Test
+  void aNestedInstanceThatNamesAnObjectAfterASecretShowsNeitherValue() throws Exception {
+    applyWebshop();
+    home.apply("{apiVersion: kro.run/v1, kind: Login, metadata: {name: door}, spec: {}}");
+    home.await("role/" + PASSWORD, "{}");
+    home.await("configmap/fed", "data: {motto: '%s'}".formatted(PIN));
+
+    assertNoSecretIn(
+        resourcesOf(admin::read, "default", "logins", "door", "credentials", "team")
+            + resourcesOf(admin::read, "default", "teams", "fed", "role", "page"));
   }
 
   @Test
@@ -427,6 +420,14 @@ class ConsoleViewsTest {
       viewer.gateway().forwardAll();
       eventually(() -> assertThat(viewer.read("instances")).contains("\"name\":\"relayed\""));
     }
+  }
+
+  private static void applyWebshop() {
+    ConsoleFixtures.defineExamples(home);
+    home.apply(
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: nightly}, data: {phase: Restored}}");
+    home.apply("{apiVersion: kro.run/v1, kind: Webshop, metadata: {name: games}, spec: {}}");
+    home.awaitReady("webshop/games");
   }
 
   private static Viewer viewerWhoMay(String name, String verbs, String resource)
