@@ -128,8 +128,11 @@ class GitOpsOrderTest {
     argo.kubectl("create", "configmap", "argocd-cm", "--from-literal=url=kept");
     argo.patch("configmap/argocd-cm", Checkout.read("deploy/argocd/argocd-cm.yaml"));
     assertThat(argo.get("configmap/argocd-cm").path("data").propertyNames())
-        .hasSize(3)
-        .contains("url");
+        .containsExactlyInAnyOrder(
+            "url",
+            "resource.customizations",
+            "resource.customizations.health.kro.run_Graph",
+            "resource.customizations.health.kro.run_ResourceGraphDefinition");
   }
 
   @Test
