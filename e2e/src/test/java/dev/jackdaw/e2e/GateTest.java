@@ -250,8 +250,7 @@ class GateTest {
     assertThat(
             namespace
                 .client()
-                .runWithInput(
-                    "",
+                .run(
                     "-n",
                     namespace.name(),
                     "annotate",
@@ -323,8 +322,7 @@ class GateTest {
             assertThat(
                     namespace
                         .client()
-                        .runWithInput(
-                            "",
+                        .run(
                             "-n",
                             namespace.name(),
                             "label",
